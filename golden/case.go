@@ -1,0 +1,40 @@
+// Package golden says what should happen: cases, their file formats and their expectations.
+package golden
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Case is a fixed input with what should happen.
+type Case struct {
+	ID       string           `json:"id"`
+	Input    string           `json:"input"`
+	Expect   []string         `json:"expect,omitempty"` // acceptable skills, sorted; may hold skills.NoSkill
+	Not      []string         `json:"not,omitempty"`    // skills that must not fire, sorted
+	Tags     []string         `json:"tags,omitempty"`
+	Critical bool             `json:"critical,omitempty"`
+	Pass     *Threshold       `json:"pass,omitempty"` // the case's own gate over its trials
+	Source   problem.Position `json:"source"`
+}
+
+// Positive reports whether a skill must fire. Only such cases count towards accuracy.
+func (c *Case) Positive() bool {
+	return len(c.Expect) > 0 && !slices.Contains(c.Expect, skills.NoSkill)
+}
+
+// ExpectsNothing reports whether no skill at all may fire.
+func (c *Case) ExpectsNothing() bool {
+	return len(c.Expect) == 1 && c.Expect[0] == skills.NoSkill
+}
+
+// Negative reports whether the case forbids something, and so counts towards false triggers.
+// A case with both an expected and a forbidden skill is positive and negative at once.
+func (c *Case) Negative() bool { return c.ExpectsNothing() || len(c.Not) > 0 }
+
+// Names reports whether the case expects or forbids the skill.
+func (c *Case) Names(skill string) bool {
+	return slices.Contains(c.Expect, skill) || slices.Contains(c.Not, skill)
+}

@@ -1,0 +1,116 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// ParseJSON parses one JSON value whose text begins at start. Its error is a problem.Problem.
+func ParseJSON(text []byte, start problem.Position) (*Node, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return &Node{At: start}, nil
+	}
+	if !json.Valid(text) {
+		err := json.Unmarshal(text, new(json.RawMessage))
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			start.Line += bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		}
+		return nil, problem.New(start, "not valid JSON: %v", err)
+	}
+	return (&jsonWalker{rest: text, at: start}).value(0)
+}
+
+// jsonWalker adds lines to text that encoding/json has already found valid.
+type jsonWalker struct {
+	rest []byte
+	at   problem.Position
+}
+
+// peek skips space and separators, and returns the first byte of the next token.
+func (w *jsonWalker) peek() byte {
+	for ; ; w.rest = w.rest[1:] {
+		switch c := w.rest[0]; c {
+		case '\n':
+			w.at.Line++
+		case ' ', '\t', '\r', ',', ':':
+		default:
+			return c
+		}
+	}
+}
+
+func (w *jsonWalker) value(depth int) (*Node, error) {
+	first := w.peek()
+	node := &Node{At: w.at}
+	if depth > maxDepth {
+		return nil, problem.New(w.at, "nested deeper than the limit of %d levels", maxDepth)
+	}
+	switch first {
+	case '"':
+		node.Kind, node.Text = String, w.text()
+	case '[', '{':
+		return node, w.collection(node, depth)
+	case 'n':
+		w.word()
+	case 't', 'f':
+		node.Kind, node.Text = Bool, w.word()
+	default:
+		node.Kind, node.Text = Number, w.word()
+	}
+	return node, nil
+}
+
+func (w *jsonWalker) collection(node *Node, depth int) error {
+	node.Kind = List
+	if w.rest[0] == '{' {
+		node.Kind = Map
+	}
+	w.rest = w.rest[1:]
+	for next := w.peek(); next != ']' && next != '}'; next = w.peek() {
+		field := Field{At: w.at}
+		if node.Kind == Map {
+			field.Key = w.text()
+		}
+		var err error
+		if field.Value, err = w.value(depth + 1); err != nil {
+			return err
+		}
+		if node.Kind == Map {
+			node.Fields = append(node.Fields, field)
+		} else {
+			node.Items = append(node.Items, field.Value)
+		}
+	}
+	w.rest = w.rest[1:]
+	return repeatedKey(node.Fields)
+}
+
+func (w *jsonWalker) word() string {
+	end := bytes.IndexAny(w.rest, " \t\r\n,]}")
+	if end < 0 {
+		end = len(w.rest)
+	}
+	word := string(w.rest[:end])
+	w.rest = w.rest[end:]
+	return word
+}
+
+func (w *jsonWalker) text() string {
+	end, escaped := 1, false
+	for ; w.rest[end] != '"'; end++ {
+		if w.rest[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	quoted := w.rest[:end+1]
+	w.rest = w.rest[end+1:]
+	if !escaped {
+		return string(quoted[1:end])
+	}
+	var text string
+	_ = json.Unmarshal(quoted, &text) // known to be valid
+	return text
+}

@@ -1,0 +1,140 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// maxAliasNodes bounds what aliases may expand to; the library does not when it decodes to nodes.
+const maxAliasNodes = 1_000_000
+
+// ParseYAML parses one YAML document whose text begins at start. Its error is a problem.Problem.
+func ParseYAML(text []byte, start problem.Position) (*Node, error) {
+	converter := yamlConverter{start: start}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	root := &Node{At: start}
+	for {
+		var parsed yaml.Node
+		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+			return nil, problem.New(converter.at(max(load.Mark.Line, 1)), "not valid YAML: %s", load.Message)
+		} else if err != nil {
+			return nil, problem.New(start, "not valid YAML: %v", err)
+		}
+		node, err := converter.convert(parsed.Content[0], 0, false)
+		switch {
+		case err != nil:
+			return nil, err
+		case node.Kind == Null:
+		case root.Kind != Null:
+			return nil, problem.New(node.At, "a second YAML document starts here; keep one document in a file")
+		default:
+			root = node
+		}
+	}
+}
+
+type yamlConverter struct {
+	start      problem.Position
+	aliasNodes int
+}
+
+func (c *yamlConverter) at(line int) problem.Position {
+	return problem.Position{Path: c.start.Path, Line: c.start.Line + line - 1}
+}
+
+func (c *yamlConverter) convert(from *yaml.Node, depth int, inAlias bool) (*Node, error) {
+	node := &Node{At: c.at(from.Line)}
+	if depth > maxDepth {
+		return nil, problem.New(node.At, "nested deeper than the limit of %d levels", maxDepth)
+	}
+	if inAlias {
+		if c.aliasNodes++; c.aliasNodes > maxAliasNodes {
+			return nil, problem.New(node.At, "aliases expand past the limit of %d values", maxAliasNodes)
+		}
+	}
+	switch from.Kind {
+	case yaml.AliasNode:
+		return c.convert(from.Alias, depth+1, true)
+	case yaml.SequenceNode:
+		node.Kind = List
+		for _, child := range from.Content {
+			item, err := c.convert(child, depth+1, inAlias)
+			if err != nil {
+				return nil, err
+			}
+			node.Items = append(node.Items, item)
+		}
+	case yaml.MappingNode:
+		node.Kind = Map
+		return node, c.convertFields(node, from, depth, inAlias)
+	default:
+		node.Kind, node.Text = scalarKind(from), from.Value
+	}
+	return node, nil
+}
+
+func (c *yamlConverter) convertFields(node *Node, from *yaml.Node, depth int, inAlias bool) error {
+	var merged []Field
+	for pair := range slices.Chunk(from.Content, 2) {
+		key := pair[0]
+		value, err := c.convert(pair[1], depth+1, inAlias)
+		switch {
+		case err != nil:
+			return err
+		case key.Kind != yaml.ScalarNode:
+			return problem.New(c.at(key.Line), "a key must be plain text; put quotes around text that starts with a bracket")
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, value.Fields...)
+			for _, item := range value.Items {
+				merged = append(merged, item.Fields...)
+			}
+		default:
+			node.Fields = append(node.Fields, Field{Key: key.Value, At: c.at(key.Line), Value: value})
+		}
+	}
+	if err := repeatedKey(node.Fields); err != nil {
+		return err
+	}
+	for _, field := range merged {
+		if node.Get(field.Key) == nil {
+			node.Fields = append(node.Fields, field)
+		}
+	}
+	return nil
+}
+
+func scalarKind(scalar *yaml.Node) Kind {
+	switch scalar.ShortTag() {
+	case "!!null":
+		return Null
+	case "!!bool":
+		return Bool
+	case "!!int", "!!float":
+		if jsonNumber(scalar.Value) != "" {
+			return Number
+		}
+	}
+	return String
+}
+
+// jsonNumber respells a YAML number such as .5 or 0x10 for JSON. It returns "" for NaN and infinity.
+func jsonNumber(written string) string {
+	if json.Valid([]byte(written)) {
+		return written
+	}
+	var value any
+	if yaml.Unmarshal([]byte(written), &value) != nil {
+		return ""
+	}
+	respelt, _ := json.Marshal(value)
+	return string(respelt)
+}

@@ -1,0 +1,32 @@
+package problem
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Suggest returns a clause to end a message about a wrong name: the nearest valid name
+// when one is close, otherwise the choices when they are few.
+func Suggest(wrong string, valid []string) string {
+	const fewChoices, longestName = 12, 200
+	if len(valid) == 0 || len(wrong) > longestName {
+		return ""
+	}
+	nearest, least := "", 0
+	for _, name := range valid {
+		distance := levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(name))
+		if nearest == "" || distance < least || distance == least && name < nearest {
+			nearest, least = name, distance
+		}
+	}
+	switch {
+	case least <= max(2, len(wrong)/3):
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	case len(valid) <= fewChoices:
+		return "; use one of " + strings.Join(valid, ", ")
+	default:
+		return fmt.Sprintf("; the nearest is %q", nearest)
+	}
+}

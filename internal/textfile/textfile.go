@@ -1,0 +1,80 @@
+// Package textfile reads a user's file as text, and replaces a file without ever leaving half of it.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// MaxBytes is the size of the largest input file.
+const MaxBytes = 128 << 20
+
+// Read returns a file's text as UTF-8 with "\n" line ends. A byte-order mark selects UTF-16.
+// Its error is a problem.Problem.
+func Read(path string) ([]byte, error) {
+	at := problem.Position{Path: path}
+	raw, err := readBounded(path)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return nil, problem.New(at, "%v", err)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return nil, problem.New(at, "%v", err)
+	}
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	for line := range bytes.Lines(text) {
+		at.Line++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, problem.New(at, `not UTF-8 text; save the file as UTF-8 (in a spreadsheet, "CSV UTF-8")`)
+		}
+	}
+	return text, nil
+}
+
+func readBounded(path string) ([]byte, error) {
+	errTooLarge := errors.New("larger than the limit of 128 MiB")
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
+		return nil, errTooLarge
+	}
+	// A pipe has no size to check beforehand.
+	raw, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if len(raw) > MaxBytes {
+		return nil, errTooLarge
+	}
+	return raw, err
+}
+
+// Replace writes a file beside path and renames it into place, making the folder if needed.
+func Replace(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}

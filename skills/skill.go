@@ -1,0 +1,43 @@
+// Package skills reads every way of describing a skill into one type. It starts no process.
+package skills
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// NoSkill is the answer "no skill fits". No skill may take this name.
+const NoSkill = "no_skill"
+
+// Listing is all that a router may know of a skill. Run records and baselines store it.
+type Listing struct {
+	Name        string          `json:"name"`
+	Version     string          `json:"version,omitempty"`
+	Description string          `json:"description"`            // with when_to_use, as hosts show it
+	InputSchema json.RawMessage `json:"input_schema,omitempty"` // compact, with keys in file order
+	Strict      *bool           `json:"strict,omitempty"`       // of an imported OpenAI tool
+	Examples    []string        `json:"examples,omitempty"`     // a language model is not shown these
+	Keywords    []string        `json:"keywords,omitempty"`     // nor these
+	Hidden      bool            `json:"hidden,omitempty"`       // never offered to a router
+}
+
+// Hash identifies what routers see of the skill, so it ignores the version.
+func (l Listing) Hash() string {
+	l.Version = ""
+	encoded, _ := json.Marshal(l) // the schema was checked when it was read
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:6])
+}
+
+// Skill is a capability, as read from any format.
+type Skill struct {
+	Listing
+	Source problem.Position
+	// Dir is the folder that the skill owns. It is empty for an entry of a list.
+	Dir string
+	// Manifest says how the skill is carried out. It is nil for a skill that can only be routed to.
+	Manifest *Manifest
+}
