@@ -1,0 +1,95 @@
+package golden
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// dateForm matches what spreadsheets make of 8/10: 10-Aug, Aug-10, 8/10/2026, 8月10日, or a day's number.
+var dateForm = regexp.MustCompile(`^(?:\d{1,2}[-./ ]+\pL{3,}|\pL{3,}[-./ ]+\d|\d+[-./] ?\d+[-./]|\d+\p{Han}|[3-6]\d{4}$)`)
+
+// table reads a CSV or TSV file, as a spreadsheet may have saved it.
+func (l *loader) table(path string, text []byte) error {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil
+	}
+	head, found := findHeader(path, text)
+	if !found {
+		return problem.New(problem.Position{Path: path, Line: 1}, "no header row; name the columns input and expect, and any of id, not, tags, critical, pass")
+	}
+	mistakes, usable := head.check()
+	if !usable {
+		return mistakes
+	}
+	l.problems = append(l.problems, mistakes...)
+	belowHeader := false
+	for row, err := range rows(path, text, head.delimiter) {
+		switch {
+		case !belowHeader:
+			belowHeader = err == nil && row[0].at.Line == head.line()
+		case err != nil:
+			l.problems.Add(problem.Position{Path: path}, err)
+		case !head.isRepeatedBy(row):
+			l.row(head, row)
+		}
+	}
+	return nil
+}
+
+// row gives the cells the shape of a YAML case, so that every format has the same checks.
+func (l *loader) row(head header, row []cell) {
+	node := &document.Node{Kind: document.Map, At: row[0].at}
+	before := len(l.problems)
+	for i, c := range row {
+		switch {
+		case c.text == "":
+		case i >= len(head.columns) || head.columns[i].text == "":
+			l.problems.Addf(c.at, "%q is in column %d, which has no name; put quotes around a cell that holds %q", c.text, i+1, head.delimiter)
+		case slices.Contains(columnNames(), head.columns[i].text):
+			column := head.columns[i].text
+			node.Fields = append(node.Fields, document.Field{Key: column, At: c.at, Value: l.cellValue(column, c)})
+		}
+	}
+	if len(node.Fields) == 0 {
+		return
+	}
+	if c := l.checkedCase(node); len(l.problems) == before {
+		l.add(c, "")
+	}
+}
+
+func (l *loader) cellValue(column string, c cell) *document.Node {
+	switch column {
+	case "expect", "not":
+		if l.labels.catalogue.Find(c.text) == nil { // a skill's own name may hold a separator
+			return listCell(c)
+		}
+	case "tags":
+		return listCell(c)
+	case "pass":
+		if dateForm.MatchString(c.text) {
+			l.problems.Addf(c.at, "pass: %q looks like a date, which a spreadsheet makes of 8/10; write 80%% or format the column as text", c.text)
+			return nil
+		}
+		// A share is at most 1, so its comma can only be a decimal one. An apostrophe marks text.
+		c.text = strings.Replace(strings.TrimPrefix(c.text, "'"), ",", ".", 1)
+	}
+	return textCell(c)
+}
+
+func textCell(c cell) *document.Node {
+	return &document.Node{Kind: document.String, At: c.at, Text: c.text}
+}
+
+func listCell(c cell) *document.Node {
+	list := &document.Node{Kind: document.List, At: c.at}
+	for item := range strings.FieldsFuncSeq(c.text, func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
+		list.Items = append(list.Items, textCell(cell{item, c.at}))
+	}
+	return list
+}

@@ -1,0 +1,46 @@
+package golden
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var caseFileName = regexp.MustCompile(`(?i)^(?:` +
+	`(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)` +
+	`|(?:trigger[-_](?:evals?|eval[-_]set|set|queries|tests)|eval[-_](?:set|queries))\.json` +
+	`|trigger[-_]tests\.ya?ml` +
+	`)$`)
+
+func caseExtensions() []string {
+	return []string{".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".csv", ".tsv"}
+}
+
+func hasCaseExtension(path string) bool {
+	return slices.Contains(caseExtensions(), strings.ToLower(filepath.Ext(path)))
+}
+
+// isCaseFolder reports whether a skill's sub-folder of this name is searched for cases.
+func isCaseFolder(name string) bool {
+	return slices.Contains([]string{"evals", "eval", "tests", "test", "golden", "cases"}, strings.ToLower(name))
+}
+
+// isSampleFolder reports whether a folder holds what a skill works on, which may have any name.
+func isSampleFolder(name string) bool {
+	return slices.Contains([]string{"fixtures", "files"}, strings.ToLower(name))
+}
+
+// isClutter reports whether a tool put the entry there: a dot file, a spreadsheet's lock, packages.
+func isClutter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "node_modules"
+}
+
+func isProse(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), ".md") || strings.HasPrefix(name, "LICENSE")
+}
+
+func isEvalsName(name string) bool { return strings.EqualFold(name, "evals.json") }
+
+// isExecutionTests reports whether the file tests what a skill returns, not when it is chosen.
+func isExecutionTests(name string) bool { return strings.EqualFold(name, "test_cases.json") }

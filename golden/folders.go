@@ -1,0 +1,78 @@
+package golden
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// skillFolders maps the real path of each skill's folder to the skill's name.
+type skillFolders map[string]string
+
+func foldersOf(catalogue *skills.Catalogue) skillFolders {
+	folders := skillFolders{}
+	for _, skill := range catalogue.Skills {
+		if skill.Dir != "" {
+			folders[realPath(skill.Dir)] = skill.Name
+		}
+	}
+	return folders
+}
+
+// skillIn names the skill that owns exactly this folder. A skill that the catalogue has from
+// elsewhere, such as a copy or another version, goes by the folder's name.
+func (f skillFolders) skillIn(dir string) (name string, found bool) {
+	dir = realPath(dir)
+	if name, found = f[dir]; found {
+		return name, true
+	}
+	return filepath.Base(dir), slices.ContainsFunc([]string{"SKILL.md", "manifest.yaml", "manifest.json", "skill.yaml"}, func(definition string) bool {
+		_, err := os.Stat(filepath.Join(dir, definition))
+		return err == nil
+	})
+}
+
+// liesBelow reports whether a skill of the catalogue is in or below dir.
+func (f skillFolders) liesBelow(dir string) bool {
+	const separator = string(filepath.Separator)
+	prefix := realPath(dir) + separator
+	for folder := range f {
+		if strings.HasPrefix(folder+separator, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// owner names the nearest skill whose folder holds the file.
+func (f skillFolders) owner(path string) (name string, found bool) {
+	// The path as given comes first, since a skill's evals folder may be a link to elsewhere.
+	for _, dir := range []string{absolute(path), realPath(path)} {
+		for dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+			if name, found = f.skillIn(dir); found {
+				return name, true
+			}
+		}
+	}
+	return "", false
+}
+
+// realPath gives every spelling of a path, and every link to it, the same text.
+func realPath(path string) string {
+	path = absolute(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

@@ -1,0 +1,100 @@
+package golden
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base32"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Baselines pair cases by id, so any change to how ids are derived orphans every stored baseline.
+const (
+	idLength       = 10 // 50 bits
+	labelTagLength = 4
+)
+
+// unnamedCase is a case whose id was derived, and may still be shared with others.
+type unnamedCase struct {
+	id    string
+	index int
+}
+
+// claimID reserves the id that a case was given, if any.
+func (l *loader) claimID(c *Case) {
+	if c.ID == "" {
+		return
+	}
+	if first, taken := l.explicitIDs[c.ID]; taken {
+		l.problems.Addf(c.Source, "id %q is also used at %s", c.ID, first)
+		return
+	}
+	l.explicitIDs[c.ID] = c.Source
+}
+
+// add keeps a valid case. The owner is the skill of a per-skill file, where one prompt rightly
+// appears under several skills. Labels stay out of the id, so that relabelling keeps it.
+func (l *loader) add(c Case, owner string) {
+	if c.ID == "" {
+		c.ID = digest(owner+"\x00"+strings.Join(strings.Fields(c.Input), " "), idLength)
+		l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
+	}
+	l.Cases = append(l.Cases, c)
+}
+
+// separateIDs makes derived ids unique, by what the cases hold and never by their order.
+func (l *loader) separateIDs() {
+	slices.SortFunc(l.unnamed, func(a, b unnamedCase) int {
+		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.index, b.index))
+	})
+	for rest := l.unnamed; len(rest) > 0; {
+		size := 1
+		for size < len(rest) && rest[size].id == rest[0].id {
+			size++
+		}
+		if _, taken := l.explicitIDs[rest[0].id]; taken || size > 1 {
+			l.tellApart(rest[:size])
+		}
+		rest = rest[size:]
+	}
+}
+
+// tellApart gives cases of one input a tag of their labels where those differ, then a number.
+func (l *loader) tellApart(group []unnamedCase) {
+	type twin struct {
+		*Case
+		labels, rest string
+	}
+	twins := make([]twin, len(group))
+	for i, member := range group {
+		c := &l.Cases[member.index]
+		twins[i] = twin{c, fmt.Sprintf("%q%q", c.Expect, c.Not), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
+	}
+	slices.SortStableFunc(twins, func(a, b twin) int {
+		return cmp.Or(strings.Compare(a.labels, b.labels), strings.Compare(a.rest, b.rest))
+	})
+	labelsDiffer := twins[0].labels != twins[len(twins)-1].labels
+	uses := map[string]int{}
+	for _, t := range twins {
+		stem := t.ID
+		if labelsDiffer {
+			stem += "-" + digest(t.labels, labelTagLength)
+		}
+		for taken := true; taken; _, taken = l.explicitIDs[t.ID] {
+			if uses[stem]++; uses[stem] == 1 {
+				t.ID = stem
+			} else {
+				t.ID = fmt.Sprintf("%s-%d", stem, uses[stem])
+			}
+		}
+	}
+}
+
+// digest is in base 32, as a spreadsheet would take some hexadecimal ids for numbers.
+func digest(text string, length int) string {
+	sum := sha256.Sum256([]byte(text))
+	var encoded [16]byte
+	base32.StdEncoding.Encode(encoded[:], sum[:10])
+	return strings.ToLower(string(encoded[:length]))
+}

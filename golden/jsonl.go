@@ -1,0 +1,45 @@
+package golden
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// isJSONLines reports whether a whole object on the first line is followed by another.
+func isJSONLines(text []byte) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	return bytes.HasPrefix(first, []byte("{")) && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")) && json.Valid(first)
+}
+
+// jsonLines reads a case a line. It keeps no tree of the file, so it is the format for large sets.
+func (l *loader) jsonLines(path string, text []byte) error {
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) && json.Valid(text) {
+		return problem.New(problem.Position{Path: path}, "holds one JSON list, not a case a line; name the file .json")
+	}
+	l.reserve(text)
+	at := problem.Position{Path: path}
+	for line := range bytes.Lines(text) {
+		at.Line++
+		node, err := document.ParseJSON(bytes.TrimSpace(line), at)
+		switch {
+		case err != nil:
+			l.problems.Add(at, err)
+		case isBFCL(node):
+			return refuseBFCL(at)
+		case node.Kind != document.Null:
+			l.nativeCase(node)
+		}
+	}
+	return nil
+}
+
+// reserve makes room for a case a line, as growing step by step would copy a large suite many times.
+func (l *loader) reserve(text []byte) {
+	const shortestCase = len(`{"input":"a","not":"b"}`)
+	most := min(bytes.Count(text, []byte("\n"))+1, len(text)/shortestCase)
+	l.Cases, l.unnamed = slices.Grow(l.Cases, most), slices.Grow(l.unnamed, most)
+}

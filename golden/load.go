@@ -1,0 +1,102 @@
+package golden
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/textfile"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Suite is the cases of a run, in the order of their files and lines.
+type Suite struct {
+	Cases []Case
+	// Warnings say what was passed over, or read in a way that the user may not expect.
+	Warnings problem.List
+}
+
+// Load reads case files and folders of them, and checks every label against the catalogue.
+// A folder that holds skills is searched only for the case files beside them, and a file that is
+// reached twice loads once. The error is a problem.List of every mistake; the suite is never nil,
+// and holds the cases that have none.
+func Load(catalogue *skills.Catalogue, paths ...string) (*Suite, error) {
+	l := loader{labels: newLabels(catalogue), search: newSearch(catalogue), explicitIDs: map[string]problem.Position{}}
+	for _, path := range paths {
+		l.search.path(path)
+	}
+	for _, file := range l.search.files {
+		l.file(file)
+	}
+	l.separateIDs()
+	l.Warnings = append(l.Warnings, l.search.warnings()...)
+	return &Suite{Cases: l.Cases, Warnings: l.Warnings}, append(l.problems, l.search.problems...).Err()
+}
+
+// loader is the state of one Load.
+type loader struct {
+	Suite
+	problems    problem.List
+	labels      *labels
+	search      *search
+	explicitIDs map[string]problem.Position
+	unnamed     []unnamedCase
+}
+
+// said counts all that reading has produced so far.
+func (l *loader) said() int {
+	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.search.unnamedEvals)
+}
+
+func (l *loader) file(path string) {
+	whole, before := problem.Position{Path: path}, l.said()
+	l.problems.Add(whole, l.read(path))
+	if l.said() == before {
+		l.Warnings.Addf(whole, "holds no cases")
+	}
+}
+
+// read picks the syntax by the file's extension. Its error is one that ends the reading of the file.
+func (l *loader) read(path string) error {
+	if !hasCaseExtension(path) {
+		return problem.New(problem.Position{Path: path}, "not a kind of case file; save it as one of %s", strings.Join(caseExtensions(), ", "))
+	}
+	text, err := textfile.Read(path)
+	if err != nil {
+		return err
+	}
+	parse := document.ParseYAML
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv", ".tsv":
+		return l.table(path, text)
+	case ".jsonl", ".ndjson":
+		return l.jsonLines(path, text)
+	case ".json":
+		if isJSONLines(text) {
+			return l.jsonLines(path, text)
+		}
+		parse = document.ParseJSON
+	}
+	root, err := parse(text, problem.Position{Path: path, Line: 1})
+	if err != nil {
+		return err
+	}
+	return l.document(root)
+}
+
+// document picks the format of a YAML or JSON file by its shape, since names vary.
+func (l *loader) document(root *document.Node) error {
+	switch {
+	case isBFCL(root):
+		return refuseBFCL(root.At)
+	case isTriggerSet(root):
+		return l.triggerSet(root)
+	case isWaza(root):
+		return l.waza(root)
+	case isEvals(root):
+		return l.evals(root)
+	default:
+		return l.caseList(root)
+	}
+}

@@ -1,0 +1,126 @@
+package golden
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// writtenCase is a case in skilldrill's own format. Labels stay nodes to keep their lines.
+type writtenCase struct {
+	ID       string           `json:"id"`
+	Input    string           `json:"input"`
+	Expect   []*document.Node `json:"expect"`
+	Not      []*document.Node `json:"not"`
+	Tags     []string         `json:"tags"`
+	Critical bool             `json:"critical"`
+	Pass     *Threshold       `json:"pass"`
+}
+
+// caseList reads a list of cases, bare or under the key "cases".
+func (l *loader) caseList(root *document.Node) error {
+	var file struct {
+		Cases []*document.Node `json:"cases"`
+	}
+	switch root.Kind {
+	case document.Null:
+	case document.Map:
+		l.problems = append(l.problems, document.Decode(root, &file)...)
+	case document.List:
+		l.problems = append(l.problems, document.Decode(root, &file.Cases)...)
+	default:
+		return problem.New(root.At, `a case file holds a list of cases, bare or under "cases", not %s`, root.Kind)
+	}
+	for _, node := range file.Cases {
+		l.nativeCase(node)
+	}
+	return nil
+}
+
+// nativeCase adds one case in skilldrill's own format, or else all of its mistakes.
+func (l *loader) nativeCase(node *document.Node) {
+	if node.Kind != document.Map {
+		l.problems.Addf(node.At, "a case must be a map with input and expect, not %s", node.Kind)
+		return
+	}
+	before := len(l.problems)
+	if c := l.checkedCase(node); len(l.problems) == before {
+		l.add(c, "")
+	}
+}
+
+// checkedCase reads a map as a case, and reports its mistakes.
+func (l *loader) checkedCase(node *document.Node) Case {
+	var written writtenCase
+	l.problems = append(l.problems, document.Decode(node, &written)...)
+	c := Case{
+		ID:       strings.TrimSpace(written.ID),
+		Input:    strings.TrimSpace(written.Input),
+		Tags:     tagSet(written.Tags),
+		Critical: written.Critical,
+		Pass:     written.Pass,
+		Source:   node.At,
+	}
+	if input := node.Get("input"); input == nil || isBlank(input) {
+		l.problems.Addf(c.Source, "input is missing or empty")
+	}
+	l.label(&c, written.Expect, written.Not)
+	l.claimID(&c)
+	return c
+}
+
+// label gives the case its expectations, and checks that a router could meet them.
+func (l *loader) label(c *Case, expect, not []*document.Node) {
+	before := len(l.problems)
+	c.Expect, c.Not = l.skillSet("expect", expect), l.skillSet("not", not)
+	if allResolved := len(l.problems) == before; allResolved && len(c.Expect)+len(c.Not) == 0 {
+		l.problems.Addf(c.Source, "the case has no expectation; give expect (a skill or %s) or not", skills.NoSkill)
+	} else if allResolved && l.labels.unreachable(c) {
+		l.problems.Addf(c.Source, "expect: %s is hidden from routing, so the case can never pass", strings.Join(c.Expect, ", "))
+	}
+	for _, name := range c.Not {
+		if name == skills.NoSkill {
+			l.problems.Addf(c.Source, "not: %s cannot be forbidden; list the acceptable skills under expect", name)
+		} else if slices.Contains(c.Expect, name) {
+			l.problems.Addf(c.Source, "%q is both expected and forbidden", name)
+		}
+	}
+}
+
+func (l *loader) skillSet(field string, written []*document.Node) (names []string) {
+	for _, label := range written {
+		if isBlank(label) {
+			continue
+		}
+		if isCollection(label) {
+			l.problems.Addf(label.At, "%s must name skills, not hold %s", field, label.Kind)
+		} else if name, err := l.labels.resolve(label.Text); err != nil {
+			l.problems.Addf(label.At, "%s: %v", field, err)
+		} else {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func tagSet(written []string) (tags []string) {
+	for _, tag := range written {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
+}
+
+func isCollection(node *document.Node) bool {
+	return node.Kind == document.List || node.Kind == document.Map
+}
+
+func isBlank(node *document.Node) bool {
+	return node.Kind == document.Null || !isCollection(node) && strings.TrimSpace(node.Text) == ""
+}
