@@ -1,11 +1,19 @@
 package skills
 
-import "slices"
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
 
 // Catalogue is a set of skills, sorted by name, with one version of each.
 type Catalogue struct {
 	Skills []*Skill
+	// Warnings are about what was loaded in part, or skipped, without stopping the load.
+	Warnings problem.List
+
+	older map[string][]*Skill // by name, highest version first
 }
 
 // Find returns the skill of that name, or nil.
@@ -24,4 +32,13 @@ func (c *Catalogue) Names() []string {
 		names[i] = skill.Name
 	}
 	return names
+}
+
+// Versions returns every version of a skill, highest first, or nil for an unknown name.
+func (c *Catalogue) Versions(name string) []*Skill {
+	highest := c.Find(name)
+	if highest == nil {
+		return nil
+	}
+	return append([]*Skill{highest}, c.older[name]...)
 }

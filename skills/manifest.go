@@ -1,4 +1,97 @@
 package skills
 
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/schema"
+)
+
 // Manifest is the part of a skill's definition that routing does not need.
-type Manifest struct{}
+type Manifest struct {
+	Source problem.Position
+	Author string
+	// OutputSchema is compact, with keys in file order.
+	OutputSchema json.RawMessage
+	// Input and Output are the compiled schemas. They are nil if undeclared, and for an imported tool.
+	Input, Output *schema.Schema
+	BusinessRules []string // as written; they are not compiled here
+	SideEffects   []string
+	Scope         Scope // empty if undeclared, which does not mean harmless
+	Runtime       Runtime
+	Patterns      []*regexp.Regexp // triggers.patterns
+	Executor      *document.Node   // of a nested manifest, as written
+	Script        *Script          // of a flat manifest or a skill.yaml
+	Annotations   *Annotations     // of an MCP tool
+}
+
+// Runtime bounds the attempts at a skill.
+type Runtime struct {
+	Timeout     time.Duration // zero if undeclared
+	RetryPolicy RetryPolicy
+	MaxRetries  *int // nil if undeclared
+}
+
+// Script is a program in the skill's folder that carries it out.
+type Script struct {
+	Language        string `json:"language"`
+	Entry           string `json:"entry"` // relative to the manifest
+	AllowNetwork    bool   `json:"allow_network"`
+	AllowFilesystem bool   `json:"allow_filesystem"`
+}
+
+// Annotations are an MCP server's hints about a tool. A hint that was not given is nil.
+type Annotations struct {
+	Title       string `json:"title,omitempty"`
+	ReadOnly    *bool  `json:"readOnlyHint,omitempty"`
+	Idempotent  *bool  `json:"idempotentHint,omitempty"`
+	Destructive *bool  `json:"destructiveHint,omitempty"`
+	OpenWorld   *bool  `json:"openWorldHint,omitempty"`
+}
+
+// Scope is what a skill may touch.
+type Scope string
+
+// The scopes, from the most confined to the least.
+const (
+	ScopeReadOnly   Scope = "read_only"
+	ScopeSandbox    Scope = "sandbox"
+	ScopeWrite      Scope = "write"
+	ScopeProduction Scope = "production"
+)
+
+// UnmarshalText accepts the name of a scope.
+func (s *Scope) UnmarshalText(text []byte) error {
+	return choose(s, string(text), ScopeReadOnly, ScopeSandbox, ScopeWrite, ScopeProduction)
+}
+
+// RetryPolicy says whether an attempt may be repeated without a person's word.
+type RetryPolicy string
+
+// The retry policies. NoAutoRetry is the default.
+const (
+	NoAutoRetry RetryPolicy = "no_auto_retry"
+	SafeRetry   RetryPolicy = "safe_retry"
+)
+
+// UnmarshalText accepts the name of a retry policy.
+func (p *RetryPolicy) UnmarshalText(text []byte) error {
+	return choose(p, string(text), NoAutoRetry, SafeRetry)
+}
+
+func choose[T ~string](out *T, written string, choices ...T) error {
+	if slices.Contains(choices, T(written)) {
+		*out = T(written)
+		return nil
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return fmt.Errorf("unknown value %q%s", written, problem.Suggest(written, names))
+}

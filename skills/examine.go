@@ -1,0 +1,125 @@
+package skills
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/textfile"
+)
+
+// examineFiles picks the skill files of one folder, and reports whether the folder is a skill's own.
+func (s *search) examineFiles(files []string, within zone) (isSkill bool) {
+	for _, path := range files {
+		switch {
+		case isSkillMarkdown(path) && within == assetZone:
+			s.warnings.Addf(problem.Position{Path: path}, "skipped as an asset of the skill around it; name this path to load it")
+		case isSkillMarkdown(path):
+			s.sources = append(s.sources, source{path: path, format: markdownFormat})
+			isSkill = true
+		case isManifestFile(path) && within != assetZone:
+			isSkill = s.examineManifest(path, within) || isSkill
+		case strings.EqualFold(filepath.Base(path), "SKILL.md.txt") && within != assetZone:
+			s.warnings.Addf(problem.Position{Path: path}, "skipped; rename it to SKILL.md to load it")
+		}
+	}
+	if within == openZone && !isSkill {
+		for _, path := range files {
+			if isDocumentFile(path) && !isManifestFile(path) && !isKnownOtherFile(path) {
+				s.examineLooseFile(path)
+			}
+		}
+	}
+	return isSkill
+}
+
+// examineManifest allows for the many other things that are called manifest.json or manifest.yaml.
+func (s *search) examineManifest(path string, within zone) (isSkill bool) {
+	root, err := document.Read(path)
+	if err != nil {
+		return s.examineBrokenManifest(path, err, within)
+	}
+	found := source{path: path, root: root, format: likelyFormatOf(root)}
+	if within == skillZone && stem(path) != "skill" {
+		found.format = formatOf(root)
+	}
+	if found.format == unknownFormat && hasManifestKeys(root) && !isOtherDocument(root) {
+		found.format = manifestFormat // one that lacks its name
+	}
+	switch {
+	case found.format == manifestFormat, found.format != unknownFormat && within == openZone:
+		s.sources = append(s.sources, found)
+	case within == openZone && !isOtherDocument(root):
+		s.warnings.Addf(root.At, "skipped: a skill's manifest has a name and a description")
+	}
+	return found.format == manifestFormat
+}
+
+func (s *search) examineBrokenManifest(path string, err error, within zone) (isSkill bool) {
+	text, _ := textfile.Read(path) // an unreadable file mentions nothing
+	if mentionsKey(text, "apiVersion", "manifest_version") {
+		return false
+	}
+	if within == skillZone && !mentionsKey(text, "input_schema", "executor", "execution", "description") {
+		s.warnOfUnreadable(err)
+		return false
+	}
+	s.problems.Add(problem.Position{Path: path}, err)
+	s.keepName(path, text)
+	return true
+}
+
+// keepName keeps the skill of a manifest that cannot be parsed, so that its cases are not reported too.
+func (s *search) keepName(path string, text []byte) {
+	at := problem.Position{Path: path, Line: 1}
+	if name := (frontMatter{start: at, lines: strings.Split(string(text), "\n")}).guessName(); name != "" {
+		skill := &Skill{Listing: Listing{Name: name}, Source: at, Dir: filepath.Dir(path)}
+		s.add(definition{Skill: skill, format: manifestFormat, incomplete: true}, nil)
+	}
+}
+
+// examineLooseFile judges a file by its content. What only resembles skills is a warning, and the rest is no concern.
+func (s *search) examineLooseFile(path string) {
+	root, err := document.Read(path)
+	if err != nil {
+		text, _ := textfile.Read(path) // an unreadable file mentions nothing
+		if slices.Contains([]string{"skills", "tools", "registry"}, stem(path)) ||
+			mentionsKey(text, "skills", "tools", "function", "parameters", "input_schema", "inputSchema") && mentionsKey(text, "description") {
+			s.problems.Add(problem.Position{Path: path}, err)
+		} else {
+			s.warnOfUnreadable(err)
+		}
+		return
+	}
+	if found := formatOf(root); found != unknownFormat {
+		s.sources = append(s.sources, source{path: path, format: found, root: root})
+	} else if hint := misspeltListKey(root); hint != "" {
+		s.warnings.Addf(root.At, "skipped: not a skill file%s", hint)
+	} else if !isOtherDocument(root) && (isDescribed(root) || anyEntry(toolsOf(root), isDescribed)) {
+		s.warnings.Addf(root.At, "skipped: it is not clear that this file describes skills; name this path to load it")
+	}
+}
+
+func (s *search) warnOfUnreadable(err error) {
+	for _, one := range problemsOf(err) {
+		s.warnings.Addf(one.At, "skipped: %s", one.Message)
+	}
+}
+
+// mentionsKey is the evidence left when a file cannot be parsed.
+func mentionsKey(text []byte, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return bytes.Contains(text, []byte(key+":")) || bytes.Contains(text, []byte(`"`+key+`"`))
+	})
+}
+
+// isKnownOtherFile recognises case files and project files by name, which spares parsing them.
+func isKnownOtherFile(path string) bool {
+	return slices.Contains([]string{
+		"cases", "test_cases", "evals", "eval_set", "eval_queries", "trigger_eval", "trigger_tests",
+		"skilldrill", "package", "package_lock", "plugin", "marketplace", "tsconfig",
+	}, strings.ReplaceAll(stem(path), "-", "_"))
+}

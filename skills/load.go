@@ -1,0 +1,71 @@
+package skills
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Load reads the skills at each path: a file, or a folder that is searched with all below it.
+//
+// Its error is a problem.List of every mistake. The catalogue is never nil: after an error it holds
+// every skill whose name could be read, which is enough to check labels but not to run.
+func Load(paths ...string) (*Catalogue, error) {
+	var all reading
+	var sources []source
+	for _, path := range paths {
+		sources = append(sources, all.findSources(path)...)
+	}
+	for _, file := range readAll(sources) {
+		all.absorb(file)
+	}
+	catalogue := all.catalogue()
+	catalogue.Warnings = problemsOf(all.warnings.Err())
+	return catalogue, all.problems.Err()
+}
+
+func (r *reading) findSources(path string) []source {
+	at := problem.Position{Path: path}
+	info, err := os.Stat(path)
+	if err != nil {
+		r.problems.Addf(at, "%v", withoutPath(err))
+		return nil
+	}
+	if !info.IsDir() {
+		named, err := namedSource(filepath.Clean(path))
+		if err != nil {
+			r.problems.Add(at, err)
+			return nil
+		}
+		return []source{named}
+	}
+	found := searchFolder(path)
+	if len(found.sources) == 0 && len(found.problems) == 0 {
+		r.problems.Addf(at, "no skills in this folder; expected %s", expectedFormats)
+	}
+	r.absorb(found.reading)
+	return found.sources
+}
+
+// readAll reads files in parallel, each once however many paths lead to it, and keeps their order.
+func readAll(sources []source) []reading {
+	readings := make([]reading, len(sources))
+	seen := make(map[string]bool, len(sources))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range sources {
+		if resolved := realPath(file.path); !seen[resolved] {
+			seen[resolved] = true
+			group.Go(func() error {
+				readings[i] = file.read()
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // mistakes are in the readings
+	return readings
+}

@@ -1,0 +1,121 @@
+package skills
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/schema"
+)
+
+// nestedManifest is skilldrill's own spelling. The other spellings are translated into it.
+type nestedManifest struct {
+	Name            string         `json:"name"`
+	Version         string         `json:"version"`
+	Description     string         `json:"description"`
+	Author          string         `json:"author"`
+	Examples        []string       `json:"examples"`
+	Triggers        triggers       `json:"triggers"`
+	InputSchema     *document.Node `json:"input_schema"`
+	OutputSchema    *document.Node `json:"output_schema"`
+	ValidationRules struct {
+		Business []string `json:"business"`
+	} `json:"validation_rules"`
+	SideEffects []string `json:"side_effects"`
+	Auth        struct {
+		Scope Scope `json:"scope"`
+	} `json:"auth"`
+	Runtime struct {
+		Timeout     timeout     `json:"timeout_seconds"`
+		RetryPolicy RetryPolicy `json:"retry_policy"`
+		MaxRetries  *retryCount `json:"max_retries"`
+	} `json:"runtime"`
+	Executor *document.Node `json:"executor"`
+}
+
+type triggers struct {
+	Keywords []string         `json:"keywords"`
+	Patterns []triggerPattern `json:"patterns"`
+}
+
+// readManifest reads any of the three spellings.
+func (r *reading) readManifest(node *document.Node, dir string) {
+	var skill *Skill
+	switch {
+	case node.Get("executor") == nil && isSkillYAML(node):
+		skill = r.skillYAML(node)
+	case node.Get("executor") == nil && isFlatManifest(node, dir):
+		skill = r.flatManifest(node, dir)
+	default:
+		skill = r.nestedManifest(node)
+	}
+	skill.Dir = dir
+	r.add(definition{Skill: skill, format: manifestFormat, content: digest(node.JSON())}, node)
+}
+
+func (r *reading) nestedManifest(node *document.Node) *Skill {
+	var written nestedManifest
+	r.problems = append(r.problems, document.Decode(node, &written)...)
+	for _, declared := range []*document.Node{written.InputSchema, written.OutputSchema} {
+		if declared != nil {
+			r.problems = append(r.problems, schema.Misspelt(declared)...)
+		}
+	}
+	skill := r.manifestSkill(node, written)
+	if skill.Version != "" && parseVersion(skill.Version) == nil {
+		r.problems.Addf(node.Get("version").At, "version %q is not a semantic version, such as 1.2.0", skill.Version)
+	}
+	if executor := skill.Manifest.Executor; executor != nil && executor.Kind != document.Map {
+		r.problems.Addf(executor.At, "executor must be a map, not %s", executor.Kind)
+	}
+	return skill
+}
+
+func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Skill {
+	manifest := &Manifest{
+		Source:        node.At,
+		Author:        written.Author,
+		BusinessRules: written.ValidationRules.Business,
+		SideEffects:   slices.DeleteFunc(written.SideEffects, meansNone),
+		Scope:         written.Auth.Scope,
+		Executor:      given(written.Executor),
+		Runtime: Runtime{
+			Timeout:     time.Duration(written.Runtime.Timeout),
+			RetryPolicy: cmp.Or(written.Runtime.RetryPolicy, NoAutoRetry),
+			MaxRetries:  (*int)(written.Runtime.MaxRetries),
+		},
+	}
+	for _, pattern := range written.Triggers.Patterns {
+		if pattern.compiled != nil {
+			manifest.Patterns = append(manifest.Patterns, pattern.compiled)
+		}
+	}
+	skill := &Skill{Source: node.At, Manifest: manifest, Listing: Listing{
+		Name:        strings.TrimSpace(written.Name),
+		Version:     strings.TrimSpace(written.Version),
+		Description: oneLine(written.Description),
+		Examples:    phrases(written.Examples),
+		Keywords:    phrases(written.Triggers.Keywords),
+	}}
+	skill.InputSchema, manifest.Input = r.compileSchema(given(written.InputSchema), "input_schema")
+	manifest.OutputSchema, manifest.Output = r.compileSchema(given(written.OutputSchema), "output_schema")
+	return skill
+}
+
+func (r *reading) compileSchema(node *document.Node, key string) (json.RawMessage, *schema.Schema) {
+	raw := r.rawSchema(node, key)
+	if raw == nil {
+		return nil, nil
+	}
+	compiled, problems := schema.CompileNode(node, key)
+	r.problems = append(r.problems, problems...)
+	return raw, compiled
+}
+
+// meansNone recognises "side_effects: none", which would otherwise be an effect called "none".
+func meansNone(effect string) bool {
+	return strings.EqualFold(effect, "none") || strings.EqualFold(effect, "false")
+}

@@ -1,0 +1,81 @@
+package skills
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// readMarkdown reads a SKILL.md. It accepts what hosts accept; the naming rules are not checked.
+func (r *reading) readMarkdown(path string) {
+	skill := &Skill{Source: problem.Position{Path: path, Line: 1}}
+	if isSkillMarkdown(path) {
+		skill.Dir = filepath.Dir(path)
+	}
+	front, err := readFrontMatter(path)
+	if err != nil {
+		r.problems.Add(skill.Source, err)
+		// Without the skill, every case that names it would be reported too.
+		if skill.Name = cmp.Or(front.guessName(), folderName(skill.Dir)); skill.Name != "" {
+			r.add(definition{Skill: skill, format: markdownFormat, incomplete: true}, nil)
+		}
+		return
+	}
+	var written struct {
+		Name        string   `json:"name"`
+		Version     string   `json:"version"`
+		Description string   `json:"description"`
+		WhenToUse   []string `json:"when_to_use"`
+		Hidden      bool     `json:"disable-model-invocation"`
+	}
+	r.decodeLenient(front.fields, &written)
+	r.warnOfMisspeltKeys(front.fields, "description", "when_to_use", "disable-model-invocation", "version")
+	r.warnings = append(r.warnings, front.lostText()...)
+	if version := front.fields.Get("metadata").Get("version"); version != nil {
+		written.Version = cmp.Or(written.Version, version.Text)
+	}
+	skill.Listing = Listing{
+		Name:        strings.TrimSpace(written.Name),
+		Version:     strings.TrimSpace(written.Version),
+		Description: oneLine(written.Description + " " + strings.Join(written.WhenToUse, " ")),
+		Hidden:      written.Hidden,
+	}
+	if skill.Name == "" && skill.Dir != "" && !isCollection(front.fields.Get("name")) {
+		skill.Name = folderName(skill.Dir)
+		r.warnings.Addf(skill.Source, `there is no "name", so the folder's name %q is used`, skill.Name)
+	}
+	content := digest(bytes.TrimSpace(front.body))
+	r.add(definition{Skill: skill, format: markdownFormat, content: content}, front.fields)
+}
+
+// lostText finds valid YAML that keeps less of a description than its author wrote.
+func (f frontMatter) lostText() problem.List {
+	var warnings problem.List
+	for i, field := range f.fields.Fields {
+		if i > 0 && isProseKey(f.fields.Fields[i-1].Key) && strings.Contains(field.Key, " ") {
+			warnings.Addf(field.At, "%q is read as a key; indent the line if it continues %s", field.Key, f.fields.Fields[i-1].Key)
+		}
+		if !isProseKey(field.Key) || field.Value.Kind != document.String || field.Value.Text == "" {
+			continue
+		}
+		_, rest, _ := strings.Cut(f.line(field.Value.At), field.Value.Text+" #")
+		if rest != "" && rest[0] != ' ' {
+			warnings.Addf(field.At, "%s ends at %q, which starts a YAML comment; put the text in quotes", field.Key, " #"+strings.Fields(rest + " #")[0])
+		}
+	}
+	return warnings
+}
+
+func folderName(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	return filepath.Base(dir)
+}

@@ -1,0 +1,132 @@
+package skills
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// zone is where a folder lies, which decides what its files may be.
+type zone int
+
+const (
+	openZone  zone = iota // outside any skill: any format counts
+	skillZone             // within a skill's folder: only nested skills count
+	assetZone             // within a skill's references, fixtures and the like: nothing counts
+)
+
+type folder struct {
+	path string // as the user would spell it
+	real string // absolute, with no symlinks
+	zone zone
+}
+
+// search finds the skill files under one folder.
+type search struct {
+	reading // what is wrong with the files that are not among the sources
+	sources []source
+	visited map[string]bool
+	links   []folder
+}
+
+func searchFolder(path string) *search {
+	s := &search{visited: map[string]bool{}}
+	// Links wait until the real folders are done, so that a skill is known by its real path.
+	s.links = []folder{{path: path, real: realPath(path)}}
+	for i := 0; i < len(s.links); i++ {
+		s.visit(s.links[i])
+	}
+	return s
+}
+
+func (s *search) visit(dir folder) {
+	if s.visited[dir.real] {
+		return
+	}
+	s.visited[dir.real] = dir.zone != assetZone // a link from elsewhere may still make it a skill
+	entries, err := os.ReadDir(dir.path)
+	if err != nil && dir.zone != assetZone {
+		s.problems.Addf(problem.Position{Path: dir.path}, "%v", withoutPath(err))
+	}
+	files, folders, links := s.sortEntries(dir, entries)
+	isSkill := s.examineFiles(files, dir.zone)
+	for _, child := range folders {
+		child.zone = zoneOf(child, dir.zone, isSkill)
+		s.visit(child)
+	}
+	for _, link := range links {
+		// A link to a folder above is a loop, and would lead out of the catalogue too.
+		if link.zone = zoneOf(link, dir.zone, isSkill); link.zone != assetZone && !contains(link.real, dir.real) {
+			s.links = append(s.links, link)
+		}
+	}
+}
+
+func (s *search) sortEntries(dir folder, entries []fs.DirEntry) (files []string, folders, links []folder) {
+	for _, entry := range entries {
+		path := filepath.Join(dir.path, entry.Name())
+		switch {
+		case isIgnored(entry.Name()):
+		case entry.IsDir():
+			folders = append(folders, folder{path: path, real: filepath.Join(dir.real, entry.Name())})
+		case entry.Type().IsRegular():
+			files = append(files, path)
+		case entry.Type()&fs.ModeSymlink != 0:
+			switch target, err := os.Stat(path); {
+			case err == nil && target.IsDir():
+				links = append(links, folder{path: path, real: realPath(path)})
+			case err == nil && target.Mode().IsRegular(), err != nil && (isSkillMarkdown(path) || isManifestFile(path)):
+				files = append(files, path)
+			case err != nil && dir.zone == openZone:
+				s.warnings.Addf(problem.Position{Path: path}, "this link is skipped: %v", withoutPath(err))
+			}
+		}
+	}
+	return files, folders, links
+}
+
+func zoneOf(child folder, parent zone, parentIsSkill bool) zone {
+	assetFolders := []string{"assets", "evals", "examples", "fixtures", "references", "resources", "scripts", "templates", "test", "testdata", "tests"}
+	switch {
+	case parent == assetZone || parent == openZone && !parentIsSkill:
+		return parent
+	case slices.Contains(assetFolders, strings.ToLower(filepath.Base(child.path))):
+		return assetZone
+	default:
+		return skillZone
+	}
+}
+
+func isIgnored(name string) bool {
+	// macOS leaves a binary "._" twin of each file in archives.
+	return name == ".git" || name == "node_modules" || name == ".skilldrill" || strings.HasPrefix(name, "._")
+}
+
+func contains(outer, inner string) bool {
+	relative, err := filepath.Rel(outer, inner)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// realPath resolves a path as far as it can: a pipe, for one, has no real path.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// withoutPath drops the path from an error whose position already gives it.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
