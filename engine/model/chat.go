@@ -1,0 +1,54 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+var errNoAnswer = errors.New("the reply holds no answer")
+
+func (c *Client) askChat(ctx context.Context, input string) (Reply, error) {
+	request := openai.ChatCompletionRequest{Model: c.config.ID}
+	if c.config.SystemPrompt != "" {
+		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: c.config.SystemPrompt})
+	}
+	request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: input})
+	response, err := c.api.CreateChatCompletion(ctx, request)
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := Reply{Served: response.Model, Usage: Usage{Input: response.Usage.PromptTokens, Output: response.Usage.CompletionTokens}}
+	if len(response.Choices) == 0 {
+		return reply, errNoAnswer
+	}
+	choice := response.Choices[0]
+	reply.Text = choice.Message.Content + choice.Message.Refusal
+	for _, part := range choice.Message.MultiContent {
+		reply.Text += part.Text
+	}
+	for _, call := range choice.Message.ToolCalls {
+		reply.Calls = append(reply.Calls, Call{Name: call.Function.Name, Arguments: call.Function.Arguments})
+	}
+	if call := choice.Message.FunctionCall; call != nil && call.Name != "" && len(reply.Calls) == 0 {
+		reply.Calls = []Call{{Name: call.Name, Arguments: call.Arguments}}
+	}
+	switch choice.FinishReason {
+	case openai.FinishReasonLength, openai.FinishReasonContentFilter, "max_tokens", "model_length", "error", "abort":
+		return reply, cutOff(string(choice.FinishReason))
+	case openai.FinishReasonToolCalls, openai.FinishReasonFunctionCall:
+		reply.CallLost = len(reply.Calls) == 0
+	default:
+	}
+	return reply, nil
+}
+
+// NeedsResponses reports whether go-openai knows that this model, with these settings,
+// takes tools only through the Responses API.
+func NeedsResponses(config Config) bool {
+	request := openai.ChatCompletionRequest{Model: config.ID, Tools: make([]openai.Tool, 1)}
+	_ = json.Unmarshal(config.Settings["reasoning_effort"], &request.ReasoningEffort) // absent means the default effort
+	return errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningToolsRequireResponses)
+}

@@ -1,0 +1,104 @@
+package model
+
+import (
+	"cmp"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+)
+
+// Kind says what a failure means for trying again.
+type Kind int
+
+// The kinds of failure.
+const (
+	Transient     Kind = iota // the connection, a 5xx or a garbled body
+	TimedOut                  // no complete reply in time
+	RateLimited               // a 429 that waiting can cure
+	Refused                   // this request was rejected, or got an empty or cut-off reply
+	TooLarge                  // the request does not fit the model
+	Misconfigured             // the key, URL, model name or quota: no request will do better
+)
+
+// Failure is an attempt that gave no evidence about the model.
+type Failure struct {
+	Kind       Kind
+	Message    string
+	RetryAfter time.Duration // zero when the endpoint did not say
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+func cutOff(reason string) *Failure {
+	return &Failure{Kind: Refused, Message: "the reply was cut off (" + reason + ")"}
+}
+
+// Providers share no error code for this, so their wording is all there is to go by.
+var tooLargeWording = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|array_above_max_length|too many (tools|functions|tokens)|request too large`)
+
+func classify(err error, call *exchange) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	}
+	if call.status == 0 {
+		return classifyUnanswered(err)
+	}
+	status, detail := call.status, strings.Join(strings.Fields(string(call.body[:min(len(call.body), 300)])), " ")
+	var body openai.ErrorResponse
+	if json.Unmarshal(call.body, &body) == nil && body.Error != nil {
+		detail = body.Error.Message
+		if code, ok := body.Error.Code.(int); ok && call.succeeded() {
+			status = code // gateways pass an upstream failure on inside a 200
+		}
+	} else if call.succeeded() {
+		detail = "not a model's reply: " + cmp.Or(detail, "no body")
+	}
+	failure := &Failure{
+		Message:    strings.ToValidUTF8(fmt.Sprintf("HTTP %d: %.500s", call.status, cmp.Or(detail, http.StatusText(call.status))), ""),
+		RetryAfter: admission.RetryAfter(call.header, time.Now()),
+	}
+	if milliseconds, err := strconv.Atoi(call.header.Get("Retry-After-Ms")); err == nil {
+		failure.RetryAfter = max(failure.RetryAfter, time.Duration(milliseconds)*time.Millisecond)
+	}
+	switch {
+	case status == http.StatusRequestEntityTooLarge, tooLargeWording.Match(call.body):
+		failure.Kind = TooLarge
+	case body.Error != nil && (body.Error.Code == "insufficient_quota" || body.Error.Type == "insufficient_quota"):
+		failure.Kind = Misconfigured
+	case status == http.StatusTooManyRequests:
+		failure.Kind = RateLimited
+	case status/100 == 3:
+		failure.Kind, failure.Message = Misconfigured, fmt.Sprintf("HTTP %d: redirects are not followed; give the final address as the base URL", status)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		failure.Kind, failure.Message = Misconfigured, failure.Message+"; check the key that --api-key-env or api_key_env names"
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
+		failure.Kind, failure.Message = Misconfigured, failure.Message+"; check the model's name and the base URL, which often ends in /v1"
+	case status == http.StatusPaymentRequired:
+		failure.Kind = Misconfigured
+	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
+		failure.Kind = Refused
+	}
+	return failure
+}
+
+func classifyUnanswered(err error) *Failure {
+	failure := &Failure{Kind: Transient, Message: err.Error()}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case untrusted, errors.Is(err, http.ErrSchemeMismatch), errors.Is(err, openai.ErrChatCompletionInvalidModel):
+		failure.Kind = Misconfigured
+	case errors.Is(err, errReplyTooLarge):
+		failure.Kind = Refused
+	}
+	return failure
+}

@@ -1,0 +1,94 @@
+package model
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"time"
+)
+
+const (
+	maxReplyBytes  = 4 << 20
+	connectTimeout = 5 * time.Second
+	// A shorter key is a placeholder such as "ollama", and masking it would damage replies.
+	shortestSecret = 8
+)
+
+var errReplyTooLarge = errors.New("the reply is larger than the limit of 4 MiB")
+
+// exchange is what came back for one request. Once it has a status, the wire replays it.
+type exchange struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (e *exchange) succeeded() bool { return e.status/100 == 2 }
+
+type exchangeKey struct{}
+
+// wire sits under go-openai. It joins in the tools and settings, marshalled once and as written
+// (go-openai drops a temperature of 0), and keeps the reply and headers that go-openai discards.
+type wire struct {
+	client *http.Client
+	fixed  []byte
+	key    []byte
+}
+
+func newWire(fixed []byte, key string) *wire {
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSHandshakeTimeout: connectTimeout,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 1024,
+		IdleConnTimeout:     30 * time.Second,
+		WriteBufferSize:     min(len(fixed), 1<<20) + 8<<10, // a request leaves in one write
+	}
+	// A redirect could take the key to another host.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, fixed: fixed, key: []byte(key)}
+}
+
+func (w *wire) Do(request *http.Request) (*http.Response, error) {
+	call := request.Context().Value(exchangeKey{}).(*exchange)
+	if call.status == 0 {
+		if err := w.fetch(request, call); err != nil {
+			return nil, err
+		}
+	}
+	return &http.Response{StatusCode: call.status, Header: call.header, Body: io.NopCloser(bytes.NewReader(call.body))}, nil
+}
+
+func (w *wire) fetch(request *http.Request, call *exchange) error {
+	head, err := io.ReadAll(request.Body)
+	if err != nil {
+		return err
+	}
+	head = head[:bytes.LastIndexByte(head, '}')]
+	request.ContentLength = int64(len(head) + len(w.fixed))
+	request.GetBody = func() (io.ReadCloser, error) {
+		return io.NopCloser(io.MultiReader(bytes.NewReader(head), bytes.NewReader(w.fixed))), nil
+	}
+	request.Body, _ = request.GetBody()
+
+	response, err := w.client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(body) > maxReplyBytes {
+		return errReplyTooLarge
+	}
+	if len(w.key) >= shortestSecret && bytes.Contains(body, w.key) {
+		body = bytes.ReplaceAll(body, w.key, []byte("[key]"))
+	}
+	*call = exchange{status: response.StatusCode, header: response.Header, body: body}
+	return nil
+}

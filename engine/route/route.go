@@ -1,0 +1,44 @@
+// Package route picks the skill for a request. A router sees listings and the request, never a label.
+package route
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Router decides which skills a request needs. An error means that there is no decision,
+// though what is known of the attempt is still returned.
+type Router interface {
+	Route(ctx context.Context, request string) (Decision, error)
+}
+
+// Decision is a router's answer.
+type Decision struct {
+	Fired      []string    `json:"fired,omitempty"`      // in the order called; none means no skill
+	Malformed  string      `json:"malformed,omitempty"`  // why the answer cannot be used
+	Text       string      `json:"text,omitempty"`       // what the model said
+	Candidates []Candidate `json:"candidates,omitempty"` // best first, from routers that rank
+
+	Served    string      `json:"served,omitempty"`
+	Tokens    model.Usage `json:"tokens,omitzero"`
+	LatencyMS float64     `json:"latency_ms,omitempty"`
+	Attempts  int         `json:"attempts,omitempty"`
+	Raw       string      `json:"raw,omitempty"`
+}
+
+// Candidate is a skill with a router's score for it.
+type Candidate struct {
+	Skill string  `json:"skill"`
+	Score float64 `json:"score"`
+}
+
+// Offered returns the listings that a router may choose from.
+func Offered(listings []skills.Listing) []skills.Listing {
+	return slices.DeleteFunc(slices.Clone(listings), func(l skills.Listing) bool { return l.Hidden })
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -1,0 +1,65 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Outcome is how one trial went.
+type Outcome string
+
+// The outcomes. Malformed is the model's fault; an Error is no evidence either way.
+const (
+	Correct   Outcome = "correct"
+	Wrong     Outcome = "wrong"
+	Malformed Outcome = "malformed"
+	Error     Outcome = "error"
+)
+
+// Answer is what a router did with a case, reduced to what scoring needs.
+type Answer struct {
+	Fired     []string
+	Malformed bool
+	Errored   bool
+}
+
+// Score is an answer held against a case.
+type Score struct {
+	Outcome Outcome
+	// FalseTrigger is set when the case is negative and something forbidden fired, or the answer is malformed.
+	FalseTrigger bool
+	// Unwanted lists the skills that fired against the case's labels.
+	Unwanted []string
+}
+
+// Score judges an answer. A neutral helper may always fire, unless the case names it.
+func (c *Case) Score(answer Answer, neutral []string) Score {
+	if answer.Errored {
+		return Score{Outcome: Error}
+	}
+	score := Score{Outcome: Correct}
+	satisfied := len(c.Expect) == 0 || slices.Contains(c.Expect, skills.NoSkill)
+	for _, skill := range answer.Fired {
+		switch {
+		case slices.Contains(c.Expect, skill):
+			satisfied = true
+		case c.Forbids(skill, neutral):
+			score.FalseTrigger = true
+			score.Unwanted = append(score.Unwanted, skill)
+		case len(c.Expect) > 0 && !slices.Contains(neutral, skill):
+			score.Unwanted = append(score.Unwanted, skill)
+		}
+	}
+	if answer.Malformed {
+		score.Outcome, score.FalseTrigger = Malformed, c.Negative()
+	} else if !satisfied || len(score.Unwanted) > 0 {
+		score.Outcome = Wrong
+	}
+	return score
+}
+
+// Forbids reports whether it is a false trigger for the skill to fire on this case.
+func (c *Case) Forbids(skill string, neutral []string) bool {
+	return slices.Contains(c.Not, skill) || c.ExpectsNothing() && !slices.Contains(neutral, skill)
+}

@@ -1,0 +1,137 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/textfile"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// BaselineVersion is the version of the baseline format that this build writes.
+const BaselineVersion = 1
+
+// Baseline is an accepted earlier run. It holds no time, path or id, so saving an unchanged
+// result again changes no line.
+type Baseline struct {
+	FormatVersion int              `json:"format_version"`
+	Models        []BaselineModel  `json:"models"`
+	Skills        []skills.Listing `json:"skills"`
+	Cases         []BaselineCase   `json:"cases"`
+}
+
+// BaselineModel is a model as it was asked. Endpoint is nil for builtin.
+type BaselineModel struct {
+	Name     string        `json:"name"`
+	Served   []string      `json:"served,omitempty"`
+	Endpoint *model.Config `json:"endpoint,omitempty"`
+}
+
+// BaselineCase is a case with what each model made of it.
+type BaselineCase struct {
+	ID     string   `json:"id"`
+	Expect []string `json:"expect,omitempty"`
+	Not    []string `json:"not,omitempty"`
+	// Answers counts, for each model, the trials that gave each AnswerName.
+	Answers map[string]map[string]int `json:"answers"`
+	Input   string                    `json:"input"`
+}
+
+const (
+	errorAnswer     = "(error)"
+	malformedAnswer = "(malformed)"
+	answerSeparator = " + "
+)
+
+// AnswerName spells an answer: the skills that fired, "no_skill", "(malformed)" or "(error)".
+func AnswerName(answer golden.Answer) string {
+	parts := slices.Sorted(slices.Values(answer.Fired))
+	switch {
+	case answer.Errored:
+		return errorAnswer
+	case answer.Malformed:
+		parts = append(parts, malformedAnswer)
+	case len(parts) == 0:
+		return skills.NoSkill
+	}
+	return strings.Join(parts, answerSeparator)
+}
+
+// ParseAnswer is the reverse of AnswerName.
+func ParseAnswer(name string) golden.Answer {
+	answer := golden.Answer{Errored: name == errorAnswer}
+	for part := range strings.SplitSeq(name, answerSeparator) {
+		if part == malformedAnswer {
+			answer.Malformed = true
+		} else if part != skills.NoSkill && part != errorAnswer {
+			answer.Fired = append(answer.Fired, part)
+		}
+	}
+	return answer
+}
+
+// Save writes the baseline as JSON with one model, skill or case on each line.
+func (b *Baseline) Save(path string) error {
+	out := bytes.NewBufferString(fmt.Sprintf(`{"format_version":%d`, b.FormatVersion))
+	writeLines(out, "models", b.Models)
+	writeLines(out, "skills", b.Skills)
+	writeLines(out, "cases", b.Cases)
+	out.WriteString("}\n")
+	return textfile.Replace(path, out.Bytes())
+}
+
+func writeLines[T any](out *bytes.Buffer, key string, items []T) {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	fmt.Fprintf(out, ",\n%q:[", key)
+	for i := range items {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		out.WriteByte('\n')
+		_ = encoder.Encode(&items[i]) // plain data, into memory
+		out.Truncate(out.Len() - 1)
+	}
+	out.WriteString("\n]")
+}
+
+// ReadBaseline reads a file written by Save.
+func ReadBaseline(path string) (*Baseline, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	at := problem.Position{Path: path}
+	if err := checkVersion(text, at, "baseline", BaselineVersion); err != nil {
+		return nil, err
+	}
+	var baseline Baseline
+	if err := json.Unmarshal(text, &baseline); err != nil {
+		if _, located := document.ParseJSON(text, problem.Position{Path: path, Line: 1}); located != nil {
+			return nil, located // such as a merge conflict
+		}
+	} else if baseline.FormatVersion > 0 && len(baseline.Models) > 0 && len(baseline.Cases) > 0 {
+		return &baseline, baseline.checkCounts(at)
+	}
+	return nil, problem.New(at, "not a baseline; --save-baseline writes one")
+}
+
+func (b *Baseline) checkCounts(at problem.Position) error {
+	for _, c := range b.Cases {
+		for _, counts := range c.Answers {
+			for answer, count := range counts {
+				if count < 1 || count > MaxRepeat {
+					return problem.New(at, "case %s counts %s %d times, which no run can have", c.ID, answer, count)
+				}
+			}
+		}
+	}
+	return nil
+}

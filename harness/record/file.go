@@ -1,0 +1,153 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// line is any line of a record but the first, which is the header.
+type line struct {
+	Case  *golden.Case `json:"case,omitempty"`
+	Trial *Trial       `json:"trial,omitempty"`
+	End   *End         `json:"end,omitempty"`
+}
+
+// Writer adds to a record file as trials finish. It is not safe for concurrent use.
+type Writer struct {
+	file    *os.File
+	buffer  *bufio.Writer
+	encoder *json.Encoder
+}
+
+// Create writes what the run holds so far, apart from its end. The file appears whole or not at all,
+// and replaces any other at that path.
+func Create(path string, run *Run) (*Writer, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(draft.Name())
+	w := &Writer{buffer: bufio.NewWriterSize(draft, 64<<10)}
+	w.encoder = json.NewEncoder(w.buffer)
+	w.encoder.SetEscapeHTML(false)
+	err = w.encoder.Encode(&run.Header)
+	for i := 0; i < len(run.Cases) && err == nil; i++ {
+		err = w.encoder.Encode(line{Case: &run.Cases[i]})
+	}
+	for i := 0; i < len(run.Trials) && err == nil; i++ {
+		err = w.Add(&run.Trials[i])
+	}
+	if err = errors.Join(err, w.Flush(), draft.Chmod(0o644), draft.Close()); err != nil {
+		return nil, err
+	}
+	// Windows renames no open file, so it is opened afresh.
+	if err = os.Rename(draft.Name(), path); err != nil {
+		return nil, err
+	}
+	if w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+		return nil, err
+	}
+	w.buffer.Reset(w.file)
+	return w, nil
+}
+
+// Add appends a trial, which survives a kill once Flush returns.
+func (w *Writer) Add(trial *Trial) error { return w.encoder.Encode(line{Trial: trial}) }
+
+// Flush hands what was added to the operating system.
+func (w *Writer) Flush() error { return w.buffer.Flush() }
+
+// Close ends the record.
+func (w *Writer) Close(end *End) error {
+	return errors.Join(w.encoder.Encode(line{End: end}), w.Flush(), w.file.Close())
+}
+
+// ReadHeader reads only a record's first line.
+func ReadHeader(path string) (*Header, error) {
+	run, err := read(path, true)
+	if err != nil {
+		return nil, err
+	}
+	return &run.Header, nil
+}
+
+// Read reads a record, finished or not. A last line that a kill cut short is left out.
+func Read(path string) (*Run, error) { return read(path, false) }
+
+func read(path string, headerOnly bool) (*Run, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	reader := bufio.NewReaderSize(file, 64<<10)
+	at := problem.Position{Path: path, Line: 1}
+	run := &Run{}
+	first, _ := reader.ReadBytes('\n') // whatever went wrong, there is then no header
+	if err := checkVersion(first, at, "run record", FormatVersion); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(first, &run.Header); err != nil || run.ID == "" || run.Repeat < 1 {
+		return nil, problem.New(at, "not a run record; --out writes one as record.jsonl")
+	}
+	for !headerOnly {
+		at.Line++
+		text, err := reader.ReadBytes('\n')
+		if errors.Is(err, io.EOF) && !json.Valid(text) {
+			break
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		if err := run.add(text); err != nil {
+			return nil, problem.New(at, "the record is damaged: %v", err)
+		}
+	}
+	return run, nil
+}
+
+func (r *Run) add(text []byte) error {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil
+	}
+	var entry line
+	switch err := json.Unmarshal(text, &entry); {
+	case err != nil:
+		return err
+	case entry.Case != nil:
+		r.Cases = append(r.Cases, *entry.Case)
+	case entry.Trial != nil && entry.Trial.Repeat >= 0 && entry.Trial.Repeat < maxRepeatNumber:
+		r.Trials = append(r.Trials, *entry.Trial)
+	case entry.End != nil:
+		r.End = entry.End
+	default:
+		return errors.New("this line is no case, trial or end")
+	}
+	return nil
+}
+
+// MaxRepeat is the most repeats of a case.
+const MaxRepeat = 1000
+
+const maxRepeatNumber = 2 * MaxRepeat
+
+func checkVersion(text []byte, at problem.Position, kind string, newest int) error {
+	var head struct {
+		FormatVersion int `json:"format_version"`
+	}
+	if json.Unmarshal(text, &head) == nil && head.FormatVersion > newest {
+		return problem.New(at, "this %s has format version %d, and this build reads up to %d; upgrade skilldrill", kind, head.FormatVersion, newest)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package record
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Inputs are hashes of all that decides a run's trials. Two records may be joined only if theirs are equal.
+type Inputs struct {
+	Skills  string `json:"skills"`
+	Cases   string `json:"cases"` // before any sharding
+	Models  string `json:"models"`
+	Scoring string `json:"scoring"`
+}
+
+// HashInputs fingerprints a run whose cases are not yet sharded. Where files lie does not matter.
+func HashInputs(run *Run) Inputs {
+	cases := slices.Clone(run.Cases)
+	slices.SortFunc(cases, func(a, b golden.Case) int { return strings.Compare(a.ID, b.ID) })
+	for i := range cases {
+		cases[i].Source = problem.Position{}
+	}
+	models := slices.Clone(run.Models)
+	slices.SortFunc(models, func(a, b Model) int { return strings.Compare(a.Name, b.Name) })
+	for i := range models {
+		models[i].Prices = nil
+	}
+	return Inputs{
+		Skills: hashOf(run.Listings()), Cases: hashOf(cases), Models: hashOf(models),
+		Scoring: hashOf([]any{run.Repeat, run.Neutral}),
+	}
+}
+
+func hashOf[T any](values []T) string {
+	hash := sha256.New()
+	encoder := json.NewEncoder(hash)
+	for i := range values {
+		_ = encoder.Encode(&values[i]) // plain data, into a hash
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// Difference names what differs between two sets of inputs, or is "" when nothing does.
+func (a Inputs) Difference(b Inputs) string {
+	var names []string
+	for _, part := range []struct {
+		name    string
+		differs bool
+	}{
+		{"skills", a.Skills != b.Skills},
+		{"cases", a.Cases != b.Cases},
+		{"models, endpoints, settings or system prompt", a.Models != b.Models},
+		{"repeats or neutral skills", a.Scoring != b.Scoring},
+	} {
+		if part.differs {
+			names = append(names, part.name)
+		}
+	}
+	return strings.Join(names, " and the ")
+}

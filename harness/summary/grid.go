@@ -1,0 +1,50 @@
+package summary
+
+import (
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+// Row is every trial of one case on one model, blame trials apart.
+type Row struct {
+	Case   *golden.Case
+	Trials []*record.Trial // by repeat; nil where a trial never ran
+}
+
+// Trial returns a repeat, or nil if it never ran.
+func (r *Row) Trial(repeat int) *record.Trial {
+	if repeat >= len(r.Trials) {
+		return nil
+	}
+	return r.Trials[repeat]
+}
+
+// Rows arranges a model's trials by case, in the run's order.
+func Rows(run *record.Run, model string) []Row {
+	rows := make([]Row, len(run.Cases))
+	byID := make(map[string]*Row, len(rows))
+	for i := range rows {
+		rows[i].Case = &run.Cases[i]
+		byID[run.Cases[i].ID] = &rows[i]
+	}
+	for i := range run.Trials {
+		trial := &run.Trials[i]
+		row := byID[trial.Case]
+		if trial.Model != model || trial.Purpose == record.ForBlame || row == nil {
+			continue
+		}
+		for len(row.Trials) <= trial.Repeat {
+			row.Trials = append(row.Trials, nil)
+		}
+		row.Trials[trial.Repeat] = trial
+	}
+	return rows
+}
+
+// OwnGateTrials is how many trials a case's own threshold is judged on: `pass: 8/10` asks for ten.
+func OwnGateTrials(c *golden.Case, model record.Model, repeat int) int {
+	if c.Pass == nil || model.Builtin() {
+		return repeat
+	}
+	return max(repeat, min(c.Pass.Denominator(), record.MaxRepeat))
+}

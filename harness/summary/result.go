@@ -1,0 +1,91 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+// Kind is the way in which a trial missed.
+type Kind string
+
+// The kinds of miss.
+const (
+	WrongSkill    Kind = "wrong skill"
+	CalledNothing Kind = "called nothing"
+	FalseTrigger  Kind = "false trigger"
+	Malformed     Kind = "malformed"
+	Errored       Kind = "error"
+)
+
+// Result is one case on one model.
+type Result struct {
+	*golden.Case
+	Tally   Tally `json:"-"`
+	Correct int   `json:"correct"`
+	Errors  int   `json:"errors"` // or never run
+	Trials  int   `json:"trials"`
+
+	// The rest describe the commonest miss, and are empty when there was none.
+	Kind   Kind   `json:"kind,omitempty"`
+	Got    string `json:"got,omitempty"`    // a record.AnswerName
+	Detail string `json:"detail,omitempty"` // the model's text, or what was wrong with the reply
+}
+
+func resultOf(row *Row, scores []golden.Score) Result {
+	result := Result{Case: row.Case, Trials: len(scores)}
+	var seen map[string]int
+	commonest := -1
+	for repeat, score := range scores {
+		result.Tally.count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
+		trial := row.Trial(repeat)
+		if trial == nil || score.Outcome == golden.Correct {
+			continue
+		}
+		if seen == nil {
+			seen = map[string]int{}
+		}
+		name := record.AnswerName(trial.Answer())
+		if score.Outcome != golden.Error { // any real miss says more than an error
+			seen[name]++
+		}
+		if seen[name] > commonest {
+			commonest, result.Got = seen[name], name
+			result.Kind, result.Detail = describe(trial, score)
+		}
+	}
+	result.Correct, result.Errors = result.Tally.Good, result.Tally.Unknown
+	return result
+}
+
+func describe(trial *record.Trial, score golden.Score) (Kind, string) {
+	switch {
+	case score.Outcome == golden.Error:
+		return Errored, trial.Error
+	case score.Outcome == golden.Malformed && trial.Text != "":
+		return Malformed, trial.Malformed + ": " + trial.Text
+	case score.Outcome == golden.Malformed:
+		return Malformed, trial.Malformed
+	case score.FalseTrigger:
+		return FalseTrigger, ""
+	case len(score.Unwanted) > 0:
+		return WrongSkill, ""
+	default:
+		return CalledNothing, trial.Text
+	}
+}
+
+// sortWorstFirst puts gated cases first, then those that missed most often, then those of the weakest skills.
+func sortWorstFirst(misses []Result, book *skillBook) {
+	gated := func(r Result) int {
+		if r.Tally.Bad > 0 && (r.Critical || r.Pass != nil) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(misses, func(a, b Result) int {
+		return cmp.Or(cmp.Compare(gated(a), gated(b)), cmp.Compare(b.Tally.Bad, a.Tally.Bad), cmp.Compare(book.health(a.Case), book.health(b.Case)))
+	})
+}

@@ -1,0 +1,159 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Skill is how one skill fared on one model.
+type Skill struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	Hash    string `json:"hash"`
+	Cases   int    `json:"cases"` // that name it
+	// Recall is the accuracy on the cases that expect it.
+	Recall stats.Rate `json:"recall"`
+	// Precision is how often it was wanted when it fired, on cases whose labels say.
+	Precision stats.Rate `json:"precision"`
+	// FalseTriggerRate is over all the cases that forbid it, of either kind.
+	FalseTriggerRate stats.Rate `json:"false_trigger_rate"`
+
+	Positives Group `json:"-"`
+	Forbidden Group `json:"-"` // the cases that name it under `not`
+	Unasked   Group `json:"-"` // the cases that expect no skill
+	firings   Group
+}
+
+// Confusion counts the trials in which one skill took another's requests.
+type Confusion struct {
+	Expected string `json:"expected"`
+	Got      string `json:"got"`
+	Trials   int    `json:"trials"`
+}
+
+type skillBook struct {
+	skills     []Skill
+	byName     map[string]*Skill
+	neutral    []string
+	confusions map[Confusion]int
+	// Most skills fire on no given no_skill case, so these are counted once and corrected for those that do.
+	silent Group
+}
+
+func newSkillBook(run *record.Run) *skillBook {
+	book := &skillBook{byName: map[string]*Skill{}, neutral: run.Neutral, confusions: map[Confusion]int{}, skills: []Skill{}}
+	for _, skill := range run.Skills {
+		if !skill.Hidden {
+			book.skills = append(book.skills, Skill{Name: skill.Name, Version: skill.Version, Hash: skill.Hash})
+		}
+	}
+	for i := range book.skills {
+		book.byName[book.skills[i].Name] = &book.skills[i]
+	}
+	return book
+}
+
+func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
+	c := row.Case
+	for _, name := range c.Expect {
+		if skill := b.byName[name]; skill != nil {
+			if skill.Cases++; c.Positive() {
+				skill.Positives.add(correct)
+			}
+		}
+	}
+	for _, name := range c.Not {
+		if skill := b.byName[name]; skill != nil {
+			skill.Cases++
+			var quiet Tally
+			for _, score := range scores {
+				quiet.count(score.Outcome != golden.Error, score.Outcome != golden.Malformed && !slices.Contains(score.Unwanted, name))
+			}
+			skill.Forbidden.add(quiet)
+		}
+	}
+	known := correct.Good + correct.Bad
+	if c.ExpectsNothing() {
+		b.silent.add(Tally{Good: known, Unknown: correct.Unknown})
+	}
+	for name, fired := range b.firings(row, scores) {
+		skill := b.byName[name]
+		if skill == nil {
+			continue
+		}
+		skill.firings.add(fired)
+		if c.ExpectsNothing() {
+			skill.Unasked.add(Tally{Good: known - fired.Bad, Bad: fired.Bad, Unknown: correct.Unknown})
+			var silent Group
+			silent.add(Tally{Good: known, Unknown: correct.Unknown})
+			skill.Unasked.join(silent, -1)
+		}
+	}
+}
+
+// firings tallies, for each skill that fired, whether the case wanted it. It also notes confusions.
+func (b *skillBook) firings(row *Row, scores []golden.Score) map[string]Tally {
+	firings := map[string]Tally{}
+	for repeat, score := range scores {
+		for _, name := range row.Trial(repeat).Answer().Fired {
+			unwanted := slices.Contains(score.Unwanted, name)
+			if unwanted || slices.Contains(row.Case.Expect, name) {
+				tally := firings[name]
+				tally.count(true, !unwanted)
+				firings[name] = tally
+			}
+			if unwanted && len(row.Case.Expect) > 0 {
+				b.confusions[Confusion{Expected: strings.Join(row.Case.Expect, " or "), Got: name}]++
+			}
+		}
+		if score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
+			b.confusions[Confusion{Expected: strings.Join(row.Case.Expect, " or "), Got: skills.NoSkill}]++
+		}
+	}
+	return firings
+}
+
+func (b *skillBook) finish() ([]Skill, []Confusion) {
+	for i := range b.skills {
+		skill := &b.skills[i]
+		if !slices.Contains(b.neutral, skill.Name) {
+			skill.Unasked.join(b.silent, 1)
+		}
+		negatives := skill.Forbidden
+		negatives.join(skill.Unasked, 1)
+		skill.Recall, skill.Precision, skill.FalseTriggerRate = skill.Positives.GoodRate(), skill.firings.GoodRate(), negatives.BadRate()
+	}
+	confusions := make([]Confusion, 0, len(b.confusions))
+	for confusion, trials := range b.confusions {
+		confusion.Trials = trials
+		confusions = append(confusions, confusion)
+	}
+	slices.SortFunc(confusions, func(a, b Confusion) int {
+		return cmp.Or(cmp.Compare(b.Trials, a.Trials), cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Got, b.Got))
+	})
+	return b.skills, confusions
+}
+
+// health is the lowest share of good trials among the skills that a case is about.
+func (b *skillBook) health(c *golden.Case) float64 {
+	lowest := 1.0
+	lower := func(group Group) {
+		if known := group.Good + group.Bad; known > 0 {
+			lowest = min(lowest, float64(group.Good)/float64(known))
+		}
+	}
+	for _, name := range slices.Concat(c.Expect, c.Not) {
+		if skill := b.byName[name]; skill != nil && slices.Contains(c.Not, name) {
+			lower(skill.Forbidden)
+		} else if skill != nil {
+			lower(skill.Positives)
+		}
+	}
+	return lowest
+}

@@ -1,0 +1,65 @@
+package summary
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+// Spending is what a model's trials took, extra ones included. Reused replies cost nothing.
+type Spending struct {
+	Served      []string    `json:"served,omitempty"`
+	Calls       int         `json:"calls"` // requests sent, retries included
+	Cached      int         `json:"cached"`
+	ExtraTrials int         `json:"extra_trials"`
+	Tokens      model.Usage `json:"tokens"`
+	Cost        *float64    `json:"cost"` // nil without prices, or when the endpoint reported no tokens
+	LatencyMS   *Latency    `json:"latency_ms,omitempty"`
+	// MostInputTokens is the largest request that the endpoint says it read.
+	MostInputTokens int `json:"-"`
+}
+
+// Latency is that of the attempts that were answered.
+type Latency struct {
+	Median float64 `json:"median"`
+	P95    float64 `json:"p95"`
+}
+
+func spendingOf(run *record.Run, definition record.Model) Spending {
+	var spending Spending
+	var latencies []float64
+	served := map[string]bool{}
+	for i := range run.Trials {
+		trial := &run.Trials[i]
+		if trial.Model != definition.Name {
+			continue
+		}
+		if trial.Served != "" {
+			served[trial.Served] = true
+		}
+		if trial.Purpose != "" {
+			spending.ExtraTrials++
+		}
+		if trial.Cached {
+			spending.Cached++
+			continue
+		}
+		spending.Calls += trial.Attempts
+		spending.Tokens.Input += trial.Tokens.Input
+		spending.Tokens.Output += trial.Tokens.Output
+		spending.MostInputTokens = max(spending.MostInputTokens, trial.Tokens.Input)
+		if trial.Attempts > 0 && trial.Error == "" {
+			latencies = append(latencies, trial.LatencyMS)
+		}
+	}
+	spending.Served = slices.Sorted(maps.Keys(served))
+	if definition.Prices != nil && (len(latencies) == 0 || spending.Tokens != model.Usage{}) {
+		spending.Cost = new(definition.Prices.Cost(spending.Tokens))
+	}
+	if slices.Sort(latencies); len(latencies) > 0 {
+		spending.LatencyMS = &Latency{Median: latencies[len(latencies)/2], P95: latencies[len(latencies)*95/100]}
+	}
+	return spending
+}

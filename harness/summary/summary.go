@@ -1,0 +1,161 @@
+// Package summary derives each model's figures from a run record. Models are never pooled,
+// and extra trials stay out of every rate.
+package summary
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/stats"
+)
+
+// Model is what one model did in a run.
+type Model struct {
+	Name    string `json:"model"`
+	Cases   int    `json:"cases"`
+	Planned int    `json:"planned"`
+	Trials  int    `json:"trials"` // run, errors included
+	Errors  int    `json:"errors"`
+	// Malformed trials are scored, as misses and false triggers.
+	Malformed int `json:"malformed"`
+
+	Accuracy         stats.Rate            `json:"accuracy"`
+	FalseTriggerRate stats.Rate            `json:"false_trigger_rate"`
+	FalseTriggersBy  map[string]stats.Rate `json:"false_trigger_rate_by_kind"`
+	PassRate         stats.Rate            `json:"pass_rate"`
+	RecallAt         map[string]*float64   `json:"recall_at,omitempty"`
+
+	Spending
+	Skills     []Skill     `json:"skills"`
+	Confusions []Confusion `json:"confusions"`
+	Misses     []Result    `json:"misses"` // cases with a trial that was not correct, worst first
+	Flaky      []string    `json:"flaky"`  // ids of the cases that went both ways
+	TopErrors  []Counted   `json:"top_errors,omitempty"`
+
+	Definition record.Model `json:"-"`
+	Rows       []Row        `json:"-"`
+	Results    []Result     `json:"-"` // of every case, in the run's order
+	Positives  Group        `json:"-"`
+	Negatives  Group        `json:"-"`
+}
+
+// Counted is how often something occurred.
+type Counted struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// MostFirst sorts counts.
+func MostFirst(counts map[string]int) []Counted {
+	sorted := make([]Counted, 0, len(counts))
+	for name := range maps.Keys(counts) {
+		sorted = append(sorted, Counted{Name: name, Count: counts[name]})
+	}
+	slices.SortFunc(sorted, func(a, b Counted) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
+	return sorted
+}
+
+// Of summarises each model of a run.
+func Of(run *record.Run) []Model {
+	models := make([]Model, len(run.Models))
+	for i, definition := range run.Models {
+		models[i] = summarise(run, definition)
+	}
+	return models
+}
+
+func summarise(run *record.Run, definition record.Model) Model {
+	m := Model{
+		Name: definition.Name, Definition: definition, Cases: len(run.Cases), Planned: len(run.Cases) * run.Repeat,
+		Rows: Rows(run, definition.Name), Results: make([]Result, len(run.Cases)), Spending: spendingOf(run, definition),
+		Misses: []Result{}, Flaky: []string{},
+	}
+	bySkill := newSkillBook(run)
+	var nothingExpected, skillForbidden, passing Group
+	errors := map[string]int{}
+	for i := range m.Rows {
+		row := &m.Rows[i]
+		scores := make([]golden.Score, run.Repeat)
+		var quiet, verdict Tally
+		for repeat := range scores {
+			trial := row.Trial(repeat)
+			score := row.Case.Score(trial.Answer(), run.Neutral)
+			scores[repeat] = score
+			quiet.count(score.Outcome != golden.Error, !score.FalseTrigger)
+			m.countTrial(trial, errors)
+		}
+		result := resultOf(row, scores)
+		m.Results[i] = result
+		bySkill.add(row, scores, result.Tally)
+		if row.Case.Positive() {
+			m.Positives.add(result.Tally)
+		}
+		if row.Case.Negative() {
+			m.Negatives.add(quiet)
+		}
+		if row.Case.ExpectsNothing() {
+			nothingExpected.add(quiet)
+		} else if row.Case.Negative() {
+			skillForbidden.add(quiet)
+		}
+		verdict.count(result.Tally.Passes() || result.Tally.Fails(), result.Tally.Passes())
+		passing.add(verdict)
+		if result.Tally.Good < run.Repeat && result.Got != "" {
+			m.Misses = append(m.Misses, result)
+		}
+		if result.Tally.Good > 0 && result.Tally.Bad > 0 {
+			m.Flaky = append(m.Flaky, row.Case.ID)
+		}
+	}
+	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Positives.GoodRate(), m.Negatives.BadRate(), passing.GoodRate()
+	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": nothingExpected.BadRate(), "not": skillForbidden.BadRate()}
+	if definition.Builtin() {
+		m.RecallAt = recallAt(m.Rows)
+	}
+	m.Skills, m.Confusions = bySkill.finish()
+	m.TopErrors = MostFirst(errors)[:min(len(errors), 3)]
+	sortWorstFirst(m.Misses, bySkill)
+	return m
+}
+
+func (m *Model) countTrial(trial *record.Trial, errors map[string]int) {
+	if trial == nil {
+		return
+	}
+	m.Trials++
+	switch trial.Outcome {
+	case golden.Error:
+		m.Errors++
+		errors[trial.Error]++
+	case golden.Malformed:
+		m.Malformed++
+	default:
+	}
+}
+
+// recallAt is the share of positives with an expected skill among the first candidates,
+// before any abstention.
+func recallAt(rows []Row) map[string]*float64 {
+	recall := map[string]*float64{}
+	for name, depth := range map[string]int{"1": 1, "5": 5, "10": 10} {
+		hits, total := 0, 0
+		for i := range rows {
+			trial := rows[i].Trial(0)
+			if trial == nil || !rows[i].Case.Positive() {
+				continue
+			}
+			total++
+			for _, candidate := range trial.Candidates[:min(depth, len(trial.Candidates))] {
+				if slices.Contains(rows[i].Case.Expect, candidate.Skill) {
+					hits++
+					break
+				}
+			}
+		}
+		recall[name] = stats.NewRate(hits, total, total).Value
+	}
+	return recall
+}
