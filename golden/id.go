@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Baselines pair cases by id, so any change to how ids are derived orphans every stored baseline.
@@ -37,10 +39,15 @@ func (l *loader) claimID(c *Case) {
 // appears under several skills. Labels stay out of the id, so that relabelling keeps it.
 func (l *loader) add(c Case, owner string) {
 	if c.ID == "" {
-		c.ID = digest(owner+"\x00"+strings.Join(strings.Fields(c.Input), " "), idLength)
+		c.ID = digest(owner+"\x00"+wording(c.Input), idLength)
 		l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
 	}
 	l.Cases = append(l.Cases, c)
+}
+
+// wording drops what editors change unasked: how text is wrapped, and how accents are encoded.
+func wording(input string) string {
+	return strings.Join(strings.Fields(norm.NFC.String(input)), " ")
 }
 
 // separateIDs makes derived ids unique, by what the cases hold and never by their order.

@@ -93,7 +93,7 @@ func (s *search) path(path string) {
 	}
 }
 
-// walk lists the files below dir in the order of their names. It follows links, each folder once.
+// walk lists the files below dir in the order of their names. Links never bring it to a folder twice.
 func (s *search) walk(dir string, at place, visited map[string]bool) (found []foundFile, holdsSkills bool) {
 	resolved := realPath(dir)
 	if visited[resolved] {
@@ -117,6 +117,9 @@ func (s *search) walk(dir string, at place, visited map[string]bool) (found []fo
 		below := at.below(entry.Name())
 		if _, isSkill := s.folders.skillIn(path); isSkill {
 			below = skillRoot
+		}
+		if below == skillOtherFolder && !entry.IsDir() {
+			continue // a skill's link to its data may lead anywhere
 		}
 		inside, skillsInside := s.walk(path, below, visited)
 		for _, file := range inside {

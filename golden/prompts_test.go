@@ -1,0 +1,73 @@
+package golden_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/golden"
+)
+
+const triggerSetText = `[{"query": "Sales?", "should_trigger": true, "why": "direct"},
+{"query": "Rain?", "should_trigger": false}]`
+
+var _ = Describe("Loading other tools' files", func() {
+	inScratchFolder()
+
+	DescribeTable("reads a prompt that should not trigger as forbidding only that skill",
+		func(path, text string) {
+			suite := mustLoad(writeFile(path, text))
+			Expect(contentOf(suite)).To(Equal([]golden.Case{
+				{Input: "Sales?", Expect: []string{"orders"}},
+				{Input: "Rain?", Not: []string{"orders"}},
+			}))
+			Expect(suite.Warnings).To(BeEmpty())
+		},
+		Entry("a trigger set of any name, for the skill whose folder holds it", "skills/orders/evals/mine.json", triggerSetText),
+		Entry("a trigger set wrapped with its skill's name", "a.json", `{"skill_name": "orders", "evals": `+triggerSetText+"}"),
+		Entry("a waza file, for the skill that it names", "skills/weather/trigger_tests.yaml",
+			"skill: orders\nshould_trigger_prompts:\n  - {prompt: 'Sales?', confidence: high}\nshould_not_trigger_prompts:\n  - prompt: Rain?"),
+		Entry("a waza file of bare prompts that names no skill", "skills/orders/a.yaml", "should_trigger_prompts: ['Sales?']\nshould_not_trigger_prompts: ['Rain?']"),
+	)
+
+	DescribeTable("refuses to guess",
+		func(path, text, message string) {
+			Expect(loadProblems(writeFile(path, text))).To(ConsistOf(HavePrefix(path + message)))
+		},
+		Entry("a missing should_trigger", "skills/orders/a.json", `[{"query": "x"}]`, ":1: should_trigger is missing"),
+		Entry("a null should_trigger", "skills/orders/a.json", `[{"query": "x", "should_trigger": null}]`, ":1: should_trigger is missing"),
+		Entry("an unclear should_trigger", "skills/orders/a.json", `[{"query": "x", "should_trigger": "maybe"}]`, `:1: should_trigger must be true or false, not "maybe"`),
+		Entry("a missing query", "skills/orders/a.json", `[{"should_trigger": true}]`, ":1: query is missing or empty"),
+		Entry("a prompt that is a list", "a.yaml", "skill: orders\nshould_trigger_prompts:\n- prompt: [x]", ":3: prompt must be text"),
+		Entry("a trigger set outside any skill", "a.json", triggerSetText, ": the file does not say which skill it tests"),
+		Entry("a misspelt skill", "a.yaml", "should_trigger_prompts: [x]\nskill: order", `:2: the skill that this file tests: "order" names no skill; did you mean "orders"?`),
+	)
+
+	It("does not give a skill's trigger set to the skill around it", func() {
+		writeFile("skills/orders/inner/SKILL.md", "")
+		Expect(loadProblems(writeFile("skills/orders/inner/eval_set.json", triggerSetText))).To(ConsistOf(ContainSubstring(`"inner" names no skill`)))
+	})
+
+	It("skips the positives of a hidden skill, with a warning", func() {
+		suite := mustLoad(writeFile("skills/deploy/eval_set.json", triggerSetText))
+		Expect(inputsOf(suite)).To(Equal([]string{"Rain?"}))
+		Expect(messagesOf(suite.Warnings)).To(ConsistOf(HaveSuffix("deploy is hidden from routing, so its positives are skipped (1 of 2 prompts)")))
+	})
+
+	Describe("evals.json", func() {
+		const text = `{"skill_name": "orders", "evals": [{"id": 1, "prompt": "Sales?", "assertions": ["has a total"]}]}`
+
+		It("is read as positives when it is named, and says so", func() {
+			suite := mustLoad("./"+writeFile("skills/orders/evals/evals.json", text), writeFile("skills/orders/cases.yaml", "- {input: x, not: orders}"), "skills")
+			Expect(contentOf(suite)).To(ContainElement(golden.Case{Input: "Sales?", Expect: []string{"orders"}}))
+			Expect(messagesOf(suite.Warnings)).To(ConsistOf(ContainSubstring("every prompt is read as a positive")))
+		})
+
+		It("is otherwise passed over under any name, with one warning for all", func() {
+			writeFile("golden/a/evals.json", text)
+			writeFile("golden/b/renamed.json", text)
+			suite := mustLoad("golden")
+			Expect(suite.Cases).To(BeEmpty())
+			Expect(messagesOf(suite.Warnings)).To(ConsistOf(HavePrefix("golden/a/evals.json: not read (and 1 more like it): an evals.json has no routing labels")))
+		})
+	})
+})

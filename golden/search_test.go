@@ -1,0 +1,118 @@
+package golden_test
+
+import (
+	"os"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/golden"
+)
+
+var _ = Describe("Finding case files", func() {
+	inScratchFolder()
+
+	// writeCase writes one case whose input is its file's path.
+	writeCase := func(path string) string { return writeFile(path, `[{"input": "`+path+`", "expect": "orders"}]`) }
+
+	BeforeEach(func() {
+		for _, skill := range shopCatalogue().Skills {
+			Expect(os.MkdirAll(skill.Dir, 0o755)).To(Succeed())
+		}
+	})
+
+	Describe("beside skills", func() {
+		DescribeTable("finds a file by its name",
+			func(name string) {
+				path := writeCase("skills/orders/" + name)
+				files, warnings := golden.Beside(shopCatalogue())
+				Expect(files).To(ConsistOf(path))
+				Expect(warnings).To(BeEmpty())
+			},
+			EntryDescription("%s"),
+			Entry(nil, "trigger-eval.json"), Entry(nil, "evals/eval_set.json"), Entry(nil, "eval/eval_queries.json"),
+			Entry(nil, "tests/trigger_tests.yaml"), Entry(nil, "cases.csv"), Entry(nil, "golden/eu/sales.cases.jsonl"),
+		)
+
+		DescribeTable("leaves alone what belongs to the skill itself",
+			func(name string) {
+				writeCase("skills/orders/" + name)
+				files, warnings := golden.Beside(shopCatalogue())
+				Expect(files).To(BeEmpty())
+				Expect(warnings).To(BeEmpty())
+			},
+			EntryDescription("%s"),
+			Entry(nil, "manifest.yaml"), Entry(nil, "test_cases.json"), Entry(nil, "tests/fixtures/input.json"), Entry(nil, "node_modules/x/cases.json"),
+		)
+
+		DescribeTable("says so when it passes over what may hold cases",
+			func(name string) {
+				path := writeCase("skills/orders/" + name)
+				files, warnings := golden.Beside(shopCatalogue())
+				Expect(files).To(BeEmpty())
+				Expect(messagesOf(warnings)).To(ConsistOf(HavePrefix(path + ": not read: ")))
+			},
+			EntryDescription("%s"),
+			Entry(nil, "evals/evals.json"), Entry(nil, "evals/queries.json"), Entry(nil, "assets/cases.csv"),
+		)
+
+		It("does not enter a nested skill", func() {
+			writeFile("skills/orders/tests/inner/SKILL.md", "")
+			writeCase("skills/orders/tests/inner/cases.json")
+			Expect(golden.Beside(shopCatalogue())).To(BeEmpty())
+		})
+	})
+
+	Describe("in a folder", func() {
+		It("reads files of any name at any depth, in order, and names what it cannot read", func() {
+			paths := []string{writeCase("golden/a.json"), writeCase("golden/eu/b.yaml")}
+			for _, other := range []string{"README.md", ".DS_Store", "~$a.csv", "more.xlsx"} {
+				writeFile("golden/"+other, "?")
+			}
+			suite := mustLoad("golden")
+			Expect(inputsOf(suite)).To(Equal(paths))
+			Expect(messagesOf(suite.Warnings)).To(ConsistOf(HavePrefix("golden/more.xlsx: not read: ")))
+		})
+
+		It("reads only the files beside skills when the folder holds skills, and says what else it saw", func() {
+			beside := writeCase("skills/orders/cases.json")
+			writeCase("skills/registry.yaml")
+			writeCase("golden/routing.yaml")
+			suite := mustLoad(".")
+			Expect(inputsOf(suite)).To(ConsistOf(beside))
+			Expect(messagesOf(suite.Warnings)).To(ConsistOf(HavePrefix("golden/routing.yaml: not read: ")))
+		})
+
+		It("enters a dot folder that holds the catalogue's skills", func() {
+			catalogue := shopCatalogue()
+			catalogue.Find("orders").Dir = ".claude/skills/orders"
+			writeFile(".claude/skills/orders/eval_set.json", triggerSetText)
+			Expect(golden.Load(catalogue, ".")).To(HaveField("Cases", HaveLen(2)))
+		})
+
+		It("reads the cases beside another copy of a skill", func() {
+			writeFile("old/orders/SKILL.md", "")
+			writeFile("old/orders/evals/eval_set.json", triggerSetText)
+			Expect(mustLoad("old").Cases).To(HaveExactElements(HaveField("Expect", ConsistOf("orders")), HaveField("Not", ConsistOf("orders"))))
+		})
+
+		It("loads a file once however it is reached, even through a loop of links", func() {
+			path := writeCase("golden/a.json")
+			Expect(os.Symlink("a.json", "golden/link.json")).To(Succeed())
+			Expect(os.Symlink(".", "golden/loop")).To(Succeed())
+			suite := mustLoad(path, "golden", "./golden/../golden/a.json")
+			Expect(suite.Cases).To(HaveLen(1))
+			Expect(suite.Warnings).To(BeEmpty())
+		})
+
+		It("is not misled by one skill's link to another's cases", func() {
+			path := writeCase("skills/refunds/evals/cases.json")
+			Expect(os.Symlink("../refunds/evals", "skills/orders/shared")).To(Succeed())
+			Expect(inputsOf(mustLoad("skills"))).To(ConsistOf(path))
+		})
+
+		It("warns when it finds nothing", func() {
+			Expect(messagesOf(mustLoad("skills").Warnings)).To(ConsistOf("skills: holds no case files"))
+		})
+	})
+})
