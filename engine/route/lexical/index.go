@@ -1,12 +1,11 @@
-// Package lexical ranks skills by the words that they share with a request.
+// Package lexical ranks skills by the words that they share with a request. It works offline, and
+// gives the same scores on every run and processor. docs/builtin.md describes the method.
 package lexical
 
 import (
 	"cmp"
-	"maps"
-	"math"
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -14,61 +13,91 @@ import (
 // Match is one skill's standing for a request.
 type Match struct {
 	Skill string
+	// Score orders the matches of one request. It is not a probability, and may be negative.
 	Score float64
 }
 
 // Index ranks a fixed set of skills. It is safe for concurrent use.
 type Index struct {
-	names    []string
-	postings map[string][]posting
+	names         []string // sorted; a skill is known by its place here
+	exampleCounts []int
+	similarity    *model
+	classifier    *model // nil when no skill has examples
 }
 
-type posting struct {
-	skill  int
-	weight float64
-}
-
-// Train builds the index of the listings.
+// Train builds an index from the names, descriptions, keywords and examples of the listings, whose
+// order does not matter. Names must be unique.
 func Train(listings []skills.Listing) *Index {
-	listings = slices.SortedFunc(slices.Values(listings), func(a, b skills.Listing) int { return cmp.Compare(a.Name, b.Name) })
-	x := &Index{postings: map[string][]posting{}}
-	counts := make([]map[string]float64, len(listings))
-	for i, l := range listings {
+	listings = slices.SortedFunc(slices.Values(listings), func(a, b skills.Listing) int {
+		return cmp.Compare(a.Name, b.Name)
+	})
+	described := describe(listings)
+	x := &Index{similarity: trainSimilarity(described), classifier: trainClassifier(listings, described)}
+	for _, l := range listings {
 		x.names = append(x.names, l.Name)
-		counts[i] = count(strings.Join(slices.Concat([]string{l.Name, l.Description}, l.Keywords, l.Examples), "\n"))
-		var total float64
-		for _, n := range counts[i] {
-			total += n
-		}
-		for term, n := range counts[i] {
-			x.postings[term] = append(x.postings[term], posting{i, math.Sqrt(n / total)})
-		}
+		x.exampleCounts = append(x.exampleCounts, len(l.Examples))
 	}
 	return x
 }
 
-func count(text string) map[string]float64 {
-	counts := map[string]float64{}
-	for _, word := range splitWords(text) {
-		word = " " + word + " "
-		for i := 0; i+5 <= len(word); i++ {
-			counts[word[i:i+5]]++
-		}
+// Rank returns up to limit skills, best first and ties by name, and whether the best one fits the
+// request. The matches are given even when it does not.
+func (x *Index) Rank(request string, limit int) (matches []Match, fits bool) {
+	if len(x.names) == 0 {
+		return nil, false
 	}
-	return counts
+	terms := termsOf(request)
+	similarities := x.similarity.score(terms, len(x.names))
+	scores, margins := similarities, make([]float32, len(x.names))
+	if x.classifier != nil {
+		margins = x.classifier.score(terms, len(x.names))
+		scores = x.combine(similarities, margins)
+	}
+	best := slices.Index(scores, slices.Max(scores))
+	return x.top(scores, limit), x.fits(best, similarities[best], margins[best])
 }
 
-// Rank returns up to limit skills, best first and ties by name, and whether the best one fits.
-func (x *Index) Rank(request string, limit int) (matches []Match, fits bool) {
-	for _, name := range x.names {
-		matches = append(matches, Match{Skill: name})
-	}
-	counts := count(request)
-	for _, term := range slices.Sorted(maps.Keys(counts)) {
-		for _, p := range x.postings[term] {
-			matches[p.skill].Score += p.weight / math.Sqrt(float64(len(counts)*len(x.postings[term])))
+// combine puts skills with and without examples on one scale. Examples order the skills that have
+// them, and that group as a whole stands where its best description puts it, or higher if the
+// classifier is sure. Otherwise the skills with examples would take the others' requests.
+func (x *Index) combine(similarities, margins []float32) []float32 {
+	const doubt = 0.35 // the part of a margin that does not count against a description
+	scores := slices.Clone(similarities)
+	var standing, leader float32
+	for skill, count := range x.exampleCounts {
+		if count > 0 {
+			scores[skill] = margins[skill] + product(x.descriptionShare(skill), similarities[skill])
+			standing = max(standing, similarities[skill], margins[skill]-doubt)
+			leader = max(leader, scores[skill])
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
-	return matches[:max(0, min(limit, len(matches)))], len(matches) > 0 && matches[0].Score > 0.06
+	for skill, count := range x.exampleCounts {
+		if count > 0 {
+			scores[skill] = standing - (leader - scores[skill])
+		}
+	}
+	return scores
+}
+
+// descriptionShare is how much a skill's description counts beside its examples.
+func (x *Index) descriptionShare(skill int) float32 {
+	return 1 / float32(1+x.exampleCounts[skill])
+}
+
+func (x *Index) top(scores []float32, limit int) []Match {
+	limit = min(limit, len(scores))
+	if limit <= 0 {
+		return nil
+	}
+	matches := make([]Match, 0, limit+1)
+	for skill, score := range scores {
+		match := Match{x.names[skill], float64(score)}
+		if len(matches) == limit && match.Score <= matches[limit-1].Score {
+			continue
+		}
+		place := sort.Search(len(matches), func(i int) bool { return matches[i].Score < match.Score })
+		matches = slices.Insert(matches, place, match)
+		matches = matches[:min(limit, len(matches))]
+	}
+	return matches
 }

@@ -23,7 +23,7 @@ func splitWords(text string) []string {
 		switch {
 		case isUnspaced(r):
 			flush()
-			words = append(words, string(r))
+			words = append(words, string(simplify(r)))
 		case r == '\'' || r == '’': // "what's" and "whats" are one word
 		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && len(word) > 0:
 			if startsHump(runes, i) {

@@ -1,0 +1,16 @@
+package lexical
+
+// fits reports whether the evidence for a skill is more than chance would give. The description and
+// the examples each have a bar, and the fractions of the two bars that are reached must add up to 1.
+func (x *Index) fits(skill int, similarity, margin float32) bool {
+	// The best of many skills scores higher by chance than the best of a few.
+	crowd := crowding(len(x.names))
+	similarityBar := 0.08 + product(0.06, crowd)
+	marginBar := 0.25 + product(0.2, crowd)
+	return product(x.descriptionShare(skill), similarity)/similarityBar+margin/marginBar >= 1
+}
+
+// crowding rises from 0 for an empty catalogue, through a half at ten skills, towards 1.
+func crowding(skillCount int) float32 {
+	return float32(skillCount) / float32(skillCount+10)
+}
