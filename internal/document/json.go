@@ -52,7 +52,9 @@ func (w *jsonWalker) value(depth int) (*Node, error) {
 	case '"':
 		node.Kind, node.Text = String, w.text()
 	case '[', '{':
-		return node, w.collection(node, depth)
+		if err := w.collection(node, depth); err != nil {
+			return nil, err
+		}
 	case 'n':
 		w.word()
 	case 't', 'f':

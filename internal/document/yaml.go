@@ -2,10 +2,12 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -25,7 +27,7 @@ func ParseYAML(text []byte, start problem.Position) (*Node, error) {
 		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-			return nil, problem.New(converter.at(max(load.Mark.Line, 1)), "not valid YAML: %s", load.Message)
+			return nil, problem.New(converter.at(max(load.Mark.Line, 1)), "not valid YAML: %s%s", load.Message, invisibleCause(text, load.Mark.Line))
 		} else if err != nil {
 			return nil, problem.New(start, "not valid YAML: %v", err)
 		}
@@ -40,6 +42,21 @@ func ParseYAML(text []byte, start problem.Position) (*Node, error) {
 			root = node
 		}
 	}
+}
+
+// invisibleCause names a character that an editor does not show, on the line of an error or the one before.
+func invisibleCause(text []byte, line int) string {
+	number := 0
+	for written := range bytes.Lines(text) {
+		switch number++; {
+		case number != line && number != line-1:
+		case bytes.HasPrefix(bytes.TrimLeft(written, " "), []byte("\t")):
+			return "; indent with spaces, not tabs"
+		case bytes.Contains(written, []byte("\u00a0")):
+			return "; replace the no-break space (U+00A0) near here with a plain one"
+		}
+	}
+	return ""
 }
 
 type yamlConverter struct {
@@ -75,7 +92,9 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int, inAlias bool) (*Node
 		}
 	case yaml.MappingNode:
 		node.Kind = Map
-		return node, c.convertFields(node, from, depth, inAlias)
+		if err := c.convertFields(node, from, depth, inAlias); err != nil {
+			return nil, err
+		}
 	default:
 		node.Kind, node.Text = scalarKind(from), from.Value
 	}
@@ -85,7 +104,7 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int, inAlias bool) (*Node
 func (c *yamlConverter) convertFields(node *Node, from *yaml.Node, depth int, inAlias bool) error {
 	var merged []Field
 	for pair := range slices.Chunk(from.Content, 2) {
-		key := pair[0]
+		key := cmp.Or(pair[0].Alias, pair[0])
 		value, err := c.convert(pair[1], depth+1, inAlias)
 		switch {
 		case err != nil:
@@ -117,9 +136,12 @@ func scalarKind(scalar *yaml.Node) Kind {
 	case "!!null":
 		return Null
 	case "!!bool":
-		return Bool
+		if strings.EqualFold(scalar.Value, "true") || strings.EqualFold(scalar.Value, "false") {
+			return Bool
+		}
 	case "!!int", "!!float":
-		if jsonNumber(scalar.Value) != "" {
+		// An explicit tag may be on any text.
+		if strings.IndexAny(jsonNumber(scalar.Value), "-0123456789") == 0 {
 			return Number
 		}
 	}

@@ -3,6 +3,7 @@ package problem
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -22,7 +23,7 @@ func Suggest(wrong string, valid []string) string {
 		}
 	}
 	switch {
-	case least <= max(2, len(wrong)/3):
+	case least <= max(2, utf8.RuneCountInString(wrong)/3):
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	case len(valid) <= fewChoices:
 		return "; use one of " + strings.Join(valid, ", ")
