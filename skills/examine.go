@@ -21,7 +21,7 @@ func (s *search) examineFiles(files []string, within zone) (isSkill bool) {
 			s.sources = append(s.sources, source{path: path, format: markdownFormat})
 			isSkill = true
 		case isManifestFile(path) && within != assetZone:
-			isSkill = s.examineManifest(path, within) || isSkill
+			isSkill = s.examineManifest(path, within, slices.ContainsFunc(files, isSkillMarkdown)) || isSkill
 		case strings.EqualFold(filepath.Base(path), "SKILL.md.txt") && within != assetZone:
 			s.warnings.Addf(problem.Position{Path: path}, "skipped; rename it to SKILL.md to load it")
 		}
@@ -37,25 +37,26 @@ func (s *search) examineFiles(files []string, within zone) (isSkill bool) {
 }
 
 // examineManifest allows for the many other things that are called manifest.json or manifest.yaml.
-func (s *search) examineManifest(path string, within zone) (isSkill bool) {
+func (s *search) examineManifest(path string, within zone, besideMarkdown bool) (isSkill bool) {
 	root, err := document.Read(path)
 	if err != nil {
 		return s.examineBrokenManifest(path, err, within)
 	}
-	found := source{path: path, root: root, format: likelyFormatOf(root)}
-	if within == skillZone && stem(path) != "skill" {
-		found.format = formatOf(root)
-	}
-	if found.format == unknownFormat && hasManifestKeys(root) && !isOtherDocument(root) {
-		found.format = manifestFormat // one that lacks its name
+	mayBeAsset := within == skillZone || besideMarkdown
+	found := likelyFormatOf(root)
+	switch {
+	case found == unknownFormat && hasManifestKeys(root) && !isOtherDocument(root):
+		found = manifestFormat // one that lacks its name
+	case mayBeAsset && stem(path) == "manifest" && !(besideMarkdown && hasOnlyListingKeys(root)):
+		found = formatOf(root)
 	}
 	switch {
-	case found.format == manifestFormat, found.format != unknownFormat && within == openZone:
-		s.sources = append(s.sources, found)
-	case within == openZone && !isOtherDocument(root):
-		s.warnings.Addf(root.At, "skipped: a skill's manifest has a name and a description")
+	case found == manifestFormat, found != unknownFormat && !mayBeAsset:
+		s.sources = append(s.sources, source{path: path, format: found, root: root})
+	case stem(path) == "skill", !isOtherDocument(root) && (!mayBeAsset || besideMarkdown && root.Get("name") != nil):
+		s.warnings.Addf(root.At, "skipped: this does not look like a skill's manifest")
 	}
-	return found.format == manifestFormat
+	return found == manifestFormat
 }
 
 func (s *search) examineBrokenManifest(path string, err error, within zone) (isSkill bool) {
@@ -68,26 +69,15 @@ func (s *search) examineBrokenManifest(path string, err error, within zone) (isS
 		return false
 	}
 	s.problems.Add(problem.Position{Path: path}, err)
-	s.keepName(path, text)
+	s.keepName(path)
 	return true
-}
-
-// keepName keeps the skill of a manifest that cannot be parsed, so that its cases are not reported too.
-func (s *search) keepName(path string, text []byte) {
-	at := problem.Position{Path: path, Line: 1}
-	if name := (frontMatter{start: at, lines: strings.Split(string(text), "\n")}).guessName(); name != "" {
-		skill := &Skill{Listing: Listing{Name: name}, Source: at, Dir: filepath.Dir(path)}
-		s.add(definition{Skill: skill, format: manifestFormat, incomplete: true}, nil)
-	}
 }
 
 // examineLooseFile judges a file by its content. What only resembles skills is a warning, and the rest is no concern.
 func (s *search) examineLooseFile(path string) {
 	root, err := document.Read(path)
 	if err != nil {
-		text, _ := textfile.Read(path) // an unreadable file mentions nothing
-		if slices.Contains([]string{"skills", "tools", "registry"}, stem(path)) ||
-			mentionsKey(text, "skills", "tools", "function", "parameters", "input_schema", "inputSchema") && mentionsKey(text, "description") {
+		if isBrokenSkillFile(path) {
 			s.problems.Add(problem.Position{Path: path}, err)
 		} else {
 			s.warnOfUnreadable(err)
@@ -101,6 +91,13 @@ func (s *search) examineLooseFile(path string) {
 	} else if !isOtherDocument(root) && (isDescribed(root) || anyEntry(toolsOf(root), isDescribed)) {
 		s.warnings.Addf(root.At, "skipped: it is not clear that this file describes skills; name this path to load it")
 	}
+}
+
+func isBrokenSkillFile(path string) bool {
+	text, _ := textfile.Read(path) // an unreadable file mentions nothing
+	return slices.Contains([]string{"skills", "tools", "registry"}, stem(path)) ||
+		mentionsKey(text, "skills", "tools", "function", "parameters", "input_schema", "inputSchema") &&
+			mentionsKey(text, "description") && !mentionsKey(text, "question", "expect", "steps", "format_version")
 }
 
 func (s *search) warnOfUnreadable(err error) {

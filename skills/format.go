@@ -70,6 +70,9 @@ func listFormatOf(root *document.Node) format {
 // isOtherDocument recognises what has names and descriptions but defines no skill: workflows,
 // run records, case files, and the manifests of Kubernetes, browsers and CI.
 func isOtherDocument(root *document.Node) bool {
+	if isManifestFile(root.At.Path) && hasAny(root, "executor", "input_schema") {
+		return false
+	}
 	return hasAny(root, "steps", "format_version", "apiVersion", "manifest_version", "start_url", "icons", "runs", "jobs") ||
 		hasAny(root, "cases", "evals") && !hasAny(root, "skills", "tools") && !isManifestFile(root.At.Path) ||
 		isList(root) && anyEntry(root, func(item *document.Node) bool {
@@ -88,7 +91,11 @@ func isDescribed(node *document.Node) bool {
 }
 
 func isBareListing(node *document.Node) bool {
-	return isDescribed(node) && hasOnly(node, "name", "description", "version", "examples")
+	return isDescribed(node) && hasOnlyListingKeys(node)
+}
+
+func hasOnlyListingKeys(node *document.Node) bool {
+	return hasOnly(node, "name", "description", "version", "examples")
 }
 
 func isSkillMarkdown(path string) bool { return strings.EqualFold(filepath.Base(path), "SKILL.md") }

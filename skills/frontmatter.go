@@ -71,13 +71,13 @@ func (f frontMatter) line(at problem.Position) string {
 	return ""
 }
 
-// guessName finds the name in front matter that cannot be parsed as a whole.
-func (f frontMatter) guessName() string {
-	for _, line := range f.lines {
+// guessName finds the name in YAML that cannot be parsed as a whole.
+func guessName(lines []string) string {
+	for _, line := range lines {
 		if !strings.HasPrefix(line, "name:") {
 			continue
 		}
-		if node, err := parseLines([]string{line}, f.start); err == nil && node.Get("name") != nil {
+		if node, err := parseLines([]string{line}, problem.Position{}); err == nil && node.Get("name") != nil {
 			return strings.TrimSpace(node.Get("name").Text)
 		}
 	}

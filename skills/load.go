@@ -39,6 +39,9 @@ func (r *reading) findSources(path string) []source {
 		named, err := namedSource(filepath.Clean(path))
 		if err != nil {
 			r.problems.Add(at, err)
+			if isManifestFile(path) {
+				r.keepName(path)
+			}
 			return nil
 		}
 		return []source{named}

@@ -54,6 +54,9 @@ func (r *reading) foreignManifest(node *document.Node) nestedManifest {
 		"validation_rules", "side_effects", "timeout_seconds", "retryable", "max_retries", "inputs", "outputs", "execution")
 
 	nested := written.nestedManifest
+	if !isMap(nested.Executor) {
+		nested.Executor = nil
+	}
 	if written.Author != nil {
 		nested.Author = cmp.Or(written.Author.Get("name"), written.Author).Text
 	}

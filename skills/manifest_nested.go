@@ -3,12 +3,15 @@ package skills
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // nestedManifest is skilldrill's own spelling. The other spellings are translated into it.
@@ -45,15 +48,24 @@ type triggers struct {
 func (r *reading) readManifest(node *document.Node, dir string) {
 	var skill *Skill
 	switch {
-	case node.Get("executor") == nil && isSkillYAML(node):
+	case !isMap(node.Get("executor")) && isSkillYAML(node):
 		skill = r.skillYAML(node)
-	case node.Get("executor") == nil && isFlatManifest(node, dir):
+	case !isMap(node.Get("executor")) && isFlatManifest(node, dir):
 		skill = r.flatManifest(node, dir)
 	default:
 		skill = r.nestedManifest(node)
 	}
 	skill.Dir = dir
 	r.add(definition{Skill: skill, format: manifestFormat, content: digest(node.JSON())}, node)
+}
+
+// keepName keeps the skill of a manifest that cannot be parsed, so that its cases are not reported too.
+func (r *reading) keepName(path string) {
+	text, _ := textfile.Read(path) // an unreadable file names nothing
+	if name := guessName(strings.Split(string(text), "\n")); name != "" {
+		skill := &Skill{Listing: Listing{Name: name}, Source: problem.Position{Path: path, Line: 1}, Dir: filepath.Dir(path)}
+		r.add(definition{Skill: skill, format: manifestFormat, incomplete: true}, nil)
+	}
 }
 
 func (r *reading) nestedManifest(node *document.Node) *Skill {

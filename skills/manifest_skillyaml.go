@@ -75,15 +75,35 @@ func (r *reading) propertySchema(parameter *document.Node) (property *document.N
 		r.warnOfMisspeltKeys(parameter, "type", "description", "required", "default", "enum")
 	}
 	property = &document.Node{Kind: document.Map, At: parameter.At}
-	if name := r.schemaType(written.Type, cmp.Or(parameter.Get("type"), parameter).At); name != "" {
+	name := r.schemaType(written.Type, cmp.Or(parameter.Get("type"), parameter).At)
+	if name != "" {
 		setField(property, "type", textNode(name, parameter.At))
 	}
 	for _, key := range []string{"description", "default", "enum"} {
 		if value := given(parameter.Get(key)); value != nil {
+			if key == "default" {
+				value = typedDefault(value, name)
+			}
 			setField(property, key, value)
 		}
 	}
 	return property, written.Required
+}
+
+// typedDefault lets the declared type, not the quotes, decide whether 2000 is text or a number.
+func typedDefault(value *document.Node, schemaType string) *document.Node {
+	if isCollection(value) {
+		return value
+	}
+	switch schemaType {
+	case "string":
+		return textNode(value.Text, value.At)
+	case "integer", "number", "boolean":
+		if bare, err := document.ParseJSON([]byte(value.Text), value.At); err == nil && given(bare) != nil {
+			return bare
+		}
+	}
+	return value
 }
 
 // schemaType returns JSON Schema's name for a type, or "" where any value will do.

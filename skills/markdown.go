@@ -20,7 +20,7 @@ func (r *reading) readMarkdown(path string) {
 	if err != nil {
 		r.problems.Add(skill.Source, err)
 		// Without the skill, every case that names it would be reported too.
-		if skill.Name = cmp.Or(front.guessName(), folderName(skill.Dir)); skill.Name != "" {
+		if skill.Name = cmp.Or(guessName(front.lines), folderName(skill.Dir)); skill.Name != "" {
 			r.add(definition{Skill: skill, format: markdownFormat, incomplete: true}, nil)
 		}
 		return
@@ -63,8 +63,8 @@ func (f frontMatter) lostText() problem.List {
 			continue
 		}
 		_, rest, _ := strings.Cut(f.line(field.Value.At), field.Value.Text+" #")
-		if rest != "" && rest[0] != ' ' {
-			warnings.Addf(field.At, "%s ends at %q, which starts a YAML comment; put the text in quotes", field.Key, " #"+strings.Fields(rest + " #")[0])
+		if word, _, _ := strings.Cut(rest, " "); word != "" {
+			warnings.Addf(field.At, "%s ends at %q, which starts a YAML comment; put the text in quotes", field.Key, "#"+word)
 		}
 	}
 	return warnings

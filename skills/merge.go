@@ -12,6 +12,7 @@ func (r *reading) catalogue() *Catalogue {
 	for _, defined := range r.definitions {
 		byName[defined.Name] = append(byName[defined.Name], defined)
 	}
+	r.warnOfSplitFolders()
 	catalogue := &Catalogue{older: map[string][]*Skill{}}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		namesakes := r.joinFolders(byName[name])
@@ -25,6 +26,18 @@ func (r *reading) catalogue() *Catalogue {
 		}
 	}
 	return catalogue
+}
+
+// warnOfSplitFolders finds a SKILL.md and a manifest that share a folder but, perhaps by a slip, not a name.
+func (r *reading) warnOfSplitFolders() {
+	first := map[string]definition{}
+	for _, defined := range r.definitions {
+		if other, shared := first[defined.Dir]; !shared {
+			first[defined.Dir] = defined
+		} else if defined.Dir != "" && other.Name != defined.Name {
+			r.warnings.Addf(defined.Source, "skill %q shares its folder with %q (%s); give both one name if they are one skill", defined.Name, other.Name, other.Source)
+		}
+	}
 }
 
 // joinFolders makes one skill of a SKILL.md and the manifest beside it.

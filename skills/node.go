@@ -2,6 +2,7 @@ package skills
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
 )
@@ -25,7 +26,7 @@ func hasAny(node *document.Node, keys ...string) bool {
 }
 
 func hasOnly(node *document.Node, keys ...string) bool {
-	return !slices.ContainsFunc(node.Fields, func(field document.Field) bool { return !slices.Contains(keys, field.Key) })
+	return !slices.ContainsFunc(node.Fields, func(field document.Field) bool { return !slices.Contains(keys, strings.ToLower(field.Key)) })
 }
 
 // anyEntry reports whether an item of a list, or a value of a map, passes the test.

@@ -50,14 +50,16 @@ func (r *reading) add(defined definition, node *document.Node) {
 	case strings.ContainsFunc(defined.Name, unicode.IsControl):
 		r.problems.Addf(at, "name %q holds a line break or another control character", defined.Name)
 	default:
-		defined.incomplete = defined.incomplete || isCollection(node.Get("description")) || hasMisspeltDescription(defined, node)
+		// The description may be what a reported mistake was about.
+		if defined.Description == "" && len(r.problems) > 0 && attemptsDescription(node) {
+			defined.incomplete = true
+		}
 		r.definitions = append(r.definitions, defined)
 	}
 }
 
-// hasMisspeltDescription is true where a strict format has already refused the key that was meant.
-func hasMisspeltDescription(defined definition, node *document.Node) bool {
-	return defined.Description == "" && node != nil && slices.ContainsFunc(node.Fields, func(field document.Field) bool {
+func attemptsDescription(node *document.Node) bool {
+	return isCollection(node.Get("description")) || node != nil && slices.ContainsFunc(node.Fields, func(field document.Field) bool {
 		return problem.Misspelling(field.Key, []string{"description"}) != ""
 	})
 }
