@@ -5,9 +5,12 @@ package lexical
 func (x *Index) fits(skill int, similarity, margin float32) bool {
 	// The best of many skills scores higher by chance than the best of a few.
 	crowd := crowding(len(x.names))
-	similarityBar := 0.08 + product(0.06, crowd)
+	similarityBar := 0.06 + product(0.09, crowd*crowd)
 	marginBar := 0.25 + product(0.2, crowd)
-	return product(x.descriptionShare(skill), similarity)/similarityBar+margin/marginBar >= 1
+	// A few examples cover little of a skill, so its description still counts: half, at four examples.
+	examples := float32(x.exampleCounts[skill]) / 4
+	share := 1 / (1 + product(examples, examples))
+	return product(share, similarity)/similarityBar+margin/marginBar >= 1
 }
 
 // crowding rises from 0 for an empty catalogue, through a half at ten skills, towards 1.

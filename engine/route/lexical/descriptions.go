@@ -24,7 +24,7 @@ func describe(listings []skills.Listing) [][]term {
 // trainSimilarity returns a model whose score is close to the cosine of a request and a description.
 func trainSimilarity(described [][]term) *model {
 	m := newModel(described, weighting{
-		kinds: [...]float32{wordTerm: 1, characterTerm: 0.5, pairTerm: 0.35, fragmentTerm: 0.25},
+		kinds: [...]float32{wordTerm: 1, pairTerm: 0.35, fragmentTerm: 0.25, characterTerm: 0.5, compoundTerm: 1},
 	})
 	for skill, terms := range described {
 		vector, length := m.vector(terms)

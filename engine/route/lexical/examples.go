@@ -27,7 +27,7 @@ func trainClassifier(listings []skills.Listing, described [][]term) *model {
 		termsBySkill[s.skill] = append(termsBySkill[s.skill], s.terms...)
 	}
 	m := newModel(termsBySkill, weighting{
-		kinds: [...]float32{wordTerm: 1, characterTerm: 0.5, pairTerm: 0.7, fragmentTerm: 0.3},
+		kinds: [...]float32{wordTerm: 1, pairTerm: 0.7, fragmentTerm: 0.3, characterTerm: 0.5, compoundTerm: 1},
 		// Phrasing tells skills apart, but it takes many skills to learn which phrasing is common to all.
 		function: crowding(len(listings)),
 		dampened: true,

@@ -5,7 +5,6 @@ package lexical
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -53,7 +52,12 @@ func (x *Index) Rank(request string, limit int) (matches []Match, fits bool) {
 		margins = x.classifier.score(terms, len(x.names))
 		scores = x.combine(similarities, margins)
 	}
-	best := slices.Index(scores, slices.Max(scores))
+	best := 0
+	for skill, score := range scores {
+		if score > scores[best] {
+			best = skill
+		}
+	}
 	return x.top(scores, limit), x.fits(best, similarities[best], margins[best])
 }
 
@@ -66,9 +70,14 @@ func (x *Index) combine(similarities, margins []float32) []float32 {
 	var standing, leader float32
 	for skill, count := range x.exampleCounts {
 		if count > 0 {
-			scores[skill] = margins[skill] + product(x.descriptionShare(skill), similarities[skill])
-			standing = max(standing, similarities[skill], margins[skill]-doubt)
-			leader = max(leader, scores[skill])
+			// The fewer the examples, the more the description has to add.
+			scores[skill] = margins[skill] + similarities[skill]/float32(1+count)
+			if s := max(similarities[skill], margins[skill]-doubt); s > standing {
+				standing = s
+			}
+			if scores[skill] > leader {
+				leader = scores[skill]
+			}
 		}
 	}
 	for skill, count := range x.exampleCounts {
@@ -79,25 +88,28 @@ func (x *Index) combine(similarities, margins []float32) []float32 {
 	return scores
 }
 
-// descriptionShare is how much a skill's description counts beside its examples.
-func (x *Index) descriptionShare(skill int) float32 {
-	return 1 / float32(1+x.exampleCounts[skill])
-}
-
+// top keeps the best scores by insertion, which beats sorting them all when limit is small.
 func (x *Index) top(scores []float32, limit int) []Match {
 	limit = min(limit, len(scores))
 	if limit <= 0 {
 		return nil
 	}
-	matches := make([]Match, 0, limit+1)
+	leaders := make([]int, 0, limit)
 	for skill, score := range scores {
-		match := Match{x.names[skill], float64(score)}
-		if len(matches) == limit && match.Score <= matches[limit-1].Score {
+		if len(leaders) < limit {
+			leaders = append(leaders, skill)
+		} else if score <= scores[leaders[limit-1]] {
 			continue
 		}
-		place := sort.Search(len(matches), func(i int) bool { return matches[i].Score < match.Score })
-		matches = slices.Insert(matches, place, match)
-		matches = matches[:min(limit, len(matches))]
+		place := len(leaders) - 1
+		for ; place > 0 && scores[leaders[place-1]] < score; place-- {
+			leaders[place] = leaders[place-1]
+		}
+		leaders[place] = skill
+	}
+	matches := make([]Match, limit)
+	for i, skill := range leaders {
+		matches[i] = Match{x.names[skill], float64(scores[skill])}
 	}
 	return matches
 }

@@ -4,7 +4,7 @@ import "math"
 
 // weighting says how much each sort of term counts, against 1 for a word that only one skill has.
 type weighting struct {
-	kinds    [functionTerm]float32
+	kinds    [kindCount]float32
 	function float32 // a further factor for function words
 	dampened bool    // rare and common terms differ by the square root of the usual ratio
 }
@@ -75,6 +75,9 @@ func (m *model) vector(terms []term) (vector []entry, length float32) {
 		if id, known := m.ids[t]; known {
 			value *= m.rarity[id]
 			vector = append(vector, entry{id, value})
+		} else if t.kind() == compoundTerm {
+			// Chinese has no spaces, so an unknown compound is as likely to straddle two words as to be one.
+			value /= 2
 		}
 		squares += product(value, value)
 	}

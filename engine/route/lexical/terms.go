@@ -11,15 +11,19 @@ import (
 // A term is a feature of a text: a hash of its letters, with its kind in the low bits.
 type term uint64
 
-// The kinds of term. functionTerm is added to another kind for a term made of function words.
+// The kinds of term.
 const (
-	wordTerm      term = iota // a stem, or two adjacent Chinese characters
-	characterTerm             // one Chinese character
+	wordTerm      term = iota // the stem of a word
 	pairTerm                  // two adjacent words
 	fragmentTerm              // three or four letters of a word, which survive typos and compounds
-	functionTerm
+	characterTerm             // one Chinese character
+	compoundTerm              // two adjacent Chinese characters
+	kindCount
+)
 
-	kindBits = 3
+const (
+	functionTerm term = 1 << 3 // added to the kind of a term made of function words
+	kindBits          = 4
 )
 
 func newTerm(hash uint64, kind term) term { return term(hash)<<kindBits | kind }
@@ -51,10 +55,13 @@ func appendTerms(terms []term, text string) []term {
 		if first, _ := utf8.DecodeRuneInString(word); isUnspaced(first) {
 			current = newTerm(hashText(word), characterTerm|function)
 		} else {
-			stemmer.SetCurrent(word)
-			english.Stem(stemmer)
-			current = newTerm(hashText(stemmer.Current()), wordTerm|function)
 			terms = appendFragments(terms, word, function)
+			if function == 0 {
+				stemmer.SetCurrent(word)
+				english.Stem(stemmer)
+				word = stemmer.Current()
+			}
+			current = newTerm(hashText(word), wordTerm|function)
 		}
 		terms = append(terms, current, pairOf(previous, current))
 		previous = current
@@ -69,7 +76,7 @@ func pairOf(first, second term) term {
 	}
 	// Most Chinese words are two characters long, and some hold a particle (目的, 请假).
 	if !first.isFunction() && !second.isFunction() {
-		return newTerm(hash, wordTerm)
+		return newTerm(hash, compoundTerm)
 	}
 	return newTerm(hash, pairTerm|first&second&functionTerm)
 }
