@@ -42,3 +42,12 @@ func (c *Catalogue) Versions(name string) []*Skill {
 	}
 	return append([]*Skill{highest}, c.older[name]...)
 }
+
+// Listings returns what routers may know of each skill.
+func (c *Catalogue) Listings() []Listing {
+	listings := make([]Listing, len(c.Skills))
+	for i, skill := range c.Skills {
+		listings[i] = skill.Listing
+	}
+	return listings
+}

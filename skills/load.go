@@ -28,6 +28,15 @@ func Load(paths ...string) (*Catalogue, error) {
 	return catalogue, all.problems.Err()
 }
 
+// Holds reports whether there is anything for Load to read, or to complain of, at a path.
+func Holds(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return err == nil
+	}
+	found := searchFolder(path)
+	return len(found.sources)+len(found.problems) > 0
+}
+
 func (r *reading) findSources(path string) []source {
 	at := problem.Position{Path: path}
 	info, err := os.Stat(path)

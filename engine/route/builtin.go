@@ -11,6 +11,10 @@ import (
 // BuiltinName is the model name of the offline router.
 const BuiltinName = "builtin"
 
+// builtinVersion is reported as the model served. Raise it when the ranking changes, so that
+// a comparison with an older baseline says why cases moved.
+const builtinVersion = "lexical-1"
+
 // RankDepth is how many candidates a ranking router gives.
 const RankDepth = 10
 
@@ -25,7 +29,7 @@ func NewBuiltin(listings []skills.Listing) *Builtin {
 // Route fires the best candidate if it fits well enough. It never fails.
 func (b *Builtin) Route(_ context.Context, request string) (Decision, error) {
 	matches, fits := b.index.Rank(request, RankDepth)
-	decision := Decision{Candidates: make([]Candidate, len(matches))}
+	decision := Decision{Served: builtinVersion, Candidates: make([]Candidate, len(matches))}
 	for i, match := range matches {
 		decision.Candidates[i] = Candidate{Skill: match.Skill, Score: math.Round(match.Score*1000) / 1000}
 	}

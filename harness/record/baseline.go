@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -23,6 +26,7 @@ const BaselineVersion = 1
 type Baseline struct {
 	FormatVersion int              `json:"format_version"`
 	Models        []BaselineModel  `json:"models"`
+	Neutral       []string         `json:"neutral,omitempty"`
 	Skills        []skills.Listing `json:"skills"`
 	Cases         []BaselineCase   `json:"cases"`
 }
@@ -77,10 +81,46 @@ func ParseAnswer(name string) golden.Answer {
 	return answer
 }
 
+// AsRun returns a run that gave the baseline's answers, so that two baselines can be compared.
+func (b *Baseline) AsRun(path string) *Run {
+	run := &Run{Header: Header{FormatVersion: FormatVersion, ID: filepath.Base(path), Repeat: 1}, End: &End{}}
+	at := problem.Position{Path: path}
+	for _, listing := range b.Skills {
+		run.Skills = append(run.Skills, Skill{Listing: listing, Hash: listing.Hash(), Source: at})
+	}
+	for _, m := range b.Models {
+		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint})
+	}
+	for _, stored := range b.Cases {
+		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Source: at}
+		run.Cases = append(run.Cases, c)
+		for _, m := range b.Models {
+			trial := Trial{Model: m.Name, Case: c.ID, Decision: route.Decision{Served: strings.Join(m.Served, ", ")}}
+			for _, name := range slices.Sorted(maps.Keys(stored.Answers[m.Name])) {
+				answer := ParseAnswer(name)
+				trial.Outcome, trial.Fired, trial.Malformed = c.Score(answer, b.Neutral).Outcome, answer.Fired, ""
+				if answer.Malformed {
+					trial.Malformed = "malformed"
+				}
+				for range stored.Answers[m.Name][name] {
+					run.Trials = append(run.Trials, trial)
+					trial.Repeat++
+				}
+			}
+			run.Repeat = max(run.Repeat, trial.Repeat)
+		}
+	}
+	run.Neutral = b.Neutral
+	return run
+}
+
 // Save writes the baseline as JSON with one model, skill or case on each line.
 func (b *Baseline) Save(path string) error {
 	out := bytes.NewBufferString(fmt.Sprintf(`{"format_version":%d`, b.FormatVersion))
 	writeLines(out, "models", b.Models)
+	if len(b.Neutral) > 0 {
+		writeLines(out, "neutral", b.Neutral)
+	}
 	writeLines(out, "skills", b.Skills)
 	writeLines(out, "cases", b.Cases)
 	out.WriteString("}\n")
@@ -120,7 +160,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 	} else if baseline.FormatVersion > 0 && len(baseline.Models) > 0 && len(baseline.Cases) > 0 {
 		return &baseline, baseline.checkCounts(at)
 	}
-	return nil, problem.New(at, "not a baseline; --save-baseline writes one")
+	return nil, problem.New(at, "neither a baseline nor a run record; --save-baseline and --out write them")
 }
 
 func (b *Baseline) checkCounts(at problem.Position) error {

@@ -74,6 +74,12 @@ func (w *Writer) Close(end *End) error {
 	return errors.Join(w.encoder.Encode(line{End: end}), w.Flush(), w.file.Close())
 }
 
+// IsRecord tells a record, whose first line is whole JSON with an id, from a baseline.
+func IsRecord(path string) bool {
+	_, err := ReadHeader(path)
+	return err == nil || filepath.Ext(path) == filepath.Ext(FileName)
+}
+
 // ReadHeader reads only a record's first line.
 func ReadHeader(path string) (*Header, error) {
 	run, err := read(path, true)

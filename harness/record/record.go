@@ -3,6 +3,7 @@
 package record
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/model"
@@ -38,6 +39,8 @@ type Header struct {
 	Baseline      *Baseline `json:"baseline,omitempty"`
 	// Confirms is set when suspected regressions get extra trials; otherwise the first pass decides.
 	Confirms bool `json:"confirms,omitempty"`
+	// Resumed counts the trials taken over from an earlier invocation.
+	Resumed int `json:"resumed,omitempty"`
 }
 
 // Model is a router under test. Endpoint is nil for builtin.
@@ -85,6 +88,15 @@ type Gates struct {
 	// The net share of cases that builtin may lose against a baseline, overall and for one skill.
 	Tolerance      *golden.Threshold `json:"tolerance,omitempty"`
 	SkillTolerance *golden.Threshold `json:"skill_tolerance,omitempty"`
+}
+
+// Override returns the gates with those that are set in other put in their place.
+func (g Gates) Override(other Gates) Gates {
+	return Gates{
+		MinAccuracy: cmp.Or(other.MinAccuracy, g.MinAccuracy), MinSkillAccuracy: cmp.Or(other.MinSkillAccuracy, g.MinSkillAccuracy),
+		MaxFalseTrigger: cmp.Or(other.MaxFalseTrigger, g.MaxFalseTrigger),
+		Tolerance:       cmp.Or(other.Tolerance, g.Tolerance), SkillTolerance: cmp.Or(other.SkillTolerance, g.SkillTolerance),
+	}
 }
 
 // Selection says which part of the suite ran. Its zero value is all of it.
@@ -171,4 +183,3 @@ func (r *Run) Unfinished() string {
 	}
 	return r.End.Stopped
 }
-

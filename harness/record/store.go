@@ -23,6 +23,12 @@ const FileName = "record.jsonl"
 // Store is the runs of one project.
 type Store struct{ Dir string }
 
+// TemporaryStore returns a new store among the system's temporary files.
+func TemporaryStore() (Store, error) {
+	dir, err := os.MkdirTemp("", "skilldrill-")
+	return Store{Dir: dir}, err
+}
+
 // NewID returns a run id. Ids sort by time.
 func NewID(now time.Time) string {
 	return strings.Replace(now.UTC().Format("20060102-150405.000"), ".", "", 1) + "-" + strings.ToLower(rand.Text()[:4])

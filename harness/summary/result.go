@@ -39,7 +39,7 @@ func resultOf(row *Row, scores []golden.Score) Result {
 	var seen map[string]int
 	commonest := -1
 	for repeat, score := range scores {
-		result.Tally.count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
+		result.Tally.Count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
 		trial := row.Trial(repeat)
 		if trial == nil || score.Outcome == golden.Correct {
 			continue

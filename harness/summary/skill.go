@@ -64,7 +64,7 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 	for _, name := range c.Expect {
 		if skill := b.byName[name]; skill != nil {
 			if skill.Cases++; c.Positive() {
-				skill.Positives.add(correct)
+				skill.Positives.Add(correct)
 			}
 		}
 	}
@@ -73,25 +73,25 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 			skill.Cases++
 			var quiet Tally
 			for _, score := range scores {
-				quiet.count(score.Outcome != golden.Error, score.Outcome != golden.Malformed && !slices.Contains(score.Unwanted, name))
+				quiet.Count(score.Outcome != golden.Error, score.Outcome != golden.Malformed && !slices.Contains(score.Unwanted, name))
 			}
-			skill.Forbidden.add(quiet)
+			skill.Forbidden.Add(quiet)
 		}
 	}
 	known := correct.Good + correct.Bad
 	if c.ExpectsNothing() {
-		b.silent.add(Tally{Good: known, Unknown: correct.Unknown})
+		b.silent.Add(Tally{Good: known, Unknown: correct.Unknown})
 	}
 	for name, fired := range b.firings(row, scores) {
 		skill := b.byName[name]
 		if skill == nil {
 			continue
 		}
-		skill.firings.add(fired)
+		skill.firings.Add(fired)
 		if c.ExpectsNothing() {
-			skill.Unasked.add(Tally{Good: known - fired.Bad, Bad: fired.Bad, Unknown: correct.Unknown})
+			skill.Unasked.Add(Tally{Good: known - fired.Bad, Bad: fired.Bad, Unknown: correct.Unknown})
 			var silent Group
-			silent.add(Tally{Good: known, Unknown: correct.Unknown})
+			silent.Add(Tally{Good: known, Unknown: correct.Unknown})
 			skill.Unasked.join(silent, -1)
 		}
 	}
@@ -105,7 +105,7 @@ func (b *skillBook) firings(row *Row, scores []golden.Score) map[string]Tally {
 			unwanted := slices.Contains(score.Unwanted, name)
 			if unwanted || slices.Contains(row.Case.Expect, name) {
 				tally := firings[name]
-				tally.count(true, !unwanted)
+				tally.Count(true, !unwanted)
 				firings[name] = tally
 			}
 			if unwanted && len(row.Case.Expect) > 0 {

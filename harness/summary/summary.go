@@ -84,25 +84,25 @@ func summarise(run *record.Run, definition record.Model) Model {
 			trial := row.Trial(repeat)
 			score := row.Case.Score(trial.Answer(), run.Neutral)
 			scores[repeat] = score
-			quiet.count(score.Outcome != golden.Error, !score.FalseTrigger)
+			quiet.Count(score.Outcome != golden.Error, !score.FalseTrigger)
 			m.countTrial(trial, errors)
 		}
 		result := resultOf(row, scores)
 		m.Results[i] = result
 		bySkill.add(row, scores, result.Tally)
 		if row.Case.Positive() {
-			m.Positives.add(result.Tally)
+			m.Positives.Add(result.Tally)
 		}
 		if row.Case.Negative() {
-			m.Negatives.add(quiet)
+			m.Negatives.Add(quiet)
 		}
 		if row.Case.ExpectsNothing() {
-			nothingExpected.add(quiet)
+			nothingExpected.Add(quiet)
 		} else if row.Case.Negative() {
-			skillForbidden.add(quiet)
+			skillForbidden.Add(quiet)
 		}
-		verdict.count(result.Tally.Passes() || result.Tally.Fails(), result.Tally.Passes())
-		passing.add(verdict)
+		verdict.Count(result.Tally.Passes() || result.Tally.Fails(), result.Tally.Passes())
+		passing.Add(verdict)
 		if result.Tally.Good < run.Repeat && result.Got != "" {
 			m.Misses = append(m.Misses, result)
 		}

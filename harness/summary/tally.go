@@ -8,7 +8,8 @@ type Tally struct{ Good, Bad, Unknown int }
 // Planned is the number of trials, known or not.
 func (t Tally) Planned() int { return t.Good + t.Bad + t.Unknown }
 
-func (t *Tally) count(known, good bool) {
+// Count adds a trial.
+func (t *Tally) Count(known, good bool) {
 	switch {
 	case !known:
 		t.Unknown++
@@ -42,7 +43,8 @@ type Group struct {
 	SurelyBad, MaybeBad int
 }
 
-func (g *Group) add(t Tally) {
+// Add adds one case.
+func (g *Group) Add(t Tally) {
 	g.Good, g.Bad, g.Unknown = g.Good+t.Good, g.Bad+t.Bad, g.Unknown+t.Unknown
 	g.Cases++
 	if t.Good+t.Bad > 0 {

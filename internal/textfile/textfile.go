@@ -63,7 +63,10 @@ func readBounded(path string) ([]byte, error) {
 }
 
 // Replace writes a file beside path and renames it into place, making the folder if needed.
-func Replace(path string, content []byte) error {
+func Replace(path string, content []byte) error { return ReplaceFrom(path, bytes.NewReader(content)) }
+
+// ReplaceFrom is Replace for content that is too large to hold in memory.
+func ReplaceFrom(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
+	_, err = io.Copy(draft, content)
 	if err = errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
 		return err
 	}

@@ -1,0 +1,19 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func compareVerb(w *world) *cobra.Command {
+	var s stored
+	command := &cobra.Command{
+		Use:   "compare BEFORE AFTER",
+		Short: "Gate one stored run on regressions since another",
+		Long:  "Gate one stored run on regressions since another. Each is a RUN or a baseline file. No model is asked.\n\n" + runNames,
+		Args:  cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s.Baseline = args[0]
+			return s.judge(w, args[1])
+		},
+	}
+	s.flags(command)
+	return command
+}

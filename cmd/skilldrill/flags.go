@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// optional declares a flag whose target stays nil unless it is given.
+func optional[T any](flags *pflag.FlagSet, target **T, name, usage string, parse func(string) (T, error)) {
+	flags.Func(name, usage, func(text string) error {
+		value, err := parse(text)
+		*target = &value
+		return err
+	})
+}
+
+func wholeNumber(text string) (int, error) {
+	number, err := strconv.Atoi(text)
+	if err != nil {
+		return 0, errors.New("not a whole number")
+	}
+	return number, nil
+}
+
+func amount(text string) (float64, error) {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return 0, errors.New("not a number")
+	}
+	return number, nil
+}
+
+func configFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringVar(&to.Config, "config", "", "the project `FILE` (default "+project.FileName+", if there is one)")
+}
+
+func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
+	configFlag(flags, to)
+	flags.StringArrayVar(&to.Skills, "skills", nil, "a `PATH` of skills, file or folder; repeatable")
+	flags.StringSliceVar(&to.DefaultModels, "model", nil, "builtin, openai:`NAME`, or a name from the project file; repeatable")
+	flags.StringVar(&to.BaseURL, "base-url", "", "the `URL` of an OpenAI-compatible endpoint")
+	flags.StringVar(&to.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds its key")
+	flags.StringVar(&to.SystemPrompt, "system-prompt", "", "a `FILE` with your agent's system prompt")
+	flags.Func("timeout", "the longest `TIME` for one call (default 30s)", func(text string) error { return to.Timeout.UnmarshalText([]byte(text)) })
+}
+
+func gateFlags(flags *pflag.FlagSet, to *record.Gates) {
+	optional(flags, &to.MinAccuracy, "min-accuracy", "fail under this `SHARE`: 8/10, 80% or 0.8 (default 8/10)", golden.ParseThreshold)
+	optional(flags, &to.MinSkillAccuracy, "min-skill-accuracy", "fail if any one skill is under this `SHARE`", golden.ParseThreshold)
+	optional(flags, &to.MaxFalseTrigger, "max-false-trigger", "fail over this `SHARE` of false triggers (default 1/10)", golden.ParseThreshold)
+	optional(flags, &to.Tolerance, "tolerance", "the net `SHARE` of cases that builtin may lose against a baseline (default 2%)", golden.ParseThreshold)
+	optional(flags, &to.SkillTolerance, "skill-tolerance", "the same `SHARE` for one skill (default 2/10)", golden.ParseThreshold)
+}
+
+// openStore finds the project's runs, even when its file has mistakes that only a new run would meet.
+func openStore(flags project.Flags, w *world) (record.Store, error) {
+	p, err := project.Open(flags, w.getenv)
+	if p == nil {
+		return record.Store{}, err
+	}
+	return p.Store(), nil
+}
+
+func explainFlagError(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return fmt.Errorf("%w%s", err, problem.Suggest("--"+unknown.GetSpecifiedName(), names))
+}

@@ -1,0 +1,44 @@
+// Command skilldrill tells whether a skill change or a model upgrade broke an agent.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// world is all that a verb may touch besides files.
+type world struct {
+	stdout, stderr io.Writer
+	getenv         func(string) string
+	now            func() time.Time
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	os.Exit(execute(ctx, os.Args[1:], &world{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}))
+}
+
+func execute(ctx context.Context, args []string, w *world) int {
+	root := &cobra.Command{
+		Use:   "skilldrill",
+		Short: "Did this skill change, or this model upgrade, break the agent?",
+		Long: `Did this skill change, or this model upgrade, break the agent?
+
+Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 130 interrupted.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w))
+	root.SetArgs(args)
+	root.SetOut(w.stdout)
+	root.SetErr(w.stderr)
+	root.SetFlagErrorFunc(explainFlagError)
+	return exitCode(ctx, root.ExecuteContext(ctx), w)
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/reports"
+)
+
+func routeVerb(w *world) *cobra.Command {
+	var flags project.Flags
+	var out output
+	command := &cobra.Command{
+		Use:   `route "TEXT"`,
+		Short: "Show which skill each model picks for one request",
+		RunE: func(command *cobra.Command, words []string) error {
+			request := strings.Join(words, " ")
+			if strings.TrimSpace(request) == "" {
+				return errors.New(`give the request to route, as in: skilldrill route "How did we do last week?"`)
+			}
+			p, err := project.Open(flags, w.getenv)
+			if err != nil {
+				return err
+			}
+			decisions, err := harness.Decide(command.Context(), p, request)
+			if err != nil {
+				return err
+			}
+			err = reports.WriteDecisions(w.stdout, request, decisions, out.styleFor(w))
+			if err != nil || slices.ContainsFunc(decisions, func(d harness.Decision) bool { return d.Error != "" }) {
+				return notMeasured(err)
+			}
+			return nil
+		},
+	}
+	modelFlags(command.Flags(), &flags)
+	out.formatFlag(command.Flags(), reports.Table, reports.JSON)
+	return command
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/reports"
+)
+
+func runVerb(w *world) *cobra.Command {
+	var request harness.Request
+	var out output
+	command := &cobra.Command{
+		Use:   "run",
+		Short: "Run the golden cases on each model, and judge the gates",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return run(command.Context(), w, request, &out) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	modelFlags(flags, &request.Flags)
+	flags.StringArrayVar(&request.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
+	optional(flags, &request.Repeat, "repeat", "run each case `N` times (default 1)", wholeNumber)
+	optional(flags, &request.Concurrency, "concurrency", "keep `N` calls in flight for each model (default: adapt)", wholeNumber)
+	flags.StringSliceVar(&request.Filter.Skills, "skill", nil, "only the cases that name this `SKILL`; repeatable")
+	flags.StringSliceVar(&request.Filter.Tags, "tag", nil, "only the cases with this `TAG`; repeatable")
+	flags.StringSliceVar(&request.Filter.IDs, "id", nil, "only the case with this `ID`; repeatable")
+	flags.StringVar(&request.Changed, "changed", "", "only the cases that edits since `GIT_REF` could affect")
+	flags.Func("shard", "only part `I/N` of the cases, for merge to join", func(text string) (err error) {
+		request.Shard, err = record.ParseShard(text)
+		return err
+	})
+	gateFlags(flags, &request.Gates)
+	flags.StringVar(&request.Baseline, "baseline", "", "fail on regressions since this `FILE` or run (none: ignore the project's)")
+	flags.BoolVar(&request.Blame, "blame", false, "undo each skill edit in turn, to name the one behind a regression")
+	flags.StringVar(&request.Cache, "cache", "", "reuse and record replies in `DIR` (none: ignore the project's)")
+	flags.BoolVar(&request.Offline, "offline", false, "ask no model: a reply that is not in the cache is an error")
+	flags.BoolVar(&request.Resume, "resume", false, "finish the last run, and try its errors again")
+	optional(flags, &request.MaxCalls, "max-calls", "stop after `N` requests", wholeNumber)
+	optional(flags, &request.MaxCost, "max-cost", "stop before spending `AMOUNT`, by the project's prices", amount)
+	flags.BoolVar(&request.DryRun, "dry-run", false, "check the input, and show the calls and tokens that a run would take")
+	out.flags(flags)
+	return command
+}
+
+func run(ctx context.Context, w *world, request harness.Request, out *output) error {
+	request.SaveBaseline = out.saveBaseline
+	plan, err := harness.NewPlan(ctx, request, w.getenv, w.now())
+	if w.warn(plan.Warnings); err != nil {
+		return err
+	}
+	trials, err := runner.New(plan.Run, plan.Options)
+	if err != nil {
+		return err
+	}
+	if request.DryRun {
+		return reports.WriteEstimates(w.stdout, plan.Run, trials.Estimate(), out.styleFor(w))
+	}
+	if err := out.prepare(); err != nil {
+		return err
+	}
+	writer, path, err := startRecord(w, plan.Store, plan.Run)
+	if err != nil {
+		return notMeasured(err)
+	}
+	stop := showProgress(w, trials.Progress)
+	err = trials.Run(ctx, writer)
+	stop()
+	return out.deliver(w, harness.Assess(plan.Run), path, err)
+}
+
+// startRecord keeps the record in a temporary folder when the project is read-only.
+func startRecord(w *world, store record.Store, run *record.Run) (*record.Writer, string, error) {
+	if refused := store.Prepare(); refused != nil {
+		var err error
+		if store, err = record.TemporaryStore(); err != nil {
+			return nil, "", fmt.Errorf("%w; %w", refused, err)
+		}
+		w.complain("warning", fmt.Errorf("%w; the record goes to %s", refused, store.Path(run.ID)))
+	}
+	writer, err := record.Create(store.Path(run.ID), run)
+	return writer, store.Path(run.ID), err
+}

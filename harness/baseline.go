@@ -1,0 +1,99 @@
+package harness
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/textfile"
+)
+
+// OpenRun reads the run or baseline file that a name locates; see record.Store.Locate.
+// The path is that of its record, and empty for a baseline.
+func OpenRun(store record.Store, name string) (run *record.Run, path string, err error) {
+	if path, err = store.Locate(name); err != nil {
+		return nil, "", err
+	}
+	if record.IsRecord(path) {
+		run, err = record.Read(path)
+		return run, path, err
+	}
+	baseline, err := record.ReadBaseline(path)
+	if err != nil {
+		return nil, "", err
+	}
+	return baseline.AsRun(path), "", nil
+}
+
+// OpenBaseline reads a baseline file, or makes a baseline of a run.
+func OpenBaseline(store record.Store, name string) (*record.Baseline, error) {
+	at := problem.Position{Path: name}
+	path, err := store.Locate(name)
+	if err != nil {
+		return nil, problem.New(at, "no such baseline or run; --save-baseline writes a baseline")
+	}
+	if !record.IsRecord(path) {
+		return record.ReadBaseline(path)
+	}
+	run, err := record.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return compare.BaselineOf(run, summary.Of(run)), nil
+}
+
+// SaveBaseline accepts a result as the baseline, unless its run is unfit for one.
+func SaveBaseline(result *Result, path string) error {
+	if err := compare.Unfit(result.Run, result.Models); err != nil {
+		return fmt.Errorf("baseline not saved: %w", err)
+	}
+	return compare.BaselineOf(result.Run, result.Models).Save(path)
+}
+
+// Rebase holds a stored run against another baseline. No model can be asked now, so the first pass alone decides.
+func Rebase(run *record.Run, baseline *record.Baseline) error {
+	run.Baseline, run.Confirms = baseline, false
+	kept := run.Trials[:0]
+	for _, trial := range run.Trials {
+		if trial.Purpose != record.ForBlame {
+			kept = append(kept, trial)
+		}
+	}
+	run.Trials = kept
+	return compare.Check(run)
+}
+
+// Merge joins the shards that the names locate into a new run.
+func Merge(store record.Store, names []string, now time.Time) (*record.Run, error) {
+	shards := make([]*record.Run, len(names))
+	for i, name := range names {
+		var err error
+		if shards[i], err = store.Open(name); err != nil {
+			return nil, err
+		}
+	}
+	run, err := record.Merge(shards, names)
+	if err == nil && run.Baseline != nil {
+		err = compare.Check(run)
+	}
+	run.ID = record.NewID(now)
+	return run, err
+}
+
+// CheckBaselineTarget refuses to save over a file that is something else.
+func CheckBaselineTarget(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || info.Mode().IsRegular() && info.Size() == 0 {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	text, _ := textfile.Read(path)
+	if !bytes.Contains(text, []byte(`"answers"`)) {
+		return fmt.Errorf("--save-baseline: %s exists and is not a baseline", path)
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+// Package changed narrows a run to the cases that an edit since a git ref could have affected.
+package changed
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// nearest is how many look-alikes count as a skill's neighbours.
+const nearest = 3
+
+// Narrow drops the run's cases that nothing since ref could have affected, and notes that in its selection.
+func Narrow(ctx context.Context, run *record.Run, p *project.Project, ref string) error {
+	tree, err := checkOut(ctx, p.Dir, ref)
+	if err != nil {
+		return fmt.Errorf("--changed: %w", err)
+	}
+	defer tree.remove()
+	// What cannot be read at the ref counts as new, which only widens the run.
+	before := &record.Run{}
+	if old, _ := p.Moved(tree.move); old != nil {
+		contents, _ := old.Load()
+		before = contents.Run()
+	}
+	narrow(run, before, ref)
+	return nil
+}
+
+func narrow(run, before *record.Run, ref string) {
+	found := &record.Changed{Ref: ref, Everything: reachesEverything(run, before)}
+	run.Selection.Changed = found
+	for _, edit := range compare.Edits(before.Listings(), run.Listings()) {
+		if !slices.ContainsFunc(run.Models, edit.SeenBy) {
+			continue
+		}
+		found.Skills = append(found.Skills, edit.Skill)
+		if edit.Kind != compare.Removed && !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Names(edit.Skill) }) {
+			found.Untested = append(found.Untested, edit.Skill)
+		}
+	}
+	if found.Everything != "" {
+		return
+	}
+	affected := withNeighbours(found.Skills, run, before)
+	known := make(map[string]*golden.Case, len(before.Cases))
+	for i := range before.Cases {
+		known[before.Cases[i].ID] = &before.Cases[i]
+	}
+	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool {
+		old := known[c.ID]
+		edited := old == nil || old.Input != c.Input || !slices.Equal(old.Expect, c.Expect) || !slices.Equal(old.Not, c.Not)
+		named := slices.ContainsFunc(slices.Concat(c.Expect, c.Not), func(skill string) bool { return affected[skill] })
+		return !edited && !named
+	})
+}
+
+func reachesEverything(run, before *record.Run) string {
+	for _, now := range run.Models {
+		i := slices.IndexFunc(before.Models, func(m record.Model) bool { return m.Name == now.Name && m.Builtin() == now.Builtin() })
+		if i < 0 {
+			return "model " + now.Name + " is new"
+		}
+		if !now.Builtin() {
+			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {
+				return strings.Join(changes, "; ")
+			}
+		}
+	}
+	if !slices.Equal(run.Neutral, before.Neutral) {
+		return "the neutral skills"
+	}
+	return ""
+}
+
+// withNeighbours adds the skills that read like a changed one, before or after, and those whose
+// requests it ranks first for or shares. It adds no_skill too, which any changed skill may take from.
+func withNeighbours(changed []string, run, before *record.Run) map[string]bool {
+	affected := map[string]bool{}
+	if len(changed) == 0 {
+		return affected
+	}
+	affected[skills.NoSkill] = true
+	isChanged := func(match lexical.Match) bool { return slices.Contains(changed, match.Skill) }
+	for _, side := range []*record.Run{run, before} {
+		listings := route.Offered(side.Listings())
+		if len(listings) == 0 {
+			continue
+		}
+		index := lexical.Train(listings)
+		for _, listing := range listings {
+			if slices.Contains(changed, listing.Name) {
+				affected[listing.Name] = true
+				for _, match := range closest(index, listing.Name+" "+listing.Description, nearest+1) {
+					affected[match.Skill] = true
+				}
+			}
+		}
+		for _, c := range run.Cases {
+			if slices.ContainsFunc(changed, c.Names) || slices.ContainsFunc(closest(index, c.Input, 1), isChanged) {
+				for _, skill := range slices.Concat(c.Expect, c.Not) {
+					affected[skill] = true
+				}
+			}
+		}
+	}
+	return affected
+}
+
+// closest returns the best matches that share anything with the text.
+func closest(index *lexical.Index, text string, limit int) []lexical.Match {
+	matches, _ := index.Rank(text, limit)
+	return slices.DeleteFunc(matches, func(m lexical.Match) bool { return m.Score <= 0 })
+}

@@ -1,0 +1,74 @@
+package changed
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// snapshot is a repository's files as they were at a ref, in a temporary folder.
+type snapshot struct {
+	repository string
+	dir        string
+}
+
+// checkOut leaves the user's work tree and index alone.
+func checkOut(ctx context.Context, dir, ref string) (*snapshot, error) {
+	repository, err := git(ctx, dir, nil, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return nil, err
+	}
+	tree, err := git(ctx, dir, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{tree}")
+	if err != nil {
+		return nil, fmt.Errorf("git knows no commit %q; in CI, fetch it first (fetch-depth: 0)", ref)
+	}
+	s := &snapshot{repository: filepath.FromSlash(repository)}
+	if s.dir, err = os.MkdirTemp("", "skilldrill-changed-"); err != nil {
+		return nil, err
+	}
+	env := []string{"GIT_INDEX_FILE=" + filepath.Join(s.dir, "index"), "GIT_LFS_SKIP_SMUDGE=1"}
+	if _, err = git(ctx, s.repository, env, "read-tree", tree); err == nil {
+		_, err = git(ctx, s.repository, env, "checkout-index", "--all", "--prefix="+filepath.Join(s.dir, "tree")+"/")
+	}
+	if err != nil {
+		s.remove()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *snapshot) remove() { _ = os.RemoveAll(s.dir) }
+
+// move maps a path to its place in the snapshot, whether or not it existed then.
+// A path outside the repository has no history, so it maps to a place that does not exist.
+func (s *snapshot) move(path string) string {
+	if path == "" {
+		return ""
+	}
+	absolute, _ := filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		absolute = resolved
+	}
+	relative, err := filepath.Rel(s.repository, absolute)
+	if err != nil || !filepath.IsLocal(relative) {
+		return filepath.Join(s.dir, "outside")
+	}
+	return filepath.Join(s.dir, "tree", relative)
+}
+
+func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Dir, command.Env = dir, append(os.Environ(), env...)
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}

@@ -1,0 +1,98 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+// Control is the Undone of the blame trials that undo nothing. The cases were picked for doing
+// badly, so some recover by luck alone; each edit is held against this.
+const Control = "(nothing)"
+
+// mostBlamedCases bounds what one regression of a language model costs to blame.
+const mostBlamedCases = 10
+
+// Blame is what undoing each edit did for the cases of a regression.
+type Blame struct {
+	Cases  int     `json:"cases"`
+	Causes []Cause `json:"causes"` // the largest first; none when no single edit explains it
+	// Incomplete is set when errors left some edit untried.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// Cause is an edit whose undoing wins cases back.
+type Cause struct {
+	Skill    string `json:"skill"`
+	Restored int    `json:"restored"`
+}
+
+// CasesToBlame returns the ids of the cases behind a model's regressions.
+func (m *Model) CasesToBlame() []string {
+	var ids []string
+	for i := range m.Tests {
+		if test := &m.Tests[i]; test.Finding == Regressed {
+			for _, p := range test.blamed() {
+				ids = append(ids, p.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+func (t *Test) blamed() []*pair {
+	fallen := t.fallen()
+	if t.Tolerance != nil { // builtin is free
+		return fallen
+	}
+	return fallen[:min(len(fallen), mostBlamedCases)]
+}
+
+func (t *Test) blame(run *record.Run, model string) *Blame {
+	cases := map[string]*pair{}
+	for _, p := range t.blamed() {
+		cases[p.ID] = p
+	}
+	tallies := map[string]map[string]summary.Tally{} // by edit, then case
+	for i := range run.Trials {
+		trial := &run.Trials[i]
+		p := cases[trial.Case]
+		if trial.Purpose != record.ForBlame || trial.Model != model || p == nil {
+			continue
+		}
+		if tallies[trial.Undone] == nil {
+			tallies[trial.Undone] = map[string]summary.Tally{}
+		}
+		tally := tallies[trial.Undone][p.ID]
+		tally.Count(!trial.Answer().Errored, t.good(p.Score(trial.Answer(), run.Neutral)))
+		tallies[trial.Undone][p.ID] = tally
+	}
+	if len(tallies) == 0 {
+		return nil
+	}
+
+	blame := &Blame{Cases: len(cases), Causes: []Cause{}, Incomplete: run.Unfinished() != ""}
+	for skill, undone := range tallies {
+		restored := 0.0
+		for _, p := range t.blamed() {
+			restored += fall(undone[p.ID], tallies[Control][p.ID])
+			blame.Incomplete = blame.Incomplete || undone[p.ID].Good+undone[p.ID].Bad == 0
+		}
+		if restored >= max(1, float64(len(cases))/4) {
+			blame.Causes = append(blame.Causes, Cause{Skill: skill, Restored: int(math.Round(restored))})
+		}
+	}
+	slices.SortFunc(blame.Causes, func(a, b Cause) int {
+		return cmp.Or(cmp.Compare(b.Restored, a.Restored), cmp.Compare(a.Skill, b.Skill))
+	})
+	if len(blame.Causes) > 0 {
+		// Beside a large cause, a small one is a borderline case that any nudge would move.
+		largest := blame.Causes[0].Restored
+		blame.Causes = slices.DeleteFunc(blame.Causes, func(c Cause) bool { return 2*c.Restored <= largest })
+	}
+	return blame
+}

@@ -1,0 +1,139 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// EditKind is what happened to a skill.
+type EditKind string
+
+// The kinds of edit. Hiding a skill from routing removes it.
+const (
+	Added   EditKind = "added"
+	Removed EditKind = "removed"
+	Edited  EditKind = "edited"
+)
+
+// Edit is a change to what routers see of one skill.
+type Edit struct {
+	Skill           string   `json:"skill"`
+	Kind            EditKind `json:"kind"`
+	Fields          []string `json:"fields,omitempty"`
+	DescriptionDiff string   `json:"description_diff,omitempty"` // by words, as [-gone-] and {+new+}
+
+	before *skills.Listing
+}
+
+// Edits lists how the offered skills differ between two catalogues, by name.
+func Edits(before, after []skills.Listing) []Edit {
+	earlier := map[string]*skills.Listing{}
+	for _, listing := range route.Offered(before) {
+		earlier[listing.Name] = &listing
+	}
+	var edits []Edit
+	for _, now := range route.Offered(after) {
+		was := earlier[now.Name]
+		delete(earlier, now.Name)
+		if was == nil {
+			edits = append(edits, Edit{Skill: now.Name, Kind: Added})
+		} else if fields := editedFields(was, &now); len(fields) > 0 {
+			edits = append(edits, Edit{Skill: now.Name, Kind: Edited, Fields: fields, DescriptionDiff: WordDiff(was.Description, now.Description), before: was})
+		}
+	}
+	for name, was := range earlier {
+		edits = append(edits, Edit{Skill: name, Kind: Removed, before: was})
+	}
+	slices.SortFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Skill, b.Skill) })
+	return edits
+}
+
+func editedFields(was, now *skills.Listing) []string {
+	var fields []string
+	if was.Description != now.Description {
+		fields = append(fields, "description")
+	}
+	if !sameJSON(was.InputSchema, now.InputSchema) || !reflect.DeepEqual(was.Strict, now.Strict) {
+		fields = append(fields, "input_schema")
+	}
+	if !slices.Equal(was.Examples, now.Examples) {
+		fields = append(fields, "examples")
+	}
+	if !slices.Equal(was.Keywords, now.Keywords) {
+		fields = append(fields, "keywords")
+	}
+	return fields
+}
+
+// sameJSON ignores spacing, which a formatter may have added to a committed baseline.
+func sameJSON(a, b json.RawMessage) bool {
+	a, _ = json.Marshal(a)
+	b, _ = json.Marshal(b)
+	return bytes.Equal(a, b)
+}
+
+// SeenBy reports whether the edit changes what a model is shown.
+func (e Edit) SeenBy(m record.Model) bool {
+	if m.Builtin() {
+		return !slices.Equal(e.Fields, []string{"input_schema"})
+	}
+	return e.Kind != Edited || slices.Contains(e.Fields, "description") || slices.Contains(e.Fields, "input_schema")
+}
+
+// Undo returns the catalogue as it would be without this one edit.
+func (e Edit) Undo(listings []skills.Listing) []skills.Listing {
+	undone := slices.DeleteFunc(slices.Clone(listings), func(l skills.Listing) bool { return l.Name == e.Skill })
+	if e.before != nil {
+		undone = append(undone, *e.before)
+	}
+	slices.SortFunc(undone, func(a, b skills.Listing) int { return cmp.Compare(a.Name, b.Name) })
+	return undone
+}
+
+func modelChanges(before *record.BaselineModel, now *summary.Model) []string {
+	var changes []string
+	if len(before.Served) > 0 && len(now.Served) > 0 && !slices.Equal(before.Served, now.Served) {
+		changes = append(changes, fmt.Sprintf("served model: %s -> %s", strings.Join(before.Served, ", "), strings.Join(now.Served, ", ")))
+	}
+	if before.Endpoint != nil {
+		changes = append(changes, ConfigChanges(*before.Endpoint, *now.Definition.Endpoint)...)
+	}
+	return changes
+}
+
+// ConfigChanges describes each way in which a model is now asked differently.
+func ConfigChanges(was, now model.Config) []string {
+	var changes []string
+	note := func(what, before, after string) {
+		if before != after {
+			changes = append(changes, fmt.Sprintf("%s: %s -> %s", what, cmp.Or(before, "unset"), cmp.Or(after, "unset")))
+		}
+	}
+	note("model", was.ID, now.ID)
+	if was.SystemPrompt != now.SystemPrompt {
+		changes = append(changes, "system prompt: "+WordDiff(was.SystemPrompt, now.SystemPrompt))
+	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(was.Settings)), maps.Keys(now.Settings))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if !sameJSON(was.Settings[name], now.Settings[name]) {
+			note("setting "+name, string(was.Settings[name]), string(now.Settings[name]))
+		}
+	}
+	note("api", string(was.API), string(now.API))
+	note("api version", was.APIVersion, now.APIVersion)
+	note("base URL", was.BaseURL, now.BaseURL)
+	return changes
+}

@@ -1,0 +1,103 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+// Flip is a case that passed on one side and failed on the other.
+type Flip struct {
+	*golden.Case
+	Worse bool   `json:"worse"`
+	Was   string `json:"was"` // the commonest answers
+	Now   string `json:"now"`
+}
+
+// flips lists the worse cases first.
+func flips(run *record.Run, pairs []*pair) []Flip {
+	correct := Test{Measure: Accuracy}
+	worse, better := []Flip{}, []Flip{}
+	for _, p := range pairs {
+		now := p.after[:run.Repeat]
+		before, after := correct.tally(p.before), correct.tally(now)
+		if before.Passes() && after.Fails() {
+			worse = append(worse, Flip{Case: p.Case, Worse: true, Was: correct.commonest(p.before, true), Now: correct.commonest(now, false)})
+		} else if before.Fails() && after.Passes() {
+			better = append(better, Flip{Case: p.Case, Was: correct.commonest(p.before, false), Now: correct.commonest(now, true)})
+		}
+	}
+	return append(worse, better...)
+}
+
+// commonest names the most frequent answer among the good trials, or among the bad ones.
+func (t *Test) commonest(trials []answered, good bool) string {
+	counts := map[string]int{}
+	for _, trial := range trials {
+		if trial.Outcome != golden.Error && t.good(trial.Score) == good {
+			counts[record.AnswerName(trial.Answer)]++
+		}
+	}
+	return summary.MostFirst(counts)[0].Name
+}
+
+// fall is how much of a case was lost between two sets of trials: 1 for all of it, below 0 for a gain.
+func fall(before, after summary.Tally) float64 {
+	if before.Good+before.Bad == 0 || after.Good+after.Bad == 0 {
+		return 0
+	}
+	return share(before) - share(after)
+}
+
+func share(t summary.Tally) float64 { return float64(t.Good) / float64(t.Good+t.Bad) }
+
+// explain fills in the figures of a test, and who takes the cases that it lost.
+func (t *Test) explain(run *record.Run, model string) {
+	var before, after summary.Group
+	takers := map[string]int{}
+	for _, p := range t.pairs {
+		was, now := t.tally(p.before), t.tally(p.after[:run.Repeat])
+		before.Add(was)
+		after.Add(now)
+		if lost := fall(was, now); lost < 0 {
+			t.Better++
+		} else if lost > 0 {
+			t.Worse++
+			takers[t.commonest(p.after[:run.Repeat], false)]++
+		}
+	}
+	t.Cases, t.Takers = len(t.pairs), summary.MostFirst(takers)
+	if t.Before, t.After = before.GoodRate(), after.GoodRate(); t.Measure == FalseTriggers {
+		t.Before, t.After = before.BadRate(), after.BadRate()
+	}
+	if t.Finding == Regressed {
+		t.Blame = t.blame(run, model)
+	}
+}
+
+// Worsened reports whether the measure moved the wrong way, by however little.
+func (t *Test) Worsened() bool {
+	if t.Before.Value == nil || t.After.Value == nil {
+		return false
+	}
+	if t.Measure == FalseTriggers {
+		return *t.After.Value > *t.Before.Value
+	}
+	return *t.After.Value < *t.Before.Value
+}
+
+// fallen returns the cases that got worse, by every trial there is, the largest fall first.
+func (t *Test) fallen() []*pair {
+	falls := map[*pair]float64{}
+	var fallen []*pair
+	for _, p := range t.pairs {
+		if falls[p] = fall(t.tally(p.before), t.tally(p.after)); falls[p] > 0 {
+			fallen = append(fallen, p)
+		}
+	}
+	slices.SortStableFunc(fallen, func(a, b *pair) int { return cmp.Compare(falls[b], falls[a]) })
+	return fallen
+}

@@ -1,0 +1,155 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+// Measure is what a test looks at.
+type Measure string
+
+// The measures.
+const (
+	Accuracy      Measure = "accuracy"
+	FalseTriggers Measure = "false_triggers"
+)
+
+// Finding is the answer of a test.
+type Finding string
+
+// The findings.
+const (
+	Held      Finding = "held"
+	Suspect   Finding = "suspect" // worse, but within noise or tolerance
+	Regressed Finding = "regressed"
+	Undecided Finding = "undecided" // errors or missing trials could change the answer
+)
+
+// Test asks whether one measure got worse, for the whole suite or for one skill.
+type Test struct {
+	Measure Measure `json:"measure"`
+	Skill   string  `json:"skill,omitempty"`
+	Finding Finding `json:"finding"`
+	Cases   int     `json:"cases"`
+	// Before and After are the measure on the paired cases, confirmation trials left out.
+	Before stats.Rate `json:"before"`
+	After  stats.Rate `json:"after"`
+	Worse  int        `json:"worse"` // cases
+	Better int        `json:"better"`
+
+	P         *float64 `json:"p,omitempty"`         // of a language model, at the last look
+	Trials    int      `json:"trials,omitempty"`    // of each case, at that look
+	Tolerance *int     `json:"tolerance,omitempty"` // of builtin: the net loss of cases allowed
+	// Blind is set when there are too few cases or trials for even a total collapse to fail the test.
+	Blind bool `json:"blind,omitempty"`
+
+	Takers []summary.Counted `json:"taken_by,omitempty"` // what the worse cases now get
+	Blame  *Blame            `json:"blame,omitempty"`
+
+	pairs  []*pair
+	looks  []look
+	wanted int // trials of each case that the next look needs; zero when none is due
+}
+
+// scopes lists the tests that have cases: the suite's first, then each skill's.
+func scopes(run *record.Run, pairs []*pair) []Test {
+	var positives, negatives, unasked []*pair
+	expecting, forbidding := map[string][]*pair{}, map[string][]*pair{}
+	for _, p := range pairs {
+		if p.Positive() {
+			positives = append(positives, p)
+			for _, skill := range p.Expect {
+				expecting[skill] = append(expecting[skill], p)
+			}
+		}
+		if p.Negative() {
+			negatives = append(negatives, p)
+		}
+		if p.ExpectsNothing() {
+			unasked = append(unasked, p)
+			continue
+		}
+		for _, skill := range p.Not {
+			forbidding[skill] = append(forbidding[skill], p)
+		}
+	}
+	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}}
+	for _, skill := range run.Skills {
+		forbidden := forbidding[skill.Name]
+		if !skill.Hidden && !slices.Contains(run.Neutral, skill.Name) {
+			if forbidden = unasked; len(forbidding[skill.Name]) > 0 {
+				forbidden = slices.Concat(forbidding[skill.Name], unasked)
+			}
+		}
+		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidden})
+	}
+	return slices.DeleteFunc(tests, func(t Test) bool { return len(t.pairs) == 0 })
+}
+
+func (t *Test) good(score golden.Score) bool {
+	switch {
+	case t.Measure == Accuracy:
+		return score.Outcome == golden.Correct
+	case t.Skill == "":
+		return !score.FalseTrigger
+	default:
+		return !slices.Contains(score.Unwanted, t.Skill)
+	}
+}
+
+func (t *Test) tally(trials []answered) summary.Tally {
+	var tally summary.Tally
+	for i := range trials {
+		tally.Count(trials[i].Outcome != golden.Error, t.good(trials[i].Score))
+	}
+	return tally
+}
+
+// counts takes the first trials of each case. With harsh set, errors on both sides count
+// towards a regression; otherwise against one. It reports false if an extra trial has not run.
+func (t *Test) counts(trials, firstPass int, harsh bool) ([]stats.Pair, bool) {
+	counts := make([]stats.Pair, len(t.pairs))
+	for i, p := range t.pairs {
+		if len(p.after) < trials || slices.ContainsFunc(p.after[firstPass:trials], func(a answered) bool { return !a.ran }) {
+			return nil, false
+		}
+		counts[i] = stats.Pair{
+			Before: stats.Count{Good: t.tally(p.before).Resolve(harsh).Good, Trials: len(p.before)},
+			After:  stats.Count{Good: t.tally(p.after[:trials]).Resolve(!harsh).Good, Trials: trials},
+		}
+	}
+	return counts, true
+}
+
+// reconcile keeps errors from deciding: the finding stands only if it holds however they went.
+func reconcile(harsh, kind Finding) Finding {
+	switch {
+	case kind == Regressed:
+		return Regressed
+	case harsh == Regressed, harsh == Undecided, kind == Undecided:
+		return Undecided
+	}
+	return kind
+}
+
+// Confirmations returns, for each model and case, how many trials the suspects need in all
+// before their next look. It is empty when every test is decided.
+func (c *Comparison) Confirmations() map[string]map[string]int {
+	needs := map[string]map[string]int{}
+	for _, model := range c.Models {
+		for _, test := range model.Tests {
+			if test.wanted > 0 && needs[model.Name] == nil {
+				needs[model.Name] = map[string]int{}
+			}
+			for i := 0; i < len(test.pairs) && test.wanted > 0; i++ {
+				id := test.pairs[i].ID
+				needs[model.Name][id] = max(needs[model.Name][id], test.wanted)
+			}
+		}
+	}
+	return needs
+}

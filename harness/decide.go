@@ -1,0 +1,54 @@
+package harness
+
+import (
+	"context"
+	"sync"
+
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Decision is what one model made of one request.
+type Decision struct {
+	Model  string `json:"model"`
+	Answer string `json:"answer"` // a record.AnswerName
+	Error  string `json:"error,omitempty"`
+	Note   string `json:"note,omitempty"`
+	route.Decision
+}
+
+// Decide routes one request on each of a project's models. It reads no case and stores nothing.
+func Decide(ctx context.Context, p *project.Project, request string) ([]Decision, error) {
+	var problems problem.List
+	catalogue, err := p.LoadSkills()
+	problems.Add(problem.Position{}, err)
+	models, err := p.Models()
+	problems.Add(problem.Position{}, err)
+	listings := catalogue.Listings()
+	for _, model := range models {
+		problems.Add(problem.Position{}, model.CheckCallable(len(route.Offered(listings))))
+	}
+	if len(problems) > 0 {
+		return nil, problems.Err()
+	}
+	decisions := make([]Decision, len(models))
+	var group sync.WaitGroup
+	for i, model := range models {
+		group.Go(func() {
+			made, err := runner.Decide(ctx, model.Model, listings, runner.Access{Key: model.Key, Limits: model.Limits}, request)
+			answer := golden.Answer{Fired: made.Fired, Malformed: made.Malformed != "", Errored: err != nil}
+			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made}
+			if err != nil {
+				decisions[i].Error = err.Error()
+			} else if model.Builtin() {
+				decisions[i].Note = builtinCaveat
+			}
+		})
+	}
+	group.Wait()
+	return decisions, ctx.Err()
+}

@@ -1,0 +1,71 @@
+package harness
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Filter selects cases. A case must match one value of each list that has any; * is a wildcard.
+type Filter struct {
+	Skills, Tags, IDs []string
+}
+
+type criterion struct {
+	flag, noun string
+	patterns   []string
+	valuesOf   func(*golden.Case) []string
+}
+
+func (f Filter) criteria() []criterion {
+	return slices.DeleteFunc([]criterion{
+		{"--skill", "skill with cases", f.Skills, func(c *golden.Case) []string { return slices.Concat(c.Expect, c.Not) }},
+		{"--tag", "tag", f.Tags, func(c *golden.Case) []string { return c.Tags }},
+		{"--id", "case", f.IDs, func(c *golden.Case) []string { return []string{c.ID} }},
+	}, func(c criterion) bool { return len(c.patterns) == 0 })
+}
+
+func (f Filter) String() string {
+	var parts []string
+	for _, c := range f.criteria() {
+		parts = append(parts, c.flag+" "+strings.Join(c.patterns, ","))
+	}
+	return strings.Join(parts, " ")
+}
+
+// apply refuses a value that matches nothing, even beside others that do: it is a typo.
+func (f Filter) apply(all []golden.Case) ([]golden.Case, error) {
+	selected := all
+	var problems problem.List
+	for _, c := range f.criteria() {
+		matched := map[string]bool{}
+		for i := range all {
+			for _, value := range c.valuesOf(&all[i]) {
+				matched[value] = false
+			}
+		}
+		values := slices.Sorted(maps.Keys(matched))
+		for _, pattern := range c.patterns {
+			found := false
+			for _, value := range values {
+				if wild, _ := path.Match(pattern, value); wild || pattern == value {
+					matched[value], found = true, true
+				}
+			}
+			if !found {
+				problems.Addf(problem.Position{}, "%s %q matches no %s%s", c.flag, pattern, c.noun, problem.Suggest(pattern, values))
+			}
+		}
+		selected = slices.DeleteFunc(slices.Clone(selected), func(one golden.Case) bool {
+			return !slices.ContainsFunc(c.valuesOf(&one), func(value string) bool { return matched[value] })
+		})
+	}
+	if len(selected) == 0 && len(problems) == 0 {
+		problems.Addf(problem.Position{}, "no case matches all of %s", f)
+	}
+	return selected, problems.Err()
+}

@@ -1,0 +1,73 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Check refuses, before any model is paid, a run in which a gate that the user set would have
+// nothing to judge, or in which no gate would.
+func Check(run *record.Run) error {
+	has := func(test func(*golden.Case) bool) bool {
+		return slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return test(&c) })
+	}
+	positives, negatives := has((*golden.Case).Positive), has((*golden.Case).Negative)
+	var problems problem.List
+	if !positives && (run.Gates.MinAccuracy != nil || run.Gates.MinSkillAccuracy != nil) {
+		problems.Addf(problem.Position{}, "an accuracy threshold is set, but no selected case expects a skill")
+	}
+	if !negatives && run.Gates.MaxFalseTrigger != nil {
+		problems.Addf(problem.Position{}, "a false-trigger threshold is set, but no selected case has `expect: no_skill` or `not:`")
+	}
+	if !positives && !negatives && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil }) {
+		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and no_skill")
+	}
+	return problems.Err()
+}
+
+// gaps names what a verdict does not cover.
+func gaps(run *record.Run, models []summary.Model) []string {
+	var gaps []string
+	selection := run.Selection
+	if selection.Shard.Count > 0 {
+		gaps = append(gaps, fmt.Sprintf("partial: shard %s, and `skilldrill merge` gives the verdict", selection.Shard))
+	}
+	if selection.Filter != "" {
+		gaps = append(gaps, "partial: "+selection.Filter)
+	}
+	if changed := selection.Changed; changed != nil {
+		gaps = append(gaps, "partial: only what changed since "+changed.Ref)
+		if len(changed.Untested) > 0 {
+			gaps = append(gaps, "changed but untested: "+strings.Join(changed.Untested, ", "))
+		}
+	}
+	if len(models) == 0 || len(run.Cases) == 0 || selection.Shard.Count > 0 {
+		return gaps
+	}
+	model, uncovered := &models[0], 0
+	for _, skill := range model.Skills {
+		if skill.Cases == 0 {
+			uncovered++
+		}
+	}
+	if verb := "have"; uncovered > 0 && !selection.Partial() {
+		if uncovered == 1 {
+			verb = "has"
+		}
+		gaps = append(gaps, fmt.Sprintf("%d of %s %s no cases", uncovered, phrase.Plural(len(model.Skills), "skill"), verb))
+	}
+	if model.Positives.Cases == 0 {
+		gaps = append(gaps, "accuracy not judged")
+	}
+	if model.Negatives.Cases == 0 {
+		gaps = append(gaps, "false triggers not judged")
+	}
+	return gaps
+}

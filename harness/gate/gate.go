@@ -1,0 +1,168 @@
+// Package gate turns a run's figures into a verdict. Each model is judged alone, and errors never decide.
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Status is the answer of a gate, or of a run.
+type Status string
+
+// The statuses. A run's is one of the first three.
+const (
+	Fail         Status = "fail"
+	Inconclusive Status = "inconclusive"
+	Pass         Status = "pass"
+	Warn         Status = "warn" // past a threshold that does not decide
+	NotJudged    Status = "not_judged"
+)
+
+func (s Status) rank() int {
+	return slices.Index([]Status{Fail, Inconclusive, Warn, NotJudged, Pass}, s)
+}
+
+// Gate is one rule with its answer.
+type Gate struct {
+	Rule   string           `json:"gate"`
+	Model  string           `json:"model,omitempty"`
+	Skill  string           `json:"skill,omitempty"`
+	Case   string           `json:"case,omitempty"`
+	Status Status           `json:"status"`
+	Detail string           `json:"detail"`
+	Source problem.Position `json:"source,omitzero"`
+	// Test is the comparison behind a regression gate.
+	Test *compare.Test `json:"-"`
+}
+
+// Title names the gate within its model.
+func (g Gate) Title() string {
+	title := strings.ReplaceAll(g.Rule, "_", " ")
+	if subject := g.Skill + g.Case; subject != "" {
+		return subject + ": " + strings.TrimPrefix(title, "skill ")
+	}
+	return title
+}
+
+// Verdict is the answer for a whole run.
+type Verdict struct {
+	Status Status
+	Gates  []Gate   // failed first
+	Gaps   []string // what the run did not cover
+	// AwaitsMerge is set for a shard that has done its part; only the merged run can pass.
+	AwaitsMerge bool
+}
+
+// Judge applies every gate. comparison is nil without a baseline.
+func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparison) Verdict {
+	var gates []Gate
+	sharded := run.Selection.Shard.Count > 0
+	for i := range models {
+		model := &models[i]
+		own := caseGates(run, model)
+		if sharded {
+			own = append(own, shardGate(model))
+		} else {
+			compared := comparison.Find(model.Name)
+			own = slices.Concat(regressionGates(compared), suiteGates(run, model, compared), own, skillGates(run, model, compared))
+		}
+		for _, g := range own {
+			g.Model = model.Name
+			gates = append(gates, g)
+		}
+	}
+	if len(run.Cases) == 0 {
+		gates = slices.DeleteFunc(gates, func(g Gate) bool { return g.Status == NotJudged })
+	}
+	gates = slices.Concat(runGates(run, gates), baselineGates(comparison), gates)
+	locate(run, gates)
+	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
+
+	verdict := Verdict{Status: Pass, Gates: gates, Gaps: gaps(run, models)}
+	if len(gates) > 0 && gates[0].Status.rank() <= Inconclusive.rank() {
+		verdict.Status = gates[0].Status
+	} else if sharded {
+		verdict.Status, verdict.AwaitsMerge = Inconclusive, true
+	}
+	return verdict
+}
+
+// decide is the error rule: a gate passes only if it would with every error against it,
+// and fails only if it would with every error for it.
+func decide(passes func(errorsAreGood bool) bool) Status {
+	switch {
+	case passes(false):
+		return Pass
+	case passes(true):
+		return Inconclusive
+	default:
+		return Fail
+	}
+}
+
+func runGates(run *record.Run, others []Gate) []Gate {
+	if reason := run.Unfinished(); reason != "" {
+		return []Gate{{Rule: "finished", Status: Inconclusive, Detail: "the run stopped early (" + reason + "); --resume goes on from here"}}
+	}
+	if slices.ContainsFunc(others, func(g Gate) bool { return g.Status != NotJudged }) {
+		return nil
+	}
+	if changed := run.Selection.Changed; changed != nil && len(changed.Skills)+len(run.Cases) == 0 {
+		return []Gate{{Rule: "unchanged", Status: Pass, Detail: "nothing that a model sees has changed since " + changed.Ref}}
+	}
+	return []Gate{{Rule: "coverage", Status: Inconclusive, Detail: "no gate has a case to judge"}}
+}
+
+func shardGate(model *summary.Model) Gate {
+	answered := model.Trials - model.Errors
+	g := Gate{Rule: "shard_answered", Status: Pass, Detail: fmt.Sprintf("%d of %d trials answered", answered, model.Planned)}
+	// A few errors are for the merged run's gates to weigh.
+	if model.Planned > 0 && answered == 0 {
+		g.Status = Inconclusive
+	}
+	return g
+}
+
+func locate(run *record.Run, gates []Gate) {
+	sources := make(map[string]problem.Position, len(run.Skills))
+	for _, skill := range run.Skills {
+		sources[skill.Name] = skill.Source
+	}
+	for i := range gates {
+		if gates[i].Skill != "" {
+			gates[i].Source = sources[gates[i].Skill]
+		}
+	}
+}
+
+// Reason says in one line why the verdict is what it is, and what it does not cover.
+func (v Verdict) Reason() string {
+	count := map[Status]int{}
+	for _, g := range v.Gates {
+		count[g.Status]++
+	}
+	var reason string
+	switch {
+	case v.AwaitsMerge:
+		reason = "this shard is done"
+	case v.Status == Fail:
+		reason = phrase.Plural(count[Fail], "gate") + " failed"
+	case len(v.Gates) > 0 && v.Gates[0].Model == "" && v.Gates[0].Status == v.Status:
+		reason = v.Gates[0].Detail
+	case v.Status == Inconclusive:
+		reason = phrase.Plural(count[Inconclusive], "gate") + " could not be decided"
+	case count[Warn] > 0:
+		reason = "no gate failed, " + phrase.Plural(count[Warn], "warning")
+	default:
+		reason = "no gate failed"
+	}
+	return strings.Join(append([]string{reason}, v.Gaps...), "; ")
+}

@@ -1,0 +1,55 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+func regressionGates(compared *compare.Model) []Gate {
+	if compared == nil {
+		return nil
+	}
+	gates := make([]Gate, len(compared.Tests))
+	for i := range compared.Tests {
+		test := &compared.Tests[i]
+		g := Gate{Rule: string(test.Measure) + "_regression", Skill: test.Skill, Status: Pass, Test: test}
+		if test.Skill != "" {
+			g.Rule = "skill_" + g.Rule
+		}
+		g.Detail = phrase.Share(test.Before.Hits, test.Before.Total) + " -> " + phrase.Share(test.After.Hits, test.After.Total)
+		if test.Tolerance != nil {
+			g.Detail += fmt.Sprintf(", lost %d and won %d, tolerance %d", test.Worse, test.Better, *test.Tolerance)
+		} else if test.Finding != compare.Undecided {
+			g.Detail += fmt.Sprintf(", p=%.2g at %s a case", *test.P, phrase.Plural(test.Trials, "trial"))
+		}
+		switch test.Finding {
+		case compare.Regressed:
+			g.Status = Fail
+		case compare.Suspect:
+			g.Status, g.Detail = Warn, g.Detail+"; not enough to tell from noise"
+		case compare.Undecided:
+			g.Status, g.Detail = Inconclusive, g.Detail+"; too few answered trials to tell"
+		case compare.Held:
+		}
+		gates[i] = g
+	}
+	return gates
+}
+
+// baselineGates fail what the baseline covered and the run no longer does.
+func baselineGates(comparison *compare.Comparison) []Gate {
+	if comparison == nil {
+		return nil
+	}
+	const remedy = "in the baseline but not in this run; if that is meant, save the baseline again"
+	var gates []Gate
+	for _, model := range comparison.GoneModels {
+		gates = append(gates, Gate{Rule: "model_gone", Model: model, Status: Fail, Detail: remedy})
+	}
+	for _, skill := range comparison.GoneSkills {
+		gates = append(gates, Gate{Rule: "skill_gone", Skill: skill, Status: Fail, Detail: remedy})
+	}
+	return gates
+}

@@ -1,0 +1,95 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// limit is a threshold on one measure: a floor on good trials, or a ceiling on bad ones.
+type limit struct {
+	golden.Threshold
+	measure compare.Measure
+	chosen  bool // by the user
+}
+
+func accuracyLimit(set *golden.Threshold) limit {
+	return newLimit(compare.Accuracy, set, golden.OutOf(8, 10))
+}
+
+func falseTriggerLimit(set *golden.Threshold) limit {
+	return newLimit(compare.FalseTriggers, set, golden.OutOf(1, 10))
+}
+
+func newLimit(measure compare.Measure, set *golden.Threshold, fallback golden.Threshold) limit {
+	if set != nil {
+		return limit{Threshold: *set, measure: measure, chosen: true}
+	}
+	return limit{Threshold: fallback, measure: measure}
+}
+
+// met takes a tally with no unknown trials.
+func (l limit) met(t summary.Tally) bool {
+	if l.measure == compare.FalseTriggers {
+		return l.Compare(t.Bad, t.Planned()) <= 0
+	}
+	return l.Compare(t.Good, t.Planned()) >= 0
+}
+
+func (l limit) judge(t summary.Tally) Status {
+	return decide(func(errorsAreGood bool) bool { return l.met(t.Resolve(errorsAreGood)) })
+}
+
+// missed reports whether the known trials, taken alone, are past the limit.
+func (l limit) missed(t summary.Tally) bool {
+	return t.Good+t.Bad > 0 && !l.met(summary.Tally{Good: t.Good, Bad: t.Bad})
+}
+
+func (l limit) describe(t summary.Tally) string {
+	hits, bound := t.Good, "at least"
+	if l.measure == compare.FalseTriggers {
+		hits, bound = t.Bad, "at most"
+	}
+	detail := fmt.Sprintf("%s, needs %s %s", phrase.Share(hits, t.Good+t.Bad), bound, l)
+	if t.Unknown > 0 {
+		detail += fmt.Sprintf("; %d of %d trials gave no answer", t.Unknown, t.Planned())
+	}
+	return detail
+}
+
+func suiteGates(run *record.Run, model *summary.Model, compared *compare.Model) []Gate {
+	return []Gate{
+		suiteGate(accuracyLimit(run.Gates.MinAccuracy), model.Positives, "no case expects a skill", compared),
+		suiteGate(falseTriggerLimit(run.Gates.MaxFalseTrigger), model.Negatives, "no case forbids a skill", compared),
+	}
+}
+
+func suiteGate(l limit, group summary.Group, whyEmpty string, compared *compare.Model) Gate {
+	g := Gate{Rule: string(l.measure), Status: NotJudged, Detail: whyEmpty}
+	if group.Cases == 0 {
+		return g
+	}
+	g.Status, g.Detail = l.judge(group.Tally), l.describe(group.Tally)
+	if !l.chosen && g.Status != Pass && baselineDecides(compared, l.measure, group) {
+		g.Status = Warn
+	}
+	return g
+}
+
+// baselineDecides reports whether a default threshold should give way to the regression gate.
+// It does not when that gate has no cases, or could never fail on a figure that has got worse.
+func baselineDecides(compared *compare.Model, measure compare.Measure, group summary.Group) bool {
+	if compared == nil {
+		return false
+	}
+	for i := range compared.Tests {
+		if test := &compared.Tests[i]; test.Skill == "" && test.Measure == measure {
+			return !test.Blind || !test.Worsened() && group.Unknown == 0
+		}
+	}
+	return false
+}

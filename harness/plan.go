@@ -1,0 +1,149 @@
+// Package harness runs many cases and judges them: it plans a run from a project, has the runner
+// carry it out, and assesses the record.
+package harness
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/harness/changed"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Request is what a user asks of a run.
+type Request struct {
+	project.Flags
+	Filter       Filter
+	Changed      string // a git ref
+	Shard        record.Shard
+	SaveBaseline string
+	Offline      bool
+	Resume       bool
+	Blame        bool
+	DryRun       bool
+}
+
+// Plan is a run that is ready to start: its input is sound, and no model has been paid.
+type Plan struct {
+	Run      *record.Run
+	Store    record.Store
+	Options  runner.Options
+	Warnings problem.List
+}
+
+// NewPlan reads and checks everything. Its error holds every mistake, and the plan then holds only warnings.
+func NewPlan(ctx context.Context, request Request, getenv func(string) string, now time.Time) (*Plan, error) {
+	plan := &Plan{}
+	p, err := project.Open(request.Flags, getenv)
+	if p == nil {
+		return plan, err
+	}
+	var problems problem.List
+	note := func(err error) { problems.Add(problem.Position{}, err) }
+	note(err)
+	contents, err := p.Load()
+	note(err)
+	run := contents.Run()
+	run.ID, run.Started = record.NewID(now), now.UTC()
+	plan.Run, plan.Store, plan.Warnings = run, p.Store(), contents.Warnings
+	if len(run.Cases) == 0 && len(problems) == 0 {
+		problems.Addf(problem.Position{}, "no cases in golden/ or beside the skills; name them with --cases, or start with `skilldrill init`")
+	}
+	note(plan.setOptions(p, contents.Models, request))
+	note(plan.setBaseline(p, request))
+	if len(problems) > 0 {
+		return plan, problems.Err()
+	}
+	if err := plan.selectCases(ctx, p, request); err != nil {
+		return plan, err
+	}
+	if run.Baseline != nil {
+		if err := compare.Check(run); err != nil {
+			return plan, problem.New(problem.Position{Path: p.Baseline}, "%v; `--baseline none` runs without it", err)
+		}
+	}
+	if request.Resume {
+		return plan, plan.resume()
+	}
+	return plan, nil
+}
+
+func (plan *Plan) setOptions(p *project.Project, models []project.Model, request Request) error {
+	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: request.Offline, Blame: request.Blame}
+	var problems problem.List
+	if p.MaxCalls != nil {
+		options.Caps.Calls = *p.MaxCalls
+	}
+	if p.MaxCost != nil {
+		options.Caps.Cost = *p.MaxCost
+	}
+	offered := len(route.Offered(plan.Run.Listings()))
+	for _, model := range slices.DeleteFunc(models, project.Model.Builtin) {
+		options.Access[model.Name] = runner.Access{Key: model.Key, Limits: model.Limits}
+		if !request.Offline && !request.DryRun {
+			problems.Add(problem.Position{}, model.CheckCallable(offered))
+		}
+		if request.Offline && p.Cache == "" {
+			problems.Addf(problem.Position{}, "--offline needs recorded replies for %s; name their folder with --cache", model.Name)
+		}
+		if p.MaxCost != nil && model.Prices == nil {
+			problems.Addf(problem.Position{}, "a cost cap needs prices, and model %s has none in the project file", model.Name)
+		}
+	}
+	plan.Options = options
+	return problems.Err()
+}
+
+func (plan *Plan) setBaseline(p *project.Project, request Request) (err error) {
+	var problems problem.List
+	if request.SaveBaseline != "" && (request.Filter.String() != "" || request.Changed != "" || request.Shard.Count > 0) {
+		problems.Addf(problem.Position{}, "--save-baseline refuses a partial run; drop the filters and --changed, or save from `skilldrill merge`")
+	}
+	// Saving over the project's own baseline starts afresh: the old one may be missing, or pair with nothing.
+	if p.Baseline != "" && (request.Baseline != "" || !samePath(p.Baseline, request.SaveBaseline)) {
+		plan.Run.Baseline, err = OpenBaseline(p.Store(), p.Baseline)
+		problems.Add(problem.Position{Path: p.Baseline}, err)
+		plan.Run.Confirms = request.Shard.Count == 0
+	} else if request.Blame {
+		problems.Addf(problem.Position{}, "--blame needs a baseline to say what changed; name one with --baseline")
+	}
+	if request.Blame && request.Shard.Count > 0 {
+		problems.Addf(problem.Position{}, "--blame needs the whole suite; after `skilldrill merge`, use it with --resume")
+	}
+	return problems.Err()
+}
+
+func samePath(a, b string) bool {
+	first, _ := filepath.Abs(a)
+	second, _ := filepath.Abs(b)
+	return first == second
+}
+
+func (plan *Plan) selectCases(ctx context.Context, p *project.Project, request Request) (err error) {
+	run := plan.Run
+	if run.Cases, err = request.Filter.apply(run.Cases); err != nil {
+		return err
+	}
+	run.Selection.Filter = request.Filter.String()
+	if err := gate.Check(run); err != nil {
+		return err
+	}
+	if request.Changed != "" {
+		if err := changed.Narrow(ctx, run, p, request.Changed); err != nil {
+			return err
+		}
+	}
+	run.Inputs = record.HashInputs(run)
+	if request.Shard.Count > 0 {
+		run.Selection.Shard, run.Cases = request.Shard, request.Shard.Take(run.Cases)
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package project
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Contents are what a project's files hold.
+type Contents struct {
+	Catalogue *skills.Catalogue
+	Cases     []golden.Case
+	Models    []Model
+	Warnings  problem.List
+
+	project *Project
+}
+
+// Load reads skills, cases and models. Its error holds every mistake; the contents are never nil.
+func (p *Project) Load() (*Contents, error) {
+	contents := &Contents{project: p}
+	var problems problem.List
+	var err error
+	contents.Catalogue, err = p.LoadSkills()
+	problems.Add(problem.Position{}, err)
+	contents.Warnings = contents.Catalogue.Warnings
+	if len(contents.Catalogue.Skills) > 0 { // otherwise every label would be one more complaint
+		suite, err := p.LoadCases(contents.Catalogue)
+		problems.Add(problem.Position{}, err)
+		contents.Cases, contents.Warnings = suite.Cases, slices.Concat(contents.Warnings, suite.Warnings)
+	}
+	contents.Models, err = p.Models()
+	problems.Add(problem.Position{}, err)
+	return contents, problems.Err()
+}
+
+// Run returns a run of every case on every model, with no id and no trials.
+func (c *Contents) Run() *record.Run {
+	p := c.project
+	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates}}
+	record.SortCases(run.Cases)
+	for _, skill := range c.Catalogue.Skills {
+		run.Skills = append(run.Skills, record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source})
+	}
+	for _, model := range c.Models {
+		run.Models = append(run.Models, model.Model)
+	}
+	return run
+}
+
+// Moved opens the same project, with the same flags, in a copy of its tree.
+// move maps a path to its place in the copy.
+func (p *Project) Moved(move func(string) string) (*Project, error) {
+	flags := p.flags
+	flags.Config, flags.SystemPrompt = move(p.Dir), move(flags.SystemPrompt)
+	if p.File != "" && len(existing("", move(p.File))) > 0 {
+		flags.Config = move(p.File)
+	}
+	for _, paths := range []*[]string{&flags.Skills, &flags.Cases} {
+		*paths = slices.Clone(*paths)
+		for i, path := range *paths {
+			(*paths)[i] = move(path)
+		}
+	}
+	return Open(flags, p.getenv)
+}

@@ -1,0 +1,60 @@
+package project
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+const skillFolders = "skills .claude/skills .agents/skills .github/skills"
+
+// SkillPaths are the paths that were named, or else the usual places that exist.
+func (p *Project) SkillPaths() []string {
+	if len(p.Skills) > 0 {
+		return p.Skills
+	}
+	paths := existing(p.Dir, append(strings.Fields(skillFolders), "skills.yaml", "skills.yml", "skills.json", "SKILL.md")...)
+	return slices.DeleteFunc(paths, func(path string) bool { return !skills.Holds(path) })
+}
+
+// LoadSkills reads the catalogue. It is never nil; see skills.Load.
+func (p *Project) LoadSkills() (*skills.Catalogue, error) {
+	paths := p.SkillPaths()
+	if len(paths) == 0 {
+		return &skills.Catalogue{}, problem.New(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`",
+			strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
+	}
+	catalogue, err := skills.Load(paths...)
+	var problems problem.List
+	problems.Add(problem.Position{}, err)
+	for _, name := range p.Neutral {
+		if catalogue.Find(name) == nil {
+			problems.Addf(p.at("neutral_skills", false), "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
+		}
+	}
+	if err == nil && !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
+		problems.Addf(problem.Position{}, "every skill is hidden from routing")
+	}
+	return catalogue, problems.Err()
+}
+
+// LoadCases reads the cases that --cases names. Without that flag it reads the project's,
+// or those in the usual places, and those that lie beside the skills.
+func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
+	paths := p.Cases
+	var warnings problem.List
+	if len(p.flags.Cases) == 0 {
+		if len(paths) == 0 {
+			paths = existing(p.Dir, "golden", "cases.yaml", "cases.yml", "cases.json", "cases.jsonl", "cases.csv")
+		}
+		var beside []string
+		beside, warnings = golden.Beside(catalogue)
+		paths = slices.Concat(paths, beside)
+	}
+	suite, err := golden.Load(catalogue, paths...)
+	suite.Warnings = append(suite.Warnings, warnings...)
+	return suite, err
+}

@@ -1,0 +1,194 @@
+// Package project finds and reads a user's project: its file, skills, cases and models.
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// FileName is the name of the project file.
+const FileName = "skilldrill.yaml"
+
+// None, as a baseline or cache, turns off the one that the project file names.
+const None = "none"
+
+const (
+	defaultTimeout = 30 * time.Second
+	maxConcurrency = 1024
+)
+
+// Settings can come from the project file or from flags. A zero field is unset.
+type Settings struct {
+	Skills        []string     `json:"skills"`
+	Cases         []string     `json:"cases"`
+	DefaultModels []string     `json:"default_models"`
+	SystemPrompt  string       `json:"system_prompt"` // a file
+	Neutral       []string     `json:"neutral_skills"`
+	Repeat        *int         `json:"repeat"`
+	Concurrency   *int         `json:"concurrency"`
+	Timeout       Duration     `json:"timeout"`
+	Gates         record.Gates `json:"gates"`
+	Baseline      string       `json:"baseline"`
+	Cache         string       `json:"cache"`
+	MaxCalls      *int         `json:"max_calls"`
+	MaxCost       *float64     `json:"max_cost"`
+}
+
+// Flags override the project file. Their paths are relative to the current folder.
+type Flags struct {
+	Settings
+	Config    string
+	BaseURL   string
+	APIKeyEnv string
+}
+
+// Project is a project file with flags laid over it, and its paths made relative to the current folder.
+type Project struct {
+	Settings
+	Dir  string
+	File string // empty when there is none
+
+	flags   Flags
+	getenv  func(string) string
+	root    *document.Node
+	entries map[string]modelEntry
+}
+
+// Duration is a positive time, such as 30s, 2m or a number of seconds.
+type Duration time.Duration
+
+// UnmarshalText reads a duration.
+func (d *Duration) UnmarshalText(text []byte) error {
+	if _, err := strconv.ParseFloat(string(text), 64); err == nil {
+		text = append(slices.Clone(text), 's')
+	}
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil || parsed <= 0 {
+		return fmt.Errorf("%q is not a time above zero, such as 30s or 2m", text)
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
+// Open reads the project file, if there is one. After an error the project is still as complete as
+// it can be, so that the mistakes in its other files can be reported at once.
+func Open(flags Flags, getenv func(string) string) (*Project, error) {
+	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv}
+	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
+		p.Dir = cmp.Or(p.File, ".")
+		p.File = firstOf(existing(p.Dir, FileName, "skilldrill.yml"))
+	}
+	var problems problem.List
+	if p.File != "" {
+		p.Dir = filepath.Dir(p.File)
+		var err error
+		if p.root, err = document.Read(p.File); err != nil {
+			return nil, err
+		}
+		problems = p.readFile()
+	}
+	p.override(flags.Settings)
+	p.check(&problems)
+	return p, problems.Err()
+}
+
+func (p *Project) readFile() problem.List {
+	var file struct {
+		Settings
+		Models map[string]modelEntry `json:"models"`
+	}
+	problems := document.Decode(p.root, &file)
+	p.Settings, p.entries = file.Settings, file.Models
+	for _, paths := range [][]string{p.Skills, p.Cases} {
+		for i := range paths {
+			paths[i] = p.resolve(paths[i])
+		}
+	}
+	p.SystemPrompt, p.Baseline, p.Cache = p.resolve(p.SystemPrompt), p.resolve(p.Baseline), p.resolve(p.Cache)
+	return problems
+}
+
+func (p *Project) resolve(path string) string {
+	if path == "" || path == None || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Dir, path)
+}
+
+func (p *Project) override(flags Settings) {
+	list := func(file *[]string, flag []string) {
+		if len(flag) > 0 {
+			*file = flag
+		}
+	}
+	list(&p.Skills, flags.Skills)
+	list(&p.Cases, flags.Cases)
+	list(&p.DefaultModels, flags.DefaultModels)
+	p.SystemPrompt = cmp.Or(flags.SystemPrompt, p.SystemPrompt)
+	p.Repeat, p.Concurrency = cmp.Or(flags.Repeat, p.Repeat, new(1)), cmp.Or(flags.Concurrency, p.Concurrency)
+	p.Timeout = cmp.Or(flags.Timeout, p.Timeout, Duration(defaultTimeout))
+	p.MaxCalls, p.MaxCost = cmp.Or(flags.MaxCalls, p.MaxCalls), cmp.Or(flags.MaxCost, p.MaxCost)
+	p.Gates = p.Gates.Override(flags.Gates)
+	if p.Baseline = cmp.Or(flags.Baseline, p.Baseline); p.Baseline == None {
+		p.Baseline = ""
+	}
+	if p.Cache = cmp.Or(flags.Cache, p.Cache); p.Cache == None {
+		p.Cache = ""
+	}
+}
+
+func (p *Project) check(problems *problem.List) {
+	flags := p.flags
+	within := func(key string, value, flag *int, most int) {
+		if value != nil && (*value < 1 || *value > most) {
+			problems.Addf(p.at(key, flag != nil), "%s must be from 1 to %d, not %d", key, most, *value)
+		}
+	}
+	within("repeat", p.Repeat, flags.Repeat, record.MaxRepeat)
+	within("concurrency", p.Concurrency, flags.Concurrency, maxConcurrency)
+	within("max_calls", p.MaxCalls, flags.MaxCalls, 1e9)
+	if p.MaxCost != nil && !(*p.MaxCost > 0) {
+		problems.Addf(p.at("max_cost", flags.MaxCost != nil), "max_cost must be above 0, not %g", *p.MaxCost)
+	}
+}
+
+// at is where a setting was given: nowhere in particular for a flag.
+func (p *Project) at(key string, byFlag bool) problem.Position {
+	if node := p.root.Get(key); node != nil && !byFlag {
+		return node.At
+	}
+	return problem.Position{}
+}
+
+// Store is where the project's runs accumulate.
+func (p *Project) Store() record.Store {
+	return record.Store{Dir: filepath.Join(p.Dir, record.StateDir)}
+}
+
+func existing(dir string, names ...string) []string {
+	var paths []string
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func firstOf(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	return paths[0]
+}

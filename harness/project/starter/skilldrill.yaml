@@ -1,0 +1,24 @@
+# Paths are relative to this file. Unless they are named here, skills are read from skills/,
+# .claude/skills/, .agents/skills/ and .github/skills/, and cases from golden/ and beside each skill.
+# skills: [skills]
+# cases: [golden]
+
+# builtin is offline and only matches words. Add the model that your agent really uses.
+default_models: [builtin]
+# models:
+#   hosted:
+#     model: gpt-4.1-mini
+#     api_key_env: OPENAI_API_KEY
+#     settings: {temperature: 0}
+#   local:
+#     model: qwen3
+#     base_url: http://127.0.0.1:11434/v1
+# system_prompt: prompt.md
+
+# Without a baseline, accuracy must be at least 8/10 and false triggers at most 1/10.
+# gates:
+#   min_accuracy: 90%
+#   max_false_trigger: 5%
+
+# `skilldrill run --save-baseline baseline.json` writes it; later runs then fail on regressions.
+# baseline: baseline.json

@@ -1,0 +1,61 @@
+package harness
+
+import (
+	"fmt"
+
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+const builtinCaveat = "builtin matches words; it does not predict what a language model will do."
+
+// Result is a run with everything that follows from its record.
+type Result struct {
+	Run        *record.Run
+	Models     []summary.Model
+	Comparison *compare.Comparison // nil without a baseline
+	Verdict    gate.Verdict
+	Notes      []string // what a reader must know to trust the figures
+}
+
+// Assess judges a record. It needs nothing else, and calls no model.
+func Assess(run *record.Run) *Result {
+	result := &Result{Run: run, Models: summary.Of(run), Notes: []string{}}
+	result.Comparison = compare.Of(run, result.Models)
+	result.Verdict = gate.Judge(run, result.Models, result.Comparison)
+	if run.Resumed > 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))
+	}
+	for i := range result.Models {
+		result.Notes = append(result.Notes, notesOn(run, &result.Models[i])...)
+	}
+	return result
+}
+
+func notesOn(run *record.Run, model *summary.Model) []string {
+	if model.Definition.Builtin() {
+		return []string{builtinCaveat}
+	}
+	var notes []string
+	if model.Cached > 0 {
+		notes = append(notes, fmt.Sprintf("%s: %d of %d replies were reused from the cache.", model.Name, model.Cached, model.Trials+model.ExtraTrials))
+	}
+	if len(model.Served) > 1 {
+		notes = append(notes, fmt.Sprintf("%s was served by more than one model: %s.", model.Name, phrase.List(model.Served, 4)))
+	}
+	// Some servers cut a prompt to fit, or drop the tools, and say nothing. No tokeniser packs text this tightly.
+	const mostBytesInAToken = 12
+	listed := 0
+	for _, skill := range run.Skills {
+		if !skill.Hidden {
+			listed += len(skill.Name) + len(skill.Description)
+		}
+	}
+	if read := model.MostInputTokens; read > 0 && read*mostBytesInAToken < listed {
+		notes = append(notes, fmt.Sprintf("%s read at most %d tokens of a catalogue of %d bytes, so its server may be cutting the prompt or ignoring the tools.", model.Name, read, listed))
+	}
+	return notes
+}

@@ -1,0 +1,61 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// resume takes over the answered trials of the newest run that has the same inputs.
+func (plan *Plan) resume() error {
+	ids, err := plan.Store.IDs()
+	if err != nil {
+		return err
+	}
+	var refusal error
+	for _, id := range ids {
+		header, err := record.ReadHeader(plan.Store.Path(id))
+		if err != nil {
+			return err
+		}
+		if header.Selection.Shard != plan.Run.Selection.Shard {
+			continue
+		}
+		difference := header.Inputs.Difference(plan.Run.Inputs)
+		if difference != "" && refusal == nil {
+			refusal = fmt.Errorf("--resume: the %s have changed since run %s; undo that, or run afresh without --resume", difference, id)
+		}
+		if difference != "" {
+			continue
+		}
+		earlier, err := record.Read(plan.Store.Path(id))
+		if err != nil {
+			return err
+		}
+		// Blame trials depend on the baseline, which may be another one now.
+		stale := !slices.Equal(skillHashes(earlier.Baseline), skillHashes(plan.Run.Baseline))
+		kept := slices.DeleteFunc(earlier.Trials, func(t record.Trial) bool {
+			return t.Outcome == golden.Error || stale && t.Purpose == record.ForBlame
+		})
+		if refusal != nil && earlier.Unfinished() == "" && len(kept) == len(earlier.Trials) {
+			break // an older run with nothing left to do is not the one meant
+		}
+		plan.Run.ID, plan.Run.Started, plan.Run.Trials, plan.Run.Resumed = earlier.ID, earlier.Started, kept, len(kept)
+		return nil
+	}
+	if refusal == nil {
+		plan.Warnings.Addf(problem.Position{}, "--resume: there is no earlier run, so this one starts afresh")
+	}
+	return refusal
+}
+
+func skillHashes(baseline *record.Baseline) []string {
+	var hashes []string
+	for i := 0; baseline != nil && i < len(baseline.Skills); i++ {
+		hashes = append(hashes, baseline.Skills[i].Hash())
+	}
+	return hashes
+}

@@ -1,0 +1,36 @@
+package runner
+
+import "github.com/skilldrill/skilldrill/engine/model"
+
+// Estimate is what one model's first pass would take. Retries, confirmations and blame come on top.
+type Estimate struct {
+	Model  string      `json:"model"`
+	Trials int         `json:"trials"`
+	Reused int         `json:"reused"` // from the cache, or from the run being resumed
+	Calls  int         `json:"calls"`
+	Tokens model.Usage `json:"tokens"` // guessed from sizes
+	Cost   *float64    `json:"cost"`
+}
+
+// Estimate calls no model.
+func (r *Runner) Estimate() []Estimate {
+	estimates := make([]Estimate, len(r.lanes))
+	for i, l := range r.lanes {
+		e := Estimate{Model: l.model.Name}
+		for _, j := range r.firstPass(l) {
+			e.Trials++
+			if _, recorded := l.asker.recorded(j); recorded || r.done[j.slot(l)] {
+				e.Reused++
+			} else if !l.model.Builtin() && !r.options.Offline {
+				e.Calls++
+				e.Tokens.Input += l.asker.llm.EstimateTokens(j.Input)
+				e.Tokens.Output += guessedOutputTokens
+			}
+		}
+		if l.model.Prices != nil {
+			e.Cost = new(l.model.Prices.Cost(e.Tokens))
+		}
+		estimates[i] = e
+	}
+	return estimates
+}

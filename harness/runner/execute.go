@@ -1,0 +1,105 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+// job is a trial yet to be run.
+type job struct {
+	*golden.Case
+	repeat  int
+	purpose record.Purpose
+	undone  string
+}
+
+func (j job) slot(l *lane) record.Slot {
+	return record.Slot{Model: l.model.Name, Case: j.ID, Undone: j.undone, Repeat: j.repeat}
+}
+
+// execute runs the jobs that are not done yet. After an error it starts no more, and lets those in flight finish.
+func (r *Runner) execute(ctx context.Context, l *lane, ask *asker, jobs []job) error {
+	r.mu.Lock()
+	jobs = slices.DeleteFunc(jobs, func(j job) bool { return r.done[j.slot(l)] })
+	r.progress.Total += len(jobs)
+	r.run.Trials = slices.Grow(r.run.Trials, len(jobs))
+	r.mu.Unlock()
+	if !l.model.Builtin() {
+		// Mixed, a run that stops early is a fair sample, and one file of bad cases does not look like an outage.
+		rand.New(rand.NewPCG(1, 1)).Shuffle(len(jobs), func(i, j int) { jobs[i], jobs[j] = jobs[j], jobs[i] })
+	}
+
+	// Once the endpoint is given up, calls that still hang on it are not waited for.
+	calls, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	var next atomic.Int64
+	var stop atomic.Pointer[error]
+	var workers sync.WaitGroup
+	for range min(l.workers, len(jobs)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(jobs)) && stop.Load() == nil; i = next.Add(1) - 1 {
+				if err := r.try(ctx, calls, abandon, l, ask, jobs[i]); err != nil {
+					stop.CompareAndSwap(nil, &err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	if err := stop.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc, l *lane, ask *asker, j job) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	trial := record.Trial{Model: l.model.Name, Case: j.ID, Repeat: j.repeat, Purpose: j.purpose, Undone: j.undone}
+	var err error
+	trial.Decision, trial.Cached, err = ask.decide(calls, j)
+	if _, capped := errors.AsType[capError](err); capped || err != nil && ctx.Err() != nil {
+		return err
+	}
+	if errors.Is(err, context.Canceled) {
+		err = context.Cause(calls)
+	}
+	if _, gaveUp := errors.AsType[*admission.GaveUpError](err); gaveUp {
+		abandon(err)
+		err = fmt.Errorf("gave up on the endpoint: %w", err)
+	}
+	if err != nil {
+		trial.Outcome, trial.Error = golden.Error, err.Error()
+		return r.store(&trial)
+	}
+	trial.Outcome = j.Score(trial.Answer(), r.run.Neutral).Outcome
+	if trial.Attempts > 0 {
+		err = ask.keep(j, trial.Raw)
+	}
+	return errors.Join(r.store(&trial), err)
+}
+
+func (r *Runner) store(trial *record.Trial) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err := r.writer.Add(trial)
+	if err == nil && trial.Attempts > 0 { // what was paid for must survive a kill
+		err = r.writer.Flush()
+	}
+	trial.Raw = "" // the file has it, and no later stage reads it
+	r.run.Trials = append(r.run.Trials, *trial)
+	r.done[trial.Slot()] = true
+	if r.progress.Done++; trial.Outcome == golden.Error {
+		r.progress.Errors++
+	}
+	return err
+}

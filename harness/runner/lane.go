@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/harness/cache"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+var errNotRecorded = errors.New("no recorded reply, and --offline asks no model; the skills, prompt or settings may have changed since the recording")
+
+// lane is one model's share of a run.
+type lane struct {
+	model    record.Model
+	options  Options
+	endpoint route.Endpoint
+	workers  int
+	asker    *asker // over the run's own catalogue
+}
+
+func newLane(model record.Model, listings []skills.Listing, options Options, budget *budget) (*lane, error) {
+	l := &lane{model: model, options: options, workers: runtime.GOMAXPROCS(0)}
+	if !model.Builtin() {
+		access := options.Access[model.Name]
+		l.endpoint = route.Endpoint{Config: *model.Endpoint, Key: access.Key, Timeout: access.Limits.Timeout, Valve: admission.NewValve(access.Limits)}
+		if options.Caps != (Caps{}) {
+			l.endpoint.Meter = &meter{budget: budget, prices: model.Prices}
+		}
+		// More workers than the valve lets through, so that those backing off leave no slot idle.
+		l.workers = admission.MaxWindow + access.Limits.Concurrency + admission.MaxWindow/2
+	}
+	var err error
+	l.asker, err = l.over(listings)
+	return l, err
+}
+
+// asker gets decisions for one catalogue, from recordings where there are any.
+type asker struct {
+	router    route.Router
+	llm       *route.LLM       // the router, unless it is builtin
+	recording *cache.Recording // nil without a cache
+	offline   bool
+}
+
+func (l *lane) over(listings []skills.Listing) (*asker, error) {
+	if l.model.Builtin() {
+		return &asker{router: route.NewBuiltin(listings)}, nil
+	}
+	llm, err := route.NewLLM(l.endpoint, listings)
+	if err != nil {
+		return nil, err
+	}
+	a := &asker{router: llm, llm: llm, offline: l.options.Offline}
+	if l.options.Cache != "" {
+		a.recording, err = cache.Open(l.options.Cache, l.model.Endpoint.ID, llm.Fingerprint())
+	}
+	return a, err
+}
+
+func (a *asker) recorded(j job) (string, bool) {
+	if a.recording == nil {
+		return "", false
+	}
+	return a.recording.Get(j.ID, j.Input, j.repeat)
+}
+
+func (a *asker) decide(ctx context.Context, j job) (decision route.Decision, cached bool, err error) {
+	if raw, ok := a.recorded(j); ok {
+		if decision, err = a.llm.Reread(ctx, raw); err == nil {
+			return decision, true, nil
+		}
+	}
+	if a.offline {
+		return route.Decision{}, false, errNotRecorded
+	}
+	decision, err = a.router.Route(ctx, j.Input)
+	return decision, false, err
+}
+
+func (a *asker) keep(j job, raw string) error {
+	if a.recording == nil {
+		return nil
+	}
+	return a.recording.Put(j.ID, j.Input, j.repeat, raw)
+}
+
+func (a *asker) close() error {
+	if a.recording == nil {
+		return nil
+	}
+	return a.recording.Close()
+}
+
+// Decide asks one model about one request, outside any run.
+func Decide(ctx context.Context, model record.Model, listings []skills.Listing, access Access, request string) (route.Decision, error) {
+	l, err := newLane(model, listings, Options{Access: map[string]Access{model.Name: access}}, nil)
+	if err != nil {
+		return route.Decision{}, err
+	}
+	return l.asker.router.Route(ctx, request)
+}

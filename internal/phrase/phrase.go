@@ -1,0 +1,40 @@
+// Package phrase words figures the same way in gates, notes and reports.
+package phrase
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Share writes hits/total as "79.9% (799/1000)", or "no data".
+func Share(hits, total int) string {
+	if total == 0 {
+		return "no data"
+	}
+	return fmt.Sprintf("%s (%d/%d)", Percent(float64(hits)/float64(total)), hits, total)
+}
+
+// Percent writes a share with one decimal, and never rounds to 0% or 100% what is not.
+func Percent(share float64) string {
+	if share > 0 && share < 1 {
+		share = min(max(share, 0.001), 0.999)
+	}
+	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
+}
+
+// Plural writes "1 case" or "2 cases".
+func Plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// List writes the first few names, and counts the rest.
+func List(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}

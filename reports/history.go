@@ -1,0 +1,47 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/skilldrill/skilldrill/harness/history"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// WriteHistory draws each skill version against each model version.
+func WriteHistory(w io.Writer, table *history.Table, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, struct {
+			FormatVersion int `json:"format_version"`
+			*history.Table
+		}{jsonVersion, table})
+	}
+	s := section{header: append([]string{"Skill", "Version", "Content"}, table.Models...)}
+	for _, row := range table.Rows {
+		cells := []string{row.Skill, row.Version, row.Hash[:min(len(row.Hash), 7)]}
+		for _, model := range table.Models {
+			cells = append(cells, historyCell(row.Cells[model]))
+		}
+		s.rows = append(s.rows, cells)
+	}
+	p := page{
+		headline: "Accuracy of each skill version on each model, over " + phrase.Plural(table.Runs, "run"),
+		subtitle: "A cell is the newest run of that pair; FT counts false triggers, and * marks a partial run.",
+	}
+	p.add(s)
+	return draw(w, p, style)
+}
+
+func historyCell(cell history.Cell) string {
+	if cell.Run == "" {
+		return "-"
+	}
+	text := counts(cell.Accuracy)
+	if cell.FalseTriggers.Total > 0 {
+		text += fmt.Sprintf(", FT %d/%d", cell.FalseTriggers.Hits, cell.FalseTriggers.Total)
+	}
+	if cell.Partial {
+		text += " *"
+	}
+	return text
+}

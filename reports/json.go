@@ -1,0 +1,62 @@
+package reports
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+// jsonVersion is raised only when a field of a JSON report changes its meaning or goes.
+const jsonVersion = 1
+
+type jsonReport struct {
+	FormatVersion int                 `json:"format_version"`
+	Verdict       gate.Status         `json:"verdict"`
+	Reason        string              `json:"reason"`
+	Run           string              `json:"run"`
+	Started       time.Time           `json:"started"`
+	Finished      bool                `json:"finished"`
+	Partial       bool                `json:"partial"`
+	Selection     record.Selection    `json:"selection,omitzero"`
+	Skills        int                 `json:"skills"`
+	Repeat        int                 `json:"repeat"`
+	Notes         []string            `json:"notes"`
+	Models        []jsonModel         `json:"models"`
+	Comparison    *compare.Comparison `json:"comparison,omitempty"`
+	Gates         []gate.Gate         `json:"gates"`
+}
+
+type jsonModel struct {
+	summary.Model
+	Endpoint any `json:"endpoint,omitempty"`
+}
+
+func jsonOf(result *harness.Result) jsonReport {
+	run := result.Run
+	report := jsonReport{
+		FormatVersion: jsonVersion, Verdict: result.Verdict.Status, Reason: result.Verdict.Reason(), Run: run.ID, Started: run.Started,
+		Finished: run.Unfinished() == "", Partial: run.Selection.Partial(), Selection: run.Selection, Skills: len(run.Skills), Repeat: run.Repeat,
+		Notes: result.Notes, Comparison: result.Comparison, Gates: result.Verdict.Gates,
+	}
+	for _, model := range result.Models {
+		entry := jsonModel{Model: model}
+		if !model.Definition.Builtin() {
+			entry.Endpoint = model.Definition.Endpoint
+		}
+		report.Models = append(report.Models, entry)
+	}
+	return report
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,112 @@
+package reports
+
+import (
+	"encoding/xml"
+	"io"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+type junitSuites struct {
+	XMLName  xml.Name     `xml:"testsuites"`
+	Name     string       `xml:"name,attr"`
+	Tests    int          `xml:"tests,attr"`
+	Failures int          `xml:"failures,attr"`
+	Errors   int          `xml:"errors,attr"`
+	Suites   []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string     `xml:"classname,attr"`
+	Name    string     `xml:"name,attr"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func (s *junitSuite) add(c junitCase, status gate.Status, note *junitNote) {
+	switch status {
+	case gate.Fail:
+		c.Failure = note
+		s.Failures++
+	case gate.Inconclusive:
+		c.Error = note
+		s.Errors++
+	case gate.Warn, gate.NotJudged:
+		c.Skipped = note
+		s.Skipped++
+	case gate.Pass:
+	}
+	s.Tests++
+	s.Cases = append(s.Cases, c)
+}
+
+// writeJUnit holds failures exactly when the verdict is a failure, because CI systems judge a build
+// by them. A miss that the gates tolerate is therefore shown as skipped.
+func writeJUnit(w io.Writer, result *harness.Result) error {
+	gates := junitSuite{Name: "gates"}
+	worst := map[string]gate.Status{}
+	for _, g := range result.Verdict.Gates {
+		if _, seen := worst[g.Model]; !seen {
+			worst[g.Model] = g.Status
+		}
+		note := &junitNote{Message: g.Detail, Text: g.Source.String()}
+		if g.Test != nil {
+			note.Text = strings.Join(append(explanation(result, g.Test, roomFor(Style{Format: Markdown})), note.Text), "\n")
+		}
+		gates.add(junitCase{Class: strings.TrimSuffix("gates."+g.Model, "."), Name: g.Title()}, g.Status, note)
+	}
+	all := junitSuites{Name: "skilldrill", Suites: []junitSuite{gates}}
+	for i := range result.Models {
+		all.Suites = append(all.Suites, junitCases(&result.Models[i], worst[result.Models[i].Name]))
+	}
+	for _, suite := range all.Suites {
+		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+	}
+	encoded, err := xml.MarshalIndent(all, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(encoded)+"\n")
+	}
+	return err
+}
+
+func junitCases(model *summary.Model, verdict gate.Status) junitSuite {
+	suite := junitSuite{Name: model.Name}
+	for i := range model.Results {
+		r := &model.Results[i]
+		entry := junitCase{Class: "cases." + model.Name, Name: r.ID}
+		if r.Tally.Passes() {
+			suite.add(entry, gate.Pass, nil)
+			continue
+		}
+		note := &junitNote{Message: "not run", Text: strings.TrimSpace(r.Source.String() + "\n" + r.Input + "\n" + r.Detail)}
+		if r.Got != "" {
+			note.Message = describeMiss(r)
+		}
+		status := gate.Warn
+		if r.Tally.Fails() && verdict == gate.Fail {
+			status = gate.Fail
+		} else if !r.Tally.Fails() && (verdict == gate.Fail || verdict == gate.Inconclusive) {
+			status = gate.Inconclusive
+		}
+		suite.add(entry, status, note)
+	}
+	return suite
+}

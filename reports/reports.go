@@ -1,0 +1,95 @@
+// Package reports draws results. It computes nothing, and whatever users or models wrote stays text.
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/textfile"
+)
+
+// Format is a kind of report.
+type Format string
+
+// The formats.
+const (
+	Table    Format = "table"
+	JSON     Format = "json"
+	JUnit    Format = "junit"
+	Markdown Format = "markdown"
+)
+
+// ParseFormat accepts one of the allowed formats, in any letter case.
+func ParseFormat(text string, allowed ...Format) (Format, error) {
+	if format := Format(strings.ToLower(text)); slices.Contains(allowed, format) {
+		return format, nil
+	}
+	names := make([]string, len(allowed))
+	for i, format := range allowed {
+		names[i] = string(format)
+	}
+	return "", fmt.Errorf("unknown format %q%s", text, problem.Suggest(text, names))
+}
+
+// Style is how a report is drawn.
+type Style struct {
+	Format  Format
+	Verbose bool // list everything, instead of fitting one screen
+	Colour  bool
+	Width   int // of the terminal, in columns; zero for the default
+}
+
+// Write draws a result.
+func Write(w io.Writer, result *harness.Result, style Style) error {
+	switch style.Format {
+	case JSON:
+		return writeJSON(w, jsonOf(result))
+	case JUnit:
+		return writeJUnit(w, result)
+	default:
+		return draw(w, pageOf(result, roomFor(style)), style)
+	}
+}
+
+func draw(w io.Writer, p page, style Style) error {
+	var out bytes.Buffer
+	drawPage := drawTerminal
+	if style.Format == Markdown {
+		drawPage = drawMarkdown
+	}
+	if err := drawPage(&out, p, style); err != nil {
+		return err
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+// WriteFolder writes every kind of report into a folder, with a copy of the record if its path is given.
+func WriteFolder(dir string, result *harness.Result, recordPath string) error {
+	for name, format := range map[string]Format{"report.json": JSON, "junit.xml": JUnit, "report.md": Markdown} {
+		var out bytes.Buffer
+		if err := Write(&out, result, Style{Format: format}); err != nil {
+			return err
+		}
+		if err := textfile.Replace(filepath.Join(dir, name), out.Bytes()); err != nil {
+			return err
+		}
+	}
+	if recordPath == "" {
+		return nil
+	}
+	original, err := os.Open(recordPath)
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	return textfile.ReplaceFrom(filepath.Join(dir, record.FileName), original)
+}

@@ -1,0 +1,185 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// pageOf leads with the verdict, then why, then what to look at.
+func pageOf(result *harness.Result, space room) page {
+	run := result.Run
+	p := page{status: result.Verdict.Status, headline: result.Verdict.Reason(), subtitle: fmt.Sprintf("%s, %s, %s; run %s",
+		phrase.Plural(len(run.Skills), "skill"), phrase.Plural(len(run.Cases), "case"), phrase.Plural(run.Repeat, "repeat"), run.ID)}
+	p.add(gateSection(result, space))
+	if len(run.Cases) > 0 {
+		p.add(modelSection(result))
+	}
+	if result.Comparison != nil {
+		p.add(lossSection(result, space))
+		p.add(flipSection(result, space))
+		p.add(changeSection(result, space))
+	}
+	// Against a baseline the flips matter more than the old misses, and one screen holds only one of them.
+	if result.Comparison == nil || space.skills > 0 || len(result.Comparison.Models) < len(result.Models) {
+		p.add(missSection(result, space))
+		p.add(confusionSection(result, space))
+	}
+	for i := range result.Models {
+		p.add(skillSection(&result.Models[i], space))
+	}
+	var notes section
+	for _, note := range slices.Concat(sensitivityNotes(result), result.Notes) {
+		notes.items = append(notes.items, item{text: note})
+	}
+	p.add(notes)
+	return p
+}
+
+// of prefixes a model's name when there is more than one.
+func of(result *harness.Result, model string) string {
+	if model == "" || len(result.Models) == 1 && result.Models[0].Name == model {
+		return ""
+	}
+	return "[" + model + "] "
+}
+
+func gateSection(result *harness.Result, space room) section {
+	gates := slices.DeleteFunc(slices.Clone(result.Verdict.Gates), func(g gate.Gate) bool { return g.Status == gate.Pass })
+	if space.skills == 0 {
+		// On one screen, a skill that was just as weak in the baseline is not news.
+		gates = slices.DeleteFunc(gates, func(g gate.Gate) bool {
+			return g.Status == gate.Warn && g.Skill != "" && g.Test == nil && result.Comparison.Find(g.Model) != nil
+		})
+	}
+	s := section{title: "Gates"}
+	gates, s.more = first(gates, space.gates)
+	for _, g := range gates {
+		entry := item{status: g.Status, text: of(result, g.Model) + g.Title() + ": " + g.Detail}
+		if g.Case != "" {
+			entry.text += " (" + g.Source.String() + ")"
+		}
+		if g.Test != nil {
+			entry.below = explanation(result, g.Test, space)
+		}
+		s.items = append(s.items, entry)
+	}
+	return s
+}
+
+func modelSection(result *harness.Result) section {
+	s := section{header: []string{"Model", "Accuracy, 95% interval", "False triggers", "Cases passed"}}
+	for i := range result.Models {
+		m := &result.Models[i]
+		s.rows = append(s.rows, []string{m.Name, withInterval(m.Accuracy), withInterval(m.FalseTriggerRate), withInterval(m.PassRate)})
+		entry := item{text: of(result, m.Name) + strings.Join(modelFacts(m), "; ")}
+		for _, failure := range m.TopErrors {
+			entry.below = append(entry.below, phrase.Plural(failure.Count, "error")+": "+failure.Name)
+		}
+		s.items = append(s.items, entry)
+	}
+	return s
+}
+
+func modelFacts(m *summary.Model) []string {
+	facts := []string{fmt.Sprintf("%d planned, %d scored, %s", m.Planned, m.Trials-m.Errors, phrase.Plural(m.Errors, "error"))}
+	add := func(when bool, format string, args ...any) {
+		if when {
+			facts = append(facts, fmt.Sprintf(format, args...))
+		}
+	}
+	add(m.Malformed > 0, "%d malformed", m.Malformed)
+	add(len(m.Flaky) > 0, "%s", phrase.Plural(len(m.Flaky), "flaky case"))
+	nothing, named := m.FalseTriggersBy["no_skill"], m.FalseTriggersBy["not"]
+	add(nothing.Total > 0 && named.Total > 0, "false triggers: %d/%d on no_skill, %d/%d on not", nothing.Hits, nothing.Total, named.Hits, named.Total)
+	if m.RecallAt["1"] != nil {
+		add(true, "ranked first %s, in the top 5 %s", phrase.Percent(*m.RecallAt["1"]), phrase.Percent(*m.RecallAt["5"]))
+	}
+	if m.Definition.Builtin() {
+		return facts
+	}
+	add(m.ExtraTrials > 0, "%s", phrase.Plural(m.ExtraTrials, "extra trial"))
+	add(true, "%s", phrase.Plural(m.Calls, "call"))
+	add(m.Tokens.Input > 0, "%d tokens in, %d out", m.Tokens.Input, m.Tokens.Output)
+	if m.Cost != nil {
+		add(true, "cost %.4f", *m.Cost)
+	}
+	if m.LatencyMS != nil {
+		add(true, "median %.0f ms", m.LatencyMS.Median)
+	}
+	add(len(m.Served) == 1 && m.Served[0] != m.Definition.Endpoint.ID, "served as %s", strings.Join(m.Served, ""))
+	return facts
+}
+
+func expectation(c *golden.Case) string {
+	var parts []string
+	if len(c.Expect) > 0 {
+		parts = append(parts, strings.Join(c.Expect, " or "))
+	}
+	if len(c.Not) > 0 {
+		parts = append(parts, "not "+strings.Join(c.Not, " or "))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func describeMiss(miss *summary.Result) string {
+	text := fmt.Sprintf("%s: expected %s", miss.Kind, expectation(miss.Case))
+	if miss.Kind == summary.WrongSkill || miss.Kind == summary.FalseTrigger {
+		text += ", got " + miss.Got
+	}
+	if miss.Trials > 1 {
+		text += fmt.Sprintf(" (%d of %d correct)", miss.Correct, miss.Trials)
+	}
+	return text
+}
+
+func missSection(result *harness.Result, space room) section {
+	s := section{title: "Worst cases"}
+	for i := range result.Models {
+		m := &result.Models[i]
+		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == summary.Errored })
+		misses, more := first(misses, max(space.cases/len(result.Models), 1))
+		s.more += more
+		for _, miss := range misses {
+			entry := item{text: of(result, m.Name) + miss.Source.String() + " " + describeMiss(&miss), below: []string{"> " + miss.Input}}
+			if miss.Detail != "" {
+				entry.below = append(entry.below, "< "+miss.Detail)
+			}
+			s.items = append(s.items, entry)
+		}
+	}
+	return s
+}
+
+func confusionSection(result *harness.Result, space room) section {
+	s := section{header: []string{"Requests for", "Went to", "Trials"}}
+	for _, m := range result.Models {
+		confusions, _ := first(m.Confusions, max(space.confusions/len(result.Models), 1))
+		for _, c := range confusions {
+			s.rows = append(s.rows, []string{of(result, m.Name) + c.Expected, c.Got, strconv.Itoa(c.Trials)})
+		}
+	}
+	return s
+}
+
+func skillSection(m *summary.Model, space room) section {
+	s := section{title: "Skills on " + m.Name + ", weakest first", header: []string{"Skill", "Recall", "Precision", "False triggers"}}
+	tested := slices.DeleteFunc(slices.Clone(m.Skills), func(skill summary.Skill) bool { return skill.Cases+skill.Precision.Total == 0 })
+	slices.SortStableFunc(tested, func(a, b summary.Skill) int { return misses(&b) - misses(&a) })
+	tested, s.more = first(tested, space.skills)
+	for _, skill := range tested {
+		s.rows = append(s.rows, []string{strings.TrimSpace(skill.Name + " " + skill.Version), withInterval(skill.Recall), withInterval(skill.Precision), withInterval(skill.FalseTriggerRate)})
+	}
+	return s
+}
+
+func misses(skill *summary.Skill) int {
+	return skill.Recall.Total - skill.Recall.Hits + skill.Precision.Total - skill.Precision.Hits
+}

@@ -1,0 +1,124 @@
+package reports
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/skilldrill/skilldrill/harness/gate"
+)
+
+const defaultWidth, deepestIndent = 140, 6
+
+// Plain puts text on one line, with nothing in it that a terminal or a CI runner would obey.
+func Plain(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+	text = strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "##[", "## [")
+	if strings.HasPrefix(text, "::") {
+		return "'" + text
+	}
+	return strings.ReplaceAll(text, "##vso[", "## vso[")
+}
+
+func label(status gate.Status) string {
+	return strings.ToUpper(strings.ReplaceAll(string(status), "_", " "))
+}
+
+func paint(status gate.Status, style Style) string {
+	if !style.Colour {
+		return label(status)
+	}
+	return "\x1b[1;" + cmp.Or(map[gate.Status]string{gate.Pass: "32", gate.Fail: "31"}[status], "33") + "m" + label(status) + "\x1b[0m"
+}
+
+func drawTerminal(out *bytes.Buffer, p page, style Style) error {
+	fit := func(text string, cut bool) string {
+		if text = Plain(text); cut && !style.Verbose {
+			return clip(text, cmp.Or(style.Width, defaultWidth)-deepestIndent)
+		}
+		return text
+	}
+	if p.status != "" {
+		out.WriteString(paint(p.status, style) + ": ")
+	}
+	fmt.Fprintln(out, Plain(p.headline))
+	if p.subtitle != "" {
+		fmt.Fprintln(out, Plain(p.subtitle))
+	}
+	for _, s := range p.sections {
+		fmt.Fprintln(out)
+		indent := ""
+		if s.title != "" {
+			fmt.Fprintln(out, Plain(s.title))
+			indent = "  "
+		}
+		if err := drawTable(out, s); err != nil {
+			return err
+		}
+		for _, entry := range s.items {
+			out.WriteString(indent)
+			if entry.status != "" {
+				out.WriteString(paint(entry.status, style) + " ")
+			}
+			fmt.Fprintln(out, fit(entry.text, entry.long))
+			for _, line := range entry.below {
+				fmt.Fprintf(out, "%s    %s\n", indent, fit(line, len(s.rows) == 0)) // below a table are errors, which are never cut
+			}
+		}
+		if s.more > 0 {
+			fmt.Fprintf(out, "%s... and %d more (--verbose lists all)\n", indent, s.more)
+		}
+	}
+	return nil
+}
+
+func clip(text string, columns int) string {
+	if twwidth.Width(text) <= columns {
+		return text
+	}
+	return twwidth.Truncate(text, max(columns, 20), "...")
+}
+
+func drawTable(out *bytes.Buffer, s section) error {
+	if len(s.rows) == 0 {
+		return nil
+	}
+	var drawn bytes.Buffer
+	table := tablewriter.NewTable(&drawn,
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAlignment(tw.AlignLeft), tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithEastAsian(tw.Off), tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
+		tablewriter.WithRendition(tw.Rendition{
+			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleASCII),
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.Lines{ShowHeaderLine: tw.On}},
+		}))
+	table.Header(mapped(s.header, Plain))
+	for _, row := range s.rows {
+		if err := table.Append(mapped(row, Plain)); err != nil {
+			return err
+		}
+	}
+	err := table.Render()
+	for line := range strings.Lines(drawn.String()) {
+		fmt.Fprintln(out, strings.TrimRight(line, " \n"))
+	}
+	return err
+}
+
+func mapped(cells []string, escape func(string) string) []string {
+	escaped := make([]string, len(cells))
+	for i, cell := range cells {
+		escaped[i] = escape(cell)
+	}
+	return escaped
+}
