@@ -41,12 +41,21 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 			}
 		}
 	}
+	// Where the baseline has something to say about a skill, the regression gate decides instead.
+	type testKey struct {
+		skill   string
+		measure compare.Measure
+	}
+	tested := map[testKey]bool{}
+	for i := 0; compared != nil && i < len(compared.Tests); i++ {
+		tested[testKey{compared.Tests[i].Skill, compared.Tests[i].Measure}] = true
+	}
 	gates := make([]Gate, len(checks))
 	for i, check := range checks {
 		status := check.limit.judge(check.group.Tally)
 		if !check.exact {
 			status = Pass
-			if compared == nil || compared.Paired == 0 {
+			if !tested[testKey{check.skill, check.limit.measure}] {
 				status = decide(func(errorsAreGood bool) bool {
 					return !check.broken(errorsAreGood, run.Repeat, skillLevel/float64(len(checks)))
 				})

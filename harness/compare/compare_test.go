@@ -1,0 +1,64 @@
+package compare_test
+
+import (
+	"encoding/json"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+var _ = DescribeTable("a word diff", func(before, after, want string) {
+	Expect(compare.WordDiff(before, after)).To(Equal(want))
+},
+	Entry("marks what went and what came", "Totals orders by day", "Totals refunds by day", "Totals [-orders-] {+refunds+} by day"),
+	Entry("cuts long unchanged stretches", "a b c d e f g h", "a b c d e f g h i", "... f g h {+i+}"),
+	Entry("splits Chinese by character", "查询订单", "查询退款", "查询[-订单-] {+退款+}"),
+	Entry("says when only spacing changed", "a b", "a\n b", "(spacing only)"),
+)
+
+var _ = Describe("edits", func() {
+	before := []skills.Listing{
+		{Name: "exemplified", Description: "x"}, {Name: "hidden", Description: "x"}, {Name: "reworded", Description: "x"},
+		{Name: "same", Version: "1.0.0", Description: "x", InputSchema: json.RawMessage(`{ "type": "object" }`)},
+	}
+	after := []skills.Listing{
+		{Name: "exemplified", Description: "x", Examples: []string{"e"}}, {Name: "hidden", Description: "x", Hidden: true}, {Name: "new"},
+		{Name: "reworded", Description: "y"}, {Name: "same", Version: "2.0.0", Description: "x", InputSchema: json.RawMessage(`{"type":"object"}`)},
+	}
+
+	It("are the changes that a router can see", func() {
+		kinds := map[string]compare.EditKind{}
+		for _, edit := range compare.Edits(before, after) {
+			kinds[edit.Skill] = edit.Kind
+		}
+		Expect(kinds).To(Equal(map[string]compare.EditKind{"exemplified": compare.Edited, "hidden": compare.Removed, "new": compare.Added, "reworded": compare.Edited}))
+	})
+
+	It("to examples reach builtin, but no language model", func() {
+		edit := compare.Edits(before, after)[0]
+		Expect(edit.SeenBy(record.Model{})).To(BeTrue())
+		Expect(edit.SeenBy(record.Model{Endpoint: &model.Config{}})).To(BeFalse())
+	})
+
+	It("can be undone one at a time", func() {
+		edits := compare.Edits(before, after)
+		for _, edit := range edits {
+			left := compare.Edits(before, edit.Undo(after))
+			Expect(left).To(HaveLen(len(edits) - 1))
+			Expect(left).NotTo(ContainElement(HaveField("Skill", edit.Skill)))
+		}
+	})
+})
+
+var _ = It("names each change in how a model is asked", func() {
+	was := model.Config{ID: "a", SystemPrompt: "Be brief.", Settings: map[string]json.RawMessage{"temperature": []byte("0")}}
+	now := model.Config{ID: "b", SystemPrompt: "Be kind.", Settings: map[string]json.RawMessage{"seed": []byte("1")}}
+	Expect(compare.ConfigChanges(was, now)).To(Equal([]string{
+		"model: a -> b", "system prompt: Be [-brief.-] {+kind.+}", "setting seed: unset -> 1", "setting temperature: 0 -> unset",
+	}))
+})

@@ -1,0 +1,91 @@
+package gate_test
+
+import (
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/harness/gate"
+)
+
+func healthySkills(count int) []string {
+	lines := make([]string, count)
+	for i := range lines {
+		lines[i] = fmt.Sprintf("healthy-%d: %s", i, times(10, "+"))
+	}
+	return lines
+}
+
+var _ = Describe("the regression gate", func() {
+	verdictOf := func(before, after string, confirms bool) gate.Status {
+		return judge(against(runOf(append(healthySkills(30), before)...), runOf(append(healthySkills(30), after)...), confirms)).Status
+	}
+
+	DescribeTable("on a steady model, with confirmation trials", func(before, after string, want gate.Status) {
+		Expect(verdictOf(before, after, true)).To(Equal(want))
+	},
+		Entry("lets a weak skill stay weak", "a: ----------", "a: ----------", gate.Pass),
+		Entry("lets one of four cases flip", "a: ++++", "a: +++-", gate.Pass),
+		Entry("fails three lost cases of one skill among many", "a: ++++++++++", "a: +++++++---", gate.Fail),
+		Entry("fails a skill that starts to fire on its negatives", "!a: +++++", "!a: ++---", gate.Fail),
+		Entry("fails a skill that starts to fire when nothing should", "!: "+times(40, "+"), "!: "+times(34, "+")+times(6, "-"), gate.Fail),
+		Entry("lets a model lose cases while it wins about as many", "a: "+times(30, "+")+times(25, "-"), "a: "+times(30, "-")+times(25, "+"), gate.Pass),
+		Entry("is undecided when errors could hide a loss", "a: +++++", "a: EEEEE", gate.Inconclusive),
+		Entry("passes when errors could not", "a: +++++", "a: ++++E", gate.Pass),
+		Entry("does not read an outage in the baseline as a pass or a loss", "a: EEEEE", "a: -----", gate.Inconclusive),
+	)
+
+	DescribeTable("on a steady model, with one look", func(before, after string, want gate.Status) {
+		Expect(verdictOf(before, after, false)).To(Equal(want))
+	},
+		Entry("fails a skill that lost six cases, since the others could not have failed", "a: ++++++", "a: ------", gate.Fail),
+		Entry("does not pass a skill that lost all of too few cases to be sure", "a: ++++", "a: ----", gate.Inconclusive),
+	)
+
+	It("does not let many repeats of two cases fail a suite", func() {
+		ten := times(10, "+") + " "
+		run := against(runOf("a: "+times(50, ten)), runOf("a: "+times(48, ten)+times(2, times(10, "-")+" ")), true)
+		Expect(judge(run).Status).To(Equal(gate.Pass))
+	})
+
+	It("is undecided until the confirmation trials have run", func() {
+		run := against(runOf("a: +++++"), runOf("a: ++---"), false)
+		run.Confirms = true
+		Expect(judge(run).Status).To(Equal(gate.Inconclusive))
+	})
+
+	It("still applies the user's own threshold", func() {
+		run := against(runOf("a: +++++-----"), runOf("a: +++++-----"), true)
+		Expect(judge(run).Status).To(Equal(gate.Pass))
+		run.Gates.MinAccuracy = threshold("8/10")
+		Expect(judge(run).Status).To(Equal(gate.Fail))
+	})
+
+	It("hands a suite too small to test back to the default thresholds, if it got worse", func() {
+		Expect(judge(against(runOf("a: +-"), runOf("a: +-"), true)).Status).To(Equal(gate.Pass))
+		Expect(judge(against(runOf("a: ++"), runOf("a: --"), true)).Status).To(Equal(gate.Fail))
+	})
+
+	It("holds a skill that the baseline says nothing about to the default gate", func() {
+		run := against(runOf(healthySkills(5)...), runOf(append(healthySkills(5), "new: -----")...), true)
+		Expect(titles(judge(run), gate.Fail)).To(ConsistOf("new: accuracy"))
+	})
+
+	It("fails a skill that has gone", func() {
+		Expect(titles(judge(against(runOf("a: +++", "b: +++"), runOf("a: +++"), true)), gate.Fail)).To(ConsistOf("b: gone"))
+	})
+
+	DescribeTable("on builtin", func(after, tolerance string, want gate.Status) {
+		run := against(onBuiltin(runOf(append(healthySkills(30), "a: ++++++++--")...)), onBuiltin(runOf(append(healthySkills(30), after)...)), true)
+		if tolerance != "" {
+			run.Gates.SkillTolerance = threshold(tolerance)
+		}
+		Expect(judge(run).Status).To(Equal(want))
+	},
+		Entry("tolerates a loss of two cases in ten", "a: ++++++----", "", gate.Pass),
+		Entry("fails a loss of three", "a: +++++-----", "", gate.Fail),
+		Entry("sets wins against losses", "a: +++++---+-", "", gate.Pass),
+		Entry("takes a tolerance of none exactly", "a: +++++++---", "0", gate.Fail),
+	)
+})
