@@ -1,0 +1,12 @@
+# Skills are found in skills/, and cases in golden/.
+default_models: [builtin]
+baseline: baseline.json
+
+models:
+  # A small model served by llama.cpp: skilldrill run --model local --baseline none
+  local:
+    model: smollm2
+    base_url: http://127.0.0.1:8080/v1
+    timeout: 3m
+    concurrency: 1
+    settings: {temperature: 0, parallel_tool_calls: false}
