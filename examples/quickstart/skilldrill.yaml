@@ -2,6 +2,9 @@
 default_models: [builtin]
 baseline: baseline.json
 
+gates:
+  max_false_trigger: 2/10 # many of the negatives are made to trip a router that matches words
+
 models:
   # A small model served by llama.cpp: skilldrill run --model local --baseline none
   local:
