@@ -12,4 +12,8 @@ models:
     base_url: http://127.0.0.1:8080/v1
     timeout: 3m
     concurrency: 1
-    settings: {temperature: 0, parallel_tool_calls: false}
+    settings:
+      temperature: 0
+      parallel_tool_calls: false
+      repeat_penalty: 1.1
+      stop: ["\n\n", ". ", "。"] # so small a model rambles, and a reply that is cut off is an error
