@@ -27,7 +27,7 @@ func findHeader(path string, text []byte) (best header, found bool) {
 	mostKnown := 0
 	for _, delimiter := range ",;\t|" {
 		seen := 0
-		for row := range rows(path, text, delimiter) {
+		for row := range rows(path, text, delimiter) { //nolint:errcheck // a row that cannot be read is no header
 			known := 0
 			for i := range row {
 				if row[i].text = strings.ToLower(row[i].text); slices.Contains(columnNames(), row[i].text) {

@@ -34,7 +34,7 @@ func (l *loader) readPrompt(entry *document.Node, key string, shouldTrigger bool
 
 // entries returns the items of a list that may be missing, or written as its only item.
 func entries(list *document.Node) (items []*document.Node) {
-	document.DecodeLenient(list, &items) // any value decodes as nodes
+	_ = document.DecodeLenient(list, &items) // any value decodes as nodes
 	return items
 }
 

@@ -47,7 +47,7 @@ func (s *search) examineManifest(path string, within zone, besideMarkdown bool) 
 	switch {
 	case found == unknownFormat && hasManifestKeys(root) && !isOtherDocument(root):
 		found = manifestFormat // one that lacks its name
-	case mayBeAsset && stem(path) == "manifest" && !(besideMarkdown && hasOnlyListingKeys(root)):
+	case mayBeAsset && stem(path) == "manifest" && (!besideMarkdown || !hasOnlyListingKeys(root)):
 		found = formatOf(root)
 	}
 	switch {

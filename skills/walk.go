@@ -38,8 +38,10 @@ func searchFolder(path string) *search {
 	s := &search{visited: map[string]bool{}}
 	// Links wait until the real folders are done, so that a skill is known by its real path.
 	s.links = []folder{{path: path, real: realPath(path)}}
-	for i := 0; i < len(s.links); i++ {
-		s.visit(s.links[i])
+	for len(s.links) > 0 {
+		next := s.links[0]
+		s.links = s.links[1:]
+		s.visit(next)
 	}
 	return s
 }

@@ -47,7 +47,7 @@ func (d *decoder) value(node *Node, out reflect.Value, name string) {
 	if node == nil {
 		return
 	}
-	if target, ok := out.Addr().Interface().(**Node); ok {
+	if target, ok := reflect.TypeAssert[**Node](out.Addr()); ok {
 		*target = node
 		return
 	}
@@ -138,7 +138,7 @@ func (d *decoder) entries(node *Node, out reflect.Value, name string) {
 	out.Set(reflect.MakeMapWithSize(out.Type(), len(node.Fields)))
 	for _, field := range node.Fields {
 		entry := reflect.New(out.Type().Elem()).Elem()
-		if raw, ok := entry.Addr().Interface().(*json.RawMessage); ok {
+		if raw, ok := reflect.TypeAssert[*json.RawMessage](entry.Addr()); ok {
 			*raw = field.Value.JSON() // null too: it is the user's data
 		} else {
 			d.value(field.Value, entry, field.Key)
