@@ -1,0 +1,88 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// scenario is one job that each tool is given.
+type scenario struct {
+	name, title string
+	cases       int
+	concurrency int // zero leaves each tool at its default
+	endpoint    behaviour
+	replay      bool // from the tool's own cache, which an unmeasured run fills
+	builtin     bool
+	// bareConcurrency is zero where a client with no retries, cache or router has nothing to do.
+	bareConcurrency int
+	rounds          int
+	patience        time.Duration // for one run, which is then stopped
+	targets         []target
+}
+
+func scenarios() []scenario {
+	return []scenario{
+		{
+			name: "throughput", title: "instant replies, concurrency 16",
+			cases: 10_000, concurrency: 16, bareConcurrency: 16, rounds: 5, patience: 15 * time.Minute,
+			targets: []target{peakAtMost(75), cpuOverBareAtMost(2), fasterThanPromptfoo(100)},
+		},
+		{
+			name: "latency", title: "replies after 200 ms, default settings",
+			cases: 1000, endpoint: behaviour{delay: 200 * time.Millisecond}, bareConcurrency: 64, rounds: 3, patience: 5 * time.Minute,
+			targets: []target{wallAtMost(6)},
+		},
+		{
+			name: "limit", title: "an undeclared limit of 10 a second",
+			cases: 500, endpoint: behaviour{perSecond: 10}, rounds: 1, patience: 5 * time.Minute,
+			targets: []target{wallAtMost(56), rejectionsAtMost(50)},
+		},
+		{
+			name: "dead", title: "connections refused",
+			cases: 500, endpoint: behaviour{dead: true}, rounds: 1, patience: time.Minute,
+			targets: []target{wallAtMost(10)},
+		},
+		{
+			name: "replay", title: "every reply cached, concurrency 16",
+			cases: 10_000, concurrency: 16, replay: true, rounds: 5, patience: 15 * time.Minute,
+			targets: []target{wallAtMost(1)},
+		},
+		{
+			name: "builtin", title: "the offline router",
+			cases: 10_000, builtin: true, rounds: 5, patience: time.Minute,
+		},
+	}
+}
+
+func names(all []scenario) string {
+	listed := make([]string, len(all))
+	for i, s := range all {
+		listed[i] = s.name
+	}
+	return strings.Join(listed, ",")
+}
+
+// choose returns the named scenarios, or all. A number of cases makes each a smoke check.
+func choose(only string, cases int) ([]scenario, error) {
+	all := scenarios()
+	if only == "" {
+		only = names(all)
+	}
+	var chosen []scenario
+	for name := range strings.SplitSeq(only, ",") {
+		i := slices.IndexFunc(all, func(s scenario) bool { return s.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("-only: no scenario %q; choose from %s", name, names(all))
+		}
+		s := all[i]
+		if cases > 0 {
+			s.cases, s.rounds, s.targets = cases, 1, nil
+		}
+		chosen = append(chosen, s)
+	}
+	return chosen, nil
+}
