@@ -1,0 +1,66 @@
+# Tools are installed under .tools/, named by version, and stay out of go.mod.
+TOOLS := $(CURDIR)/.tools
+GOLANGCI_LINT := $(TOOLS)/golangci-lint/v2.15.0/golangci-lint
+ACTIONLINT := $(TOOLS)/actionlint/v1.7.12/actionlint
+PYTHON_TOOLS := $(TOOLS)/python
+
+PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
+PROMPTFOO ?= promptfoo
+BENCH_FLAGS ?=
+
+.PHONY: help build test race lint lint-go lint-python lint-workflows format services check bench bench-peers
+
+help: ## List the tasks
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/skilldrill
+	CGO_ENABLED=0 go build -o bin/skilldrill ./cmd/skilldrill
+
+test: ## Run the specs; those that need a real service skip
+	go test ./...
+
+race: ## Run the specs under the race detector
+	go test -race ./...
+
+lint: lint-go lint-python lint-workflows ## Run every linter
+
+lint-go: $(GOLANGCI_LINT) ## Run go vet and golangci-lint, which holds the direction of imports
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
+
+lint-python: $(PYTHON_TOOLS)/installed ## Run ruff and mypy
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache --extend-select B,I,SIM,UP $(PYTHON_FILES)
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff $(PYTHON_FILES)
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy-cache $(PYTHON_FILES)
+
+lint-workflows: $(ACTIONLINT) ## Run actionlint
+	$(ACTIONLINT)
+
+format: $(GOLANGCI_LINT) ## Format the Go code
+	$(GOLANGCI_LINT) fmt ./...
+
+services: ## Install and start the real services, and run their specs (needs micromamba and python3)
+	.ci/services/run
+
+check: test race lint services ## Run all that CI runs
+
+bench: build ## Measure speed and memory against their targets; BENCH_FLAGS=-h lists the options
+	go build -o bin/bench ./bench
+	bin/bench $(BENCH_FLAGS)
+
+# promptfoo posts to its vendor even with telemetry off, so it gets a network with nothing but loopback.
+bench-peers: build ## The same beside promptfoo, from PATH or PROMPTFOO (needs Linux)
+	go build -o bin/bench ./bench
+	unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh \
+		bin/bench -promptfoo '$(PROMPTFOO)' $(BENCH_FLAGS)
+
+$(TOOLS)/golangci-lint/%/golangci-lint:
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+$(TOOLS)/actionlint/%/actionlint:
+	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@$*
+
+$(PYTHON_TOOLS)/installed: .ci/lint-requirements.txt .ci/model/requirements.txt
+	python3 -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
