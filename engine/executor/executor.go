@@ -1,0 +1,64 @@
+// Package executor carries out one attempt of one skill. Timeouts, retries, approvals and checks
+// are the engine's, so every kind of skill gets the same.
+package executor
+
+import (
+	"context"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+)
+
+// Executor runs a skill. It is safe for concurrent use, and returns promptly once the context ends:
+// with failure.Timeout if its deadline passed, and failure.Cancelled otherwise.
+type Executor interface {
+	Execute(ctx context.Context, call Call) Result
+}
+
+// Call is one attempt.
+type Call struct {
+	// Input is a jsonvalue that has passed the skill's checks. It is the call's own copy.
+	Input          map[string]any
+	Task, Step     string
+	Attempt        int    // from 1
+	IdempotencyKey string // the same for every attempt of a write; empty for a read
+}
+
+// Status is how an attempt ended.
+type Status string
+
+// The statuses.
+const (
+	Success Status = "success"
+	Error   Status = "error"
+)
+
+// Result is the same for every executor. It never holds a secret.
+type Result struct {
+	Status Status           `json:"status"`
+	Data   any              `json:"data,omitempty"` // a jsonvalue, not yet checked
+	Error  *failure.Failure `json:"error,omitempty"`
+	// Exchanges are the outside calls that the attempt made.
+	Exchanges []Exchange `json:"-"`
+}
+
+// Exchange is the log of one outside call.
+type Exchange struct {
+	Target string        `json:"target"`           // such as "POST example.com/orders", with no query
+	Status int           `json:"status,omitempty"` // an HTTP status or exit code
+	Took   time.Duration `json:"took"`
+	Body   string        `json:"body,omitempty"` // the start of the reply
+}
+
+// Succeeded returns a result with data.
+func Succeeded(data any) Result { return Result{Status: Success, Data: data} }
+
+// Failed returns a result with a failure.
+func Failed(f *failure.Failure) Result { return Result{Status: Error, Error: f} }
+
+// Model is a language model, as steps and planners use it.
+type Model interface {
+	// Complete returns the text of one reply. Set private when the prompt or reply may hold
+	// sensitive fields, and so must not be stored.
+	Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure)
+}

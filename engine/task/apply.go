@@ -1,0 +1,214 @@
+package task
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+)
+
+// ErrStale is an event that the task is not waiting for: late, repeated, or for a step that was aborted.
+var ErrStale = errors.New("the task is not waiting for this")
+
+// Apply returns the state after an event, and appends what must follow to effects.
+// It never changes the state that it is given, which stands as it was after an error.
+func Apply(state State, event Event, effects Effects) (State, Effects, error) {
+	if err := state.expects(&event); err != nil {
+		return state, effects, err
+	}
+	r := reduction{State: state, Effects: effects, event: &event}
+	r.Steps = slices.Clone(state.Steps)
+	switch event.Verb {
+	case Start:
+		r.plan(nil)
+	case Cancel:
+		r.end(Cancelled, nil)
+	case Plan:
+		r.planned()
+	case Conclude:
+		r.concluded()
+	case Prepare:
+		r.prepared(event.Node)
+	case Call:
+		r.returned(event.Node)
+	case Check, Join:
+		r.checked(event.Node)
+	case Wait:
+		r.call(event.Node)
+	case Decide:
+		r.decided(state.Waiting())
+	case Abort:
+	}
+	if !r.Name.Ended() && r.Name != Planning {
+		r.become(r.follow())
+	}
+	return r.State, r.Effects, nil
+}
+
+func (s *State) expects(event *Event) error {
+	expected := false
+	switch event.Verb {
+	case Start:
+		expected = s.Name == Pending
+	case Cancel:
+		expected = true
+	case Plan:
+		expected = s.Name == Planning && event.Plan == s.Plan
+	case Conclude:
+		expected = s.Concluding
+	case Decide:
+		return s.accepts(event.Decision)
+	case Prepare, Call, Check, Wait, Join:
+		if event.Plan == s.Plan && event.Node >= 0 && event.Node < len(s.Steps) {
+			step := &s.Steps[event.Node]
+			expected = step.Attempt == event.Attempt && step.Status == statusAwaiting(event.Verb)
+		}
+	case Abort:
+	}
+	if !expected || s.Name.Ended() {
+		return ErrStale
+	}
+	return nil
+}
+
+func statusAwaiting(verb Verb) Status {
+	switch verb {
+	case Prepare:
+		return Preparing
+	case Call:
+		return Calling
+	case Check:
+		return Checking
+	case Wait:
+		return BackingOff
+	default:
+		return Joining
+	}
+}
+
+func (s *State) accepts(decision *Decision) error {
+	if s.Name != HumanApproval || decision == nil {
+		return ErrStale
+	}
+	ticket := s.Steps[s.Waiting()].Ticket
+	if !slices.Contains(ticket.Answers, decision.Answer) {
+		return fmt.Errorf("step %s (%s) takes one of %v, not %q", ticket.Step, ticket.Reason, ticket.Answers, decision.Answer)
+	}
+	if decision.Data != "" && (ticket.Skill == "" || ticket.Reason == ApprovalDue || decision.Answer != Approve && decision.Answer != Happened) {
+		return fmt.Errorf("step %s takes no data with %q", ticket.Step, decision.Answer)
+	}
+	return nil
+}
+
+// reduction is one call of Apply.
+type reduction struct {
+	State
+	Effects
+	event *Event
+}
+
+func (r *reduction) node(i int) *Node { return &r.Program.Nodes[i] }
+
+func (r *reduction) command(i int, c Command) {
+	c.Address = Address{Plan: r.Plan, Node: i}
+	if i != None {
+		c.Attempt = r.Steps[i].Attempt
+	}
+	r.Commands = append(r.Commands, c)
+}
+
+// move changes a step's status. data and why are what the change is about.
+func (r *reduction) move(i int, to Status, data string, why *failure.Failure) {
+	step, node := &r.Steps[i], r.node(i)
+	t := Transition{
+		Trace: r.Task, Caller: r.Caller, At: r.event.At, Step: node.ID, Skill: node.Skill, Version: node.Version,
+		Attempt: step.Attempt, From: string(step.Status), To: string(to), Data: data, Failure: why,
+	}
+	if step.Status != NotStarted {
+		t.Took = r.event.At.Sub(step.Since)
+	}
+	if step.Status == Awaiting {
+		t.Decision = r.event.Decision
+	}
+	r.Transitions = append(r.Transitions, t)
+	step.Status, step.Since, step.Ticket = to, r.event.At, nil
+}
+
+func (r *reduction) become(name StateName) {
+	if name == r.Name {
+		return
+	}
+	t := Transition{Trace: r.Task, Caller: r.Caller, At: r.event.At, From: string(r.Name), To: string(name), Data: r.event.Data}
+	if r.Name != Pending {
+		t.Took = r.event.At.Sub(r.Since)
+	}
+	if r.Report != nil {
+		t.Failure = &r.Report.Failure
+	}
+	r.Transitions = append(r.Transitions, t)
+	r.Name, r.Since = name, r.event.At
+}
+
+func (r *reduction) notify(step, message string) {
+	r.Notices = append(slices.Clip(r.Notices), Notice{Step: step, Message: message})
+}
+
+func (r *reduction) plan(cause *Report) {
+	r.Plan++
+	r.become(Planning)
+	r.command(None, Command{Verb: Plan, Cause: cause})
+}
+
+func (r *reduction) planned() {
+	if why := r.event.Failure; why != nil {
+		name := Failed
+		if why.Kind == failure.NoSkill {
+			name = Rejected
+		}
+		r.end(name, &Report{Failure: *why, Data: r.event.Data})
+		return
+	}
+	r.Program, r.Steps = r.event.Program, make([]Step, len(r.event.Program.Nodes))
+	r.become(WaitingSkill)
+	if len(r.Steps) == 0 {
+		r.conclude()
+	} else {
+		r.start(0)
+	}
+}
+
+func (r *reduction) conclude() {
+	r.Concluding = true
+	r.command(None, Command{Verb: Conclude})
+}
+
+func (r *reduction) concluded() {
+	if why := r.event.Failure; why != nil {
+		r.end(Failed, &Report{Failure: *why, Data: r.event.Data})
+		return
+	}
+	r.Result = r.event.Data
+	r.end(Done, nil)
+}
+
+func (r *reduction) end(name StateName, report *Report) {
+	r.abort(func(int) bool { return true })
+	r.Report, r.Concluding = report, false
+	r.become(name)
+}
+
+// abort stops the active steps that are chosen. A write that is stopped in flight is in doubt.
+func (r *reduction) abort(chosen func(int) bool) {
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		if !step.Status.active() || !chosen(i) {
+			continue
+		}
+		if step.Status == Calling && len(r.node(i).Writes) > 0 || step.Ticket != nil && step.Ticket.Reason == Doubt {
+			step.InDoubt = true
+		}
+		r.command(i, Command{Verb: Abort})
+		r.move(i, StepCancelled, "", nil)
+	}
+}

@@ -1,0 +1,167 @@
+package task
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+)
+
+func (r *reduction) start(i int) {
+	r.move(i, Preparing, "", nil)
+	r.command(i, Command{Verb: Prepare})
+}
+
+func (r *reduction) prepared(i int) {
+	step, node := &r.Steps[i], r.node(i)
+	step.Input = r.event.Data
+	switch {
+	case r.event.Failure != nil:
+		step.Input = ""
+		r.giveUp(i, r.event.Failure)
+	case r.event.Skip:
+		r.finish(i, StepSkipped, "")
+	case node.Kind == BranchNode && node.Children[r.event.Arm] == None:
+		r.finish(i, StepDone, "")
+	case node.Kind == BranchNode:
+		r.move(i, Open, "", nil)
+		r.start(node.Children[r.event.Arm])
+	case node.Kind == GroupNode:
+		if r.move(i, Open, "", nil); node.Timeout > 0 {
+			step.Deadline = r.event.At.Add(node.Timeout)
+		}
+		r.fill(i)
+	case node.Kind == ApprovalNode, node.NeedsApproval, slices.ContainsFunc(node.Writes, r.alreadySent):
+		r.ask(i, ApprovalDue, nil, Approve, Deny)
+	default:
+		r.call(i)
+	}
+}
+
+// alreadySent keeps a second plan from repeating a write without a person's word.
+func (r *reduction) alreadySent(skill string) bool { return slices.Contains(r.Sent, skill) }
+
+// group returns the parallel group that a node runs in, as a member or a member's fallback, or None.
+func (r *reduction) group(i int) int {
+	for parent := r.node(i).Parent; parent != None && r.node(parent).Kind != BranchNode; i, parent = parent, r.node(parent).Parent {
+		if r.node(parent).Kind == GroupNode && r.node(parent).Fallback != i {
+			return parent
+		}
+	}
+	return None
+}
+
+// timeLeft is what remains of the timeout of a node's group.
+func (r *reduction) timeLeft(i int) (left time.Duration, limited bool) {
+	group := r.group(i)
+	if group == None || r.Steps[group].Deadline.IsZero() {
+		return 0, false
+	}
+	return r.Steps[group].Deadline.Sub(r.event.At), true
+}
+
+func (r *reduction) call(i int) {
+	step, node := &r.Steps[i], r.node(i)
+	c := Command{Verb: Call, Data: step.Input, Duration: node.Timeout}
+	if left, limited := r.timeLeft(i); limited {
+		if left <= 0 && step.Status == Preparing {
+			r.giveUp(i, failure.New(failure.Timeout, "the group's time ran out before this step could start"))
+			return
+		}
+		if c.Duration == 0 || left < c.Duration {
+			c.Duration = max(left, time.Millisecond)
+		}
+	}
+	if len(node.Writes) > 0 {
+		sum := sha256.Sum256([]byte(r.Task + "\x00" + strconv.Itoa(r.Plan) + "\x00" + node.ID))
+		c.IdempotencyKey = hex.EncodeToString(sum[:16])
+	}
+	step.Attempt++
+	step.ByPerson = false
+	r.move(i, Calling, step.Input, nil)
+	r.command(i, c)
+}
+
+func (r *reduction) returned(i int) {
+	id := r.node(i).ID
+	switch {
+	case r.event.Failure != nil:
+		r.attemptFailed(i, r.event.Failure)
+	case r.event.Ticket != nil:
+		ticket := *r.event.Ticket
+		ticket.Step, ticket.Nested = id+"/"+ticket.Step, true
+		r.move(i, Awaiting, ticket.Input, ticket.Failure)
+		r.Steps[i].Ticket = &ticket
+	default:
+		for _, notice := range r.event.Notices {
+			r.notify(id+"/"+notice.Step, notice.Message)
+		}
+		r.check(i, r.event.Data)
+	}
+}
+
+func (r *reduction) check(i int, data string) {
+	r.move(i, Checking, data, nil)
+	r.command(i, Command{Verb: Check, Data: data})
+}
+
+func (r *reduction) checked(i int) {
+	if r.event.Failure != nil {
+		r.attemptFailed(i, r.event.Failure)
+		return
+	}
+	for _, notice := range r.event.Notices {
+		r.notify(notice.Step, notice.Message)
+	}
+	r.Steps[i].InDoubt = false
+	if r.group(i) == None {
+		r.Streak = 0
+	}
+	r.finish(i, StepDone, r.event.Data)
+}
+
+// finish ends a step in a way that lets the task go on.
+func (r *reduction) finish(i int, status Status, result string) {
+	node := r.node(i)
+	r.Steps[i].Result = result
+	var why *failure.Failure
+	if status == StepMissed {
+		why = r.Steps[i].Failure
+	}
+	r.move(i, status, result, why)
+	switch parent := node.Parent; {
+	case node.Next != None:
+		r.start(node.Next)
+	case parent == None:
+		r.conclude()
+	case r.node(parent).Fallback == i:
+		r.finish(parent, status, result)
+	case r.node(parent).Kind == GroupNode:
+		r.fill(parent)
+	default:
+		r.finish(parent, StepDone, result)
+	}
+}
+
+// fill starts a group's members up to its limit, and joins them once all have ended.
+func (r *reduction) fill(group int) {
+	node, running := r.node(group), 0
+	for _, member := range node.Children {
+		if r.Steps[member].Status.active() {
+			running++
+		}
+	}
+	for _, member := range node.Children {
+		if r.Steps[member].Status == NotStarted && running < node.Limit {
+			running++
+			r.start(member)
+		}
+	}
+	if running == 0 {
+		r.move(group, Joining, "", nil)
+		r.command(group, Command{Verb: Join})
+	}
+}

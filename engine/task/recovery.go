@@ -1,0 +1,117 @@
+package task
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+)
+
+// mostFailuresInARow ends a task that keeps going on without its steps.
+const mostFailuresInARow = 3
+
+func (r *reduction) attemptFailed(i int, why *failure.Failure) {
+	step, node := &r.Steps[i], r.node(i)
+	if step.ByPerson { // what they gave does not pass the step's checks
+		r.handOver(i, why)
+		return
+	}
+	// A write whose reply fails its checks did reach the backend. A composite skill has had
+	// its own doubts settled, unless it was stopped halfway.
+	if node.Composite {
+		step.InDoubt = len(node.Writes) > 0 && why.Kind == failure.Timeout && node.Timeout > 0 && r.event.At.Sub(step.Since) >= node.Timeout
+	} else if len(node.Writes) > 0 && (why.LeavesDoubt() || step.Status == Checking) {
+		step.InDoubt = true
+	}
+	if wait, ok := r.retryWait(i, why); ok {
+		step.Retried++
+		step.Failure = why
+		r.move(i, BackingOff, r.event.Data, why)
+		r.command(i, Command{Verb: Wait, Duration: wait, RetryAfter: why.RetryAfter})
+	} else if step.InDoubt {
+		r.handOver(i, why)
+	} else {
+		r.giveUp(i, why)
+	}
+}
+
+func (r *reduction) retryWait(i int, why *failure.Failure) (time.Duration, bool) {
+	step, node := &r.Steps[i], r.node(i)
+	if step.Retried >= node.Retries || !why.Transient() || why.RetryAfter > LongestRetryAfter {
+		return 0, false
+	}
+	jitter := rand.New(rand.NewPCG(r.Seed, uint64(r.Plan)<<48|uint64(i)<<24|uint64(step.Attempt))).Float64()
+	wait := node.backoff(step.Retried + 1)
+	if why.RetryAfter > 0 {
+		wait = why.RetryAfter
+	}
+	wait += time.Duration(jitter * float64(node.mostJitter()))
+	left, limited := r.timeLeft(i)
+	return wait, !limited || wait < left
+}
+
+func (r *reduction) report(i int, why *failure.Failure) *Report {
+	return &Report{Step: r.node(i).ID, Skill: r.node(i).Skill, Attempts: r.Steps[i].Attempt, Failure: *why, Data: r.event.Data}
+}
+
+// giveUp applies on_failure to a step that will not be tried again.
+func (r *reduction) giveUp(i int, why *failure.Failure) {
+	node := r.node(i)
+	r.Steps[i].Failure = why
+	choice := node.OnFailure
+	if r.group(i) == None {
+		r.Streak++
+	}
+	if r.Streak >= mostFailuresInARow && choice != Escalate && choice != Fail {
+		streak := *why
+		streak.Message += fmt.Sprintf(" (%d steps have failed in a row)", r.Streak)
+		choice, why = Fail, &streak
+	}
+	switch {
+	case choice == SkipAndNotify:
+		r.notify(node.ID, "skipped after "+why.String())
+		r.finish(i, StepMissed, "")
+	case choice == Fallback:
+		r.notify(node.ID, fmt.Sprintf("fell back to %s after %s", r.node(node.Fallback).Skill, why))
+		r.move(i, Open, r.event.Data, why)
+		r.start(node.Fallback)
+	case choice == Escalate:
+		r.handOver(i, why)
+	case choice == Replan && r.Plan == 1:
+		r.replan(i, why)
+	default:
+		r.fail(i, why)
+	}
+}
+
+func (r *reduction) fail(i int, why *failure.Failure) {
+	report, group := r.report(i, why), r.group(i)
+	r.move(i, StepFailed, r.event.Data, why)
+	for step := i; r.node(step).Parent != None && r.node(step).Parent != group; {
+		step = r.node(step).Parent
+		r.move(step, StepFailed, "", nil)
+	}
+	if group == None {
+		r.end(Failed, report)
+		return
+	}
+	r.abort(func(other int) bool { return r.group(other) == group })
+	member := *why
+	member.Message = "step " + report.Step + ": " + why.Message
+	r.giveUp(group, &member)
+}
+
+func (r *reduction) replan(i int, why *failure.Failure) {
+	cause := r.report(i, why)
+	r.notify(cause.Step, "planned again after "+why.String())
+	r.move(i, StepFailed, r.event.Data, why)
+	r.abort(func(int) bool { return true })
+	for j := range r.Steps {
+		if r.Steps[j].Attempt > 0 {
+			r.Sent = append(slices.Clip(r.Sent), r.node(j).Writes...)
+		}
+	}
+	r.plan(cause)
+}

@@ -1,0 +1,167 @@
+package task
+
+import (
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+)
+
+// StateName is where a task stands. It follows from the statuses of its steps.
+type StateName string
+
+// The states.
+const (
+	Pending       StateName = "PENDING"
+	Planning      StateName = "PLANNING"
+	WaitingSkill  StateName = "WAITING_SKILL"
+	Validating    StateName = "VALIDATING"
+	Retrying      StateName = "RETRYING"
+	HumanApproval StateName = "HUMAN_APPROVAL"
+	Done          StateName = "DONE"
+	Failed        StateName = "FAILED"
+	Rejected      StateName = "REJECTED"
+	Cancelled     StateName = "CANCELLED"
+)
+
+// Ended reports whether nothing more can happen.
+func (n StateName) Ended() bool { return n == Done || n == Failed || n == Rejected || n == Cancelled }
+
+// Status is where a step stands.
+type Status string
+
+// The statuses of a step that has not ended.
+const (
+	NotStarted Status = ""
+	Preparing  Status = "preparing"
+	Calling    Status = "calling"
+	Checking   Status = "checking"
+	BackingOff Status = "backing_off"
+	Awaiting   Status = "awaiting" // a person
+	Open       Status = "open"     // its members, arm or fallback are running
+	Joining    Status = "joining"
+)
+
+// The statuses of a step that has ended.
+const (
+	StepDone      Status = "done"
+	StepSkipped   Status = "skipped" // its condition was false
+	StepMissed    Status = "missed"  // it failed, and the task went on without it
+	StepFailed    Status = "failed"
+	StepCancelled Status = "cancelled"
+)
+
+func (s Status) active() bool {
+	return s != NotStarted && s != StepDone && s != StepSkipped && s != StepMissed && s != StepFailed && s != StepCancelled
+}
+
+// State is all that the reducer knows of a task. It survives a round trip through JSON.
+type State struct {
+	Task   string    `json:"task"` // also the trace id
+	Caller string    `json:"caller,omitempty"`
+	Seed   uint64    `json:"seed"`
+	Name   StateName `json:"state"`
+	Since  time.Time `json:"since"`
+
+	Plan    int      `json:"plan"` // 1, or 2 after a re-plan
+	Program *Program `json:"program,omitempty"`
+	Steps   []Step   `json:"steps,omitempty"` // one for each node
+	// Sent names the skills with side effects that an earlier plan has called.
+	Sent       []string `json:"sent,omitempty"`
+	Streak     int      `json:"streak,omitempty"` // steps that failed in a row
+	Concluding bool     `json:"concluding,omitempty"`
+
+	Notices []Notice `json:"notices,omitempty"` // a task that has any is degraded
+	Result  string   `json:"result,omitempty"`  // the id of the output of a task that is done
+	Report  *Report  `json:"report,omitempty"`  // why a task failed or was rejected
+}
+
+// New returns a pending task. The seed decides its jitter.
+func New(id, caller string, seed uint64) State {
+	return State{Task: id, Caller: caller, Seed: seed, Name: Pending}
+}
+
+// Step is the progress of one node.
+type Step struct {
+	Status   Status           `json:"status,omitempty"`
+	Since    time.Time        `json:"since,omitzero"`
+	Attempt  int              `json:"attempt,omitempty"`
+	Retried  int              `json:"retried,omitempty"` // since a person last said to go ahead
+	Deadline time.Time        `json:"deadline,omitzero"` // of a group
+	Input    string           `json:"input,omitempty"`   // ids of data
+	Result   string           `json:"result,omitempty"`
+	Failure  *failure.Failure `json:"failure,omitempty"` // the latest
+	InDoubt  bool             `json:"in_doubt,omitempty"`
+	ByPerson bool             `json:"by_person,omitempty"` // its result was given by one
+	Ticket   *Ticket          `json:"ticket,omitempty"`
+}
+
+// Notice says how a result falls short of what the workflow sets out to do.
+type Notice struct {
+	Step    string `json:"step"`
+	Message string `json:"message"`
+}
+
+// Report is why a task ended badly.
+type Report struct {
+	Step     string `json:"step,omitempty"`
+	Skill    string `json:"skill,omitempty"`
+	Attempts int    `json:"attempts,omitempty"`
+	failure.Failure
+	Data string `json:"data,omitempty"` // the id of what was refused, such as a model's raw plan
+}
+
+// Reason is why a person is needed.
+type Reason string
+
+// The reasons.
+const (
+	ApprovalDue Reason = "approval"
+	Doubt       Reason = "in_doubt"
+	Escalation  Reason = "escalated"
+)
+
+// Answer is what a person says to a ticket.
+type Answer string
+
+// The answers.
+const (
+	Approve  Answer = "approve"  // go ahead; after a failure, go on without the step or with the data given
+	Deny     Answer = "deny"     // end the task
+	Retry    Answer = "retry"    // send it again
+	Happened Answer = "happened" // the write did land
+)
+
+// Ticket is a question for a person.
+type Ticket struct {
+	Step    string           `json:"step"` // within a composite skill, "outer/inner"
+	Skill   string           `json:"skill,omitempty"`
+	Reason  Reason           `json:"reason"`
+	Answers []Answer         `json:"answers"`
+	Input   string           `json:"input,omitempty"` // the id of the exact inputs
+	Failure *failure.Failure `json:"failure,omitempty"`
+	Nested  bool             `json:"nested,omitempty"`
+}
+
+// Waiting returns the node that awaits a person, or None. There is never more than one.
+func (s *State) Waiting() int {
+	return slices.IndexFunc(s.Steps, func(step Step) bool { return step.Status == Awaiting })
+}
+
+// follow derives the state of an unfinished task that has a plan.
+func (s *State) follow() StateName {
+	name := WaitingSkill
+	for i := range s.Steps {
+		switch step := &s.Steps[i]; {
+		case step.Status == Awaiting:
+			return HumanApproval
+		case step.Status == Preparing, step.Status == Calling, step.Status == Joining, step.Status == Checking && step.ByPerson:
+			return WaitingSkill
+		case step.Status == Checking:
+			name = Validating
+		case step.Status == BackingOff && name != Validating:
+			name = Retrying
+		}
+	}
+	return name
+}
