@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"encoding/json"
@@ -46,6 +47,14 @@ func cutOff(reason string) *Failure {
 // Providers share no error code for this, so their wording is all there is to go by.
 var tooLargeWording = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|array_above_max_length|too many (tools|functions|tokens)|request too large`)
 
+func tooLarge(status int, body []byte) bool {
+	if status == http.StatusTooManyRequests {
+		// Here "too many tokens" is a limit on each minute, which waiting cures.
+		return bytes.Contains(bytes.ToLower(body), []byte("request too large"))
+	}
+	return status == http.StatusRequestEntityTooLarge || tooLargeWording.Match(body)
+}
+
 func classify(err error, call *exchange) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
@@ -71,7 +80,7 @@ func classify(err error, call *exchange) *Failure {
 		failure.RetryAfter = max(failure.RetryAfter, time.Duration(milliseconds)*time.Millisecond)
 	}
 	switch {
-	case status == http.StatusRequestEntityTooLarge, tooLargeWording.Match(call.body):
+	case tooLarge(status, call.body):
 		failure.Kind = TooLarge
 	case body.Error != nil && (body.Error.Code == "insufficient_quota" || body.Error.Type == "insufficient_quota"):
 		failure.Kind = Misconfigured

@@ -2,10 +2,12 @@ package model
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -32,9 +34,9 @@ type exchangeKey struct{}
 // wire sits under go-openai. It joins in the tools and settings, marshalled once and as written
 // (go-openai drops a temperature of 0), and keeps the reply and headers that go-openai discards.
 type wire struct {
-	client *http.Client
-	fixed  []byte
-	key    []byte
+	client  *http.Client
+	fixed   []byte
+	secrets [][]byte
 }
 
 func newWire(fixed []byte, key string) *wire {
@@ -49,7 +51,16 @@ func newWire(fixed []byte, key string) *wire {
 	}
 	// A redirect could take the key to another host.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, fixed: fixed, key: []byte(key)}
+	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, fixed: fixed, secrets: spellings(key)}
+}
+
+// spellings are the ways in which a reply may echo the key: JSON encoders differ on what they escape.
+func spellings(key string) [][]byte {
+	if len(key) < shortestSecret {
+		return nil
+	}
+	quoted, _ := json.Marshal(key) // any string can be marshalled
+	return [][]byte{[]byte(key), quoted[1 : len(quoted)-1], []byte(strings.ReplaceAll(key, "/", `\/`))}
 }
 
 func (w *wire) Do(request *http.Request) (*http.Response, error) {
@@ -86,8 +97,10 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	if len(body) > maxReplyBytes {
 		return errReplyTooLarge
 	}
-	if len(w.key) >= shortestSecret && bytes.Contains(body, w.key) {
-		body = bytes.ReplaceAll(body, w.key, []byte("[key]"))
+	for _, secret := range w.secrets {
+		if bytes.Contains(body, secret) {
+			body = bytes.ReplaceAll(body, secret, []byte("[key]"))
+		}
 	}
 	*call = exchange{status: response.StatusCode, header: response.Header, body: body}
 	return nil

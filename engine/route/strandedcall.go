@@ -11,6 +11,10 @@ var (
 	jsonName   = regexp.MustCompile(`["'](?:name|tool|tool_name|function|skill|action|recipient_name)["']\s*:\s*["'](?:functions\.)?([^"']+)["']`)
 	jsonArgs   = regexp.MustCompile(`["'](?:arguments|parameters)["']\s*:\s*["{]`)
 	codeCall   = regexp.MustCompile("(?m)^[\\s\\[`]*(?:functions\\.|Action:\\s*)?([\\w.-]+)(?:\\(|\\s*\\{|\\nAction Input)")
+	taggedCall = regexp.MustCompile(`^\s*<([\w-]+)(?:\s[^<>]*)?/?>`)
+	// These two are calls wherever they stand in a line.
+	inlineCall = regexp.MustCompile(`([\w-]+)\(\s*(?:\{|\w+\s*=)`)
+	keyedCall  = regexp.MustCompile(`\{\s*["']([\w-]+)["']\s*:\s*\{`)
 )
 
 // strandedCall reports whether text is a tool call that the server did not parse.
@@ -24,9 +28,11 @@ func strandedCall(text string, skillOf map[string]string) bool {
 			return true
 		}
 	}
-	for _, match := range codeCall.FindAllStringSubmatch(text, -1) {
-		if skillOf[match[1]] != "" {
-			return true
+	for _, form := range []*regexp.Regexp{codeCall, inlineCall, taggedCall, keyedCall} {
+		for _, match := range form.FindAllStringSubmatch(text, -1) {
+			if skillOf[match[1]] != "" {
+				return true
+			}
 		}
 	}
 	return false
