@@ -57,6 +57,9 @@ func SaveBaseline(result *Result, path string) error {
 
 // Rebase holds a stored run against another baseline. No model can be asked now, so the first pass alone decides.
 func Rebase(run *record.Run, baseline *record.Baseline) error {
+	if shard := run.Selection.Shard; shard.Count > 0 { // it would be held to no gate, and exit 0
+		return fmt.Errorf("run %s is only shard %s; compare what `skilldrill merge` makes of all the shards", run.ID, shard)
+	}
 	run.Baseline, run.Confirms = baseline, false
 	kept := run.Trials[:0]
 	for _, trial := range run.Trials {
@@ -91,8 +94,9 @@ func CheckBaselineTarget(path string) error {
 	if err != nil || info.Mode().IsRegular() && info.Size() == 0 {
 		return nil //nolint:nilerr // there is nothing to lose
 	}
+	// It is not parsed, since saving again is the way out of a merge conflict.
 	text, _ := textfile.Read(path)
-	if !bytes.Contains(text, []byte(`"answers"`)) {
+	if !bytes.Contains(text, []byte(`"format_version"`)) || !bytes.Contains(text, []byte(`"answers"`)) || record.IsRecord(path) {
 		return fmt.Errorf("--save-baseline: %s exists and is not a baseline", path)
 	}
 	return nil

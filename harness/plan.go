@@ -25,6 +25,7 @@ type Request struct {
 	Changed      string // a git ref
 	Shard        record.Shard
 	SaveBaseline string
+	Out          string // the folder for reports
 	Offline      bool
 	Resume       bool
 	Blame        bool
@@ -37,6 +38,8 @@ type Plan struct {
 	Store    record.Store
 	Options  runner.Options
 	Warnings problem.List
+
+	resumedID string
 }
 
 // NewPlan reads and checks everything. Its error holds every mistake, and the plan then holds only warnings.
@@ -59,6 +62,9 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 	}
 	note(plan.setOptions(p, contents.Models, request))
 	note(plan.setBaseline(p, request))
+	note(contents.CheckOutput("--save-baseline", request.SaveBaseline))
+	note(contents.CheckOutput("--out", request.Out))
+	note(contents.CheckOutput("--cache", p.Cache))
 	if len(problems) > 0 {
 		return plan, problems.Err()
 	}
@@ -88,7 +94,11 @@ func (plan *Plan) setOptions(p *project.Project, models []project.Model, request
 	offered := len(route.Offered(plan.Run.Listings()))
 	for _, model := range slices.DeleteFunc(models, project.Model.Builtin) {
 		options.Access[model.Name] = runner.Access{Key: model.Key, Limits: model.Limits}
-		if !request.Offline && !request.DryRun {
+		switch {
+		case request.Offline:
+		case request.DryRun: // it is often run where the key is not
+			plan.Warnings.Add(problem.Position{}, model.CheckCallable(offered))
+		default:
 			problems.Add(problem.Position{}, model.CheckCallable(offered))
 		}
 		if request.Offline && p.Cache == "" {

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
@@ -29,10 +30,36 @@ func Assess(run *record.Run) *Result {
 	if run.Resumed > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))
 	}
+	if run.Selection.Changed != nil {
+		result.Notes = append(result.Notes, notesOnChanges(run)...)
+	}
 	for i := range result.Models {
 		result.Notes = append(result.Notes, notesOn(run, &result.Models[i])...)
 	}
 	return result
+}
+
+// notesOnChanges says why --changed chose its cases. A removed skill takes its own cases with it, so it is named apart.
+func notesOnChanges(run *record.Run) []string {
+	changed := run.Selection.Changed
+	var notes, present, removed []string
+	for _, name := range changed.Skills {
+		if slices.ContainsFunc(run.Skills, func(s record.Skill) bool { return s.Name == name && !s.Hidden }) {
+			present = append(present, name)
+		} else {
+			removed = append(removed, name)
+		}
+	}
+	if changed.Everything != "" {
+		notes = append(notes, fmt.Sprintf("A change since %s reaches every case: %s.", changed.Ref, changed.Everything))
+	}
+	if len(present) > 0 {
+		notes = append(notes, fmt.Sprintf("Changed since %s: %s.", changed.Ref, phrase.List(present, 10)))
+	}
+	if len(removed) > 0 {
+		notes = append(notes, fmt.Sprintf("Removed since %s: %s. Only a baseline fails a run for that.", changed.Ref, phrase.List(removed, 10)))
+	}
+	return notes
 }
 
 func notesOn(run *record.Run, model *summary.Model) []string {

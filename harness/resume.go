@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
@@ -43,13 +44,22 @@ func (plan *Plan) resume() error {
 		if refusal != nil && earlier.Unfinished() == "" && len(kept) == len(earlier.Trials) {
 			break // an older run with nothing left to do is not the one meant
 		}
-		plan.Run.ID, plan.Run.Started, plan.Run.Trials, plan.Run.Resumed = earlier.ID, earlier.Started, kept, len(kept)
+		plan.Run.Started, plan.Run.Trials, plan.Run.Resumed, plan.resumedID = earlier.Started, kept, len(kept), id
 		return nil
 	}
 	if refusal == nil {
 		plan.Warnings.Addf(problem.Position{}, "--resume: there is no earlier run, so this one starts afresh")
 	}
 	return refusal
+}
+
+// DropResumed removes the record that the run took over, once the run's own is written.
+// The finished run is then the latest, and its unfinished self is not the previous.
+func (plan *Plan) DropResumed() error {
+	if plan.resumedID == "" {
+		return nil
+	}
+	return os.Remove(plan.Store.Path(plan.resumedID))
 }
 
 func skillHashes(baseline *record.Baseline) []string {

@@ -118,12 +118,13 @@ func changeSection(result *harness.Result, space room) section {
 		if m.BaselineName != m.Name {
 			line += " against " + m.BaselineName
 		}
+		facts := []string{line}
 		for _, test := range m.Tests {
 			if test.Skill == "" {
-				line += fmt.Sprintf("; %s %s -> %s", strings.ReplaceAll(string(test.Measure), "_", " "), counts(test.Before), counts(test.After))
+				facts = append(facts, fmt.Sprintf("%s %s -> %s", strings.ReplaceAll(string(test.Measure), "_", " "), counts(test.Before), counts(test.After)))
 			}
 		}
-		s.items = append(s.items, item{text: line, below: m.Changes})
+		s.items = append(s.items, item{text: strings.Join(facts, "; "), below: m.Changes})
 	}
 	for _, list := range []struct {
 		noun, what string

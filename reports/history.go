@@ -26,7 +26,7 @@ func WriteHistory(w io.Writer, table *history.Table, style Style) error {
 	}
 	p := page{
 		headline: "Accuracy of each skill version on each model, over " + phrase.Plural(table.Runs, "run"),
-		subtitle: "A cell is the newest run of that pair; FT counts false triggers, and * marks a partial run.",
+		subtitle: "A cell is the newest whole run of that pair; FT counts false triggers, and * marks cases left out or unanswered.",
 	}
 	p.add(s)
 	return draw(w, p, style)

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+)
 
 func compareVerb(w *world) *cobra.Command {
 	var s stored
@@ -10,7 +14,9 @@ func compareVerb(w *world) *cobra.Command {
 		Long:  "Gate one stored run on regressions since another. Each is a RUN or a baseline file. No model is asked.\n\n" + runNames,
 		Args:  cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			s.Baseline = args[0]
+			if s.Baseline = args[0]; s.Baseline == "" {
+				return errors.New("BEFORE is empty; name a run or a baseline file")
+			}
 			return s.judge(w, args[1])
 		},
 	}

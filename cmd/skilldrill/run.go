@@ -49,7 +49,7 @@ func runVerb(w *world) *cobra.Command {
 }
 
 func run(ctx context.Context, w *world, request harness.Request, out *output) error {
-	request.SaveBaseline = out.saveBaseline
+	request.SaveBaseline, request.Out = out.saveBaseline, out.dir
 	plan, err := harness.NewPlan(ctx, request, w.getenv, w.now())
 	if w.warn(plan.Warnings); err != nil {
 		return err
@@ -67,6 +67,9 @@ func run(ctx context.Context, w *world, request harness.Request, out *output) er
 	writer, path, err := startRecord(w, plan.Store, plan.Run)
 	if err != nil {
 		return notMeasured(err)
+	}
+	if err := plan.DropResumed(); err != nil {
+		w.complain("warning", err)
 	}
 	stop := showProgress(w, trials.Progress)
 	err = trials.Run(ctx, writer)

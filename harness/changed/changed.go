@@ -4,6 +4,7 @@ package changed
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -57,11 +58,15 @@ func narrow(run, before *record.Run, ref string) {
 		known[before.Cases[i].ID] = &before.Cases[i]
 	}
 	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool {
-		old := known[c.ID]
-		edited := old == nil || old.Input != c.Input || !slices.Equal(old.Expect, c.Expect) || !slices.Equal(old.Not, c.Not)
 		named := slices.ContainsFunc(slices.Concat(c.Expect, c.Not), func(skill string) bool { return affected[skill] })
-		return !edited && !named
+		return !named && !edited(known[c.ID], &c)
 	})
+}
+
+// edited reports whether a case is new, or asks or demands something else than it did.
+func edited(old, now *golden.Case) bool {
+	return old == nil || old.Input != now.Input || !slices.Equal(old.Expect, now.Expect) || !slices.Equal(old.Not, now.Not) ||
+		old.Critical != now.Critical || !reflect.DeepEqual(old.Pass, now.Pass)
 }
 
 func reachesEverything(run, before *record.Run) string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,11 +36,28 @@ func checkOut(ctx context.Context, dir, ref string) (*snapshot, error) {
 	if _, err = git(ctx, s.repository, env, "read-tree", tree); err == nil {
 		_, err = git(ctx, s.repository, env, "checkout-index", "--all", "--prefix="+filepath.Join(s.dir, "tree")+"/")
 	}
+	if err == nil {
+		err = s.dropAbsoluteLinks()
+	}
 	if err != nil {
 		s.remove()
 		return nil, err
 	}
 	return s, nil
+}
+
+// dropAbsoluteLinks removes the links that would show today's files as those of the ref.
+func (s *snapshot) dropAbsoluteLinks() error {
+	return filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type()&fs.ModeSymlink == 0 {
+			return err
+		}
+		target, err := os.Readlink(path)
+		if err != nil || !filepath.IsAbs(target) {
+			return err
+		}
+		return os.Remove(path)
+	})
 }
 
 func (s *snapshot) remove() { _ = os.RemoveAll(s.dir) }

@@ -30,7 +30,7 @@ type Row struct {
 // Cell is from the newest run that measured the pair, preferring whole runs to partial ones.
 type Cell struct {
 	Run           string     `json:"run"`
-	Partial       bool       `json:"partial,omitempty"`
+	Partial       bool       `json:"partial,omitempty"` // cases were left out, or gave no answer
 	Accuracy      stats.Rate `json:"accuracy"`
 	FalseTriggers stats.Rate `json:"false_trigger_rate"`
 }
@@ -66,7 +66,8 @@ func Of(store record.Store, newest int, skills []string) (*Table, problem.List, 
 					rows[key] = len(table.Rows)
 					table.Rows = append(table.Rows, Row{Skill: skill.Name, Version: skill.Version, Hash: skill.Hash, Cells: map[string]Cell{}})
 				}
-				table.put(&table.Rows[rows[key]], column, Cell{Run: run.ID, Partial: partial, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate})
+				unanswered := skill.Positives.Unknown + skill.Forbidden.Unknown + skill.Unasked.Unknown
+				table.put(&table.Rows[rows[key]], column, Cell{Run: run.ID, Partial: partial || unanswered > 0, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate})
 			}
 		}
 	}

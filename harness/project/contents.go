@@ -65,5 +65,5 @@ func (p *Project) Moved(move func(string) string) (*Project, error) {
 			(*paths)[i] = move(path)
 		}
 	}
-	return Open(flags, p.getenv)
+	return open(flags, p.getenv, move)
 }

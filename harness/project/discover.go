@@ -1,6 +1,7 @@
 package project
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,12 +45,9 @@ func (p *Project) LoadSkills() (*skills.Catalogue, error) {
 // LoadCases reads the cases that --cases names. Without that flag it reads the project's,
 // or those in the usual places, and those that lie beside the skills.
 func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
-	paths := p.Cases
+	paths := p.casePaths()
 	var warnings problem.List
 	if len(p.flags.Cases) == 0 {
-		if len(paths) == 0 {
-			paths = existing(p.Dir, "golden", "cases.yaml", "cases.yml", "cases.json", "cases.jsonl", "cases.csv")
-		}
 		var beside []string
 		beside, warnings = golden.Beside(catalogue)
 		paths = slices.Concat(paths, beside)
@@ -57,4 +55,30 @@ func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 	suite, err := golden.Load(catalogue, paths...)
 	suite.Warnings = append(suite.Warnings, warnings...)
 	return suite, err
+}
+
+func (p *Project) casePaths() []string {
+	if len(p.Cases) > 0 {
+		return p.Cases
+	}
+	return existing(p.Dir, "golden", "cases.yaml", "cases.yml", "cases.json", "cases.jsonl", "cases.csv")
+}
+
+// CheckOutput refuses to write where the next run would read the output as cases, and stop at it.
+func (c *Contents) CheckOutput(flag, path string) error {
+	for _, dir := range c.project.casePaths() {
+		holdsSkills := slices.ContainsFunc(c.Catalogue.Skills, func(s *skills.Skill) bool { return s.Dir != "" && visibleIn(dir, s.Dir) })
+		if path != "" && visibleIn(dir, path) && !holdsSkills {
+			return problem.New(problem.Position{}, "%s %s lies in %s, whose files are all read as cases; choose a place outside it", flag, path, dir)
+		}
+	}
+	return nil
+}
+
+// visibleIn reports whether path is dir, or lies below it under no name that begins with a dot.
+func visibleIn(dir, path string) bool {
+	dir, _ = filepath.Abs(dir)
+	path, _ = filepath.Abs(path)
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && (relative == "." || !strings.Contains("/"+filepath.ToSlash(relative), "/."))
 }

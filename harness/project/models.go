@@ -85,10 +85,22 @@ func (p *Project) Models() ([]Model, error) {
 				name, problem.Suggest(name, known), openAIPrefix, cmp.Or(id, "NAME"))
 		}
 	}
-	if p.flags.BaseURL+p.flags.APIKeyEnv != "" && len(problems) == 0 && !slices.ContainsFunc(models, func(m Model) bool { return !m.Builtin() }) {
-		problems.Addf(problem.Position{}, "--base-url and --api-key-env need a language model; add --model openai:NAME")
+	if len(problems) == 0 {
+		p.checkEndpointFlags(models, &problems)
 	}
 	return models, problems.Err()
+}
+
+func (p *Project) checkEndpointFlags(models []Model, problems *problem.List) {
+	models = slices.DeleteFunc(slices.Clone(models), Model.Builtin)
+	if p.flags.BaseURL+p.flags.APIKeyEnv != "" && len(models) == 0 {
+		problems.Addf(problem.Position{}, "--base-url and --api-key-env need a language model; add --model openai:NAME")
+	}
+	elsewhere := func(m Model) bool { return !sameHost(m.Endpoint.BaseURL, models[0].Endpoint.BaseURL) }
+	if i := slices.IndexFunc(models, elsewhere); i >= 0 && p.flags.APIKeyEnv != "" {
+		problems.Addf(problem.Position{}, "--api-key-env would send one key to the different hosts of %s and %s; give each model its api_key_env in the project file",
+			models[0].Name, models[i].Name)
+	}
 }
 
 func (p *Project) languageModel(name string, entry modelEntry, problems *problem.List) Model {

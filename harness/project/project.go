@@ -19,7 +19,7 @@ import (
 // FileName is the name of the project file.
 const FileName = "skilldrill.yaml"
 
-// None, as a baseline or cache, turns off the one that the project file names.
+// None turns off the baseline or cache that the project file names.
 const None = "none"
 
 const (
@@ -60,6 +60,7 @@ type Project struct {
 
 	flags   Flags
 	getenv  func(string) string
+	place   func(string) string // where an absolute path of the project file is read
 	root    *document.Node
 	entries map[string]modelEntry
 }
@@ -83,7 +84,11 @@ func (d *Duration) UnmarshalText(text []byte) error {
 // Open reads the project file, if there is one. After an error the project is still as complete as
 // it can be, so that the mistakes in its other files can be reported at once.
 func Open(flags Flags, getenv func(string) string) (*Project, error) {
-	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv}
+	return open(flags, getenv, filepath.Clean)
+}
+
+func open(flags Flags, getenv func(string) string, place func(string) string) (*Project, error) {
+	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv, place: place}
 	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
 		p.Dir = cmp.Or(p.File, ".")
 		p.File = firstOf(existing(p.Dir, FileName, "skilldrill.yml"))
@@ -119,10 +124,14 @@ func (p *Project) readFile() problem.List {
 }
 
 func (p *Project) resolve(path string) string {
-	if path == "" || path == None || filepath.IsAbs(path) {
+	switch {
+	case path == "" || path == None:
 		return path
+	case filepath.IsAbs(path):
+		return p.place(path)
+	default:
+		return filepath.Join(p.Dir, path)
 	}
-	return filepath.Join(p.Dir, path)
 }
 
 func (p *Project) override(flags Settings) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
-	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -52,11 +51,16 @@ const (
 	errorAnswer     = "(error)"
 	malformedAnswer = "(malformed)"
 	answerSeparator = " + "
+	// A skill's own name may hold the separator.
+	escapedSeparator = ` \+ `
 )
 
 // AnswerName spells an answer: the skills that fired, "no_skill", "(malformed)" or "(error)".
 func AnswerName(answer golden.Answer) string {
 	parts := slices.Sorted(slices.Values(answer.Fired))
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(part, answerSeparator, escapedSeparator)
+	}
 	switch {
 	case answer.Errored:
 		return errorAnswer
@@ -75,7 +79,7 @@ func ParseAnswer(name string) golden.Answer {
 		if part == malformedAnswer {
 			answer.Malformed = true
 		} else if part != skills.NoSkill && part != errorAnswer {
-			answer.Fired = append(answer.Fired, part)
+			answer.Fired = append(answer.Fired, strings.ReplaceAll(part, escapedSeparator, answerSeparator))
 		}
 	}
 	return answer
@@ -91,11 +95,14 @@ func (b *Baseline) AsRun(path string) *Run {
 	for _, m := range b.Models {
 		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint})
 	}
-	for _, stored := range b.Cases {
+	for i, stored := range b.Cases {
 		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Source: at}
 		run.Cases = append(run.Cases, c)
 		for _, m := range b.Models {
-			trial := Trial{Model: m.Name, Case: c.ID, Decision: route.Decision{Served: strings.Join(m.Served, ", ")}}
+			trial := Trial{Model: m.Name, Case: c.ID}
+			if len(m.Served) > 0 { // a baseline says which models answered, but not which answered what
+				trial.Served = m.Served[i%len(m.Served)]
+			}
 			for _, name := range slices.Sorted(maps.Keys(stored.Answers[m.Name])) {
 				answer := ParseAnswer(name)
 				trial.Outcome, trial.Fired, trial.Malformed = c.Score(answer, b.Neutral).Outcome, answer.Fired, ""

@@ -76,8 +76,11 @@ func (w *Writer) Close(end *End) error {
 
 // IsRecord tells a record, whose first line is whole JSON with an id, from a baseline.
 func IsRecord(path string) bool {
-	_, err := ReadHeader(path)
-	return err == nil || filepath.Ext(path) == filepath.Ext(FileName)
+	if _, err := ReadHeader(path); err == nil || filepath.Ext(path) != filepath.Ext(FileName) {
+		return err == nil
+	}
+	_, err := ReadBaseline(path)
+	return err != nil // a damaged record, and Read will say how
 }
 
 // ReadHeader reads only a record's first line.

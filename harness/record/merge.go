@@ -48,7 +48,7 @@ func SortCases(cases []golden.Case) {
 func Merge(shards []*Run, names []string) (*Run, error) {
 	first := shards[0]
 	merged := &Run{Header: first.Header, End: &End{}}
-	merged.Selection.Shard = Shard{}
+	merged.Selection.Shard, merged.Resumed = Shard{}, 0
 	var problems problem.List
 	given := map[int]string{}
 	for i, run := range shards {
@@ -85,6 +85,7 @@ func Merge(shards []*Run, names []string) (*Run, error) {
 func (r *Run) absorb(shard *Run) {
 	r.Cases = append(r.Cases, shard.Cases...)
 	r.Trials = append(r.Trials, shard.Trials...)
+	r.Resumed += shard.Resumed
 	if shard.Started.Before(r.Started) {
 		r.Started = shard.Started
 	}

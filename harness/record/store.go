@@ -63,6 +63,9 @@ func (s Store) IDs() ([]string, error) {
 // Locate returns the file that a user means: a path, a folder written by --out, a run's id or
 // the start of one, "latest" or "previous".
 func (s Store) Locate(name string) (string, error) {
+	if name == "" { // such as an unset variable in a script; it would begin every id
+		return "", errors.New("the name of a run is empty")
+	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return filepath.Join(name, FileName), nil
 	} else if err == nil {

@@ -24,9 +24,17 @@ func (e capError) Error() string { return string(e) }
 type budget struct {
 	caps Caps
 
-	mu    sync.Mutex
-	calls int
-	cost  float64 // spent, and set aside for calls in flight
+	mu       sync.Mutex
+	settled  sync.Cond
+	calls    int
+	inFlight int
+	cost     float64 // spent, and set aside for calls in flight
+}
+
+func newBudget(caps Caps) *budget {
+	b := &budget{caps: caps}
+	b.settled.L = &b.mu
+	return b
 }
 
 // meter charges one model's calls to the budget.
@@ -36,29 +44,42 @@ type meter struct {
 	dearest float64 // call so far
 }
 
-// Reserve sets aside the price of the dearest call so far, so that calls in flight stay under the cap too.
+// Reserve sets aside the price of a call, so that calls in flight stay under the cap too.
+// They may cost less than was set aside, so the cap is reached only when none is left.
 func (m *meter) Reserve(estimatedTokens int) (func(model.Usage, bool), error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	reserved := m.dearest
-	if reserved == 0 && m.prices != nil {
-		reserved = m.prices.Cost(model.Usage{Input: estimatedTokens, Output: guessedOutputTokens})
+	for m.caps.Cost > 0 && m.cost+m.likelyCost(estimatedTokens) > m.caps.Cost {
+		if m.inFlight == 0 {
+			return nil, capError(fmt.Sprintf("the cost cap of %g was reached", m.caps.Cost))
+		}
+		m.settled.Wait()
 	}
 	if m.caps.Calls > 0 && m.calls >= m.caps.Calls {
 		return nil, capError(fmt.Sprintf("the cap of %d calls was reached", m.caps.Calls))
 	}
-	if m.caps.Cost > 0 && m.cost+reserved > m.caps.Cost {
-		return nil, capError(fmt.Sprintf("the cost cap of %g was reached", m.caps.Cost))
-	}
+	reserved := m.likelyCost(estimatedTokens)
 	m.calls++
+	m.inFlight++
 	m.cost += reserved
-	return func(used model.Usage, answered bool) {
-		if m.prices == nil || answered && used == (model.Usage{}) {
-			return // with no count of tokens, the estimate stands
-		}
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.cost += m.prices.Cost(used) - reserved
-		m.dearest = max(m.dearest, m.prices.Cost(used))
-	}, nil
+	return func(used model.Usage, answered bool) { m.settle(reserved, used, answered) }, nil
+}
+
+func (m *meter) likelyCost(estimatedTokens int) float64 {
+	if m.dearest > 0 || m.prices == nil {
+		return m.dearest
+	}
+	return m.prices.Cost(model.Usage{Input: estimatedTokens, Output: guessedOutputTokens})
+}
+
+func (m *meter) settle(reserved float64, used model.Usage, answered bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.inFlight--
+	m.settled.Broadcast()
+	if m.prices == nil || answered && used == (model.Usage{}) {
+		return // with no count of tokens, the estimate stands
+	}
+	m.cost += m.prices.Cost(used) - reserved
+	m.dearest = max(m.dearest, m.prices.Cost(used))
 }

@@ -50,7 +50,7 @@ func New(run *record.Run, options Options) (*Runner, error) {
 	for i := range run.Trials {
 		r.done[run.Trials[i].Slot()] = true
 	}
-	budget := &budget{caps: options.Caps}
+	budget := newBudget(options.Caps)
 	for _, model := range run.Models {
 		l, err := newLane(model, run.Listings(), options, budget)
 		if err != nil {

@@ -26,7 +26,7 @@ type Skill struct {
 
 	Positives Group `json:"-"`
 	Forbidden Group `json:"-"` // the cases that name it under `not`
-	Unasked   Group `json:"-"` // the cases that expect no skill
+	Unasked   Group `json:"-"` // the other cases that expect no skill
 	firings   Group
 }
 
@@ -79,8 +79,15 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 		}
 	}
 	known := correct.Good + correct.Bad
+	var silent Group
 	if c.ExpectsNothing() {
-		b.silent.Add(Tally{Good: known, Unknown: correct.Unknown})
+		silent.Add(Tally{Good: known, Unknown: correct.Unknown})
+		b.silent.join(silent, 1)
+	}
+	for _, name := range c.Not {
+		if skill := b.byName[name]; skill != nil && !slices.Contains(b.neutral, name) {
+			skill.Unasked.join(silent, -1) // the case is already among those that forbid it
+		}
 	}
 	for name, fired := range b.firings(row, scores) {
 		skill := b.byName[name]
@@ -88,10 +95,8 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 			continue
 		}
 		skill.firings.Add(fired)
-		if c.ExpectsNothing() {
+		if c.ExpectsNothing() && !slices.Contains(c.Not, name) {
 			skill.Unasked.Add(Tally{Good: known - fired.Bad, Bad: fired.Bad, Unknown: correct.Unknown})
-			var silent Group
-			silent.Add(Tally{Good: known, Unknown: correct.Unknown})
 			skill.Unasked.join(silent, -1)
 		}
 	}

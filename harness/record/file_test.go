@@ -1,0 +1,68 @@
+package record_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+var _ = Describe("A record file", func() {
+	var run *record.Run
+	var path string
+	var text []byte
+	BeforeEach(func() {
+		path = filepath.Join(GinkgoT().TempDir(), record.FileName)
+		run = &record.Run{
+			Header: record.Header{FormatVersion: record.FormatVersion, ID: "run", Repeat: 1},
+			Cases:  []golden.Case{{ID: "a", Input: "two\nlines", Expect: []string{"x"}}},
+			Trials: []record.Trial{{Model: "m", Case: "a", Outcome: golden.Correct, Decision: route.Decision{Fired: []string{"x"}, Raw: "{\n}"}}},
+			End:    &record.End{},
+		}
+		writer, err := record.Create(path, run)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(writer.Close(run.End)).To(Succeed())
+		text, err = os.ReadFile(path)
+		Expect(err).NotTo(HaveOccurred())
+	})
+	readAs := func(text []byte) (*record.Run, error) {
+		Expect(os.WriteFile(path, text, 0o644)).To(Succeed())
+		return record.Read(path)
+	}
+
+	It("reads back as it was written", func() { Expect(record.Read(path)).To(Equal(run)) })
+
+	It("reads as unfinished wherever a kill cut it, with only whole trials", func() {
+		for end := bytes.Index(text, []byte(`{"trial"`)); end < len(text)-1; end++ {
+			cut, err := readAs(text[:end])
+			Expect(err).NotTo(HaveOccurred())
+			Expect(cut.Unfinished()).NotTo(BeEmpty())
+			Expect(cut.Trials).To(Or(BeEmpty(), Equal(run.Trials)))
+		}
+	})
+
+	DescribeTable("is refused",
+		func(old, replacement, why string) {
+			Expect(readAs(bytes.Replace(text, []byte(old), []byte(replacement), 1))).Error().To(MatchError(ContainSubstring(why)))
+		},
+		Entry("with damage before its end", `{"trial"`, `{"tri`, "record.jsonl:3: the record is damaged"),
+		Entry("with an impossible repeat", `"repeat":0`, `"repeat":-1`, "damaged"),
+		Entry("in a later format", `"format_version":1`, `"format_version":99`, "upgrade skilldrill"),
+		Entry("with no header", `"id":"run"`, `"name":"run"`, "not a run record"),
+	)
+})
+
+var _ = DescribeTable("An answer survives its spelling in a baseline",
+	func(answer golden.Answer) { Expect(record.ParseAnswer(record.AnswerName(answer))).To(Equal(answer)) },
+	Entry("nothing", golden.Answer{}),
+	Entry("an error", golden.Answer{Errored: true}),
+	Entry("two skills", golden.Answer{Fired: []string{"a", "b"}}),
+	Entry("a malformed call", golden.Answer{Fired: []string{"a"}, Malformed: true}),
+	Entry("a name that holds the separator", golden.Answer{Fired: []string{"copy + paste"}}),
+)
