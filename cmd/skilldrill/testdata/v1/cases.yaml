@@ -1,0 +1,19 @@
+cases:
+  - {id: refund-lamp, input: The lamp is broken and I want my money back, expect: refunds, critical: true}
+  - {input: Refund order 17 please, expect: refunds}
+  - {input: Can I get a refund for the wrong size?, expect: refunds}
+  - {input: Send the money back to my card, expect: refunds}
+  - {input: I was promised a refund last week, expect: refunds}
+  - {input: Please return my money, expect: refunds}
+  - {input: Where is my parcel?, expect: shipping}
+  - {input: Has the parcel left the depot?, expect: shipping}
+  - {input: My parcel is late, expect: shipping}
+  - {input: Track parcel 4411, expect: shipping}
+  - {input: Send me the invoice for March, expect: invoices}
+  - {input: I lost my invoice, expect: invoices}
+  - {input: My accountant needs every invoice, expect: invoices}
+  - {input: I need proof that I paid, expect: invoices}
+  - {input: Does the invoice list parcel fees?, not: refunds}
+  - {input: Good morning, expect: no_skill}
+  - {input: 谢谢，再见, expect: no_skill}
+  - {input: How do I brew green tea?, expect: no_skill}

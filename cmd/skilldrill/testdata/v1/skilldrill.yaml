@@ -1,0 +1,6 @@
+models:
+  local:
+    model: stub
+    base_url: http://127.0.0.1:41987/v1
+    settings: {temperature: 0}
+    prices: {input: 2, output: 8}
