@@ -1,0 +1,30 @@
+package expr
+
+import (
+	"fmt"
+	"sync"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/decls"
+	"cel.dev/cel-go/ext"
+)
+
+// language is CEL with its extensions and this package's functions. It declares no variables:
+// JSON has no static types, so expressions are checked by rewrite and not by CEL's type checker.
+type language struct {
+	*cel.Env
+	functions map[string]*decls.FunctionDecl
+}
+
+// environment builds the language on first use, and never changes it.
+var environment = sync.OnceValues(func() (language, error) {
+	options := []cel.EnvOption{
+		cel.OptionalTypes(), ext.Strings(), ext.Lists(), ext.Math(), ext.Sets(), ext.Regex(), ext.Bindings(),
+		cel.CustomTypeAdapter(adapter{}),
+	}
+	env, err := cel.NewEnv(append(options, functions()...)...)
+	if err != nil {
+		return language{}, fmt.Errorf("setting up CEL: %w", err)
+	}
+	return language{Env: env, functions: env.Functions()}, nil
+})

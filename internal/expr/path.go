@@ -1,0 +1,98 @@
+package expr
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// plainPath reads a source of the form a.b[0].c, and returns nil for any other.
+func plainPath(source string) []string {
+	var path []string
+	for segment := range strings.SplitSeq(source, ".") {
+		pieces := strings.Split(segment, "[")
+		if !isIdentifier(pieces[0]) {
+			return nil
+		}
+		path = append(path, pieces[0])
+		for _, piece := range pieces[1:] {
+			digits, closed := strings.CutSuffix(piece, "]")
+			if _, isIndex := jsonvalue.Index(digits); !closed || !isIndex {
+				return nil
+			}
+			path = append(path, digits)
+		}
+	}
+	return slices.Clip(path)
+}
+
+func isIdentifier(text string) bool {
+	for i, r := range text {
+		isLetter := r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+		isDigit := '0' <= r && r <= '9'
+		if !isLetter && (!isDigit || i == 0) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// resolve follows a path from a name in scope. A path through null gives null, and so does a
+// missing one that is optional.
+func resolve(scope Scope, path []string, optional func([]string) bool) (any, error) {
+	var parent, value any
+	var found bool
+	if scope != nil {
+		value, found = scope(path[0])
+	}
+	steps := 1
+	for ; found && value != nil && steps < len(path); steps++ {
+		parent = value
+		value, found = child(parent, path[steps])
+	}
+	switch {
+	case found:
+		return value, nil
+	case optional != nil && optional(path):
+		return nil, nil
+	default:
+		return nil, missingError{path: path[:steps], parent: parent}
+	}
+}
+
+func child(parent any, step string) (value any, found bool) {
+	switch parent := parent.(type) {
+	case map[string]any:
+		value, found = parent[step]
+	case []any:
+		if position, ok := jsonvalue.Index(step); ok && position < len(parent) {
+			return parent[position], true
+		}
+	}
+	return value, found
+}
+
+// missingError is a path whose last step is not in parent. Its text is built late, because
+// "a.b || true" never shows it.
+type missingError struct {
+	path   []string
+	parent any
+}
+
+func (e missingError) Error() string {
+	text, last := jsonvalue.PathText(e.path), len(e.path)-1
+	switch parent := e.parent.(type) {
+	case nil:
+		return text + " has no value"
+	case map[string]any:
+		return text + ": no such field" + problem.Suggest(e.path[last], slices.Sorted(maps.Keys(parent)))
+	case []any:
+		return fmt.Sprintf("%s: %s is a list of length %d", text, jsonvalue.PathText(e.path[:last]), len(parent))
+	default:
+		return fmt.Sprintf("%s: %s is of type %s and has no fields", text, jsonvalue.PathText(e.path[:last]), jsonvalue.TypeOf(parent))
+	}
+}
