@@ -8,7 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// The keywords of JSON Schema, by what they hold, and those that OpenAPI adds.
+// The keywords of JSON Schema, by what they hold, those that OpenAPI adds, and our own "sensitive".
 const (
 	namedSchemaKeywords = "properties patternProperties dependentSchemas $defs definitions"
 	schemaKeywords      = "items prefixItems additionalItems unevaluatedItems contains additionalProperties " +
@@ -17,7 +17,7 @@ const (
 		"$vocabulary type enum const multipleOf maximum exclusiveMaximum minimum exclusiveMinimum maxLength minLength " +
 		"pattern maxItems minItems uniqueItems maxContains minContains maxProperties minProperties required " +
 		"dependentRequired dependencies format contentEncoding contentMediaType title description default " +
-		"deprecated readOnly writeOnly examples example nullable discriminator"
+		"deprecated readOnly writeOnly examples example nullable discriminator sensitive"
 )
 
 // Misspelt finds near misses of keywords, such as min_length. JSON Schema ignores an unknown

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -16,6 +17,9 @@ const (
 
 // plainValue returns a value in the only Go types that the library accepts, with numbers kept exact.
 func plainValue(value any) (any, faults) {
+	if isPlain(value, 0) {
+		return value, nil
+	}
 	var plain any
 	encoded, err := json.Marshal(value)
 	if err == nil {
@@ -27,6 +31,33 @@ func plainValue(value any) (any, faults) {
 		return nil, faults{{message: fmt.Sprintf("not JSON: %v", err)}}
 	}
 	return plain, hugeNumbers(plain, "")
+}
+
+// isPlain reports whether the library can take a value as it is, which saves the trip through JSON.
+func isPlain(value any, depth int) bool {
+	const deepest = 100 // encoding/json deals with a value that contains itself
+	switch value := value.(type) {
+	case nil, bool, string:
+		return true
+	case float64:
+		return !math.IsNaN(value) && !math.IsInf(value, 0)
+	case []any:
+		for _, item := range value {
+			if depth == deepest || !isPlain(item, depth+1) {
+				return false
+			}
+		}
+		return true
+	case map[string]any:
+		for _, item := range value {
+			if depth == deepest || !isPlain(item, depth+1) {
+				return false
+			}
+		}
+		return true
+	default:
+		return false
+	}
 }
 
 func hugeNumbers(value any, pointer string) (found faults) {
