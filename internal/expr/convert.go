@@ -46,24 +46,12 @@ func fromDigits(number json.Number) ref.Val {
 
 // toJSON converts a result of CEL.
 func toJSON(value ref.Val) (any, error) {
-	c := converter{budget: costLimit}
-	return c.convert(value)
-}
-
-// converter has a budget because a list that holds another twice is cheap to build and dear to write out.
-type converter struct{ budget int }
-
-func (c *converter) convert(value ref.Val) (any, error) {
-	if c.budget--; c.budget < 0 {
-		return nil, errTooCostly
-	}
 	switch value := value.(type) {
 	case types.Null:
 		return nil, nil
 	case types.Bool:
 		return bool(value), nil
 	case types.String:
-		c.budget -= int(weight(value))
 		return string(value), nil
 	case types.Int:
 		return jsonvalue.FromInt(int64(value)), nil
@@ -72,16 +60,16 @@ func (c *converter) convert(value ref.Val) (any, error) {
 	case types.Bytes:
 		return base64.StdEncoding.EncodeToString(value), nil
 	case types.Timestamp, types.Duration:
-		return c.convert(value.ConvertToType(types.StringType))
+		return toJSON(value.ConvertToType(types.StringType))
 	case *types.Optional:
 		if !value.HasValue() {
 			return nil, nil
 		}
-		return c.convert(value.GetValue())
+		return toJSON(value.GetValue())
 	case traits.Lister:
-		return c.convertList(value)
+		return listToJSON(value)
 	case traits.Mapper:
-		return c.convertMap(value)
+		return mapToJSON(value)
 	case *types.Err:
 		return nil, value
 	default:
@@ -89,27 +77,24 @@ func (c *converter) convert(value ref.Val) (any, error) {
 	}
 }
 
-func (c *converter) convertList(list traits.Lister) (_ any, err error) {
-	if size(list) > c.budget {
-		return nil, errTooCostly
-	}
+func listToJSON(list traits.Lister) (_ any, err error) {
 	items := make([]any, size(list))
 	for i := range items {
-		if items[i], err = c.convert(list.Get(types.Int(i))); err != nil {
+		if items[i], err = toJSON(list.Get(types.Int(i))); err != nil {
 			return nil, err
 		}
 	}
 	return items, nil
 }
 
-func (c *converter) convertMap(mapper traits.Mapper) (any, error) {
+func mapToJSON(mapper traits.Mapper) (any, error) {
 	if untouched, ok := mapper.Value().(map[string]any); ok {
 		return untouched, nil
 	}
 	object := make(map[string]any, size(mapper))
 	for keys := mapper.Iterator(); keys.HasNext() == types.True; {
 		key := keys.Next()
-		name, err := c.convert(key)
+		name, err := toJSON(key)
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +102,7 @@ func (c *converter) convertMap(mapper traits.Mapper) (any, error) {
 		if _, repeated := object[text]; repeated {
 			return nil, fmt.Errorf("two keys of a map are both %q in JSON", text)
 		}
-		if object[text], err = c.convert(mapper.Get(key)); err != nil {
+		if object[text], err = toJSON(mapper.Get(key)); err != nil {
 			return nil, err
 		}
 	}

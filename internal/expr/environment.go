@@ -18,13 +18,28 @@ type language struct {
 
 // environment builds the language on first use, and never changes it.
 var environment = sync.OnceValues(func() (language, error) {
-	options := []cel.EnvOption{
-		cel.OptionalTypes(), ext.Strings(), ext.Lists(), ext.Math(), ext.Sets(), ext.Regex(), ext.Bindings(),
-		cel.CustomTypeAdapter(adapter{}),
-	}
-	env, err := cel.NewEnv(append(options, functions()...)...)
+	env, err := newEnv()
 	if err != nil {
 		return language{}, fmt.Errorf("setting up CEL: %w", err)
 	}
 	return language{Env: env, functions: env.Functions()}, nil
 })
+
+func newEnv() (*cel.Env, error) {
+	base, err := cel.NewEnv(
+		cel.OptionalTypes(), ext.Strings(), ext.Lists(), ext.Math(), ext.Sets(), ext.Regex(), ext.Bindings(),
+		cel.CustomTypeAdapter(adapter{}),
+	)
+	if err != nil {
+		return nil, err
+	}
+	own, declared := functions(), base.Functions()
+	for name, repeatedOperand := range map[string]int{"join": 1, "replace": 2, "regex.replace": 2} {
+		guarded, err := guardExpansion(declared[name], repeatedOperand)
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, guarded)
+	}
+	return base.Extend(own...)
+}
