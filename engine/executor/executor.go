@@ -56,6 +56,15 @@ func Succeeded(data any) Result { return Result{Status: Success, Data: data} }
 // Failed returns a result with a failure.
 func Failed(f *failure.Failure) Result { return Result{Status: Error, Error: f} }
 
+func resultOf(data any, failed *failure.Failure, exchanges []Exchange) Result {
+	result := Succeeded(data)
+	if failed != nil {
+		result = Failed(failed)
+	}
+	result.Exchanges = exchanges
+	return result
+}
+
 // Model is a language model, as steps and planners use it.
 type Model interface {
 	// Complete returns the text of one reply. Set private when the prompt or reply may hold

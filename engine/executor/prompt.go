@@ -1,0 +1,126 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+const (
+	largestPrompt = 256 << 10
+	summaryLength = 150
+)
+
+// promptExecutor asks a language model.
+type promptExecutor struct {
+	spec *Spec
+	env  Environment
+}
+
+func (e promptExecutor) Execute(ctx context.Context, call Call) Result {
+	attempt := promptAttempt{promptSpec: e.spec.prompt, instructions: e.spec.Instructions, env: e.env}
+	data, failed := attempt.run(ctx, call.Input)
+	return resultOf(data, failed, attempt.exchanges)
+}
+
+type promptAttempt struct {
+	*promptSpec
+	instructions string
+	env          Environment
+	exchanges    []Exchange
+}
+
+func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *failure.Failure) {
+	view := bounded(input, a.top).(map[string]any)
+	for _, field := range a.summarize {
+		if view[field] == nil {
+			continue
+		}
+		summary, failed := a.ask(ctx, fmt.Sprintf(
+			"Summarize the following in at most %d characters, in its own language. Reply with the summary alone.\n\n%s",
+			summaryLength, jsonvalue.Text(view[field])))
+		if failed != nil {
+			return nil, failed
+		}
+		view[field] = shorten(summary, summaryLength)
+	}
+	prompt, err := a.write(view)
+	if err != nil {
+		return nil, failure.New(failure.InvalidInput, "the prompt cannot be written%s", a.env.detail(err.Error()))
+	}
+	reply, failed := a.ask(ctx, prompt)
+	if failed != nil {
+		return nil, failed
+	}
+	return a.read(reply)
+}
+
+func (a *promptAttempt) write(view map[string]any) (prompt string, err error) {
+	if a.template == nil {
+		prompt = a.instructions + "\n\nInput:\n" + string(jsonvalue.Encode(view))
+	} else {
+		value, err := a.template.Eval(inputScope(view))
+		if err != nil {
+			return "", err
+		}
+		prompt = jsonvalue.Text(value)
+	}
+	if a.schema != "" {
+		prompt += "\n\nReply with JSON alone, valid under this JSON Schema:\n" + a.schema
+	}
+	return prompt, nil
+}
+
+func (a *promptAttempt) ask(ctx context.Context, prompt string) (string, *failure.Failure) {
+	if ctx.Err() != nil {
+		return "", Interrupted(ctx)
+	}
+	if len(prompt) > largestPrompt {
+		return "", failure.New(failure.InvalidInput, "the prompt is %d bytes, over the limit of %d KiB; pass less, or lower top", len(prompt), largestPrompt>>10)
+	}
+	started := time.Now()
+	reply, failed := a.env.Model.Complete(ctx, prompt, a.env.Private)
+	exchange := Exchange{Target: "model", Took: time.Since(started)}
+	if !a.env.Private {
+		exchange.Body = excerpt(reply)
+	}
+	a.exchanges = append(a.exchanges, exchange)
+	switch reply = strings.TrimSpace(reply); {
+	case failed != nil && ctx.Err() != nil:
+		return "", Interrupted(ctx)
+	case failed == nil && reply == "":
+		return "", failure.New(failure.InvalidOutput, "the model's reply is empty").By(failure.Model)
+	default:
+		return reply, failed
+	}
+}
+
+func (a *promptAttempt) read(reply string) (any, *failure.Failure) {
+	if a.schema == "" {
+		return map[string]any{a.textField: reply}, nil
+	}
+	data, err := jsonvalue.Decode([]byte(reply))
+	if err != nil {
+		data, err = jsonvalue.Decode([]byte(fenced(reply)))
+	}
+	object, _ := data.(map[string]any)
+	if _, filled := object[a.textField]; a.textField != "" && !filled {
+		return map[string]any{a.textField: reply}, nil
+	}
+	if err != nil {
+		return nil, failure.New(failure.InvalidOutput, "the model's reply is not JSON%s", a.env.detail(excerpt(reply))).By(failure.Model)
+	}
+	return data, nil
+}
+
+// fenced returns what lies between the outermost code fences.
+func fenced(reply string) string {
+	const fence = "```"
+	_, inside, _ := strings.Cut(reply, fence)
+	inside = inside[:max(strings.LastIndex(inside, fence), 0)]
+	return strings.TrimPrefix(strings.TrimPrefix(inside, "json"), "JSON")
+}

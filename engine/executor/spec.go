@@ -1,0 +1,162 @@
+package executor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/schema"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Kind is a way of carrying out a skill, named by its key in a manifest.
+type Kind string
+
+// The kinds of executor.
+const (
+	HTTP      Kind = "http"
+	Prompt    Kind = "model"
+	Transform Kind = "transform"
+	Workflow  Kind = "workflow"
+	Function  Kind = "function"
+)
+
+// The names that templates may use.
+const (
+	inputName  = "input"
+	varsName   = "vars"
+	secretName = "secret"
+	bodyName   = "body"
+	statusName = "status"
+)
+
+// Spec is a skill's executor as its manifest declares it, checked and compiled.
+type Spec struct {
+	Kind     Kind
+	Workflow string // the name, for Kind Workflow
+	Function string // the name, for Kind Function
+	// Instructions are the skill's PROMPT.md or description, for Kind Prompt with no prompt of its own.
+	Instructions string
+	At           problem.Position
+
+	skill         string
+	vars, secrets []string
+	http          *httpSpec
+	prompt        *promptSpec
+	transform     *expr.Template
+}
+
+// Vars returns the names of the variables that the executor reads, sorted.
+func (s *Spec) Vars() []string { return slices.Clone(s.vars) }
+
+// Secrets returns the names of the secrets that the executor reads, sorted.
+func (s *Spec) Secrets() []string { return slices.Clone(s.secrets) }
+
+// Parse reads a skill's executor. The spec is nil if the skill declares none, or if there are problems.
+func Parse(skill *skills.Skill) (*Spec, problem.List) {
+	if skill.Manifest == nil || skill.Manifest.Executor == nil {
+		return nil, nil
+	}
+	node := skill.Manifest.Executor
+	p := parser{skill: skill, input: schema.ShapeOf(skill.InputSchema), spec: &Spec{At: node.At, skill: skill.Name}}
+	p.executor(node)
+	if len(p.problems) > 0 {
+		return nil, p.problems
+	}
+	p.spec.vars = slices.Compact(slices.Sorted(slices.Values(p.spec.vars)))
+	p.spec.secrets = slices.Compact(slices.Sorted(slices.Values(p.spec.secrets)))
+	return p.spec, nil
+}
+
+type parser struct {
+	skill    *skills.Skill
+	input    *schema.Shape
+	spec     *Spec
+	problems problem.List
+}
+
+func (p *parser) executor(node *document.Node) {
+	var written struct {
+		HTTP      *document.Node `json:"http"`
+		Model     *document.Node `json:"model"`
+		Transform *document.Node `json:"transform"`
+		Workflow  string         `json:"workflow"`
+		Function  string         `json:"function"`
+	}
+	if !p.decode(node, &written) {
+		return
+	}
+	if len(node.Fields) != 1 {
+		p.problems.Addf(node.At, "executor needs exactly one of http, model, transform, workflow and function")
+		return
+	}
+	chosen := node.Fields[0]
+	p.spec.Kind, p.spec.At = Kind(strings.ToLower(chosen.Key)), chosen.At
+	switch {
+	case written.HTTP != nil:
+		p.spec.http = p.http(written.HTTP)
+	case written.Model != nil:
+		p.spec.prompt = p.prompt(written.Model)
+	case chosen.Value.Kind == document.Null, written.Transform == nil && chosen.Value.Text == "":
+		p.problems.Addf(chosen.At, "%s is empty", chosen.Key)
+	default:
+		p.spec.transform = p.template(written.Transform, inputName)
+		p.spec.Workflow, p.spec.Function = written.Workflow, written.Function
+	}
+}
+
+func (p *parser) decode(node *document.Node, out any) (ok bool) {
+	problems := document.Decode(node, out)
+	p.problems = append(p.problems, problems...)
+	return len(problems) == 0
+}
+
+// template compiles a node, which may be nil, and checks what it reads.
+func (p *parser) template(node *document.Node, names ...string) *expr.Template {
+	template, problems := expr.CompileTemplate(node, names, p.mayBeAbsent)
+	p.problems = append(p.problems, problems...)
+	for _, reference := range template.References() {
+		p.reference(reference.Path, reference.At)
+	}
+	return template
+}
+
+// mayBeAbsent holds for a declared input field: its absence is the caller's choice, not a typo.
+func (p *parser) mayBeAbsent(path []string) bool {
+	if path[0] != inputName {
+		return false
+	}
+	shape, _ := p.input.At(path[1:]) // reference reports the error
+	return shape != nil
+}
+
+func (p *parser) reference(path []string, at problem.Position) {
+	switch root := path[0]; {
+	case root == inputName:
+		if _, err := p.input.At(path[1:]); err != nil {
+			p.problems.Addf(at, "%s: %v", jsonvalue.PathText(path), err)
+		}
+	case root != varsName && root != secretName:
+	case len(path) != 2:
+		p.problems.Addf(at, "%s must be followed by one name, as in %s.NAME", root, root)
+	case root == varsName:
+		p.spec.vars = append(p.spec.vars, path[1])
+	default:
+		p.spec.secrets = append(p.spec.secrets, path[1])
+	}
+}
+
+// reads reports whether a template uses a name.
+func reads(template *expr.Template, name string) bool {
+	return slices.ContainsFunc(template.References(), func(r expr.Reference) bool { return r.Path[0] == name })
+}
+
+func scopeOf(values map[string]any) expr.Scope {
+	return func(name string) (any, bool) {
+		value, ok := values[name]
+		return value, ok
+	}
+}
