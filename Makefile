@@ -8,7 +8,7 @@ PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=
 
-.PHONY: help build test race lint lint-go lint-python lint-workflows format services check bench bench-peers
+.PHONY: help build test simulate race lint lint-go lint-python lint-workflows format services check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -18,6 +18,9 @@ build: ## Build bin/skilldrill
 
 test: ## Run the specs; those that need a real service skip
 	go test ./...
+
+simulate: ## Play the regression gate 2,000 times for each row of its table in the docs
+	SKILLDRILL_TEST_SIMULATIONS=2000 go test ./harness/gate -timeout 30m -v -ginkgo.v -ginkgo.label-filter=simulation
 
 race: ## Run the specs under the race detector
 	go test -race ./...

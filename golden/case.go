@@ -18,6 +18,8 @@ type Case struct {
 	Critical bool             `json:"critical,omitempty"`
 	Pass     *Threshold       `json:"pass,omitempty"` // the case's own gate over its trials
 	Source   problem.Position `json:"source"`
+	// Task is set for a case that runs a skill or a workflow; such a case has no Expect or Not.
+	Task *Task `json:"task,omitempty"`
 }
 
 // Positive reports whether a skill must fire. Only such cases count towards accuracy.
@@ -34,7 +36,13 @@ func (c *Case) ExpectsNothing() bool {
 // A case with both an expected and a forbidden skill is positive and negative at once.
 func (c *Case) Negative() bool { return c.ExpectsNothing() || len(c.Not) > 0 }
 
-// Names reports whether the case expects or forbids the skill.
-func (c *Case) Names(skill string) bool {
-	return slices.Contains(c.Expect, skill) || slices.Contains(c.Not, skill)
+// Names reports whether the case expects, forbids or runs the skill.
+func (c *Case) Names(skill string) bool { return slices.Contains(c.Named(), skill) }
+
+// Named lists the skills that the case expects, forbids or runs.
+func (c *Case) Named() []string {
+	if c.Task != nil {
+		return c.Task.Uses
+	}
+	return slices.Concat(c.Expect, c.Not)
 }

@@ -10,7 +10,7 @@ import (
 var caseFileName = regexp.MustCompile(`(?i)^(?:` +
 	`(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)` +
 	`|(?:trigger[-_](?:evals?|eval[-_]set|set|queries|tests)|eval[-_](?:set|queries))\.json` +
-	`|trigger[-_]tests\.ya?ml` +
+	`|trigger[-_]tests\.ya?ml|test_cases\.json` +
 	`)$`)
 
 func caseExtensions() []string {

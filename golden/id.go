@@ -77,6 +77,9 @@ func (l *loader) tellApart(group []unnamedCase) {
 	for i, member := range group {
 		c := &l.Cases[member.index]
 		twins[i] = twin{c, fmt.Sprintf("%q%q", c.Expect, c.Not), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
+		if c.Task != nil {
+			twins[i].labels = c.Task.Hash
+		}
 	}
 	slices.SortStableFunc(twins, func(a, b twin) int {
 		return cmp.Or(strings.Compare(a.labels, b.labels), strings.Compare(a.rest, b.rest))

@@ -31,7 +31,7 @@ func (l *loader) jsonLines(path string, text []byte) error {
 		case isBFCL(node):
 			return refuseBFCL(at)
 		case node.Kind != document.Null:
-			l.nativeCase(node)
+			l.nativeCase(node, taskDefaults{})
 		}
 	}
 	return nil

@@ -88,6 +88,8 @@ func (l *loader) read(path string) error {
 // document picks the format of a YAML or JSON file by its shape, since names vary.
 func (l *loader) document(root *document.Node) error {
 	switch {
+	case isExecutionTests(filepath.Base(root.At.Path)):
+		return l.testCases(root)
 	case isBFCL(root):
 		return refuseBFCL(root.At)
 	case isTriggerSet(root):

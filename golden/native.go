@@ -23,6 +23,7 @@ type writtenCase struct {
 // caseList reads a list of cases, bare or under the key "cases".
 func (l *loader) caseList(root *document.Node) error {
 	var file struct {
+		taskDefaults
 		Cases []*document.Node `json:"cases"`
 	}
 	switch root.Kind {
@@ -35,15 +36,19 @@ func (l *loader) caseList(root *document.Node) error {
 		return problem.New(root.At, `a case file holds a list of cases, bare or under "cases", not %s`, root.Kind)
 	}
 	for _, node := range file.Cases {
-		l.nativeCase(node)
+		l.nativeCase(node, file.taskDefaults)
 	}
 	return nil
 }
 
 // nativeCase adds one case in skilldrill's own format, or else all of its mistakes.
-func (l *loader) nativeCase(node *document.Node) {
+func (l *loader) nativeCase(node *document.Node, file taskDefaults) {
 	if node.Kind != document.Map {
 		l.problems.Addf(node.At, "a case must be a map with input and expect, not %s", node.Kind)
+		return
+	}
+	if isTaskCase(node, file) {
+		l.taskCase(node, file)
 		return
 	}
 	before := len(l.problems)

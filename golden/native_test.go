@@ -49,7 +49,7 @@ var _ = Describe("Loading skilldrill's own formats", func() {
 		},
 		Entry("a label that names no skill", "input: x\n    expect:\n      - orders\n      - wether", `5: expect: "wether" names no skill; did you mean "weather"?`),
 		Entry("a forbidden label that names no skill", "{input: x, not: order}", `2: not: "order" names no skill; did you mean "orders"?`),
-		Entry("a label that is a map", "{input: x, expect: {skill: orders}}", "2: expect must name skills, not hold a map"),
+		Entry("a label that is a map", "{input: x, expect: [{skill: orders}]}", "2: expect must name skills, not hold a map"),
 		Entry("an unknown key", "{input: x, expect: orders, tag: a}", `2: unknown key "tag"; did you mean "tags"?`),
 		Entry("no expectation", "{input: x, expect: [], not: ''}", "2: the case has no expectation"),
 		Entry("no input", "{expect: orders}", "2: input is missing or empty"),

@@ -22,6 +22,7 @@ type Answer struct {
 	Fired     []string
 	Malformed bool
 	Errored   bool
+	Missed    bool // a task that did not go as its case expects
 }
 
 // Score is an answer held against a case.
@@ -37,6 +38,9 @@ type Score struct {
 func (c *Case) Score(answer Answer, neutral []string) Score {
 	if answer.Errored {
 		return Score{Outcome: Error}
+	}
+	if answer.Missed {
+		return Score{Outcome: Wrong}
 	}
 	score := Score{Outcome: Correct}
 	satisfied := len(c.Expect) == 0 || slices.Contains(c.Expect, skills.NoSkill)

@@ -145,7 +145,7 @@ func (s *search) takeAll(found []foundFile) (count int) {
 		switch name := filepath.Base(file.path); {
 		case isEvalsName(name):
 			s.unnamedEvals = append(s.unnamedEvals, file.path)
-		case hasCaseExtension(name) && !isExecutionTests(name):
+		case hasCaseExtension(name):
 			s.take(file.path)
 			count++
 		case !isProse(name):
@@ -166,7 +166,7 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 		case caseFileName.MatchString(name) && (file.place == skillRoot || file.place == skillCaseFolder):
 			s.take(file.path)
 			count++
-		case caseFileName.MatchString(name), amongCases && hasCaseExtension(name) && !isExecutionTests(name):
+		case caseFileName.MatchString(name), amongCases && hasCaseExtension(name):
 			s.unrecognised = append(s.unrecognised, file.path)
 		}
 	}
@@ -200,7 +200,7 @@ func (s *search) warnings() (warnings problem.List) {
 		}
 	}
 	passedOver(s.unnamedEvals, s.named, "an evals.json has no routing labels; name the file itself to use its prompts as positives")
-	passedOver(s.unrecognised, s.taken, "its name or place is not that of a routing case file; if it is one, name the file itself")
+	passedOver(s.unrecognised, s.taken, "its name or place is not that of a case file; if it is one, name the file itself")
 	return warnings
 }
 

@@ -42,7 +42,7 @@ var _ = Describe("Finding case files", func() {
 				Expect(warnings).To(BeEmpty())
 			},
 			EntryDescription("%s"),
-			Entry(nil, "manifest.yaml"), Entry(nil, "test_cases.json"), Entry(nil, "tests/fixtures/input.json"), Entry(nil, "node_modules/x/cases.json"),
+			Entry(nil, "manifest.yaml"), Entry(nil, "tests/fixtures/input.json"), Entry(nil, "node_modules/x/cases.json"),
 		)
 
 		DescribeTable("says so when it passes over what may hold cases",

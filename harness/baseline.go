@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -69,23 +68,6 @@ func Rebase(run *record.Run, baseline *record.Baseline) error {
 	}
 	run.Trials = kept
 	return compare.Check(run)
-}
-
-// Merge joins the shards that the names locate into a new run.
-func Merge(store record.Store, names []string, now time.Time) (*record.Run, error) {
-	shards := make([]*record.Run, len(names))
-	for i, name := range names {
-		var err error
-		if shards[i], err = store.Open(name); err != nil {
-			return nil, err
-		}
-	}
-	run, err := record.Merge(shards, names)
-	if err == nil && run.Baseline != nil {
-		err = compare.Check(run)
-	}
-	run.ID = record.NewID(now)
-	return run, err
 }
 
 // CheckBaselineTarget refuses to save over a file that is something else.

@@ -24,11 +24,11 @@ type Decision struct {
 // Decide routes one request on each of a project's models. It reads no case and stores nothing.
 func Decide(ctx context.Context, p *project.Project, request string) ([]Decision, error) {
 	var problems problem.List
-	catalogue, err := p.LoadSkills()
+	library, err := p.LoadLibrary()
 	problems.Add(problem.Position{}, err)
 	models, err := p.Models()
 	problems.Add(problem.Position{}, err)
-	listings := catalogue.Listings()
+	listings := library.Catalogue.Listings()
 	for _, model := range models {
 		problems.Add(problem.Position{}, model.CheckCallable(len(route.Offered(listings))))
 	}

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -12,7 +13,9 @@ import (
 
 // Filter selects cases. A case must match one value of each list that has any; * is a wildcard.
 type Filter struct {
-	Skills, Tags, IDs []string
+	Skills, Tags, IDs, Kinds []string
+	// Executed keeps only the skill and workflow cases.
+	Executed bool
 }
 
 type criterion struct {
@@ -23,7 +26,8 @@ type criterion struct {
 
 func (f Filter) criteria() []criterion {
 	return slices.DeleteFunc([]criterion{
-		{"--skill", "skill with cases", f.Skills, func(c *golden.Case) []string { return slices.Concat(c.Expect, c.Not) }},
+		{"--skill", "skill with cases", f.Skills, (*golden.Case).Named},
+		{"--kind", "kind of case here", f.Kinds, func(c *golden.Case) []string { return []string{string(c.Kind())} }},
 		{"--tag", "tag", f.Tags, func(c *golden.Case) []string { return c.Tags }},
 		{"--id", "case", f.IDs, func(c *golden.Case) []string { return []string{c.ID} }},
 	}, func(c criterion) bool { return len(c.patterns) == 0 })
@@ -31,6 +35,9 @@ func (f Filter) criteria() []criterion {
 
 func (f Filter) String() string {
 	var parts []string
+	if f.Executed {
+		parts = append(parts, "skill and workflow cases")
+	}
 	for _, c := range f.criteria() {
 		parts = append(parts, c.flag+" "+strings.Join(c.patterns, ","))
 	}
@@ -39,6 +46,12 @@ func (f Filter) String() string {
 
 // apply refuses a value that matches nothing, even beside others that do: it is a typo.
 func (f Filter) apply(all []golden.Case) ([]golden.Case, error) {
+	if f.Executed {
+		all = slices.DeleteFunc(slices.Clone(all), func(c golden.Case) bool { return c.Task == nil })
+	}
+	if len(all) == 0 {
+		return nil, errors.New("there are no skill or workflow cases")
+	}
 	selected := all
 	var problems problem.List
 	for _, c := range f.criteria() {

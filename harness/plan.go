@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/changed"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
@@ -30,6 +31,7 @@ type Request struct {
 	Resume       bool
 	Blame        bool
 	DryRun       bool
+	Live         bool
 }
 
 // Plan is a run that is ready to start: its input is sound, and no model has been paid.
@@ -61,6 +63,8 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 		problems.Addf(problem.Position{}, "no cases in golden/ or beside the skills; name them with --cases, or start with `skilldrill init`")
 	}
 	note(plan.setOptions(p, contents.Models, request))
+	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
+	plan.Options.Tasks.Live, run.Live = request.Live, request.Live
 	note(plan.setBaseline(p, request))
 	note(contents.CheckOutput("--save-baseline", request.SaveBaseline))
 	note(contents.CheckOutput("--out", request.Out))
@@ -83,14 +87,8 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 }
 
 func (plan *Plan) setOptions(p *project.Project, models []project.Model, request Request) error {
-	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: request.Offline, Blame: request.Blame}
+	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: request.Offline, Blame: request.Blame, Caps: capsOf(p)}
 	var problems problem.List
-	if p.MaxCalls != nil {
-		options.Caps.Calls = *p.MaxCalls
-	}
-	if p.MaxCost != nil {
-		options.Caps.Cost = *p.MaxCost
-	}
 	offered := len(route.Offered(plan.Run.Listings()))
 	for _, model := range slices.DeleteFunc(models, project.Model.Builtin) {
 		options.Access[model.Name] = runner.Access{Key: model.Key, Limits: model.Limits}
@@ -143,6 +141,9 @@ func (plan *Plan) selectCases(ctx context.Context, p *project.Project, request R
 		return err
 	}
 	run.Selection.Filter = request.Filter.String()
+	if request.Filter.Executed || len(request.Filter.Kinds) > 0 && !slices.Contains(request.Filter.Kinds, string(golden.RoutingCase)) {
+		run.Gates = request.Gates // the project's thresholds are about routing
+	}
 	if err := gate.Check(run); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -64,6 +65,9 @@ func notesOnChanges(run *record.Run) []string {
 
 func notesOn(run *record.Run, model *summary.Model) []string {
 	if model.Definition.Builtin() {
+		if !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task == nil || c.Task.Target == "" }) {
+			return nil
+		}
 		return []string{builtinCaveat}
 	}
 	var notes []string

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,7 +102,7 @@ func flipSection(result *harness.Result, space room) section {
 			}
 			s.items = append(s.items, item{
 				text:  fmt.Sprintf("%s%s %s: was %s, now %s", of(result, m.Name), flip.Source, direction, flip.Was, flip.Now),
-				below: []string{"> " + flip.Input},
+				below: []string{"> " + cmp.Or(flip.Input, flip.ID)},
 			})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
@@ -75,10 +76,25 @@ func gateSection(result *harness.Result, space room) section {
 }
 
 func modelSection(result *harness.Result) section {
-	s := section{header: []string{"Model", "Accuracy, 95% interval", "False triggers", "Cases passed"}}
+	s := section{}
 	for i := range result.Models {
 		m := &result.Models[i]
-		s.rows = append(s.rows, []string{m.Name, withInterval(m.Accuracy), withInterval(m.FalseTriggerRate), withInterval(m.PassRate)})
+		header, row := []string{"Model"}, []string{m.Name}
+		column := func(title string, rate *stats.Rate) {
+			if rate != nil {
+				header, row = append(header, title), append(row, withInterval(*rate))
+			}
+		}
+		if m.Positives.Cases+m.Negatives.Cases > 0 {
+			column("Accuracy, 95% interval", &m.Accuracy)
+			column("False triggers", &m.FalseTriggerRate)
+		}
+		column("Skill cases", m.SkillSuccess)
+		column("Workflow cases", m.WorkflowSuccess)
+		if m.SkillSuccess == nil && m.WorkflowSuccess == nil {
+			column("Cases passed", &m.PassRate)
+		}
+		s.header, s.rows = header, append(s.rows, row)
 		entry := item{text: of(result, m.Name) + strings.Join(modelFacts(m), "; ")}
 		for _, failure := range m.TopErrors {
 			entry.below = append(entry.below, phrase.Plural(failure.Count, "error")+": "+failure.Name)
@@ -130,6 +146,9 @@ func expectation(c *golden.Case) string {
 }
 
 func describeMiss(miss *summary.Result) string {
+	if miss.Task != nil {
+		return miss.ID + ": " + miss.Detail
+	}
 	text := fmt.Sprintf("%s: expected %s", miss.Kind, expectation(miss.Case))
 	if miss.Kind == summary.WrongSkill || miss.Kind == summary.FalseTrigger {
 		text += ", got " + miss.Got
@@ -144,7 +163,7 @@ func missSection(result *harness.Result, space room) section {
 	s := section{title: "Worst cases"}
 	for i := range result.Models {
 		m := &result.Models[i]
-		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == summary.Errored })
+		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == summary.Errored || r.Task != nil }) // those have their own lines
 		misses, more := first(misses, max(space.cases/len(result.Models), 1))
 		s.more += more
 		for _, miss := range misses {
@@ -171,7 +190,9 @@ func confusionSection(result *harness.Result, space room) section {
 
 func skillSection(m *summary.Model, space room) section {
 	s := section{title: "Skills on " + m.Name + ", weakest first", header: []string{"Skill", "Recall", "Precision", "False triggers"}}
-	tested := slices.DeleteFunc(slices.Clone(m.Skills), func(skill summary.Skill) bool { return skill.Cases+skill.Precision.Total == 0 })
+	tested := slices.DeleteFunc(slices.Clone(m.Skills), func(skill summary.Skill) bool {
+		return skill.Recall.Total+skill.Precision.Total+skill.Forbidden.Cases == 0
+	})
 	slices.SortStableFunc(tested, func(a, b summary.Skill) int { return misses(&b) - misses(&a) })
 	tested, s.more = first(tested, space.skills)
 	for _, skill := range tested {

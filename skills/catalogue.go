@@ -43,6 +43,27 @@ func (c *Catalogue) Versions(name string) []*Skill {
 	return append([]*Skill{highest}, c.older[name]...)
 }
 
+// Add puts in a skill that was defined elsewhere, such as a workflow.
+func (c *Catalogue) Add(skill *Skill) error {
+	versions := c.Versions(skill.Name)
+	for _, other := range versions {
+		if compareVersions(other.Version, skill.Version) == 0 || other.Version == "" || skill.Version == "" {
+			return problem.New(skill.Source, "the name %s is also taken by %s", skill.Name, other.Source)
+		}
+	}
+	versions = append(versions, skill)
+	slices.SortFunc(versions, func(a, b *Skill) int { return compareVersions(b.Version, a.Version) })
+	i, found := slices.BinarySearchFunc(c.Skills, skill.Name, func(s *Skill, name string) int { return strings.Compare(s.Name, name) })
+	if !found {
+		c.Skills = slices.Insert(c.Skills, i, nil)
+	}
+	if c.older == nil {
+		c.older = map[string][]*Skill{}
+	}
+	c.Skills[i], c.older[skill.Name] = versions[0], versions[1:]
+	return nil
+}
+
 // Listings returns what routers may know of each skill.
 func (c *Catalogue) Listings() []Listing {
 	listings := make([]Listing, len(c.Skills))

@@ -20,9 +20,13 @@ type Manifest struct {
 	OutputSchema json.RawMessage
 	// Input and Output are the compiled schemas. They are nil if undeclared, and for an imported tool.
 	Input, Output *schema.Schema
-	BusinessRules []string // as written; they are not compiled here
+	BusinessRules []string // as written; NewContract compiles them
+	ruleLines     []problem.Position
 	SideEffects   []string
-	Scope         Scope // empty if undeclared, which does not mean harmless
+	Locks         []string // resources that no two tasks may use at once
+	Requires      []string // skills that must have run before this one
+	Digest        string   // of the whole definition
+	Scope         Scope    // empty if undeclared, which does not mean harmless
 	Runtime       Runtime
 	Patterns      []*regexp.Regexp // triggers.patterns
 	Executor      *document.Node   // of a nested manifest, as written
@@ -34,7 +38,8 @@ type Manifest struct {
 type Runtime struct {
 	Timeout     time.Duration // zero if undeclared
 	RetryPolicy RetryPolicy
-	MaxRetries  *int // nil if undeclared
+	MaxRetries  *int    // nil if undeclared
+	PerMinute   float64 // the backend's rate limit; zero if undeclared
 }
 
 // Script is a program in the skill's folder that carries it out.

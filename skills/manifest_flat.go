@@ -45,7 +45,7 @@ func (r *reading) foreignManifest(node *document.Node) nestedManifest {
 		Triggers *document.Node   `json:"triggers"`
 		Runtime  *document.Node   `json:"runtime"`
 
-		Timeout    timeout     `json:"timeout_seconds"`
+		Timeout    Seconds     `json:"timeout_seconds"`
 		Retryable  bool        `json:"retryable"`
 		MaxRetries *retryCount `json:"max_retries"`
 	}

@@ -28,13 +28,18 @@ type nestedManifest struct {
 		Business []string `json:"business"`
 	} `json:"validation_rules"`
 	SideEffects []string `json:"side_effects"`
+	Locks       []string `json:"resource_lock"`
+	Requires    []string `json:"requires"`
 	Auth        struct {
 		Scope Scope `json:"scope"`
 	} `json:"auth"`
 	Runtime struct {
-		Timeout     timeout     `json:"timeout_seconds"`
+		Timeout     Seconds     `json:"timeout_seconds"`
 		RetryPolicy RetryPolicy `json:"retry_policy"`
 		MaxRetries  *retryCount `json:"max_retries"`
+		RateLimit   struct {
+			PerMinute float64 `json:"requests_per_minute"`
+		} `json:"rate_limit"`
 	} `json:"runtime"`
 	Executor *document.Node `json:"executor"`
 }
@@ -92,13 +97,25 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 		Author:        written.Author,
 		BusinessRules: written.ValidationRules.Business,
 		SideEffects:   slices.DeleteFunc(written.SideEffects, meansNone),
+		Locks:         written.Locks,
+		Requires:      written.Requires,
+		Digest:        digest(node.JSON()),
 		Scope:         written.Auth.Scope,
 		Executor:      given(written.Executor),
 		Runtime: Runtime{
 			Timeout:     time.Duration(written.Runtime.Timeout),
 			RetryPolicy: cmp.Or(written.Runtime.RetryPolicy, NoAutoRetry),
 			MaxRetries:  (*int)(written.Runtime.MaxRetries),
+			PerMinute:   written.Runtime.RateLimit.PerMinute,
 		},
+	}
+	if manifest.Runtime.PerMinute < 0 {
+		r.problems.Addf(node.Get("runtime").At, "requests_per_minute cannot be negative")
+	}
+	if rules := node.Get("validation_rules").Get("business"); rules != nil {
+		for _, rule := range rules.Items {
+			manifest.ruleLines = append(manifest.ruleLines, rule.At)
+		}
 	}
 	for _, pattern := range written.Triggers.Patterns {
 		if pattern.compiled != nil {

@@ -21,7 +21,7 @@ func (r *reading) skillYAML(node *document.Node) *Skill {
 	var written struct {
 		Execution struct {
 			Script
-			Timeout timeout `json:"timeout"`
+			Timeout Seconds `json:"timeout"`
 		} `json:"execution"`
 	}
 	r.decodeLenient(node, &written)

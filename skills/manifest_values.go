@@ -10,10 +10,11 @@ import (
 
 // The types in this file check a manifest's values as they are decoded, so a mistake gets its own line.
 
-// timeout is written as a number of seconds, or with a unit.
-type timeout time.Duration
+// Seconds is a time above zero, written as a number of seconds or with a unit.
+type Seconds time.Duration
 
-func (t *timeout) UnmarshalText(text []byte) error {
+// UnmarshalText reads either form.
+func (t *Seconds) UnmarshalText(text []byte) error {
 	written := strings.TrimSpace(string(text))
 	duration, err := time.ParseDuration(written)
 	if _, notBare := strconv.ParseFloat(written, 64); notBare == nil {
@@ -22,7 +23,7 @@ func (t *timeout) UnmarshalText(text []byte) error {
 	if err != nil || duration <= 0 {
 		return fmt.Errorf("%q is not a number of seconds above 0", written)
 	}
-	*t = timeout(duration)
+	*t = Seconds(duration)
 	return nil
 }
 

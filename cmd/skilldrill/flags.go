@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -53,6 +55,15 @@ func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	flags.Func("timeout", "the longest `TIME` for one call (default 30s)", func(text string) error { return to.Timeout.UnmarshalText([]byte(text)) })
 }
 
+func environmentFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringVar(&to.Environment, "env", "", "the `NAME` of the project's environment that supplies ${vars.X}")
+}
+
+func liveFlags(flags *pflag.FlagSet, to *harness.Request) {
+	environmentFlag(flags, &to.Flags)
+	flags.BoolVar(&to.Live, "live", false, "reach real backends in place of the declared stubs, even those with side effects")
+}
+
 func gateFlags(flags *pflag.FlagSet, to *record.Gates) {
 	optional(flags, &to.MinAccuracy, "min-accuracy", "fail under this `SHARE`: 8/10, 80% or 0.8 (default 8/10)", golden.ParseThreshold)
 	optional(flags, &to.MinSkillAccuracy, "min-skill-accuracy", "fail if any one skill is under this `SHARE`", golden.ParseThreshold)
@@ -78,4 +89,13 @@ func explainFlagError(command *cobra.Command, err error) error {
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	return fmt.Errorf("%w%s", err, problem.Suggest("--"+unknown.GetSpecifiedName(), names))
+}
+
+func unknownVerb(command *cobra.Command, args []string) error {
+	var names []string
+	for _, verb := range command.Commands() {
+		names = append(names, verb.Name())
+	}
+	given := strings.Join(args[:min(len(args), 1)], "")
+	return fmt.Errorf("%q is not a verb of `%s`%s", given, command.CommandPath(), problem.Suggest(given, names))
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -14,15 +15,19 @@ import (
 
 // world is all that a verb may touch besides files.
 type world struct {
+	stdin          io.Reader
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	now            func() time.Time
 }
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // the live heap is small, and each request leaves its body behind
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
-	os.Exit(execute(ctx, os.Args[1:], &world{stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}))
+	os.Exit(execute(ctx, os.Args[1:], &world{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, now: time.Now}))
 }
 
 func execute(ctx context.Context, args []string, w *world) int {
@@ -35,7 +40,7 @@ Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w))
+	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w), skillVerb(w), taskVerb(w))
 	root.SetArgs(args)
 	root.SetOut(w.stdout)
 	root.SetErr(w.stderr)

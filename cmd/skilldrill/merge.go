@@ -4,35 +4,41 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/project"
 )
 
 func mergeVerb(w *world) *cobra.Command {
 	var s stored
+	var offline bool
 	command := &cobra.Command{
 		Use:   "merge RUN...",
 		Short: "Join every shard of a run, and judge the whole",
-		Long:  "Join every shard of a run, and judge the whole. No model is asked.\n\n" + runNames,
+		Long:  "Join every shard of a run, and judge the whole. A model is asked only to confirm a suspected regression.\n\n" + runNames,
 		Args:  cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, shards []string) error {
-			store, err := openStore(s.Flags, w)
+		RunE: func(command *cobra.Command, shards []string) error {
+			p, err := project.Open(s.Flags, w.getenv)
 			if err != nil {
 				return err
 			}
-			run, err := harness.Merge(store, shards, w.now())
+			run, err := harness.Merge(p.Store(), shards, w.now())
 			if err != nil {
 				return err
 			}
-			if err := s.adopt(store, run); err != nil {
+			if err := s.adopt(p.Store(), run); err != nil {
 				return err
 			}
-			writer, path, err := startRecord(w, store, run)
+			plan, err := harness.PlanConfirmation(run, p, offline)
 			if err != nil {
-				return notMeasured(err)
+				return err
 			}
-			return s.deliver(w, harness.Assess(run), path, writer.Close(run.End))
+			return s.runAndDeliver(command.Context(), w, plan)
 		},
 	}
 	s.flags(command)
-	command.Flags().StringVar(&s.Baseline, "baseline", "", "fail on regressions since this `FILE` or run")
+	flags := command.Flags()
+	flags.StringVar(&s.Baseline, "baseline", "", "fail on regressions since this `FILE` or run")
+	flags.StringVar(&s.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds the model's key")
+	flags.StringVar(&s.Cache, "cache", "", "reuse and record confirmation trials in `DIR`")
+	flags.BoolVar(&offline, "offline", false, "ask no model: a suspected regression is then inconclusive")
 	return command
 }

@@ -40,14 +40,16 @@ var _ = Describe("Shards", func() {
 		Expect(w.run(serve(always(failing(401, "expired"))), "--shard", "1/2")).To(exitWith(exitNotMeasured))
 	})
 
-	It("are held against their baseline once merged, where --resume confirms suspects", func() {
+	It("are held against their baseline once merged, with the confirmation trials of an unsharded run", func() {
 		writeCases(10, "invoices", "refunds", "shipping")
 		e.become(perfect)
 		w.run(e, "--save-baseline", "baseline.json")
 		e.become(perfectBut(calling("shipping"), "refunds 2", "refunds 3", "refunds 4", "refunds 5"))
-		Expect(w.skilldrill(runShards(2, "--baseline", "baseline.json")...).report().Comparison.Models[0].Flips).To(HaveLen(4))
-		confirmed := w.run(e, "--baseline", "baseline.json", "--resume")
-		Expect(confirmed.figures()).To(Equal(w.run(e, "--baseline", "baseline.json").figures()))
+		merge := runShards(2, "--baseline", "baseline.json")
+		Expect(w.skilldrill(append(merge, "--offline")...)).To(exitWith(exitNotMeasured))
+		merged := w.skilldrill(merge...)
+		Expect(merged).To(exitWith(exitFail))
+		Expect(merged.figures()).To(Equal(w.run(e, "--baseline", "baseline.json").figures()))
 	})
 
 	It("cannot be compared before they are merged", func() {

@@ -30,11 +30,13 @@ func runVerb(w *world) *cobra.Command {
 	flags.StringSliceVar(&request.Filter.Skills, "skill", nil, "only the cases that name this `SKILL`; repeatable")
 	flags.StringSliceVar(&request.Filter.Tags, "tag", nil, "only the cases with this `TAG`; repeatable")
 	flags.StringSliceVar(&request.Filter.IDs, "id", nil, "only the case with this `ID`; repeatable")
+	flags.StringSliceVar(&request.Filter.Kinds, "kind", nil, "only cases of this `KIND`: routing, skill or workflow; repeatable")
 	flags.StringVar(&request.Changed, "changed", "", "only the cases that edits since `GIT_REF` could affect")
 	flags.Func("shard", "only part `I/N` of the cases, for merge to join", func(text string) (err error) {
 		request.Shard, err = record.ParseShard(text)
 		return err
 	})
+	liveFlags(flags, &request)
 	gateFlags(flags, &request.Gates)
 	flags.StringVar(&request.Baseline, "baseline", "", "fail on regressions since this `FILE` or run (none: ignore the project's)")
 	flags.BoolVar(&request.Blame, "blame", false, "undo each skill edit in turn, to name the one behind a regression")
@@ -54,19 +56,36 @@ func run(ctx context.Context, w *world, request harness.Request, out *output) er
 	if w.warn(plan.Warnings); err != nil {
 		return err
 	}
-	trials, err := runner.New(plan.Run, plan.Options)
-	if err != nil {
-		return err
-	}
 	if request.DryRun {
+		trials, err := runner.New(plan.Run, plan.Options)
+		if err != nil {
+			return err
+		}
 		return reports.WriteEstimates(w.stdout, plan.Run, trials.Estimate(), out.styleFor(w))
 	}
-	if err := out.prepare(); err != nil {
+	return out.runAndDeliver(ctx, w, plan)
+}
+
+func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan) error {
+	if err := o.prepare(); err != nil {
 		return err
 	}
-	writer, path, err := startRecord(w, plan.Store, plan.Run)
+	result, path, err := carryOut(ctx, w, plan)
+	if result == nil {
+		return err
+	}
+	return o.deliver(w, result, path, err)
+}
+
+// carryOut runs a plan's trials. Once they have started there is a result, whatever the error.
+func carryOut(ctx context.Context, w *world, plan *harness.Plan) (result *harness.Result, recordPath string, err error) {
+	trials, err := runner.New(plan.Run, plan.Options)
 	if err != nil {
-		return notMeasured(err)
+		return nil, "", err
+	}
+	writer, recordPath, err := startRecord(w, plan.Store, plan.Run)
+	if err != nil {
+		return nil, "", notMeasured(err)
 	}
 	if err := plan.DropResumed(); err != nil {
 		w.complain("warning", err)
@@ -74,7 +93,7 @@ func run(ctx context.Context, w *world, request harness.Request, out *output) er
 	stop := showProgress(w, trials.Progress)
 	err = trials.Run(ctx, writer)
 	stop()
-	return out.deliver(w, harness.Assess(plan.Run), path, err)
+	return harness.Assess(plan.Run), recordPath, err
 }
 
 // startRecord keeps the record in a temporary folder when the project is read-only.

@@ -44,6 +44,11 @@ func OfCalls() []Kind {
 	return []Kind{Timeout, Unreachable, ConnectionLost, CredentialsRefused, RateLimited, ServerError, Rejected, Malformed, SkillError, Crashed}
 }
 
+// Kinds lists every kind.
+func Kinds() []Kind {
+	return append(OfCalls(), Forbidden, CircuitOpen, Misconfigured, Cancelled, NoSkill, BadPlan, BadReference, InvalidInput, InvalidOutput, RuleBroken, JoinFailed, Denied)
+}
+
 // Class says who should look at a failure.
 type Class string
 

@@ -28,7 +28,10 @@ func NewClient(config Config, tools []Tool, key string, timeout time.Duration) (
 	fields := map[string]json.RawMessage{}
 	maps.Copy(fields, config.Settings)
 	var err error
-	if len(tools) > 0 {
+	if len(tools) == 0 { // OpenAI refuses these settings in a request that has no tools
+		delete(fields, "tool_choice")
+		delete(fields, "parallel_tool_calls")
+	} else {
 		if fields["tools"], err = json.Marshal(wireTools(config.API, tools)); err != nil {
 			return nil, fmt.Errorf("tools: %w", err)
 		}

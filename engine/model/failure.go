@@ -34,6 +34,7 @@ const (
 // Failure is an attempt that gave no evidence about the model.
 type Failure struct {
 	Kind       Kind
+	Status     int // HTTP; zero when no reply came
 	Message    string
 	RetryAfter time.Duration // zero when the endpoint did not say
 }
@@ -73,6 +74,7 @@ func classify(err error, call *exchange) *Failure {
 		detail = "not a model's reply: " + cmp.Or(detail, "no body")
 	}
 	failure := &Failure{
+		Status:     status,
 		Message:    strings.ToValidUTF8(fmt.Sprintf("HTTP %d: %.500s", call.status, cmp.Or(detail, http.StatusText(call.status))), ""),
 		RetryAfter: admission.RetryAfter(call.header, time.Now()),
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -78,11 +79,10 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	if err != nil {
 		return err
 	}
-	head = head[:bytes.LastIndexByte(head, '}')]
-	request.ContentLength = int64(len(head) + len(w.fixed))
-	request.GetBody = func() (io.ReadCloser, error) {
-		return io.NopCloser(io.MultiReader(bytes.NewReader(head), bytes.NewReader(w.fixed))), nil
-	}
+	// In one piece, since net/http flushes the headers apart from any body that it cannot see the end of.
+	whole := slices.Concat(head[:bytes.LastIndexByte(head, '}')], w.fixed)
+	request.ContentLength = int64(len(whole))
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(whole)), nil }
 	request.Body, _ = request.GetBody()
 
 	response, err := w.client.Do(request)

@@ -65,6 +65,9 @@ func (l *LLM) decide(reply model.Reply, err error) (Decision, error) {
 		case !readable(call.Arguments):
 			decision.Malformed = fmt.Sprintf("the arguments for %s are not a JSON object", skill)
 		}
+		if len(decision.Fired) == 0 {
+			decision.Arguments = call.Arguments
+		}
 		if !slices.Contains(decision.Fired, skill) {
 			decision.Fired = append(decision.Fired, skill)
 		}

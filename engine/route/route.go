@@ -19,6 +19,7 @@ type Router interface {
 // Decision is a router's answer.
 type Decision struct {
 	Fired      []string    `json:"fired,omitempty"`      // in the order called; none means no skill
+	Arguments  string      `json:"-"`                    // of the first call, as JSON; Raw has them too
 	Malformed  string      `json:"malformed,omitempty"`  // why the answer cannot be used
 	Text       string      `json:"text,omitempty"`       // what the model said
 	Candidates []Candidate `json:"candidates,omitempty"` // best first, from routers that rank

@@ -18,6 +18,9 @@ func (r *reduction) start(i int) {
 func (r *reduction) prepared(i int) {
 	step, node := &r.Steps[i], r.node(i)
 	step.Input = r.event.Data
+	if node.StandsIn != "" && !r.event.Skip {
+		r.notify(node.ID, node.StandsIn)
+	}
 	switch {
 	case r.event.Failure != nil:
 		step.Input = ""

@@ -61,6 +61,8 @@ type Node struct {
 	Retries       int           `json:"retries,omitempty"` // zero unless the skill is safe_retry
 	Backoff       time.Duration `json:"backoff,omitempty"` // before the first retry
 	Composite     bool          `json:"composite,omitempty"`
+	// StandsIn says why the skill is not the one that the workflow asks for, which degrades the result.
+	StandsIn string `json:"stands_in,omitempty"`
 }
 
 const (

@@ -34,8 +34,8 @@ type chaos struct {
 	open     []task.Command
 	answered []task.Event
 	plans    int
-	// For each skill with side effects: how often it was sent, and how many sends a person has allowed.
-	sent, allowed map[string]int
+	// For each skill with side effects: whether it has been sent, and whether a person has allowed one more send.
+	sent, allowed map[string]bool
 	keys          map[task.Address]string
 }
 
@@ -85,10 +85,11 @@ func (c *chaos) take(command task.Command) {
 	}
 	node := c.state.Program.Nodes[command.Node]
 	c.Expect(command.Duration).To(And(BeNumerically(">", 0), BeNumerically("<=", node.Timeout)))
-	c.Expect(command.IdempotencyKey != "").To(Equal(len(node.Writes) > 0))
 	if len(node.Writes) == 0 {
+		c.Expect(command.IdempotencyKey).To(BeEmpty())
 		return
 	}
+	c.Expect(command.IdempotencyKey).NotTo(BeEmpty())
 	step := task.Address{Plan: command.Plan, Node: command.Node}
 	if key, ok := c.keys[step]; ok {
 		c.Expect(command.IdempotencyKey).To(Equal(key))
@@ -99,12 +100,10 @@ func (c *chaos) take(command task.Command) {
 		c.Expect(c.state.Steps[command.Node].Failure.Transient()).To(BeTrue())
 		return
 	}
-	unasked := 1
-	if node.NeedsApproval {
-		unasked = 0
+	if c.sent[node.Skill] || node.NeedsApproval {
+		c.Expect(c.allowed[node.Skill]).To(BeTrue(), "%s was sent without a person's word", node.Skill)
 	}
-	c.sent[node.Skill]++
-	c.Expect(c.sent[node.Skill]).To(BeNumerically("<=", unasked+c.allowed[node.Skill]), "%s was sent without a person's word", node.Skill)
+	c.sent[node.Skill], c.allowed[node.Skill] = true, false
 }
 
 func (c *chaos) answer(command task.Command) task.Event {
@@ -134,7 +133,7 @@ func (c *chaos) decide() {
 	decision := &task.Decision{Answer: rapid.SampledFrom(ticket.Answers).Draw(c.T, "answer")}
 	switch {
 	case decision.Answer == task.Retry, decision.Answer == task.Approve && ticket.Reason == task.ApprovalDue:
-		c.allowed[ticket.Skill]++
+		c.allowed[ticket.Skill] = true
 	case decision.Answer != task.Deny && ticket.Skill != "" && c.oneIn(3):
 		decision.Data = "given"
 	}
@@ -173,7 +172,7 @@ var _ = Describe("any workflow, with any outcomes in any order", func() {
 			rapid.Check(GinkgoT(), func(t *rapid.T) {
 				c := &chaos{
 					T: t, Gomega: NewWithT(t), state: task.New("task", "spec", rapid.Uint64().Draw(t, "seed")), now: time.Unix(1e9, 0).UTC(),
-					sent: map[string]int{}, allowed: map[string]int{}, keys: map[task.Address]string{},
+					sent: map[string]bool{}, allowed: map[string]bool{}, keys: map[task.Address]string{},
 				}
 				c.apply(task.Event{Verb: task.Start})
 				for c.settle(); c.state.Name == task.HumanApproval && !c.oneIn(20); c.settle() {

@@ -59,8 +59,16 @@ func narrow(run, before *record.Run, ref string) {
 	}
 	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool {
 		named := slices.ContainsFunc(slices.Concat(c.Expect, c.Not), func(skill string) bool { return affected[skill] })
+		if c.Task != nil {
+			return !stale(known[c.ID], &c) && !edited(known[c.ID], &c) && run.TaskSettings == before.TaskSettings
+		}
 		return !named && !edited(known[c.ID], &c)
 	})
+}
+
+// stale reports whether anything that a skill or workflow case runs has changed, however far upstream.
+func stale(old, now *golden.Case) bool {
+	return old == nil || old.Task.Written() != now.Task.Written() || old.Task.Depends != now.Task.Depends
 }
 
 // edited reports whether a case is new, or asks or demands something else than it did.

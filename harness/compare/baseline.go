@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
 )
@@ -20,13 +21,16 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	baseline := &record.Baseline{FormatVersion: record.BaselineVersion, Neutral: run.Neutral, Skills: run.Listings(), Cases: make([]record.BaselineCase, len(run.Cases))}
 	for i, c := range run.Cases {
 		baseline.Cases[i] = record.BaselineCase{ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Answers: map[string]map[string]int{}}
+		if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines
+			baseline.Cases[i].Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel}
+		}
 	}
 	for _, model := range models {
 		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint})
 		for i := range model.Rows {
 			answers := map[string]int{}
 			for repeat := range run.Repeat {
-				answers[record.AnswerName(model.Rows[i].Trial(repeat).Answer())]++
+				answers[record.AnswerTo(&run.Cases[i], model.Rows[i].Trial(repeat).Answer())]++
 			}
 			baseline.Cases[i].Answers[model.Name] = answers
 		}

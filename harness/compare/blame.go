@@ -34,7 +34,7 @@ type Cause struct {
 func (m *Model) CasesToBlame() []string {
 	var ids []string
 	for i := range m.Tests {
-		if test := &m.Tests[i]; test.Finding == Regressed {
+		if test := &m.Tests[i]; test.Finding == Regressed && test.Measure != Success {
 			for _, p := range test.blamed() {
 				ids = append(ids, p.ID)
 			}

@@ -114,7 +114,7 @@ func (c *Comparison) pairCases(run *record.Run) map[string]*record.BaselineCase 
 		switch before := unmatched[now.ID]; {
 		case before == nil:
 			c.Added = append(c.Added, now.ID)
-		case before.Input != now.Input || !slices.Equal(before.Expect, now.Expect) || !slices.Equal(before.Not, now.Not):
+		case before.Input != now.Input || !slices.Equal(before.Expect, now.Expect) || !slices.Equal(before.Not, now.Not) || before.Task.Written() != now.Task.Written():
 			c.Relabelled = append(c.Relabelled, now.ID)
 		default:
 			paired[now.ID] = before

@@ -23,12 +23,17 @@ var _ = DescribeTable("a word diff", func(before, after, want string) {
 
 var _ = Describe("edits", func() {
 	before := []skills.Listing{
-		{Name: "exemplified", Description: "x"}, {Name: "hidden", Description: "x"}, {Name: "reworded", Description: "x"},
+		{Name: "exemplified", Description: "x"},
+		{Name: "hidden", Description: "x"},
+		{Name: "reworded", Description: "x"},
 		{Name: "same", Version: "1.0.0", Description: "x", InputSchema: json.RawMessage(`{ "type": "object" }`)},
 	}
 	after := []skills.Listing{
-		{Name: "exemplified", Description: "x", Examples: []string{"e"}}, {Name: "hidden", Description: "x", Hidden: true}, {Name: "new"},
-		{Name: "reworded", Description: "y"}, {Name: "same", Version: "2.0.0", Description: "x", InputSchema: json.RawMessage(`{"type":"object"}`)},
+		{Name: "exemplified", Description: "x", Examples: []string{"e"}},
+		{Name: "hidden", Description: "x", Hidden: true},
+		{Name: "new"},
+		{Name: "reworded", Description: "y"},
+		{Name: "same", Version: "2.0.0", Description: "x", InputSchema: json.RawMessage(`{"type":"object"}`)},
 	}
 
 	It("are the changes that a router can see", func() {

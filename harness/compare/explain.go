@@ -25,20 +25,20 @@ func flips(run *record.Run, pairs []*pair) []Flip {
 		now := p.after[:run.Repeat]
 		before, after := correct.tally(p.before), correct.tally(now)
 		if before.Passes() && after.Fails() {
-			worse = append(worse, Flip{Case: p.Case, Worse: true, Was: correct.commonest(p.before, true), Now: correct.commonest(now, false)})
+			worse = append(worse, Flip{Case: p.Case, Worse: true, Was: correct.commonest(p, p.before, true), Now: correct.commonest(p, now, false)})
 		} else if before.Fails() && after.Passes() {
-			better = append(better, Flip{Case: p.Case, Was: correct.commonest(p.before, false), Now: correct.commonest(now, true)})
+			better = append(better, Flip{Case: p.Case, Was: correct.commonest(p, p.before, false), Now: correct.commonest(p, now, true)})
 		}
 	}
 	return append(worse, better...)
 }
 
 // commonest names the most frequent answer among the good trials, or among the bad ones.
-func (t *Test) commonest(trials []answered, good bool) string {
+func (t *Test) commonest(p *pair, trials []answered, good bool) string {
 	counts := map[string]int{}
 	for _, trial := range trials {
 		if trial.Outcome != golden.Error && t.good(trial.Score) == good {
-			counts[record.AnswerName(trial.Answer)]++
+			counts[record.AnswerTo(p.Case, trial.Answer)]++
 		}
 	}
 	return summary.MostFirst(counts)[0].Name
@@ -66,14 +66,16 @@ func (t *Test) explain(run *record.Run, model string) {
 			t.Better++
 		} else if lost > 0 {
 			t.Worse++
-			takers[t.commonest(p.after[:run.Repeat], false)]++
+			takers[t.commonest(p, p.after[:run.Repeat], false)]++
 		}
 	}
 	t.Cases, t.Takers = len(t.pairs), summary.MostFirst(takers)
 	if t.Before, t.After = before.GoodRate(), after.GoodRate(); t.Measure == FalseTriggers {
 		t.Before, t.After = before.BadRate(), after.BadRate()
 	}
-	if t.Finding == Regressed {
+	if t.Measure == Success {
+		t.Takers = nil
+	} else if t.Finding == Regressed {
 		t.Blame = t.blame(run, model)
 	}
 }

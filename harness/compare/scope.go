@@ -16,6 +16,7 @@ type Measure string
 const (
 	Accuracy      Measure = "accuracy"
 	FalseTriggers Measure = "false_triggers"
+	Success       Measure = "task_success" // of the skill and workflow cases that depend on a model
 )
 
 // Finding is the answer of a test.
@@ -57,9 +58,12 @@ type Test struct {
 
 // scopes lists the tests that have cases: the suite's first, then each skill's.
 func scopes(run *record.Run, pairs []*pair) []Test {
-	var positives, negatives, unasked []*pair
+	var positives, negatives, unasked, tasks []*pair
 	expecting, forbidding := map[string][]*pair{}, map[string][]*pair{}
 	for _, p := range pairs {
+		if p.Task != nil && p.Task.UsesModel {
+			tasks = append(tasks, p)
+		}
 		if p.Positive() {
 			positives = append(positives, p)
 			for _, skill := range p.Expect {
@@ -77,7 +81,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 			forbidding[skill] = append(forbidding[skill], p)
 		}
 	}
-	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}}
+	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}, {Measure: Success, pairs: tasks}}
 	for _, skill := range run.Skills {
 		forbidden := forbidding[skill.Name]
 		if !skill.Hidden && !slices.Contains(run.Neutral, skill.Name) {
@@ -92,7 +96,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 
 func (t *Test) good(score golden.Score) bool {
 	switch {
-	case t.Measure == Accuracy:
+	case t.Measure != FalseTriggers:
 		return score.Outcome == golden.Correct
 	case t.Skill == "":
 		return !score.FalseTrigger

@@ -8,7 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/summary"
 )
 
-// caseGates judge the cases that are critical, or have a threshold of their own.
+// caseGates judge the cases that are critical, have a threshold of their own, or run a skill or workflow.
 func caseGates(run *record.Run, model *summary.Model) []Gate {
 	var gates []Gate
 	for i := range model.Rows {
@@ -22,15 +22,34 @@ func caseGates(run *record.Run, model *summary.Model) []Gate {
 			}
 			gates = append(gates, Gate{Rule: "critical_case", Case: c.ID, Source: c.Source, Status: status, Detail: detail})
 		}
-		if c.Pass != nil {
-			var tally summary.Tally
-			for repeat := range summary.OwnGateTrials(c, model.Definition, run.Repeat) {
-				outcome := c.Score(row.Trial(repeat).Answer(), run.Neutral).Outcome
-				tally.Count(outcome != golden.Error, outcome == golden.Correct)
-			}
-			own := accuracyLimit(c.Pass)
-			gates = append(gates, Gate{Rule: "case_threshold", Case: c.ID, Source: c.Source, Status: own.judge(tally), Detail: own.describe(tally)})
+		if threshold := summary.OwnThreshold(c, model.Definition); threshold != nil {
+			gates = append(gates, ownGate(run, model, row, accuracyLimit(threshold)))
 		}
 	}
 	return gates
+}
+
+func ownGate(run *record.Run, model *summary.Model, row *summary.Row, own limit) Gate {
+	c := row.Case
+	var tally summary.Tally
+	var why string
+	for repeat := range summary.OwnGateTrials(c, model.Definition, run.Repeat) {
+		trial := row.Trial(repeat)
+		score := c.Score(trial.Answer(), run.Neutral)
+		tally.Count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
+		// The first real miss says most, and failing that, an error.
+		if trial != nil && (score.Outcome == golden.Wrong && tally.Bad == 1 || score.Outcome == golden.Error && why == "") {
+			_, why = summary.Describe(trial, score)
+		}
+	}
+	g := Gate{Rule: "case_threshold", Case: c.ID, Source: c.Source, Status: own.judge(tally), Detail: own.describe(tally)}
+	if c.Task == nil {
+		return g
+	}
+	if g.Rule = string(c.Kind()) + "_case"; why != "" && tally.Planned() == 1 {
+		g.Detail = why
+	} else if why != "" {
+		g.Detail += "; " + why
+	}
+	return g
 }

@@ -26,7 +26,7 @@ func Check(run *record.Run) error {
 	if !negatives && run.Gates.MaxFalseTrigger != nil {
 		problems.Addf(problem.Position{}, "a false-trigger threshold is set, but no selected case has `expect: no_skill` or `not:`")
 	}
-	if !positives && !negatives && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil }) {
+	if !positives && !negatives && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || c.Task != nil }) {
 		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and no_skill")
 	}
 	return problems.Err()
@@ -63,6 +63,12 @@ func gaps(run *record.Run, models []summary.Model) []string {
 		}
 		gaps = append(gaps, fmt.Sprintf("%d of %s %s no cases", uncovered, phrase.Plural(len(model.Skills), "skill"), verb))
 	}
+	if !hasRouting(run) {
+		if !selection.Partial() {
+			gaps = append(gaps, "routing not judged")
+		}
+		return gaps
+	}
 	if model.Positives.Cases == 0 {
 		gaps = append(gaps, "accuracy not judged")
 	}
@@ -70,4 +76,8 @@ func gaps(run *record.Run, models []summary.Model) []string {
 		gaps = append(gaps, "false triggers not judged")
 	}
 	return gaps
+}
+
+func hasRouting(run *record.Run) bool {
+	return slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task == nil })
 }

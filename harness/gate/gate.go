@@ -46,10 +46,14 @@ type Gate struct {
 // Title names the gate within its model.
 func (g Gate) Title() string {
 	title := strings.ReplaceAll(g.Rule, "_", " ")
-	if subject := g.Skill + g.Case; subject != "" {
-		return subject + ": " + strings.TrimPrefix(title, "skill ")
+	switch {
+	case g.Skill != "":
+		return g.Skill + ": " + strings.TrimPrefix(title, "skill ")
+	case g.Case != "":
+		return g.Case + ": " + title
+	default:
+		return title
 	}
-	return title
 }
 
 // Verdict is the answer for a whole run.
@@ -79,7 +83,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 			gates = append(gates, g)
 		}
 	}
-	if len(run.Cases) == 0 {
+	if !hasRouting(run) {
 		gates = slices.DeleteFunc(gates, func(g Gate) bool { return g.Status == NotJudged })
 	}
 	gates = slices.Concat(runGates(run, gates), baselineGates(comparison), gates)

@@ -3,18 +3,20 @@ package project
 import (
 	"slices"
 
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
-	"github.com/skilldrill/skilldrill/skills"
 )
 
 // Contents are what a project's files hold.
 type Contents struct {
-	Catalogue *skills.Catalogue
-	Cases     []golden.Case
-	Models    []Model
-	Warnings  problem.List
+	*workflow.Library
+	Stubs    *stub.Stubs
+	Cases    []golden.Case
+	Models   []Model
+	Warnings problem.List
 
 	project *Project
 }
@@ -24,12 +26,18 @@ func (p *Project) Load() (*Contents, error) {
 	contents := &Contents{project: p}
 	var problems problem.List
 	var err error
-	contents.Catalogue, err = p.LoadSkills()
+	contents.Library, err = p.LoadLibrary()
+	problems.Add(problem.Position{}, err)
+	sound := err == nil
+	contents.Stubs, err = p.LoadStubs(contents.Catalogue)
 	problems.Add(problem.Position{}, err)
 	contents.Warnings = contents.Catalogue.Warnings
 	if len(contents.Catalogue.Skills) > 0 { // otherwise every label would be one more complaint
 		suite, err := p.LoadCases(contents.Catalogue)
 		problems.Add(problem.Position{}, err)
+		if sound && contents.Stubs != nil { // a broken workflow would break each of its cases too
+			problems.Add(problem.Position{}, suite.Bind(contents.Library, contents.Stubs.Hash))
+		}
 		contents.Cases, contents.Warnings = suite.Cases, slices.Concat(contents.Warnings, suite.Warnings)
 	}
 	contents.Models, err = p.Models()
@@ -40,8 +48,11 @@ func (p *Project) Load() (*Contents, error) {
 // Run returns a run of every case on every model, with no id and no trials.
 func (c *Contents) Run() *record.Run {
 	p := c.project
-	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates}}
+	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates, Environment: p.Environment}}
 	record.SortCases(run.Cases)
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil }) {
+		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})
+	}
 	for _, skill := range c.Catalogue.Skills {
 		run.Skills = append(run.Skills, record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source})
 	}

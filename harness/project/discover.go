@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
@@ -21,16 +22,26 @@ func (p *Project) SkillPaths() []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return !skills.Holds(path) })
 }
 
-// LoadSkills reads the catalogue. It is never nil; see skills.Load.
-func (p *Project) LoadSkills() (*skills.Catalogue, error) {
+// workflowPaths leaves the project's workflows out when --skills names other skills than those they run.
+func (p *Project) workflowPaths() []string {
+	if len(p.Workflows) > 0 || len(p.flags.Skills) > 0 && !slices.ContainsFunc(p.flags.Skills, func(path string) bool { return visibleIn(p.Dir, path) }) {
+		return p.Workflows
+	}
+	return existing(p.Dir, "workflows")
+}
+
+// LoadLibrary reads the skills and workflows. The library is never nil; see skills.Load.
+func (p *Project) LoadLibrary() (*workflow.Library, error) {
 	paths := p.SkillPaths()
 	if len(paths) == 0 {
-		return &skills.Catalogue{}, problem.New(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`",
+		return &workflow.Library{Catalogue: &skills.Catalogue{}}, problem.New(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`",
 			strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
 	}
 	catalogue, err := skills.Load(paths...)
 	var problems problem.List
 	problems.Add(problem.Position{}, err)
+	library, mistakes := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
+	problems.Add(problem.Position{}, mistakes)
 	for _, name := range p.Neutral {
 		if catalogue.Find(name) == nil {
 			problems.Addf(p.at("neutral_skills", false), "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
@@ -39,7 +50,7 @@ func (p *Project) LoadSkills() (*skills.Catalogue, error) {
 	if err == nil && !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
 		problems.Addf(problem.Position{}, "every skill is hidden from routing")
 	}
-	return catalogue, problems.Err()
+	return library, problems.Err()
 }
 
 // LoadCases reads the cases that --cases names. Without that flag it reads the project's,
@@ -50,7 +61,7 @@ func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 	if len(p.flags.Cases) == 0 {
 		var beside []string
 		beside, warnings = golden.Beside(catalogue)
-		paths = slices.Concat(paths, beside)
+		paths = slices.Concat(paths, beside, workflow.CaseFiles(p.workflowPaths()...))
 	}
 	suite, err := golden.Load(catalogue, paths...)
 	suite.Warnings = append(suite.Warnings, warnings...)

@@ -201,3 +201,11 @@ func (m *Model) CheckCallable(offered int) error {
 	}
 	return problems.Err()
 }
+
+// Reach works out the key and limits for a model of a stored run. The record's address counts as
+// --base-url would, so a record cannot draw a key to a host that it was not named for.
+func (p *Project) Reach(stored record.Model) Model {
+	elsewhere := *p
+	elsewhere.flags.BaseURL = stored.Endpoint.BaseURL
+	return elsewhere.languageModel(stored.Name, p.entries[stored.Name], &problem.List{})
+}

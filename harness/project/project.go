@@ -31,6 +31,10 @@ const (
 type Settings struct {
 	Skills        []string     `json:"skills"`
 	Cases         []string     `json:"cases"`
+	Workflows     []string     `json:"workflows"`
+	Stubs         []string     `json:"stubs"`
+	Environment   string       `json:"default_environment"`
+	Tasks         Tasks        `json:"tasks"`
 	DefaultModels []string     `json:"default_models"`
 	SystemPrompt  string       `json:"system_prompt"` // a file
 	Neutral       []string     `json:"neutral_skills"`
@@ -58,11 +62,12 @@ type Project struct {
 	Dir  string
 	File string // empty when there is none
 
-	flags   Flags
-	getenv  func(string) string
-	place   func(string) string // where an absolute path of the project file is read
-	root    *document.Node
-	entries map[string]modelEntry
+	flags        Flags
+	getenv       func(string) string
+	place        func(string) string // where an absolute path of the project file is read
+	root         *document.Node
+	entries      map[string]modelEntry
+	environments map[string]map[string]string
 }
 
 // Duration is a positive time, such as 30s, 2m or a number of seconds.
@@ -104,17 +109,19 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 	}
 	p.override(flags.Settings)
 	p.check(&problems)
+	p.checkTasks(&problems)
 	return p, problems.Err()
 }
 
 func (p *Project) readFile() problem.List {
 	var file struct {
 		Settings
-		Models map[string]modelEntry `json:"models"`
+		Models       map[string]modelEntry        `json:"models"`
+		Environments map[string]map[string]string `json:"environments"`
 	}
 	problems := document.Decode(p.root, &file)
-	p.Settings, p.entries = file.Settings, file.Models
-	for _, paths := range [][]string{p.Skills, p.Cases} {
+	p.Settings, p.entries, p.environments = file.Settings, file.Models, file.Environments
+	for _, paths := range [][]string{p.Skills, p.Cases, p.Workflows, p.Stubs} {
 		for i := range paths {
 			paths[i] = p.resolve(paths[i])
 		}
@@ -143,6 +150,7 @@ func (p *Project) override(flags Settings) {
 	list(&p.Skills, flags.Skills)
 	list(&p.Cases, flags.Cases)
 	list(&p.DefaultModels, flags.DefaultModels)
+	p.Environment = cmp.Or(flags.Environment, p.Environment)
 	p.SystemPrompt = cmp.Or(flags.SystemPrompt, p.SystemPrompt)
 	p.Repeat, p.Concurrency = cmp.Or(flags.Repeat, p.Repeat, new(1)), cmp.Or(flags.Concurrency, p.Concurrency)
 	p.Timeout = cmp.Or(flags.Timeout, p.Timeout, Duration(defaultTimeout))

@@ -33,10 +33,11 @@ func Init(dir string) ([]string, error) {
 			wanted = append(wanted, [2]string{name, content(name)})
 		}
 	} else {
-		catalogue, err := p.LoadSkills()
+		library, err := p.LoadLibrary()
 		if err != nil {
 			return nil, err
 		}
+		catalogue := library.Catalogue
 		if suite, err := p.LoadCases(catalogue); err == nil && len(suite.Cases) == 0 {
 			wanted = append(wanted, [2]string{"golden/cases.yaml", strings.ReplaceAll(content("cases.yaml"), "SKILL", strconv.Quote(catalogue.Skills[0].Name))})
 		}

@@ -42,6 +42,8 @@ type BaselineCase struct {
 	ID     string   `json:"id"`
 	Expect []string `json:"expect,omitempty"`
 	Not    []string `json:"not,omitempty"`
+	// Task identifies a skill or workflow case; its answers are "(passed)" and "(missed)".
+	Task *golden.Task `json:"task,omitempty"`
 	// Answers counts, for each model, the trials that gave each AnswerName.
 	Answers map[string]map[string]int `json:"answers"`
 	Input   string                    `json:"input"`
@@ -50,10 +52,24 @@ type BaselineCase struct {
 const (
 	errorAnswer     = "(error)"
 	malformedAnswer = "(malformed)"
+	missedAnswer    = "(missed)"
+	passedAnswer    = "(passed)"
 	answerSeparator = " + "
 	// A skill's own name may hold the separator.
 	escapedSeparator = ` \+ `
 )
+
+// AnswerTo is AnswerName for a case of any kind.
+func AnswerTo(c *golden.Case, answer golden.Answer) string {
+	switch {
+	case c.Task == nil || answer.Errored:
+		return AnswerName(answer)
+	case answer.Missed:
+		return missedAnswer
+	default:
+		return passedAnswer
+	}
+}
 
 // AnswerName spells an answer: the skills that fired, "no_skill", "(malformed)" or "(error)".
 func AnswerName(answer golden.Answer) string {
@@ -74,6 +90,9 @@ func AnswerName(answer golden.Answer) string {
 
 // ParseAnswer is the reverse of AnswerName.
 func ParseAnswer(name string) golden.Answer {
+	if name == passedAnswer || name == missedAnswer {
+		return golden.Answer{Missed: name == missedAnswer}
+	}
 	answer := golden.Answer{Errored: name == errorAnswer}
 	for part := range strings.SplitSeq(name, answerSeparator) {
 		if part == malformedAnswer {
@@ -96,7 +115,7 @@ func (b *Baseline) AsRun(path string) *Run {
 		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint})
 	}
 	for i, stored := range b.Cases {
-		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Source: at}
+		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Task: stored.Task, Source: at}
 		run.Cases = append(run.Cases, c)
 		for _, m := range b.Models {
 			trial := Trial{Model: m.Name, Case: c.ID}
@@ -108,6 +127,9 @@ func (b *Baseline) AsRun(path string) *Run {
 				trial.Outcome, trial.Fired, trial.Malformed = c.Score(answer, b.Neutral).Outcome, answer.Fired, ""
 				if answer.Malformed {
 					trial.Malformed = "malformed"
+				}
+				if trial.Mismatches = nil; answer.Missed {
+					trial.Mismatches = []string{"missed in this baseline"}
 				}
 				for range stored.Answers[m.Name][name] {
 					run.Trials = append(run.Trials, trial)

@@ -31,13 +31,18 @@ func HashInputs(run *Run) Inputs {
 	for i := range models {
 		models[i].Prices = nil
 	}
+	scoring := []any{run.Repeat, run.Neutral}
+	if run.TaskSettings != "" {
+		scoring = append(scoring, run.TaskSettings, run.Live)
+	}
 	return Inputs{
-		Skills: hashOf(run.Listings()), Cases: hashOf(cases), Models: hashOf(models),
-		Scoring: hashOf([]any{run.Repeat, run.Neutral}),
+		Skills: HashOf(run.Listings()), Cases: HashOf(cases), Models: HashOf(models),
+		Scoring: HashOf(scoring),
 	}
 }
 
-func hashOf[T any](values []T) string {
+// HashOf fingerprints plain data.
+func HashOf[T any](values []T) string {
 	hash := sha256.New()
 	encoder := json.NewEncoder(hash)
 	for i := range values {
@@ -56,7 +61,7 @@ func (a Inputs) Difference(b Inputs) string {
 		{"skills", a.Skills != b.Skills},
 		{"cases", a.Cases != b.Cases},
 		{"models, endpoints, settings or system prompt", a.Models != b.Models},
-		{"repeats or neutral skills", a.Scoring != b.Scoring},
+		{"repeats, neutral skills or task settings", a.Scoring != b.Scoring},
 	} {
 		if part.differs {
 			names = append(names, part.name)

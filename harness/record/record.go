@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
@@ -37,6 +38,10 @@ type Header struct {
 	Selection     Selection `json:"selection,omitzero"`
 	Skills        []Skill   `json:"skills"`
 	Baseline      *Baseline `json:"baseline,omitempty"`
+	// These are for skill and workflow cases. TaskSettings is a hash of the policy and the environment's variables.
+	Environment  string `json:"environment,omitempty"`
+	TaskSettings string `json:"task_settings,omitempty"`
+	Live         bool   `json:"live,omitempty"`
 	// Confirms is set when suspected regressions get extra trials; otherwise the first pass decides.
 	Confirms bool `json:"confirms,omitempty"`
 	// Resumed counts the trials taken over from an earlier invocation.
@@ -145,6 +150,9 @@ type Trial struct {
 	Error   string         `json:"error,omitempty"`
 	Cached  bool           `json:"cached,omitempty"`
 	route.Decision
+	// Of a skill or workflow case: how it differed from what was expected, and what the task did.
+	Mismatches []string      `json:"mismatches,omitempty"`
+	Task       *engine.Trace `json:"task,omitempty"`
 }
 
 // Slot identifies a trial within a run.
@@ -163,7 +171,7 @@ func (t *Trial) Answer() golden.Answer {
 	if t == nil || t.Outcome == golden.Error {
 		return golden.Answer{Errored: true}
 	}
-	return golden.Answer{Fired: t.Fired, Malformed: t.Malformed != ""}
+	return golden.Answer{Fired: t.Fired, Malformed: t.Malformed != "", Missed: len(t.Mismatches) > 0}
 }
 
 // End closes a record.

@@ -21,6 +21,10 @@ func (r *Runner) Estimate() []Estimate {
 			e.Trials++
 			if _, recorded := l.asker.recorded(j); recorded || r.done[j.slot(l)] {
 				e.Reused++
+			} else if j.Task != nil {
+				if j.Task.UsesModel && !l.model.Builtin() && !r.options.Offline {
+					e.Calls++ // at least; what it asks is known only as it runs
+				}
 			} else if !l.model.Builtin() && !r.options.Offline {
 				e.Calls++
 				e.Tokens.Input += l.asker.llm.EstimateTokens(j.Input)

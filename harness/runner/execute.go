@@ -66,7 +66,11 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 	}
 	trial := record.Trial{Model: l.model.Name, Case: j.ID, Repeat: j.repeat, Purpose: j.purpose, Undone: j.undone}
 	var err error
-	trial.Decision, trial.Cached, err = ask.decide(calls, j)
+	if j.Task != nil {
+		err = l.perform(ctx, j, &trial)
+	} else {
+		trial.Decision, trial.Cached, err = ask.decide(calls, j, j.Input)
+	}
 	if _, capped := errors.AsType[capError](err); capped || err != nil && ctx.Err() != nil {
 		return err
 	}
@@ -82,7 +86,7 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 		return r.store(&trial)
 	}
 	trial.Outcome = j.Score(trial.Answer(), r.run.Neutral).Outcome
-	if trial.Attempts > 0 {
+	if trial.Attempts > 0 && j.Task == nil {
 		err = ask.keep(j, trial.Raw)
 	}
 	return errors.Join(r.store(&trial), err)
@@ -92,10 +96,10 @@ func (r *Runner) store(trial *record.Trial) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	err := r.writer.Add(trial)
-	if err == nil && trial.Attempts > 0 { // what was paid for must survive a kill
+	if err == nil && (trial.Attempts > 0 || trial.Task != nil) { // what was paid for, or had effects, must survive a kill
 		err = r.writer.Flush()
 	}
-	trial.Raw = "" // the file has it, and no later stage reads it
+	trial.Raw, trial.Task = "", nil // the file has them, and no later stage reads them
 	r.run.Trials = append(r.run.Trials, *trial)
 	r.done[trial.Slot()] = true
 	if r.progress.Done++; trial.Outcome == golden.Error {

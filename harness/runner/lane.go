@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness/cache"
@@ -21,6 +22,11 @@ type lane struct {
 	endpoint route.Endpoint
 	workers  int
 	asker    *asker // over the run's own catalogue
+
+	// These are for skill and workflow cases.
+	engine    *engine.Engine
+	prompter  *asker // with no tools; nil for builtin
+	taskSlots chan struct{}
 }
 
 func newLane(model record.Model, listings []skills.Listing, options Options, budget *budget) (*lane, error) {
@@ -69,7 +75,8 @@ func (a *asker) recorded(j job) (string, bool) {
 	return a.recording.Get(j.ID, j.Input, j.repeat)
 }
 
-func (a *asker) decide(ctx context.Context, j job) (decision route.Decision, cached bool, err error) {
+// decide routes a text, which is recorded under the job.
+func (a *asker) decide(ctx context.Context, j job, text string) (decision route.Decision, cached bool, err error) {
 	if raw, ok := a.recorded(j); ok {
 		if decision, err = a.llm.Reread(ctx, raw); err == nil {
 			return decision, true, nil
@@ -78,7 +85,7 @@ func (a *asker) decide(ctx context.Context, j job) (decision route.Decision, cac
 	if a.offline {
 		return route.Decision{}, false, errNotRecorded
 	}
-	decision, err = a.router.Route(ctx, j.Input)
+	decision, err = a.router.Route(ctx, text)
 	return decision, false, err
 }
 
@@ -90,7 +97,7 @@ func (a *asker) keep(j job, raw string) error {
 }
 
 func (a *asker) close() error {
-	if a.recording == nil {
+	if a == nil || a.recording == nil {
 		return nil
 	}
 	return a.recording.Close()

@@ -8,7 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -21,6 +23,9 @@ type Options struct {
 	Offline bool              // a reply that is not in the cache is an error
 	Caps    Caps
 	Blame   bool
+	// Tasks runs skill and workflow cases. The runner adds each model, and the stubs unless it is Live.
+	Tasks engine.Config
+	Stubs *stub.Stubs
 }
 
 // Access is how to reach a language model.
@@ -72,7 +77,11 @@ func (r *Runner) Progress() Progress {
 // closes the writer however it stops; an error means that something could not be stored.
 func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 	r.writer = writer
-	err := r.eachLane(ctx, func(ctx context.Context, l *lane) error { return r.execute(ctx, l, l.asker, r.firstPass(l)) })
+	stopStubs, err := r.startEngines()
+	defer stopStubs()
+	if err == nil {
+		err = r.eachLane(ctx, func(ctx context.Context, l *lane) error { return r.execute(ctx, l, l.asker, r.firstPass(l)) })
+	}
 	if err == nil && r.run.Baseline != nil && r.run.Confirms {
 		err = r.confirm(ctx)
 	}
@@ -91,7 +100,7 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 		r.run.End.Stopped = err.Error()
 	}
 	for _, l := range r.lanes {
-		err = errors.Join(err, l.asker.close())
+		err = errors.Join(err, l.asker.close(), l.prompter.close())
 	}
 	return errors.Join(err, writer.Close(r.run.End))
 }

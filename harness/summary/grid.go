@@ -41,10 +41,24 @@ func Rows(run *record.Run, model string) []Row {
 	return rows
 }
 
+// OwnThreshold is the share of its own trials that a case must pass, or nil. A skill or workflow
+// case that a language model takes part in needs 8/10; any other of those, all.
+func OwnThreshold(c *golden.Case, model record.Model) *golden.Threshold {
+	switch {
+	case c.Pass != nil || c.Task == nil:
+		return c.Pass
+	case c.Task.UsesModel && !model.Builtin():
+		return new(golden.OutOf(8, 10))
+	default:
+		return new(golden.OutOf(1, 1))
+	}
+}
+
 // OwnGateTrials is how many trials a case's own threshold is judged on: `pass: 8/10` asks for ten.
 func OwnGateTrials(c *golden.Case, model record.Model, repeat int) int {
-	if c.Pass == nil || model.Builtin() {
+	own := OwnThreshold(c, model)
+	if own == nil || model.Builtin() && c.Task == nil {
 		return repeat
 	}
-	return max(repeat, min(c.Pass.Denominator(), record.MaxRepeat))
+	return max(repeat, min(own.Denominator(), record.MaxRepeat))
 }

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -17,6 +18,7 @@ const (
 	CalledNothing Kind = "called nothing"
 	FalseTrigger  Kind = "false trigger"
 	Malformed     Kind = "malformed"
+	Mismatch      Kind = "mismatch" // of a skill or workflow case
 	Errored       Kind = "error"
 )
 
@@ -47,20 +49,21 @@ func resultOf(row *Row, scores []golden.Score) Result {
 		if seen == nil {
 			seen = map[string]int{}
 		}
-		name := record.AnswerName(trial.Answer())
+		name := record.AnswerTo(row.Case, trial.Answer())
 		if score.Outcome != golden.Error { // any real miss says more than an error
 			seen[name]++
 		}
 		if seen[name] > commonest {
 			commonest, result.Got = seen[name], name
-			result.Kind, result.Detail = describe(trial, score)
+			result.Kind, result.Detail = Describe(trial, score)
 		}
 	}
 	result.Correct, result.Errors = result.Tally.Good, result.Tally.Unknown
 	return result
 }
 
-func describe(trial *record.Trial, score golden.Score) (Kind, string) {
+// Describe says how a trial that was not correct missed.
+func Describe(trial *record.Trial, score golden.Score) (Kind, string) {
 	switch {
 	case score.Outcome == golden.Error:
 		return Errored, trial.Error
@@ -68,6 +71,8 @@ func describe(trial *record.Trial, score golden.Score) (Kind, string) {
 		return Malformed, trial.Malformed + ": " + trial.Text
 	case score.Outcome == golden.Malformed:
 		return Malformed, trial.Malformed
+	case len(trial.Mismatches) > 0:
+		return Mismatch, strings.Join(trial.Mismatches, "; ")
 	case score.FalseTrigger:
 		return FalseTrigger, ""
 	case len(score.Unwanted) > 0:

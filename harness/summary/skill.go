@@ -23,7 +23,10 @@ type Skill struct {
 	Precision stats.Rate `json:"precision"`
 	// FalseTriggerRate is over all the cases that forbid it, of either kind.
 	FalseTriggerRate stats.Rate `json:"false_trigger_rate"`
+	// Success is over its own skill or workflow cases; nil when it has none.
+	Success *stats.Rate `json:"success_rate,omitempty"`
 
+	executed  Group
 	Positives Group `json:"-"`
 	Forbidden Group `json:"-"` // the cases that name it under `not`
 	Unasked   Group `json:"-"` // the other cases that expect no skill
@@ -61,6 +64,10 @@ func newSkillBook(run *record.Run) *skillBook {
 
 func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 	c := row.Case
+	if c.Task != nil {
+		b.addTask(c.Task, correct)
+		return
+	}
 	for _, name := range c.Expect {
 		if skill := b.byName[name]; skill != nil {
 			if skill.Cases++; c.Positive() {
@@ -102,6 +109,16 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 	}
 }
 
+func (b *skillBook) addTask(task *golden.Task, correct Tally) {
+	for _, name := range task.Uses {
+		if skill := b.byName[name]; skill != nil && task.Target != "" {
+			if skill.Cases++; name == task.Target {
+				skill.executed.Add(correct)
+			}
+		}
+	}
+}
+
 // firings tallies, for each skill that fired, whether the case wanted it. It also notes confusions.
 func (b *skillBook) firings(row *Row, scores []golden.Score) map[string]Tally {
 	firings := map[string]Tally{}
@@ -132,6 +149,7 @@ func (b *skillBook) finish() ([]Skill, []Confusion) {
 		}
 		negatives := skill.Forbidden
 		negatives.join(skill.Unasked, 1)
+		skill.Success = skill.executed.rateIfAny()
 		skill.Recall, skill.Precision, skill.FalseTriggerRate = skill.Positives.GoodRate(), skill.firings.GoodRate(), negatives.BadRate()
 	}
 	confusions := make([]Confusion, 0, len(b.confusions))

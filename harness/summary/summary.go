@@ -27,6 +27,9 @@ type Model struct {
 	FalseTriggersBy  map[string]stats.Rate `json:"false_trigger_rate_by_kind"`
 	PassRate         stats.Rate            `json:"pass_rate"`
 	RecallAt         map[string]*float64   `json:"recall_at,omitempty"`
+	// The share of trials that went as expected; nil where there are no such cases.
+	SkillSuccess    *stats.Rate `json:"skill_success_rate,omitempty"`
+	WorkflowSuccess *stats.Rate `json:"workflow_success_rate,omitempty"`
 
 	Spending
 	Skills     []Skill     `json:"skills"`
@@ -75,7 +78,7 @@ func summarise(run *record.Run, definition record.Model) Model {
 	}
 	bySkill := newSkillBook(run)
 	var nothingExpected, skillForbidden, passing Group
-	errors := map[string]int{}
+	errors, tasks := map[string]int{}, map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
 	for i := range m.Rows {
 		row := &m.Rows[i]
 		scores := make([]golden.Score, run.Repeat)
@@ -90,6 +93,9 @@ func summarise(run *record.Run, definition record.Model) Model {
 		result := resultOf(row, scores)
 		m.Results[i] = result
 		bySkill.add(row, scores, result.Tally)
+		if row.Case.Task != nil {
+			tasks[row.Case.Kind()].Add(result.Tally)
+		}
 		if row.Case.Positive() {
 			m.Positives.Add(result.Tally)
 		}
@@ -112,6 +118,7 @@ func summarise(run *record.Run, definition record.Model) Model {
 	}
 	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Positives.GoodRate(), m.Negatives.BadRate(), passing.GoodRate()
 	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": nothingExpected.BadRate(), "not": skillForbidden.BadRate()}
+	m.SkillSuccess, m.WorkflowSuccess = tasks[golden.SkillCase].rateIfAny(), tasks[golden.WorkflowCase].rateIfAny()
 	if definition.Builtin() {
 		m.RecallAt = recallAt(m.Rows)
 	}

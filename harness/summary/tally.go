@@ -70,3 +70,10 @@ func (g *Group) join(other Group, sign int) {
 	g.Cases, g.Scored = g.Cases+sign*other.Cases, g.Scored+sign*other.Scored
 	g.SurelyBad, g.MaybeBad = g.SurelyBad+sign*other.SurelyBad, g.MaybeBad+sign*other.MaybeBad
 }
+
+func (g Group) rateIfAny() *stats.Rate {
+	if g.Cases == 0 {
+		return nil
+	}
+	return new(g.GoodRate())
+}

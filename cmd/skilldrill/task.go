@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/reports"
+)
+
+type taskStart struct {
+	project.Flags
+	output
+	request              engine.Request
+	approved             []string
+	stubs, smoke, dryRun bool
+}
+
+func taskVerb(w *world) *cobra.Command {
+	return family("task", "Run one task for real", taskStartVerb(w))
+}
+
+func taskStartVerb(w *world) *cobra.Command {
+	var s taskStart
+	command := &cobra.Command{
+		Use:   "start [WORKFLOW]",
+		Short: "Run a workflow or a skill, or plan one from a text",
+		Long: `Run a workflow or a skill. With no name, the router chooses one from --text, or with --plan model, a model writes a plan.
+
+Exit codes: 0 DONE, 1 FAILED or REJECTED, 2 bad usage or input, 3 a person is needed, 130 CANCELLED.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, _ []string) error {
+			s.request.Name = command.Flags().Arg(0)
+			return s.start(command.Context(), w)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.Func("input", "the task's input, a `JSON` object: ${input.FIELD}", s.setInput)
+	flags.StringVar(&s.request.Text, "text", "", "the user's `TEXT`: ${user_input}")
+	flags.StringVar(&s.request.ID, "id", "", "the task's `ID`, from which its idempotency keys are made (default: a new one)")
+	flags.Func("plan", "with no name, `WHO` chooses: router (default) or model", func(text string) error { return s.request.Planner.UnmarshalText([]byte(text)) })
+	flags.StringSliceVar(&s.approved, "approve", nil, "approve this `STEP` once, without being asked; repeatable")
+	environmentFlag(flags, &s.Flags)
+	flags.BoolVar(&s.stubs, "stubs", false, "reach the declared stubs, and no real backend with side effects")
+	flags.BoolVar(&s.smoke, "smoke", false, "first run the cases of its skills, and start only if they pass")
+	flags.BoolVar(&s.dryRun, "dry-run", false, "check the input, and show the steps and the worst-case time")
+	modelFlags(flags, &s.Flags)
+	s.formatFlag(flags, reports.Table, reports.JSON)
+	flags.BoolVarP(&s.style.Verbose, "verbose", "v", false, "list every event")
+	return command
+}
+
+// setInput takes a JSON string as the user's text.
+func (s *taskStart) setInput(text string) error {
+	value, err := jsonvalue.Decode([]byte(text))
+	switch value := value.(type) {
+	case map[string]any:
+		s.request.Input = value
+	case string:
+		s.request.Text = value
+	default:
+		return errors.Join(errors.New("not a JSON object; plain text goes in --text"), err)
+	}
+	return nil
+}
+
+func (s *taskStart) start(ctx context.Context, w *world) error {
+	if s.request.Name != "" && s.request.Planner != "" {
+		return errors.New("--plan is for a task that names no workflow")
+	}
+	p, err := project.Open(s.Flags, w.getenv)
+	if err != nil {
+		return err
+	}
+	tasks, stop, err := harness.NewEngine(p, s.stubs)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	s.request.Caller, s.request.Seed = cmp.Or(w.getenv("USER"), w.getenv("USERNAME"), "cli"), rand.Uint64()
+	definition, err := tasks.Check(s.request)
+	if err != nil {
+		return err
+	}
+	person, err := newPerson(w, s.request.Caller, s.approved, definition)
+	switch {
+	case err != nil:
+		return err
+	case s.dryRun && definition == nil:
+		return errors.New("--dry-run needs a workflow's name, since planning asks a model")
+	case s.dryRun:
+		return reports.WriteWorkflow(w.stdout, definition, s.styleFor(w))
+	case s.smoke || p.Tasks.SmokeTest:
+		if err := s.smokeTest(ctx, w, definition); err != nil {
+			return err
+		}
+	}
+	running := tasks.Start(ctx, s.request)
+	person.attend(ctx, running)
+	return taskExit(running.State(), reports.WriteTask(w.stdout, running.Trace(), s.styleFor(w)))
+}
+
+func (s *taskStart) smokeTest(ctx context.Context, w *world, definition *workflow.Workflow) error {
+	request := harness.Request{Flags: s.Flags}
+	request.Baseline = project.None
+	plan, err := harness.NewPlan(ctx, request, w.getenv, w.now())
+	if err != nil {
+		return err
+	}
+	if !plan.NarrowToSmokeTest(definition) {
+		return errors.New("no skill of this task has cases to smoke test")
+	}
+	result, _, err := carryOut(ctx, w, plan)
+	if result == nil || result.Verdict.Status == gate.Pass {
+		return err
+	}
+	err = errors.Join(err, reports.Write(w.stderr, result, reports.Style{}))
+	return verdictExit(result.Verdict, errors.Join(fmt.Errorf("the task was not started: its smoke test is %s", strings.ToUpper(string(result.Verdict.Status))), err))
+}
+
+func taskExit(state task.StateName, trouble error) error {
+	switch state {
+	case task.Done:
+		return verdictExit(gate.Verdict{Status: gate.Pass}, trouble)
+	case task.HumanApproval:
+		return notMeasured(trouble)
+	default:
+		return exit{exitFail, trouble}
+	}
+}

@@ -1,0 +1,86 @@
+// Package engine runs one request: it plans, executes and checks. It knows nothing of testing.
+//
+// The rules are the reducer's, in package task. This package performs its commands, and drives it in memory.
+package engine
+
+import (
+	"cmp"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+)
+
+// Config is what tasks share.
+type Config struct {
+	Library   *workflow.Library
+	Vars      map[string]string
+	Secret    func(name string) string
+	Functions map[string]executor.Func
+	Model     executor.Model // for prompts and plans; nil when there is none
+	Router    route.Router   // nil when there is none
+	// Stub returns the address that stands in for a skill's backend, or nil.
+	Stub func(skill string) *url.URL
+	// Live lets a skill with side effects reach its real backend. Without it, only a stub.
+	Live bool
+	// Desk admits calls; engines that share backends share one. Nil makes a new one.
+	Desk *admission.Desk
+}
+
+// Engine starts tasks. It is safe for concurrent use.
+type Engine struct {
+	Config
+	vars map[string]any
+
+	mu        sync.RWMutex
+	executors map[*workflow.Skill]executor.Executor
+}
+
+// New returns an engine.
+func New(config Config) *Engine {
+	config.Desk = cmp.Or(config.Desk, admission.NewDesk(time.Now))
+	if config.Stub == nil {
+		config.Stub = func(string) *url.URL { return nil }
+	}
+	if config.Secret == nil {
+		config.Secret = func(string) string { return "" }
+	}
+	e := &Engine{Config: config, vars: map[string]any{}, executors: map[*workflow.Skill]executor.Executor{}}
+	for name, value := range config.Vars {
+		e.vars[name] = value
+	}
+	return e
+}
+
+// Executor returns what carries out one attempt of a skill, with none of the engine's policy around it.
+func (e *Engine) Executor(skill *workflow.Skill) executor.Executor {
+	if skill.Inner != nil {
+		return composite{engine: e, skill: skill}
+	}
+	e.mu.RLock()
+	made := e.executors[skill]
+	e.mu.RUnlock()
+	if made != nil {
+		return made
+	}
+	made = executor.New(skill.Executor, executor.Environment{
+		Vars: e.Vars, Secret: e.Secret, Stub: e.stubOf(skill), Model: e.Model, Functions: e.Functions,
+		Private: skill.Input.HasSensitive() || skill.Output.HasSensitive(),
+	})
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.executors[skill] = made
+	return made
+}
+
+// stubOf is nil for a skill that an HTTP stub cannot stand in for.
+func (e *Engine) stubOf(skill *workflow.Skill) *url.URL {
+	if skill.Executor == nil || skill.Executor.Kind != executor.HTTP {
+		return nil
+	}
+	return e.Stub(skill.Name)
+}

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+const plannerBrief = `Plan the request below as steps that each run one of the listed skills. Reply with JSON alone:
+{"steps": [{"id": "a_name", "skill": "a listed skill", "goal": "why", "depends_on": ["earlier ids"], "inputs": {"field": "value"}}]}
+Steps run in the order written. An input is a literal, "${user_input}" for the request's text, "${input.FIELD}" for its data,
+or "${ID.output.data.FIELD}" for an earlier step's output. If no skill fits, reply {"steps": []}.
+`
+
+// askPlanner has a model write a plan. Its raw reply is kept, whatever becomes of it.
+func (p *performer) askPlanner(ctx context.Context, command task.Command, event *task.Event) (*workflow.Workflow, *failure.Failure) {
+	if p.engine.Model == nil {
+		why := failure.New(failure.Misconfigured, "writing a plan needs a language model; name one with --model")
+		if cause := command.Cause; cause != nil {
+			why.Message = fmt.Sprintf("step %s: %s; %s", cause.Step, cause.Message, why.Message)
+		}
+		p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: command.Plan, Backend: ModelBackend, Failure: why})
+		return nil, why
+	}
+	prompt, offered := p.plannerPrompt(command.Cause)
+	started := time.Now()
+	reply, why := p.engine.Model.Complete(ctx, prompt, len(p.private) > 0)
+	p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: command.Plan, Backend: ModelBackend, Took: time.Since(started), Failure: why})
+	if why != nil {
+		return nil, why
+	}
+	event.Data = p.keep(event.Address, "plan", reply)
+	text := reply
+	if first, last := strings.Index(reply, "{"), strings.LastIndex(reply, "}"); 0 <= first && first < last {
+		text = reply[first : last+1] // models wrap JSON in a fence, or in a sentence
+	}
+	plan, err := p.engine.Library.Plan([]byte(text), offered)
+	switch {
+	case err != nil:
+		return nil, failure.New(failure.BadPlan, "%s", strings.ReplaceAll(err.Error(), "\n", "; ")).By(failure.Model)
+	case plan == nil:
+		return nil, failure.New(failure.NoSkill, "no skill fits the request").By(failure.Model)
+	}
+	p.byModel = true
+	return plan, nil
+}
+
+func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []string) {
+	var out strings.Builder
+	out.WriteString(plannerBrief + "\nSkills:\n")
+	offered = []string{}
+	for _, listing := range p.engine.Library.Catalogue.Listings() {
+		skill := p.engine.Library.Find(listing.Name)
+		if listing.Hidden || len(skill.Unrunnable) > 0 {
+			continue
+		}
+		offered = append(offered, listing.Name)
+		fmt.Fprintf(&out, "- %s: %s\n", listing.Name, listing.Description)
+		for _, part := range [][2]string{
+			{"input", string(listing.InputSchema)}, {"output", string(skill.Manifest.OutputSchema)}, {"only after", strings.Join(skill.Manifest.Requires, ", ")},
+		} {
+			if part[1] != "" {
+				fmt.Fprintf(&out, "  %s: %s\n", part[0], part[1])
+			}
+		}
+	}
+	fmt.Fprintf(&out, "\nRequest: %s\nIts data: %s\n", jsonvalue.Encode(p.request.Text), jsonvalue.Encode(p.private.masker().value(p.request.Input)))
+	if cause == nil {
+		return out.String(), offered
+	}
+	fmt.Fprintf(&out, "\nAn earlier plan failed at %s (%s): %s\nPlan another way, from the start; its outputs are gone.\n", cause.Skill, cause.Kind, p.private.masker().text(cause.Message))
+	if len(p.state.Sent) > 0 {
+		fmt.Fprintf(&out, "These have side effects and were already called: %s\n", strings.Join(p.state.Sent, ", "))
+	}
+	return out.String(), offered
+}

@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/task"
+)
+
+// Trace is all that may be shown or stored of a task: sensitive fields are masked throughout.
+// It takes in the tasks of composite steps, whose steps and data are named "outer/inner".
+type Trace struct {
+	ID       string         `json:"id"`
+	Workflow string         `json:"workflow,omitempty"`
+	State    task.StateName `json:"state"`
+	Output   any            `json:"output"`
+	Degraded bool           `json:"degraded"`
+	Notices  []task.Notice  `json:"notices,omitempty"`
+	Failure  *task.Report   `json:"failure,omitempty"`
+	Advice   string         `json:"advice,omitempty"`
+	InDoubt  []string       `json:"in_doubt,omitempty"` // writes that may or may not have happened
+	Question *Question      `json:"question,omitempty"`
+
+	Steps    []StepTrace       `json:"steps"` // those that started, in the order written
+	Attempts []Attempt         `json:"attempts,omitempty"`
+	Events   []task.Transition `json:"events,omitempty"`
+	Data     map[string]any    `json:"data,omitempty"` // by the ids that events give
+}
+
+// StepTrace is where one step stands.
+type StepTrace struct {
+	ID       string        `json:"id"`
+	Kind     task.NodeKind `json:"kind"`
+	Skill    string        `json:"skill,omitempty"`
+	Version  string        `json:"version,omitempty"`
+	Status   task.Status   `json:"status"`
+	Attempts int           `json:"attempts,omitempty"`
+	Result   string        `json:"result,omitempty"` // an id
+}
+
+// Question is what a person must decide.
+type Question struct {
+	task.Ticket
+	// Subject is a skill's exact inputs, or the text of an approval step.
+	Subject     any      `json:"subject,omitempty"`
+	SideEffects []string `json:"side_effects,omitempty"`
+}
+
+// State is the name of the task's state.
+func (t *Task) State() task.StateName { return t.state.Name }
+
+// Output is the result of a task that is done, with nothing masked.
+func (t *Task) Output() any { return t.data[t.state.Result] }
+
+// Mask hides, in any text, the sensitive values that the task has met.
+func (t *Task) Mask(text string) string { return t.masker().text(text) }
+
+// family is the task and those of its composite steps, at any depth.
+func (t *Task) family() []*Task {
+	family := []*Task{t}
+	for _, child := range slices.AppendSeq(slices.Clone(t.ended), maps.Values(t.children)) {
+		family = append(family, child.family()...)
+	}
+	return family
+}
+
+func (t *Task) masker() masker {
+	var all secrets
+	for _, member := range t.family() {
+		all = append(all, member.private...)
+	}
+	return all.masker()
+}
+
+// Question returns what the task waits for, or nil.
+func (t *Task) Question() *Question {
+	node := t.state.Waiting()
+	if node == task.None {
+		return nil
+	}
+	hide, asker := t.masker(), t
+	question := &Question{Ticket: *t.state.Steps[node].Ticket}
+	for asker.children[node] != nil {
+		asker = asker.children[node]
+		node = asker.state.Waiting()
+	}
+	question.Subject, question.Failure = hide.value(asker.data[question.Input]), hide.failure(question.Failure)
+	if skill := asker.workflow.Steps[node].Skill; skill != nil {
+		for _, part := range skill.Parts() {
+			question.SideEffects = append(question.SideEffects, part.Manifest.SideEffects...)
+		}
+	}
+	return question
+}
+
+// Trace returns the task as it stands.
+func (t *Task) Trace() *Trace {
+	hide := t.masker()
+	trace := &Trace{
+		ID: t.state.Task, State: t.state.Name, Output: hide.value(t.Output()), Degraded: len(t.state.Notices) > 0,
+		Question: t.Question(), Steps: []StepTrace{}, Data: map[string]any{},
+	}
+	if t.state.Program != nil {
+		trace.Workflow = t.state.Program.Workflow
+	}
+	for _, notice := range t.state.Notices {
+		trace.Notices = append(trace.Notices, task.Notice{Step: notice.Step, Message: hide.text(notice.Message)})
+	}
+	if t.state.Report != nil {
+		report := *t.state.Report
+		report.Failure = *hide.failure(&report.Failure)
+		trace.Failure, trace.Advice = &report, report.Advice()
+	}
+	t.traceSteps(trace)
+	for _, member := range t.family() {
+		member.traceHistory(trace, hide)
+	}
+	slices.SortStableFunc(trace.Events, func(a, b task.Transition) int { return a.At.Compare(b.At) })
+	return trace
+}
+
+func (t *Task) traceSteps(trace *Trace) {
+	for i, step := range t.state.Steps {
+		node := &t.state.Program.Nodes[i]
+		if step.Status == task.NotStarted {
+			continue
+		}
+		entry := StepTrace{ID: t.path + node.ID, Kind: node.Kind, Skill: node.Skill, Version: node.Version, Status: step.Status, Attempts: step.Attempt}
+		if step.Result != "" {
+			entry.Result = t.path + step.Result
+		}
+		if trace.Steps = append(trace.Steps, entry); step.InDoubt && !node.Composite {
+			trace.InDoubt = append(trace.InDoubt, entry.ID)
+		}
+		for _, child := range t.family()[1:] {
+			if child.path == entry.ID+"/" {
+				child.traceSteps(trace)
+			}
+		}
+	}
+}
+
+func (t *Task) traceHistory(trace *Trace, hide masker) {
+	for _, attempt := range t.attempts {
+		attempt.Failure, attempt.Exchanges = hide.failure(attempt.Failure), slices.Clone(attempt.Exchanges)
+		for i := range attempt.Exchanges {
+			exchange := &attempt.Exchanges[i]
+			exchange.Target, exchange.Body = hide.text(exchange.Target), hide.text(exchange.Body)
+		}
+		trace.Attempts = append(trace.Attempts, attempt)
+	}
+	for _, event := range t.transitions {
+		if t.path != "" && event.Step == "" {
+			continue // the outer step's own events say as much
+		}
+		// An accepted reply is left out: it may hold fields that the skill did not declare.
+		if event.Data != "" && (event.Failure != nil || !strings.HasSuffix(event.Data, ".reply")) {
+			trace.Data[t.path+event.Data] = hide.value(t.data[event.Data])
+		}
+		if event.Step != "" {
+			event.Step = t.path + event.Step
+		}
+		if event.Data != "" {
+			event.Data = t.path + event.Data
+		}
+		event.Trace, event.Failure = trace.ID, hide.failure(event.Failure)
+		trace.Events = append(trace.Events, event)
+	}
+}

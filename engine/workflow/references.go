@@ -1,0 +1,210 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/schema"
+)
+
+// use is one step's need of another.
+type use struct {
+	by, of string
+	at     problem.Position
+}
+
+func (c *compiler) use(u use, before past) bool {
+	c.uses[u.by] = append(c.uses[u.by], u.of)
+	if !before.ended[u.of] {
+		c.early = append(c.early, u)
+	}
+	return before.ended[u.of]
+}
+
+func (c *compiler) reportEarlyUses() {
+	for _, u := range c.early {
+		if way := c.wayBetween(u.of, u.by, map[string]bool{}); way != nil {
+			c.problems.Addf(u.at, "step %s: cycle: %s -> %s", u.by, u.by, strings.Join(way, " -> "))
+		} else {
+			c.problems.Addf(u.at, "step %s needs %s, which has not ended by then; steps run in the order written", u.by, u.of)
+		}
+	}
+}
+
+func (c *compiler) wayBetween(from, to string, tried map[string]bool) []string {
+	if from == to {
+		return []string{to}
+	}
+	tried[from] = true
+	for _, next := range c.uses[from] {
+		if tried[next] {
+			continue
+		}
+		if way := c.wayBetween(next, to, tried); way != nil {
+			return append([]string{from}, way...)
+		}
+	}
+	return nil
+}
+
+func (c *compiler) template(node *document.Node, step string, before past) *expr.Template {
+	template, problems := expr.CompileTemplate(node, c.names, c.declared)
+	for _, p := range problems {
+		c.problems.Addf(p.At, "step %s: %s", step, p.Message)
+	}
+	if len(problems) > 0 {
+		return nil
+	}
+	for _, reference := range template.References() {
+		c.reference(reference.Path, use{by: step, of: reference.Path[0], at: reference.At}, before)
+	}
+	return template
+}
+
+func (c *compiler) condition(node *document.Node, step string, before past) *expr.Expr {
+	if node == nil {
+		return nil
+	}
+	source := strings.TrimSpace(node.Text)
+	if inner, wrapped := strings.CutPrefix(source, "${"); wrapped && !strings.Contains(inner, "${") {
+		source = strings.TrimSuffix(inner, "}")
+	}
+	condition, err := expr.Compile(source, c.names)
+	if err != nil {
+		c.problems.Addf(node.At, "step %s: when: %v", step, err)
+		return nil
+	}
+	for _, path := range condition.Paths() {
+		c.reference(path, use{by: step, of: path[0], at: node.At}, before)
+	}
+	return condition
+}
+
+func (c *compiler) reference(path []string, u use, before past) {
+	c.NeedsText = c.NeedsText || u.of == TextName
+	if slices.Contains(c.names[4:], u.of) && !c.use(u, before) {
+		return
+	}
+	if _, err := c.shapesAt(path); err != nil {
+		c.problems.Addf(u.at, "step %s: ${%s}: %v", u.by, strings.Join(path, "."), err)
+	}
+}
+
+// declared reports whether a schema names the field, so that its absence means null and not a typo.
+func (c *compiler) declared(path []string) bool {
+	shapes, _ := c.shapesAt(path)
+	return slices.ContainsFunc(shapes, func(s *schema.Shape) bool { return s != nil })
+}
+
+func oneOf(name string, valid ...string) error {
+	if slices.Contains(valid, name) {
+		return nil
+	}
+	return fmt.Errorf("there is no %q here%s", name, problem.Suggest(name, valid))
+}
+
+// shapesAt returns what a path may hold: one shape for each skill that can supply it, nil where unknown.
+func (c *compiler) shapesAt(path []string) ([]*schema.Shape, error) {
+	i, isStep := c.ByID[path[0]]
+	switch {
+	case path[0] == InputName && c.Contract != nil:
+		shape, err := c.Contract.Input.At(path[1:])
+		return []*schema.Shape{shape}, err
+	case path[0] == TextName:
+		shape, err := schema.ShapeOf([]byte(`{"type":"string"}`)).At(path[1:])
+		return []*schema.Shape{shape}, err
+	case path[0] == TaskName && len(path) > 1:
+		return nil, oneOf(path[1], "id", "caller", "now", "today")
+	case !isStep || len(path) == 1:
+		return nil, nil
+	case path[1] != "output":
+		return nil, fmt.Errorf("a step's result is under %s.output.data", path[0])
+	case len(path) == 2:
+		return nil, nil
+	case path[2] != "data":
+		if err := oneOf(path[2], "data", "status", "error", "id", "gaps", "conflicts"); err != nil {
+			return nil, fmt.Errorf("%w (a result's fields are under %s.output.data)", err, path[0])
+		}
+		return nil, nil
+	}
+	return c.dataShapes(i, path[3:])
+}
+
+func (c *compiler) dataShapes(i int, path []string) ([]*schema.Shape, error) {
+	var shapes []*schema.Shape
+	if node := c.node(i); node.Kind == task.GroupNode && len(path) > 0 {
+		// A field of a join comes from whichever members have it.
+		var missing error
+		for _, member := range node.Children {
+			if found, err := c.dataShapes(member, path); err == nil {
+				shapes = append(shapes, found...)
+			} else {
+				missing = err
+			}
+		}
+		if len(shapes) == 0 && c.Steps[i].Join.OnConflict != Collect {
+			return nil, missing
+		}
+		if c.Steps[i].Join.OnConflict == Collect {
+			return []*schema.Shape{schema.ShapeOf([]byte(`{}`))}, nil
+		}
+		return shapes, nil
+	}
+	for ; i != task.None; i = c.node(i).Fallback {
+		skill := c.Steps[i].Skill
+		if skill == nil {
+			return []*schema.Shape{nil}, nil
+		}
+		shape, err := skill.Output.At(path)
+		if err != nil {
+			return nil, fmt.Errorf("%w (the output of %s)", err, skill.Name)
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes, nil
+}
+
+// checkFields holds a template that makes an object against the schema that the object must meet.
+func (c *compiler) checkFields(template *expr.Template, node *document.Node, wanted *schema.Shape, where, owner string) {
+	if template == nil {
+		return
+	}
+	c.checkType(template, node.At, wanted, where, owner)
+	if node.Kind != document.Map {
+		return
+	}
+	for _, field := range node.Fields {
+		if shape, err := wanted.At([]string{field.Key}); err != nil {
+			c.problems.Addf(field.At, "%s: %s has %v", where, owner, err)
+		} else {
+			c.checkType(template.Field(field.Key), field.At, shape, where+": "+field.Key, owner)
+		}
+	}
+	for _, required := range wanted.Required() {
+		if template.Field(required) == nil {
+			c.problems.Addf(node.At, "%s: %s requires %q", where, owner, required)
+		}
+	}
+}
+
+func (c *compiler) checkType(template *expr.Template, at problem.Position, wanted *schema.Shape, where, owner string) {
+	check := func(source string, types []string) {
+		if len(types) > 0 && !wanted.Accepts(types) {
+			c.problems.Addf(at, "%s: %s takes %s, but %s is %s", where, owner, strings.Join(wanted.Types(), " or "), source, strings.Join(types, " or "))
+		}
+	}
+	if known := template.Type(); known != "" {
+		check("this", []string{known})
+	}
+	if path := template.Path(); path != nil {
+		shapes, _ := c.shapesAt(path)
+		for _, shape := range shapes {
+			check("${"+strings.Join(path, ".")+"}", shape.Types())
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package workflow
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Skill is a skill as the engine runs it.
+type Skill struct {
+	*skills.Skill
+	*skills.Contract
+	Executor *executor.Spec // nil for a workflow file
+	Inner    *Workflow      // of a composite skill
+	// Scope is the declared one, or what an undeclared one must be taken for.
+	Scope skills.Scope
+	// Unrunnable says why the skill can be routed to but not executed.
+	Unrunnable problem.List
+
+	files func() string
+}
+
+// Writes reports whether the skill itself has side effects.
+func (s *Skill) Writes() bool {
+	return s.Inner == nil && (s.Scope == skills.ScopeWrite || s.Scope == skills.ScopeProduction)
+}
+
+// AsksModel reports whether the skill is a prompt.
+func (s *Skill) AsksModel() bool { return s.Executor != nil && s.Executor.Kind == executor.Prompt }
+
+// Digest identifies the skill's definition, with the files that it reads its prompt or code from.
+func (s *Skill) Digest() string { return s.Manifest.Digest + s.files() }
+
+// Parts returns the skill and every skill that it may run, each once.
+func (s *Skill) Parts() []*Skill {
+	parts := []*Skill{s}
+	for i := 0; i < len(parts); i++ {
+		if parts[i].Inner == nil {
+			continue
+		}
+		for _, step := range parts[i].Inner.Steps {
+			if step.Skill != nil && !slices.Contains(parts, step.Skill) {
+				parts = append(parts, step.Skill)
+			}
+		}
+	}
+	return parts
+}
+
+// scopeOf holds that undeclared is not harmless.
+func scopeOf(manifest *skills.Manifest, spec *executor.Spec) skills.Scope {
+	switch {
+	case manifest.Scope != "":
+		return manifest.Scope
+	case len(manifest.SideEffects) > 0:
+		return skills.ScopeProduction
+	case spec == nil, spec.Kind == executor.Prompt, spec.Kind == executor.Transform, spec.Kind == executor.Workflow:
+		return skills.ScopeReadOnly // a composite skill's parts keep their own scopes
+	default:
+		return skills.ScopeProduction
+	}
+}

@@ -1,0 +1,217 @@
+package golden
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// taskDefaults may stand at the top of a file, for all its cases, or in one case.
+type taskDefaults struct {
+	Workflow *document.Node `json:"workflow"`
+	Skill    *document.Node `json:"skill"`
+	Plan     engine.Planner `json:"plan"`
+	Now      moment         `json:"now"`
+	Stubs    *document.Node `json:"stubs"`
+}
+
+func (d taskDefaults) hasTarget() bool { return d.Workflow != nil || d.Skill != nil || d.Plan != "" }
+
+type writtenTask struct {
+	taskDefaults
+	ID        string         `json:"id"`
+	Input     *document.Node `json:"input"`
+	Text      string         `json:"user_input"`
+	Approvals *document.Node `json:"approvals"`
+	Expect    *document.Node `json:"expect"`
+	Tags      []string       `json:"tags"`
+	Critical  bool           `json:"critical"`
+	Pass      *Threshold     `json:"pass"`
+}
+
+// moment is a date, or a time with its zone.
+type moment struct{ time.Time }
+
+func (m *moment) UnmarshalText(text []byte) (err error) {
+	if m.Time, err = time.Parse(time.DateOnly, string(text)); err != nil {
+		m.Time, err = time.Parse(time.RFC3339, string(text))
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not a time, such as 2026-03-01 or 2026-03-01T09:00:00+08:00", text)
+	}
+	return nil
+}
+
+// isTaskCase tells a case that runs something from a routing case, whose input and labels are never maps.
+func isTaskCase(node *document.Node, file taskDefaults) bool {
+	return file.hasTarget() || slices.ContainsFunc(node.Fields, func(f document.Field) bool {
+		key := strings.ToLower(f.Key)
+		return key == "workflow" || key == "plan" || f.Value.Kind == document.Map && (key == "input" || key == "expect")
+	})
+}
+
+func (l *loader) taskCase(node *document.Node, file taskDefaults) {
+	before := len(l.problems)
+	var written writtenTask
+	l.problems = append(l.problems, document.Decode(node, &written)...)
+	target := written.taskDefaults
+	if !target.hasTarget() {
+		target = file
+	}
+	t := l.newTask(node, target)
+	t.request.Now, t.request.Text = cmp.Or(written.Now, file.Now).Time, strings.TrimSpace(written.Text)
+	l.taskInput(t, written.Input)
+	t.stubs = slices.Concat(readScripts(l, written.Stubs, l.stubAnswer), readScripts(l, file.Stubs, l.stubAnswer))
+	t.approvals = readScripts(l, written.Approvals, l.approvalAnswer)
+	t.expect = l.expectation(written.Expect, node.At)
+	t.Hash = digest(fmt.Sprint(t.Kind, t.Target, t.request.Planner, t.request.Now.Format(time.RFC3339), t.request.Text, canonical(written.Input),
+		canonical(written.Stubs), canonical(file.Stubs), canonical(written.Approvals), canonical(written.Expect)), idLength)
+
+	c := Case{ID: strings.TrimSpace(written.ID), Input: t.request.Text, Tags: tagSet(written.Tags), Critical: written.Critical, Pass: written.Pass, Source: node.At, Task: t}
+	l.addTask(c, canonical(written.Input)+canonical(written.Stubs)+canonical(written.Approvals), len(l.problems) == before)
+}
+
+// addTask scopes an id to its target, since every skill has a case called "happy path".
+func (l *loader) addTask(c Case, setting string, sound bool) {
+	if c.ID != "" && c.Task.Target != "" {
+		c.ID = c.Task.Target + ":" + c.ID
+	}
+	if l.claimID(&c); sound {
+		l.add(c, c.Task.Target+string(c.Task.request.Planner)+setting)
+	}
+}
+
+// canonical spells a node whatever the order of its keys.
+func canonical(node *document.Node) string {
+	if node == nil {
+		return ""
+	}
+	value, _ := jsonvalue.Decode(node.JSON())
+	return string(jsonvalue.Encode(value))
+}
+
+func (l *loader) newTask(node *document.Node, target taskDefaults) *Task {
+	t := &Task{Kind: WorkflowCase, request: engine.Request{Planner: target.Plan}}
+	named := cmp.Or(target.Workflow, target.Skill)
+	if target.Workflow == nil && target.Plan == "" {
+		t.Kind, t.request.Alone = SkillCase, true
+	}
+	var err error
+	switch owner, owned := l.search.folders.owner(node.At.Path); {
+	case target.Workflow != nil && target.Skill != nil, named != nil && target.Plan != "":
+		l.problems.Addf(node.At, "give only one of workflow, skill and plan")
+	case named != nil:
+		if t.Target, err = l.labels.resolve(named.Text); err != nil || t.Target == skills.NoSkill {
+			l.problems.Addf(named.At, "%q names no workflow or skill%s", named.Text, problem.Suggest(named.Text, l.labels.catalogue.Names()))
+		}
+	case target.Plan != "":
+	case owned:
+		t.Target, err = l.labels.resolve(owner)
+		l.problems.Add(node.At, err)
+	default:
+		l.problems.Addf(node.At, "a case whose input or expect is a map runs something; say what, with workflow, skill or plan")
+	}
+	t.request.Name = t.Target
+	return t
+}
+
+func (l *loader) taskInput(t *Task, input *document.Node) {
+	switch {
+	case input == nil || input.Kind == document.Null:
+	case input.Kind == document.Map:
+		t.request.Input, _ = l.value(input).(map[string]any)
+	case input.Kind == document.List || t.request.Text != "":
+		l.problems.Addf(input.At, "input must be a map, or the user's text if there is no user_input")
+	default:
+		t.request.Text = strings.TrimSpace(input.Text)
+	}
+}
+
+func (l *loader) value(node *document.Node) any {
+	if node == nil {
+		return nil
+	}
+	value, err := jsonvalue.Decode(node.JSON())
+	l.problems.Add(node.At, err)
+	return value
+}
+
+// readScripts reads a map from a step or skill to one answer, or a list of them.
+func readScripts[T any](l *loader, node *document.Node, read func(*document.Node) T) []script[T] {
+	var byName map[string][]*document.Node
+	if l.problems = append(l.problems, document.Decode(node, &byName)...); byName == nil {
+		return nil
+	}
+	var scripts []script[T]
+	for _, field := range node.Fields {
+		s := script[T]{name: field.Key, at: field.At}
+		for _, answer := range byName[field.Key] {
+			s.answers = append(s.answers, read(answer))
+		}
+		if len(s.answers) == 0 {
+			l.problems.Addf(field.At, "%s has no answer", field.Key)
+		}
+		scripts = append(scripts, s)
+	}
+	return scripts
+}
+
+func (l *loader) stubAnswer(node *document.Node) engine.Scripted {
+	var written struct {
+		Data       *document.Node `json:"data"`
+		Error      failure.Kind   `json:"error"`
+		Message    string         `json:"message"`
+		RetryAfter skills.Seconds `json:"retry_after"`
+		Takes      skills.Seconds `json:"takes"`
+	}
+	mistakes := document.Decode(node, &written)
+	l.problems = append(l.problems, mistakes...)
+	answer := engine.Scripted{Result: executor.Succeeded(l.value(written.Data)), Takes: time.Duration(written.Takes)}
+	switch {
+	case (written.Data == nil) == (written.Error == "") && len(mistakes) == 0:
+		l.problems.Addf(node.At, "a stub gives either data or an error")
+	case written.Error == "":
+	case !slices.Contains(failure.OfCalls(), written.Error):
+		l.problems.Addf(node.At, "a call cannot end in %q%s", written.Error, problem.Suggest(string(written.Error), names(failure.OfCalls())))
+	default:
+		why := failure.New(written.Error, "%s", cmp.Or(written.Message, "stubbed"))
+		why.RetryAfter = time.Duration(written.RetryAfter)
+		if answer.Result = executor.Failed(why); why.Kind == failure.Timeout {
+			answer.Takes = forever
+		}
+	}
+	return answer
+}
+
+func (l *loader) approvalAnswer(node *document.Node) Approval {
+	written := struct {
+		Answer task.Answer    `json:"answer"`
+		Data   *document.Node `json:"data"`
+	}{Answer: task.Answer(node.Text)}
+	if node.Kind == document.Map {
+		l.problems = append(l.problems, document.Decode(node, &written)...)
+	}
+	if answers := []task.Answer{task.Approve, task.Deny, task.Retry, task.Happened}; !slices.Contains(answers, written.Answer) {
+		l.problems.Addf(node.At, "unknown answer %q%s", written.Answer, problem.Suggest(string(written.Answer), names(answers)))
+	}
+	return Approval{Answer: written.Answer, Data: l.value(written.Data)}
+}
+
+func names[T ~string](values []T) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return texts
+}

@@ -1,0 +1,65 @@
+package harness
+
+import (
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
+)
+
+// Merge joins the shards that the names locate into a new run.
+func Merge(store record.Store, names []string, now time.Time) (*record.Run, error) {
+	shards := make([]*record.Run, len(names))
+	for i, name := range names {
+		var err error
+		if shards[i], err = store.Open(name); err != nil {
+			return nil, err
+		}
+	}
+	run, err := record.Merge(shards, names)
+	if err == nil && run.Baseline != nil {
+		err = compare.Check(run)
+	}
+	run.ID = record.NewID(now)
+	return run, err
+}
+
+// PlanConfirmation plans what is left of a merged run: the confirmation trials of its suspects, which
+// no shard could choose. Without them the run would pass where an unsharded one fails.
+func PlanConfirmation(run *record.Run, p *project.Project, offline bool) (*Plan, error) {
+	run.Confirms = run.Baseline != nil
+	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: offline, Caps: capsOf(p)}
+	for _, model := range slices.DeleteFunc(slices.Clone(run.Models), record.Model.Builtin) {
+		reached := p.Reach(model)
+		options.Access[model.Name] = runner.Access{Key: reached.Key, Limits: reached.Limits}
+	}
+	// A record does not hold what a skill or workflow case runs, so those come from the project.
+	if run.Confirms && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil && c.Task.UsesModel }) {
+		contents, err := p.Load()
+		if err != nil {
+			return nil, err
+		}
+		options.Tasks, options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
+		for _, now := range contents.Cases {
+			i := slices.IndexFunc(run.Cases, func(c golden.Case) bool { return c.ID == now.ID })
+			if now.Task != nil && i >= 0 && run.Cases[i].Task.Written() == now.Task.Hash && run.Cases[i].Task.Depends == now.Task.Depends {
+				run.Cases[i].Task = now.Task
+			}
+		}
+	}
+	return &Plan{Run: run, Store: p.Store(), Options: options}, nil
+}
+
+func capsOf(p *project.Project) (caps runner.Caps) {
+	if p.MaxCalls != nil {
+		caps.Calls = *p.MaxCalls
+	}
+	if p.MaxCost != nil {
+		caps.Cost = *p.MaxCost
+	}
+	return caps
+}

@@ -1,0 +1,72 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Tasks are the project's defaults for steps.
+type Tasks struct {
+	Timeout    skills.Seconds `json:"timeout_seconds"`
+	MaxRetries *int           `json:"max_retries"`
+	Backoff    skills.Seconds `json:"backoff_seconds"`
+	SmokeTest  bool           `json:"smoke_test"`
+}
+
+func (t Tasks) policy() workflow.Policy {
+	policy := workflow.DefaultPolicy()
+	return workflow.Policy{
+		Timeout: cmp.Or(time.Duration(t.Timeout), policy.Timeout),
+		Retries: *cmp.Or(t.MaxRetries, &policy.Retries),
+		Backoff: cmp.Or(time.Duration(t.Backoff), policy.Backoff),
+	}
+}
+
+// checkTasks also settles the environment. With several and none chosen there is none, so that
+// production is never reached by accident.
+func (p *Project) checkTasks(problems *problem.List) {
+	names := slices.Sorted(maps.Keys(p.environments))
+	switch _, known := p.environments[p.Environment]; {
+	case p.Environment != "" && !known:
+		problems.Addf(p.at("default_environment", p.flags.Environment != ""), "unknown environment %q%s", p.Environment, problem.Suggest(p.Environment, names))
+	case p.Environment == "" && slices.Contains(names, "default"):
+		p.Environment = "default"
+	case p.Environment == "" && len(names) == 1:
+		p.Environment = names[0]
+	}
+	if retries := p.Tasks.MaxRetries; retries != nil && (*retries < 0 || *retries > workflow.MostRetries) {
+		problems.Addf(p.at("tasks", false), "max_retries must be from 0 to %d", workflow.MostRetries)
+	}
+}
+
+// EngineConfig is the project's part of an engine: no model, no stubs, and not live.
+func (p *Project) EngineConfig(library *workflow.Library) engine.Config {
+	return engine.Config{Library: library, Vars: p.environments[p.Environment], Secret: p.getenv}
+}
+
+// LoadStubs reads the declared stubs.
+func (p *Project) LoadStubs(catalogue *skills.Catalogue) (*stub.Stubs, error) {
+	paths := p.Stubs
+	if len(paths) == 0 && len(p.flags.Skills) == 0 {
+		paths = existing(p.Dir, "stubs", "stubs.yaml", "stubs.yml")
+	}
+	stubs, err := stub.Load(paths...)
+	if err != nil {
+		return nil, err
+	}
+	var problems problem.List
+	for name, at := range stubs.Skills() {
+		if catalogue.Find(name) == nil {
+			problems.Addf(at, "the stub is for no skill: %q%s", name, problem.Suggest(name, catalogue.Names()))
+		}
+	}
+	return stubs, problems.Err()
+}

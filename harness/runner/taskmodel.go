@@ -1,0 +1,84 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+type trialKey struct{}
+
+// trialCalls gathers the model calls of one task, so that they are cached, capped and counted as routing calls are.
+type trialCalls struct {
+	job   job
+	trial *record.Trial
+
+	mu     sync.Mutex
+	asked  map[string]int // by text: a retry must not be answered with the reply that it is retrying
+	reused int
+	stop   error // ends the run
+}
+
+// decide asks for a text on behalf of the task in the context.
+func decide(ctx context.Context, ask *asker, text string, private bool) (route.Decision, error) {
+	calls := ctx.Value(trialKey{}).(*trialCalls)
+	calls.mu.Lock()
+	calls.asked[text]++
+	j := job{Case: &golden.Case{ID: calls.job.ID, Input: text}, repeat: calls.job.repeat}
+	if again := calls.asked[text] - 1; again > 0 {
+		j.Input += "\x00" + strconv.Itoa(again)
+	}
+	calls.mu.Unlock()
+
+	decision, cached, err := ask.decide(ctx, j, text)
+	var stop error
+	if _, capped := errors.AsType[capError](err); capped {
+		stop = err
+	} else if err == nil && !cached && !private && !calls.job.Task.Private {
+		stop = ask.keep(j, decision.Raw)
+	}
+
+	calls.mu.Lock()
+	defer calls.mu.Unlock()
+	if calls.stop == nil {
+		calls.stop = stop
+	}
+	if decision.Served != "" {
+		calls.trial.Served = decision.Served
+	}
+	if cached {
+		calls.reused++
+		return decision, err
+	}
+	spent := &calls.trial.Decision
+	spent.Attempts, spent.LatencyMS = spent.Attempts+decision.Attempts, spent.LatencyMS+decision.LatencyMS
+	spent.Tokens.Input, spent.Tokens.Output = spent.Tokens.Input+decision.Tokens.Input, spent.Tokens.Output+decision.Tokens.Output
+	return decision, err
+}
+
+type trialRouter struct{ *lane }
+
+func (r trialRouter) Route(ctx context.Context, request string) (route.Decision, error) {
+	return decide(ctx, r.asker, request, false)
+}
+
+type trialModel struct{ *lane }
+
+func (m trialModel) Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure) {
+	decision, err := decide(ctx, m.prompter, prompt, private)
+	return decision.Text, model.AsStepFailure(err)
+}
+
+// forPrompts offers no tools, and leaves out the system prompt, which is for routing.
+func (l *lane) forPrompts() (*asker, error) {
+	bare := *l
+	bare.endpoint.Config.SystemPrompt = ""
+	return bare.over(nil)
+}

@@ -1,0 +1,148 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// WriteTask draws one task: how it ended, its steps and its output.
+func WriteTask(w io.Writer, trace *engine.Trace, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, struct {
+			FormatVersion int `json:"format_version"`
+			*engine.Trace
+		}{jsonVersion, trace})
+	}
+	p := page{headline: fmt.Sprintf("%s: %s, task %s", trace.State, cmp.Or(trace.Workflow, "no workflow"), trace.ID)}
+	if trace.Degraded {
+		p.headline += "; degraded"
+	}
+	p.add(outcomeSection(trace))
+	steps := section{header: []string{"Step", "Skill", "Status", "Attempts", "Time"}}
+	took := map[string]time.Duration{}
+	for _, event := range trace.Events {
+		took[event.Step] += event.Took
+	}
+	for _, step := range trace.Steps {
+		steps.rows = append(steps.rows, []string{step.ID, skillOrKind(step.Skill, step.Version, step.Kind), string(step.Status), strconv.Itoa(step.Attempts), rounded(took[step.ID])})
+	}
+	p.add(steps)
+	if style.Verbose {
+		p.add(eventSection(trace))
+	}
+	if trace.State == task.Done {
+		p.add(section{title: "Output", items: []item{{text: jsonvalue.Text(trace.Output)}}})
+	}
+	return draw(w, p, style)
+}
+
+func skillOrKind(skill, version string, kind task.NodeKind) string {
+	return cmp.Or(strings.TrimSpace(skill+" "+version), "("+string(kind)+")")
+}
+
+func rounded(d time.Duration) string { return d.Round(time.Millisecond).String() }
+
+func outcomeSection(trace *engine.Trace) section {
+	var s section
+	say := func(format string, args ...any) { s.items = append(s.items, item{text: fmt.Sprintf(format, args...)}) }
+	if report := trace.Failure; report != nil {
+		where := cmp.Or(trace.Workflow, "planning")
+		if report.Step != "" {
+			where = fmt.Sprintf("step %s, after %s", report.Step, phrase.Plural(report.Attempts, "attempt"))
+		}
+		say("%s: %s (%s)", where, report.String(), report.Class)
+		if reply, ok := trace.Data[report.Data].(string); ok {
+			s.items = append(s.items, item{text: "< " + reply, long: true})
+		}
+	}
+	if trace.Advice != "" {
+		say("%s", trace.Advice)
+	}
+	if trace.Question != nil {
+		s.items = append(s.items, questionItems(trace.Question)...)
+		say("Nobody could be asked. Start the task at a terminal, or give --approve for an approval that is due.")
+	}
+	for _, step := range trace.InDoubt {
+		say("step %s is in doubt: its write may have happened", step)
+	}
+	for _, notice := range trace.Notices {
+		say("step %s: %s", notice.Step, notice.Message)
+	}
+	return s
+}
+
+func questionItems(question *engine.Question) []item {
+	texts := []string{fmt.Sprintf("step %s needs a person (%s)", question.Step, question.Reason)}
+	if question.Failure != nil {
+		texts = append(texts, question.Failure.String())
+	}
+	if question.Subject != nil {
+		texts = append(texts, strings.TrimSpace(question.Skill+" "+jsonvalue.Text(question.Subject)))
+	}
+	if len(question.SideEffects) > 0 {
+		texts = append(texts, "side effects: "+strings.Join(question.SideEffects, ", "))
+	}
+	items := make([]item, len(texts))
+	for i, text := range texts {
+		items[i].text = text
+	}
+	return items
+}
+
+// WriteQuestion asks a person at a terminal. Nothing is cut: they must see exactly what they approve.
+func WriteQuestion(w io.Writer, question *engine.Question) error {
+	var out strings.Builder
+	for _, entry := range questionItems(question) {
+		fmt.Fprintln(&out, Plain(entry.text))
+	}
+	_, err := fmt.Fprintf(w, "%s%v? ", out.String(), question.Answers)
+	return err
+}
+
+func eventSection(trace *engine.Trace) section {
+	s := section{header: []string{"After", "Step", "Now", "Detail"}}
+	for _, event := range trace.Events {
+		detail := event.Data
+		if event.Failure != nil {
+			detail = event.Failure.String()
+		}
+		s.rows = append(s.rows, []string{rounded(event.At.Sub(trace.Events[0].At)), event.Step, event.To, detail})
+	}
+	for _, attempt := range trace.Attempts {
+		for _, call := range attempt.Exchanges {
+			s.items = append(s.items, item{text: fmt.Sprintf("%s #%d: %s: %d in %s %s", attempt.Step, attempt.Attempt, call.Target, call.Status, rounded(call.Took), call.Body)})
+		}
+	}
+	return s
+}
+
+// WriteWorkflow draws the steps of a workflow with the policy that each will get.
+func WriteWorkflow(w io.Writer, definition *workflow.Workflow, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, map[string]any{"format_version": jsonVersion, "dry_run": true, "worst_case_seconds": definition.WorstCase.Seconds(), "program": definition.Program})
+	}
+	s := section{header: []string{"Step", "Skill", "Scope", "Timeout", "Retries", "On failure"}}
+	for i, node := range definition.Program.Nodes {
+		row := []string{node.ID, skillOrKind(node.Skill, node.Version, node.Kind), "", "", "", string(node.OnFailure)}
+		if skill := definition.Steps[i].Skill; skill != nil {
+			row[2], row[4] = string(skill.Scope), strconv.Itoa(node.Retries)
+		}
+		if node.Timeout > 0 {
+			row[3] = node.Timeout.String()
+		}
+		s.rows = append(s.rows, row)
+	}
+	p := page{headline: fmt.Sprintf("%s takes at most %s, apart from waits for a person, a lock or a rate limit", definition.Program.Workflow, definition.WorstCase)}
+	p.add(s)
+	return draw(w, p, style)
+}
