@@ -92,10 +92,11 @@ func (f *Failure) Transient() bool {
 }
 
 // LeavesDoubt reports whether a write that failed in this way may still have happened.
-// Even a 503 may come from a proxy whose backend had already acted.
+// Even a 503 may come from a proxy whose backend had already acted, and a redirect that was not
+// followed may answer a write that landed.
 func (f *Failure) LeavesDoubt() bool {
 	switch f.Kind {
-	case Timeout, ConnectionLost, ServerError, Malformed, Crashed, Cancelled:
+	case Timeout, ConnectionLost, ServerError, Malformed, Crashed, Cancelled, Forbidden:
 		return true
 	default:
 		return false
