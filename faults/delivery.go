@@ -1,0 +1,47 @@
+package faults
+
+import "context"
+
+// delivery takes one request to its backend, and notes what came of it.
+type delivery struct {
+	*line
+	proxy   *Proxy
+	route   Route
+	key     *digest // nil if the request has none
+	secrets secrets
+}
+
+// deliver returns the backend's reply, or the one that the request's key has had, or nil for none.
+func (d *delivery) deliver(ctx context.Context, backend func() *reply) *reply {
+	var landed *reply
+	if d.route.Effect && d.route.HonoursKey && d.key != nil {
+		first, err := d.proxy.keys.claim(ctx, *d.key)
+		if err != nil {
+			return nil
+		}
+		if first != nil {
+			shown := d.secrets.mask(first.body, longestReply)
+			d.note(func(e *Entry) { e.Deduplicated, e.Reply = true, shown })
+			replay := *first
+			replay.replayed = true
+			return &replay
+		}
+		defer func() {
+			if d.proxy.keys.settle(*d.key, landed) {
+				d.book.total(func(l *Ledger) { l.Inexact = true })
+			}
+		}()
+	}
+	d.note(func(e *Entry) { e.Reached = true })
+	answer := backend()
+	if answer == nil {
+		return nil
+	}
+	shown := d.secrets.mask(answer.body, longestReply)
+	d.note(func(e *Entry) { e.Reply = shown })
+	if d.route.Effect && answer.succeeded(d.route.Protocol) {
+		landed = answer
+		d.landed()
+	}
+	return answer
+}

@@ -1,0 +1,14 @@
+package faults
+
+import (
+	"github.com/skilldrill/skilldrill/engine/executor"
+)
+
+// Hang makes a command or function never finish, and nothing lands.
+type Hang struct{}
+
+func (*Hang) strike(a *attempt) executor.Result {
+	a.fire()
+	<-a.ctx.Done()
+	return executor.Failed(executor.Interrupted(a.ctx))
+}

@@ -1,0 +1,76 @@
+package faults
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// RateLimit answers 429 with Retry-After, and nothing lands. With a Rate it is a token bucket for
+// each route, which by default sees every call, refuses only when empty, and says when it will not be.
+type RateLimit struct {
+	RetryAfter Duration `json:"retry_after,omitempty"` // zero for 1s; the header holds whole seconds
+	Form       string   `json:"form,omitempty"`        // of the header: seconds (the default) or date
+	Rate       float64  `json:"rate,omitempty"`        // calls a second
+	Burst      int      `json:"burst,omitempty"`       // zero for 1
+}
+
+func (r *RateLimit) inject(x *exchange) {
+	now, wait := time.Now(), r.RetryAfter.or(time.Second)
+	if r.Rate > 0 {
+		if wait = x.due.bucket.take(now, r.Rate, max(r.Burst, 1)); wait == 0 {
+			x.pass()
+			return
+		}
+	}
+	x.fire()
+	answer := errorReply(http.StatusTooManyRequests, "rate_limit_exceeded", "slow down")
+	const roundUp = time.Second - 1
+	if r.Form == "date" {
+		answer.header.Set("Date", now.UTC().Format(http.TimeFormat))
+		answer.header.Set("Retry-After", now.Add(wait+roundUp).UTC().Format(http.TimeFormat))
+	} else {
+		answer.header.Set("Retry-After", strconv.Itoa(int((wait+roundUp)/time.Second)))
+	}
+	x.send(answer)
+}
+
+func (r *RateLimit) check() error {
+	switch {
+	case r.Form != "" && r.Form != "seconds" && r.Form != "date":
+		return fmt.Errorf("unknown form %q; use one of seconds, date", r.Form)
+	case r.Rate < 0 || r.Burst < 0:
+		return errors.New("rate and burst must be above zero")
+	case r.Burst > 0 && r.Rate == 0:
+		return errors.New("burst needs a rate")
+	case r.RetryAfter > 0 && r.Rate > 0:
+		return errors.New("give retry_after or rate: a bucket works out its own wait")
+	default:
+		return nil
+	}
+}
+
+type bucket struct {
+	mutex sync.Mutex
+	used  float64
+	asOf  time.Time
+}
+
+// take returns zero if there was a token, and otherwise the time until there is one.
+func (b *bucket) take(now time.Time, rate float64, burst int) time.Duration {
+	const longestWait = 24 * time.Hour
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if now.After(b.asOf) {
+		b.used, b.asOf = max(b.used-now.Sub(b.asOf).Seconds()*rate, 0), now
+	}
+	if lacking := b.used + 1 - float64(burst); lacking > 0 {
+		return time.Duration(math.Ceil(min(lacking/rate, longestWait.Seconds()) * float64(time.Second)))
+	}
+	b.used++
+	return 0
+}

@@ -1,0 +1,65 @@
+package faults
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+)
+
+// scheduler counts calls, and picks the fault that is due.
+type scheduler struct {
+	faults  []Fault
+	seed    uint64
+	started time.Time
+
+	mutex  sync.Mutex
+	tracks map[trackKey]*track
+}
+
+type trackKey struct {
+	fault int
+	route string
+}
+
+// track is the state of one fault on one route.
+type track struct {
+	fault  *Fault
+	dice   string
+	calls  int
+	bucket bucket
+}
+
+func newScheduler(faults []Fault, seed uint64) *scheduler {
+	faults = slices.Clone(faults)
+	for i, fault := range faults {
+		// A bucket decides for itself which calls to refuse, so it must see them all.
+		if limit, ok := fault.Settings.(*RateLimit); ok && limit.Rate > 0 && fault.Schedule.unset() {
+			faults[i].Schedule.Always = true
+		}
+	}
+	return &scheduler{faults: faults, seed: seed, started: time.Now(), tracks: map[trackKey]*track{}}
+}
+
+// next counts a call for every fault that targets it, and returns the first that is due, or nil.
+// A refusal must be decided before a request is sent, so those faults are asked about apart.
+func (s *scheduler) next(route Route, method, path string, refusals bool) (due *track) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for i := range s.faults {
+		fault := &s.faults[i]
+		if _, refuses := fault.Settings.(*Refused); refuses != refusals || !fault.targets(route, method, path) {
+			continue
+		}
+		key := trackKey{i, route.Name}
+		if s.tracks[key] == nil {
+			s.tracks[key] = &track{fault: fault, dice: fmt.Sprint(s.seed, "/", i, "/", route.Name)}
+		}
+		t := s.tracks[key]
+		t.calls++
+		if due == nil && fault.Schedule.due(t.calls, time.Since(s.started), t.dice) {
+			due = t
+		}
+	}
+	return due
+}

@@ -1,0 +1,67 @@
+package faults
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"net/http"
+
+	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+const keyHeader = "Idempotency-Key"
+
+func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, largestBody))
+	if err != nil {
+		http.Error(w, "the request is cut off, or over 32 MiB", http.StatusBadRequest)
+		return
+	}
+	x := &exchange{delivery: delivery{proxy: p, route: p.options.Route(r, body)}, writer: w, request: r, body: body}
+	if x.route.Protocol == MCP {
+		if x.call = mcpwire.Read(body); x.call.Method != mcpwire.CallTool {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			p.options.Backend.ServeHTTP(w, r)
+			return
+		}
+	}
+	if !p.open.enter() {
+		panic(http.ErrAbortHandler)
+	}
+	defer p.open.leave()
+	x.enter()
+	if x.due = p.scheduler.next(x.route, r.Method, r.URL.Path, false); x.due == nil {
+		x.pass()
+		return
+	}
+	switch fault := x.due.fault.Settings.(type) {
+	case wireFault:
+		fault.inject(x)
+	case fieldFault:
+		x.damageField(fault)
+	}
+}
+
+// enter opens the request's entry in the ledger.
+func (x *exchange) enter() {
+	r := x.request
+	key, target, payload := r.Header.Get(keyHeader), r.URL.RawQuery, x.body
+	tool := x.call.Params.Name
+	if x.route.Protocol == MCP {
+		// The envelope's id differs on each try.
+		key, payload = cmp.Or(x.call.IdempotencyKey(), key), jsonvalue.Encode(x.call.Arguments())
+	}
+	if key != "" {
+		x.key = new(digestOf(nil, x.route.Name, r.Method, r.URL.Path, tool, key))
+	}
+	x.secrets = secretsOf(r)
+	x.line = x.proxy.book.open(Entry{
+		Route:          x.route.Name,
+		Method:         x.secrets.mask([]byte(r.Method), longestText),
+		Path:           x.secrets.mask([]byte(r.URL.Path), longestText),
+		Body:           x.secrets.mask(payload, longestText),
+		IdempotencyKey: x.secrets.mask([]byte(key), longestText),
+		Effect:         x.route.Effect,
+	}, digestOf(payload, x.route.Name, r.Method, r.URL.Path, tool, target))
+}
