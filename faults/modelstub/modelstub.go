@@ -64,10 +64,9 @@ func (m Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func readRequest(r *http.Request) (Request, error) {
-	type message struct{ Role, Content string }
 	var wire struct {
 		Model, Instructions string
-		Messages, Input     []message
+		Messages, Input     messages
 		Tools               []struct {
 			Tool
 			Function *Tool
@@ -80,10 +79,10 @@ func readRequest(r *http.Request) (Request, error) {
 	request := Request{Model: wire.Model, System: wire.Instructions, Body: body, HTTP: r}
 	for _, m := range append(wire.Messages, wire.Input...) {
 		switch m.Role {
-		case "system":
-			request.System = m.Content
+		case "system", "developer":
+			request.System = string(m.Content)
 		case "user":
-			request.Input = m.Content
+			request.Input = string(m.Content)
 		}
 	}
 	for _, tool := range wire.Tools {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -54,9 +55,16 @@ func (l *loader) file(path string) {
 	var written struct {
 		Routes []*document.Node `json:"routes"`
 		Model  []*document.Node `json:"model"`
+		Faults []*document.Node `json:"faults"`
+		Skills []Skill          `json:"skills"`
 	}
-	if l.decode(node, &written) && len(written.Routes)+len(written.Model) == 0 {
-		l.problems.Addf(problem.Position{Path: path}, "a stub file needs routes or model")
+	if l.decode(node, &written) && len(written.Routes)+len(written.Model)+len(written.Faults) == 0 && node.Get("skills") == nil {
+		l.problems.Addf(problem.Position{Path: path}, "a stub file needs routes, model or faults")
+	}
+	l.stubs = l.stubs.With(written.Skills...)
+	for _, item := range written.Faults {
+		fault, problems := faults.Decode(item)
+		l.stubs.faults, l.problems = append(l.stubs.faults, fault), append(l.problems, problems...)
 	}
 	for _, item := range written.Routes {
 		l.route(item)
@@ -71,10 +79,13 @@ func (l *loader) route(node *document.Node) {
 		Skill   string           `json:"skill"`
 		Method  string           `json:"method"`
 		Path    string           `json:"path"`
+		Effect  *bool            `json:"effect"`
+		Key     keyPolicy        `json:"idempotency_key"`
 		Replies []*document.Node `json:"replies"`
 	}
 	readable := l.decode(node, &written)
 	r := &route{at: node.At, address: address{skill: written.Skill, method: strings.ToUpper(written.Method), path: written.Path}}
+	r.effect, r.honoursKey, r.written = written.Effect, bool(written.Key), node.JSON()
 	for _, item := range written.Replies {
 		r.replies = append(r.replies, l.reply(item))
 	}
@@ -83,7 +94,7 @@ func (l *loader) route(node *document.Node) {
 	}
 	l.stubs.routes = append(l.stubs.routes, r)
 	if r.skill != "" {
-		l.stubs.written[r.skill] = append(l.stubs.written[r.skill], node.JSON())
+		l.stubs.written[r.skill] = append(l.stubs.written[r.skill], r.written)
 	}
 }
 

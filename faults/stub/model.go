@@ -1,6 +1,7 @@
 package stub
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -12,14 +13,20 @@ import (
 const modelPrefix = "/v1/"
 
 type modelReply struct {
-	Contains string  `json:"contains"`
-	Text     *string `json:"text"`
+	Contains  string          `json:"contains"`
+	Text      *string         `json:"text"`
+	Call      []string        `json:"call"`
+	Arguments json.RawMessage `json:"arguments"`
 }
 
 func (l *loader) modelReply(node *document.Node) {
 	var written modelReply
-	if l.decode(node, &written) && written.Text == nil {
-		l.problems.Addf(node.At, "a reply of the model needs text")
+	switch {
+	case !l.decode(node, &written), len(written.Call) > 0:
+	case written.Text == nil:
+		l.problems.Addf(node.At, "a reply of the model needs text or call")
+	case written.Arguments != nil:
+		l.problems.Addf(node.At, "arguments need a call")
 	}
 	l.stubs.model = append(l.stubs.model, written)
 	l.stubs.written[""] = append(l.stubs.written[""], node.JSON())
@@ -28,7 +35,11 @@ func (l *loader) modelReply(node *document.Node) {
 func (s *Stubs) complete(asked modelstub.Request) modelstub.Reply {
 	for _, candidate := range s.model {
 		if strings.Contains(asked.Input, candidate.Contains) || strings.Contains(asked.System, candidate.Contains) {
-			return modelstub.Reply{Text: *candidate.Text}
+			reply := modelstub.Reply{Calls: candidate.Call, Arguments: string(candidate.Arguments)}
+			if candidate.Text != nil {
+				reply.Text = *candidate.Text
+			}
+			return reply
 		}
 	}
 	// The prompt is not quoted, since it may hold sensitive fields.

@@ -1,7 +1,6 @@
 package stub
 
 import (
-	"io"
 	"net/http"
 	"slices"
 
@@ -30,13 +29,10 @@ func (r request) lookup(name string) (any, bool) {
 	}
 }
 
-func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
-	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, largestRequest))
-	if err != nil {
-		return request{}, err
-	}
+func readRequest(r *http.Request, raw []byte) request {
 	asked := request{path: r.URL.Path, query: map[string]any{}, body: map[string]any{}}
 	if len(raw) > 0 {
+		var err error
 		if asked.body, err = jsonvalue.Decode(raw); err != nil {
 			asked.body = string(raw)
 		}
@@ -50,7 +46,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
 			asked.query[name] = items[0]
 		}
 	}
-	return asked, nil
+	return asked
 }
 
 // has reports whether a field of the body holds at least what is wanted, or a parameter spells it.

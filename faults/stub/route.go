@@ -1,6 +1,8 @@
 package stub
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -24,8 +26,26 @@ func (a address) String() string {
 
 type route struct {
 	address
-	at      problem.Position
-	replies []reply
+	at         problem.Position
+	replies    []reply
+	effect     *bool // nil to go by the skill
+	honoursKey bool
+	written    json.RawMessage
+}
+
+// keyPolicy is true for a backend that honours Idempotency-Key.
+type keyPolicy bool
+
+func (k *keyPolicy) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "honoured", "honored":
+		*k = true
+	case "ignored":
+		*k = false
+	default:
+		return fmt.Errorf("unknown value %q; use one of honoured, ignored", text)
+	}
+	return nil
 }
 
 // find returns the first of the routes that fit best, or nil.

@@ -1,4 +1,9 @@
-// Package stub plays HTTP backends and a language model from replies declared in YAML.
+// Package stub plays HTTP backends, a language model and an MCP server from replies declared in YAML.
+//
+// To put faults in front of them:
+//
+//	stubs = stubs.With(skills...)
+//	proxy, err := faults.Listen(faults.Options{Backend: stubs, Route: stubs.Route, Faults: stubs.Faults()})
 package stub
 
 import (
@@ -7,6 +12,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -14,14 +20,30 @@ import (
 type Stubs struct {
 	routes []*route
 	model  []modelReply
+	faults []faults.Fault
+	skills map[string]Skill
 	// written holds the declarations as JSON, by skill, with the model's under "".
 	written map[string][]json.RawMessage
 }
 
-// Serves reports whether a route names the skill.
+// Serves reports whether a route names the skill, or With gave it a reply.
 func (s *Stubs) Serves(skill string) bool {
-	return skill != "" && slices.ContainsFunc(s.routes, func(r *route) bool { return r.skill == skill })
+	return s.skills[skill].Reply != nil || skill != "" && slices.ContainsFunc(s.routes, func(r *route) bool { return r.skill == skill })
 }
+
+// Empty reports whether there is no route, no model and no supplied reply. Such stubs answer any
+// path with 200 and JSON, as AnyRoute: anything but GET or HEAD is an effect, and keys are honoured.
+func (s *Stubs) Empty() bool {
+	for _, skill := range s.skills {
+		if skill.Reply != nil {
+			return false
+		}
+	}
+	return len(s.routes) == 0 && !s.HasModel()
+}
+
+// Faults returns those declared under faults. The stubs do not inject them: a faults.Proxy does.
+func (s *Stubs) Faults() []faults.Fault { return slices.Clone(s.faults) }
 
 // Skills returns each skill that a route names, with the place of its first route.
 func (s *Stubs) Skills() map[string]problem.Position {
