@@ -1,9 +1,11 @@
 package golden
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -13,73 +15,70 @@ import (
 // stubHash identifies the declared stub of a skill, or of the model for "".
 func (s *Suite) Bind(library *workflow.Library, stubHash func(skill string) string) error {
 	var problems problem.List
-	s.Cases = slices.DeleteFunc(s.Cases, func(c Case) bool {
+	for i := range s.Cases {
+		c := &s.Cases[i]
 		if c.Task == nil {
-			return false
+			continue
 		}
-		mistakes := c.Task.bind(library, stubHash, c.Source)
-		if len(mistakes) > 0 && c.Task.lenient && library.Find(c.Task.Target).Executor == nil {
-			// Another tool's tests must not stop a routing run.
-			s.Warnings.Addf(problem.Position{Path: c.Source.Path}, "not run: %s", mistakes[0].Message)
-			return true
+		r := &reach{Task: c.Task, library: library}
+		problems = append(problems, r.explore(c.Source)...)
+		if r.settle(stubHash); r.Private {
+			c.Input = "" // records and baselines store it, and the text may fill a sensitive field
 		}
-		problems = append(problems, mistakes...)
-		return false
-	})
+	}
 	return problems.Err()
 }
 
 // reach is what a case can get to, given its stubs.
 type reach struct {
 	*Task
-	steps  []string // paths, ids and skill names, as stubs and approvals may spell them
-	skills []*workflow.Skill
+	library *workflow.Library
+	names   []string // paths, ids and skills, as a case may spell them
+	skills  []*workflow.Skill
+	called  []string // the skills that no stub of the case stands in for
+	replans bool
 }
 
-func (t *Task) bind(library *workflow.Library, stubHash func(string) string, at problem.Position) problem.List {
-	var problems problem.List
-	r := &reach{Task: t}
-	if t.Target == "" {
-		if t.UsesModel = true; t.request.Text == "" {
-			problems.Addf(at, "a case that is planned needs the user's text as its input")
+// subject is what the case is meant to run. It is empty when a planner may choose anything.
+func (r *reach) subject() string {
+	if r.request.Planner == engine.ByRouter {
+		return r.expect.workflow
+	}
+	return r.Target
+}
+
+func (r *reach) explore(at problem.Position) (problems problem.List) {
+	names := r.library.Catalogue.Names()
+	if r.UsesModel = r.Target == ""; r.UsesModel && r.request.Text == "" {
+		problems.Addf(at, "a case that is planned needs the user's text as its input")
+	}
+	if r.expect.workflow != "" && r.request.Planner != engine.ByRouter {
+		problems.Addf(r.expect.at, "expect: workflow says what the router should choose, so it needs `plan: router`")
+	}
+	switch skill := r.library.Find(r.subject()); {
+	case r.subject() == "":
+		for _, name := range names {
+			r.visit(r.library.Find(name), name, "")
 		}
-		for _, name := range library.Catalogue.Names() {
-			r.visit(library.Find(name), name, "")
-		}
-	} else {
-		skill := library.Find(t.Target)
-		definition, err := library.Alone(skill, t.request.Alone)
+	case skill == nil:
+		problems.Addf(r.expect.at, "%q names no workflow or skill%s", r.subject(), problem.Suggest(r.subject(), names))
+		return problems
+	default:
+		definition, err := r.library.Alone(skill, r.request.Alone)
 		if problems.Add(at, err); err != nil {
 			return problems
 		}
 		r.skills = []*workflow.Skill{skill}
 		r.walk(definition, "")
-		problems = t.checkNames(r, definition)
 	}
-	var depends strings.Builder
-	for _, skill := range r.skills {
-		t.Uses = append(t.Uses, skill.Name)
-		t.Private = t.Private || skill.Input.HasSensitive() || skill.Output.HasSensitive()
-		if depends.WriteString(stubHash(skill.Name)); t.Target == "" {
-			depends.WriteString(skill.Hash())
-		}
-		if skill.Manifest != nil {
-			depends.WriteString(skill.Digest())
-		}
-	}
-	if t.UsesModel {
-		depends.WriteString(stubHash(""))
-	}
-	slices.Sort(t.Uses)
-	t.Uses, t.Depends = slices.Compact(t.Uses), digest(depends.String(), idLength)
-	return problems
+	return append(problems, r.checkNames()...)
 }
 
 func (r *reach) walk(definition *workflow.Workflow, path string) {
 	for i, step := range definition.Steps {
 		node := &definition.Program.Nodes[i]
-		r.steps = append(r.steps, path+node.ID, node.ID)
-		r.UsesModel = r.UsesModel || node.OnFailure == task.Replan
+		r.names = append(r.names, path+node.ID, node.ID)
+		r.replans = r.replans || node.OnFailure == task.Replan
 		if step.Skill != nil {
 			r.visit(step.Skill, node.ID, path)
 		}
@@ -87,40 +86,81 @@ func (r *reach) walk(definition *workflow.Workflow, path string) {
 }
 
 func (r *reach) visit(skill *workflow.Skill, id, path string) {
-	r.steps = append(r.steps, skill.Name)
+	r.names = append(r.names, skill.Name)
 	if !slices.Contains(r.skills, skill) {
 		r.skills = append(r.skills, skill)
 	}
-	if find(r.stubs, path+id, skill.Name) != nil {
+	if r.stubFor(path+id, skill.Name) != nil {
 		return
 	}
+	r.called = append(r.called, skill.Name)
 	if r.UsesModel = r.UsesModel || skill.AsksModel(); skill.Inner != nil {
 		r.walk(skill.Inner, path+id+"/")
 	}
 }
 
-func (t *Task) checkNames(r *reach, definition *workflow.Workflow) problem.List {
-	var problems problem.List
-	replans := slices.ContainsFunc(definition.Program.Nodes, func(n task.Node) bool { return n.OnFailure == task.Replan })
-	check := func(what, name string, at problem.Position) {
-		if !replans && !slices.Contains(r.steps, name) {
-			problems.Addf(at, "%s: %s has no step or skill %q%s", what, t.Target, name, problem.Suggest(name, slices.Compact(slices.Sorted(slices.Values(r.steps)))))
+// settle fills in the fields of the task that follow from its reach.
+func (r *reach) settle(stubHash func(string) string) {
+	if r.subject() != "" {
+		for _, skill := range r.skills {
+			r.Uses = append(r.Uses, skill.Name)
+		}
+		r.Uses = slices.Compact(slices.Sorted(slices.Values(r.Uses)))
+	}
+	var depends strings.Builder
+	for _, name := range r.library.Catalogue.Names() {
+		if r.replans { // a new plan may use any skill
+			r.visit(r.library.Find(name), name, "")
+		}
+		if r.replans || r.Target == "" { // a planner reads every listing
+			depends.WriteString(r.library.Find(name).Hash())
 		}
 	}
-	for _, stub := range t.stubs {
+	for _, skill := range r.skills {
+		r.Private = r.Private || skill.Input.HasSensitive() || skill.Output.HasSensitive()
+		for _, wanted := range []*any{r.expect.subset, r.expect.exact} {
+			if wanted != nil {
+				r.hidden = append(r.hidden, skill.Output.Sensitive(*wanted)...)
+			}
+		}
+		if skill.Manifest != nil {
+			depends.WriteString(skill.Digest())
+		}
+	}
+	for _, name := range r.called {
+		if depends.WriteString(stubHash(name)); r.library.Find(name).AsksModel() {
+			depends.WriteString(stubHash(""))
+		}
+	}
+	if r.replans || r.request.Planner == engine.ByModel {
+		r.UsesModel = true
+		depends.WriteString(stubHash(""))
+	}
+	r.Depends = digest(depends.String(), idLength)
+}
+
+// checkNames finds the typos that would leave a stub unused, or an expectation empty.
+func (r *reach) checkNames() (problems problem.List) {
+	known := slices.Compact(slices.Sorted(slices.Values(r.names)))
+	check := func(what, name string, at problem.Position) {
+		if !slices.Contains(known, name) && (!r.replans || r.library.Find(name) == nil) {
+			problems.Addf(at, "%s: %s has no step or skill %q%s", what, cmp.Or(r.subject(), "the project"), name, problem.Suggest(name, known))
+		}
+	}
+	for _, stub := range slices.Concat(r.stubs, r.fileStubs) {
 		check("stubs", stub.name, stub.at)
 	}
-	for _, approval := range t.approvals {
+	for _, approval := range r.approvals {
 		check("approvals", approval.name, approval.at)
 	}
-	for _, step := range t.expect.steps {
-		check("steps", step, t.expect.at)
+	for _, step := range r.expect.steps {
+		check("steps", step, r.expect.at)
 	}
-	for step := range t.expect.attempts {
-		check("attempts", step, t.expect.at)
+	for step := range r.expect.attempts {
+		check("attempts", step, r.expect.at)
 	}
-	if step := t.expect.failure.Step; step != "" {
-		check("failure", step, t.expect.at)
+	if step := r.expect.failure.Step; step != "" {
+		check("failure", step, r.expect.at)
 	}
 	return problems
 }

@@ -62,6 +62,11 @@ func (l *loader) read(path string) error {
 	if !hasCaseExtension(path) {
 		return problem.New(problem.Position{Path: path}, "not a kind of case file; save it as one of %s", strings.Join(caseExtensions(), ", "))
 	}
+	if skill := l.inertOwner(path); skill != nil && isExecutionTests(filepath.Base(path)) {
+		// Another tool's tests, in whatever shape, must not stop a routing run.
+		l.Warnings.Addf(problem.Position{Path: path}, "not run: %s can be routed to but not executed, since it has no executor", skill.Name)
+		return nil
+	}
 	text, err := textfile.Read(path)
 	if err != nil {
 		return err

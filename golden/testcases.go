@@ -8,6 +8,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/schema"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 func firstKey(node *document.Node, keys ...string) *document.Node {
@@ -15,6 +17,15 @@ func firstKey(node *document.Node, keys ...string) *document.Node {
 		if value := node.Get(key); value != nil {
 			return value
 		}
+	}
+	return nil
+}
+
+// inertOwner returns the skill whose folder holds a file, if that skill cannot be executed.
+func (l *loader) inertOwner(path string) *skills.Skill {
+	owner, _ := l.search.folders.owner(path)
+	if skill := l.labels.catalogue.Find(owner); skill != nil && (skill.Manifest == nil || skill.Manifest.Executor == nil) {
+		return skill
 	}
 	return nil
 }
@@ -40,7 +51,7 @@ func (l *loader) testCase(node *document.Node) {
 	}
 	t := l.newTask(node, taskDefaults{})
 	l.taskInput(t, input)
-	t.lenient, t.expect = true, l.foreignExpectation(node)
+	t.expect = l.foreignExpectation(node, l.labels.catalogue.Find(t.Target))
 	t.Hash = digest(t.Target+canonical(node), idLength)
 	c := Case{Source: node.At, Task: t}
 	if name := firstKey(node, "id", "name"); name != nil {
@@ -53,12 +64,14 @@ func (l *loader) testCase(node *document.Node) {
 }
 
 // foreignExpectation takes the expected value for the data, unless it is a whole {status, data, error} result.
-func (l *loader) foreignExpectation(node *document.Node) expectation {
+func (l *loader) foreignExpectation(node *document.Node, skill *skills.Skill) expectation {
 	expected := firstKey(node, "expected_output", "expected", "expect", "output", "expected_data")
 	status, fails := node.Get("expected_status"), firstKey(node, "expected_error", "expect_error", "should_fail")
-	if given := expected.Get("status"); given != nil && slices.Contains([]string{"success", "error"}, given.Text) &&
-		!slices.ContainsFunc(expected.Fields, func(f document.Field) bool { return !slices.Contains([]string{"status", "data", "error"}, f.Key) }) {
-		status, expected = given, expected.Get("data")
+	if expected == nil && status == nil && fails == nil {
+		l.Warnings.Addf(node.At, "the case has no expected_output, so it checks only that the skill succeeds")
+	}
+	if isWholeResult(expected, skill) {
+		status, expected = expected.Get("status"), expected.Get("data")
 	}
 	for _, field := range node.Fields {
 		known := []string{"expected_output", "expected", "expect", "expected_data", "expected_status", "expected_error", "expect_error"}
@@ -67,8 +80,7 @@ func (l *loader) foreignExpectation(node *document.Node) expectation {
 			l.problems.Addf(field.At, "%s cannot be checked%s", field.Key, problem.Suggest(field.Key, known))
 		}
 	}
-	if status != nil && !slices.Contains([]string{"success", "ok"}, strings.ToLower(status.Text)) ||
-		fails != nil && fails.Kind != document.Null && fails.Text != "false" {
+	if l.meansFailure(status) || fails != nil && !isBlank(fails) && !strings.EqualFold(fails.Text, "false") {
 		return expectation{fails: true}
 	}
 	e := expectation{state: task.Done, degraded: new(false)}
@@ -76,4 +88,25 @@ func (l *loader) foreignExpectation(node *document.Node) expectation {
 		e.subset = new(l.value(expected))
 	}
 	return e
+}
+
+func isWholeResult(expected *document.Node, skill *skills.Skill) bool {
+	if skill != nil && skill.Manifest != nil && slices.Contains(schema.ShapeOf(skill.Manifest.OutputSchema).Fields(), "status") {
+		return false // the status is the skill's own data
+	}
+	return expected.Get("status") != nil && slices.Contains([]string{"success", "error"}, expected.Get("status").Text) &&
+		!slices.ContainsFunc(expected.Fields, func(f document.Field) bool { return !slices.Contains([]string{"status", "data", "error"}, f.Key) })
+}
+
+// meansFailure refuses a status that it does not know: taken for a failure, it would pass a broken skill.
+func (l *loader) meansFailure(status *document.Node) bool {
+	if status == nil || isBlank(status) {
+		return false
+	}
+	successes, failures := []string{"success", "ok"}, []string{"error", "failed", "failure"}
+	word, known := strings.ToLower(strings.TrimSpace(status.Text)), slices.Concat(successes, failures)
+	if !slices.Contains(known, word) {
+		l.problems.Addf(status.At, "unknown status %q%s", status.Text, problem.Suggest(status.Text, known))
+	}
+	return slices.Contains(failures, word)
 }

@@ -31,6 +31,9 @@ func Assess(run *record.Run) *Result {
 	if run.Resumed > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))
 	}
+	if run.Live {
+		result.Notes = append(result.Notes, "Live: real backends were reached in place of the declared stubs.")
+	}
 	if run.Selection.Changed != nil {
 		result.Notes = append(result.Notes, notesOnChanges(run)...)
 	}
@@ -43,7 +46,8 @@ func Assess(run *record.Run) *Result {
 // notesOnChanges says why --changed chose its cases. A removed skill takes its own cases with it, so it is named apart.
 func notesOnChanges(run *record.Run) []string {
 	changed := run.Selection.Changed
-	var notes, present, removed []string
+	var notes, removed []string
+	present := slices.Clone(changed.Redefined)
 	for _, name := range changed.Skills {
 		if slices.ContainsFunc(run.Skills, func(s record.Skill) bool { return s.Name == name && !s.Hidden }) {
 			present = append(present, name)
@@ -63,16 +67,31 @@ func notesOnChanges(run *record.Run) []string {
 	return notes
 }
 
+func isRouted(c golden.Case) bool { return c.Task == nil || c.Task.Target == "" }
+
+func notesOnBuiltin(run *record.Run) (notes []string) {
+	if slices.ContainsFunc(run.Cases, isRouted) {
+		notes = append(notes, builtinCaveat)
+	}
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
+		notes = append(notes, "On builtin, only the stubs answer a step's prompt; --model tries it on a language model.")
+	}
+	return notes
+}
+
 func notesOn(run *record.Run, model *summary.Model) []string {
 	if model.Definition.Builtin() {
-		if !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task == nil || c.Task.Target == "" }) {
-			return nil
-		}
-		return []string{builtinCaveat}
+		return notesOnBuiltin(run)
 	}
 	var notes []string
 	if model.Cached > 0 {
-		notes = append(notes, fmt.Sprintf("%s: %d of %d replies were reused from the cache.", model.Name, model.Cached, model.Trials+model.ExtraTrials))
+		asked := model.Trials + model.ExtraTrials
+		for _, result := range model.Results {
+			if result.Task != nil && !result.Task.UsesModel {
+				asked -= result.Trials
+			}
+		}
+		notes = append(notes, fmt.Sprintf("%s: %d of %d replies were reused from the cache.", model.Name, model.Cached, max(asked, model.Cached)))
 	}
 	if len(model.Served) > 1 {
 		notes = append(notes, fmt.Sprintf("%s was served by more than one model: %s.", model.Name, phrase.List(model.Served, 4)))
@@ -85,7 +104,7 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 			listed += len(skill.Name) + len(skill.Description)
 		}
 	}
-	if read := model.MostInputTokens; read > 0 && read*mostBytesInAToken < listed {
+	if read := model.MostInputTokens; read > 0 && read*mostBytesInAToken < listed && slices.ContainsFunc(run.Cases, isRouted) {
 		notes = append(notes, fmt.Sprintf("%s read at most %d tokens of a catalogue of %d bytes, so its server may be cutting the prompt or ignoring the tools.", model.Name, read, listed))
 	}
 	return notes

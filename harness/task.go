@@ -3,18 +3,15 @@ package harness
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/route"
-	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // NewEngine returns an engine for real tasks, on the project's first language model if it has one.
@@ -47,7 +44,7 @@ func useModel(config *engine.Config, models []project.Model) error {
 	listings := config.Library.Catalogue.Listings()
 	i := slices.IndexFunc(models, func(m project.Model) bool { return !m.Builtin() })
 	if i < 0 {
-		config.Router = lazyBuiltin{listings: config.Library}
+		config.Router = lazyBuiltin{listings}
 		return nil
 	}
 	chosen := models[i]
@@ -67,10 +64,10 @@ func useModel(config *engine.Config, models []project.Model) error {
 }
 
 // lazyBuiltin learns the catalogue only if a task is routed.
-type lazyBuiltin struct{ listings *workflow.Library }
+type lazyBuiltin struct{ listings []skills.Listing }
 
 func (b lazyBuiltin) Route(ctx context.Context, request string) (route.Decision, error) {
-	return route.NewBuiltin(b.listings.Catalogue.Listings()).Route(ctx, request)
+	return route.NewBuiltin(b.listings).Route(ctx, request)
 }
 
 type unusable struct{ why error }
@@ -81,31 +78,4 @@ func (u unusable) Route(context.Context, string) (route.Decision, error) {
 
 func (u unusable) Complete(context.Context, string, bool) (string, *failure.Failure) {
 	return "", failure.New(failure.Misconfigured, "%v", u.why)
-}
-
-// NarrowToSmokeTest keeps of a plan the skill cases of what a task may run: those tagged smoke,
-// or all of a skill's if none is. It reports whether any is left.
-func (plan *Plan) NarrowToSmokeTest(definition *workflow.Workflow) bool {
-	run := plan.Run
-	uses, tagged := map[string]bool{}, map[string]bool{}
-	for i := 0; definition != nil && i < len(definition.Steps); i++ {
-		if skill := definition.Steps[i].Skill; skill != nil {
-			for _, part := range skill.Parts() {
-				uses[part.Name] = true
-			}
-		}
-	}
-	isSmoke := func(c golden.Case) bool {
-		return slices.ContainsFunc(c.Tags, func(tag string) bool { return strings.EqualFold(tag, "smoke") })
-	}
-	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool {
-		return c.Kind() != golden.SkillCase || definition != nil && !uses[c.Task.Target]
-	})
-	for _, c := range run.Cases {
-		tagged[c.Task.Target] = tagged[c.Task.Target] || isSmoke(c)
-	}
-	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool { return tagged[c.Task.Target] && !isSmoke(c) })
-	run.Selection.Filter, run.Gates = "a smoke test", record.Gates{}
-	run.Inputs = record.HashInputs(run)
-	return len(run.Cases) > 0
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/internal/phrase"
@@ -26,7 +27,7 @@ func WriteHistory(w io.Writer, table *history.Table, style Style) error {
 	}
 	p := page{
 		headline: "Accuracy of each skill version on each model, over " + phrase.Plural(table.Runs, "run"),
-		subtitle: "A cell is the newest whole run of that pair; FT counts false triggers, and * marks cases left out or unanswered.",
+		subtitle: "A cell is the newest whole run of that pair; FT counts false triggers, OK its own tasks that went as expected, and * marks cases left out or unanswered.",
 	}
 	p.add(s)
 	return draw(w, p, style)
@@ -36,10 +37,17 @@ func historyCell(cell history.Cell) string {
 	if cell.Run == "" {
 		return "-"
 	}
-	text := counts(cell.Accuracy)
-	if cell.FalseTriggers.Total > 0 {
-		text += fmt.Sprintf(", FT %d/%d", cell.FalseTriggers.Hits, cell.FalseTriggers.Total)
+	var parts []string
+	if cell.Accuracy.Total > 0 || cell.Success == nil {
+		parts = append(parts, counts(cell.Accuracy))
 	}
+	if cell.FalseTriggers.Total > 0 {
+		parts = append(parts, fmt.Sprintf("FT %d/%d", cell.FalseTriggers.Hits, cell.FalseTriggers.Total))
+	}
+	if cell.Success != nil {
+		parts = append(parts, fmt.Sprintf("OK %d/%d", cell.Success.Hits, cell.Success.Total))
+	}
+	text := strings.Join(parts, ", ")
 	if cell.Partial {
 		text += " *"
 	}

@@ -62,7 +62,7 @@ func (s *junitSuite) add(c junitCase, status gate.Status, note *junitNote) {
 // by them. A miss that the gates tolerate is therefore shown as skipped.
 func writeJUnit(w io.Writer, result *harness.Result) error {
 	gates := junitSuite{Name: "gates"}
-	worst := map[string]gate.Status{}
+	worst, tasks := map[string]gate.Status{}, map[[2]string]gate.Gate{}
 	for _, g := range result.Verdict.Gates {
 		if _, seen := worst[g.Model]; !seen {
 			worst[g.Model] = g.Status
@@ -71,11 +71,15 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		if g.Test != nil {
 			note.Text = strings.Join(append(explanation(result, g.Test, roomFor(Style{Format: Markdown})), note.Text), "\n")
 		}
+		if g.OfTask() { // it is shown once, as its case
+			tasks[[2]string{g.Model, g.Case}] = g
+			continue
+		}
 		gates.add(junitCase{Class: strings.TrimSuffix("gates."+g.Model, "."), Name: g.Title()}, g.Status, note)
 	}
 	all := junitSuites{Name: "skilldrill", Suites: []junitSuite{gates}}
 	for i := range result.Models {
-		all.Suites = append(all.Suites, junitCases(&result.Models[i], worst[result.Models[i].Name]))
+		all.Suites = append(all.Suites, junitCases(&result.Models[i], worst[result.Models[i].Name], tasks))
 	}
 	for _, suite := range all.Suites {
 		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
@@ -87,11 +91,15 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 	return err
 }
 
-func junitCases(model *summary.Model, verdict gate.Status) junitSuite {
+func junitCases(model *summary.Model, verdict gate.Status, tasks map[[2]string]gate.Gate) junitSuite {
 	suite := junitSuite{Name: model.Name}
 	for i := range model.Results {
 		r := &model.Results[i]
 		entry := junitCase{Class: "cases." + model.Name, Name: r.ID}
+		if g, gated := tasks[[2]string{model.Name, r.ID}]; gated {
+			suite.add(entry, g.Status, &junitNote{Message: g.Detail, Text: g.Source.String()})
+			continue
+		}
 		if r.Tally.Passes() {
 			suite.add(entry, gate.Pass, nil)
 			continue

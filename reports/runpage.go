@@ -146,9 +146,6 @@ func expectation(c *golden.Case) string {
 }
 
 func describeMiss(miss *summary.Result) string {
-	if miss.Task != nil {
-		return miss.ID + ": " + miss.Detail
-	}
 	text := fmt.Sprintf("%s: expected %s", miss.Kind, expectation(miss.Case))
 	if miss.Kind == summary.WrongSkill || miss.Kind == summary.FalseTrigger {
 		text += ", got " + miss.Got

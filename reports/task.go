@@ -105,6 +105,9 @@ func WriteQuestion(w io.Writer, question *engine.Question) error {
 	for _, entry := range questionItems(question) {
 		fmt.Fprintln(&out, Plain(entry.text))
 	}
+	if question.Failure != nil {
+		fmt.Fprintln(&out, "JSON after the answer stands for the step's result.")
+	}
 	_, err := fmt.Fprintf(w, "%s%v? ", out.String(), question.Answers)
 	return err
 }
@@ -120,7 +123,11 @@ func eventSection(trace *engine.Trace) section {
 	}
 	for _, attempt := range trace.Attempts {
 		for _, call := range attempt.Exchanges {
-			s.items = append(s.items, item{text: fmt.Sprintf("%s #%d: %s: %d in %s %s", attempt.Step, attempt.Attempt, call.Target, call.Status, rounded(call.Took), call.Body)})
+			target := call.Target
+			if call.Status != 0 {
+				target += ": " + strconv.Itoa(call.Status)
+			}
+			s.items = append(s.items, item{text: fmt.Sprintf("%s #%d: %s in %s %s", attempt.Step, attempt.Attempt, target, rounded(call.Took), call.Body)})
 		}
 	}
 	return s

@@ -13,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -55,11 +56,23 @@ func (p *person) attend(ctx context.Context, running *engine.Task) {
 			if !open {
 				return
 			}
-			if err := running.Decide(ctx, task.Answer(strings.ToLower(strings.TrimSpace(line))), p.name, nil); err != nil {
+			if err := p.decide(ctx, running, line); err != nil {
 				p.complain("error", err)
 			}
 		}
 	}
+}
+
+// decide takes an answer, and after it any JSON that is to stand for the step's result.
+func (p *person) decide(ctx context.Context, running *engine.Task, line string) (err error) {
+	answer, given, _ := strings.Cut(strings.TrimSpace(line), " ")
+	var data any
+	if given != "" {
+		if data, err = jsonvalue.Decode([]byte(given)); err != nil {
+			return fmt.Errorf("only JSON may follow the answer: %w", err)
+		}
+	}
+	return running.Decide(ctx, task.Answer(strings.ToLower(answer)), p.name, data)
 }
 
 // lines reads in the background, so that Ctrl-C is not stuck behind a read.

@@ -72,7 +72,10 @@ func (s *taskStart) setInput(text string) error {
 	case string:
 		s.request.Text = value
 	default:
-		return errors.Join(errors.New("not a JSON object; plain text goes in --text"), err)
+		if err != nil {
+			return fmt.Errorf("not JSON (%w); plain text goes in --text", err)
+		}
+		return errors.New("not a JSON object; plain text goes in --text")
 	}
 	return nil
 }
@@ -114,14 +117,9 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 }
 
 func (s *taskStart) smokeTest(ctx context.Context, w *world, definition *workflow.Workflow) error {
-	request := harness.Request{Flags: s.Flags}
-	request.Baseline = project.None
-	plan, err := harness.NewPlan(ctx, request, w.getenv, w.now())
+	plan, err := harness.PlanSmokeTest(ctx, s.Flags, definition, w.getenv, w.now())
 	if err != nil {
 		return err
-	}
-	if !plan.NarrowToSmokeTest(definition) {
-		return errors.New("no skill of this task has cases to smoke test")
 	}
 	result, _, err := carryOut(ctx, w, plan)
 	if result == nil || result.Verdict.Status == gate.Pass {

@@ -49,6 +49,7 @@ func narrow(run, before *record.Run, ref string) {
 			found.Untested = append(found.Untested, edit.Skill)
 		}
 	}
+	noteRedefined(found, run, before)
 	if found.Everything != "" {
 		return
 	}
@@ -64,6 +65,19 @@ func narrow(run, before *record.Run, ref string) {
 		}
 		return !named && !edited(known[c.ID], &c)
 	})
+}
+
+func noteRedefined(found *record.Changed, run, before *record.Run) {
+	for _, skill := range run.Skills {
+		same := slices.ContainsFunc(before.Skills, func(old record.Skill) bool { return old.Name == skill.Name && old.Definition == skill.Definition })
+		if same || skill.Definition == "" || slices.Contains(found.Skills, skill.Name) {
+			continue
+		}
+		found.Redefined = append(found.Redefined, skill.Name)
+		if !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil && c.Names(skill.Name) }) {
+			found.Untested = append(found.Untested, skill.Name)
+		}
+	}
 }
 
 // stale reports whether anything that a skill or workflow case runs has changed, however far upstream.

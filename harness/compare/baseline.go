@@ -23,13 +23,14 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 		baseline.Cases[i] = record.BaselineCase{ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Answers: map[string]map[string]int{}}
 		if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines
 			baseline.Cases[i].Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel}
+			baseline.Cases[i].Pass = c.Pass
 		}
 	}
 	for _, model := range models {
 		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint})
 		for i := range model.Rows {
 			answers := map[string]int{}
-			for repeat := range run.Repeat {
+			for repeat := range model.Results[i].Trials {
 				answers[record.AnswerTo(&run.Cases[i], model.Rows[i].Trial(repeat).Answer())]++
 			}
 			baseline.Cases[i].Answers[model.Name] = answers

@@ -72,8 +72,8 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 		if before == nil {
 			continue
 		}
-		pairs := pairTrials(run, model.Rows, earlier, before.Name)
-		compared := Model{Name: model.Name, BaselineName: before.Name, Paired: len(pairs), Changes: modelChanges(before, model), Flips: flips(run, pairs)}
+		pairs := pairTrials(run, model, earlier, before.Name)
+		compared := Model{Name: model.Name, BaselineName: before.Name, Paired: len(pairs), Changes: modelChanges(before, model), Flips: flips(pairs)}
 		compared.Tests = scopes(run, pairs)
 		if model.Definition.Builtin() {
 			judgeByTolerance(run, compared.Tests)
@@ -166,6 +166,7 @@ func (c *Comparison) pairModels(run *record.Run) map[string]*record.BaselineMode
 type pair struct {
 	*golden.Case
 	before, after []answered // after is by repeat, confirmation trials included
+	rated         int        // how many of after count in the rates
 }
 
 type answered struct {
@@ -174,20 +175,20 @@ type answered struct {
 	ran bool
 }
 
-func pairTrials(run *record.Run, rows []summary.Row, earlier map[string]*record.BaselineCase, model string) []*pair {
+func pairTrials(run *record.Run, now *summary.Model, earlier map[string]*record.BaselineCase, model string) []*pair {
 	var pairs []*pair
-	for i := range rows {
-		row := &rows[i]
+	for i := range now.Rows {
+		row := &now.Rows[i]
 		before := earlier[row.Case.ID]
 		if before == nil || len(before.Answers[model]) == 0 {
 			continue
 		}
-		p := &pair{Case: row.Case}
+		p := &pair{Case: row.Case, rated: now.Results[i].Trials}
 		for _, counted := range summary.MostFirst(before.Answers[model]) {
 			answer := record.ParseAnswer(counted.Name)
 			p.before = append(p.before, slices.Repeat([]answered{{answer, p.Score(answer, run.Neutral), true}}, counted.Count)...)
 		}
-		for repeat := range max(run.Repeat, len(row.Trials)) {
+		for repeat := range max(p.rated, len(row.Trials)) {
 			trial := row.Trial(repeat)
 			p.after = append(p.after, answered{trial.Answer(), p.Score(trial.Answer(), run.Neutral), trial != nil})
 		}

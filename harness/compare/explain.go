@@ -18,11 +18,11 @@ type Flip struct {
 }
 
 // flips lists the worse cases first.
-func flips(run *record.Run, pairs []*pair) []Flip {
+func flips(pairs []*pair) []Flip {
 	correct := Test{Measure: Accuracy}
 	worse, better := []Flip{}, []Flip{}
 	for _, p := range pairs {
-		now := p.after[:run.Repeat]
+		now := p.after[:p.rated]
 		before, after := correct.tally(p.before), correct.tally(now)
 		if before.Passes() && after.Fails() {
 			worse = append(worse, Flip{Case: p.Case, Worse: true, Was: correct.commonest(p, p.before, true), Now: correct.commonest(p, now, false)})
@@ -59,14 +59,14 @@ func (t *Test) explain(run *record.Run, model string) {
 	var before, after summary.Group
 	takers := map[string]int{}
 	for _, p := range t.pairs {
-		was, now := t.tally(p.before), t.tally(p.after[:run.Repeat])
+		was, now := t.tally(p.before), t.tally(p.after[:p.rated])
 		before.Add(was)
 		after.Add(now)
 		if lost := fall(was, now); lost < 0 {
 			t.Better++
 		} else if lost > 0 {
 			t.Worse++
-			takers[t.commonest(p, p.after[:run.Repeat], false)]++
+			takers[t.commonest(p, p.after[:p.rated], false)]++
 		}
 	}
 	t.Cases, t.Takers = len(t.pairs), summary.MostFirst(takers)

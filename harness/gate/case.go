@@ -29,6 +29,13 @@ func caseGates(run *record.Run, model *summary.Model) []Gate {
 	return gates
 }
 
+func taskRule(kind golden.Kind) string { return string(kind) + "_case" }
+
+// OfTask reports whether the gate is that of one skill or workflow case.
+func (g Gate) OfTask() bool {
+	return g.Rule == taskRule(golden.SkillCase) || g.Rule == taskRule(golden.WorkflowCase)
+}
+
 func ownGate(run *record.Run, model *summary.Model, row *summary.Row, own limit) Gate {
 	c := row.Case
 	var tally summary.Tally
@@ -46,7 +53,7 @@ func ownGate(run *record.Run, model *summary.Model, row *summary.Row, own limit)
 	if c.Task == nil {
 		return g
 	}
-	if g.Rule = string(c.Kind()) + "_case"; why != "" && tally.Planned() == 1 {
+	if g.Rule = taskRule(c.Kind()); why != "" && tally.Planned() == 1 {
 		g.Detail = why
 	} else if why != "" {
 		g.Detail += "; " + why

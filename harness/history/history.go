@@ -33,6 +33,8 @@ type Cell struct {
 	Partial       bool       `json:"partial,omitempty"` // cases were left out, or gave no answer
 	Accuracy      stats.Rate `json:"accuracy"`
 	FalseTriggers stats.Rate `json:"false_trigger_rate"`
+	// Success is over its own skill or workflow cases; nil when it has none.
+	Success *stats.Rate `json:"success_rate,omitempty"`
 }
 
 // Of reads the newest runs of a store. With skills given, it keeps only those.
@@ -44,7 +46,7 @@ func Of(store record.Store, newest int, skills []string) (*Table, problem.List, 
 	}
 	table := &Table{Models: []string{}, Rows: []Row{}}
 	var warnings problem.List
-	rows := map[[3]string]int{}
+	rows, columns := map[[3]string]int{}, map[string]string{}
 	for _, id := range slices.Backward(ids[:min(newest, len(ids))]) {
 		run, err := record.Read(store.Path(id))
 		if warnings.Add(problem.Position{}, err); err != nil {
@@ -53,26 +55,37 @@ func Of(store record.Store, newest int, skills []string) (*Table, problem.List, 
 		table.Runs++
 		partial := run.Selection.Partial() || run.Unfinished() != ""
 		for _, model := range summary.Of(run) {
-			column := model.Name
-			if served := strings.Join(model.Served, ", "); served != "" && !strings.HasSuffix(column, served) {
-				column += " (" + served + ")"
-			}
+			column := columnOf(&model, columns)
 			for _, skill := range model.Skills {
-				if skill.Cases == 0 || skill.Recall.Total+skill.FalseTriggerRate.Total == 0 || len(skills) > 0 && !slices.Contains(skills, skill.Name) {
+				if skill.Cases == 0 || skill.Recall.Total+skill.FalseTriggerRate.Total+skill.Executed.Scored == 0 || len(skills) > 0 && !slices.Contains(skills, skill.Name) {
 					continue
 				}
-				key := [3]string{skill.Name, skill.Version, skill.Hash}
+				key := [3]string{skill.Name, skill.Version, cmp.Or(skill.Definition, skill.Hash)}
 				if _, seen := rows[key]; !seen {
 					rows[key] = len(table.Rows)
-					table.Rows = append(table.Rows, Row{Skill: skill.Name, Version: skill.Version, Hash: skill.Hash, Cells: map[string]Cell{}})
+					table.Rows = append(table.Rows, Row{Skill: skill.Name, Version: skill.Version, Hash: key[2], Cells: map[string]Cell{}})
 				}
-				unanswered := skill.Positives.Unknown + skill.Forbidden.Unknown + skill.Unasked.Unknown
-				table.put(&table.Rows[rows[key]], column, Cell{Run: run.ID, Partial: partial || unanswered > 0, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate})
+				unanswered := skill.Positives.Unknown + skill.Forbidden.Unknown + skill.Unasked.Unknown + skill.Executed.Unknown
+				table.put(&table.Rows[rows[key]], column, Cell{
+					Run: run.ID, Partial: partial || unanswered > 0, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate, Success: skill.Success,
+				})
 			}
 		}
 	}
 	slices.SortStableFunc(table.Rows, func(a, b Row) int { return cmp.Compare(a.Skill, b.Skill) })
 	return table, warnings, nil
+}
+
+// columnOf puts a run that asked its model nothing, as most skill cases do not, under that model's latest column.
+func columnOf(model *summary.Model, latest map[string]string) string {
+	switch served := strings.Join(model.Served, ", "); {
+	case served == "":
+	case strings.HasSuffix(model.Name, served):
+		latest[model.Name] = model.Name
+	default:
+		latest[model.Name] = model.Name + " (" + served + ")"
+	}
+	return cmp.Or(latest[model.Name], model.Name)
 }
 
 func (t *Table) put(row *Row, model string, cell Cell) {

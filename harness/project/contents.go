@@ -54,7 +54,13 @@ func (c *Contents) Run() *record.Run {
 		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})
 	}
 	for _, skill := range c.Catalogue.Skills {
-		run.Skills = append(run.Skills, record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source})
+		stored := record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source}
+		if skill.Manifest != nil {
+			if opened := c.Find(skill.Name); opened.Executor != nil || opened.Inner != nil {
+				stored.Definition = record.HashOf([]string{stored.Hash, opened.Digest()})
+			}
+		}
+		run.Skills = append(run.Skills, stored)
 	}
 	for _, model := range c.Models {
 		run.Models = append(run.Models, model.Model)

@@ -43,7 +43,8 @@ type BaselineCase struct {
 	Expect []string `json:"expect,omitempty"`
 	Not    []string `json:"not,omitempty"`
 	// Task identifies a skill or workflow case; its answers are "(passed)" and "(missed)".
-	Task *golden.Task `json:"task,omitempty"`
+	Task *golden.Task      `json:"task,omitempty"`
+	Pass *golden.Threshold `json:"pass,omitempty"` // of such a case
 	// Answers counts, for each model, the trials that gave each AnswerName.
 	Answers map[string]map[string]int `json:"answers"`
 	Input   string                    `json:"input"`
@@ -106,7 +107,7 @@ func ParseAnswer(name string) golden.Answer {
 
 // AsRun returns a run that gave the baseline's answers, so that two baselines can be compared.
 func (b *Baseline) AsRun(path string) *Run {
-	run := &Run{Header: Header{FormatVersion: FormatVersion, ID: filepath.Base(path), Repeat: 1}, End: &End{}}
+	run := &Run{Header: Header{FormatVersion: FormatVersion, ID: filepath.Base(path), Repeat: MaxRepeat}, End: &End{}}
 	at := problem.Position{Path: path}
 	for _, listing := range b.Skills {
 		run.Skills = append(run.Skills, Skill{Listing: listing, Hash: listing.Hash(), Source: at})
@@ -115,14 +116,14 @@ func (b *Baseline) AsRun(path string) *Run {
 		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint})
 	}
 	for i, stored := range b.Cases {
-		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Task: stored.Task, Source: at}
+		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Task: stored.Task, Pass: stored.Pass, Source: at}
 		run.Cases = append(run.Cases, c)
 		for _, m := range b.Models {
 			trial := Trial{Model: m.Name, Case: c.ID}
 			if len(m.Served) > 0 { // a baseline says which models answered, but not which answered what
 				trial.Served = m.Served[i%len(m.Served)]
 			}
-			for _, name := range slices.Sorted(maps.Keys(stored.Answers[m.Name])) {
+			for _, name := range stored.answersInOrder(m.Name) {
 				answer := ParseAnswer(name)
 				trial.Outcome, trial.Fired, trial.Malformed = c.Score(answer, b.Neutral).Outcome, answer.Fired, ""
 				if answer.Malformed {
@@ -136,11 +137,26 @@ func (b *Baseline) AsRun(path string) *Run {
 					trial.Repeat++
 				}
 			}
-			run.Repeat = max(run.Repeat, trial.Repeat)
+			if trial.Repeat > 0 { // a case with a gate of its own may have more trials than the run had repeats
+				run.Repeat = min(run.Repeat, trial.Repeat)
+			}
 		}
 	}
-	run.Neutral = b.Neutral
+	if run.Neutral = b.Neutral; len(run.Trials) == 0 {
+		run.Repeat = 1
+	}
 	return run
+}
+
+// answersInOrder puts the commonest answer of a skill or workflow case first, since a comparison
+// starts with only the first of its trials.
+func (c *BaselineCase) answersInOrder(model string) []string {
+	counts := c.Answers[model]
+	names := slices.Sorted(maps.Keys(counts))
+	if c.Task != nil {
+		slices.SortStableFunc(names, func(a, b string) int { return counts[b] - counts[a] })
+	}
+	return names
 }
 
 // Save writes the baseline as JSON with one model, skill or case on each line.

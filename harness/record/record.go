@@ -72,8 +72,10 @@ func (p Prices) Cost(tokens model.Usage) float64 {
 // Skill is a listing as it was offered.
 type Skill struct {
 	skills.Listing
-	Hash   string           `json:"hash"`
-	Source problem.Position `json:"source"`
+	Hash string `json:"hash"`
+	// Definition identifies how the skill is carried out. It is empty for one that can only be routed to.
+	Definition string           `json:"definition,omitempty"`
+	Source     problem.Position `json:"source"`
 }
 
 // Listings returns the catalogue of the run.
@@ -116,9 +118,11 @@ func (s Selection) Partial() bool { return s != Selection{} }
 
 // Changed is what --changed found.
 type Changed struct {
-	Ref      string   `json:"ref"`
-	Skills   []string `json:"skills,omitempty"`
-	Untested []string `json:"untested,omitempty"` // changed, and named by no case
+	Ref    string   `json:"ref"`
+	Skills []string `json:"skills,omitempty"`
+	// Redefined skills are carried out differently now, though routers see no change.
+	Redefined []string `json:"redefined,omitempty"`
+	Untested  []string `json:"untested,omitempty"` // changed, and named by no case
 	// Everything names a change that reaches every case, such as the system prompt.
 	Everything string `json:"everything,omitempty"`
 }

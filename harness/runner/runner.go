@@ -126,7 +126,7 @@ func (r *Runner) firstPass(l *lane) []job {
 		c := &r.run.Cases[i]
 		for repeat := range summary.OwnGateTrials(c, l.model, r.run.Repeat) {
 			j := job{Case: c, repeat: repeat}
-			if repeat >= r.run.Repeat {
+			if repeat >= summary.RatedTrials(c, l.model, r.run.Repeat) {
 				j.purpose = record.ForOwnGate
 			}
 			jobs = append(jobs, j)

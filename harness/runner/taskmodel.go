@@ -13,6 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
+var errNeverRecorded = errors.New("--offline asks no model, and replies are never recorded for a case that may meet sensitive fields")
+
 type trialKey struct{}
 
 // trialCalls gathers the model calls of one task, so that they are cached, capped and counted as routing calls are.
@@ -41,7 +43,9 @@ func decide(ctx context.Context, ask *asker, text string, private bool) (route.D
 	var stop error
 	if _, capped := errors.AsType[capError](err); capped {
 		stop = err
-	} else if err == nil && !cached && !private && !calls.job.Task.Private {
+	} else if private = private || calls.job.Task.Private; private && errors.Is(err, errNotRecorded) {
+		err = errNeverRecorded
+	} else if err == nil && !cached && !private {
 		stop = ask.keep(j, decision.Raw)
 	}
 

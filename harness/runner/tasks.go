@@ -100,7 +100,7 @@ func (l *lane) perform(ctx context.Context, j job, trial *record.Trial) error {
 		return err
 	}
 	trial.Task, trial.Cached = task.Trace(), calls.reused > 0 && trial.Attempts == 0
-	if attempt := performance.Trouble(trial.Task); attempt != nil {
+	if attempt := performance.Outage(trial.Task); attempt != nil {
 		return fmt.Errorf("step %s: %s", attempt.Step, attempt.Failure)
 	}
 	if trial.Mismatches = performance.Mismatches(task, trial.Task); refused != nil {

@@ -41,6 +41,9 @@ func Rows(run *record.Run, model string) []Row {
 	return rows
 }
 
+// modelTrials is how often a skill or workflow case is tried on a language model.
+const modelTrials = 10
+
 // OwnThreshold is the share of its own trials that a case must pass, or nil. A skill or workflow
 // case that a language model takes part in needs 8/10; any other of those, all.
 func OwnThreshold(c *golden.Case, model record.Model) *golden.Threshold {
@@ -48,7 +51,7 @@ func OwnThreshold(c *golden.Case, model record.Model) *golden.Threshold {
 	case c.Pass != nil || c.Task == nil:
 		return c.Pass
 	case c.Task.UsesModel && !model.Builtin():
-		return new(golden.OutOf(8, 10))
+		return new(golden.OutOf(8, modelTrials))
 	default:
 		return new(golden.OutOf(1, 1))
 	}
@@ -60,5 +63,17 @@ func OwnGateTrials(c *golden.Case, model record.Model, repeat int) int {
 	if own == nil || model.Builtin() && c.Task == nil {
 		return repeat
 	}
+	if own.Denominator() == 0 && c.Task != nil && c.Task.UsesModel && !model.Builtin() {
+		return max(repeat, modelTrials) // one trial cannot show 80%
+	}
 	return max(repeat, min(own.Denominator(), record.MaxRepeat))
+}
+
+// RatedTrials is how many trials of a case count in the rates. For a skill or workflow case they
+// are those that its gate judges, so that a failed gate never stands beside a rate of 100%.
+func RatedTrials(c *golden.Case, model record.Model, repeat int) int {
+	if c.Task == nil {
+		return repeat
+	}
+	return OwnGateTrials(c, model, repeat)
 }

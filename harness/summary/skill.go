@@ -16,7 +16,9 @@ type Skill struct {
 	Name    string `json:"name"`
 	Version string `json:"version,omitempty"`
 	Hash    string `json:"hash"`
-	Cases   int    `json:"cases"` // that name it
+	// Definition is that of record.Skill.
+	Definition string `json:"definition,omitempty"`
+	Cases      int    `json:"cases"` // that name it
 	// Recall is the accuracy on the cases that expect it.
 	Recall stats.Rate `json:"recall"`
 	// Precision is how often it was wanted when it fired, on cases whose labels say.
@@ -26,7 +28,8 @@ type Skill struct {
 	// Success is over its own skill or workflow cases; nil when it has none.
 	Success *stats.Rate `json:"success_rate,omitempty"`
 
-	executed  Group
+	hidden    bool
+	Executed  Group `json:"-"`
 	Positives Group `json:"-"`
 	Forbidden Group `json:"-"` // the cases that name it under `not`
 	Unasked   Group `json:"-"` // the other cases that expect no skill
@@ -52,8 +55,8 @@ type skillBook struct {
 func newSkillBook(run *record.Run) *skillBook {
 	book := &skillBook{byName: map[string]*Skill{}, neutral: run.Neutral, confusions: map[Confusion]int{}, skills: []Skill{}}
 	for _, skill := range run.Skills {
-		if !skill.Hidden {
-			book.skills = append(book.skills, Skill{Name: skill.Name, Version: skill.Version, Hash: skill.Hash})
+		if !skill.Hidden || skill.Definition != "" {
+			book.skills = append(book.skills, Skill{Name: skill.Name, Version: skill.Version, Hash: skill.Hash, Definition: skill.Definition, hidden: skill.Hidden})
 		}
 	}
 	for i := range book.skills {
@@ -111,9 +114,9 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 
 func (b *skillBook) addTask(task *golden.Task, correct Tally) {
 	for _, name := range task.Uses {
-		if skill := b.byName[name]; skill != nil && task.Target != "" {
+		if skill := b.byName[name]; skill != nil {
 			if skill.Cases++; name == task.Target {
-				skill.executed.Add(correct)
+				skill.Executed.Add(correct)
 			}
 		}
 	}
@@ -144,12 +147,14 @@ func (b *skillBook) firings(row *Row, scores []golden.Score) map[string]Tally {
 func (b *skillBook) finish() ([]Skill, []Confusion) {
 	for i := range b.skills {
 		skill := &b.skills[i]
-		if !slices.Contains(b.neutral, skill.Name) {
+		if skill.hidden {
+			skill.Forbidden, skill.Unasked = Group{}, Group{} // it cannot fire
+		} else if !slices.Contains(b.neutral, skill.Name) {
 			skill.Unasked.join(b.silent, 1)
 		}
 		negatives := skill.Forbidden
 		negatives.join(skill.Unasked, 1)
-		skill.Success = skill.executed.rateIfAny()
+		skill.Success = skill.Executed.rateIfAny()
 		skill.Recall, skill.Precision, skill.FalseTriggerRate = skill.Positives.GoodRate(), skill.firings.GoodRate(), negatives.BadRate()
 	}
 	confusions := make([]Confusion, 0, len(b.confusions))

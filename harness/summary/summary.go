@@ -72,7 +72,7 @@ func Of(run *record.Run) []Model {
 
 func summarise(run *record.Run, definition record.Model) Model {
 	m := Model{
-		Name: definition.Name, Definition: definition, Cases: len(run.Cases), Planned: len(run.Cases) * run.Repeat,
+		Name: definition.Name, Definition: definition, Cases: len(run.Cases),
 		Rows: Rows(run, definition.Name), Results: make([]Result, len(run.Cases)), Spending: spendingOf(run, definition),
 		Misses: []Result{}, Flaky: []string{},
 	}
@@ -81,7 +81,8 @@ func summarise(run *record.Run, definition record.Model) Model {
 	errors, tasks := map[string]int{}, map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
 	for i := range m.Rows {
 		row := &m.Rows[i]
-		scores := make([]golden.Score, run.Repeat)
+		scores := make([]golden.Score, RatedTrials(row.Case, definition, run.Repeat))
+		m.Planned += len(scores)
 		var quiet, verdict Tally
 		for repeat := range scores {
 			trial := row.Trial(repeat)
@@ -109,7 +110,7 @@ func summarise(run *record.Run, definition record.Model) Model {
 		}
 		verdict.Count(result.Tally.Passes() || result.Tally.Fails(), result.Tally.Passes())
 		passing.Add(verdict)
-		if result.Tally.Good < run.Repeat && result.Got != "" {
+		if result.Tally.Good < len(scores) && result.Got != "" {
 			m.Misses = append(m.Misses, result)
 		}
 		if result.Tally.Good > 0 && result.Tally.Bad > 0 {

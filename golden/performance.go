@@ -1,0 +1,77 @@
+package golden
+
+import (
+	"context"
+	"sync"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// Performance is one trial of a task case: it hands out the case's stubs and approvals in turn.
+type Performance struct {
+	*Task
+	live bool
+
+	mu              sync.Mutex
+	called, decided map[string]int
+}
+
+// Perform starts a trial. A skill case approves its own skill unasked, unless it is live.
+func (t *Task) Perform(live bool) *Performance {
+	return &Performance{Task: t, live: live, called: map[string]int{}, decided: map[string]int{}}
+}
+
+// Request is the task to run, in which backoff takes no real time.
+func (p *Performance) Request(seed uint64) engine.Request {
+	request := p.request
+	request.Caller, request.Seed, request.SkipWaits = "golden", seed, true
+	if len(p.stubs)+len(p.fileStubs) > 0 {
+		request.Script = p.stub
+	}
+	return request
+}
+
+func (p *Performance) stub(step string, skill *workflow.Skill) (engine.Scripted, bool) {
+	found := p.stubFor(step, skill.Name)
+	if found == nil {
+		return engine.Scripted{}, false
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// Each step counts its own calls, so that the order within a parallel group cannot matter. The last answer repeats.
+	answer := found.answers[min(p.called[step], len(found.answers)-1)]
+	p.called[step]++
+	answer.Result = executor.Result{Status: answer.Status, Data: jsonvalue.Copy(answer.Data), Error: answer.Error}
+	return answer, true
+}
+
+// PlayThePerson answers a task's questions for as long as the case has answers.
+// Its error is an answer that the task does not take.
+func (p *Performance) PlayThePerson(ctx context.Context, t *engine.Task) error {
+	for question := t.Question(); question != nil; question = t.Question() {
+		approval, ok := p.answer(question)
+		if !ok {
+			break
+		}
+		if err := t.Decide(ctx, approval.Answer, "the case", approval.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Performance) answer(question *engine.Question) (Approval, bool) {
+	found := find(p.approvals, question.Step, question.Skill)
+	if found == nil {
+		return Approval{Answer: task.Approve}, p.Kind == SkillCase && !p.live && question.Reason == task.ApprovalDue
+	}
+	if p.decided[found.name] == len(found.answers) {
+		return Approval{}, false
+	}
+	p.decided[found.name]++
+	return found.answers[p.decided[found.name]-1], true
+}
