@@ -1,0 +1,12 @@
+cases:
+  - {input: "What was our order count and revenue last week?", expect: get_order_summary, not: [daily_sales_broadcast]}
+  - {input: 上周一共有多少订单, expect: get_order_summary}
+  - {input: Do the daily sales announcement for the team, expect: daily_sales_broadcast}
+  - {input: 给团队播报一下今天的销售, expect: daily_sales_broadcast}
+  - {input: I need a market report on our toasters, expect: market_report}
+  - {input: "How cheaply do competitors sell this toaster?", expect: get_competitor_prices, not: [market_report]}
+  - {input: "Any complaints in this week's reviews?", expect: get_customer_feedback}
+  - {input: 这个帖子可以发布吗，帮我审核, expect: content_moderation}
+  - {input: Send the sales group this message - the office closes at five, expect: push_group_message}
+  - {input: "Will it rain tomorrow?", expect: no_skill}
+  - {input: 讲个笑话, expect: no_skill}
