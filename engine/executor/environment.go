@@ -1,21 +1,29 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"net/url"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/internal/expr"
 )
 
 // Environment is what executors get from outside the manifest.
 type Environment struct {
 	Vars map[string]string
-	// Secret returns "" for a secret that is not set. It is asked at each call, and only for declared names.
+	// Secret returns "" for a secret that is not set. It is asked at each call, and only for declared
+	// names, which include the variables that a program has passed on to it.
 	Secret func(name string) string
 	// Stub, when set, receives every HTTP request in place of the real backend, and no secret is read.
 	Stub      *url.URL
 	Model     Model
 	Functions map[string]Func
+	// Programs is shared by the executors of one run. Nil gives the executor its own.
+	Programs *Programs
+	// Unconfined turns the sandbox off.
+	Unconfined bool
 	// Private keeps replies out of exchanges and messages, for a skill with sensitive fields.
 	Private bool
 }
@@ -29,6 +37,9 @@ func New(spec *Spec, env Environment) Executor {
 	switch spec.Kind {
 	case HTTP:
 		return httpExecutor{spec: spec, env: env}
+	case Command, Python:
+		env.Programs = cmp.Or(env.Programs, &Programs{})
+		return commandExecutor{spec: spec, env: env}
 	case Prompt:
 		if env.Model == nil {
 			return unusable{failure.New(failure.Misconfigured, "%s needs a language model, and none is set", spec.skill)}
@@ -60,4 +71,42 @@ func (env Environment) detail(text string) string {
 		return ""
 	}
 	return ": " + text
+}
+
+// scope gathers what an executor's templates may read, and notes the secrets.
+func (env Environment) scope(declared *Spec, call Call, noted *scrubber) (expr.Scope, *failure.Failure) {
+	vars, secrets := map[string]any{}, map[string]any{}
+	var unset []string
+	for _, name := range declared.vars {
+		value, ok := env.Vars[name]
+		if !ok && env.Stub != nil {
+			value = "stub-" + name
+		} else if !ok {
+			unset = append(unset, varsName+"."+name)
+		}
+		vars[name] = value
+	}
+	for _, name := range declared.secrets {
+		if env.Stub != nil {
+			secrets[name] = "dummy-" + name
+			continue
+		}
+		value := env.secret(name)
+		if value == "" {
+			unset = append(unset, secretName+"."+name)
+		}
+		secrets[name] = value
+		noted.add(value)
+	}
+	if len(unset) > 0 {
+		return nil, failure.New(failure.Misconfigured, "%s needs what is not set: %s", declared.skill, strings.Join(unset, ", "))
+	}
+	return scopeOf(map[string]any{inputName: call.Input, varsName: vars, secretName: secrets}), nil
+}
+
+func (env Environment) secret(name string) string {
+	if env.Secret == nil {
+		return ""
+	}
+	return env.Secret(name)
 }

@@ -6,7 +6,11 @@ const excerptLength = 200
 
 // excerpt returns the start of a reply, on one line.
 func excerpt(text string) string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(shorten(text, excerptLength), "\uFFFD")), " ")
+	return oneLine(shorten(text, excerptLength))
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
 }
 
 // shorten returns at most so many characters, the last of which marks a cut.

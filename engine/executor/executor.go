@@ -15,6 +15,12 @@ type Executor interface {
 	Execute(ctx context.Context, call Call) Result
 }
 
+// Preparer is an executor with slow work to do before its first call, such as a build. Execute does
+// that work too, if need be; calling Prepare first keeps it out of the attempt's timeout.
+type Preparer interface {
+	Prepare(ctx context.Context)
+}
+
 // Call is one attempt.
 type Call struct {
 	// Input is a jsonvalue that has passed the skill's checks. It is the call's own copy.

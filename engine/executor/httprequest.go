@@ -23,42 +23,8 @@ type request struct {
 	write      bool // it must be sent at most once
 }
 
-// scope gathers what the request's templates may read, and notes the secrets.
-func (a *httpAttempt) scope(declared *Spec) (expr.Scope, *failure.Failure) {
-	vars, secrets := map[string]any{}, map[string]any{}
-	var unset []string
-	for _, name := range declared.vars {
-		value, ok := a.env.Vars[name]
-		if !ok && a.env.Stub != nil {
-			value = "stub-" + name
-		} else if !ok {
-			unset = append(unset, varsName+"."+name)
-		}
-		vars[name] = value
-	}
-	for _, name := range declared.secrets {
-		if a.env.Stub != nil {
-			secrets[name] = "dummy-" + name
-			continue
-		}
-		var value string
-		if a.env.Secret != nil {
-			value = a.env.Secret(name)
-		}
-		if value == "" {
-			unset = append(unset, secretName+"."+name)
-		}
-		secrets[name] = value
-		a.secrets.add(value)
-	}
-	if len(unset) > 0 {
-		return nil, failure.New(failure.Misconfigured, "%s needs what is not set: %s", declared.skill, strings.Join(unset, ", "))
-	}
-	return scopeOf(map[string]any{inputName: a.call.Input, varsName: vars, secretName: secrets}), nil
-}
-
 func (a *httpAttempt) firstRequest(declared *Spec) (request, *failure.Failure) {
-	scope, failed := a.scope(declared)
+	scope, failed := a.env.scope(declared, a.call, &a.secrets)
 	if failed != nil {
 		return request{}, failed
 	}

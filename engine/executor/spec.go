@@ -18,6 +18,8 @@ type Kind string
 // The kinds of executor.
 const (
 	HTTP      Kind = "http"
+	Command   Kind = "command"
+	Python    Kind = "python"
 	Prompt    Kind = "model"
 	Transform Kind = "transform"
 	Workflow  Kind = "workflow"
@@ -39,12 +41,14 @@ type Spec struct {
 	Workflow string // the name, for Kind Workflow
 	Function string // the name, for Kind Function
 	// Instructions are the skill's PROMPT.md or description, for Kind Prompt with no prompt of its own.
+	// For a program they are its PROMPT.md, if it has one: advice to a model that plans with it.
 	Instructions string
 	At           problem.Position
 
 	skill         string
 	vars, secrets []string
 	http          *httpSpec
+	command       *commandSpec
 	prompt        *promptSpec
 	transform     *expr.Template
 }
@@ -57,13 +61,19 @@ func (s *Spec) Secrets() []string { return slices.Clone(s.secrets) }
 
 // Parse reads a skill's executor. The spec is nil if the skill declares none, or if there are problems.
 func Parse(skill *skills.Skill) (*Spec, problem.List) {
-	if skill.Manifest == nil || skill.Manifest.Executor == nil {
+	if skill.Manifest == nil {
 		return nil, nil
 	}
-	node := skill.Manifest.Executor
-	p := parser{skill: skill, input: schema.ShapeOf(skill.InputSchema), spec: &Spec{At: node.At, skill: skill.Name}}
-	p.executor(node)
-	if len(p.problems) > 0 {
+	p := parser{skill: skill, input: schema.ShapeOf(skill.InputSchema), spec: &Spec{At: skill.Manifest.Source, skill: skill.Name}}
+	if node := skill.Manifest.Executor; node != nil {
+		p.executor(node)
+	} else {
+		p.implied()
+	}
+	if p.spec.command != nil {
+		p.spec.Instructions = p.promptFile()
+	}
+	if len(p.problems) > 0 || p.spec.Kind == "" {
 		return nil, p.problems
 	}
 	p.spec.vars = slices.Compact(slices.Sorted(slices.Values(p.spec.vars)))
@@ -81,6 +91,8 @@ type parser struct {
 func (p *parser) executor(node *document.Node) {
 	var written struct {
 		HTTP      *document.Node `json:"http"`
+		Command   *document.Node `json:"command"`
+		Python    *document.Node `json:"python"`
 		Model     *document.Node `json:"model"`
 		Transform *document.Node `json:"transform"`
 		Workflow  string         `json:"workflow"`
@@ -90,7 +102,7 @@ func (p *parser) executor(node *document.Node) {
 		return
 	}
 	if len(node.Fields) != 1 {
-		p.problems.Addf(node.At, "executor needs exactly one of http, model, transform, workflow and function")
+		p.problems.Addf(node.At, "executor needs exactly one of http, command, python, model, transform, workflow and function")
 		return
 	}
 	chosen := node.Fields[0]
@@ -98,6 +110,10 @@ func (p *parser) executor(node *document.Node) {
 	switch {
 	case written.HTTP != nil:
 		p.spec.http = p.http(written.HTTP)
+	case written.Command != nil:
+		p.spec.command = p.command(written.Command)
+	case written.Python != nil:
+		p.spec.command = p.python(written.Python)
 	case written.Model != nil:
 		p.spec.prompt = p.prompt(written.Model)
 	case chosen.Value.Kind == document.Null, written.Transform == nil && chosen.Value.Text == "":

@@ -1,0 +1,189 @@
+package executor
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+var (
+	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	secretLike   = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth`)
+	ownAddress   = regexp.MustCompile(`^(?:localhost|[0-9.]+|.*:.*)$`) // needs no name server
+)
+
+const nameServerPort = 53
+
+type writtenAccess struct {
+	Env     *document.Node   `json:"env"`
+	Read    []*document.Node `json:"read"`
+	Write   []*document.Node `json:"write"`
+	Network *document.Node   `json:"network"`
+}
+
+// access is what a program declares that it needs from outside.
+type access struct {
+	variables              []variable
+	read, write, addresses []*expr.Template
+	anyNetwork, anyFile    bool
+}
+
+type variable struct {
+	name  string
+	value *expr.Template // nil to pass on this process's own
+}
+
+func (p *parser) access(written writtenAccess) access {
+	declared := access{variables: p.variables(written.Env), read: p.texts("read", written.Read), write: p.texts("write", written.Write)}
+	if written.Network == nil || written.Network.Kind == document.Bool {
+		p.decode(written.Network, &declared.anyNetwork)
+		return declared
+	}
+	var entries []*document.Node
+	p.decode(written.Network, &entries)
+	declared.addresses = p.texts("network", entries)
+	for _, entry := range entries {
+		if _, _, err := hostAndPort(entry.Text); err != nil && entry.Text != "" && !strings.Contains(entry.Text, "${") {
+			p.problems.Addf(entry.At, "network: %v", err)
+		}
+	}
+	return declared
+}
+
+func (p *parser) texts(key string, nodes []*document.Node) []*expr.Template {
+	var templates []*expr.Template
+	for _, node := range nodes {
+		if node.Text == "" {
+			p.problems.Addf(node.At, "each entry of %s must be some text", key)
+		}
+		templates = append(templates, p.template(textNode(node.Text, node.At), varsName))
+	}
+	return templates
+}
+
+// variables reads a name, a map of names to values, or a list of either.
+func (p *parser) variables(node *document.Node) []variable {
+	if node == nil {
+		return nil
+	}
+	fields := node.Fields
+	if node.Text != "" && node.Kind != document.Null {
+		fields = []document.Field{{Key: node.Text, At: node.At, Value: &document.Node{}}}
+	}
+	var variables []variable
+	for _, field := range fields {
+		declared := variable{name: field.Key}
+		switch value := field.Value; {
+		case !variableName.MatchString(field.Key):
+			p.problems.Addf(field.At, "env: %q is not the name of a variable; write NAME, or NAME: value", field.Key)
+		case value.Kind == document.Map, value.Kind == document.List:
+			p.problems.Addf(field.At, "the variable %s must be text, not %s", field.Key, value.Kind)
+		case value.Kind != document.Null:
+			declared.value = p.template(textNode(value.Text, value.At), varsName, secretName)
+		}
+		variables = append(variables, declared)
+	}
+	for _, item := range node.Items {
+		variables = append(variables, p.variables(item)...)
+	}
+	return variables
+}
+
+func hostAndPort(entry string) (host string, port int, err error) {
+	written := entry
+	if !strings.Contains(entry, "://") {
+		written = "//" + entry
+	}
+	if address, err := url.Parse(written); err == nil && address.Hostname() != "" {
+		usual := map[string]string{"http": "80", "https": "443"}
+		if port, err := strconv.ParseUint(cmp.Or(address.Port(), usual[address.Scheme]), 10, 16); err == nil && port > 0 {
+			return address.Hostname(), int(port), nil
+		}
+	}
+	return "", 0, fmt.Errorf("%q is not a host and port, such as example.com:443, or a URL", entry)
+}
+
+// grant is a program's declared access, with its values filled in.
+type grant struct {
+	policy      sandbox.Policy
+	environment []string
+}
+
+func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *scrubber) (grant, error) {
+	g := grant{policy: sandbox.Policy{Confined: c.confined && !env.Unconfined, Read: []string{c.dir}, AnyNetwork: c.access.anyNetwork}}
+	if c.access.anyFile {
+		g.policy.Read = []string{string(os.PathSeparator)}
+	}
+	for _, declared := range []struct {
+		templates []*expr.Template
+		add       func(string) error
+	}{
+		{c.access.read, func(path string) error { g.policy.Read = append(g.policy.Read, c.path(path)); return nil }},
+		{c.access.write, func(path string) error { return g.addWritable(c.path(path), strings.HasSuffix(path, "/")) }},
+		{c.access.addresses, g.addAddress},
+	} {
+		for _, template := range declared.templates {
+			value, err := template.Eval(scope)
+			if err != nil {
+				return g, err
+			}
+			if err := declared.add(jsonvalue.Text(value)); err != nil {
+				return g, err
+			}
+		}
+	}
+	return g, g.addVariables(c.access.variables, scope, env, secrets)
+}
+
+func (g *grant) addWritable(path string, folder bool) error {
+	g.policy.Write = append(g.policy.Write, path)
+	if folder {
+		return os.MkdirAll(path, 0o777)
+	}
+	return nil
+}
+
+func (g *grant) addAddress(entry string) error {
+	host, port, err := hostAndPort(entry)
+	if err != nil {
+		return err
+	}
+	g.policy.Ports = append(g.policy.Ports, port)
+	if g.policy.Confined && !ownAddress.MatchString(host) {
+		// Most kernels cannot open one UDP port alone, so the C library is told to ask over TCP.
+		g.policy.Ports, g.environment = append(g.policy.Ports, nameServerPort), append(g.environment, "RES_OPTIONS=use-vc")
+	}
+	return nil
+}
+
+func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environment, secrets *scrubber) error {
+	for _, declared := range variables {
+		if declared.value != nil {
+			value, err := declared.value.Eval(scope)
+			if err != nil {
+				return err
+			}
+			g.environment = append(g.environment, declared.name+"="+jsonvalue.Text(value))
+		} else if value := env.secret(declared.name); value != "" {
+			if secretLike.MatchString(declared.name) || holdsPassword(value) {
+				secrets.add(value)
+			}
+			g.environment = append(g.environment, declared.name+"="+value)
+		}
+	}
+	return nil
+}
+
+func holdsPassword(value string) bool {
+	address, err := url.Parse(value)
+	return err == nil && address.User != nil
+}

@@ -1,0 +1,104 @@
+package executor
+
+import (
+	"bytes"
+	"context"
+	"os/exec"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// commandExecutor starts a program for each call: JSON in, JSON out.
+type commandExecutor struct {
+	spec *Spec
+	env  Environment
+}
+
+// Prepare finds or builds the program. Execute reports what went wrong with that.
+func (e commandExecutor) Prepare(ctx context.Context) {
+	_, _ = e.spec.command.launch(ctx, e.env.Programs)
+}
+
+func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
+	if call.Input == nil {
+		call.Input = map[string]any{}
+	}
+	attempt := commandAttempt{spec: e.spec.command, env: e.env, call: call}
+	scope, failed := e.env.scope(e.spec, call, &attempt.secrets)
+	if failed != nil {
+		return Failed(failed)
+	}
+	var err error
+	attempt.launch, err = attempt.spec.launch(ctx, e.env.Programs)
+	if ctx.Err() != nil {
+		return Failed(Interrupted(ctx))
+	}
+	if err == nil {
+		attempt.grant, err = attempt.spec.grant(scope, e.env, &attempt.secrets)
+	}
+	if err == nil {
+		err = attempt.run(ctx)
+	}
+	if err != nil {
+		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.text(err.Error())))
+	}
+	data, failed := attempt.interpret(ctx)
+	return resultOf(data, failed, []Exchange{{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: attempt.log()}})
+}
+
+type commandAttempt struct {
+	launch
+	grant
+	spec    *commandSpec
+	env     Environment
+	call    Call
+	secrets scrubber
+
+	stdout   boundedOutput
+	stderr   outputTail
+	exit     error // nil for status 0
+	exitCode int
+	took     time.Duration
+}
+
+// run returns an error only if the program was not started.
+func (a *commandAttempt) run(ctx context.Context) error {
+	work, err := newWorkFolder(a.spec.dir)
+	if err != nil {
+		return err
+	}
+	defer work.remove()
+	ctx, a.stdout.overflow = context.WithCancel(ctx)
+	defer a.stdout.overflow()
+
+	cmd := exec.Command(a.program.Path, a.args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(jsonvalue.Encode(a.call.Input), '\n')), &a.stdout, &a.stderr
+	cmd.Env = slices.Concat(work.environment(a.program.SearchPath), a.environment, a.callVariables())
+	a.policy.WorkDir, a.policy.Read = string(work), append(a.policy.Read, a.files...)
+
+	started := time.Now()
+	process, err := sandbox.Start(cmd, a.policy)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, process.Kill)()
+	a.exit = process.Wait()
+	a.exitCode, a.took = cmd.ProcessState.ExitCode(), time.Since(started)
+	return nil
+}
+
+func (a *commandAttempt) callVariables() []string {
+	variables := []string{
+		"SKILLDRILL_SKILL_DIR=" + a.spec.dir, "SKILLDRILL_TASK=" + a.call.Task, "SKILLDRILL_STEP=" + a.call.Step,
+		"SKILLDRILL_ATTEMPT=" + strconv.Itoa(a.call.Attempt),
+	}
+	if key := a.call.IdempotencyKey; key != "" {
+		variables = append(variables, "SKILLDRILL_IDEMPOTENCY_KEY="+key)
+	}
+	return variables
+}

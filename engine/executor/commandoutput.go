@@ -1,0 +1,45 @@
+package executor
+
+const (
+	// logLength is how many characters of a program's log are shown.
+	logLength = 600
+	// keptLog is far more, so that a secret which the cut splits is out of sight.
+	keptLog = 64 << 10
+)
+
+// boundedOutput gives up on a program that prints more than any reply may hold.
+type boundedOutput struct {
+	text     []byte
+	flooded  bool
+	overflow func()
+}
+
+func (b *boundedOutput) Write(more []byte) (int, error) {
+	if b.flooded = b.flooded || len(b.text)+len(more) > largestReply; b.flooded {
+		b.overflow()
+	} else {
+		b.text = append(b.text, more...)
+	}
+	return len(more), nil
+}
+
+// outputTail keeps the end of what is written to it.
+type outputTail []byte
+
+func (t *outputTail) Write(more []byte) (int, error) {
+	*t = append(*t, more...)
+	*t = (*t)[max(0, len(*t)-keptLog):]
+	return len(more), nil
+}
+
+// log returns the end of standard error, fit to be shown.
+func (a *commandAttempt) log() string {
+	if a.env.Private {
+		return ""
+	}
+	text := []rune(a.secrets.text(string(a.stderr)))
+	if len(text) > logLength {
+		text = append([]rune{'…'}, text[len(text)-logLength:]...)
+	}
+	return oneLine(string(text))
+}

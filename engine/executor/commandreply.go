@@ -1,0 +1,79 @@
+package executor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// The kernel tells only the program that it was refused, so a refusal is known by the program's words.
+var refusal = regexp.MustCompile(`(?i)permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|\bEAI_AGAIN\b|temporary failure in name resolution`)
+
+// interpret turns a program's end into data or a failure.
+func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) {
+	logged := a.env.detail(a.log())
+	switch {
+	case a.stdout.flooded:
+		return nil, failure.New(failure.Malformed, "the output of %s is over the limit of 4 MiB", a.title)
+	case a.exit != nil && ctx.Err() != nil:
+		failed := Interrupted(ctx)
+		failed.Message = a.title + ": " + failed.Message + logged
+		return nil, failed
+	}
+	text := bytes.TrimSpace(bytes.TrimPrefix(a.stdout.text, []byte("\uFEFF")))
+	reply, err := jsonvalue.Decode(text)
+	reply = a.secrets.value(reply)
+	fields, _ := reply.(map[string]any)
+	var failed *failure.Failure
+	switch {
+	case fields["status"] == string(Error):
+		return nil, a.reported(fields)
+	case a.exit != nil:
+		failed = failure.New(failure.Crashed, "%s ended with %v%s", a.title, a.exit, cmp.Or(logged, a.quoted(text)))
+	case len(text) == 0, err == nil && reply == nil:
+		failed = failure.New(failure.Malformed, "%s gave no result%s", a.title, logged)
+	case err != nil:
+		failed = failure.New(failure.Malformed, "the output of %s is not one JSON value%s%s", a.title, a.quoted(text), logged)
+	default:
+		if data, wrapped := fields["data"]; wrapped && fields["status"] == string(Success) && !a.spec.ownsData {
+			return data, nil
+		}
+		return reply, nil
+	}
+	return nil, a.blameSandbox(failed, string(a.stderr))
+}
+
+func (a *commandAttempt) quoted(output []byte) string {
+	return a.env.detail(excerpt(a.secrets.text(string(output))))
+}
+
+// reported reads a reply whose status is error. Its error is a message, or a message and a kind.
+func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
+	described, _ := reply["error"].(map[string]any)
+	message := a.log()
+	for _, candidate := range []any{described["message"], reply["error"], reply["message"]} {
+		if candidate != nil {
+			message = jsonvalue.Text(candidate)
+			break
+		}
+	}
+	failed := failure.New(failure.SkillError, "%s reports a failure%s", a.title, a.env.detail(oneLine(shorten(message, logLength))))
+	kind, _ := described["kind"].(string)
+	if slices.Contains(append(failure.OfCalls(), failure.InvalidInput, failure.Misconfigured), failure.Kind(kind)) {
+		failed.Kind = failure.Kind(kind)
+		return failed
+	}
+	return a.blameSandbox(failed, message)
+}
+
+func (a *commandAttempt) blameSandbox(failed *failure.Failure, complaint string) *failure.Failure {
+	if !a.policy.Confined || !refusal.MatchString(complaint) {
+		return failed
+	}
+	return failure.New(failure.Forbidden, "%s; it runs in the sandbox, which refuses the files and network that its manifest does not declare", failed.Message)
+}

@@ -1,0 +1,110 @@
+package executor
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/schema"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// commandSpec is a program that is started once a call.
+type commandSpec struct {
+	// Exactly one of these three is set. Paths are as written.
+	program, goPackage, pythonFile string
+
+	args     []string
+	dir      string // absolute; the folder that relative paths start from
+	access   access
+	confined bool
+	// ownsData holds if the output schema has a field "data", so a reply with one is no envelope.
+	ownsData bool
+}
+
+func (p *parser) command(node *document.Node) *commandSpec {
+	spec := p.newCommand()
+	if node.Kind != document.Map {
+		spec.program, spec.args = p.argv(node)
+		return spec
+	}
+	var written struct {
+		writtenAccess
+		Run  *document.Node `json:"run"`
+		Go   string         `json:"go"`
+		Args []string       `json:"args"`
+	}
+	decoded := p.decode(node, &written)
+	spec.access = p.access(written.writtenAccess)
+	switch {
+	case !decoded:
+	case (written.Run == nil) == (written.Go == ""):
+		p.problems.Addf(p.spec.At, "command needs exactly one of run and go")
+	case written.Run != nil:
+		spec.program, spec.args = p.argv(written.Run)
+	}
+	spec.goPackage, spec.args = written.Go, append(spec.args, written.Args...)
+	return spec
+}
+
+func (p *parser) newCommand() *commandSpec {
+	manifest := p.skill.Manifest
+	dir, err := filepath.Abs(filepath.Dir(manifest.Source.Path))
+	p.problems.Add(p.spec.At, err)
+	return &commandSpec{
+		dir:      dir,
+		confined: manifest.Scope != skills.ScopeWrite && manifest.Scope != skills.ScopeProduction && len(manifest.SideEffects) == 0,
+		ownsData: slices.Contains(schema.ShapeOf(manifest.OutputSchema).Fields(), "data"),
+	}
+}
+
+func (p *parser) argv(node *document.Node) (program string, args []string) {
+	var words []string
+	if node.Kind == document.String {
+		var err error
+		if words, err = splitWords(node.Text); err != nil {
+			p.problems.Addf(node.At, "command: %v", err)
+			return "", nil
+		}
+	} else if !p.decode(node, &words) {
+		return "", nil
+	}
+	if len(words) == 0 || words[0] == "" {
+		p.problems.Addf(node.At, "command is empty")
+		return "", nil
+	}
+	return words[0], words[1:]
+}
+
+// path returns a declared path in absolute form.
+func (c *commandSpec) path(written string) string {
+	if rest, inHome := strings.CutPrefix(written+"/", "~/"); inHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(written) {
+		return filepath.Clean(written)
+	}
+	return filepath.Join(c.dir, written)
+}
+
+// ownFile returns the absolute form of a word that names a file relative to the skill's folder, or "".
+// A word with no dot or slash, or with nothing but dots, is more likely to be a verb or a pattern.
+func (c *commandSpec) ownFile(word string) string {
+	if filepath.IsAbs(word) || !strings.ContainsAny(word, `./\`) || strings.Trim(word, ".") == "" {
+		return ""
+	}
+	path := filepath.Join(c.dir, word)
+	if !exists(path) {
+		return ""
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
