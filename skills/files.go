@@ -6,11 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 )
 
+var caseFile = regexp.MustCompile(`(?i)^(?:(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)|test_cases\.json)$`)
+
 // FilesDigest identifies the files in a skill's folder, which may hold its prompt or its code.
-// Dot files and caches are left out, as is what cannot be read: running the skill reports that.
+// Dot files, caches and its cases are left out, as is what cannot be read: running the skill reports that.
 func (s *Skill) FilesDigest() string {
 	if s.Dir == "" {
 		return ""
@@ -20,7 +23,8 @@ func (s *Skill) FilesDigest() string {
 		if err != nil || path == "." {
 			return nil //nolint:nilerr // see above
 		}
-		clutter := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__pycache__" || entry.Name() == "node_modules"
+		clutter := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__pycache__" || entry.Name() == "node_modules" ||
+			!entry.IsDir() && caseFile.MatchString(entry.Name())
 		if entry.IsDir() && clutter {
 			return fs.SkipDir
 		}
