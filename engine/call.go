@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
@@ -12,49 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// Backend is what answered an attempt.
-type Backend string
-
-// The backends.
-const (
-	RemoteBackend Backend = "remote"
-	LocalBackend  Backend = "local" // the skill's own code
-	StubBackend   Backend = "stub"
-	ModelBackend  Backend = "model"
-	ScriptBackend Backend = "script"
-	NoBackend     Backend = "none" // the engine did the work itself
-)
-
-func (b Backend) real() bool { return b == RemoteBackend || b == LocalBackend }
-
-// Attempt is the log of one call to a skill, or to the planner.
-type Attempt struct {
-	Step      string              `json:"step"`
-	Skill     string              `json:"skill,omitempty"`
-	Attempt   int                 `json:"attempt"`
-	Backend   Backend             `json:"backend"`
-	Took      time.Duration       `json:"took"`
-	Failure   *failure.Failure    `json:"failure,omitempty"`
-	Exchanges []executor.Exchange `json:"exchanges,omitempty"`
-}
-
-// Outage reports whether the attempt failed for a reason outside the project: a remote backend or
-// a model gave no answer, or the call could not be made here.
-func (a *Attempt) Outage() bool {
-	if a.Failure == nil || a.Failure.Class == failure.Model || a.Backend == ScriptBackend || a.Backend == NoBackend {
-		return false
-	}
-	switch a.Failure.Kind {
-	case failure.Misconfigured, failure.CircuitOpen:
-		return true
-	case failure.Timeout, failure.Unreachable, failure.ConnectionLost, failure.RateLimited, failure.ServerError, failure.CredentialsRefused:
-		return a.Backend == RemoteBackend || a.Backend == ModelBackend
-	case failure.Malformed, failure.Rejected:
-		return a.Backend == ModelBackend
-	default:
-		return false
-	}
-}
+type executeFunc func(context.Context) executor.Result
 
 // arrival is a call's end. A call sees nothing of its task, so that it can run beside others.
 type arrival struct {
@@ -67,38 +26,54 @@ type arrival struct {
 
 func (t *Task) call(ctx context.Context, command task.Command) {
 	node, step := &t.state.Program.Nodes[command.Node], &t.workflow.Steps[command.Node]
-	came := arrival{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Attempt: command.Attempt, Backend: t.engine.backendOf(step.Skill)}}
-	if t.request.Script != nil && command.Decision == nil {
-		if scripted, ok := t.request.Script(came.log.Step, step.Skill); ok {
-			came.log.Backend, came.result, came.takes = ScriptBackend, scripted.Result, scripted.Takes
-			t.arrive(came)
-			return
+	bound := t.engine.bind(step.Skill)
+	came := &arrival{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Attempt: command.Attempt, Backend: bound.backend}}
+	if t.script(came, step.Skill) {
+		t.arrive(came)
+		return
+	}
+	var execute executeFunc
+	if input, _ := t.data[command.Data].(map[string]any); node.Composite {
+		came.child, execute = t.childCall(command, input)
+	} else {
+		carrier := bound.plain
+		if t.private.any() {
+			carrier = bound.discreet
 		}
+		call := executor.Call{Input: jsonvalue.Copy(input).(map[string]any), Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
+		execute = func(ctx context.Context) executor.Result { return carrier.Execute(ctx, call) }
 	}
-	input, _ := jsonvalue.Copy(t.data[command.Data]).(map[string]any)
-	call := executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
-	execute := t.engine.Executor(step.Skill).Execute
-	if node.Composite {
-		came.child, execute = t.childCall(command, call)
-	}
-	need := admission.Need{Skill: node.Skill + "@" + node.Version, Locks: t.locks(step)}
-	if came.log.Backend.real() {
-		need.PerMinute = step.Skill.Manifest.Runtime.PerMinute
-	}
-	attempt := func(ctx context.Context) arrival {
-		t.engine.attempt(ctx, step.Skill, need, &came, func(ctx context.Context) executor.Result { return execute(ctx, call) })
-		return came
-	}
+	need := admission.Need{Skill: bound.deskName, Locks: t.locks(step), PerMinute: bound.perMinute}
 	if !t.inGroup(command.Node) {
-		t.arrive(attempt(ctx))
+		t.engine.attempt(ctx, need, came, execute)
+		t.arrive(came)
 		return
 	}
 	if t.inFlight == nil {
-		t.inFlight, t.arrivals = map[task.Address]context.CancelFunc{}, make(chan arrival)
+		t.inFlight, t.arrivals = map[task.Address]context.CancelFunc{}, make(chan *arrival)
 	}
-	ctx, t.inFlight[command.Address] = context.WithCancel(ctx)
-	arrivals := t.arrivals
-	go func() { arrivals <- attempt(ctx) }()
+	abortable, abort := context.WithCancel(ctx)
+	t.inFlight[command.Address] = abort
+	go func() {
+		t.engine.attempt(abortable, need, came, execute)
+		t.arrivals <- came
+	}()
+}
+
+// script reports whether the request's script answered the call.
+func (t *Task) script(came *arrival, skill *workflow.Skill) bool {
+	if t.request.Script == nil || came.command.Decision != nil {
+		return false
+	}
+	scripted, ok := t.request.Script(came.log.Step, skill)
+	if !ok {
+		return false
+	}
+	came.log.Backend, came.result, came.takes = ScriptBackend, scripted.Result, scripted.Takes
+	if timeout := came.command.Duration; timeout > 0 && came.takes >= timeout {
+		came.takes, came.result = timeout, executor.Failed(failure.New(failure.Timeout, "no reply in %s", timeout))
+	}
+	return true
 }
 
 func (t *Task) inGroup(node int) bool {
@@ -120,74 +95,64 @@ func (t *Task) locks(step *workflow.Step) []string {
 	return locks
 }
 
-func (e *Engine) backendOf(skill *workflow.Skill) Backend {
-	switch {
-	case skill.Inner != nil, skill.Executor.Kind == executor.Transform:
-		return NoBackend
-	case skill.AsksModel():
-		return ModelBackend
-	case e.stubOf(skill) != nil:
-		return StubBackend
-	case skill.Executor.Kind == executor.HTTP:
-		return RemoteBackend
-	default:
-		return LocalBackend
-	}
-}
-
 // attempt admits one call and holds it to its timeout, which starts once it is admitted.
-func (e *Engine) attempt(ctx context.Context, skill *workflow.Skill, need admission.Need, came *arrival, execute func(context.Context) executor.Result) {
-	forReal := came.log.Backend.real()
-	if forReal && skill.Writes() && !e.Live {
-		came.result = executor.Failed(failure.New(failure.Misconfigured, "%s has side effects and no stub; stub it, or reach its real backend with --live", skill.Name))
-		return
-	}
+func (e *Engine) attempt(ctx context.Context, need admission.Need, came *arrival, execute executeFunc) {
+	ctx, release := within(ctx, came.command.Within)
+	defer release()
 	leave, refused := e.Desk.Enter(ctx, need)
 	if refused != nil {
+		if refused.Kind == failure.Cancelled && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			refused = failure.New(failure.Timeout, "time ran out while waiting for a lock or a rate limit")
+		}
 		came.result = executor.Failed(refused)
 		return
 	}
-	if timeout := came.command.Duration; timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
+	ctx, cancel := within(ctx, came.command.Duration)
+	defer cancel()
 	started := time.Now()
 	came.result = execute(ctx)
 	came.log.Took = time.Since(started)
-	if forReal {
+	if came.log.Backend.real() {
 		leave(came.result.Error)
 	} else {
 		leave(nil) // a stub's failures belong to one task, and must not open the breaker for others
 	}
 }
 
+func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if limit == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, limit)
+}
+
 // arrive turns a call's end into an event, now or when its time on the task's clock has passed.
-func (t *Task) arrive(came arrival) {
-	command := came.command
-	event := task.Event{Verb: task.Call, Address: command.Address, Failure: came.result.Error}
-	if came.child != nil {
-		came.takes = t.childArrived(came, &event)
+func (t *Task) arrive(came *arrival) {
+	at := came.command.Address
+	event := task.Event{Verb: task.Call, Address: at, Failure: came.result.Error}
+	if child := came.child; child != nil {
+		t.childArrived(child, at)
+		came.takes, event.Inner = child.skipped-t.skipped, child.state.AsInner()
 	}
-	if timeout := command.Duration; timeout > 0 && came.takes >= timeout {
-		came.takes = timeout
-		event = task.Event{Verb: task.Call, Address: command.Address, Failure: failure.New(failure.Timeout, "no reply in %s", timeout)}
-	}
-	if event.Failure == nil && event.Ticket == nil && command.Plan == t.state.Plan {
-		t.private.note(t.workflow.Steps[command.Node].Skill.Output.Sensitive(came.result.Data))
-		event.Data = t.keep(command.Address, "reply", came.result.Data)
-	}
-	if event.Ticket == nil {
+	if event.Inner != nil && event.Inner.Ticket != nil {
+		event.Failure = nil // the attempt goes on once a person has answered
+	} else {
 		came.log.Failure, came.log.Exchanges, came.log.Took = event.Failure, came.result.Exchanges, came.log.Took+came.takes
 		t.attempts = append(t.attempts, came.log)
 	}
-	if event.Failure != nil && event.Failure.RetryAfter > 0 {
-		if t.lastLive == nil {
-			t.lastLive = map[int]bool{}
-		}
-		t.lastLive[command.Node] = came.log.Backend.real() || came.log.Backend == ModelBackend
+	if at.Plan != t.state.Plan || t.state.Steps[at.Node].Status != task.Calling {
+		return // it was aborted
 	}
-	if came.takes > 0 && !t.state.Name.Ended() {
+	if came.result.Error == nil {
+		t.private.note(t.workflow.Steps[at.Node].Skill.Output, came.result.Data)
+		event.Data = t.keep(at, "reply", came.result.Data)
+	} else if came.result.Error.RetryAfter > 0 {
+		if t.askedForReal == nil {
+			t.askedForReal = map[int]bool{}
+		}
+		t.askedForReal[at.Node] = came.log.Backend.real() || came.log.Backend == ModelBackend
+	}
+	if came.takes > 0 {
 		t.timers = append(t.timers, timer{at: t.now().Add(came.takes), event: event})
 	} else {
 		t.events = append(t.events, event)

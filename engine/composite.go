@@ -18,16 +18,10 @@ type composite struct {
 	skill  *workflow.Skill
 }
 
-func (c composite) newTask(from Request, call executor.Call) *Task {
-	from.ID, from.Input = call.Task+"/"+call.Step+"/"+strconv.Itoa(call.Attempt), call.Input
-	child := c.engine.newTask(from)
-	child.given = c.skill.Inner
-	return child
-}
-
 // Execute runs the workflow outside any task, so there is nobody to ask if it needs a person.
 func (c composite) Execute(ctx context.Context, call executor.Call) executor.Result {
-	child := c.newTask(Request{}, call)
+	child := c.engine.newTask(Request{ID: call.Task + "/" + call.Step + "/" + strconv.Itoa(call.Attempt), Input: call.Input})
+	child.given, child.state.Outer.Lineage = c.skill.Inner, call.IdempotencyKey
 	child.drive(ctx, task.Event{Verb: task.Start})
 	return child.asResult(ctx)
 }
@@ -35,58 +29,63 @@ func (c composite) Execute(ctx context.Context, call executor.Call) executor.Res
 func (t *Task) asResult(ctx context.Context) executor.Result {
 	switch report := t.state.Report; {
 	case t.state.Name == task.Done:
-		return executor.Succeeded(t.data[t.state.Result])
+		return executor.Succeeded(t.Output())
 	case t.state.Name == task.HumanApproval:
 		return executor.Failed(failure.New(failure.Denied, "the workflow needs a person"))
-	case report != nil && report.Step != "":
-		inner := report.Failure
-		inner.Message = "step " + report.Step + ": " + inner.Message
-		return executor.Failed(&inner)
 	case report != nil:
-		return executor.Failed(&report.Failure)
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return executor.Failed(failure.New(failure.Timeout, "the workflow did not end in time"))
-	default:
+		inner := report.Failure
+		if report.Step != "" {
+			inner.Message = "step " + report.Step + ": " + inner.Message
+		}
+		return executor.Failed(&inner)
+	case errors.Is(ctx.Err(), context.Canceled):
 		return executor.Failed(failure.New(failure.Cancelled, "the workflow was cancelled"))
+	default:
+		return executor.Failed(failure.New(failure.Timeout, "the workflow did not end in time"))
 	}
 }
 
 // childCall starts a composite step's task, or passes a person's decision on to the one that waits.
-func (t *Task) childCall(command task.Command, call executor.Call) (*Task, func(context.Context, executor.Call) executor.Result) {
+func (t *Task) childCall(command task.Command, input map[string]any) (*Task, executeFunc) {
+	child, first := t.children[command.Node], task.Event{Verb: task.Start}
 	if decision := command.Decision; decision != nil {
-		child, data := t.children[command.Node], t.data[decision.Data]
-		delete(t.children, command.Node)
-		return child, func(ctx context.Context, _ executor.Call) executor.Result {
-			_ = child.Decide(ctx, decision.Answer, decision.By, data) // the parent has checked it against the same ticket
-			return child.asResult(ctx)
+		first = child.decision(decision.Answer, decision.By, t.data[decision.Data])
+	} else {
+		child = t.newChild(command, input)
+	}
+	delete(t.children, command.Node) // it belongs to the call until that arrives
+	child.skipped, child.private = t.skipped, t.private.clone()
+	return child, func(ctx context.Context) executor.Result {
+		if child.deadline = (time.Time{}); command.Duration > 0 {
+			child.deadline = child.now().Add(command.Duration)
 		}
-	}
-	step := &t.workflow.Steps[command.Node]
-	if t.state.Plan > 1 {
-		call.Task += "/again"
-	}
-	child := composite{engine: t.engine, skill: step.Skill}.newTask(t.request, call)
-	if child.path, child.lockPrefix = t.path+call.Step+"/", t.lockPrefix; len(step.Locks) > 0 {
-		child.lockPrefix = child.state.Task + "/"
-	}
-	return child, func(ctx context.Context, _ executor.Call) executor.Result {
-		child.drive(ctx, task.Event{Verb: task.Start})
+		child.drive(ctx, first)
 		return child.asResult(ctx)
 	}
 }
 
-// childArrived completes a composite step's event, and returns the time that its task skipped.
-func (t *Task) childArrived(came arrival, event *task.Event) time.Duration {
-	child, node := came.child, came.command.Node
-	if child.state.Name == task.HumanApproval {
-		if t.children == nil {
-			t.children = map[int]*Task{}
-		}
-		t.children[node] = child
-		event.Failure, event.Ticket = nil, child.state.Steps[child.state.Waiting()].Ticket
-		return 0
+func (t *Task) newChild(command task.Command, input map[string]any) *Task {
+	step, id, state := &t.workflow.Steps[command.Node], t.state.Program.Nodes[command.Node].ID, t.state.Child(command.Address)
+	request := t.request
+	request.ID, request.Input = state.Task, input
+	child := t.engine.newTask(request)
+	child.state, child.given, child.lockPrefix = state, step.Skill.Inner, t.lockPrefix
+	child.path, child.dataPrefix = t.path+id+"/", t.dataPrefix+t.dataID(command.Address, "")
+	if len(step.Locks) > 0 {
+		child.lockPrefix = state.Task + "/"
 	}
-	event.Notices = child.state.Notices
-	t.ended = append(t.ended, child)
-	return child.skipped
+	t.offspring = append(t.offspring, child)
+	return child
+}
+
+// childArrived takes a composite step's task back from its call.
+func (t *Task) childArrived(child *Task, at task.Address) {
+	t.private.absorb(child.private)
+	if at.Plan != t.state.Plan {
+		return
+	}
+	if t.children == nil {
+		t.children = map[int]*Task{}
+	}
+	t.children[at.Node] = child
 }

@@ -23,7 +23,7 @@ type Config struct {
 	Functions map[string]executor.Func
 	Model     executor.Model // for prompts and plans; nil when there is none
 	Router    route.Router   // nil when there is none
-	// Stub returns the address that stands in for a skill's backend, or nil.
+	// Stub returns the address that stands in for a skill's backend, or nil. It is asked once a skill.
 	Stub func(skill string) *url.URL
 	// Live lets a skill with side effects reach its real backend. Without it, only a stub.
 	Live bool
@@ -34,53 +34,19 @@ type Config struct {
 // Engine starts tasks. It is safe for concurrent use.
 type Engine struct {
 	Config
-	vars map[string]any
-
-	mu        sync.RWMutex
-	executors map[*workflow.Skill]executor.Executor
+	vars     map[string]any
+	bindings sync.Map // *workflow.Skill to *binding
 }
 
 // New returns an engine.
 func New(config Config) *Engine {
 	config.Desk = cmp.Or(config.Desk, admission.NewDesk(time.Now))
-	if config.Stub == nil {
-		config.Stub = func(string) *url.URL { return nil }
-	}
 	if config.Secret == nil {
 		config.Secret = func(string) string { return "" }
 	}
-	e := &Engine{Config: config, vars: map[string]any{}, executors: map[*workflow.Skill]executor.Executor{}}
+	e := &Engine{Config: config, vars: map[string]any{}}
 	for name, value := range config.Vars {
 		e.vars[name] = value
 	}
 	return e
-}
-
-// Executor returns what carries out one attempt of a skill, with none of the engine's policy around it.
-func (e *Engine) Executor(skill *workflow.Skill) executor.Executor {
-	if skill.Inner != nil {
-		return composite{engine: e, skill: skill}
-	}
-	e.mu.RLock()
-	made := e.executors[skill]
-	e.mu.RUnlock()
-	if made != nil {
-		return made
-	}
-	made = executor.New(skill.Executor, executor.Environment{
-		Vars: e.Vars, Secret: e.Secret, Stub: e.stubOf(skill), Model: e.Model, Functions: e.Functions,
-		Private: skill.Input.HasSensitive() || skill.Output.HasSensitive(),
-	})
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.executors[skill] = made
-	return made
-}
-
-// stubOf is nil for a skill that an HTTP stub cannot stand in for.
-func (e *Engine) stubOf(skill *workflow.Skill) *url.URL {
-	if skill.Executor == nil || skill.Executor.Kind != executor.HTTP {
-		return nil
-	}
-	return e.Stub(skill.Name)
 }

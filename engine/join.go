@@ -39,7 +39,11 @@ func (p *performer) join(event *task.Event) *failure.Failure {
 			fields = map[string]any{p.state.Program.Nodes[member].ID: data}
 		}
 		if p.state.Steps[member].Status != task.StepDone {
-			maps.Copy(merged, fields)
+			for field, value := range fields {
+				if merged[field] = value; rule.OnConflict == workflow.Collect && p.sharedField(node, field, nil) {
+					merged[field] = []any{value}
+				}
+			}
 			continue
 		}
 		answered++

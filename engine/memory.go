@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	mathrand "math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -20,12 +22,14 @@ type Task struct {
 	events      []task.Event
 	skipped     time.Duration // how far the task's clock is ahead of the real one
 
-	timers   []timer
-	inFlight map[task.Address]context.CancelFunc
-	arrivals chan arrival
-	children map[int]*Task // composite steps that wait for a person
-	ended    []*Task       // and those that are over
-	lastLive map[int]bool  // whether a node's last attempt reached a real backend
+	timers       []timer
+	inFlight     map[task.Address]context.CancelFunc
+	arrivals     chan *arrival
+	askedForReal map[int]bool // whether a node's latest Retry-After came from a real backend
+
+	children  map[int]*Task // the latest task of each composite step of the present plan
+	offspring []*Task       // every such task there has been
+	deadline  time.Time     // of a composite step's task, on its own clock; zero for none
 }
 
 // timer delivers an event at a time on the task's clock, but not before a real time.
@@ -48,33 +52,44 @@ func (e *Engine) newTask(request Request) *Task {
 	if request.Now.IsZero() {
 		request.Now = time.Now()
 	}
-	input, _ := jsonvalue.Copy(request.Input).(map[string]any)
-	if request.Input = input; input == nil {
-		request.Input = map[string]any{}
+	if request.Seed == 0 && !request.SkipWaits {
+		request.Seed = mathrand.Uint64() // tasks that fail together must not retry together
 	}
+	input, unreadable := jsonvalue.From(request.Input)
+	request.Input, _ = input.(map[string]any)
 	if text, ok := request.Input["user_input"].(string); ok {
 		request.Text = text
 	}
 	return &Task{
-		performer:   performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 16)},
+		performer:   performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 16), unreadable: unreadable},
 		transitions: make([]task.Transition, 0, 32),
 	}
 }
 
 // Decide answers the task's Question and runs on. data, unless nil, stands for a failed step's result.
 func (t *Task) Decide(ctx context.Context, answer task.Answer, by string, data any) error {
-	decision := &task.Decision{Answer: answer, By: by}
-	if node := t.state.Waiting(); data != nil && node != task.None {
-		decision.Data = t.keep(task.Address{Plan: t.state.Plan, Node: node, Attempt: len(t.transitions)}, "given", jsonvalue.Copy(data))
-	}
-	event := task.Event{Verb: task.Decide, Decision: decision}
-	if _, _, err := task.Apply(t.state, event, task.Effects{}); errors.Is(err, task.ErrStale) {
+	if t.state.Name != task.HumanApproval {
 		return errors.New("the task is not waiting for a person")
-	} else if err != nil {
+	}
+	data, err := jsonvalue.From(data)
+	if err != nil {
+		return fmt.Errorf("the data is not JSON: %w", err)
+	}
+	event := t.decision(answer, by, data)
+	if _, _, err := task.Apply(t.state, event, task.Effects{}); err != nil {
 		return err
 	}
 	t.drive(ctx, event)
 	return nil
+}
+
+func (t *Task) decision(answer task.Answer, by string, data any) task.Event {
+	decision := &task.Decision{Answer: answer, By: by}
+	if data != nil {
+		node := t.state.Waiting()
+		decision.Data = t.keep(task.Address{Plan: t.state.Plan, Node: node, Attempt: t.state.Steps[node].Round + 1}, "given", data)
+	}
+	return task.Event{Verb: task.Decide, Decision: decision}
 }
 
 // Cancel ends a task that waits for a person.
@@ -86,7 +101,7 @@ func (t *Task) drive(ctx context.Context, first task.Event) {
 	t.events = append(t.events[:0], first)
 	for {
 		for next := 0; next < len(t.events); next++ {
-			if ctx.Err() != nil {
+			if ctx.Err() != nil || !t.deadline.IsZero() && t.now().After(t.deadline) {
 				t.apply(ctx, task.Event{Verb: task.Cancel})
 			}
 			t.apply(ctx, t.events[next])
@@ -106,6 +121,9 @@ func (t *Task) apply(ctx context.Context, event task.Event) {
 		return // the answer to something that was aborted meanwhile
 	}
 	t.state, t.commands, t.transitions = state, effects.Commands, effects.Transitions
+	if event.Program != nil { // only now, since the task may be cancelled while it is planned
+		t.workflow, t.children = t.planned, nil
+	}
 	for _, command := range effects.Commands {
 		switch command.Verb {
 		case task.Call:
@@ -122,7 +140,7 @@ func (t *Task) apply(ctx context.Context, event task.Event) {
 
 func (t *Task) wait(command task.Command) {
 	due := timer{at: t.now().Add(command.Duration), event: task.Event{Verb: task.Wait, Address: command.Address}}
-	if t.lastLive[command.Node] {
+	if t.askedForReal[command.Node] {
 		due.notBefore = time.Now().Add(command.RetryAfter)
 	}
 	t.timers = append(t.timers, due)
@@ -135,25 +153,34 @@ func (t *Task) abort(ctx context.Context, at task.Address) {
 		cancel()
 	}
 	if child := t.children[node]; child != nil {
-		delete(t.children, node)
 		child.Cancel(ctx)
-		t.ended = append(t.ended, child)
 	}
+}
+
+// nextTimer returns the earliest timer's place, and the timer. The deadline, if it comes first, has no place.
+func (t *Task) nextTimer() (int, timer) {
+	earliest := 0
+	for i := range t.timers {
+		if t.timers[i].at.Before(t.timers[earliest].at) {
+			earliest = i
+		}
+	}
+	if !t.deadline.IsZero() && !t.timers[earliest].at.Before(t.deadline) {
+		return task.None, timer{at: t.deadline, event: task.Event{Verb: task.Cancel}}
+	}
+	return earliest, t.timers[earliest]
 }
 
 // await blocks until a call returns, a timer is due or the context ends.
 func (t *Task) await(ctx context.Context) {
 	var ring <-chan time.Time
-	var earliest int
+	var place int
+	var due timer
 	if len(t.timers) > 0 {
-		for i, due := range t.timers {
-			if due.at.Before(t.timers[earliest].at) {
-				earliest = i
-			}
-		}
-		wait := t.timers[earliest].at.Sub(t.now())
-		if t.request.SkipWaits && len(t.inFlight) == 0 {
-			wait = max(time.Until(t.timers[earliest].notBefore), 0)
+		place, due = t.nextTimer()
+		wait := time.Until(due.notBefore)
+		if !t.request.SkipWaits || len(t.inFlight) > 0 { // the clock cannot jump while a real call runs
+			wait = max(wait, due.at.Sub(t.now()))
 		}
 		ring = time.After(wait)
 	}
@@ -167,8 +194,9 @@ func (t *Task) await(ctx context.Context) {
 		delete(t.inFlight, came.command.Address)
 		t.arrive(came)
 	case <-ring:
-		due := t.timers[earliest]
-		t.timers = slices.Delete(t.timers, earliest, earliest+1)
+		if place != task.None {
+			t.timers = slices.Delete(t.timers, place, place+1)
+		}
 		t.skipped += max(due.at.Sub(t.now()), 0)
 		t.events = append(t.events, due.event)
 	case <-done:

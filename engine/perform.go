@@ -3,22 +3,24 @@ package engine
 import (
 	"context"
 	"strconv"
-	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // performer carries out the commands that need a task's data. It is the one context of its task:
 // nothing in it is shared with another.
 type performer struct {
-	engine   *Engine
-	request  Request
-	state    task.State
-	workflow *workflow.Workflow
+	engine     *Engine
+	request    Request
+	state      task.State
+	unreadable error // why the request's input is not JSON
+	workflow   *workflow.Workflow
+	planned    *workflow.Workflow // becomes the workflow once the reducer has taken it
+	// contract is that of the first plan. A second must give what the first had promised.
+	contract *workflow.Skill
 	data     map[string]any // by id; never changed once kept
 	attempts []Attempt
 	private  secrets
@@ -27,12 +29,19 @@ type performer struct {
 
 	// Of a composite step's task:
 	given      *workflow.Workflow
-	path       string
+	path       string // before the names of its steps
+	dataPrefix string // before the ids of its data
 	lockPrefix string
 }
 
 // keep stores data, and returns its id within the task.
 func (p *performer) keep(at task.Address, what string, value any) string {
+	id := p.dataID(at, what)
+	p.data[id] = value
+	return id
+}
+
+func (p *performer) dataID(at task.Address, what string) string {
 	id := what
 	if at.Node != task.None {
 		id = p.state.Program.Nodes[at.Node].ID + "." + strconv.Itoa(at.Attempt) + "." + what
@@ -40,7 +49,6 @@ func (p *performer) keep(at task.Address, what string, value any) string {
 	if at.Plan > 1 {
 		id = "again." + id
 	}
-	p.data[id] = value
 	return id
 }
 
@@ -59,7 +67,9 @@ func (p *performer) perform(ctx context.Context, command task.Command) task.Even
 	case task.Join:
 		event.Failure = p.join(&event)
 	default:
-		event.Failure = p.conclude(&event)
+		if event.Failure = p.conclude(&event); event.Failure != nil && p.byModel {
+			event.Failure = event.Failure.By(failure.Model)
+		}
 	}
 	return event
 }
@@ -115,12 +125,13 @@ func (p *performer) prepareInput(step *workflow.Step, event *task.Event) *failur
 			return failure.New(failure.BadReference, "%v", err)
 		}
 	}
-	p.private.note(step.Skill.Input.Sensitive(value))
+	p.private.note(step.Skill.Input, value)
 	input, breach := step.Skill.CheckInput(value)
 	if breach != nil {
 		event.Data = p.keep(event.Address, "input", value)
 		return breached(failure.InvalidInput, "input of "+step.Skill.Name, breach)
 	}
+	p.private.note(step.Skill.Input, input) // a default may be sensitive too
 	event.Data = p.keep(event.Address, "input", input)
 	return nil
 }
@@ -136,7 +147,7 @@ func (p *performer) check(event *task.Event) *failure.Failure {
 	skill, progress := p.workflow.Steps[event.Node].Skill, &p.state.Steps[event.Node]
 	reply := p.data[event.Data]
 	if progress.ByPerson {
-		p.private.note(skill.Output.Sensitive(reply))
+		p.private.note(skill.Output, reply)
 	}
 	output, breach := skill.CheckOutput(p.data[progress.Input], reply)
 	if breach == nil {
@@ -160,8 +171,8 @@ func (p *performer) conclude(event *task.Event) *failure.Failure {
 	} else if last := p.lastWithData(); last != task.None {
 		output = p.dataOf(last)
 	}
-	if contract := p.workflow.Contract; contract != nil {
-		p.private.note(contract.Output.Sensitive(output))
+	if contract := p.contract; contract != nil {
+		p.private.note(contract.Output, output)
 		checked, breach := contract.CheckOutput(p.request.Input, output)
 		if breach != nil {
 			event.Data = p.keep(event.Address, "output", output)
@@ -181,56 +192,4 @@ func (p *performer) lastWithData() int {
 		}
 	}
 	return last
-}
-
-// lookUp is the scope of the workflow's expressions.
-func (p *performer) lookUp(name string) (any, bool) {
-	switch name {
-	case workflow.InputName:
-		return p.request.Input, true
-	case workflow.TextName:
-		return p.request.Text, true
-	case workflow.VarsName:
-		return p.engine.vars, true
-	case workflow.TaskName:
-		now := p.request.Now
-		return map[string]any{"id": p.state.Task, "caller": p.state.Caller, "now": now.Format(time.RFC3339), "today": now.Format(time.DateOnly)}, true
-	}
-	i, ok := p.workflow.ByID[name]
-	if !ok {
-		return nil, false
-	}
-	return map[string]any{"output": p.resultOf(i)}, true
-}
-
-// resultOf is a step's {status, data, error}, as later steps see it.
-func (p *performer) resultOf(i int) map[string]any {
-	step := &p.state.Steps[i]
-	result := map[string]any{"status": "skipped", "data": p.dataOf(i), "error": nil, "id": nil}
-	switch {
-	case step.Status == task.StepDone:
-		result["status"], result["id"] = "success", p.state.Task+"/"+step.Result
-	case step.Failure != nil:
-		result["status"] = "error"
-		result["error"] = map[string]any{"kind": string(step.Failure.Kind), "class": string(step.Failure.Class), "message": step.Failure.Message}
-	}
-	if p.state.Program.Nodes[i].Kind == task.GroupNode {
-		gaps, conflicts := p.gapsOf(i), p.data[step.Result+conflictsSuffix]
-		result["gaps"], _ = jsonvalue.From(gaps)
-		if result["conflicts"] = conflicts; conflicts == nil {
-			result["conflicts"] = []any{}
-		}
-	}
-	return result
-}
-
-func (p *performer) dataOf(i int) any {
-	step := &p.state.Steps[i]
-	if step.Result != "" {
-		return p.data[step.Result]
-	}
-	if step.Status == task.NotStarted {
-		return nil
-	}
-	return p.workflow.Steps[i].Placeholder
 }

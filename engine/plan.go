@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -22,6 +23,8 @@ func (p *performer) plan(ctx context.Context, command task.Command, event *task.
 	var chosen *workflow.Workflow
 	var why *failure.Failure
 	switch {
+	case p.unreadable != nil:
+		why = failure.New(failure.InvalidInput, "the task's input is not JSON: %v", p.unreadable)
 	case command.Cause != nil, p.given == nil && p.request.Name == "" && p.request.Planner == ByModel:
 		chosen, why = p.askPlanner(ctx, command, event)
 	case p.given != nil:
@@ -35,7 +38,8 @@ func (p *performer) plan(ctx context.Context, command task.Command, event *task.
 		return why
 	}
 	if chosen.Contract != nil {
-		p.private.note(chosen.Contract.Input.Sensitive(p.request.Input))
+		p.private.note(chosen.Contract.Input, p.request.Input)
+		p.contract = chosen.Contract
 	}
 	input, why := accept(chosen, p.request.Input, p.request.Text)
 	if why != nil && p.byModel {
@@ -43,7 +47,9 @@ func (p *performer) plan(ctx context.Context, command task.Command, event *task.
 	} else if why != nil {
 		return why
 	}
-	p.workflow, p.request.Input, event.Program = chosen, input, chosen.Program
+	// A model that only chose a workflow does not answer for the steps that someone else wrote.
+	p.byModel = p.byModel && chosen.Contract == nil
+	p.planned, p.request.Input, event.Program = chosen, input, chosen.Program
 	return nil
 }
 
@@ -79,6 +85,9 @@ func (p *performer) named(name string) (*workflow.Workflow, *failure.Failure) {
 // It returns the workflow that the request would run, or nil if a planner is to choose.
 func (e *Engine) Check(request Request) (*workflow.Workflow, error) {
 	p := &e.newTask(request).performer
+	if p.unreadable != nil {
+		return nil, fmt.Errorf("the task's input is not JSON: %w", p.unreadable)
+	}
 	if request.Name == "" {
 		if p.request.Text == "" {
 			return nil, errors.New("a task needs a workflow's name, or a text to plan from")
@@ -94,7 +103,7 @@ func (e *Engine) Check(request Request) (*workflow.Workflow, error) {
 	if checked.Contract == nil {
 		checked.Contract = chosen.Steps[0].Skill
 	}
-	p.private.note(checked.Contract.Input.Sensitive(p.request.Input))
+	p.private.note(checked.Contract.Input, p.request.Input)
 	if _, why = accept(&checked, p.request.Input, p.request.Text); why != nil {
 		return nil, errors.New(p.private.masker().text(why.Message))
 	}
@@ -128,6 +137,6 @@ func (p *performer) askRouter(ctx context.Context, event *task.Event) (*workflow
 		p.request.Input = fields
 	}
 	chosen, why := p.named(decision.Fired[0])
-	p.byModel = why == nil && decision.Raw != "" && chosen.Contract == nil
+	p.byModel = why == nil && decision.Raw != ""
 	return chosen, why
 }

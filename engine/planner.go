@@ -30,7 +30,7 @@ func (p *performer) askPlanner(ctx context.Context, command task.Command, event 
 	}
 	prompt, offered := p.plannerPrompt(command.Cause)
 	started := time.Now()
-	reply, why := p.engine.Model.Complete(ctx, prompt, len(p.private) > 0)
+	reply, why := p.engine.Model.Complete(ctx, prompt, p.private.any())
 	p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: command.Plan, Backend: ModelBackend, Took: time.Since(started), Failure: why})
 	if why != nil {
 		return nil, why
@@ -57,7 +57,7 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 	offered = []string{}
 	for _, listing := range p.engine.Library.Catalogue.Listings() {
 		skill := p.engine.Library.Find(listing.Name)
-		if listing.Hidden || len(skill.Unrunnable) > 0 {
+		if listing.Hidden || skill.Runnable() != nil {
 			continue
 		}
 		offered = append(offered, listing.Name)
@@ -70,13 +70,20 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 			}
 		}
 	}
-	fmt.Fprintf(&out, "\nRequest: %s\nIts data: %s\n", jsonvalue.Encode(p.request.Text), jsonvalue.Encode(p.private.masker().value(p.request.Input)))
+	hide := p.private.masker()
+	fmt.Fprintf(&out, "\nRequest: %s\nIts data: %s\n", jsonvalue.Encode(hide.text(p.request.Text)), jsonvalue.Encode(hide.value(p.request.Input)))
 	if cause == nil {
 		return out.String(), offered
 	}
-	fmt.Fprintf(&out, "\nAn earlier plan failed at %s (%s): %s\nPlan another way, from the start; its outputs are gone.\n", cause.Skill, cause.Kind, p.private.masker().text(cause.Message))
-	if len(p.state.Sent) > 0 {
-		fmt.Fprintf(&out, "These have side effects and were already called: %s\n", strings.Join(p.state.Sent, ", "))
+	fmt.Fprintf(&out, "\nAn earlier plan failed at %s (%s): %s\nPlan another way, from the start; its outputs are gone.\n", cause.Skill, cause.Kind, hide.text(cause.Message))
+	if contract := p.contract; contract != nil {
+		fmt.Fprintf(&out, "It was the workflow %s: %s\n", contract.Name, contract.Description)
+		if schema := contract.Manifest.OutputSchema; schema != nil {
+			fmt.Fprintf(&out, "The last step's output, or an \"output\" object beside \"steps\", must meet this schema: %s\n", schema)
+		}
+	}
+	if sent := p.state.SentSoFar(task.None); len(sent) > 0 {
+		fmt.Fprintf(&out, "These have side effects and were already called: %s\n", strings.Join(sent, ", "))
 	}
 	return out.String(), offered
 }

@@ -33,10 +33,10 @@ type Request struct {
 	// Name is a workflow or a skill. When it is empty, Planner decides from Text.
 	Name    string
 	Planner Planner
-	Input   map[string]any // a jsonvalue; it is copied
+	Input   map[string]any // anything that encoding/json can marshal; it is copied
 	Text    string         // what the user said: ${user_input}
-	Seed    uint64
-	Now     time.Time // ${task.now}; zero is the real time
+	Seed    uint64         // decides the jitter; zero draws one, unless SkipWaits is set
+	Now     time.Time      // ${task.now}; zero is the real time
 
 	// Alone runs a skill without the predecessors that it requires, on an input that stands for theirs.
 	Alone bool

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 )
 
 // Trace is all that may be shown or stored of a task: sensitive fields are masked throughout.
-// It takes in the tasks of composite steps, whose steps and data are named "outer/inner".
+// It takes in the tasks of composite steps, whose steps are named "outer/inner".
 type Trace struct {
 	ID       string         `json:"id"`
 	Workflow string         `json:"workflow,omitempty"`
@@ -54,24 +53,7 @@ func (t *Task) State() task.StateName { return t.state.Name }
 func (t *Task) Output() any { return t.data[t.state.Result] }
 
 // Mask hides, in any text, the sensitive values that the task has met.
-func (t *Task) Mask(text string) string { return t.masker().text(text) }
-
-// family is the task and those of its composite steps, at any depth.
-func (t *Task) family() []*Task {
-	family := []*Task{t}
-	for _, child := range slices.AppendSeq(slices.Clone(t.ended), maps.Values(t.children)) {
-		family = append(family, child.family()...)
-	}
-	return family
-}
-
-func (t *Task) masker() masker {
-	var all secrets
-	for _, member := range t.family() {
-		all = append(all, member.private...)
-	}
-	return all.masker()
-}
+func (t *Task) Mask(text string) string { return t.private.masker().text(text) }
 
 // Question returns what the task waits for, or nil.
 func (t *Task) Question() *Question {
@@ -79,13 +61,16 @@ func (t *Task) Question() *Question {
 	if node == task.None {
 		return nil
 	}
-	hide, asker := t.masker(), t
+	hide, asker := t.private.masker(), t
 	question := &Question{Ticket: *t.state.Steps[node].Ticket}
-	for asker.children[node] != nil {
+	for asker.state.Steps[node].Ticket.Nested {
 		asker = asker.children[node]
 		node = asker.state.Waiting()
 	}
 	question.Subject, question.Failure = hide.value(asker.data[question.Input]), hide.failure(question.Failure)
+	if question.Input != "" {
+		question.Input = asker.dataPrefix + question.Input
+	}
 	if skill := asker.workflow.Steps[node].Skill; skill != nil {
 		for _, part := range skill.Parts() {
 			question.SideEffects = append(question.SideEffects, part.Manifest.SideEffects...)
@@ -96,7 +81,7 @@ func (t *Task) Question() *Question {
 
 // Trace returns the task as it stands.
 func (t *Task) Trace() *Trace {
-	hide := t.masker()
+	hide := t.private.masker()
 	trace := &Trace{
 		ID: t.state.Task, State: t.state.Name, Output: hide.value(t.Output()), Degraded: len(t.state.Notices) > 0,
 		Question: t.Question(), Steps: []StepTrace{}, Data: map[string]any{},
@@ -113,9 +98,7 @@ func (t *Task) Trace() *Trace {
 		trace.Failure, trace.Advice = &report, report.Advice()
 	}
 	t.traceSteps(trace)
-	for _, member := range t.family() {
-		member.traceHistory(trace, hide)
-	}
+	t.traceHistory(trace, hide)
 	slices.SortStableFunc(trace.Events, func(a, b task.Transition) int { return a.At.Compare(b.At) })
 	return trace
 }
@@ -128,15 +111,18 @@ func (t *Task) traceSteps(trace *Trace) {
 		}
 		entry := StepTrace{ID: t.path + node.ID, Kind: node.Kind, Skill: node.Skill, Version: node.Version, Status: step.Status, Attempts: step.Attempt}
 		if step.Result != "" {
-			entry.Result = t.path + step.Result
+			entry.Result = t.dataPrefix + step.Result
 		}
-		if trace.Steps = append(trace.Steps, entry); step.InDoubt && !node.Composite {
+		trace.Steps = append(trace.Steps, entry)
+		before := len(trace.InDoubt)
+		if child := t.children[i]; child != nil {
+			child.traceSteps(trace)
+		}
+		switch {
+		case step.Status == task.StepDone: // a person has settled whatever its own steps left open
+			trace.InDoubt = trace.InDoubt[:before]
+		case step.InDoubt && len(trace.InDoubt) == before && (!node.Composite || step.Failure != nil):
 			trace.InDoubt = append(trace.InDoubt, entry.ID)
-		}
-		for _, child := range t.family()[1:] {
-			if child.path == entry.ID+"/" {
-				child.traceSteps(trace)
-			}
 		}
 	}
 }
@@ -156,15 +142,23 @@ func (t *Task) traceHistory(trace *Trace, hide masker) {
 		}
 		// An accepted reply is left out: it may hold fields that the skill did not declare.
 		if event.Data != "" && (event.Failure != nil || !strings.HasSuffix(event.Data, ".reply")) {
-			trace.Data[t.path+event.Data] = hide.value(t.data[event.Data])
+			trace.Data[t.dataPrefix+event.Data] = hide.value(t.data[event.Data])
 		}
 		if event.Step != "" {
 			event.Step = t.path + event.Step
 		}
 		if event.Data != "" {
-			event.Data = t.path + event.Data
+			event.Data = t.dataPrefix + event.Data
+		}
+		if event.Decision != nil && event.Decision.Data != "" {
+			decision := *event.Decision
+			decision.Data = t.dataPrefix + decision.Data
+			event.Decision = &decision
 		}
 		event.Trace, event.Failure = trace.ID, hide.failure(event.Failure)
 		trace.Events = append(trace.Events, event)
+	}
+	for _, child := range t.offspring {
+		child.traceHistory(trace, hide)
 	}
 }

@@ -73,56 +73,59 @@ func (c *Contract) CheckInput(value any) (map[string]any, *Breach) {
 	if !isObject {
 		return nil, &Breach{Message: "the input must be an object, not " + jsonvalue.TypeOf(value)}
 	}
-	if breach := validate(c.inputSchema, input); breach != nil {
+	if breach := validate(c.inputSchema, c.Input, input); breach != nil {
 		return nil, breach
 	}
-	return input, checkRules(c.inputRules, input, nil)
+	return input, c.checkRules(c.inputRules, input, nil)
 }
 
 // CheckOutput returns a copy of the output that holds only its declared fields.
 func (c *Contract) CheckOutput(input, value any) (any, *Breach) {
 	if c.outputSchema != nil {
 		value = c.Output.Fill(value)
-		if breach := validate(c.outputSchema, value); breach != nil {
+		if breach := validate(c.outputSchema, c.Output, value); breach != nil {
 			return nil, breach
 		}
 	}
 	output := c.Output.Keep(value)
-	return output, checkRules(c.outputRules, input, output)
+	return output, c.checkRules(c.outputRules, input, output)
 }
 
-func validate(against *schema.Schema, value any) *Breach {
+func validate(against *schema.Schema, shape *schema.Shape, value any) *Breach {
 	if against == nil {
 		return nil
 	}
-	if faults := against.Validate(value); len(faults) > 0 {
+	if faults := against.ValidateDiscreetly(value, shape); len(faults) > 0 {
 		return &Breach{Message: phrase.List(faults, 5)}
 	}
 	return nil
 }
 
-func checkRules(rules []*expr.Expr, input, output any) *Breach {
-	scope := func(name string) (any, bool) {
-		if name == "input" {
-			return input, true
-		}
-		return output, true
-	}
+func (c *Contract) checkRules(rules []*expr.Expr, input, output any) *Breach {
 	for _, rule := range rules {
-		if holds, err := rule.Bool(scope); err != nil {
+		if holds, err := rule.Bool(scopeOf(input, output)); err != nil {
 			return &Breach{OfRule: true, Message: fmt.Sprintf("the rule `%s` cannot be evaluated: %v", rule, err)}
 		} else if !holds {
-			return &Breach{OfRule: true, Message: fmt.Sprintf("the rule `%s` does not hold%s", rule, witnesses(rule, scope))}
+			return &Breach{OfRule: true, Message: fmt.Sprintf("the rule `%s` does not hold%s", rule, witnesses(rule, c.Input.Mask(input), c.Output.Mask(output)))}
 		}
 	}
 	return nil
 }
 
+func scopeOf(input, output any) expr.Scope {
+	return func(name string) (any, bool) {
+		if name == "input" {
+			return input, true
+		}
+		return output, true
+	}
+}
+
 // witnesses shows the numbers and flags that a broken rule read. Text stays out: it may be long, or private.
-func witnesses(rule *expr.Expr, scope expr.Scope) string {
+func witnesses(rule *expr.Expr, input, output any) string {
 	var shown []string
 	for _, path := range rule.Paths() {
-		value, _ := scope(path[0])
+		value, _ := scopeOf(input, output)(path[0])
 		for _, key := range path[1:] {
 			fields, _ := value.(map[string]any)
 			value = fields[key]

@@ -62,7 +62,7 @@ func (s *State) expects(event *Event) error {
 	case Prepare, Call, Check, Wait, Join:
 		if event.Plan == s.Plan && event.Node >= 0 && event.Node < len(s.Steps) {
 			step := &s.Steps[event.Node]
-			expected = step.Attempt == event.Attempt && step.Status == statusAwaiting(event.Verb)
+			expected = step.Attempt == event.Attempt && step.Round == event.Round && step.Status == statusAwaiting(event.Verb)
 		}
 	case Abort:
 	}
@@ -113,7 +113,7 @@ func (r *reduction) node(i int) *Node { return &r.Program.Nodes[i] }
 func (r *reduction) command(i int, c Command) {
 	c.Address = Address{Plan: r.Plan, Node: i}
 	if i != None {
-		c.Attempt = r.Steps[i].Attempt
+		c.Attempt, c.Round = r.Steps[i].Attempt, r.Steps[i].Round
 	}
 	r.Commands = append(r.Commands, c)
 }

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -45,7 +46,9 @@ func (r *reduction) prepared(i int) {
 }
 
 // alreadySent keeps a second plan from repeating a write without a person's word.
-func (r *reduction) alreadySent(skill string) bool { return slices.Contains(r.Sent, skill) }
+func (r *reduction) alreadySent(skill string) bool {
+	return r.Plan > 1 && (slices.Contains(r.Sent, skill) || slices.Contains(r.Outer.Sent, skill))
+}
 
 // group returns the parallel group that a node runs in, as a member or a member's fallback, or None.
 func (r *reduction) group(i int) int {
@@ -74,12 +77,12 @@ func (r *reduction) call(i int) {
 			r.giveUp(i, failure.New(failure.Timeout, "the group's time ran out before this step could start"))
 			return
 		}
-		if c.Duration == 0 || left < c.Duration {
-			c.Duration = max(left, time.Millisecond)
+		if c.Within = max(left, time.Millisecond); c.Duration == 0 || c.Within < c.Duration {
+			c.Duration = c.Within
 		}
 	}
 	if len(node.Writes) > 0 {
-		sum := sha256.Sum256([]byte(r.Task + "\x00" + strconv.Itoa(r.Plan) + "\x00" + node.ID))
+		sum := sha256.Sum256([]byte(r.lineage() + "\x00" + strconv.Itoa(r.Plan) + "\x00" + node.ID))
 		c.IdempotencyKey = hex.EncodeToString(sum[:16])
 	}
 	step.Attempt++
@@ -89,21 +92,25 @@ func (r *reduction) call(i int) {
 }
 
 func (r *reduction) returned(i int) {
-	id := r.node(i).ID
-	switch {
-	case r.event.Failure != nil:
-		r.attemptFailed(i, r.event.Failure)
-	case r.event.Ticket != nil:
-		ticket := *r.event.Ticket
+	id, inner := r.node(i).ID, cmp.Or(r.event.Inner, &Inner{})
+	if inner.Ticket != nil {
+		ticket := *inner.Ticket
 		ticket.Step, ticket.Nested = id+"/"+ticket.Step, true
-		r.move(i, Awaiting, ticket.Input, ticket.Failure)
+		r.move(i, Awaiting, r.Steps[i].Input, ticket.Failure)
 		r.Steps[i].Ticket = &ticket
-	default:
-		for _, notice := range r.event.Notices {
-			r.notify(id+"/"+notice.Step, notice.Message)
-		}
-		r.check(i, r.event.Data)
+		return
 	}
+	if r.Plan == 1 {
+		r.Sent = append(slices.Clip(r.Sent), inner.Sent...) // it may have planned writes of its own
+	}
+	if r.event.Failure != nil {
+		r.attemptFailed(i, r.event.Failure)
+		return
+	}
+	for _, notice := range inner.Notices {
+		r.notify(id+"/"+notice.Step, notice.Message)
+	}
+	r.check(i, r.event.Data)
 }
 
 func (r *reduction) check(i int, data string) {

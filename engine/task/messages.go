@@ -35,6 +35,8 @@ type Address struct {
 	Plan    int `json:"plan"`
 	Node    int `json:"node"`
 	Attempt int `json:"attempt"`
+	// Round counts a person's answers, after which a command may be given again within one attempt.
+	Round int `json:"round,omitempty"`
 }
 
 // Command is something for a driver to do.
@@ -45,6 +47,8 @@ type Command struct {
 
 	// Duration is a call's timeout (zero for none), or the length of a wait.
 	Duration time.Duration `json:"duration,omitempty"`
+	// Within bounds a call together with its wait for locks and rate limits. Zero is no bound.
+	Within time.Duration `json:"within,omitempty"`
 	// RetryAfter is the part of a wait that the backend asked for.
 	RetryAfter     time.Duration `json:"retry_after,omitempty"`
 	IdempotencyKey string        `json:"idempotency_key,omitempty"`
@@ -72,8 +76,8 @@ type Event struct {
 	Program  *Program  `json:"program,omitempty"`  // Plan
 	Skip     bool      `json:"skip,omitempty"`     // Prepare: the condition is false, or no arm applies
 	Arm      int       `json:"arm,omitempty"`      // Prepare
-	Ticket   *Ticket   `json:"ticket,omitempty"`   // Call: a composite skill needs a person
-	Notices  []Notice  `json:"notices,omitempty"`  // Call, Join
+	Inner    *Inner    `json:"inner,omitempty"`    // Call: from the task of a composite skill
+	Notices  []Notice  `json:"notices,omitempty"`  // Join
 	Decision *Decision `json:"decision,omitempty"` // Decide
 }
 

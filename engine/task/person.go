@@ -29,6 +29,7 @@ func (r *reduction) decided(i int) {
 	step, node, decision := &r.Steps[i], r.node(i), r.event.Decision
 	ticket, by := step.Ticket, cmp.Or(decision.By, "a person")
 	r.Streak, step.Retried = 0, 0
+	step.Round++
 	switch {
 	case decision.Answer == Deny:
 		report := r.report(i, failure.New(failure.Denied, "denied by %s", by))

@@ -3,7 +3,6 @@ package task
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
@@ -13,18 +12,12 @@ import (
 const mostFailuresInARow = 3
 
 func (r *reduction) attemptFailed(i int, why *failure.Failure) {
-	step, node := &r.Steps[i], r.node(i)
+	step := &r.Steps[i]
 	if step.ByPerson { // what they gave does not pass the step's checks
 		r.handOver(i, why)
 		return
 	}
-	// A write whose reply fails its checks did reach the backend. A composite skill has had
-	// its own doubts settled, unless it was stopped halfway.
-	if node.Composite {
-		step.InDoubt = len(node.Writes) > 0 && why.Kind == failure.Timeout && node.Timeout > 0 && r.event.At.Sub(step.Since) >= node.Timeout
-	} else if len(node.Writes) > 0 && (why.LeavesDoubt() || step.Status == Checking) {
-		step.InDoubt = true
-	}
+	step.InDoubt = step.InDoubt || r.leavesDoubt(i, why)
 	if wait, ok := r.retryWait(i, why); ok {
 		step.Retried++
 		step.Failure = why
@@ -34,6 +27,17 @@ func (r *reduction) attemptFailed(i int, why *failure.Failure) {
 		r.handOver(i, why)
 	} else {
 		r.giveUp(i, why)
+	}
+}
+
+func (r *reduction) leavesDoubt(i int, why *failure.Failure) bool {
+	switch node, inner := r.node(i), r.event.Inner; {
+	case inner != nil: // it has had its own doubts settled, unless it was stopped halfway
+		return inner.Halted && len(inner.Sent) > 0
+	case r.Steps[i].Status == Checking: // the write reached its backend, which said something unexpected
+		return len(node.Writes) > 0 && !node.Composite
+	default:
+		return len(node.Writes) > 0 && why.LeavesDoubt()
 	}
 }
 
@@ -79,7 +83,7 @@ func (r *reduction) giveUp(i int, why *failure.Failure) {
 		r.start(node.Fallback)
 	case choice == Escalate:
 		r.handOver(i, why)
-	case choice == Replan && r.Plan == 1:
+	case choice == Replan && r.mayReplan():
 		r.replan(i, why)
 	default:
 		r.fail(i, why)
@@ -108,10 +112,6 @@ func (r *reduction) replan(i int, why *failure.Failure) {
 	r.notify(cause.Step, "planned again after "+why.String())
 	r.move(i, StepFailed, r.event.Data, why)
 	r.abort(func(int) bool { return true })
-	for j := range r.Steps {
-		if r.Steps[j].Attempt > 0 {
-			r.Sent = append(slices.Clip(r.Sent), r.node(j).Writes...)
-		}
-	}
+	r.Sent = r.sentBy(None)
 	r.plan(cause)
 }

@@ -62,11 +62,12 @@ type State struct {
 	Seed   uint64    `json:"seed"`
 	Name   StateName `json:"state"`
 	Since  time.Time `json:"since"`
+	Outer  Outer     `json:"outer,omitzero"`
 
 	Plan    int      `json:"plan"` // 1, or 2 after a re-plan
 	Program *Program `json:"program,omitempty"`
 	Steps   []Step   `json:"steps,omitempty"` // one for each node
-	// Sent names the skills with side effects that an earlier plan has called.
+	// Sent names the skills with side effects that an earlier plan, or a composite step, has called.
 	Sent       []string `json:"sent,omitempty"`
 	Streak     int      `json:"streak,omitempty"` // steps that failed in a row
 	Concluding bool     `json:"concluding,omitempty"`
@@ -86,6 +87,7 @@ type Step struct {
 	Status   Status           `json:"status,omitempty"`
 	Since    time.Time        `json:"since,omitzero"`
 	Attempt  int              `json:"attempt,omitempty"`
+	Round    int              `json:"round,omitempty"`
 	Retried  int              `json:"retried,omitempty"` // since a person last said to go ahead
 	Deadline time.Time        `json:"deadline,omitzero"` // of a group
 	Input    string           `json:"input,omitempty"`   // ids of data

@@ -42,18 +42,23 @@ func (p past) clone() past { return past{maps.Clone(p.ended), maps.Clone(p.ran)}
 func (l *Library) compile(name string, written *body, contract *Skill, offered []string) (*Workflow, problem.List) {
 	c := &compiler{
 		Workflow: &Workflow{Program: &task.Program{Workflow: name}, ByID: map[string]int{}, Contract: contract},
-		library:  l, offered: offered, names: []string{InputName, TextName, TaskName, VarsName}, uses: map[string][]string{},
+		library:  l, offered: offered, names: givenNames(), uses: map[string][]string{},
 	}
 	for _, step := range written.Steps {
 		c.collectIDs(step)
 	}
-	if len(c.names) > mostSteps {
+	if len(c.ids()) > mostSteps {
 		return c.Workflow, problem.List{problem.New(written.Steps[0].At, "more than the limit of %d steps", mostSteps)}
 	}
 	before := past{ended: map[string]bool{}, ran: map[string]bool{}}
+	if contract != nil {
+		for _, required := range contract.Manifest.Requires {
+			before.ran[required] = true // whoever calls the workflow is held to this
+		}
+	}
 	c.sequence(written.Steps, task.None, before)
 	if written.Output != nil {
-		c.Output = c.template(written.Output, "output", before)
+		c.Output = c.template(written.Output, "", before)
 		if contract != nil {
 			c.checkFields(c.Output, written.Output, contract.Output, "output", "the workflow's output_schema")
 		}
@@ -62,11 +67,16 @@ func (l *Library) compile(name string, written *body, contract *Skill, offered [
 	if len(c.problems) == 0 {
 		c.timeWorstCase()
 		if most := time.Duration(written.MaxSeconds); most > 0 && c.WorstCase > most {
-			c.problems.Addf(written.Steps[0].At, "with its timeouts and retries the workflow can take %s, and max_seconds allows %s", c.WorstCase, most)
+			c.problems.Addf(written.maxSecondsAt, "with its timeouts and retries the workflow can take %s, and max_seconds allows %s", c.WorstCase, most)
 		}
 	}
 	return c.Workflow, c.problems
 }
+
+func givenNames() []string { return []string{InputName, TextName, TaskName, VarsName} }
+
+// ids are those of every step, compiled yet or not.
+func (c *compiler) ids() []string { return c.names[len(givenNames()):] }
 
 func (w *Workflow) timeWorstCase() {
 	w.WorstCase = w.Program.WorstCase(func(node int) time.Duration { return w.Steps[node].Skill.Inner.WorstCase })
@@ -112,7 +122,7 @@ func (c *compiler) add(written *writtenStep, parent int) int {
 	switch earlier, taken := c.ByID[written.ID]; {
 	case !stepID.MatchString(written.ID):
 		c.problems.Addf(written.At, "a step needs an id of letters, digits and underscores, not %q", written.ID)
-	case slices.Contains(c.names[:4], written.ID):
+	case slices.Contains(givenNames(), written.ID):
 		c.problems.Addf(written.At, "%q is reserved, so it cannot be a step's id", written.ID)
 	case taken:
 		c.problems.Addf(written.At, "step %s is also on line %d", written.ID, c.Steps[earlier].At.Line)
@@ -126,7 +136,9 @@ func (c *compiler) add(written *writtenStep, parent int) int {
 
 func (c *compiler) step(node *document.Node, parent int, before past, inGroup bool) int {
 	written := &writtenStep{At: node.At}
-	c.problems = append(c.problems, document.Decode(node, written)...)
+	for _, mistake := range document.Decode(node, written) {
+		c.problems.Addf(mistake.At, "step %s: %s", written.ID, mistake.Message)
+	}
 	kind := c.kindOf(node, written)
 	if kind == task.SkillNode {
 		written = c.withVersionMet(written)
@@ -157,8 +169,8 @@ func (c *compiler) step(node *document.Node, parent int, before past, inGroup bo
 func (c *compiler) opening(i int, written *writtenStep, before past) {
 	c.Steps[i].When = c.condition(written.When, written.ID, before)
 	for _, dependency := range written.DependsOn {
-		if !slices.Contains(c.names[4:], dependency.Text) {
-			c.problems.Addf(dependency.At, "step %s: depends_on names no step: %q%s", written.ID, dependency.Text, problem.Suggest(dependency.Text, c.names[4:]))
+		if !slices.Contains(c.ids(), dependency.Text) {
+			c.problems.Addf(dependency.At, "step %s: depends_on names no step: %q%s", written.ID, dependency.Text, problem.Suggest(dependency.Text, c.ids()))
 		} else {
 			c.use(use{by: written.ID, of: dependency.Text, at: dependency.At}, before)
 		}

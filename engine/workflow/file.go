@@ -17,6 +17,8 @@ type body struct {
 	Steps      []*document.Node `json:"steps"`
 	Output     *document.Node   `json:"output"`
 	MaxSeconds skills.Seconds   `json:"max_seconds"`
+
+	maxSecondsAt problem.Position
 }
 
 // writtenStep is any kind of step.
@@ -105,6 +107,9 @@ func readFile(path string, problems *problem.List) (*skills.Skill, *body) {
 	rest.Fields = slices.DeleteFunc(slices.Clone(root.Fields), isOwn)
 	written := &body{}
 	*problems = append(*problems, document.Decode(&own, written)...)
+	if most := root.Get("max_seconds"); most != nil {
+		written.maxSecondsAt = most.At
+	}
 	skill, mistakes := skills.Composite(&rest, root)
 	*problems = append(*problems, mistakes...)
 	if len(written.Steps) == 0 {

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -33,10 +34,10 @@ func Load(catalogue *skills.Catalogue, policy Policy, paths ...string) (*Library
 	var seen []string
 	for _, path := range paths {
 		for _, file := range files(path, false, &l.problems) {
-			if slices.Contains(seen, file) {
+			if slices.Contains(seen, filepath.Clean(file)) {
 				continue
 			}
-			seen = append(seen, file)
+			seen = append(seen, filepath.Clean(file))
 			if skill, written := readFile(file, &l.problems); skill != nil && skill.Name != "" {
 				l.problems.Add(skill.Source, catalogue.Add(skill))
 				l.bodies[skill] = written
@@ -91,51 +92,68 @@ func (l *Library) open(source *skills.Skill) *Skill {
 		skill.Unrunnable.Addf(source.Source, "%s can be routed to but not executed: it has no manifest with an executor", source.Name)
 		return skill
 	}
-	var problems problem.List
-	skill.Executor, problems = executor.Parse(source)
-	l.problems = append(l.problems, problems...)
+	skill.Executor, skill.mistakes = executor.Parse(source)
 	skill.Scope = scopeOf(source.Manifest, skill.Executor)
 	if effects := source.Manifest.SideEffects; len(effects) > 0 && skill.Scope != skills.ScopeWrite && skill.Scope != skills.ScopeProduction {
 		skill.Unrunnable.Addf(source.Source, "%s has side effects (%s), so its scope must be write or production, not %s", source.Name, strings.Join(effects, ", "), skill.Scope)
 	}
 
 	l.opening = append(l.opening, source.Name)
-	defer func() { l.opening = l.opening[:len(l.opening)-1] }()
 	switch written := l.bodies[source]; {
 	case written != nil:
 		l.problems = append(l.problems, skill.Unrunnable...)
-		skill.Inner, problems = l.compile(source.Name, written, skill, nil)
-		l.problems = append(l.problems, problems...)
-	case skill.Executor == nil && len(problems) == 0:
+		skill.Inner, skill.mistakes = l.compile(source.Name, written, skill, nil)
+	case skill.Executor == nil && len(skill.mistakes) == 0:
 		skill.Unrunnable.Addf(source.Source, "%s can be routed to but not executed: its manifest has no executor", source.Name)
 	case skill.Executor != nil && skill.Executor.Kind == executor.Workflow:
-		name, at := skill.Executor.Workflow, skill.Executor.At
-		if inner := l.part(name, at, nil, &l.problems); inner != nil && inner.Inner == nil {
-			l.problems.Addf(at, "%s is not a workflow", name)
-		} else if inner != nil {
-			skill.Inner = inner.Inner
-		}
+		l.wrap(skill)
 	}
+	l.opening = l.opening[:len(l.opening)-1]
+	l.problems = append(l.problems, skill.mistakes...)
 	return skill
 }
 
+// wrap gives a skill the steps of the workflow that its executor names, under that workflow's own rules.
+func (l *Library) wrap(skill *Skill) {
+	name, at := skill.Executor.Workflow, skill.Executor.At
+	inner := l.part("executor", name, at, nil, &skill.mistakes)
+	if inner == nil {
+		return
+	}
+	if inner.Inner == nil {
+		skill.mistakes.Addf(at, "%s is not a workflow", name)
+		return
+	}
+	for _, required := range inner.Manifest.Requires {
+		if !slices.Contains(skill.Manifest.Requires, required) {
+			skill.mistakes.Addf(at, "%s must come after %s, so %s must require that too", name, required, skill.Name)
+		}
+	}
+	if skill.Inner = inner.Inner; inner.guarded() || l.bodies[inner.Skill] == nil {
+		skill.Inner = l.singleStep(inner)
+	}
+}
+
 // part opens a skill for use within another. It returns nil, and says why, if that cannot be.
-func (l *Library) part(name string, at problem.Position, constraint *semver.Constraints, problems *problem.List) *Skill {
+func (l *Library) part(user, name string, at problem.Position, constraint *semver.Constraints, problems *problem.List) *Skill {
 	source := l.matching(name, constraint)
 	switch {
 	case l.Catalogue.Find(name) == nil:
-		problems.Addf(at, "unknown skill %q%s", name, problem.Suggest(name, l.Catalogue.Names()))
+		problems.Addf(at, "%s: unknown skill %q%s", user, name, problem.Suggest(name, l.Catalogue.Names()))
 	case source == nil:
 		var versions []string
 		for _, version := range l.Catalogue.Versions(name) {
 			versions = append(versions, version.Version)
 		}
-		problems.Addf(at, "no version of %s meets %s; there is %q", name, constraint, strings.Join(versions, ", "))
+		problems.Addf(at, "%s: no version of %s meets %s; there is %q", user, name, constraint, strings.Join(versions, ", "))
 	case slices.Contains(l.opening, name):
-		problems.Addf(at, "cycle of workflows: %s -> %s", strings.Join(l.opening[slices.Index(l.opening, name):], " -> "), name)
+		problems.Addf(at, "%s: cycle of workflows: %s -> %s", user, strings.Join(l.opening[slices.Index(l.opening, name):], " -> "), name)
 	default:
 		skill := l.open(source)
-		*problems = append(*problems, skill.Unrunnable...)
+		if len(skill.Unrunnable) > 0 {
+			problems.Addf(at, "%s: %s cannot be executed; see %s", user, name, skill.Unrunnable[0].At)
+		}
+		*problems = slices.Concat(*problems, skill.Unrunnable, skill.mistakes)
 		return skill
 	}
 	return nil
@@ -144,14 +162,14 @@ func (l *Library) part(name string, at problem.Position, constraint *semver.Cons
 // Alone returns the workflow that runs a skill on the task's input: a workflow file's own steps, or a
 // single step. With tested set, required predecessors are waived, since the case supplies the input.
 func (l *Library) Alone(skill *Skill, tested bool) (*Workflow, error) {
-	if l.bodies[skill.Skill] != nil && (tested || len(skill.Manifest.Requires) == 0) && skill.Scope != skills.ScopeProduction && len(skill.Manifest.Locks) == 0 {
-		return skill.Inner, nil
-	}
-	if len(skill.Unrunnable) > 0 {
-		return nil, skill.Unrunnable.Err()
+	if err := skill.Runnable(); err != nil {
+		return nil, err
 	}
 	if required := skill.Manifest.Requires; len(required) > 0 && !tested {
 		return nil, problem.New(skill.Source, "%s must come after %s, so it cannot run alone", skill.Name, strings.Join(required, ", "))
+	}
+	if l.bodies[skill.Skill] != nil && !skill.guarded() {
+		return skill.Inner, nil
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -91,6 +91,7 @@ func (c *compiler) withVersionMet(written *writtenStep) *writtenStep {
 	replacement := &writtenStep{}
 	c.problems = append(c.problems, document.Decode(fallback, replacement)...)
 	replacement.ID, replacement.When, replacement.DependsOn = written.ID, written.When, written.DependsOn
+	replacement.Requires = append(replacement.Requires, written.Requires...)
 	replacement.Placeholder = cmp.Or(replacement.Placeholder, written.Placeholder)
 	replacement = c.withVersionMet(replacement)
 	replacement.standsIn = "ran " + replacement.Skill.Text + ", because no version of " + name + " meets " + constraint.String()

@@ -18,6 +18,14 @@ type use struct {
 	at     problem.Position
 }
 
+// subject names a step in a message. The workflow's output is written where no step is.
+func subject(step string) string {
+	if step == "" {
+		return "output"
+	}
+	return "step " + step
+}
+
 func (c *compiler) use(u use, before past) bool {
 	c.uses[u.by] = append(c.uses[u.by], u.of)
 	if !before.ended[u.of] {
@@ -55,7 +63,7 @@ func (c *compiler) wayBetween(from, to string, tried map[string]bool) []string {
 func (c *compiler) template(node *document.Node, step string, before past) *expr.Template {
 	template, problems := expr.CompileTemplate(node, c.names, c.declared)
 	for _, p := range problems {
-		c.problems.Addf(p.At, "step %s: %s", step, p.Message)
+		c.problems.Addf(p.At, "%s: %s", subject(step), p.Message)
 	}
 	if len(problems) > 0 {
 		return nil
@@ -87,11 +95,11 @@ func (c *compiler) condition(node *document.Node, step string, before past) *exp
 
 func (c *compiler) reference(path []string, u use, before past) {
 	c.NeedsText = c.NeedsText || u.of == TextName
-	if slices.Contains(c.names[4:], u.of) && !c.use(u, before) {
+	if slices.Contains(c.ids(), u.of) && !c.use(u, before) {
 		return
 	}
 	if _, err := c.shapesAt(path); err != nil {
-		c.problems.Addf(u.at, "step %s: ${%s}: %v", u.by, strings.Join(path, "."), err)
+		c.problems.Addf(u.at, "%s: ${%s}: %v", subject(u.by), strings.Join(path, "."), err)
 	}
 }
 

@@ -19,8 +19,15 @@ type Skill struct {
 	// Unrunnable says why the skill can be routed to but not executed.
 	Unrunnable problem.List
 
-	files func() string
+	mistakes problem.List // in its executor or steps, which Load has reported
+	files    func() string
 }
+
+// Runnable returns nil, or why the skill cannot be executed.
+func (s *Skill) Runnable() error { return slices.Concat(s.Unrunnable, s.mistakes).Err() }
+
+// guarded reports whether the skill has rules that only a step that calls it can hold.
+func (s *Skill) guarded() bool { return s.Scope == skills.ScopeProduction || len(s.Manifest.Locks) > 0 }
 
 // Writes reports whether the skill itself has side effects.
 func (s *Skill) Writes() bool {
@@ -31,19 +38,28 @@ func (s *Skill) Writes() bool {
 func (s *Skill) AsksModel() bool { return s.Executor != nil && s.Executor.Kind == executor.Prompt }
 
 // Digest identifies the skill's definition, with the files that it reads its prompt or code from.
-func (s *Skill) Digest() string { return s.Manifest.Digest + s.files() }
+func (s *Skill) Digest() string {
+	if s.Manifest == nil {
+		return s.files()
+	}
+	return s.Manifest.Digest + s.files()
+}
 
 // Parts returns the skill and every skill that it may run, each once.
 func (s *Skill) Parts() []*Skill {
 	parts := []*Skill{s}
+	add := func(part *Skill) {
+		if part != nil && !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
 	for i := 0; i < len(parts); i++ {
 		if parts[i].Inner == nil {
 			continue
 		}
+		add(parts[i].Inner.Contract) // the workflow file that a manifest names
 		for _, step := range parts[i].Inner.Steps {
-			if step.Skill != nil && !slices.Contains(parts, step.Skill) {
-				parts = append(parts, step.Skill)
-			}
+			add(step.Skill)
 		}
 	}
 	return parts

@@ -36,10 +36,10 @@ func (c *compiler) skillStep(i int, written *writtenStep, before past, inGroup b
 	}
 	c.Steps[i].Inputs = c.template(inputs, written.ID, before)
 	if c.offered != nil && !slices.Contains(c.offered, name) {
-		c.problems.Addf(at, "unknown skill %q%s", name, problem.Suggest(name, c.offered))
+		c.problems.Addf(at, "step %s: unknown skill %q%s", written.ID, name, problem.Suggest(name, c.offered))
 		return
 	}
-	skill := c.library.part(name, at, c.constraint(written), &c.problems)
+	skill := c.library.part("step "+written.ID, name, at, c.constraint(written), &c.problems)
 	if skill == nil || skill.Manifest == nil {
 		return
 	}
@@ -135,7 +135,9 @@ func (w *Workflow) surelyRuns(i int) []string {
 	if skill == nil {
 		return names
 	}
-	for j := 0; skill.Inner != nil && j != task.None && j < len(skill.Inner.Steps); j = skill.Inner.Program.Nodes[j].Next {
+	// A workflow that plans again may end well without any of its steps.
+	keepsPlan := skill.Inner != nil && !slices.ContainsFunc(skill.Inner.Program.Nodes, func(n task.Node) bool { return n.OnFailure == task.Replan })
+	for j := 0; keepsPlan && j != task.None && j < len(skill.Inner.Steps); j = skill.Inner.Program.Nodes[j].Next {
 		if skill.Inner.certain(j) {
 			names = append(names, skill.Inner.surelyRuns(j)...)
 		}

@@ -55,17 +55,33 @@ func compileFaults(err error) faults {
 // Validate returns what is wrong with a value, sorted, or nil. Each message starts with the JSON
 // pointer of its subject, unless that is the whole value. The value is anything that encoding/json
 // can marshal, json.RawMessage included.
-func (s *Schema) Validate(value any) []string {
-	plain, faults := plainValue(value)
-	if len(faults) > 0 {
-		return faults.lines()
+func (s *Schema) Validate(value any) []string { return s.ValidateDiscreetly(value, nil) }
+
+// ValidateDiscreetly is Validate with messages that quote nothing that the shape marks as sensitive.
+func (s *Schema) ValidateDiscreetly(value any, shape *Shape) []string {
+	found := s.faults(value)
+	if len(found) == 0 {
+		return nil
+	}
+	for i, one := range found {
+		if shape.hides(one.pointer) {
+			found[i].message = "this sensitive value is not valid"
+		}
+	}
+	return found.lines()
+}
+
+func (s *Schema) faults(value any) faults {
+	plain, found := plainValue(value)
+	if len(found) > 0 {
+		return found
 	}
 	err := s.compiled.Validate(plain)
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		return flatten(invalid).lines()
+		return flatten(invalid)
 	}
 	if err != nil {
-		return []string{err.Error()}
+		return faults{{message: err.Error()}}
 	}
 	return nil
 }

@@ -58,7 +58,7 @@ var _ = Describe("a shape", func() {
 		Expect(shape.At([]string{"a", "0"})).To(BeNil())
 		Expect(shape.Accepts([]string{"string"})).To(BeTrue())
 		Expect([]any{shape.Fill(value), shape.Keep(value), shape.Mask(value)}).To(HaveEach(value))
-		Expect(shape.Sensitive(value)).To(BeEmpty())
+		Expect(shape.HasSensitive()).To(BeFalse())
 	})
 
 	DescribeTable("knows the types at a path", func(path string, types ...string) {
@@ -118,16 +118,15 @@ var _ = Describe("a shape", func() {
 		Entry("each place of a tuple by its own schema", `{"prefixItems": [{}], "items": {"properties": {}}}`, `[{"a": 1}, {"a": 1}]`, `[{"a": 1}, {}]`),
 	)
 
-	DescribeTable("finds and masks what is sensitive", func(text, given, masked string, found ...any) {
+	DescribeTable("finds and masks what is sensitive", func(text, given, masked string) {
 		copiesWith((*schema.Shape).Mask)(text, given, masked)
-		Expect(shapeOf(text).Sensitive(jsonValue(given))).To(HaveExactElements(found...))
-		Expect(shapeOf(text).HasSensitive()).To(Equal(len(found) > 0))
+		Expect(shapeOf(text).HasSensitive()).To(Equal(masked != given))
 	},
-		Entry("in a branch", orderSchema, `{"id": 1, "payer": {"card": {"b": [7], "a": "x"}}}`, `{"id": 1, "payer": {"card": "***"}}`, "x", 7.0),
-		Entry("in a list", `{"items": {"format": "password"}}`, `["x", null]`, `["***", null]`, "x"),
-		Entry("by pattern", `{"patternProperties": {"key$": {"writeOnly": true}}}`, `{"api_key": "x", "a": 1}`, `{"api_key": "***", "a": 1}`, "x"),
+		Entry("in a branch", orderSchema, `{"id": 1, "payer": {"card": {"b": [7], "a": "x"}}}`, `{"id": 1, "payer": {"card": "***"}}`),
+		Entry("in a list", `{"items": {"format": "password"}}`, `["x", null]`, `["***", null]`),
+		Entry("by pattern", `{"patternProperties": {"key$": {"writeOnly": true}}}`, `{"api_key": "x", "a": 1}`, `{"api_key": "***", "a": 1}`),
 		Entry("at any depth", `{"properties": {"next": {"$ref": "#"}, "pin": {"x-sensitive": true}}}`,
-			`{"next": {"next": {"pin": 1}}}`, `{"next": {"next": {"pin": "***"}}}`, 1.0),
+			`{"next": {"next": {"pin": 1}}}`, `{"next": {"next": {"pin": "***"}}}`),
 		Entry("and nothing else", `{"properties": {"sensitive": {"sensitive": false}}}`, `{"sensitive": 1}`, `{"sensitive": 1}`),
 	)
 

@@ -1,8 +1,9 @@
 package schema
 
 import (
-	"maps"
+	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
@@ -16,32 +17,6 @@ func isMarkedSensitive(keywords map[string]any) bool {
 // "format: password". A mark in any branch of a choice counts.
 func (s *Shape) HasSensitive() bool {
 	return slices.ContainsFunc(s.orUnknown().possible, func(sub *subschema) bool { return sub.holdsSecret })
-}
-
-// Sensitive returns the strings, numbers and booleans at or under the marked fields, in the order of their paths.
-func (s *Shape) Sensitive(value any) []any { return s.orUnknown().appendSensitive(nil, value, false) }
-
-func (s Shape) appendSensitive(found []any, value any, marked bool) []any {
-	if !marked && !s.HasSensitive() {
-		return found
-	}
-	marked = marked || s.isSensitive()
-	switch value := value.(type) {
-	case nil:
-	case []any:
-		for i, item := range value {
-			found = s.item(i).appendSensitive(found, item, marked)
-		}
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			found = s.field(name).appendSensitive(found, value[name], marked)
-		}
-	default:
-		if marked {
-			found = append(found, value)
-		}
-	}
-	return found
 }
 
 // Mask returns a deep copy in which each marked field that is not null is "***".
@@ -70,6 +45,25 @@ func (s *Shape) Mask(value any) any {
 	default:
 		return value
 	}
+}
+
+// hides reports whether a JSON pointer leads to, or into, a marked field.
+func (s *Shape) hides(pointer string) bool {
+	shape, unescape := s.orUnknown(), strings.NewReplacer("~1", "/", "~0", "~")
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		if shape.isSensitive() {
+			break
+		}
+		if plain, err := url.PathUnescape(step); err == nil { // the library escapes steps as in a URL
+			step = plain
+		}
+		inner := shape.field(unescape.Replace(step))
+		if position, isIndex := jsonvalue.Index(step); isIndex {
+			inner = inner.and(shape.item(position))
+		}
+		shape = inner
+	}
+	return shape.isSensitive()
 }
 
 func (s Shape) isSensitive() bool {

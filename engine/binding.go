@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+)
+
+// binding is how this engine reaches a skill. It is settled once, so that the backend that is
+// logged is always the one that is called.
+type binding struct {
+	backend Backend
+	// discreet keeps replies out of logs and caches, for a task that holds sensitive values.
+	plain, discreet executor.Executor
+	deskName        string
+	perMinute       float64
+}
+
+// Executor returns what carries out one attempt of a skill, with no checks, approval, retry or timeout
+// around it. Even so, only a Live engine reaches the real backend of a skill with side effects.
+func (e *Engine) Executor(skill *workflow.Skill) executor.Executor { return e.bind(skill).plain }
+
+func (e *Engine) bind(skill *workflow.Skill) *binding {
+	known, ok := e.bindings.Load(skill)
+	if !ok {
+		known, _ = e.bindings.LoadOrStore(skill, e.newBinding(skill))
+	}
+	return known.(*binding)
+}
+
+func (e *Engine) newBinding(skill *workflow.Skill) *binding {
+	var stub *url.URL
+	if e.Stub != nil && skill.Executor != nil && skill.Executor.Kind == executor.HTTP {
+		stub = e.Stub(skill.Name)
+	}
+	b := &binding{backend: backendOf(skill, stub), deskName: skill.Name}
+	if skill.Version != "" {
+		b.deskName += "@" + skill.Version
+	}
+	switch {
+	case skill.Inner != nil:
+		b.plain = composite{engine: e, skill: skill}
+	case skill.Executor == nil:
+		b.plain = refusal(skill.Name + " has no executor")
+	case b.backend.real() && skill.Writes() && !e.Live:
+		b.plain = refusal(skill.Name + " has side effects and no stub; stub it, or reach its real backend with --live")
+	default:
+		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}
+		b.discreet = executor.New(skill.Executor, env)
+		env.Private = skill.Input.HasSensitive() || skill.Output.HasSensitive()
+		if b.plain = executor.New(skill.Executor, env); b.backend.real() {
+			b.perMinute = skill.Manifest.Runtime.PerMinute
+		}
+		return b
+	}
+	b.discreet = b.plain
+	return b
+}
+
+func backendOf(skill *workflow.Skill, stub *url.URL) Backend {
+	switch {
+	case skill.Executor == nil, skill.Inner != nil, skill.Executor.Kind == executor.Transform:
+		return NoBackend
+	case skill.AsksModel():
+		return ModelBackend
+	case stub != nil:
+		return StubBackend
+	case skill.Executor.Kind == executor.HTTP:
+		return RemoteBackend
+	default:
+		return LocalBackend
+	}
+}
+
+// refusal fails every call, and sends nothing.
+type refusal string
+
+func (r refusal) Execute(context.Context, executor.Call) executor.Result {
+	return executor.Failed(failure.New(failure.Misconfigured, "%s", string(r)))
+}

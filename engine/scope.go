@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// lookUp is the scope of the workflow's expressions.
+func (p *performer) lookUp(name string) (any, bool) {
+	switch name {
+	case workflow.InputName:
+		return p.request.Input, true
+	case workflow.TextName:
+		return p.request.Text, true
+	case workflow.VarsName:
+		return jsonvalue.Copy(p.engine.vars), true
+	case workflow.TaskName:
+		now := p.request.Now
+		return map[string]any{"id": p.state.Task, "caller": p.state.Caller, "now": now.Format(time.RFC3339), "today": now.Format(time.DateOnly)}, true
+	}
+	i, ok := p.workflow.ByID[name]
+	if !ok {
+		return nil, false
+	}
+	return map[string]any{"output": p.resultOf(i)}, true
+}
+
+// resultOf is a step's {status, data, error}, as later steps see it.
+func (p *performer) resultOf(i int) map[string]any {
+	step := &p.state.Steps[i]
+	result := map[string]any{"status": "skipped", "data": p.dataOf(i), "error": nil, "id": nil}
+	switch {
+	case step.Status == task.StepDone:
+		if result["status"] = "success"; step.Result != "" {
+			result["id"] = p.state.Task + "/" + step.Result
+		}
+	case step.Failure != nil:
+		result["status"] = "error"
+		result["error"] = map[string]any{"kind": string(step.Failure.Kind), "class": string(step.Failure.Class), "message": step.Failure.Message}
+	}
+	if p.state.Program.Nodes[i].Kind == task.GroupNode {
+		gaps, conflicts := p.gapsOf(i), p.data[step.Result+conflictsSuffix]
+		result["gaps"], _ = jsonvalue.From(gaps)
+		if result["conflicts"] = conflicts; conflicts == nil {
+			result["conflicts"] = []any{}
+		}
+	}
+	return result
+}
+
+func (p *performer) dataOf(i int) any {
+	step := &p.state.Steps[i]
+	if step.Result != "" {
+		return p.data[step.Result]
+	}
+	if step.Status == task.NotStarted {
+		return nil
+	}
+	return jsonvalue.Copy(p.workflow.Steps[i].Placeholder)
+}
