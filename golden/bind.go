@@ -118,11 +118,7 @@ func (r *reach) settle(stubHash func(string) string) {
 	}
 	for _, skill := range r.skills {
 		r.Private = r.Private || skill.Input.HasSensitive() || skill.Output.HasSensitive()
-		for _, wanted := range []*any{r.expect.subset, r.expect.exact} {
-			if wanted != nil {
-				r.hidden = append(r.hidden, skill.Output.Sensitive(*wanted)...)
-			}
-		}
+		r.outputs = append(r.outputs, skill.Output)
 		if skill.Manifest != nil {
 			depends.WriteString(skill.Digest())
 		}

@@ -75,6 +75,11 @@ func (l *loader) expectation(node *document.Node, at problem.Position) expectati
 	if e.tolerance < 0 {
 		l.problems.Addf(at, "tolerance cannot be negative")
 	}
+	for _, key := range []string{"output", "output_exact", "check", "failure", "steps"} {
+		if given := node.Get(key); given != nil && given.Kind == document.Null { // often a slip of indentation
+			l.problems.Addf(given.At, "%s is empty, so it would check nothing", key)
+		}
+	}
 	if written.Output != nil {
 		e.subset = new(l.value(written.Output))
 	}

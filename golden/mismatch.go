@@ -118,7 +118,7 @@ func (p *Performance) output(t *engine.Task, trace *engine.Trace) []string {
 		}
 		// A difference is quoted only if it reads the same with both sides masked, since a quotation
 		// may be cut short, and the expected value of a sensitive field is sensitive too.
-		quotable := jsonvalue.Diff(withoutValues(*wanted, p.hidden), trace.Output, wanted == e.subset, e.tolerance)
+		quotable := jsonvalue.Diff(p.masked(*wanted), trace.Output, wanted == e.subset, e.tolerance)
 		for _, difference := range jsonvalue.Diff(*wanted, t.Output(), wanted == e.subset, e.tolerance) {
 			origin := t.Origin(difference)
 			if !slices.Contains(quotable, difference) {
@@ -131,24 +131,11 @@ func (p *Performance) output(t *engine.Task, trace *engine.Trace) []string {
 	return found
 }
 
-// withoutValues returns a copy of a JSON value with null in place of the given ones.
-func withoutValues(value any, hidden []any) any {
-	switch value := jsonvalue.Copy(value).(type) {
-	case map[string]any:
-		for key, field := range value {
-			value[key] = withoutValues(field, hidden)
-		}
-		return value
-	case []any:
-		for i, item := range value {
-			value[i] = withoutValues(item, hidden)
-		}
-		return value
+func (t *Task) masked(wanted any) any {
+	for _, output := range t.outputs {
+		wanted = output.Mask(wanted)
 	}
-	if slices.Contains(hidden, value) {
-		return nil
-	}
-	return value
+	return wanted
 }
 
 func (e *expectation) unmetChecks(t *engine.Task, trace *engine.Trace, input map[string]any) []string {

@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/schema"
 )
 
 // Kind is what a case tests.
@@ -48,7 +49,7 @@ type Task struct {
 	fileStubs []script[engine.Scripted]
 	approvals []script[Approval]
 	expect    expectation
-	hidden    []any // the sensitive values in the expected output
+	outputs   []*schema.Shape // of the skills that it may run, which say what is sensitive
 }
 
 // Written identifies the case as it was written. It is empty for the nil Task of a routing case.

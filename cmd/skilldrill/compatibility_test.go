@@ -1,23 +1,13 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
 // copyOfVersion1 is a project with files in the first formats. Users have committed files like
 // these, so they are never written again: a later format gets a folder of its own.
-func copyOfVersion1() *workspace {
-	GinkgoHelper()
-	source, err := filepath.Abs(filepath.Join("testdata", "v1"))
-	Expect(err).NotTo(HaveOccurred())
-	w := newWorkspace()
-	Expect(os.CopyFS(".", os.DirFS(source))).To(Succeed())
-	return w
-}
+func copyOfVersion1() *workspace { return copyOf("testdata", "v1") }
 
 var _ = Describe("Files of format version 1", func() {
 	var w *workspace
@@ -39,5 +29,23 @@ var _ = Describe("Files of format version 1", func() {
 		replayed := w.skilldrill("run", "--offline", "--cache", "replies", "--format", "json")
 		Expect(replayed.model().Cached).To(Equal(18))
 		Expect(replayed.figures()).To(Equal(w.skilldrill("report", "before.jsonl", "--format", "json").figures()))
+	})
+})
+
+var _ = Describe("Files of format version 1 with skill and workflow cases", func() {
+	var w *workspace
+	BeforeEach(func() { w = copyOf("testdata", "v1-tasks") })
+
+	It("are read as a record", func() {
+		got := w.skilldrill("report", "after.jsonl", "--format", "json")
+		Expect(got.failed()).To(ConsistOf("count:two-words: skill case", "announce:counted: workflow case"))
+		Expect(*got.model().WorkflowSuccess).To(count(1, 3))
+	})
+
+	It("are read as a baseline, whose cases still pair and whose replies are found under the same key", func() {
+		got := w.judge("--offline", "--cache", "replies", "--baseline", "baseline.json")
+		Expect(got).To(exitWith(exitPass))
+		Expect(got.model().Cached).To(Equal(2))
+		Expect(got.report().Comparison.Models).To(ConsistOf(HaveField("Paired", 3)))
 	})
 })

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/faults/modelstub"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+var _ = Describe("What must stay private", func() {
+	var w *workspace
+	var e *endpoint
+	BeforeEach(func() {
+		w = newWorkspace()
+		e = serve(func(request modelstub.Request) modelstub.Reply {
+			return modelstub.Reply{Text: "You said " + request.Input}
+		})
+		writeManifest("retell", "executor: {model: {prompt: 'Retell ${input}'}}")
+		write("workflows/lookup.yaml", "{name: lookup, steps: [{id: get, skill: fetch, inputs: {card: '${user_input}'}}, {id: tell, skill: retell, inputs: '${get.output.data}'}]}")
+	})
+	// everythingShown runs the cases and a task, and returns all that they printed and stored.
+	everythingShown := func(text string) string {
+		GinkgoHelper()
+		start := []string{"task", "start", "lookup", "--text", text, "--model", "openai:stub", "--base-url", e.url, "--verbose"}
+		outcomes := []outcome{
+			w.run(e, "--cache", "out/replies", "--out", "out", "--save-baseline", "out/baseline.json"),
+			w.skilldrill("report", "--verbose"), w.skilldrill(start...), w.skilldrill(append(start, "--format", "json")...),
+		}
+		return fmt.Sprint(outcomes, textUnder("out", record.StateDir))
+	}
+
+	DescribeTable("a secret reaches its backend and nothing else, even when it is echoed",
+		func(status int) {
+			const secret = "s3cret-of-the-shop"
+			real := newBackend(func(w http.ResponseWriter, r *http.Request) {
+				modelstub.Raw(status, `{"seen": "`+r.Header.Get("Authorization")+`"}`)(w, r)
+			})
+			w.env["TOKEN"] = secret
+			writeHTTPSkill("fetch", "read_only", "")
+			write("cases.yaml", "[{workflow: lookup, input: hello, expect: {output: {text: other}}}]")
+			Expect(everythingShown("hello")).To(And(ContainSubstring("[secret]"), Not(ContainSubstring(secret))))
+			Expect(real.received()[0].Header.Get("Authorization")).To(Equal(secret))
+			Expect(e.inputs()).NotTo(ContainElement(ContainSubstring(secret)))
+		},
+		Entry("in data", http.StatusOK),
+		Entry("in a refusal", http.StatusBadRequest),
+	)
+
+	It("a stubbed skill needs no secret", func() {
+		writeHTTPSkill("fetch", "read_only", "")
+		write("stubs.yaml", "routes: [{skill: fetch, replies: [{json: {}}]}]")
+		write("skills/fetch/cases.yaml", "[{input: {}}]")
+		Expect(w.judge()).To(exitWith(exitPass))
+	})
+
+	Describe("a sensitive field", func() {
+		const card, pin = "4000-1234-5678", "pin-8642"
+		var real *backend
+		BeforeEach(func() {
+			real, w.env["TOKEN"] = newBackend(answering(`{"pin": "`+pin+`", "note": "for `+card+`", "kind": "debit"}`)), "token"
+			writeHTTPSkill("fetch", "read_only", `input_schema: {properties: {card: {type: string, sensitive: true}}}
+output_schema: {properties: {pin: {type: string, sensitive: true}, note: {}, kind: {}}}`)
+		})
+
+		It("is masked wherever it is copied, and is never cached", func() {
+			write("cases.yaml", "[{workflow: lookup, input: "+card+", expect: {output: {text: other}}}]")
+			Expect(everythingShown(card)).To(And(ContainSubstring("***"), Not(ContainSubstring(card)), Not(ContainSubstring(pin))))
+			Expect(real.received()[0].Body).To(ContainSubstring(card))
+			Expect(w.run(e, "--cache", "out/replies", "--offline").Stdout).To(ContainSubstring("never recorded"))
+		})
+
+		It("is compared unmasked, and its expected value is not shown either", func() {
+			write("skills/fetch/cases.yaml", "- {id: right, input: {}, expect: {output: {pin: "+pin+"}}}\n- {id: wrong, input: {}, expect: {output: {pin: pin-1357, kind: credit}}}")
+			got := w.judge("--out", "out")
+			Expect(got.details(gate.Fail)).To(And(HaveLen(1), HaveKeyWithValue("fetch:wrong", contain("pin: differs in a sensitive value", `kind: want "credit", got "debit"`))))
+			Expect(textUnder("out")).NotTo(ContainSubstring("pin-"))
+		})
+
+		It("is not quoted in part when it is long", func() {
+			long := strings.Repeat("0123456789", 30)
+			write("skills/fetch/cases.yaml", "[{input: {card: '"+long+"'}, stubs: {fetch: {data: {note: 'for "+long+"'}}}, expect: {output: {note: other}}}]")
+			Expect(w.judge("--out", "out")).To(exitWith(exitFail))
+			Expect(textUnder("out")).NotTo(ContainSubstring("01234567890"))
+		})
+	})
+})

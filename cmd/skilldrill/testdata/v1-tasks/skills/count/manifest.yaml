@@ -1,0 +1,4 @@
+name: count
+description: Counts words.
+executor:
+  transform: {words: "${size(input.text.split(' '))}"}
