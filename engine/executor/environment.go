@@ -22,6 +22,8 @@ type Environment struct {
 	Functions map[string]Func
 	// Programs is shared by the executors of one run. Nil gives the executor its own.
 	Programs *Programs
+	// MCP is shared by the executors of one run, and closed by its owner. MCP skills need it.
+	MCP *MCPServers
 	// Unconfined turns the sandbox off.
 	Unconfined bool
 	// Private keeps replies out of exchanges and messages, for a skill with sensitive fields.
@@ -40,6 +42,11 @@ func New(spec *Spec, env Environment) Executor {
 	case Command, Python:
 		env.Programs = cmp.Or(env.Programs, &Programs{})
 		return commandExecutor{spec: spec, env: env}
+	case MCP:
+		if env.MCP == nil {
+			return unusable{failure.New(failure.Misconfigured, "%s needs an MCP server, and this program keeps none", spec.skill)}
+		}
+		return mcpExecutor{spec: spec, env: env}
 	case Prompt:
 		if env.Model == nil {
 			return unusable{failure.New(failure.Misconfigured, "%s needs a language model, and none is set", spec.skill)}

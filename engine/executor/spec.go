@@ -20,6 +20,7 @@ const (
 	HTTP      Kind = "http"
 	Command   Kind = "command"
 	Python    Kind = "python"
+	MCP       Kind = "mcp"
 	Prompt    Kind = "model"
 	Transform Kind = "transform"
 	Workflow  Kind = "workflow"
@@ -49,6 +50,7 @@ type Spec struct {
 	vars, secrets []string
 	http          *httpSpec
 	command       *commandSpec
+	mcp           *mcpSpec
 	prompt        *promptSpec
 	transform     *expr.Template
 }
@@ -93,6 +95,7 @@ func (p *parser) executor(node *document.Node) {
 		HTTP      *document.Node `json:"http"`
 		Command   *document.Node `json:"command"`
 		Python    *document.Node `json:"python"`
+		MCP       *document.Node `json:"mcp"`
 		Model     *document.Node `json:"model"`
 		Transform *document.Node `json:"transform"`
 		Workflow  string         `json:"workflow"`
@@ -102,7 +105,7 @@ func (p *parser) executor(node *document.Node) {
 		return
 	}
 	if len(node.Fields) != 1 {
-		p.problems.Addf(node.At, "executor needs exactly one of http, command, python, model, transform, workflow and function")
+		p.problems.Addf(node.At, "executor needs exactly one of http, command, python, mcp, model, transform, workflow and function")
 		return
 	}
 	chosen := node.Fields[0]
@@ -114,6 +117,8 @@ func (p *parser) executor(node *document.Node) {
 		p.spec.command = p.command(written.Command)
 	case written.Python != nil:
 		p.spec.command = p.python(written.Python)
+	case written.MCP != nil:
+		p.spec.mcp = p.mcp(written.MCP)
 	case written.Model != nil:
 		p.spec.prompt = p.prompt(written.Model)
 	case chosen.Value.Kind == document.Null, written.Transform == nil && chosen.Value.Text == "":

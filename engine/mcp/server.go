@@ -21,7 +21,7 @@ const DefaultStartTimeout = 30 * time.Second
 
 // Transport is a way to reach a server: a Stdio or an HTTP.
 type Transport interface {
-	open() (link, *Fault)
+	open(ctx context.Context) (link, *Fault)
 	// costly holds if a start should be finished even when its caller stops waiting.
 	costly() bool
 }
@@ -64,6 +64,9 @@ func NewServer(transport Transport, startTimeout time.Duration) *Server {
 	s.life, s.end = context.WithCancel(context.Background())
 	return s
 }
+
+// Start connects ahead of the first request, which reports a failure to.
+func (s *Server) Start(ctx context.Context) { _, _ = s.session(ctx) }
 
 // Close ends the session, and returns once the process and its children are gone. Later requests fail.
 func (s *Server) Close() {
@@ -116,13 +119,11 @@ func (s *session) over() bool {
 
 // host runs a session from its start to its end.
 func (s *Server) host(caller context.Context, hosted *session) {
-	if hosted.link, hosted.fault = s.transport.open(); hosted.fault != nil {
-		close(hosted.ready)
-		return
-	}
-	defer hosted.link.close()
-	s.handshake(caller, hosted)
+	s.connect(caller, hosted)
 	close(hosted.ready)
+	if hosted.link != nil {
+		defer hosted.link.close()
+	}
 	if hosted.fault != nil {
 		return
 	}
@@ -134,11 +135,14 @@ func (s *Server) host(caller context.Context, hosted *session) {
 	_ = hosted.client.Wait()
 }
 
-func (s *Server) handshake(caller context.Context, hosted *session) {
+func (s *Server) connect(caller context.Context, hosted *session) {
 	ctx, cancel := context.WithTimeout(s.life, s.startTimeout)
 	defer cancel()
 	if !s.transport.costly() {
 		defer context.AfterFunc(caller, cancel)()
+	}
+	if hosted.link, hosted.fault = s.transport.open(ctx); hosted.fault != nil {
+		return
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: "skilldrill", Version: "1"}, &sdk.ClientOptions{
 		Capabilities:   &sdk.ClientCapabilities{},

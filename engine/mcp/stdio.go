@@ -26,12 +26,12 @@ type Process interface {
 	Kill()
 }
 
-// Stdio starts a server on the given streams.
-type Stdio func(stdin, stdout *os.File, stderr io.Writer) (Process, error)
+// Stdio starts a server on the given streams. The context bounds only the starting.
+type Stdio func(ctx context.Context, stdin, stdout *os.File, stderr io.Writer) (Process, error)
 
 func (Stdio) costly() bool { return true }
 
-func (start Stdio) open() (link, *Fault) {
+func (start Stdio) open(ctx context.Context) (link, *Fault) {
 	p := &pipes{turn: make(chan struct{}, 1), exited: make(chan struct{})}
 	theirInput, input, inputErr := os.Pipe()
 	output, theirOutput, outputErr := os.Pipe()
@@ -39,7 +39,7 @@ func (start Stdio) open() (link, *Fault) {
 	defer theirOutput.Close()
 	err := errors.Join(inputErr, outputErr)
 	if err == nil {
-		p.process, err = start(theirInput, theirOutput, &p.tail)
+		p.process, err = start(ctx, theirInput, theirOutput, &p.tail)
 	}
 	if err != nil {
 		_, _ = input.Close(), output.Close()
