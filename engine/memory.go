@@ -17,10 +17,9 @@ import (
 // Task is one execution, driven in memory. It is not safe for concurrent use; cancel it through the context.
 type Task struct {
 	performer
-	transitions []task.Transition
-	commands    []task.Command
-	events      []task.Event
-	skipped     time.Duration // how far the task's clock is ahead of the real one
+	effects task.Effects // every transition so far, and the commands of the latest event
+	events  []task.Event
+	skipped time.Duration // how far the task's clock is ahead of the real one
 
 	timers       []timer
 	inFlight     map[task.Address]context.CancelFunc
@@ -31,6 +30,9 @@ type Task struct {
 	offspring []*Task       // every such task there has been
 	deadline  time.Time     // of a composite step's task, on its own clock; zero for none
 }
+
+// transitionsPerStep is what a step makes when all goes well, those of the task included.
+const transitionsPerStep = 6
 
 // timer delivers an event at a time on the task's clock, but not before a real time.
 type timer struct {
@@ -61,8 +63,7 @@ func (e *Engine) newTask(request Request) *Task {
 		request.Text = text
 	}
 	return &Task{
-		performer:   performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 16), unreadable: unreadable},
-		transitions: make([]task.Transition, 0, 32),
+		performer: performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 16), unreadable: unreadable},
 	}
 }
 
@@ -99,32 +100,30 @@ func (t *Task) now() time.Time { return time.Now().Add(t.skipped) }
 
 func (t *Task) drive(ctx context.Context, first task.Event) {
 	t.events = append(t.events[:0], first)
-	for {
-		for next := 0; next < len(t.events); next++ {
-			if ctx.Err() != nil || !t.deadline.IsZero() && t.now().After(t.deadline) {
-				t.apply(ctx, task.Event{Verb: task.Cancel})
-			}
-			t.apply(ctx, t.events[next])
+	for len(t.events) > 0 || len(t.inFlight) > 0 || len(t.timers) > 0 {
+		if len(t.events) == 0 {
+			t.await(ctx)
+			continue
 		}
-		t.events = t.events[:0]
-		if len(t.inFlight) == 0 && len(t.timers) == 0 {
-			return
+		if ctx.Err() != nil || !t.deadline.IsZero() && t.now().After(t.deadline) {
+			t.apply(ctx, task.Event{Verb: task.Cancel})
 		}
-		t.await(ctx)
+		event := t.events[0]
+		t.events = slices.Delete(t.events, 0, 1)
+		t.apply(ctx, event)
 	}
 }
 
 func (t *Task) apply(ctx context.Context, event task.Event) {
-	event.At = t.now()
-	state, effects, err := task.Apply(t.state, event, task.Effects{Commands: t.commands[:0], Transitions: t.transitions})
-	if err != nil {
+	event.At, t.effects.Commands = t.now(), t.effects.Commands[:0]
+	if t.state.Advance(&event, &t.effects) != nil {
 		return // the answer to something that was aborted meanwhile
 	}
-	t.state, t.commands, t.transitions = state, effects.Commands, effects.Transitions
 	if event.Program != nil { // only now, since the task may be cancelled while it is planned
 		t.workflow, t.children = t.planned, nil
+		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(t.state.Steps)+1)
 	}
-	for _, command := range effects.Commands {
+	for _, command := range t.effects.Commands {
 		switch command.Verb {
 		case task.Call:
 			t.call(ctx, command)

@@ -18,7 +18,9 @@ func (r router) Route(context.Context, string) (route.Decision, error) { return 
 
 type modelFunc func() string
 
-func (f modelFunc) Complete(context.Context, string, bool) (string, *failure.Failure) { return f(), nil }
+func (f modelFunc) Complete(context.Context, string, bool) (string, *failure.Failure) {
+	return f(), nil
+}
 
 var _ = Describe("planning", func() {
 	var p *project
@@ -84,7 +86,9 @@ var _ = Describe("planning", func() {
 
 	Describe("again", func() {
 		const replans = `- {id: z, skill: broken, on_failure: replan}`
-		plan := func(skill string) string { return `{"steps": [{"id": "a", "skill": "` + skill + `", "inputs": {"n": 1}}]}` }
+		plan := func(skill string) string {
+			return `{"steps": [{"id": "a", "skill": "` + skill + `", "inputs": {"n": 1}}]}`
+		}
 
 		It("happens once, and the model is told why", func() {
 			planner := replying(plan("broken"))

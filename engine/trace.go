@@ -136,7 +136,7 @@ func (t *Task) traceHistory(trace *Trace, hide masker) {
 		}
 		trace.Attempts = append(trace.Attempts, attempt)
 	}
-	for _, event := range t.transitions {
+	for _, event := range t.effects.Transitions {
 		if t.path != "" && event.Step == "" {
 			continue // the outer step's own events say as much
 		}

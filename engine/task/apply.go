@@ -14,11 +14,17 @@ var ErrStale = errors.New("the task is not waiting for this")
 // Apply returns the state after an event, and appends what must follow to effects.
 // It never changes the state that it is given, which stands as it was after an error.
 func Apply(state State, event Event, effects Effects) (State, Effects, error) {
-	if err := state.expects(&event); err != nil {
-		return state, effects, err
+	state.Steps = slices.Clone(state.Steps)
+	err := state.Advance(&event, &effects)
+	return state, effects, err
+}
+
+// Advance is Apply without the copy, for a driver that holds the only one of the state.
+func (s *State) Advance(event *Event, effects *Effects) error {
+	if err := s.expects(event); err != nil {
+		return err
 	}
-	r := reduction{State: state, Effects: effects, event: &event}
-	r.Steps = slices.Clone(state.Steps)
+	r := reduction{State: s, Effects: effects, event: event}
 	switch event.Verb {
 	case Start:
 		r.plan(nil)
@@ -37,13 +43,13 @@ func Apply(state State, event Event, effects Effects) (State, Effects, error) {
 	case Wait:
 		r.call(event.Node)
 	case Decide:
-		r.decided(state.Waiting())
+		r.decided(s.Waiting())
 	case Abort:
 	}
 	if !r.Name.Ended() && r.Name != Planning {
 		r.become(r.follow())
 	}
-	return r.State, r.Effects, nil
+	return nil
 }
 
 func (s *State) expects(event *Event) error {
@@ -103,8 +109,8 @@ func (s *State) accepts(decision *Decision) error {
 
 // reduction is one call of Apply.
 type reduction struct {
-	State
-	Effects
+	*State
+	*Effects
 	event *Event
 }
 

@@ -69,6 +69,9 @@ func (b *builder) skill(parent int, inGroup bool) int {
 	if !inGroup && b.number(0, 1) == 1 {
 		node.Writes, node.NeedsApproval = []string{node.Skill}, b.number(0, 2) == 0
 	}
+	if b.number(0, 4) == 0 {
+		node.Composite, node.Retries = true, 0
+	}
 	b.recovery(i, inGroup)
 	return i
 }

@@ -29,11 +29,13 @@ func legal(from, to task.StateName) bool {
 type chaos struct {
 	*rapid.T
 	Gomega
-	state    task.State
-	now      time.Time
-	open     []task.Command
-	answered []task.Event
-	plans    int
+	state     task.State
+	now       time.Time
+	open      []task.Command
+	answered  []task.Event
+	plans     int
+	suspended bool            // a composite step's own task waits for a person
+	doubted   map[string]bool // writes whose outcome nobody knows, by this driver's own account
 	// For each skill with side effects: whether it has been sent, and whether a person has allowed one more send.
 	sent, allowed map[string]bool
 	keys          map[task.Address]string
@@ -85,6 +87,12 @@ func (c *chaos) take(command task.Command) {
 	}
 	node := c.state.Program.Nodes[command.Node]
 	c.Expect(command.Duration).To(And(BeNumerically(">", 0), BeNumerically("<=", node.Timeout)))
+	if command.Decision != nil {
+		c.Expect(c.suspended).To(BeTrue(), "only a composite step that waits is given a decision")
+		c.suspended = false
+		return
+	}
+	c.Expect(c.suspended).To(BeFalse(), "nothing is called while a composite step waits")
 	if len(node.Writes) == 0 {
 		c.Expect(command.IdempotencyKey).To(BeEmpty())
 		return
@@ -125,13 +133,36 @@ func (c *chaos) answer(command task.Command) task.Event {
 			event.Arm = rapid.IntRange(0, len(node.Children)-1).Draw(c.T, "arm")
 		}
 	}
+	if command.Verb != task.Call {
+		return event
+	}
+	if node := c.state.Program.Nodes[command.Node]; node.Composite {
+		c.answerAsComposite(&event, &node)
+	} else if len(node.Writes) > 0 {
+		c.doubted[node.Skill] = event.Failure != nil && (c.doubted[node.Skill] || event.Failure.LeavesDoubt())
+	}
 	return event
+}
+
+func (c *chaos) answerAsComposite(event *task.Event, node *task.Node) {
+	event.Inner = &task.Inner{Sent: node.Writes, Halted: event.Failure != nil && event.Failure.Kind == failure.Timeout}
+	if len(node.Writes) == 0 { // those that may need a person are kept out of groups, as writes are
+		return
+	}
+	c.doubted[node.Skill] = event.Inner.Halted
+	if event.Failure == nil && c.oneIn(2) {
+		c.suspended, event.Inner.Ticket = true, &task.Ticket{Step: "inner", Reason: task.ApprovalDue, Answers: []task.Answer{task.Approve, task.Deny}}
+	}
 }
 
 func (c *chaos) decide() {
 	ticket := c.state.Steps[c.state.Waiting()].Ticket
 	decision := &task.Decision{Answer: rapid.SampledFrom(ticket.Answers).Draw(c.T, "answer")}
+	if decision.Answer == task.Happened {
+		c.doubted[ticket.Skill] = false
+	}
 	switch {
+	case ticket.Nested:
 	case decision.Answer == task.Retry, decision.Answer == task.Approve && ticket.Reason == task.ApprovalDue:
 		c.allowed[ticket.Skill] = true
 	case decision.Answer != task.Deny && ticket.Skill != "" && c.oneIn(3):
@@ -172,7 +203,7 @@ var _ = Describe("any workflow, with any outcomes in any order", func() {
 			rapid.Check(GinkgoT(), func(t *rapid.T) {
 				c := &chaos{
 					T: t, Gomega: NewWithT(t), state: task.New("task", "spec", rapid.Uint64().Draw(t, "seed")), now: time.Unix(1e9, 0).UTC(),
-					sent: map[string]bool{}, allowed: map[string]bool{}, keys: map[task.Address]string{},
+					sent: map[string]bool{}, allowed: map[string]bool{}, doubted: map[string]bool{}, keys: map[task.Address]string{},
 				}
 				c.apply(task.Event{Verb: task.Start})
 				for c.settle(); c.state.Name == task.HumanApproval && !c.oneIn(20); c.settle() {
@@ -180,6 +211,9 @@ var _ = Describe("any workflow, with any outcomes in any order", func() {
 				}
 				reached[c.state.Name] = true
 				c.Expect(c.plans).To(BeNumerically("<=", 2))
+				if c.state.Name == task.Done || c.state.Name == task.Failed {
+					c.Expect(c.doubted).NotTo(ContainElement(true), "no task gets past a write in doubt without a person")
+				}
 				for _, step := range c.state.Steps {
 					if c.state.Name == task.Done {
 						c.Expect(step.InDoubt).To(BeFalse(), "no task is done with a write in doubt")

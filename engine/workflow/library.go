@@ -197,5 +197,8 @@ func (l *Library) Plan(text []byte, offered []string) (*Workflow, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	plan, mistakes := l.compile("plan", &written, nil, offered)
-	return plan, append(problems, mistakes...).Err()
+	if err := append(problems, mistakes...).Err(); err != nil {
+		return nil, err
+	}
+	return plan, nil
 }
