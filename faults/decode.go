@@ -37,6 +37,10 @@ func Decode(node *document.Node) (Fault, problem.List) {
 	var placed placement
 	problems = append(document.DecodeLenient(node, &placed), document.DecodeLenient(node, fault.Settings)...)
 	problems = append(problems, strayKeys(node, kind.Name, append(keysOf(fault.Settings), keysOf(&placed)...))...)
+	// Elsewhere null means that a key was not given.
+	if wrong, ok := fault.Settings.(*WrongValue); ok && node.Get("value") != nil {
+		wrong.Value = node.Get("value").JSON()
+	}
 	fault.Route, fault.Schedule = placed.Route, placed.Schedule
 	problems.Add(node.At, fault.Schedule.check())
 	if checked, ok := fault.Settings.(interface{ check() error }); ok {

@@ -27,7 +27,7 @@ type secrets []string
 func secretsOf(r *http.Request) (found secrets) {
 	add := func(fields map[string][]string) {
 		for name, values := range fields {
-			if name == keyHeader || !hintsAtSecret(name) {
+			if strings.HasSuffix(name, keyHeader) || !hintsAtSecret(name) {
 				continue
 			}
 			for _, value := range values {

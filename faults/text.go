@@ -13,7 +13,10 @@ import (
 // A value is JSON if it reads as JSON, and otherwise text. The error is a problem.List.
 func Parse(text string) (Fault, error) {
 	fault, problems := Decode(&document.Node{Kind: document.String, Text: text})
-	return fault, problems.Err()
+	if len(problems) > 0 {
+		return Fault{}, problems.Err()
+	}
+	return fault, nil
 }
 
 // textNode returns the map that the text stands for.

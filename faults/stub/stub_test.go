@@ -82,6 +82,8 @@ var _ = Describe("stub files", func() {
 		Entry("an unknown name in a condition", "routes:\n- {skill: a, replies: [{when: input.x}]}", "input"),
 		Entry("an unknown name in a template", "routes:\n- {skill: a, replies: [{json: '${input.x}'}]}", "input"),
 		Entry("a model's reply with no text", "model:\n- {contains: a}", "needs text"),
+		Entry("an unknown policy for keys", "routes:\n- {skill: a, idempotency_key: yes, replies: [{}]}", "honoured, ignored"),
+		Entry("an unknown fault", "faults:\n- timout", "timeout"),
 	)
 })
 
