@@ -45,6 +45,10 @@ func failureOf(trace *engine.Trace) (step string, why *failure.Failure) {
 	}
 }
 
+func (e *expectation) misrouted(trace *engine.Trace) bool {
+	return e.workflow != "" && trace.Workflow != e.workflow
+}
+
 func skillAt(trace *engine.Trace, id string) string {
 	for _, step := range trace.Steps {
 		if step.ID == id {
@@ -65,6 +69,8 @@ func (e *expectation) ending(trace *engine.Trace) []string {
 	}
 	want := e.failure
 	switch {
+	case e.misrouted(trace):
+		return []string{fmt.Sprintf("%s was chosen; expected %s; %s", cmp.Or(trace.Workflow, "nothing that could start"), e.workflow, ending)}
 	case e.state != "" && trace.State != e.state:
 		return []string{fmt.Sprintf("%s; expected %s", ending, e.state)}
 	case e.fails && why == nil:
@@ -94,9 +100,6 @@ func (e *expectation) course(trace *engine.Trace) []string {
 				taken[len(taken)-1] = step.Skill // a model names its steps as it likes
 			}
 		}
-	}
-	if e.workflow != "" && trace.Workflow != e.workflow {
-		found = append(found, fmt.Sprintf("%s was chosen; expected %s", trace.Workflow, e.workflow))
 	}
 	if e.steps != nil && !slices.Equal(taken, e.steps) {
 		found = append(found, fmt.Sprintf("the steps taken were %v; expected %v", taken, e.steps))

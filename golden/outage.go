@@ -9,6 +9,9 @@ import (
 // Outage returns the attempt, if any, that keeps a trial from being evidence either way: a real
 // backend or a model gave a step no answer, and the case did not ask for just that.
 func (p *Performance) Outage(trace *engine.Trace) *engine.Attempt {
+	if trace.Workflow != "" && p.expect.misrouted(trace) {
+		return nil // the miss came first
+	}
 	endedAt, _ := failureOf(trace)
 	for i := range trace.Attempts {
 		attempt := &trace.Attempts[i]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -24,8 +25,10 @@ func firstKey(node *document.Node, keys ...string) *document.Node {
 // inertOwner returns the skill whose folder holds a file, if that skill cannot be executed.
 func (l *loader) inertOwner(path string) *skills.Skill {
 	owner, _ := l.search.folders.owner(path)
-	if skill := l.labels.catalogue.Find(owner); skill != nil && (skill.Manifest == nil || skill.Manifest.Executor == nil) {
-		return skill
+	if skill := l.labels.catalogue.Find(owner); skill != nil {
+		if spec, mistakes := executor.Parse(skill); spec == nil && len(mistakes) == 0 {
+			return skill
+		}
 	}
 	return nil
 }

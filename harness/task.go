@@ -48,9 +48,9 @@ func useModel(config *engine.Config, models []project.Model) error {
 		return nil
 	}
 	chosen := models[i]
-	if err := chosen.CheckCallable(0); err != nil { // which matters only to a task that asks it
+	if err := chosen.CheckCallable(0); err != nil {
 		config.Router, config.Model = unusable{err}, unusable{err}
-		return nil
+		return nil //nolint:nilerr // it matters only to a task that asks the model
 	}
 	endpoint := route.Endpoint{Config: *chosen.Endpoint, Key: chosen.Key, Timeout: chosen.Limits.Timeout, Valve: admission.NewValve(chosen.Limits)}
 	router, err := route.NewLLM(endpoint, listings)

@@ -38,14 +38,14 @@ var _ = Describe("What must stay private", func() {
 	DescribeTable("a secret reaches its backend and nothing else, even when it is echoed",
 		func(status int) {
 			const secret = "s3cret-of-the-shop"
-			real := newBackend(func(w http.ResponseWriter, r *http.Request) {
+			remote := newBackend(func(w http.ResponseWriter, r *http.Request) {
 				modelstub.Raw(status, `{"seen": "`+r.Header.Get("Authorization")+`"}`)(w, r)
 			})
 			w.env["TOKEN"] = secret
 			writeHTTPSkill("fetch", "read_only", "")
 			write("cases.yaml", "[{workflow: lookup, input: hello, expect: {output: {text: other}}}]")
 			Expect(everythingShown("hello")).To(And(ContainSubstring("[secret]"), Not(ContainSubstring(secret))))
-			Expect(real.received()[0].Header.Get("Authorization")).To(Equal(secret))
+			Expect(remote.received()[0].Header.Get("Authorization")).To(Equal(secret))
 			Expect(e.inputs()).NotTo(ContainElement(ContainSubstring(secret)))
 		},
 		Entry("in data", http.StatusOK),
@@ -61,9 +61,9 @@ var _ = Describe("What must stay private", func() {
 
 	Describe("a sensitive field", func() {
 		const card, pin = "4000-1234-5678", "pin-8642"
-		var real *backend
+		var remote *backend
 		BeforeEach(func() {
-			real, w.env["TOKEN"] = newBackend(answering(`{"pin": "`+pin+`", "note": "for `+card+`", "kind": "debit"}`)), "token"
+			remote, w.env["TOKEN"] = newBackend(answering(`{"pin": "`+pin+`", "note": "for `+card+`", "kind": "debit"}`)), "token"
 			writeHTTPSkill("fetch", "read_only", `input_schema: {properties: {card: {type: string, sensitive: true}}}
 output_schema: {properties: {pin: {type: string, sensitive: true}, note: {}, kind: {}}}`)
 		})
@@ -71,7 +71,7 @@ output_schema: {properties: {pin: {type: string, sensitive: true}, note: {}, kin
 		It("is masked wherever it is copied, and is never cached", func() {
 			write("cases.yaml", "[{workflow: lookup, input: "+card+", expect: {output: {text: other}}}]")
 			Expect(everythingShown(card)).To(And(ContainSubstring("***"), Not(ContainSubstring(card)), Not(ContainSubstring(pin))))
-			Expect(real.received()[0].Body).To(ContainSubstring(card))
+			Expect(remote.received()[0].Body).To(ContainSubstring(card))
 			Expect(w.run(e, "--cache", "out/replies", "--offline").Stdout).To(ContainSubstring("never recorded"))
 		})
 

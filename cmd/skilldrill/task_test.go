@@ -29,10 +29,10 @@ func (o outcome) trace() engine.Trace {
 var _ = Describe("task start", func() {
 	const input = `{"order": 7}`
 	var w *workspace
-	var real *backend
+	var remote *backend
 	BeforeEach(func() {
 		w = newWorkspace()
-		real, w.env["TOKEN"] = newBackend(answering(`{"by": "real"}`)), "token"
+		remote, w.env["TOKEN"] = newBackend(answering(`{"by": "real"}`)), "token"
 		writeHTTPSkill("pay", "write", "")
 		writeManifest("echo", "executor: {transform: {said: '${input.text}'}}")
 		write("workflows/refund.yaml", `name: refund
@@ -45,7 +45,7 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 		got := w.start("refund", "--input", input)
 		Expect(got).To(And(exitWith(exitPass), HaveField("Stdout", contain(`"format_version": 1`, `"state": "DONE"`))))
 		Expect(got.trace().Output).To(HaveKeyWithValue("by", "real"))
-		Expect(real.received()).To(ConsistOf(HaveField("Body", MatchJSON(input))))
+		Expect(remote.received()).To(ConsistOf(HaveField("Body", MatchJSON(input))))
 	})
 
 	DescribeTable("takes the user's text",
@@ -62,7 +62,7 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 		for _, id := range []string{"a", "a", "b"} {
 			Expect(w.start("refund", "--input", input, "--id", id).trace().ID).To(Equal(id))
 		}
-		key := func(i int) string { return real.received()[i].Header.Get("Idempotency-Key") }
+		key := func(i int) string { return remote.received()[i].Header.Get("Idempotency-Key") }
 		Expect(key(0)).To(And(Equal(key(1)), Not(Equal(key(2)))))
 	})
 
@@ -70,19 +70,19 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 		edit("skilldrill.yaml", "environments:\n", "environments:\n  other: {}\n")
 		Expect(w.start("refund", "--input", input)).To(And(exitWith(exitFail), HaveField("Stdout", ContainSubstring("URL"))))
 		Expect(w.start("refund", "--input", input, "--env", "test")).To(exitWith(exitPass))
-		Expect(real.received()).To(HaveLen(1))
+		Expect(remote.received()).To(HaveLen(1))
 	})
 
 	It("with --stubs, reaches no real backend with side effects", func() {
 		Expect(w.start("refund", "--input", input, "--stubs")).To(exitWith(exitFail))
 		write("stubs.yaml", "routes: [{skill: pay, replies: [{json: {by: stub}}]}]")
 		Expect(w.start("refund", "--input", input, "--stubs").trace().Output).To(HaveKeyWithValue("by", "stub"))
-		Expect(real.received()).To(BeEmpty())
+		Expect(remote.received()).To(BeEmpty())
 	})
 
 	It("with --dry-run, shows the steps and calls nothing", func() {
 		Expect(w.start("refund", "--input", input, "--dry-run", "--format", "table").Stdout).To(contain("at most 30s", "send", "write"))
-		Expect(real.received()).To(BeEmpty())
+		Expect(remote.received()).To(BeEmpty())
 	})
 
 	It("waits for a person before a production skill, unless --approve names its step", func() {
@@ -90,16 +90,16 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 		got := w.start("refund", "--input", input)
 		Expect(got).To(exitWith(exitNotMeasured))
 		Expect(got.trace()).To(And(HaveField("State", task.HumanApproval), HaveField("Question.Subject", HaveKey("order"))))
-		Expect(real.received()).To(BeEmpty())
+		Expect(remote.received()).To(BeEmpty())
 		Expect(w.start("refund", "--input", input, "--approve", "send")).To(exitWith(exitPass))
 	})
 
 	It("does not take --approve as leave to send a write that is in doubt again", func() {
-		real = newBackend(modelstub.Raw(http.StatusBadGateway, ""))
+		remote = newBackend(modelstub.Raw(http.StatusBadGateway, ""))
 		got := w.start("refund", "--input", input, "--approve", "send")
 		Expect(got).NotTo(exitWith(exitPass))
 		Expect(got.trace().InDoubt).To(ConsistOf("send"))
-		Expect(real.received()).To(HaveLen(1))
+		Expect(remote.received()).To(HaveLen(1))
 	})
 
 	It("exits 1 when the task fails, and says what to look at", func() {
@@ -127,10 +127,10 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 			write("skills/pay/cases.yaml", "[{id: quick, tags: [smoke], expect: {output: {by: wrong}}}, {id: untagged, expect: {state: FAILED}}]")
 			args := append([]string{"refund", "--input", input}, flags...)
 			Expect(w.start(args...)).To(And(exitWith(exitFail), HaveField("Stderr", contain("pay:quick", "not started"))))
-			Expect(real.received()).To(BeEmpty())
+			Expect(remote.received()).To(BeEmpty())
 			edit("skills/pay/cases.yaml", "by: wrong", "by: stub")
 			Expect(w.start(args...)).To(exitWith(exitPass))
-			Expect(real.received()).To(HaveLen(1))
+			Expect(remote.received()).To(HaveLen(1))
 		},
 		Entry("with --smoke", "", "--smoke"),
 		Entry("when the project asks", "tasks: {smoke_test: true}\n"),
@@ -152,7 +152,7 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 	DescribeTable("refuses, and calls nothing, for",
 		func(word string, args ...string) {
 			Expect(w.start(args...)).To(beRefused(word))
-			Expect(real.received()).To(BeEmpty())
+			Expect(remote.received()).To(BeEmpty())
 		},
 		Entry("an unknown workflow", `"refund"`, "refnud"),
 		Entry("nothing to run", "a workflow's name"),

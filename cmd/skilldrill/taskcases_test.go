@@ -26,7 +26,7 @@ var _ = Describe("The backends of a golden run", func() {
 
 	DescribeTable("a skill with side effects is reached only with --live",
 		func(scope, approvals string) {
-			real := newBackend(answering(`{"sent": true}`))
+			remote := newBackend(answering(`{"sent": true}`))
 			writeHTTPSkill("send", scope, "")
 			write("workflows/notify.yaml", "{name: notify, steps: [{id: post, skill: send}]}")
 			write("cases.yaml", "[{id: sent, workflow: notify, "+approvals+" expect: {output: {sent: true}}}]")
@@ -34,10 +34,10 @@ var _ = Describe("The backends of a golden run", func() {
 
 			write("stubs.yaml", "routes: [{skill: send, replies: [{json: {sent: true}}]}]")
 			Expect(w.judge()).To(exitWith(exitPass))
-			Expect(real.received()).To(BeEmpty())
+			Expect(remote.received()).To(BeEmpty())
 
 			Expect(w.judge("--live").report()).To(And(HaveField("Verdict", "pass"), HaveField("Notes", ContainElement(HavePrefix("Live")))))
-			Expect(real.received()).To(HaveLen(1))
+			Expect(remote.received()).To(HaveLen(1))
 		},
 		Entry("write", "write", ""),
 		Entry("production", "production", "approvals: {post: approve},"),
@@ -45,17 +45,17 @@ var _ = Describe("The backends of a golden run", func() {
 	)
 
 	It("a live production skill is not approved unless its case says so", func() {
-		real := newBackend(answering(`{}`))
+		remote := newBackend(answering(`{}`))
 		writeHTTPSkill("send", "production", "")
 		write("skills/send/cases.yaml", "[{id: sent, input: {}}]")
 		Expect(w.judge("--live").details(gate.Fail)).To(HaveKeyWithValue("send:sent", ContainSubstring("HUMAN_APPROVAL")))
-		Expect(real.received()).To(BeEmpty())
+		Expect(remote.received()).To(BeEmpty())
 	})
 
 	DescribeTable("an outage of a real one is an error",
 		func(handler http.HandlerFunc, step, expect string) {
-			if real := newBackend(handler); handler == nil {
-				real.Close()
+			if remote := newBackend(handler); handler == nil {
+				remote.Close()
 			}
 			writeHTTPSkill("fetch", "read_only", "runtime: {retry_policy: safe_retry}")
 			write("workflows/report.yaml", "{name: report, steps: ["+step+"]}")

@@ -78,6 +78,13 @@ var _ = Describe("Cases that depend on a model", func() {
 		Entry("a reply that is cut off", modelstub.Reply{Text: "Hel", CutOff: true}),
 	)
 
+	It("give up on a model that keeps outlasting their step's timeout", func() {
+		edit("workflows/welcome.yaml", "skill: greet,", "skill: greet, timeout_seconds: 0.05,")
+		got := w.run(serve(always(hanging())), "--repeat", "40")
+		Expect(got).To(And(exitWith(exitNotMeasured), HaveField("Stdout", ContainSubstring("gave up on the model"))))
+		Expect(got.model()).To(And(HaveField("Errors", 40), HaveField("Calls", BeNumerically("<", 20))))
+	})
+
 	It("are replayed from the cache, each trial with its own reply, until the prompt changes", func() {
 		e := serve(greeter(2))
 		recorded := w.run(e, "--cache", "replies")
@@ -135,6 +142,9 @@ var _ = Describe("Cases that depend on a model", func() {
 		}
 		Expect(w.run(serve(choosing("welcome")))).To(exitWith(exitPass))
 		Expect(w.run(serve(choosing("shout"))).details(gate.Fail)).To(HaveKeyWithValue("routed", ContainSubstring("shout was chosen; expected welcome")))
+
+		writeHTTPSkill("send", "write", "")
+		Expect(w.run(serve(choosing("send")))).To(exitWith(exitFail), "a wrong choice is a miss even if it cannot be run")
 	})
 
 	It("may be planned by the model, whose reply is kept when it names no real skill", func() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
@@ -27,10 +28,11 @@ type lane struct {
 	engine    *engine.Engine
 	prompter  *asker // with no tools; nil for builtin
 	taskSlots chan struct{}
+	outlasted *atomic.Int32 // calls in a row that outlasted their step
 }
 
 func newLane(model record.Model, listings []skills.Listing, options Options, budget *budget) (*lane, error) {
-	l := &lane{model: model, options: options, workers: runtime.GOMAXPROCS(0)}
+	l := &lane{model: model, options: options, outlasted: &atomic.Int32{}, workers: runtime.GOMAXPROCS(0)}
 	if !model.Builtin() {
 		access := options.Access[model.Name]
 		l.endpoint = route.Endpoint{Config: *model.Endpoint, Key: access.Key, Timeout: access.Limits.Timeout, Valve: admission.NewValve(access.Limits)}

@@ -13,6 +13,9 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
+// A step's timeout ends a call before the valve can count it, so a hung model is given up on here.
+const mostOutlasted = 2 * tasksOnAModel
+
 var errNeverRecorded = errors.New("--offline asks no model, and replies are never recorded for a case that may meet sensitive fields")
 
 type trialKey struct{}
@@ -76,7 +79,15 @@ func (r trialRouter) Route(ctx context.Context, request string) (route.Decision,
 type trialModel struct{ *lane }
 
 func (m trialModel) Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure) {
+	if m.outlasted.Load() >= mostOutlasted {
+		return "", failure.New(failure.Timeout, "gave up on the model: %d calls in a row outlasted their step's timeout", mostOutlasted)
+	}
 	decision, err := decide(ctx, m.prompter, prompt, private)
+	if err == nil {
+		m.outlasted.Store(0)
+	} else if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		m.outlasted.Add(1)
+	}
 	return decision.Text, model.AsStepFailure(err)
 }
 
