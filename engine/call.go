@@ -40,7 +40,10 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		if t.private.any() {
 			carrier = bound.discreet
 		}
-		call := executor.Call{Input: jsonvalue.Copy(input).(map[string]any), Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
+		if _, copiesItself := carrier.(executor.Func); !copiesItself {
+			input = jsonvalue.Copy(input).(map[string]any)
+		}
+		call := executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
 		execute = func(ctx context.Context) executor.Result { return carrier.Execute(ctx, call) }
 	}
 	need := admission.Need{Skill: bound.deskName, Locks: t.locks(step), PerMinute: bound.perMinute}

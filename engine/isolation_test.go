@@ -50,7 +50,7 @@ func drawSteps(t *rapid.T, skills ...string) []string {
 		case 0:
 			lines = append(lines, "- "+step(id, skip, fallBack))
 		case 1:
-			lines = append(lines, fmt.Sprintf("- {id: %s, join: {on_conflict: last, require: 0}, parallel: [%s, %s]}", id, step(id+"a", skip, "fail"), step(id+"b", skip, fallBack)))
+			lines = append(lines, fmt.Sprintf("- {id: %s, join: {on_conflict: last, require: 0}, parallel: [%s, %s]}", id, step(id+"a", skip), step(id+"b", skip, fallBack)))
 		default:
 			lines = append(lines, fmt.Sprintf("- {id: %s, branches: [{when: 'size(input.owner) > 7', steps: [%s]}, {steps: [%s]}]}", id, step(id+"a", skip), step(id+"b", fallBack)))
 		}
@@ -100,6 +100,14 @@ var _ = Describe("many tasks at once, over any workflow", func() {
 			}
 		})
 		Expect(done).To(BeNumerically(">", 0), "the draws reach tasks that end well")
+	})
+
+	It("keep the input that they were started with", func() {
+		input := object{"list": []any{"x"}}
+		t := newProject().workflow("main", `- {id: ok, approval: Sure?}`, `output: "${input}"`).engine().Start(context.Background(), engine.Request{Name: "main", Input: input})
+		deface(input, "mark")
+		answer(t, task.Approve)
+		Expect(outputOf(t)).To(Equal(object{"list": []any{"x"}}))
 	})
 
 	It("keep each step's data from what a later skill does to its input and its earlier output", func() {

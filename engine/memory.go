@@ -63,7 +63,7 @@ func (e *Engine) newTask(request Request) *Task {
 		request.Text = text
 	}
 	return &Task{
-		performer: performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 16), unreadable: unreadable},
+		performer: performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 14), unreadable: unreadable},
 	}
 }
 
@@ -116,12 +116,15 @@ func (t *Task) drive(ctx context.Context, first task.Event) {
 
 func (t *Task) apply(ctx context.Context, event task.Event) {
 	event.At, t.effects.Commands = t.now(), t.effects.Commands[:0]
+	if event.Program != nil {
+		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(event.Program.Nodes)+2)
+		t.attempts = slices.Grow(t.attempts, len(event.Program.Nodes))
+	}
 	if t.state.Advance(&event, &t.effects) != nil {
 		return // the answer to something that was aborted meanwhile
 	}
 	if event.Program != nil { // only now, since the task may be cancelled while it is planned
-		t.workflow, t.children = t.planned, nil
-		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(t.state.Steps)+1)
+		t.workflow, t.children, t.views = t.planned, nil, nil
 	}
 	for _, command := range t.effects.Commands {
 		switch command.Verb {

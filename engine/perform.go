@@ -22,6 +22,7 @@ type performer struct {
 	// contract is that of the first plan. A second must give what the first had promised.
 	contract *workflow.Skill
 	data     map[string]any // by id; never changed once kept
+	views    []any          // what expressions see of each step that is done, built when first read
 	attempts []Attempt
 	private  secrets
 	// byModel is set when a model chose the steps or their inputs, and so answers for bad ones.

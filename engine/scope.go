@@ -25,7 +25,16 @@ func (p *performer) lookUp(name string) (any, bool) {
 	if !ok {
 		return nil, false
 	}
-	return map[string]any{"output": p.resultOf(i)}, true
+	if p.state.Steps[i].Status != task.StepDone {
+		return map[string]any{"output": p.resultOf(i)}, true
+	}
+	if p.views == nil {
+		p.views = make([]any, len(p.state.Steps))
+	}
+	if p.views[i] == nil {
+		p.views[i] = map[string]any{"output": p.resultOf(i)}
+	}
+	return p.views[i], true
 }
 
 // resultOf is a step's {status, data, error}, as later steps see it.

@@ -81,13 +81,11 @@ func (c *Contract) CheckInput(value any) (map[string]any, *Breach) {
 
 // CheckOutput returns a copy of the output that holds only its declared fields.
 func (c *Contract) CheckOutput(input, value any) (any, *Breach) {
-	if c.outputSchema != nil {
-		value = c.Output.Fill(value)
-		if breach := validate(c.outputSchema, c.Output, value); breach != nil {
-			return nil, breach
-		}
+	output := c.Output.Fill(value)
+	if breach := validate(c.outputSchema, c.Output, output); breach != nil {
+		return nil, breach
 	}
-	output := c.Output.Keep(value)
+	c.Output.Prune(output)
 	return output, c.checkRules(c.outputRules, input, output)
 }
 

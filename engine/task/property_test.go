@@ -169,6 +169,10 @@ func (c *chaos) decide() {
 		decision.Data = "given"
 	}
 	c.apply(task.Event{Verb: task.Decide, Decision: decision})
+	for _, event := range c.answered {
+		_, _, err := task.Apply(c.state, event, task.Effects{})
+		c.Expect(err).To(MatchError(task.ErrStale), "an answer revives no earlier event")
+	}
 }
 
 // settle answers commands until there are none, which must not take for ever.

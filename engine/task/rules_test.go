@@ -11,8 +11,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/task"
 )
 
-func withJitter(seconds time.Duration) types.GomegaMatcher {
-	return And(BeNumerically(">=", seconds*time.Second), BeNumerically("<", (seconds+1)*time.Second))
+func withJitter(least time.Duration) types.GomegaMatcher {
+	return And(BeNumerically(">=", least), BeNumerically("<", least+time.Second))
 }
 
 var _ = Describe("retries", func() {
@@ -21,8 +21,8 @@ var _ = Describe("retries", func() {
 	It("come after 2 s and 4 s, plus up to 1 s, and the third failure ends the task", func() {
 		for seed := range uint64(50) {
 			s := pending(seed).start(retried())
-			Expect(s.fail(failure.Unreachable).wait()).To(withJitter(2))
-			Expect(s.fail(failure.Unreachable).wait()).To(withJitter(4))
+			Expect(s.fail(failure.Unreachable).wait()).To(withJitter(2 * time.Second))
+			Expect(s.fail(failure.Unreachable).wait()).To(withJitter(4 * time.Second))
 			Expect(s.fail(failure.Unreachable).Report).To(And(HaveField("Step", "a"), HaveField("Attempts", 3), HaveField("Kind", failure.Unreachable)))
 		}
 	})
@@ -36,7 +36,7 @@ var _ = Describe("retries", func() {
 		limited := func(wait time.Duration) *script {
 			return start(retried()).answer(task.Event{Verb: task.Call, Failure: &failure.Failure{Kind: failure.RateLimited, RetryAfter: wait}})
 		}
-		Expect(limited(time.Minute).wait()).To(withJitter(60))
+		Expect(limited(time.Minute).wait()).To(withJitter(time.Minute))
 		Expect(limited(time.Hour).Name).To(Equal(task.Failed))
 	})
 

@@ -99,7 +99,7 @@ func readFile(path string, problems *problem.List) (*skills.Skill, *body) {
 		problems.Addf(root.At, "not a workflow: it needs a name and steps")
 		return nil, nil
 	}
-	var own, rest document.Node = *root, *root
+	own, rest := *root, *root
 	isOwn := func(f document.Field) bool {
 		return slices.Contains([]string{"steps", "output", "max_seconds"}, strings.ToLower(f.Key))
 	}

@@ -46,20 +46,16 @@ func (s *Skill) Digest() string {
 }
 
 // Parts returns the skill and every skill that it may run, each once.
-func (s *Skill) Parts() []*Skill {
-	parts := []*Skill{s}
-	add := func(part *Skill) {
-		if part != nil && !slices.Contains(parts, part) {
-			parts = append(parts, part)
-		}
+func (s *Skill) Parts() []*Skill { return s.appendParts(nil) }
+
+func (s *Skill) appendParts(parts []*Skill) []*Skill {
+	if s == nil || slices.Contains(parts, s) {
+		return parts
 	}
-	for i := 0; i < len(parts); i++ {
-		if parts[i].Inner == nil {
-			continue
-		}
-		add(parts[i].Inner.Contract) // the workflow file that a manifest names
-		for _, step := range parts[i].Inner.Steps {
-			add(step.Skill)
+	if parts = append(parts, s); s.Inner != nil {
+		parts = s.Inner.Contract.appendParts(parts) // the workflow file that a manifest names
+		for _, step := range s.Inner.Steps {
+			parts = step.Skill.appendParts(parts)
 		}
 	}
 	return parts

@@ -66,7 +66,7 @@ func (s *Shape) Required() []string {
 }
 
 // At returns the shape at the end of a path, in which digits index lists, or nil when it is unknown.
-// The error is for a field that cannot exist after Keep, or a step into a scalar.
+// The error is for a field that cannot exist after Prune, or a step into a scalar.
 func (s *Shape) At(path []string) (*Shape, error) {
 	shape := s.orUnknown()
 	for i, step := range path {
@@ -115,7 +115,7 @@ func (s Shape) types() typeSet {
 	return types
 }
 
-// keeps reports whether Keep leaves a field in an object of this shape.
+// keeps reports whether Prune leaves a field in an object of this shape.
 func (s Shape) keeps(name string) bool {
 	for _, sub := range s.possible {
 		if sub.allowsMore || sub.properties[name] != nil || slices.Contains(sub.required, name) {

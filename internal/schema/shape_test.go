@@ -57,7 +57,7 @@ var _ = Describe("a shape", func() {
 		Expect([][]string{shape.Types(), shape.Fields(), shape.Required()}).To(HaveEach(BeNil()))
 		Expect(shape.At([]string{"a", "0"})).To(BeNil())
 		Expect(shape.Accepts([]string{"string"})).To(BeTrue())
-		Expect([]any{shape.Fill(value), shape.Keep(value), shape.Mask(value)}).To(HaveEach(value))
+		Expect([]any{shape.Fill(value), shape.Mask(value)}).To(HaveEach(value))
 		Expect(shape.HasSensitive()).To(BeFalse())
 	})
 
@@ -107,7 +107,11 @@ var _ = Describe("a shape", func() {
 		Entry("nothing from a branch", `{"anyOf": [{"properties": {"a": {"default": 1}}}, {}]}`, `{}`, `{}`),
 	)
 
-	DescribeTable("keeps", copiesWith((*schema.Shape).Keep),
+	DescribeTable("keeps", copiesWith(func(shape *schema.Shape, value any) any {
+		filled := shape.Fill(value)
+		shape.Prune(filled)
+		return filled
+	}),
 		Entry("declared fields only", orderSchema, `{"note": "n", "debug": 1, "lines": [{"debug": 1}], "extra": {"a": 1}, "payer": {"b": 1}}`,
 			`{"note": "n", "channel": "all", "lines": [{"count": 1}], "extra": {"a": 1}, "payer": {"b": 1}}`),
 		Entry("more when more are allowed", `{"properties": {}, "additionalProperties": {"properties": {"a": {}}}}`, `{"x": {"a": 1, "b": 2}}`, `{"x": {"a": 1}}`),
@@ -146,7 +150,7 @@ func BenchmarkShape(b *testing.B) {
 	value := map[string]any{"id": 7.0, "channel": "app", "lines": []any{map[string]any{"count": 2.0}}}
 	for name, work := range map[string]func(){
 		"Fill":     func() { shape.Fill(value) },
-		"Keep":     func() { shape.Keep(value) },
+		"Prune":    func() { shape.Prune(shape.Fill(value)) },
 		"Validate": func() { compiled.Validate(value) },
 	} {
 		b.Run(name, func(b *testing.B) {

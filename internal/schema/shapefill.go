@@ -8,15 +8,44 @@ import (
 
 // Fill returns a deep copy with defaults filled at every depth. Models write null for "not given",
 // so null is dropped from a field that is declared, not required and does not allow it.
-func (s *Shape) Fill(value any) any { return filler{dropNull: true}.fill(s.orUnknown(), value) }
+func (s *Shape) Fill(value any) any { return filler{}.fill(s.orUnknown(), value) }
 
-// Keep returns a deep copy with defaults filled and only declared fields, in every object whose
-// schema lists properties and does not explicitly allow more.
-func (s *Shape) Keep(value any) any { return filler{dropUndeclared: true}.fill(s.orUnknown(), value) }
+// Prune removes, in place, the undeclared fields of every object whose schema lists properties and
+// does not explicitly allow more.
+func (s *Shape) Prune(value any) { s.orUnknown().prune(value) }
+
+func (s Shape) prune(value any) {
+	if len(s.certain) == 0 {
+		return
+	}
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			s.item(i).prune(item)
+		}
+	case map[string]any:
+		for name, field := range value {
+			if !s.keeps(name) {
+				delete(value, name)
+			} else if !isScalar(field) {
+				s.field(name).prune(field)
+			}
+		}
+	}
+}
+
+// isScalar spares the search for the shape of a value that has no parts.
+func isScalar(value any) bool {
+	switch value.(type) {
+	case []any, map[string]any:
+		return false
+	default:
+		return true
+	}
+}
 
 type filler struct {
-	dropNull, dropUndeclared bool
-	within                   []*subschema // the defaults being filled, so that a recursive one ends
+	within []*subschema // the defaults being filled, so that a recursive one ends
 }
 
 func (f filler) fill(shape Shape, value any) any {
@@ -41,8 +70,9 @@ func (f filler) fillObject(shape Shape, original map[string]any) map[string]any 
 	object := make(map[string]any, len(original))
 	for name, value := range original {
 		switch {
-		case f.dropUndeclared && !shape.keeps(name):
-		case f.dropNull && value == nil && shape.takesNullAsAbsent(name):
+		case value == nil && shape.takesNullAsAbsent(name):
+		case isScalar(value):
+			object[name] = value
 		default:
 			object[name] = f.fill(shape.field(name), value)
 		}
@@ -62,13 +92,11 @@ func (f filler) fillObject(shape Shape, original map[string]any) map[string]any 
 }
 
 func (f filler) fillDefault(shape Shape, source *subschema) any {
-	switch source.defaultValue.(type) {
-	case []any, map[string]any:
-		f.within = append(f.within, source)
-		return f.fill(shape, source.defaultValue)
-	default:
+	if isScalar(source.defaultValue) {
 		return source.defaultValue
 	}
+	f.within = append(f.within, source)
+	return f.fill(shape, source.defaultValue)
 }
 
 // defaultSource returns the subschema that gives the default, or nil. Generators write
