@@ -1,0 +1,30 @@
+package drill
+
+import (
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/harness/project"
+)
+
+// DeclaredStubs reads the stubs in some files, or with none those of a project, which needs no skills.
+func DeclaredStubs(p *project.Project, files []string) (*stub.Stubs, error) {
+	if len(files) > 0 {
+		return stub.Load(files...)
+	}
+	library, err := p.LoadLibrary()
+	if err != nil && len(library.Catalogue.Skills) > 0 {
+		return nil, err
+	}
+	stubs, err := p.LoadStubs(library.Catalogue)
+	if err != nil {
+		return nil, err
+	}
+	for name := range stubs.Skills() {
+		stubs = stubs.With(describe(library.Find(name)))
+	}
+	return stubs, nil
+}
+
+func describe(skill *workflow.Skill) stub.Skill {
+	return stub.Skill{Name: skill.Name, Write: skill.Writes(), Description: skill.Description, InputSchema: skill.InputSchema}
+}
