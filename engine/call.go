@@ -33,6 +33,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		return
 	}
 	var execute executeFunc
+	var call executor.Call
 	if input, _ := t.data[command.Data].(map[string]any); node.Composite {
 		came.child, execute = t.childCall(command, input)
 	} else {
@@ -43,8 +44,11 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		if _, copiesItself := carrier.(executor.Func); !copiesItself {
 			input = jsonvalue.Copy(input).(map[string]any)
 		}
-		call := executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
+		call = executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
 		execute = func(ctx context.Context) executor.Result { return carrier.Execute(ctx, call) }
+	}
+	if standIn := t.request.StandIn; standIn != nil {
+		execute = standIn.take(came, step.Skill, call, execute)
 	}
 	need := admission.Need{Skill: bound.deskName, Locks: t.locks(step), PerMinute: bound.perMinute}
 	if !t.inGroup(command.Node) {
@@ -153,7 +157,7 @@ func (t *Task) arrive(came *arrival) {
 		if t.askedForReal == nil {
 			t.askedForReal = map[int]bool{}
 		}
-		t.askedForReal[at.Node] = came.log.Backend.real() || came.log.Backend == ModelBackend
+		t.askedForReal[at.Node] = came.log.Backend.real() || came.log.Backend == ModelBackend || came.log.Backend == StubBackend && t.request.StandIn != nil
 	}
 	if came.takes > 0 {
 		t.timers = append(t.timers, timer{at: t.now().Add(came.takes), event: event})

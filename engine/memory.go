@@ -96,7 +96,12 @@ func (t *Task) decision(answer task.Answer, by string, data any) task.Event {
 // Cancel ends a task that waits for a person.
 func (t *Task) Cancel(ctx context.Context) { t.drive(ctx, task.Event{Verb: task.Cancel}) }
 
-func (t *Task) now() time.Time { return time.Now().Add(t.skipped) }
+func (t *Task) now() time.Time {
+	if t.request.StandIn != nil {
+		return t.request.Now.Add(t.skipped)
+	}
+	return time.Now().Add(t.skipped)
+}
 
 func (t *Task) drive(ctx context.Context, first task.Event) {
 	t.events = append(t.events[:0], first)
@@ -142,7 +147,10 @@ func (t *Task) apply(ctx context.Context, event task.Event) {
 
 func (t *Task) wait(command task.Command) {
 	due := timer{at: t.now().Add(command.Duration), event: task.Event{Verb: task.Wait, Address: command.Address}}
-	if t.askedForReal[command.Node] {
+	if standIn := t.request.StandIn; standIn != nil {
+		due.notBefore = time.Now().Add(time.Duration(float64(command.Duration) * standIn.WaitFactor))
+	}
+	if t.askedForReal[command.Node] && command.RetryAfter > 0 {
 		due.notBefore = time.Now().Add(command.RetryAfter)
 	}
 	t.timers = append(t.timers, due)

@@ -45,6 +45,8 @@ type Request struct {
 	// Script, if set, may answer a call in place of its skill. step is a path such as "outer/inner".
 	// The steps of a parallel group may call it concurrently.
 	Script func(step string, skill *workflow.Skill) (Scripted, bool)
+	// StandIn, if set, gets every call that Script leaves. It needs SkipWaits and Now.
+	StandIn *StandIn
 }
 
 // Scripted is an answer that no executor gave.

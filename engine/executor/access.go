@@ -120,6 +120,13 @@ type grant struct {
 
 func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *scrubber) (grant, error) {
 	g := grant{policy: sandbox.Policy{Confined: c.confined && !env.Unconfined, Read: []string{c.dir}, AnyNetwork: c.access.anyNetwork}}
+	addresses := c.access.addresses
+	if env.Stub != nil { // the stub's port takes the place of whatever network was declared
+		g.policy.AnyNetwork, addresses = false, nil
+		if err := g.addAddress(env.Stub.Host); err != nil {
+			return g, err
+		}
+	}
 	if c.access.anyFile {
 		g.policy.Read = []string{string(os.PathSeparator)}
 	}
@@ -129,7 +136,7 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *scrubber
 	}{
 		{c.access.read, func(path string) error { g.policy.Read = append(g.policy.Read, c.path(path)); return nil }},
 		{c.access.write, func(path string) error { return g.addWritable(c.path(path), strings.HasSuffix(path, "/")) }},
-		{c.access.addresses, g.addAddress},
+		{addresses, g.addAddress},
 	} {
 		for _, template := range declared.templates {
 			value, err := template.Eval(scope)

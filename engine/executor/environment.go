@@ -17,6 +17,7 @@ type Environment struct {
 	// names, which include the variables that a program has passed on to it.
 	Secret func(name string) string
 	// Stub, when set, receives every HTTP request in place of the real backend, and no secret is read.
+	// It is the only port that is open to a confined program.
 	Stub      *url.URL
 	Model     Model
 	Functions map[string]Func

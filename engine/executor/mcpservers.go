@@ -49,6 +49,14 @@ func ParseMCPServers(node *document.Node) (*MCPServers, problem.List) {
 	return servers, problems
 }
 
+// Fresh returns the same declarations with no session, to be closed apart.
+func (s *MCPServers) Fresh() *MCPServers {
+	if s == nil {
+		return &MCPServers{}
+	}
+	return &MCPServers{declared: s.declared}
+}
+
 // Declares reports whether the project has a server of its own.
 func (s *MCPServers) Declares() bool { return len(s.declared) > 0 }
 

@@ -58,6 +58,22 @@ type Spec struct {
 // Vars returns the names of the variables that the executor reads, sorted.
 func (s *Spec) Vars() []string { return slices.Clone(s.vars) }
 
+// Confined reports whether the executor is a program that runs in the sandbox.
+func (s *Spec) Confined() bool { return s.command != nil && s.command.confined }
+
+// UsesNetwork reports whether the executor is a program that declares the network.
+func (s *Spec) UsesNetwork() bool {
+	return s.command != nil && (s.command.access.anyNetwork || len(s.command.access.addresses) > 0)
+}
+
+// Mapping returns an HTTP executor's reply and error_when. Each is nil if it is not declared.
+func (s *Spec) Mapping() (reply *expr.Template, errorWhen *expr.Expr) {
+	if s.http == nil {
+		return nil, nil
+	}
+	return s.http.reply, s.http.errorWhen
+}
+
 // Secrets returns the names of the secrets that the executor reads, sorted.
 func (s *Spec) Secrets() []string { return slices.Clone(s.secrets) }
 

@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+)
+
+// StandIn carries out a task's calls in place of the engine's executors, so that none of those is reached.
+//
+// The task's clock then moves only by what a call Takes and by backoff, and the engine ends no call:
+// however busy the machine is, a step times out only when the stand-in says so.
+type StandIn struct {
+	// Execute gets the step's path, and the timeout that the call has on the task's clock.
+	// The steps of a parallel group call it concurrently.
+	Execute func(ctx context.Context, step string, skill *workflow.Skill, call executor.Call, timeout time.Duration) Scripted
+	// WaitFactor is the share of each backoff that is really waited. Retry-After is waited in full.
+	WaitFactor float64
+}
+
+// take returns what carries out an attempt. That of a composite step stays, since its own steps come here.
+func (s *StandIn) take(came *arrival, skill *workflow.Skill, call executor.Call, composite executeFunc) executeFunc {
+	timeout := came.command.Duration
+	came.command.Duration, came.command.Within = 0, 0
+	if skill.Inner != nil {
+		return composite
+	}
+	came.log.Backend = StubBackend
+	return func(ctx context.Context) executor.Result {
+		answer := s.Execute(ctx, came.log.Step, skill, call, timeout)
+		came.takes = answer.Takes
+		return answer.Result
+	}
+}
