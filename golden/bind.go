@@ -149,6 +149,12 @@ func (r *reach) checkNames() (problems problem.List) {
 	for _, approval := range r.approvals {
 		check("approvals", approval.name, approval.at)
 	}
+	for _, aimed := range r.faults {
+		check("faults", aimed.name, aimed.at)
+	}
+	for _, counts := range r.ledger {
+		check("ledger", counts.name, counts.at)
+	}
 	for _, step := range r.expect.steps {
 		check("steps", step, r.expect.at)
 	}

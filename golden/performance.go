@@ -53,7 +53,7 @@ func (p *Performance) stub(step string, skill *workflow.Skill) (engine.Scripted,
 // Its error is an answer that the task does not take.
 func (p *Performance) PlayThePerson(ctx context.Context, t *engine.Task) error {
 	for question := t.Question(); question != nil; question = t.Question() {
-		approval, ok := p.answer(question)
+		approval, ok := p.Answer(question)
 		if !ok {
 			break
 		}
@@ -64,10 +64,11 @@ func (p *Performance) PlayThePerson(ctx context.Context, t *engine.Task) error {
 	return nil
 }
 
-func (p *Performance) answer(question *engine.Question) (Approval, bool) {
+// Answer takes the next answer that the case has for a question.
+func (p *Performance) Answer(question *engine.Question) (Approval, bool) {
 	found := find(p.approvals, question.Step, question.Skill)
 	if found == nil {
-		return Approval{Answer: task.Approve}, p.Kind == SkillCase && !p.live && question.Reason == task.ApprovalDue
+		return Approval{Answer: task.Approve}, p.request.Alone && !p.live && question.Reason == task.ApprovalDue
 	}
 	if p.decided[found.name] == len(found.answers) {
 		return Approval{}, false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
 )
@@ -19,6 +20,7 @@ const (
 	RoutingCase  Kind = "routing"
 	SkillCase    Kind = "skill"
 	WorkflowCase Kind = "workflow"
+	DrillCase    Kind = "drill"
 )
 
 // Kind says what the case tests.
@@ -48,6 +50,8 @@ type Task struct {
 	stubs     []script[engine.Scripted]
 	fileStubs []script[engine.Scripted]
 	approvals []script[Approval]
+	faults    []script[*document.Node]
+	ledger    []script[LedgerCounts]
 	expect    expectation
 	outputs   []*schema.Shape // of the skills that it may run, which say what is sensitive
 }
@@ -80,6 +84,9 @@ type Approval struct {
 func spellings(step, skill string) []string {
 	return slices.Compact([]string{step, step[strings.LastIndex(step, "/")+1:], skill})
 }
+
+// Means reports whether a name in a case stands for a step, which is a path and runs a skill.
+func Means(name, step, skill string) bool { return slices.Contains(spellings(step, skill), name) }
 
 func find[T any](scripts []script[T], step, skill string) *script[T] {
 	for _, name := range spellings(step, skill) {

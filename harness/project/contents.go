@@ -15,6 +15,7 @@ type Contents struct {
 	*workflow.Library
 	Stubs    *stub.Stubs
 	Cases    []golden.Case
+	Drills   []golden.Case // the cases with faults, which no golden run takes
 	Models   []Model
 	Warnings problem.List
 
@@ -38,7 +39,14 @@ func (p *Project) Load() (*Contents, error) {
 		if sound && contents.Stubs != nil { // a broken workflow would break each of its cases too
 			problems.Add(problem.Position{}, suite.Bind(contents.Library, contents.Stubs.Hash))
 		}
-		contents.Cases, contents.Warnings = suite.Cases, slices.Concat(contents.Warnings, suite.Warnings)
+		contents.Warnings = slices.Concat(contents.Warnings, suite.Warnings)
+		for _, c := range suite.Cases {
+			if c.Kind() == golden.DrillCase {
+				contents.Drills = append(contents.Drills, c)
+			} else {
+				contents.Cases = append(contents.Cases, c)
+			}
+		}
 	}
 	contents.Models, err = p.Models()
 	problems.Add(problem.Position{}, err)
@@ -49,6 +57,7 @@ func (p *Project) Load() (*Contents, error) {
 func (c *Contents) Run() *record.Run {
 	p := c.project
 	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates, Environment: p.Environment}}
+	run.DrillsLeftOut = len(c.Drills)
 	record.SortCases(run.Cases)
 	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil }) {
 		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})

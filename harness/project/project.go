@@ -35,6 +35,7 @@ type Settings struct {
 	Stubs         []string     `json:"stubs"`
 	Environment   string       `json:"default_environment"`
 	Tasks         Tasks        `json:"tasks"`
+	Drills        Drills       `json:"drills"`
 	DefaultModels []string     `json:"default_models"`
 	SystemPrompt  string       `json:"system_prompt"` // a file
 	Neutral       []string     `json:"neutral_skills"`
@@ -110,6 +111,7 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 	p.override(flags.Settings)
 	p.check(&problems)
 	p.checkTasks(&problems)
+	p.Drills.check(&problems)
 	return p, problems.Err()
 }
 

@@ -42,6 +42,12 @@ type Header struct {
 	Environment  string `json:"environment,omitempty"`
 	TaskSettings string `json:"task_settings,omitempty"`
 	Live         bool   `json:"live,omitempty"`
+	// Drills is set for a run of drills, which has no models.
+	Drills *Drills `json:"drills,omitempty"`
+	// DrillsLeftOut counts the drills among the cases of a golden run.
+	DrillsLeftOut int `json:"drills_left_out,omitempty"`
+	// ModelFaults stood in front of every language model of a golden run.
+	ModelFaults []string `json:"model_faults,omitempty"`
 	// Confirms is set when suspected regressions get extra trials; otherwise the first pass decides.
 	Confirms bool `json:"confirms,omitempty"`
 	// Resumed counts the trials taken over from an earlier invocation.
@@ -157,6 +163,7 @@ type Trial struct {
 	// Of a skill or workflow case: how it differed from what was expected, and what the task did.
 	Mismatches []string      `json:"mismatches,omitempty"`
 	Task       *engine.Trace `json:"task,omitempty"`
+	Drill      *Drill        `json:"drill,omitempty"`
 }
 
 // Slot identifies a trial within a run.
@@ -183,6 +190,8 @@ type End struct {
 	Ended time.Time `json:"ended"`
 	// Stopped says why the run ended before its last trial. It is empty for a finished run.
 	Stopped string `json:"stopped,omitempty"`
+	// Fired counts how often each kind of the header's ModelFaults did.
+	Fired map[string]int `json:"fired,omitempty"`
 }
 
 // Interrupted is the Stopped of a run that ended on a signal.

@@ -1,0 +1,68 @@
+package record
+
+import (
+	"path/filepath"
+
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Drills is what was decided before the first drill of a run.
+type Drills struct {
+	Seed uint64 `json:"seed"`
+	// Factor is the share of each timeout and backoff that was really waited.
+	Factor     float64     `json:"factor"`
+	Containers bool        `json:"containers,omitempty"`
+	Exec       string      `json:"exec,omitempty"` // the user's own program, if that was drilled
+	Undrilled  []Undrilled `json:"not_drilled,omitempty"`
+	Notes      []string    `json:"notes,omitempty"`
+}
+
+// Undrilled is a step that no drill could break.
+type Undrilled struct {
+	Workflow string           `json:"workflow"`
+	Step     string           `json:"step"`
+	Why      string           `json:"why"` // and what to add
+	Source   problem.Position `json:"source"`
+}
+
+// Drill is what a trial under a fault showed.
+type Drill struct {
+	// These place a generated drill in the matrix. Workflow may be a skill that was drilled alone.
+	Workflow string `json:"workflow,omitempty"`
+	Step     string `json:"step,omitempty"`
+	Kind     string `json:"kind,omitempty"`
+
+	Faults   []string      `json:"faults"`
+	Scenario string        `json:"scenario,omitempty"` // where its input came from
+	Ending   string        `json:"ending"`             // of the task or program
+	Findings []Finding     `json:"findings,omitempty"` // worst first
+	Waived   string        `json:"waived,omitempty"`   // why its failures do not count
+	Replay   string        `json:"replay"`
+	Ledger   faults.Ledger `json:"ledger"` // its latest entries, with no bodies
+}
+
+// Severity is what a finding does to its drill.
+type Severity string
+
+// The severities.
+const (
+	Fails        Severity = "fail"
+	Inconclusive Severity = "inconclusive"
+	Warns        Severity = "warn"
+)
+
+// Finding is a verdict that a drill did not pass.
+type Finding struct {
+	Verdict  string           `json:"verdict"`
+	Severity Severity         `json:"severity"`
+	Detail   string           `json:"detail"`
+	Fix      string           `json:"fix,omitempty"`
+	At       problem.Position `json:"source,omitzero"` // the line to change
+}
+
+// Faulted reports whether faults were injected, so that the run says nothing about a model or a change.
+func (h *Header) Faulted() bool { return h.Drills != nil || len(h.ModelFaults) > 0 }
+
+// Faulted is where such runs are kept, out of the way of --resume, history and comparisons.
+func (s Store) Faulted() Store { return Store{Dir: filepath.Join(s.Dir, "drills")} }
