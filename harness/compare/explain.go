@@ -56,7 +56,8 @@ func share(t summary.Tally) float64 { return float64(t.Good) / float64(t.Good+t.
 
 // explain fills in the figures of a test, and who takes the cases that it lost.
 func (t *Test) explain(run *record.Run, model string) {
-	var before, after summary.Group
+	before := summary.Group{Tally: summary.Tally{Good: t.idle.before}, Scored: t.idle.cases}
+	after := summary.Group{Tally: summary.Tally{Good: t.idle.after}, Scored: t.idle.cases}
 	takers := map[string]int{}
 	for _, p := range t.pairs {
 		was, now := t.tally(p.before), t.tally(p.after[:p.rated])
@@ -69,7 +70,7 @@ func (t *Test) explain(run *record.Run, model string) {
 			takers[t.commonest(p, p.after[:p.rated], false)]++
 		}
 	}
-	t.Cases, t.Takers = len(t.pairs), summary.MostFirst(takers)
+	t.Cases, t.Takers = t.size(), summary.MostFirst(takers)
 	if t.Before, t.After = before.GoodRate(), after.GoodRate(); t.Measure == FalseTriggers {
 		t.Before, t.After = before.BadRate(), after.BadRate()
 	}

@@ -45,20 +45,21 @@ type Test struct {
 	P         *float64 `json:"p,omitempty"`         // of a language model, at the last look
 	Trials    int      `json:"trials,omitempty"`    // of each case, at that look
 	Tolerance *int     `json:"tolerance,omitempty"` // of builtin: the net loss of cases allowed
-	// Blind is set when there are too few cases or trials for even a total collapse to fail the test.
+	// Blind is set on a test of the suite that has too few cases or trials for even a total collapse to fail it.
 	Blind bool `json:"blind,omitempty"`
 
 	Takers []summary.Counted `json:"taken_by,omitempty"` // what the worse cases now get
 	Blame  *Blame            `json:"blame,omitempty"`
 
 	pairs  []*pair
+	idle   idle
 	looks  []look
 	wanted int // trials of each case that the next look needs; zero when none is due
 }
 
 // scopes lists the tests that have cases: the suite's first, then each skill's.
 func scopes(run *record.Run, pairs []*pair) []Test {
-	var positives, negatives, unasked, tasks []*pair
+	var positives, negatives, expectNothing, tasks []*pair
 	expecting, forbidding := map[string][]*pair{}, map[string][]*pair{}
 	for _, p := range pairs {
 		if p.Task != nil && p.Task.UsesModel {
@@ -74,7 +75,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 			negatives = append(negatives, p)
 		}
 		if p.ExpectsNothing() {
-			unasked = append(unasked, p)
+			expectNothing = append(expectNothing, p)
 			continue
 		}
 		for _, skill := range p.Not {
@@ -82,16 +83,17 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 		}
 	}
 	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}, {Measure: Success, pairs: tasks}}
+	shared := newUnasked(expectNothing)
 	for _, skill := range run.Skills {
-		forbidden := forbidding[skill.Name]
+		triggers := Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidding[skill.Name]}
 		if !skill.Hidden && !slices.Contains(run.Neutral, skill.Name) {
-			if forbidden = unasked; len(forbidding[skill.Name]) > 0 {
-				forbidden = slices.Concat(forbidding[skill.Name], unasked)
-			}
+			var heard []*pair
+			heard, triggers.idle = shared.split(skill.Name)
+			triggers.pairs = append(triggers.pairs, heard...)
 		}
-		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidden})
+		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, triggers)
 	}
-	return slices.DeleteFunc(tests, func(t Test) bool { return len(t.pairs) == 0 })
+	return slices.DeleteFunc(tests, func(t Test) bool { return t.size() == 0 })
 }
 
 func (t *Test) good(score golden.Score) bool {
@@ -116,6 +118,9 @@ func (t *Test) tally(trials []answered) summary.Tally {
 // counts takes the first trials of each case. With harsh set, errors on both sides count
 // towards a regression; otherwise against one. It reports false if an extra trial has not run.
 func (t *Test) counts(trials, firstPass int, harsh bool) ([]stats.Pair, bool) {
+	if t.idle.cases > 0 && t.idle.ranInEveryCase < trials {
+		return nil, false
+	}
 	counts := make([]stats.Pair, len(t.pairs))
 	for i, p := range t.pairs {
 		if len(p.after) < trials || slices.ContainsFunc(p.after[firstPass:trials], func(a answered) bool { return !a.ran }) {
@@ -146,12 +151,14 @@ func (c *Comparison) Confirmations() map[string]map[string]int {
 	needs := map[string]map[string]int{}
 	for _, model := range c.Models {
 		for _, test := range model.Tests {
-			if test.wanted > 0 && needs[model.Name] == nil {
+			if test.wanted == 0 {
+				continue
+			}
+			if needs[model.Name] == nil {
 				needs[model.Name] = map[string]int{}
 			}
-			for i := 0; i < len(test.pairs) && test.wanted > 0; i++ {
-				id := test.pairs[i].ID
-				needs[model.Name][id] = max(needs[model.Name][id], test.wanted)
+			for _, p := range test.everyPair() {
+				needs[model.Name][p.ID] = max(needs[model.Name][p.ID], test.wanted)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ func judgeBySignificance(run *record.Run, tests []Test, level float64) {
 		for i := range family {
 			test := &family[i]
 			test.Finding = reconcile(find(test, harshLevel, true), find(test, kindLevel, false))
-			test.Blind = test.blind()
+			test.Blind = test.Skill == "" && test.blind()
 		}
 	}
 }
@@ -81,7 +81,7 @@ func (t *Test) plan(run *record.Run, level float64) []look {
 	}
 	looks := []look{{trials: run.Repeat, screen: screen}}
 	for trials := run.Repeat; run.Confirms && trials < mostTrials; {
-		if trials >= fewestTrials && math.Pow(stats.LoneLoss(len(t.pairs[0].before), trials), fewestLost) <= level*(1-earlyShare) {
+		if trials >= fewestTrials && math.Pow(stats.LoneLoss(t.baselineRepeat(), trials), fewestLost) <= level*(1-earlyShare) {
 			break
 		}
 		if trials *= 2; run.Repeat < fewestTrials && trials > fewestTrials && trials < 2*fewestTrials {
@@ -110,9 +110,9 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 		p := stats.Stratified(counts)
 		t.P, t.Trials = &p, look.trials
 		switch last := i == len(t.looks)-1; {
-		case p <= look.fail && widespread(counts):
+		case p <= look.fail && widespread(counts, t.size()):
 			return Regressed
-		case last && !run.Confirms && collapsed(counts):
+		case last && !run.Confirms && t.idle.cases == 0 && collapsed(counts):
 			return Undecided // too few trials to be sure, and too bad to pass
 		case last && p <= suspicious:
 			return Suspect
@@ -125,10 +125,10 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 
 // widespread makes the case the unit. Enough repeats make a change in one case significant,
 // and a new model may lose some cases while it gains as many; neither is a regression.
-func widespread(counts []stats.Pair) bool {
+func widespread(counts []stats.Pair, cases int) bool {
 	const smallScope = 30
 	level := suspicious
-	if len(counts) <= smallScope {
+	if cases <= smallScope {
 		level = math.Exp2(-fewestLost)
 	}
 	return stats.SignFlip(counts) <= level

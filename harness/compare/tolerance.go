@@ -13,7 +13,7 @@ func judgeByTolerance(run *record.Run, tests []Test) {
 	for i := range tests {
 		test := &tests[i]
 		allowed := toleranceOf(run.Gates, test)
-		test.Tolerance, test.Blind = &allowed, allowed >= len(test.pairs)
+		test.Tolerance, test.Blind = &allowed, test.Skill == "" && allowed >= test.size()
 		find := func(harsh bool) Finding {
 			counts, _ := test.counts(1, 1, harsh)
 			loss := 0.0
@@ -32,7 +32,7 @@ func judgeByTolerance(run *record.Run, tests []Test) {
 // toleranceOf is in cases. The user's share is exact; the default always allows a case or two.
 func toleranceOf(gates record.Gates, test *Test) int {
 	share, fewest, set := golden.OutOf(2, 100), 2, gates.Tolerance
-	cases := len(test.pairs)
+	cases := test.size()
 	if test.Skill != "" {
 		share, fewest, set = golden.OutOf(2, 10), 1, gates.SkillTolerance
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -82,7 +83,7 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 	if err == nil {
 		err = r.eachLane(ctx, func(ctx context.Context, l *lane) error { return r.execute(ctx, l, l.asker, r.firstPass(l)) })
 	}
-	if err == nil && r.run.Baseline != nil && r.run.Confirms {
+	if err == nil && r.run.Baseline != nil && r.run.Confirms && slices.ContainsFunc(r.lanes, func(l *lane) bool { return !l.model.Builtin() }) {
 		err = r.confirm(ctx)
 	}
 	if err == nil && r.run.Baseline != nil && r.options.Blame {
