@@ -23,6 +23,21 @@ type binding struct {
 // around it. Even so, only a Live engine reaches the real backend of a skill with side effects.
 func (e *Engine) Executor(skill *workflow.Skill) executor.Executor { return e.bind(skill).plain }
 
+// preparePrograms builds whatever a workflow may run, so that no step, group or composite skill is charged the time.
+func (e *Engine) preparePrograms(ctx context.Context, definition *workflow.Workflow) {
+	for i := range definition.Steps {
+		switch skill := definition.Steps[i].Skill; {
+		case skill == nil:
+		case skill.Inner != nil:
+			e.preparePrograms(ctx, skill.Inner)
+		case skill.Executor.IsProgram():
+			if program, ok := e.bind(skill).plain.(executor.Preparer); ok {
+				program.Prepare(ctx)
+			}
+		}
+	}
+}
+
 func (e *Engine) bind(skill *workflow.Skill) *binding {
 	known, ok := e.bindings.Load(skill)
 	if !ok {
@@ -49,6 +64,7 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 		b.plain = refusal(skill.Name + " has side effects and no stub; stub it, or reach its real backend with --live")
 	default:
 		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}
+		env.Programs, env.Unconfined = &e.programs, e.Unconfined
 		b.discreet = executor.New(skill.Executor, env)
 		env.Private = skill.Input.HasSensitive() || skill.Output.HasSensitive()
 		if b.plain = executor.New(skill.Executor, env); b.backend.real() {

@@ -27,6 +27,8 @@ type Config struct {
 	Stub func(skill string) *url.URL
 	// Live lets a skill with side effects reach its real backend. Without it, only a stub.
 	Live bool
+	// Unconfined runs every program outside the sandbox, whatever its scope.
+	Unconfined bool
 	// Desk admits calls; engines that share backends share one. Nil makes a new one.
 	Desk *admission.Desk
 }
@@ -35,6 +37,7 @@ type Config struct {
 type Engine struct {
 	Config
 	vars     map[string]any
+	programs executor.Programs
 	bindings sync.Map // *workflow.Skill to *binding
 }
 

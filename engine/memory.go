@@ -120,6 +120,9 @@ func (t *Task) drive(ctx context.Context, first task.Event) {
 }
 
 func (t *Task) apply(ctx context.Context, event task.Event) {
+	if event.Program != nil {
+		t.engine.preparePrograms(ctx, t.planned)
+	}
 	event.At, t.effects.Commands = t.now(), t.effects.Commands[:0]
 	if event.Program != nil {
 		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(event.Program.Nodes)+2)

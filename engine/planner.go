@@ -64,6 +64,7 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 		fmt.Fprintf(&out, "- %s: %s\n", listing.Name, listing.Description)
 		for _, part := range [][2]string{
 			{"input", string(listing.InputSchema)}, {"output", string(skill.Manifest.OutputSchema)}, {"only after", strings.Join(skill.Manifest.Requires, ", ")},
+			{"notes", notesOn(skill)},
 		} {
 			if part[1] != "" {
 				fmt.Fprintf(&out, "  %s: %s\n", part[0], part[1])
@@ -86,4 +87,12 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 		fmt.Fprintf(&out, "These have side effects and were already called: %s\n", strings.Join(sent, ", "))
 	}
 	return out.String(), offered
+}
+
+// notesOn returns a program's PROMPT.md, on one line.
+func notesOn(skill *workflow.Skill) string {
+	if !skill.Executor.IsProgram() {
+		return ""
+	}
+	return strings.Join(strings.Fields(skill.Executor.Instructions), " ")
 }

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed"
 	"maps"
@@ -72,11 +73,16 @@ func (p *parser) script(script skills.Script) {
 		p.problems.Addf(p.spec.At, "execution needs an entry")
 	case err != nil:
 		p.problems.Addf(p.spec.At, "execution: %v", err)
-	case spec.program == "python3" && (script.Entry == defaultPythonFile && script.Language == "" || definesExecute.Match(source)):
+	case spec.program == "python3" && isPythonFunction(script.Entry, source):
 		p.spec.Kind, spec.program, spec.pythonFile = Python, "", script.Entry
 	case filepath.IsAbs(script.Entry):
 		spec.args = []string{script.Entry}
 	default:
 		spec.args = []string{"./" + script.Entry}
 	}
+}
+
+// isPythonFunction tells a file that offers execute(inputs) from a script that reads standard input.
+func isPythonFunction(entry string, source []byte) bool {
+	return definesExecute.Match(source) || entry == defaultPythonFile && !bytes.Contains(source, []byte("stdin"))
 }

@@ -18,7 +18,7 @@ var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 // SourcesDigest identifies the code that the executor runs, which may lie outside the skill's folder.
 // It starts no process, and is empty for a nil spec or one that is no program.
 func (s *Spec) SourcesDigest() string {
-	if s == nil || s.command == nil {
+	if !s.IsProgram() {
 		return ""
 	}
 	hash := sha256.New()
@@ -53,7 +53,7 @@ func goSources(dir string) []string {
 	context.CgoEnabled = false
 	for folders, i := []string{dir}, 0; i < len(folders); i++ {
 		found, _ := context.ImportDir(folders[i], 0) // a broken package is still described in part
-		for _, name := range slices.Concat(found.GoFiles, found.SFiles, found.InvalidGoFiles) {
+		for _, name := range slices.Concat(found.GoFiles, found.SFiles) {
 			paths = append(paths, filepath.Join(folders[i], name))
 		}
 		paths = append(paths, embedded(folders[i], found.EmbedPatterns)...)

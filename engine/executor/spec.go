@@ -58,6 +58,9 @@ type Spec struct {
 // Vars returns the names of the variables that the executor reads, sorted.
 func (s *Spec) Vars() []string { return slices.Clone(s.vars) }
 
+// IsProgram reports whether the executor starts a program for each call. It is safe on a nil spec.
+func (s *Spec) IsProgram() bool { return s != nil && s.command != nil }
+
 // Confined reports whether the executor is a program that runs in the sandbox.
 func (s *Spec) Confined() bool { return s.command != nil && s.command.confined }
 

@@ -85,7 +85,8 @@ func (l *Library) open(source *skills.Skill) *Skill {
 	if skill := l.skills[source]; skill != nil {
 		return skill
 	}
-	skill := &Skill{Skill: source, files: sync.OnceValue(source.FilesDigest)}
+	skill := &Skill{Skill: source}
+	skill.files = sync.OnceValue(func() string { return source.FilesDigest() + skill.Executor.SourcesDigest() })
 	l.skills[source] = skill
 	skill.Contract, skill.Unrunnable = skills.NewContract(source)
 	if source.Manifest == nil {

@@ -68,6 +68,8 @@ func scopeOf(manifest *skills.Manifest, spec *executor.Spec) skills.Scope {
 		return manifest.Scope
 	case len(manifest.SideEffects) > 0:
 		return skills.ScopeProduction
+	case spec.IsProgram():
+		return skills.ScopeSandbox
 	case spec == nil, spec.Kind == executor.Prompt, spec.Kind == executor.Transform, spec.Kind == executor.Workflow:
 		return skills.ScopeReadOnly // a composite skill's parts keep their own scopes
 	default:

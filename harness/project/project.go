@@ -36,6 +36,7 @@ type Settings struct {
 	Environment   string       `json:"default_environment"`
 	Tasks         Tasks        `json:"tasks"`
 	Drills        Drills       `json:"drills"`
+	Sandbox       Sandbox      `json:"sandbox"`
 	DefaultModels []string     `json:"default_models"`
 	SystemPrompt  string       `json:"system_prompt"` // a file
 	Neutral       []string     `json:"neutral_skills"`

@@ -2,8 +2,10 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -19,6 +21,19 @@ type Tasks struct {
 	MaxRetries *int           `json:"max_retries"`
 	Backoff    skills.Seconds `json:"backoff_seconds"`
 	SmokeTest  bool           `json:"smoke_test"`
+}
+
+// Sandbox is written as on or off.
+type Sandbox struct{ Off bool }
+
+// UnmarshalText also takes false and true, which is how some tools rewrite off and on.
+func (s *Sandbox) UnmarshalText(text []byte) error {
+	off, known := map[string]bool{"on": false, "true": false, "off": true, "false": true}[strings.ToLower(string(text))]
+	if !known {
+		return fmt.Errorf("%q is neither on nor off", text)
+	}
+	s.Off = off
+	return nil
 }
 
 func (t Tasks) policy() workflow.Policy {
@@ -49,7 +64,7 @@ func (p *Project) checkTasks(problems *problem.List) {
 
 // EngineConfig is the project's part of an engine: no model, no stubs, and not live.
 func (p *Project) EngineConfig(library *workflow.Library) engine.Config {
-	return engine.Config{Library: library, Vars: p.environments[p.Environment], Secret: p.getenv}
+	return engine.Config{Library: library, Vars: p.environments[p.Environment], Secret: p.getenv, Unconfined: p.Sandbox.Off}
 }
 
 // LoadStubs reads the declared stubs.
