@@ -48,7 +48,7 @@ func (e *Engine) bind(skill *workflow.Skill) *binding {
 
 func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 	var stub *url.URL
-	if e.Stub != nil && skill.Executor != nil && skill.Executor.Kind == executor.HTTP {
+	if e.Stub != nil && skill.Executor != nil && skill.Executor.Remote() {
 		stub = e.Stub(skill.Name)
 	}
 	b := &binding{backend: backendOf(skill, stub), deskName: skill.Name}
@@ -64,7 +64,7 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 		b.plain = refusal(skill.Name + " has side effects and no stub; stub it, or reach its real backend with --live")
 	default:
 		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}
-		env.Programs, env.Unconfined = &e.programs, e.Unconfined
+		env.Programs, env.MCP, env.Unconfined = &e.programs, e.MCP, e.Unconfined
 		b.discreet = executor.New(skill.Executor, env)
 		env.Private = skill.Input.HasSensitive() || skill.Output.HasSensitive()
 		if b.plain = executor.New(skill.Executor, env); b.backend.real() {
@@ -84,7 +84,7 @@ func backendOf(skill *workflow.Skill, stub *url.URL) Backend {
 		return ModelBackend
 	case stub != nil:
 		return StubBackend
-	case skill.Executor.Kind == executor.HTTP:
+	case skill.Executor.Remote():
 		return RemoteBackend
 	default:
 		return LocalBackend

@@ -29,6 +29,8 @@ type Config struct {
 	Live bool
 	// Unconfined runs every program outside the sandbox, whatever its scope.
 	Unconfined bool
+	// MCP keeps the servers of MCP skills. Engines may share it, and its owner closes it.
+	MCP *executor.MCPServers
 	// Desk admits calls; engines that share backends share one. Nil makes a new one.
 	Desk *admission.Desk
 }

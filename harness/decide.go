@@ -23,6 +23,9 @@ type Decision struct {
 
 // Decide routes one request on each of a project's models. It reads no case and stores nothing.
 func Decide(ctx context.Context, p *project.Project, request string) ([]Decision, error) {
+	if err := p.Connect(ctx); err != nil {
+		return nil, err
+	}
 	var problems problem.List
 	library, err := p.LoadLibrary()
 	problems.Add(problem.Position{}, err)

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -30,7 +31,7 @@ func Merge(store record.Store, names []string, now time.Time) (*record.Run, erro
 
 // PlanConfirmation plans what is left of a merged run: the confirmation trials of its suspects, which
 // no shard could choose. Without them the run would pass where an unsharded one fails.
-func PlanConfirmation(run *record.Run, p *project.Project, offline bool) (*Plan, error) {
+func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, offline bool) (*Plan, error) {
 	run.Confirms = run.Baseline != nil
 	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: offline, Caps: capsOf(p)}
 	for _, model := range slices.DeleteFunc(slices.Clone(run.Models), record.Model.Builtin) {
@@ -39,6 +40,9 @@ func PlanConfirmation(run *record.Run, p *project.Project, offline bool) (*Plan,
 	}
 	// A record does not hold what a skill or workflow case runs, so those come from the project.
 	if run.Confirms && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil && c.Task.UsesModel }) {
+		if err := p.Connect(ctx); err != nil {
+			return nil, err
+		}
 		contents, err := p.Load()
 		if err != nil {
 			return nil, err

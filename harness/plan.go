@@ -42,18 +42,37 @@ type Plan struct {
 	Warnings problem.List
 
 	resumedID string
+	opened    *project.Project // by NewPlan
 }
 
 // NewPlan reads and checks everything. Its error holds every mistake, and the plan then holds only warnings.
+// Close must follow, whatever the error.
 func NewPlan(ctx context.Context, request Request, getenv func(string) string, now time.Time) (*Plan, error) {
-	plan := &Plan{}
-	p, err := project.Open(request.Flags, getenv)
-	if p == nil {
-		return plan, err
+	p, mistakes := project.Open(request.Flags, getenv)
+	// Beside mistakes in the project file, a server's tools would be missing, and every use of them one more complaint.
+	if p == nil || mistakes != nil && p.HasServers() {
+		return &Plan{}, mistakes
 	}
+	if err := p.Connect(ctx); err != nil {
+		return &Plan{opened: p}, err
+	}
+	plan, err := planProject(ctx, p, mistakes, request, now)
+	plan.opened = p
+	return plan, err
+}
+
+// Close stops the MCP servers of a plan that NewPlan made.
+func (plan *Plan) Close() {
+	if plan.opened != nil {
+		plan.opened.Close()
+	}
+}
+
+func planProject(ctx context.Context, p *project.Project, mistakes error, request Request, now time.Time) (*Plan, error) {
+	plan := &Plan{}
 	var problems problem.List
 	note := func(err error) { problems.Add(problem.Position{}, err) }
-	note(err)
+	note(mistakes)
 	contents, err := p.Load()
 	note(err)
 	run := contents.Run()

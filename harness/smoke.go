@@ -16,9 +16,10 @@ import (
 
 // PlanSmokeTest plans the skill cases of what a task may run: those tagged smoke, or all of a
 // skill's if none is. A nil definition is a task yet to be planned, which may run any skill.
-func PlanSmokeTest(ctx context.Context, flags project.Flags, definition *workflow.Workflow, getenv func(string) string, now time.Time) (*Plan, error) {
-	flags.Baseline = project.None
-	plan, err := NewPlan(ctx, Request{Flags: flags, Filter: Filter{Executed: true}}, getenv, now)
+func PlanSmokeTest(ctx context.Context, p *project.Project, definition *workflow.Workflow, now time.Time) (*Plan, error) {
+	unjudged := *p // with the task's own MCP servers
+	unjudged.Baseline = ""
+	plan, err := planProject(ctx, &unjudged, nil, Request{Filter: Filter{Executed: true}}, now)
 	if err != nil {
 		return nil, fmt.Errorf("smoke test: %w", err)
 	}

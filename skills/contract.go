@@ -37,7 +37,7 @@ func NewContract(skill *Skill) (*Contract, problem.List) {
 		return c, nil
 	}
 	c.Output, c.inputSchema, c.outputSchema = schema.ShapeOf(manifest.OutputSchema), manifest.Input, manifest.Output
-	var problems problem.List
+	problems := slices.Clone(manifest.unenforceable)
 	for i, source := range manifest.BusinessRules {
 		at := manifest.Source
 		if i < len(manifest.ruleLines) {

@@ -18,7 +18,7 @@ type Manifest struct {
 	Author string
 	// OutputSchema is compact, with keys in file order.
 	OutputSchema json.RawMessage
-	// Input and Output are the compiled schemas. They are nil if undeclared, and for an imported tool.
+	// Input and Output are the compiled schemas. They are nil if undeclared, and for a tool read from a file.
 	Input, Output *schema.Schema
 	BusinessRules []string // as written; NewContract compiles them
 	ruleLines     []problem.Position
@@ -32,6 +32,8 @@ type Manifest struct {
 	Executor      *document.Node   // of a nested manifest, as written
 	Script        *Script          // of a flat manifest or a skill.yaml
 	Annotations   *Annotations     // of an MCP tool
+	Live          bool             // it was listed by a running server, so no file holds it
+	unenforceable problem.List     // the schemas of a live tool that do not compile
 }
 
 // Runtime bounds the attempts at a skill.

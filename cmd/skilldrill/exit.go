@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -49,6 +50,9 @@ func exitCode(ctx context.Context, err error, w *world) int {
 	code := exitBadInput
 	if chosen, ok := errors.AsType[exit](err); ok {
 		code, err = chosen.code, chosen.cause
+	}
+	if _, unlisted := errors.AsType[project.UnlistedError](err); unlisted {
+		code = exitNotMeasured
 	}
 	if ctx.Err() != nil {
 		code = exitInterrupted

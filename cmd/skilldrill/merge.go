@@ -20,6 +20,7 @@ func mergeVerb(w *world) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer p.Close()
 			run, err := harness.Merge(p.Store(), shards, w.now())
 			if err != nil {
 				return err
@@ -27,7 +28,7 @@ func mergeVerb(w *world) *cobra.Command {
 			if err := s.adopt(p.Store(), run); err != nil {
 				return err
 			}
-			plan, err := harness.PlanConfirmation(run, p, offline)
+			plan, err := harness.PlanConfirmation(command.Context(), run, p, offline)
 			if err != nil {
 				return err
 			}

@@ -27,6 +27,7 @@ func routeVerb(w *world) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer p.Close()
 			decisions, err := harness.Decide(command.Context(), p, request)
 			if err != nil {
 				return err

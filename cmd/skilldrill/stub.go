@@ -27,7 +27,7 @@ The first line of output is their address. The second is that of the ledger, whi
 			if err != nil {
 				return err
 			}
-			if service.Stubs, err = drill.DeclaredStubs(p, files); err != nil {
+			if service.Stubs, err = drill.DeclaredStubs(command.Context(), p, files); err != nil {
 				return err
 			}
 			ledger, err := service.Serve(command.Context(), func(stubURL, ledgerURL string) {

@@ -88,6 +88,10 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	if err != nil {
 		return err
 	}
+	defer p.Close()
+	if err := p.Connect(ctx); err != nil {
+		return err
+	}
 	tasks, stop, err := harness.NewEngine(p, s.stubs)
 	if err != nil {
 		return err
@@ -107,7 +111,7 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	case s.dryRun:
 		return reports.WriteWorkflow(w.stdout, definition, s.styleFor(w))
 	case s.smoke || p.Tasks.SmokeTest:
-		if err := s.smokeTest(ctx, w, definition); err != nil {
+		if err := smokeTest(ctx, w, p, definition); err != nil {
 			return err
 		}
 	}
@@ -116,8 +120,8 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	return taskExit(running.State(), reports.WriteTask(w.stdout, running.Trace(), s.styleFor(w)))
 }
 
-func (s *taskStart) smokeTest(ctx context.Context, w *world, definition *workflow.Workflow) error {
-	plan, err := harness.PlanSmokeTest(ctx, s.Flags, definition, w.getenv, w.now())
+func smokeTest(ctx context.Context, w *world, p *project.Project, definition *workflow.Workflow) error {
+	plan, err := harness.PlanSmokeTest(ctx, p, definition, w.now())
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func ParseMCPServers(node *document.Node) (*MCPServers, problem.List) {
 		problems.Addf(node.At, "mcp_servers must be a map of names to servers, not %s", node.Kind)
 	}
 	for _, field := range node.Fields {
-		source := &mcpSource{at: field.At}
+		source := &mcpSource{at: field.At, written: field.Value.JSON()}
 		p := parser{skill: &skills.Skill{Manifest: &skills.Manifest{Source: field.At}}, spec: &Spec{At: field.At}}
 		if p.decode(field.Value, &source.writtenSource) {
 			p.skill.Manifest.Scope = source.Scope
@@ -56,9 +56,6 @@ func (s *MCPServers) Fresh() *MCPServers {
 	}
 	return &MCPServers{declared: s.declared}
 }
-
-// Declares reports whether the project has a server of its own.
-func (s *MCPServers) Declares() bool { return len(s.declared) > 0 }
 
 // Check says whether an executor, of any kind or nil, names a server that is not declared.
 func (s *MCPServers) Check(spec *Spec) error {

@@ -3,7 +3,6 @@ package executor
 import (
 	"cmp"
 	"encoding/json"
-	"sync"
 	"time"
 
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -15,11 +14,9 @@ import (
 type mcpSource struct {
 	*mcpServer
 	writtenSource
-	at problem.Position
-
-	listing  sync.Once
-	tools    []json.RawMessage
-	unlisted error
+	at      problem.Position
+	written json.RawMessage
+	listed  []json.RawMessage
 }
 
 type writtenSource struct {
@@ -48,6 +45,7 @@ func (s *mcpSource) declare(manifest *skills.Manifest, tool string) {
 			hinted.RetryPolicy = skills.SafeRetry
 		}
 	}
+	manifest.Digest += string(s.written)
 	manifest.Scope = cmp.Or(override.Scope, hinted.Scope, s.Scope)
 	manifest.Runtime.RetryPolicy = cmp.Or(override.RetryPolicy, hinted.RetryPolicy, skills.NoAutoRetry)
 	manifest.Runtime.Timeout = time.Duration(override.Timeout)

@@ -34,6 +34,9 @@ type writtenServer struct {
 	StartTimeout skills.Seconds `json:"start_timeout_seconds"`
 }
 
+// Remote reports whether the skill calls a server, which can have an outage, and which a stub can stand in for.
+func (s *Spec) Remote() bool { return s.Kind == HTTP || s.Kind == MCP }
+
 func (p *parser) mcp(node *document.Node) *mcpSpec {
 	var written struct {
 		Server *document.Node `json:"server"`

@@ -32,6 +32,7 @@ func Narrow(ctx context.Context, run *record.Run, p *project.Project, ref string
 	if old, _ := p.Moved(tree.move); old != nil {
 		contents, _ := old.Load()
 		before = contents.Run()
+		forgetLive(before, contents.Library)
 	}
 	narrow(run, before, ref)
 	return nil

@@ -1,15 +1,21 @@
 package drill
 
 import (
+	"context"
+
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/harness/project"
 )
 
 // DeclaredStubs reads the stubs in some files, or with none those of a project, which needs no skills.
-func DeclaredStubs(p *project.Project, files []string) (*stub.Stubs, error) {
+func DeclaredStubs(ctx context.Context, p *project.Project, files []string) (*stub.Stubs, error) {
 	if len(files) > 0 {
 		return stub.Load(files...)
+	}
+	defer p.Close() // its MCP servers are needed only to list their tools
+	if err := p.Connect(ctx); err != nil {
+		return nil, err
 	}
 	library, err := p.LoadLibrary()
 	if err != nil && len(library.Catalogue.Skills) > 0 {

@@ -78,7 +78,7 @@ func (c *Contents) Run() *record.Run {
 }
 
 // Moved opens the same project, with the same flags, in a copy of its tree.
-// move maps a path to its place in the copy.
+// move maps a path to its place in the copy. The MCP servers are the original's, so none starts twice.
 func (p *Project) Moved(move func(string) string) (*Project, error) {
 	flags := p.flags
 	flags.Config, flags.SystemPrompt = move(p.Dir), move(flags.SystemPrompt)
@@ -91,5 +91,9 @@ func (p *Project) Moved(move func(string) string) (*Project, error) {
 			(*paths)[i] = move(path)
 		}
 	}
-	return open(flags, p.getenv, move)
+	moved, err := open(flags, p.getenv, move)
+	if moved != nil {
+		moved.servers = p.servers
+	}
+	return moved, err
 }

@@ -30,24 +30,28 @@ func (p *Project) workflowPaths() []string {
 	return existing(p.Dir, "workflows")
 }
 
-// LoadLibrary reads the skills and workflows. The library is never nil; see skills.Load.
+// LoadLibrary reads the skills and workflows, and adds the tools that Connect found. The library is never nil; see skills.Load.
 func (p *Project) LoadLibrary() (*workflow.Library, error) {
 	paths := p.SkillPaths()
-	if len(paths) == 0 {
+	if len(paths) == 0 && !p.HasServers() {
 		return &workflow.Library{Catalogue: &skills.Catalogue{}}, problem.New(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`",
 			strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
 	}
 	catalogue, err := skills.Load(paths...)
 	var problems problem.List
 	problems.Add(problem.Position{}, err)
+	problems.Add(problem.Position{}, p.servers.AddTools(catalogue))
 	library, mistakes := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
 	problems.Add(problem.Position{}, mistakes)
+	problems = append(problems, p.checkServerNames(library)...)
 	for _, name := range p.Neutral {
 		if catalogue.Find(name) == nil {
 			problems.Addf(p.at("neutral_skills", false), "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
 		}
 	}
-	if err == nil && !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
+	if len(catalogue.Skills) == 0 && len(problems) == 0 {
+		problems.Addf(p.at("mcp_servers", false), "no skills: the MCP servers list no tools")
+	} else if len(problems) == 0 && !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
 		problems.Addf(problem.Position{}, "every skill is hidden from routing")
 	}
 	return library, problems.Err()

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -70,6 +71,7 @@ type Project struct {
 	root         *document.Node
 	entries      map[string]modelEntry
 	environments map[string]map[string]string
+	servers      *executor.MCPServers
 }
 
 // Duration is a positive time, such as 30s, 2m or a number of seconds.
@@ -95,7 +97,7 @@ func Open(flags Flags, getenv func(string) string) (*Project, error) {
 }
 
 func open(flags Flags, getenv func(string) string, place func(string) string) (*Project, error) {
-	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv, place: place}
+	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv, place: place, servers: &executor.MCPServers{}}
 	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
 		p.Dir = cmp.Or(p.File, ".")
 		p.File = firstOf(existing(p.Dir, FileName, "skilldrill.yml"))
@@ -121,6 +123,7 @@ func (p *Project) readFile() problem.List {
 		Settings
 		Models       map[string]modelEntry        `json:"models"`
 		Environments map[string]map[string]string `json:"environments"`
+		MCPServers   *document.Node               `json:"mcp_servers"`
 	}
 	problems := document.Decode(p.root, &file)
 	p.Settings, p.entries, p.environments = file.Settings, file.Models, file.Environments
@@ -130,7 +133,9 @@ func (p *Project) readFile() problem.List {
 		}
 	}
 	p.SystemPrompt, p.Baseline, p.Cache = p.resolve(p.SystemPrompt), p.resolve(p.Baseline), p.resolve(p.Cache)
-	return problems
+	var mistakes problem.List
+	p.servers, mistakes = executor.ParseMCPServers(file.MCPServers)
+	return append(problems, mistakes...)
 }
 
 func (p *Project) resolve(path string) string {

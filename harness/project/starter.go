@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
@@ -21,7 +22,7 @@ func Init(dir string) ([]string, error) {
 	if found := existing(dir, FileName, "skilldrill.yml"); len(found) > 0 {
 		return nil, fmt.Errorf("%s exists already", found[0])
 	}
-	p := &Project{Dir: dir}
+	p := &Project{Dir: dir, servers: &executor.MCPServers{}}
 	files, _ := fs.Sub(starter, "starter")
 	content := func(name string) string {
 		text, _ := fs.ReadFile(files, name) // embedded above

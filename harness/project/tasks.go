@@ -64,7 +64,7 @@ func (p *Project) checkTasks(problems *problem.List) {
 
 // EngineConfig is the project's part of an engine: no model, no stubs, and not live.
 func (p *Project) EngineConfig(library *workflow.Library) engine.Config {
-	return engine.Config{Library: library, Vars: p.environments[p.Environment], Secret: p.getenv, Unconfined: p.Sandbox.Off}
+	return engine.Config{Library: library, Vars: p.environments[p.Environment], Secret: p.getenv, MCP: p.servers, Unconfined: p.Sandbox.Off}
 }
 
 // LoadStubs reads the declared stubs.

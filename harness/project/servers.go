@@ -1,0 +1,39 @@
+package project
+
+import (
+	"context"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// UnlistedError means that an MCP server's tools are unknown, so that nothing can be measured.
+type UnlistedError struct{ error }
+
+func (e UnlistedError) Unwrap() error { return e.error }
+
+// Connect starts the project's MCP servers and lists their tools, for LoadLibrary to add.
+// Close must follow, whatever the error.
+func (p *Project) Connect(ctx context.Context) error {
+	config := p.EngineConfig(nil)
+	if err := p.servers.List(ctx, executor.Environment{Vars: config.Vars, Secret: config.Secret, Unconfined: config.Unconfined}); err != nil {
+		return UnlistedError{err}
+	}
+	return nil
+}
+
+// HasServers reports whether the project file declares MCP servers, soundly or not.
+func (p *Project) HasServers() bool { return p.root.Get("mcp_servers") != nil }
+
+// Close stops every MCP server that Connect or a task has started.
+func (p *Project) Close() { p.servers.Close() }
+
+func (p *Project) checkServerNames(library *workflow.Library) (problems problem.List) {
+	for _, skill := range library.Catalogue.Skills {
+		if skill.Manifest != nil && skill.Manifest.Executor.Get(string(executor.MCP)) != nil {
+			problems.Add(skill.Source, p.servers.Check(library.Find(skill.Name).Executor))
+		}
+	}
+	return problems
+}
