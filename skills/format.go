@@ -81,7 +81,7 @@ func isOtherDocument(root *document.Node) bool {
 }
 
 func hasManifestKeys(root *document.Node) bool {
-	return hasAny(root, "input_schema", "output_schema", "executor", "execution", "validation_rules", "side_effects",
+	return hasAny(root, "input_schema", "output_schema", "executor", "execution", "validation_rules", "side_effects", "priority_level",
 		"triggers", "timeout_seconds", "retryable", "max_retries", "inputs", "outputs") ||
 		root.Get("auth").Get("scope") != nil || hasAny(root.Get("runtime"), "timeout_seconds", "retry_policy", "max_retries")
 }

@@ -39,3 +39,12 @@ var _ = Describe("a skill list", func() {
 		Expect(catalogue.Names()).To(Equal([]string{"a", "b"}))
 	})
 })
+
+var _ = DescribeTable("priority_level is listed",
+	func(written files) { Expect(loadQuietly(written).Find("a").Priority).To(Equal(2)) },
+	Entry("from a skill list", files{"list.yaml": "skills: [{name: a, description: x, priority_level: 2}]"}),
+	Entry("from a flat manifest", files{"a/manifest.yaml": "{name: a, description: x, retryable: true, priority_level: 2}"}),
+	Entry("from the manifest beside a SKILL.md", files{
+		"a/SKILL.md": "---\nname: a\ndescription: x\n---\n", "a/manifest.yaml": "{name: a, version: 1.0.0, priority_level: 2}",
+	}),
+)

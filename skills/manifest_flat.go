@@ -50,7 +50,7 @@ func (r *reading) foreignManifest(node *document.Node) nestedManifest {
 		MaxRetries *retryCount `json:"max_retries"`
 	}
 	r.decodeLenient(node, &written)
-	r.warnOfMisspeltKeys(node, "description", "version", "examples", "triggers", "input_schema", "output_schema",
+	r.warnOfMisspeltKeys(node, "description", "version", "examples", "triggers", "priority_level", "input_schema", "output_schema",
 		"validation_rules", "side_effects", "timeout_seconds", "retryable", "max_retries", "inputs", "outputs", "execution")
 
 	nested := written.nestedManifest

@@ -22,6 +22,7 @@ type nestedManifest struct {
 	Author          string         `json:"author"`
 	Examples        []string       `json:"examples"`
 	Triggers        triggers       `json:"triggers"`
+	Priority        int            `json:"priority_level"`
 	InputSchema     *document.Node `json:"input_schema"`
 	OutputSchema    *document.Node `json:"output_schema"`
 	ValidationRules struct {
@@ -128,6 +129,7 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 		Description: oneLine(written.Description),
 		Examples:    phrases(written.Examples),
 		Keywords:    phrases(written.Triggers.Keywords),
+		Priority:    written.Priority,
 	}}
 	skill.InputSchema, manifest.Input = r.compileSchema(given(written.InputSchema), "input_schema")
 	manifest.OutputSchema, manifest.Output = r.compileSchema(given(written.OutputSchema), "output_schema")

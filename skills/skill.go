@@ -16,12 +16,13 @@ const NoSkill = "no_skill"
 type Listing struct {
 	Name        string          `json:"name"`
 	Version     string          `json:"version,omitempty"`
-	Description string          `json:"description"`            // with when_to_use, as hosts show it
-	InputSchema json.RawMessage `json:"input_schema,omitempty"` // compact, with keys in file order
-	Strict      *bool           `json:"strict,omitempty"`       // of an imported OpenAI tool
-	Examples    []string        `json:"examples,omitempty"`     // a language model is not shown these
-	Keywords    []string        `json:"keywords,omitempty"`     // nor these
-	Hidden      bool            `json:"hidden,omitempty"`       // never offered to a router
+	Description string          `json:"description"`              // with when_to_use, as hosts show it
+	InputSchema json.RawMessage `json:"input_schema,omitempty"`   // compact, with keys in file order
+	Strict      *bool           `json:"strict,omitempty"`         // of an imported OpenAI tool
+	Examples    []string        `json:"examples,omitempty"`       // a language model is not shown these
+	Keywords    []string        `json:"keywords,omitempty"`       // nor these
+	Priority    int             `json:"priority_level,omitempty"` // nor this, which settles a near tie
+	Hidden      bool            `json:"hidden,omitempty"`         // never offered to a router
 }
 
 // Hash identifies what routers see of the skill, so it ignores the version.

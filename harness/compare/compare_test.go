@@ -50,6 +50,13 @@ var _ = Describe("edits", func() {
 		Expect(edit.SeenBy(record.Model{Endpoint: &model.Config{}})).To(BeFalse())
 	})
 
+	It("include a priority, which only builtin sees", func() {
+		edits := compare.Edits([]skills.Listing{{Name: "a"}}, []skills.Listing{{Name: "a", Priority: 1}})
+		Expect(edits).To(ConsistOf(HaveField("Fields", ConsistOf("priority_level"))))
+		Expect(edits[0].SeenBy(record.Model{})).To(BeTrue())
+		Expect(edits[0].SeenBy(record.Model{Endpoint: &model.Config{}})).To(BeFalse())
+	})
+
 	It("can be undone one at a time", func() {
 		edits := compare.Edits(before, after)
 		for _, edit := range edits {

@@ -74,6 +74,9 @@ func editedFields(was, now *skills.Listing) []string {
 	if !slices.Equal(was.Keywords, now.Keywords) {
 		fields = append(fields, "keywords")
 	}
+	if was.Priority != now.Priority {
+		fields = append(fields, "priority_level")
+	}
 	return fields
 }
 

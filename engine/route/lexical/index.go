@@ -12,7 +12,8 @@ import (
 // Match is one skill's standing for a request.
 type Match struct {
 	Skill string
-	// Score orders the matches of one request. It is not a probability, and may be negative.
+	// Score orders the matches of one request, but for one that its priority put first.
+	// It is not a probability, and may be negative.
 	Score float64
 }
 
@@ -20,6 +21,7 @@ type Match struct {
 type Index struct {
 	names         []string // sorted; a skill is known by its place here
 	exampleCounts []int
+	priorities    []int
 	similarity    *model
 	classifier    *model // nil when no skill has examples
 }
@@ -35,6 +37,7 @@ func Train(listings []skills.Listing) *Index {
 	for _, l := range listings {
 		x.names = append(x.names, l.Name)
 		x.exampleCounts = append(x.exampleCounts, len(l.Examples))
+		x.priorities = append(x.priorities, l.Priority)
 	}
 	return x
 }
@@ -58,7 +61,12 @@ func (x *Index) Rank(request string, limit int) (matches []Match, fits bool) {
 			best = skill
 		}
 	}
-	return x.top(scores, limit), x.fits(best, similarities[best], margins[best])
+	fitting := func(skill int) bool { return x.fits(skill, similarities[skill], margins[skill]) }
+	if matches = x.top(scores, limit); !fitting(best) {
+		return matches, false
+	}
+	chosen := x.preferred(best, scores, fitting)
+	return putFirst(matches, Match{x.names[chosen], float64(scores[chosen])}), true
 }
 
 // combine puts skills with and without examples on one scale. Examples order the skills that have
