@@ -209,6 +209,16 @@ var _ = Describe("a command that is a Go package", func() {
 		Expect(run(executor.New(specIn(dir), env), nil)).To(succeedWith([]any{"total", 5.0}))
 	})
 
+	It("is built and digested within its own module when a link leads to it", func() {
+		project := GinkgoT().TempDir()
+		Expect(os.CopyFS(filepath.Join(project, "skill"), os.DirFS(filepath.Join(dir, "skill")))).To(Succeed())
+		Expect(os.Symlink(filepath.Join(dir, "tool"), filepath.Join(project, "tool"))).To(Succeed())
+		Expect(run(programIn(project), nil)).To(succeedWith([]any{"total", 5.0}))
+		before := specIn(project).SourcesDigest()
+		writeInto(dir, files{"rate/rate.go": "package rate\nconst Tax = 7"})
+		Expect(specIn(project).SourcesDigest()).NotTo(Equal(before))
+	})
+
 	It("says that Go is missing", func() {
 		GinkgoT().Setenv("PATH", "")
 		Expect(run(programIn(dir), nil)).To(failWith(failure.Misconfigured, "needs Go"))

@@ -91,6 +91,15 @@ func (c *commandSpec) path(written string) string {
 	return filepath.Join(c.dir, written)
 }
 
+// goFolder returns where the Go package really lies, since its go.mod is above that and not above a link to it.
+func (c *commandSpec) goFolder() string {
+	folder := c.path(c.goPackage)
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		return resolved
+	}
+	return folder // building it says what is wrong
+}
+
 // ownFile returns the absolute form of a word that names a file relative to the skill's folder, or "".
 // A word with no dot or slash, or with nothing but dots, is more likely to be a verb or a pattern.
 func (c *commandSpec) ownFile(word string) string {

@@ -65,7 +65,7 @@ func (c *commandSpec) launch(ctx context.Context, programs *Programs) (l launch,
 	l.title = filepath.Base(c.program)
 	switch {
 	case c.goPackage != "":
-		key, l.title = programKey{dir: c.path(c.goPackage)}, c.goPackage
+		key, l.title = programKey{dir: c.goFolder()}, c.goPackage
 	case c.pythonFile != "":
 		file := c.path(c.pythonFile)
 		if !exists(file) {

@@ -39,7 +39,7 @@ func (c *commandSpec) sources() []string {
 		}
 	}
 	if c.goPackage != "" {
-		paths = append(paths, goSources(c.path(c.goPackage))...)
+		paths = append(paths, goSources(c.goFolder())...)
 	}
 	return paths
 }
