@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -23,6 +24,17 @@ func copyOf(folder ...string) *workspace {
 }
 
 func copyOfExample(name string) *workspace { return copyOf("..", "..", "examples", name) }
+
+// copyOfOps links to the example's programs, which then have their module and are built once for all specs.
+func copyOfOps() *workspace {
+	GinkgoHelper()
+	programs, err := filepath.Abs(filepath.Join("..", "..", "examples", "ops", "programs"))
+	Expect(err).NotTo(HaveOccurred())
+	w := copyOfExample("ops")
+	Expect(os.RemoveAll("programs")).To(Succeed())
+	Expect(os.Symlink(programs, "programs")).To(Succeed())
+	return w
+}
 
 // judge runs the cases on builtin, as JSON.
 func (w *workspace) judge(flags ...string) outcome {
@@ -51,7 +63,7 @@ var _ = Describe("The quickstart example", func() {
 
 var _ = Describe("The ops example", func() {
 	var w *workspace
-	BeforeEach(func() { w = copyOfExample("ops") })
+	BeforeEach(func() { w = copyOfOps() })
 
 	It("passes with no key or backend, and has cases for every skill and workflow", func() {
 		got := w.judge()
@@ -72,6 +84,11 @@ var _ = Describe("The ops example", func() {
 			HaveKeyWithValue("daily_sales_broadcast", ContainElements("parse", "fetch", "check", "alert", "write", "write_fallback", "push")),
 			HaveKeyWithValue("market_report", ContainElements("sales", "feedback", "competitors", "assemble")),
 			HaveKeyWithValue("content_moderation", ContainElements("scan", "refuse", "review")),
+			HaveKeyWithValue("process_meeting_notes", ContainElements("clean", "summarize", "extract", "archive")),
+			HaveKeyWithValue("code_review", ContainElements("style", "security", "inspect", "report", "suggest", "apply")),
+			HaveKeyWithValue("sales_report", ContainElements("query", "mask", "sample", "chart", "assemble", "send")),
+			HaveKeyWithValue("quick_chart", ContainElements("query", "mask", "chart")),
+			HaveKeyWithValue("knowledge_answer", ContainElements("search", "dedupe", "answer", "plain")),
 		))
 	})
 
@@ -83,6 +100,8 @@ var _ = Describe("The ops example", func() {
 		Entry(nil, "128 笔订单", "daily_sales_broadcast", "--text", "播报昨天的销售"),
 		Entry(nil, "Rating: 3.75", "market_report", "--input", `{"product": "kettle", "start_date": "2026-03-03", "end_date": "2026-03-09"}`),
 		Entry(nil, `"publish":true`, "content_moderation", "--text", "A miracle kettle", "--approve", "review"),
+		Entry(nil, "Showing 10 of 12", "sales_report", "--input", `{"start_date": "2026-03-02", "end_date": "2026-03-08", "to": "finance@example.com"}`),
+		Entry(nil, "within 30 days", "knowledge_answer", "--text", "How long do I have to return a kettle?"),
 	)
 
 	DescribeTable("fails the right case, and names the step, after a break in",
@@ -111,8 +130,38 @@ var _ = Describe("The ops example", func() {
 		Expect(w.judge()).To(beRefused("daily_sales_broadcast.yaml:", "step check", `"order_count"`))
 	})
 
+	DescribeTable("refuses, before anything runs,",
+		func(file, old, replacement string, words ...string) {
+			edit(file, old, replacement)
+			Expect(w.judge()).To(beRefused(words...))
+		},
+		Entry("a skill that is too old", "skills/document_summary/manifest.yaml", "1.1.0", "1.0.0", "step summarize", ">=1.1.0"),
+		Entry("a chart whose masking could be skipped", "workflows/quick_chart.yaml",
+			"skill: mask_data", "skill: mask_data\n    on_failure: skip_and_notify", "step chart", "mask_data"),
+	)
+
+	It("owes quick_chart's near tie to its priority", func() {
+		Expect(w.skilldrill("route", "I want a bar chart").Stdout).To(ContainSubstring("builtin: quick_chart"))
+		edit("workflows/quick_chart.yaml", "priority_level: 1", "priority_level: 0")
+		Expect(w.skilldrill("route", "I want a bar chart").Stdout).To(ContainSubstring("builtin: generate_chart"))
+	})
+
+	It("has a Python skill that passes in a project of its own", func() {
+		if _, err := exec.LookPath("python3"); err != nil {
+			Skip("needs python3")
+		}
+		Expect(w.judge("--config", "python/skilldrill.yaml")).To(exitWith(exitPass))
+	})
+
 	Describe("with --changed", func() {
-		BeforeEach(commitAll)
+		BeforeEach(func() {
+			// What a link out of the repository leads to has no history, so it would count as changed.
+			programs, err := os.Readlink("programs")
+			Expect(err).NotTo(HaveOccurred())
+			Expect(os.Remove("programs")).To(Succeed())
+			Expect(os.CopyFS("programs", os.DirFS(programs))).To(Succeed())
+			commitAll()
+		})
 		// selected counts the cases that ran, by what they test.
 		selected := func() map[string]int {
 			GinkgoHelper()

@@ -8,5 +8,13 @@ cases:
   - {input: "Any complaints in this week's reviews?", expect: get_customer_feedback}
   - {input: 这个帖子可以发布吗，帮我审核, expect: content_moderation}
   - {input: Send the sales group this message - the office closes at five, expect: push_group_message}
+  - {input: Here are the notes from our weekly meeting - please process them, expect: process_meeting_notes}
+  - {input: Which action items are in this text, expect: todo_extractor}
+  - {input: Could you review this pull request before I merge, expect: code_review}
+  - {input: 这段改动有没有安全漏洞, expect: security_scanner, not: [code_review]}
+  - {input: Finance wants the March sales report in the mail, expect: sales_report, not: [market_report]}
+  - {input: I want a bar chart, expect: quick_chart, not: [generate_chart]} # a near tie, which priority_level settles
+  - {input: Turn these masked rows into an SVG chart, expect: generate_chart}
+  - {input: "What does our warranty policy cover?", expect: knowledge_answer}
   - {input: "Will it rain tomorrow?", expect: no_skill}
   - {input: 讲个笑话, expect: no_skill}

@@ -1,5 +1,6 @@
 routes:
   - skill: push_group_message
+    idempotency_key: ignored
     replies:
       - match: {mention: "+1-202-555-0100"}
         json: {errcode: 40003, errmsg: "${body.mention} is not in the group"}

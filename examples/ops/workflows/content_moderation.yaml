@@ -2,6 +2,7 @@ name: content_moderation
 version: 1.0.0
 description: Moderates a post, and decides whether it may be published, needs human review or is refused.
 examples: [Can this post go live?, 审核这篇帖子能不能发布]
+triggers: {keywords: [帖子审核]}
 
 steps:
   - id: scan

@@ -2,6 +2,7 @@ name: daily_sales_broadcast
 version: 1.0.0
 description: Broadcasts the daily sales to the sales team, from looking them up to posting the announcement.
 examples: [Announce yesterday's sales to the team, 播报昨天的销售情况]
+triggers: {keywords: [销售播报]}
 validation_rules:
   business: ["output.anomaly == 'none'"] # fails the task, once the alert is out
 

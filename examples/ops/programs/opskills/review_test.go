@@ -12,7 +12,9 @@ import (
 	"github.com/skilldrill/skilldrill/examples/ops/programs/internal/review"
 )
 
-func adding(file, line string) string { return fmt.Sprintf("+++ b/%s\n@@ -6,0 +7 @@\n+%s\n", file, line) }
+func adding(file, line string) string {
+	return fmt.Sprintf("+++ b/%s\n@@ -6,0 +7 @@\n+%s\n", file, line)
+}
 
 func findingsIn(change string) []review.Finding {
 	GinkgoHelper()

@@ -1,7 +1,7 @@
 name: get_customer_feedback
 version: 1.0.0
 description: Gives the average customer rating and the complaints in reviews over a date range.
-examples: [What are customers unhappy about?, 最近的用户评价和投诉]
+examples: [What are customers unhappy about?, Show recent complaints and reviews, 最近的用户评价和投诉]
 input_schema:
   type: object
   required: [start_date, end_date]
