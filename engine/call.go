@@ -22,6 +22,7 @@ type arrival struct {
 	result  executor.Result
 	takes   time.Duration // on the task's clock, beyond the real time that it took
 	child   *Task
+	prepare executor.Preparer // nil if nothing needs starting before the timeout does
 }
 
 func (t *Task) call(ctx context.Context, command task.Command) {
@@ -40,6 +41,9 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		carrier := bound.plain
 		if t.private.any() {
 			carrier = bound.discreet
+		}
+		if t.request.StandIn == nil {
+			came.prepare, _ = carrier.(executor.Preparer)
 		}
 		if _, copiesItself := carrier.(executor.Func); !copiesItself {
 			input = jsonvalue.Copy(input).(map[string]any)
@@ -106,6 +110,9 @@ func (t *Task) locks(step *workflow.Step) []string {
 func (e *Engine) attempt(ctx context.Context, need admission.Need, came *arrival, execute executeFunc) {
 	ctx, release := within(ctx, came.command.Within)
 	defer release()
+	if came.prepare != nil {
+		came.prepare.Prepare(ctx)
+	}
 	leave, refused := e.Desk.Enter(ctx, need)
 	if refused != nil {
 		if refused.Kind == failure.Cancelled && errors.Is(ctx.Err(), context.DeadlineExceeded) {

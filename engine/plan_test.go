@@ -2,6 +2,9 @@ package engine_test
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -10,6 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 type router route.Decision
@@ -82,6 +87,21 @@ var _ = Describe("planning", func() {
 			Expect(reportOf(t).Class).To(Equal(failure.Engineering))
 			Expect(t.Trace().Attempts[0].Outage()).To(BeTrue())
 		})
+	})
+
+	It("shows a model the PROMPT.md of a skill that is a program", func() {
+		folder := filepath.Join(p.dir, "count")
+		Expect(os.CopyFS(folder, fstest.MapFS{
+			"manifest.yaml": {Data: []byte("{name: count, description: Counts., executor: {command: wc}}")},
+			"PROMPT.md":     {Data: []byte("Check the\ndates first.")},
+		})).To(Succeed())
+		catalogue, err := skills.Load(folder)
+		Expect(err).NotTo(HaveOccurred())
+		library, err := workflow.Load(catalogue, workflow.DefaultPolicy())
+		Expect(err).NotTo(HaveOccurred())
+		planner := replying(`{"steps": []}`)
+		engine.New(engine.Config{Library: library, Model: planner}).Start(context.Background(), engine.Request{Planner: engine.ByModel, Text: "count"})
+		Expect(planner.prompts).To(ConsistOf(ContainSubstring("- count: Counts.\n  notes: Check the dates first.\n")))
 	})
 
 	Describe("again", func() {

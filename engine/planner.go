@@ -63,7 +63,9 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 		offered = append(offered, listing.Name)
 		fmt.Fprintf(&out, "- %s: %s\n", listing.Name, listing.Description)
 		for _, part := range [][2]string{
-			{"input", string(listing.InputSchema)}, {"output", string(skill.Manifest.OutputSchema)}, {"only after", strings.Join(skill.Manifest.Requires, ", ")},
+			{"input", string(listing.InputSchema)},
+			{"output", string(skill.Manifest.OutputSchema)},
+			{"only after", strings.Join(skill.Manifest.Requires, ", ")},
 			{"notes", notesOn(skill)},
 		} {
 			if part[1] != "" {
