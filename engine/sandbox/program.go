@@ -85,7 +85,7 @@ func interpreterOf(program string) string {
 	if !isScript {
 		return ""
 	}
-	for _, word := range strings.Fields(line) {
+	for word := range strings.FieldsSeq(line) {
 		if filepath.Base(word) != "env" && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
 			return word
 		}

@@ -67,7 +67,7 @@ var _ = Describe("a process's children", Label("confined"), func() {
 		starter.Dir, starter.Env = work, []string{starterVariable + "=" + probe}
 		Expect(starter.Start()).To(Succeed())
 		family := sandboxtest.Family(filepath.Join(work, "family"))
-		Eventually(filepath.Join(work, "started")).WithTimeout(20 * time.Second).Should(BeADirectory())
+		Eventually(os.Stat).WithArguments(filepath.Join(work, "started")).WithTimeout(20 * time.Second).ShouldNot(BeNil())
 		Expect(starter.Process.Kill()).To(Succeed())
 		Expect(starter.Wait()).To(MatchError("signal: killed"))
 		sandboxtest.ExpectGone(family)
