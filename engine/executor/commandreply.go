@@ -63,6 +63,9 @@ func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 		}
 	}
 	failed := failure.New(failure.SkillError, "%s reports a failure%s", a.title, a.env.detail(oneLine(shorten(message, logLength))))
+	if a.env.Private {
+		failed.Message += ", which is not quoted because the skill has sensitive fields"
+	}
 	kind, _ := described["kind"].(string)
 	if slices.Contains(append(failure.OfCalls(), failure.InvalidInput, failure.Misconfigured), failure.Kind(kind)) {
 		failed.Kind = failure.Kind(kind)
