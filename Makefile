@@ -42,7 +42,7 @@ lint-workflows: $(ACTIONLINT) ## Run actionlint
 format: $(GOLANGCI_LINT) ## Format the Go code
 	$(GOLANGCI_LINT) fmt ./...
 
-services: ## Install and start the real services, and run their specs (needs micromamba and python3)
+services: ## Install and start the real services, and run their specs (needs micromamba, python3 and npm)
 	.ci/services/run
 
 check: test race lint services ## Run all that CI runs

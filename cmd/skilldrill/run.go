@@ -53,7 +53,7 @@ func runVerb(w *world) *cobra.Command {
 func run(ctx context.Context, w *world, request harness.Request, out *output) error {
 	request.SaveBaseline, request.Out = out.saveBaseline, out.dir
 	plan, err := harness.NewPlan(ctx, request, w.getenv, w.now())
-	defer plan.Close()
+	defer plan.Close() //nolint:staticcheck // a plan that failed may have started servers
 	if w.warn(plan.Warnings); err != nil {
 		return err
 	}

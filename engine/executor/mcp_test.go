@@ -82,13 +82,13 @@ func httpShop(options sdk.StreamableHTTPOptions) func() shop {
 	}
 }
 
-func describeMCP(transport string, open func() shop) bool {
+func describeMCP(transport string, open func() shop) {
 	tool := func(name string) func() executor.Executor {
 		return func() executor.Executor { return open().tool(name) }
 	}
 	conformance.Describe("MCP over "+transport, conformance.Factory{Echo: tool("echo"), Failing: tool("fail"), Hanging: tool("hang")})
 
-	return Describe("an MCP tool over "+transport, func() {
+	Describe("an MCP tool over "+transport, func() {
 		It("fails in the tool's own words", func() {
 			Expect(open().call("fail", nil)).To(failWith(failure.SkillError, "the shelf is empty"))
 		})
@@ -117,11 +117,11 @@ func describeMCP(transport string, open func() shop) bool {
 	})
 }
 
-var (
-	_ = describeMCP("stdio", stdioShop)
-	_ = describeMCP("HTTP with a session", httpShop(sdk.StreamableHTTPOptions{}))
-	_ = describeMCP("stateless HTTP", httpShop(sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true}))
-)
+var _ = Describe("whatever the transport,", func() {
+	describeMCP("stdio", stdioShop)
+	describeMCP("HTTP with a session", httpShop(sdk.StreamableHTTPOptions{}))
+	describeMCP("stateless HTTP", httpShop(sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true}))
+})
 
 var _ = Describe("an MCP server's process", func() {
 	It("is started once for many callers at once", func() {

@@ -30,7 +30,7 @@ type HTTP struct {
 
 func (HTTP) costly() bool { return false }
 
-func (h HTTP) open(context.Context) (link, *Fault) {
+func (h HTTP) open(context.Context) (link, *Fault) { //nolint:unparam // it is a Transport, and a Stdio can fail
 	w := &web{HTTP: h}
 	w.life, w.end = context.WithCancel(context.Background())
 	return w, nil

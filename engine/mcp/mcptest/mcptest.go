@@ -101,7 +101,7 @@ func read(_ context.Context, call *sdk.CallToolParamsRaw) (*sdk.CallToolResult, 
 	}
 	content, err := os.ReadFile(file.Path)
 	if err != nil {
-		return text(err.Error(), true), nil //nolint:nilerr // a tool's failure is a result
+		return text(err.Error(), true), nil
 	}
 	return text(string(content), false), nil
 }
