@@ -171,6 +171,12 @@ var _ = Describe("the command executor", func() {
 			Expect(run(executor.New(shellSpec("echo 1", settings), env), nil)).To(And(failWith(failure.Misconfigured, "vars.A"), HaveField("Exchanges", BeEmpty())))
 		})
 
+		It("says why it leaves out the words of a skill with sensitive fields", func() {
+			env.Private = true
+			result := run(executor.New(shellSpec(`echo '{"status": "error", "error": "555"}'`, ""), env), nil)
+			Expect(result.Error.Message).To(Equal("sh reports a failure, which is not quoted because the skill has sensitive fields"))
+		})
+
 		It("quotes nothing of a skill with sensitive fields", func() {
 			env.Private = true
 			result := run(executor.New(shellSpec(`echo 555; echo 555 >&2; exit 1`, ""), env), nil)
@@ -241,7 +247,8 @@ var _ = Describe("a command that is a Go package", func() {
 			moved := filepath.Join(GinkgoT().TempDir(), "moved")
 			Expect(os.Rename(dir, moved)).To(Succeed())
 			writeInto(moved, files{name: string(old) + "\n// edited\n"})
-			Expect(specIn(moved).SourcesDigest() != before).To(Equal(matters))
+			changed := specIn(moved).SourcesDigest() != before
+			Expect(changed).To(Equal(matters))
 		},
 		Entry(nil, "tool/main.go", true), Entry(nil, "rate/rate.go", true), Entry(nil, "rate/table.csv", true), Entry(nil, "go.mod", true),
 		Entry(nil, "tool/main_test.go", false), Entry(nil, "other/other.go", false),
