@@ -39,6 +39,26 @@ var _ = DescribeTableSubtree("llama-server", func(api string) {
 		Expect(run.trials).To(ContainElement(HaveField("Fired", Not(BeEmpty()))), "no call was read")
 	})
 
+	It("answers a workflow's prompt, and its tokens count for the case", func(ctx SpecContext) {
+		suite.write("manifest.yaml", `
+name: answer
+description: Answers a question.
+output_schema: {type: object, required: [text], properties: {text: {type: string}}}
+executor: {model: {prompt: "Answer in one word. ${input.question}"}}`)
+		suite.write("answer.yaml", `
+skill: answer
+cases: [{input: {question: "What is the capital of France?"}, pass: 1/1, expect: {check: size(output.text) > 0}}]`)
+
+		run := suite.run(ctx, "--model", api, "--base-url", baseURL, "--skills", "manifest.yaml", "--cases", "answer.yaml")
+
+		Expect(run.exitCode).To(BeElementOf(0, 1))
+		Expect(run.trials).To(ConsistOf(And(
+			HaveField("Outcome", BeElementOf("correct", "wrong")),
+			HaveField("Served", loaded.ID),
+			HaveField("Tokens.Output", BeNumerically(">", 0)),
+		)))
+	})
+
 	It("stops at once, and names the remedies, when the catalogue does not fit", func(ctx SpecContext) {
 		suite.write("more.yaml", skillsOfWords(loaded.Meta.Context))
 
