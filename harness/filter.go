@@ -44,8 +44,8 @@ func (f Filter) String() string {
 	return strings.Join(parts, " ")
 }
 
-// apply refuses a value that matches nothing, even beside others that do: it is a typo.
-func (f Filter) apply(all []golden.Case) ([]golden.Case, error) {
+// Apply refuses a value that matches nothing, even beside others that do: it is a typo.
+func (f Filter) Apply(all []golden.Case) ([]golden.Case, error) {
 	if f.Executed {
 		all = slices.DeleteFunc(slices.Clone(all), func(c golden.Case) bool { return c.Task == nil })
 	}

@@ -156,7 +156,7 @@ func samePath(a, b string) bool {
 
 func (plan *Plan) selectCases(ctx context.Context, p *project.Project, request Request) (err error) {
 	run := plan.Run
-	if run.Cases, err = request.Filter.apply(run.Cases); err != nil {
+	if run.Cases, err = request.Filter.Apply(run.Cases); err != nil {
 		return err
 	}
 	run.Selection.Filter = request.Filter.String()

@@ -31,6 +31,7 @@ func Assess(run *record.Run) *Result {
 	if run.Resumed > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))
 	}
+	result.Notes = append(result.Notes, notesOnFaults(run)...)
 	if run.Live {
 		result.Notes = append(result.Notes, "Live: real backends were reached in place of the declared stubs.")
 	}
@@ -41,6 +42,19 @@ func Assess(run *record.Run) *Result {
 		result.Notes = append(result.Notes, notesOn(run, &result.Models[i])...)
 	}
 	return result
+}
+
+func notesOnFaults(run *record.Run) (notes []string) {
+	if run.Drills != nil {
+		return run.Drills.Notes
+	}
+	if len(run.ModelFaults) > 0 {
+		notes = append(notes, fmt.Sprintf("Faults stood in front of the model (%s), so these are not its own figures. Nothing was cached, and the run cannot be a baseline.", phrase.List(run.ModelFaults, 10)))
+	}
+	if run.DrillsLeftOut > 0 && !run.Selection.Partial() {
+		notes = append(notes, fmt.Sprintf("Left out: %s with faults, which `skilldrill drill` runs.", phrase.Plural(run.DrillsLeftOut, "case")))
+	}
+	return notes
 }
 
 // notesOnChanges says why --changed chose its cases. A removed skill takes its own cases with it, so it is named apart.

@@ -30,6 +30,38 @@ type jsonReport struct {
 	Models        []jsonModel         `json:"models"`
 	Comparison    *compare.Comparison `json:"comparison,omitempty"`
 	Gates         []gate.Gate         `json:"gates"`
+	Drills        *jsonDrills         `json:"drills,omitempty"`
+	ModelFaults   []string            `json:"model_faults,omitempty"`
+}
+
+type jsonDrills struct {
+	*record.Drills
+	Results []jsonDrill `json:"results"` // worst first
+}
+
+type jsonDrill struct {
+	ID     string      `json:"id"`
+	Status gate.Status `json:"status"`
+	*record.Drill
+}
+
+// drillsOf gives the ledger's entries only where there is something to look into. The record has them all.
+func drillsOf(result *harness.Result) *jsonDrills {
+	if result.Run.Drills == nil {
+		return nil
+	}
+	drills := &jsonDrills{Drills: result.Run.Drills, Results: []jsonDrill{}}
+	for _, g := range result.Verdict.Gates {
+		if g.Drill == nil {
+			continue
+		}
+		shown := *g.Drill
+		if g.Status == gate.Pass && shown.Step != "" {
+			shown.Ledger.Entries, shown.Ledger.Dropped = shown.Ledger.Entries[:0], shown.Ledger.Requests
+		}
+		drills.Results = append(drills.Results, jsonDrill{ID: g.Case, Status: g.Status, Drill: &shown})
+	}
+	return drills
 }
 
 type jsonModel struct {
@@ -43,6 +75,7 @@ func jsonOf(result *harness.Result) jsonReport {
 		FormatVersion: jsonVersion, Verdict: result.Verdict.Status, Reason: result.Verdict.Reason(), Run: run.ID, Started: run.Started,
 		Finished: run.Unfinished() == "", Partial: run.Selection.Partial(), Selection: run.Selection, Skills: len(run.Skills), Repeat: run.Repeat,
 		Notes: result.Notes, Comparison: result.Comparison, Gates: result.Verdict.Gates,
+		Models: []jsonModel{}, Drills: drillsOf(result), ModelFaults: run.ModelFaults,
 	}
 	for _, model := range result.Models {
 		entry := jsonModel{Model: model}

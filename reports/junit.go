@@ -61,7 +61,7 @@ func (s *junitSuite) add(c junitCase, status gate.Status, note *junitNote) {
 // writeJUnit holds failures exactly when the verdict is a failure, because CI systems judge a build
 // by them. A miss that the gates tolerate is therefore shown as skipped.
 func writeJUnit(w io.Writer, result *harness.Result) error {
-	gates := junitSuite{Name: "gates"}
+	gates, drills := junitSuite{Name: "gates"}, junitSuite{Name: "drills"}
 	worst, tasks := map[string]gate.Status{}, map[[2]string]gate.Gate{}
 	for _, g := range result.Verdict.Gates {
 		if _, seen := worst[g.Model]; !seen {
@@ -71,6 +71,13 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		if g.Test != nil {
 			note.Text = strings.Join(append(explanation(result, g.Test, roomFor(Style{Format: Markdown})), note.Text), "\n")
 		}
+		if g.Rule == gate.DrillRule {
+			if g.Drill != nil {
+				note.Text = strings.Join(remedies(g.Drill), "\n")
+			}
+			drills.add(junitCase{Class: "drills", Name: g.Case}, g.Status, note)
+			continue
+		}
 		if g.OfTask() { // it is shown once, as its case
 			tasks[[2]string{g.Model, g.Case}] = g
 			continue
@@ -78,6 +85,12 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		gates.add(junitCase{Class: strings.TrimSuffix("gates."+g.Model, "."), Name: g.Title()}, g.Status, note)
 	}
 	all := junitSuites{Name: "skilldrill", Suites: []junitSuite{gates}}
+	if result.Run.Drills != nil {
+		for _, step := range result.Run.Drills.Undrilled {
+			drills.add(junitCase{Class: "drills", Name: step.Workflow + ":" + step.Step}, gate.NotJudged, &junitNote{Message: step.Why, Text: step.Source.String()})
+		}
+		all.Suites = append(all.Suites, drills)
+	}
 	for i := range result.Models {
 		all.Suites = append(all.Suites, junitCases(&result.Models[i], worst[result.Models[i].Name], tasks))
 	}

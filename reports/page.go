@@ -23,7 +23,9 @@ type section struct {
 	header []string
 	rows   [][]string
 	items  []item
-	more   int // rows or items left out
+	more   int  // rows or items left out
+	uncut  bool // no line may be cut, since some are commands
+	tight  bool // its columns are one space apart
 }
 
 type item struct {

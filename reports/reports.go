@@ -55,6 +55,9 @@ func Write(w io.Writer, result *harness.Result, style Style) error {
 	case JUnit:
 		return writeJUnit(w, result)
 	default:
+		if result.Run.Drills != nil {
+			return draw(w, drillPage(result, roomFor(style), style), style)
+		}
 		return draw(w, pageOf(result, roomFor(style)), style)
 	}
 }

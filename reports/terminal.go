@@ -73,7 +73,7 @@ func drawTerminal(out *bytes.Buffer, p page, style Style) error {
 			}
 			fmt.Fprintln(out, fit(entry.text, entry.long))
 			for _, line := range entry.below {
-				fmt.Fprintf(out, "%s    %s\n", indent, fit(line, len(s.rows) == 0)) // below a table are errors, which are never cut
+				fmt.Fprintf(out, "%s    %s\n", indent, fit(line, len(s.rows) == 0 && !s.uncut)) // below a table are errors, which are never cut
 			}
 		}
 		if s.more > 0 {
@@ -94,10 +94,14 @@ func drawTable(out *bytes.Buffer, s section) error {
 	if len(s.rows) == 0 {
 		return nil
 	}
+	gap := "  "
+	if s.tight {
+		gap = " "
+	}
 	var drawn bytes.Buffer
 	table := tablewriter.NewTable(&drawn,
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAlignment(tw.AlignLeft), tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithEastAsian(tw.Off), tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
+		tablewriter.WithEastAsian(tw.Off), tablewriter.WithPadding(tw.Padding{Right: gap, Overwrite: true}),
 		tablewriter.WithRendition(tw.Rendition{
 			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleASCII),
 			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.Lines{ShowHeaderLine: tw.On}},

@@ -31,10 +31,14 @@ func (o *output) formatFlag(flags *pflag.FlagSet, allowed ...reports.Format) {
 	})
 }
 
-func (o *output) flags(flags *pflag.FlagSet) {
+func (o *output) reportFlags(flags *pflag.FlagSet) {
 	o.formatFlag(flags, reports.Table, reports.JSON, reports.JUnit, reports.Markdown)
 	flags.BoolVarP(&o.style.Verbose, "verbose", "v", false, "list every gate, miss and skill")
 	flags.StringVar(&o.dir, "out", "", "also write every report, and the record, into `DIR`")
+}
+
+func (o *output) flags(flags *pflag.FlagSet) {
+	o.reportFlags(flags)
 	flags.StringVar(&o.saveBaseline, "save-baseline", "", "accept this run as the baseline in `FILE`")
 }
 

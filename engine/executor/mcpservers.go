@@ -51,9 +51,6 @@ func ParseMCPServers(node *document.Node) (*MCPServers, problem.List) {
 
 // Fresh returns the same declarations with no session, to be closed apart.
 func (s *MCPServers) Fresh() *MCPServers {
-	if s == nil {
-		return &MCPServers{}
-	}
 	return &MCPServers{declared: s.declared}
 }
 

@@ -41,6 +41,8 @@ type Gate struct {
 	Source problem.Position `json:"source,omitzero"`
 	// Test is the comparison behind a regression gate.
 	Test *compare.Test `json:"-"`
+	// Drill is what lies behind the gate of a drill.
+	Drill *record.Drill `json:"-"`
 }
 
 // Title names the gate within its model.
@@ -67,6 +69,9 @@ type Verdict struct {
 
 // Judge applies every gate. comparison is nil without a baseline.
 func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparison) Verdict {
+	if run.Drills != nil {
+		return judgeDrills(run)
+	}
 	var gates []Gate
 	sharded := run.Selection.Shard.Count > 0
 	for i := range models {
@@ -86,7 +91,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 	if !hasRouting(run) {
 		gates = slices.DeleteFunc(gates, func(g Gate) bool { return g.Status == NotJudged })
 	}
-	gates = slices.Concat(runGates(run, gates), baselineGates(comparison), gates)
+	gates = slices.Concat(runGates(run, gates), modelFaultGates(run), baselineGates(comparison), gates)
 	locate(run, gates)
 	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
 
@@ -153,20 +158,24 @@ func (v Verdict) Reason() string {
 	for _, g := range v.Gates {
 		count[g.Status]++
 	}
+	noun := "gate"
+	if slices.ContainsFunc(v.Gates, func(g Gate) bool { return g.Rule == DrillRule }) {
+		noun = DrillRule
+	}
 	var reason string
 	switch {
 	case v.AwaitsMerge:
 		reason = "this shard is done"
 	case v.Status == Fail:
-		reason = phrase.Plural(count[Fail], "gate") + " failed"
-	case len(v.Gates) > 0 && v.Gates[0].Model == "" && v.Gates[0].Status == v.Status:
+		reason = phrase.Plural(count[Fail], noun) + " failed"
+	case len(v.Gates) > 0 && v.Gates[0].Model+v.Gates[0].Case == "" && v.Gates[0].Status == v.Status:
 		reason = v.Gates[0].Detail
 	case v.Status == Inconclusive:
-		reason = phrase.Plural(count[Inconclusive], "gate") + " could not be decided"
+		reason = phrase.Plural(count[Inconclusive], noun) + " could not be decided"
 	case count[Warn] > 0:
-		reason = "no gate failed, " + phrase.Plural(count[Warn], "warning")
+		reason = "no " + noun + " failed, " + phrase.Plural(count[Warn], "warning")
 	default:
-		reason = "no gate failed"
+		reason = "no " + noun + " failed"
 	}
 	return strings.Join(append([]string{reason}, v.Gaps...), "; ")
 }

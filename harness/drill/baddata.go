@@ -1,0 +1,135 @@
+package drill
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// baseline is a clean run, against which damage shows.
+type baseline struct {
+	*rehearsal
+	repeatable bool // a second one sent the same requests
+}
+
+func (s *stage) baselineOf(ctx context.Context, played scenario) *baseline {
+	first, second := s.rehearse(ctx, played, nil), s.rehearse(ctx, played, nil)
+	clean := &baseline{rehearsal: first, repeatable: first.trouble == nil && second.trouble == nil}
+	for _, p := range second.posts {
+		clean.repeatable = clean.repeatable && !slices.ContainsFunc(p.ledger.Entries, clean.lacks)
+	}
+	return clean
+}
+
+// lacks reports whether the clean run sent no such request.
+func (b *baseline) lacks(request faults.Entry) bool {
+	p := b.post(request.Route)
+	return p == nil || !slices.ContainsFunc(p.ledger.Entries, func(e faults.Entry) bool { return e.Hash == request.Hash })
+}
+
+func (b *baseline) sameResult(p *post) bool {
+	own := b.post(p.step)
+	return own.accepted() && reflect.DeepEqual(own.last().result, p.last().result)
+}
+
+// badDataStopped follows a damaged reply that its step accepted.
+func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *record.Finding {
+	if !p.accepted() || !clean.post(at.path).accepted() || clean.sameResult(p) {
+		return nil
+	}
+	i := slices.IndexFunc(p.last().entries, func(e faults.Entry) bool { return damagesField(e.Fault) || e.Fault != "" && failed(e) })
+	if i < 0 {
+		return nil
+	}
+	damaged := p.last().entries[i]
+	if damaged.Fault == "missing_field" && isOptional(at, p, clean) {
+		return nil
+	}
+	accepted := fmt.Sprintf("step %s accepted a reply with %s", at.path, faultsIn([]faults.Entry{damaged}))
+	write, how := r.spread(damaged, clean)
+	var found *record.Finding
+	switch {
+	case write == nil && r.asWhole(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
+		found = warns(fails("bad_data", "%s, and it changed the task's output", accepted))
+	case write == nil:
+		return nil
+	case !clean.repeatable:
+		found = warns(fails("bad_data", "%s, and %s; but two clean runs differ too", accepted, how))
+	case damaged.Fault == "extra_field" || r.noticed(write, clean):
+		found = warns(fails("bad_data", "%s, and %s", accepted, how))
+	default:
+		found = fails("bad_data", "%s, and %s", accepted, how)
+	}
+	return adviseOnSchema(found, at, p, damaged)
+}
+
+// isOptional tells a field that the schema lets be absent from one that a mapping or program made up.
+func isOptional(at *site, p *post, clean *baseline) bool {
+	mapping, _ := at.skill.Executor.Mapping()
+	return mapping == nil && !p.program || len(jsonvalue.Diff(p.last().result, clean.post(at.path).last().result, true, 0)) == 0
+}
+
+// spread finds a later write that the damage changed. A request counts even if its stub refused it.
+// A stub of the model gives the same text whatever it is asked, so a changed prompt taints every later write.
+func (r *rehearsal) spread(damaged faults.Entry, clean *baseline) (write *post, how string) {
+	var later []faults.Entry
+	for _, p := range r.posts {
+		for _, e := range p.ledger.Entries {
+			if p.step != damaged.Route && e.Arrived.After(damaged.Arrived) && (e.Effect || p.protocol == faults.Model && p.accepted()) {
+				later = append(later, e)
+			}
+		}
+	}
+	slices.SortStableFunc(later, func(a, b faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
+	prompt := ""
+	for _, e := range later {
+		switch changed := clean.lacks(e); {
+		case e.Effect && changed && clean.post(e.Route) == nil:
+			return r.post(e.Route), "step " + e.Route + " made a write that a clean run does not"
+		case e.Effect && changed:
+			return r.post(e.Route), "it changed what step " + e.Route + " wrote"
+		case e.Effect && prompt != "":
+			return r.post(e.Route), "it changed the prompt of step " + prompt + ", after which step " + e.Route + " wrote"
+		case changed:
+			prompt = e.Route
+		}
+	}
+	return nil, ""
+}
+
+// noticed reports whether the write may be the workflow's answer to the damage, such as an alert or
+// a fallback: the task says that something went wrong, and the write does not hold the wrong value.
+func (r *rehearsal) noticed(write *post, clean *baseline) bool {
+	const wrongValue = "999999999"
+	saysSo := r.trace.State != clean.trace.State && r.trace.Failure != nil || len(r.trace.Notices) > len(clean.trace.Notices)
+	return saysSo && write.accepted() && !strings.Contains(string(jsonvalue.Encode(write.last().input)), wrongValue)
+}
+
+func adviseOnSchema(found *record.Finding, at *site, p *post, damaged faults.Entry) *record.Finding {
+	name, field := at.skill.Name, "its reply"
+	keys := []string{"output_schema"}
+	if damaged.Field != "" {
+		field = damaged.Field
+		keys = append(keys, strings.FieldsFunc(field, func(r rune) bool { return strings.ContainsRune(".[]", r) })...)
+	}
+	line := lineOf(at.skill, keys...)
+	if mapping, _ := at.skill.Executor.Mapping(); mapping != nil || p.program {
+		field = "what is made from " + field
+	}
+	switch damaged.Fault {
+	case "wrong_value":
+		return advise(found, line, "in the output_schema of %s, bound %s, as with minimum: 0, or add a business rule that checks it", name, field)
+	case "wrong_type":
+		return advise(found, line, "in the output_schema of %s, give %s a type; if it has one, stop converting the value", name, field)
+	case "extra_field":
+		return advise(found, line, "list the properties in the output_schema of %s, so that others are dropped", name)
+	default:
+		return advise(found, line, "have %s fail when %s is missing: require it in the output_schema, with no default", name, field)
+	}
+}

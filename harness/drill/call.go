@@ -1,0 +1,123 @@
+package drill
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/faults"
+)
+
+const (
+	// factor is the share of each timeout and backoff that is really waited.
+	factor = 0.001
+	// patience is how much longer than its timeout a healthy call may take. Past that the drill is inconclusive.
+	patience = time.Minute
+
+	glance = 2 * time.Millisecond
+)
+
+var errTimedOut = errors.New("the shortened timeout has passed")
+
+// call is one attempt of a step.
+type call struct {
+	input    map[string]any
+	failure  *failure.Failure
+	accepted bool
+	result   any            // what the skill's checks let through
+	entries  []faults.Entry // its part of the ledger
+}
+
+// accepted reports whether the step's last attempt passed its checks.
+func (p *post) accepted() bool { return p != nil && len(p.calls) > 0 && p.last().accepted }
+
+func (p *post) last() call { return p.calls[len(p.calls)-1] }
+
+// execute shortens a timeout only once a fault is holding the call, so load cannot time a healthy one out.
+func (p *post) execute(ctx context.Context, attempt executor.Call, timeout time.Duration) engine.Scripted {
+	before := p.proxy.Ledger().Requests
+	patient, stop := context.WithTimeout(ctx, timeout+patience)
+	defer stop()
+	held, release := context.WithCancelCause(patient)
+	if kinds := holding(p.faults, timeout); len(kinds) > 0 {
+		go p.timeOut(held, before, kinds, shortened(timeout), release)
+	}
+	answer := engine.Scripted{Result: p.executor.Execute(held, attempt)}
+	if errors.Is(context.Cause(held), errTimedOut) {
+		answer = engine.Scripted{Result: executor.Failed(failure.New(failure.Timeout, "no reply in %s", timeout)), Takes: timeout}
+	}
+	release(nil)
+	// A write may land after its client has left, and must do so before any retry on every run.
+	if (p.proxy.Wait(patient) != nil || patient.Err() != nil) && ctx.Err() == nil {
+		p.troubled("it took over %s, though no fault held it", timeout+patience)
+	}
+	if why := answer.Error; why != nil && len(p.faults) == 0 {
+		if !p.program && (why.Kind == failure.Unreachable || why.Kind == failure.ConnectionLost) {
+			p.troubled("its stub could not be reached: %s", why.Message)
+		}
+		answer.Error = new(*why)
+		answer.Error.RetryAfter = 0 // only a fault's is waited for
+	}
+	p.note(attempt.Input, answer.Result, before)
+	return answer
+}
+
+func (p *post) note(input map[string]any, result executor.Result, before int) {
+	made := call{input: input, failure: result.Error, entries: since(p.proxy.Ledger(), before)}
+	if result.Error == nil {
+		checked, breach := p.skill.CheckOutput(input, result.Data)
+		made.result, made.accepted = checked, breach == nil
+	}
+	p.calls = append(p.calls, made)
+}
+
+func since(ledger faults.Ledger, requests int) []faults.Entry {
+	return ledger.Entries[max(requests-ledger.Dropped, 0):]
+}
+
+func shortened(duration time.Duration) time.Duration {
+	return time.Duration(float64(duration) * factor)
+}
+
+// holding names the kinds that would keep a call waiting for all of its timeout.
+func holding(all []faults.Fault, timeout time.Duration) (kinds []string) {
+	for _, fault := range all {
+		var holds bool
+		switch settings := fault.Settings.(type) {
+		case *faults.Timeout, *faults.Stall, *faults.Hang:
+			holds = true
+		case *faults.Pause:
+			holds = settings.For == 0 || time.Duration(settings.For) >= timeout
+		case *faults.Latency:
+			holds = time.Duration(settings.Delay) >= timeout
+		}
+		if holds {
+			kinds = append(kinds, fault.Kind.Name)
+		}
+	}
+	return kinds
+}
+
+func (p *post) timeOut(ctx context.Context, before int, kinds []string, after time.Duration, release context.CancelCauseFunc) {
+	for !slices.ContainsFunc(since(p.proxy.Ledger(), before), func(e faults.Entry) bool { return slices.Contains(kinds, e.Fault) }) {
+		if !sleep(ctx, glance) {
+			return
+		}
+	}
+	if sleep(ctx, after) {
+		release(errTimedOut)
+	}
+}
+
+func sleep(ctx context.Context, duration time.Duration) (slept bool) {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

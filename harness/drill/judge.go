@@ -1,0 +1,204 @@
+package drill
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// judge gives every verdict on a task that ran under faults.
+func judge(r *rehearsal, clean *baseline) outcome {
+	o := outcome{Drill: record.Drill{Scenario: r.scenario.String(), Ending: r.ending()}, trace: r.trace}
+	var ledgers []faults.Ledger
+	for _, p := range r.posts {
+		ledgers = append(ledgers, p.ledger)
+	}
+	o.keep(r.task.Mask, ledgers...)
+	steps := slices.Sorted(maps.Keys(r.aims))
+	for _, step := range steps {
+		o.Faults = append(o.Faults, namesOf(r.aims[step])...)
+	}
+	if r.trouble != nil {
+		o.add(undecided("fired", "the drill could not be run: %v", r.trouble))
+		return o
+	}
+	for _, p := range r.posts {
+		o.add(r.effectsOnce(p))
+	}
+	for _, step := range steps {
+		at, p := r.site(step), r.post(step)
+		o.add(r.faultsFired(at)...)
+		if p != nil {
+			o.add(r.waited(at, p), r.bounded(at, p), r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
+		}
+	}
+	o.add(r.deadlineKept(), r.ended())
+	for _, finding := range asExpected(r) {
+		o.add(&finding)
+	}
+	for i := range o.Findings {
+		o.Findings[i].Detail = r.task.Mask(o.Findings[i].Detail)
+	}
+	return o
+}
+
+// advise says where and how to mend a finding, if there is one.
+func advise(found *record.Finding, at problem.Position, format string, args ...any) *record.Finding {
+	if found != nil {
+		found.At, found.Fix = at, fmt.Sprintf(format, args...)
+	}
+	return found
+}
+
+func warns(found *record.Finding) *record.Finding {
+	found.Severity = record.Warns
+	return found
+}
+
+// faultsFired lets a fault that is aimed at a skill fire on any one of its steps.
+func (r *rehearsal) faultsFired(at *site) (found []*record.Finding) {
+	for _, fault := range r.aims[at.path] {
+		seen := faults.Ledger{Fired: map[string]int{}}
+		for _, p := range r.posts {
+			if slices.ContainsFunc(p.faults, func(other faults.Fault) bool { return other.Settings == fault.Settings && other.At == fault.At }) {
+				seen.Requests += p.ledger.Requests
+				seen.Fired[fault.Kind.Name] += p.ledger.Fired[fault.Kind.Name]
+			}
+		}
+		place := at.at
+		if fault.At.Path != "" {
+			place = fault.At
+		}
+		found = append(found, advise(fired(seen, fault), place, "check that the task reaches step %s, and that the fault's schedule and field fit it", at.path))
+	}
+	return found
+}
+
+// sentAgain counts the times that a person, or a second plan, had a step start afresh.
+func (r *rehearsal) sentAgain(step string) (times int) {
+	for _, event := range r.trace.Events {
+		if event.Step == step && event.Decision != nil && event.Decision.Answer == task.Retry {
+			times++
+		}
+	}
+	if r.post(plannerStep) != nil {
+		times++
+	}
+	return times
+}
+
+func (r *rehearsal) effectsOnce(p *post) *record.Finding {
+	found := atMostOnce(p.ledger)
+	switch {
+	case found == nil:
+		return nil
+	case p.ledger.Doubled <= r.sentAgain(p.step):
+		return advise(warns(found), p.skill.Source, "it was sent again on a person's word; a backend that honours Idempotency-Key would make that safe")
+	case p.program:
+		return advise(found, p.skill.Executor.At, "have the program of %s send an Idempotency-Key, or not repeat a write", p.skill.Name)
+	default:
+		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores Idempotency-Key: set retry_policy: no_auto_retry. "+
+			"If the real backend honours the key, give its stub route idempotency_key: honoured", p.skill.Name)
+	}
+}
+
+func (r *rehearsal) waited(at *site, p *post) *record.Finding {
+	if r.sentAgain(at.path) > 0 {
+		return nil
+	}
+	return advise(retryAfterWaited(p.ledger), at.skill.Executor.At, "have %s wait as long as Retry-After says, or give up", at.skill.Name)
+}
+
+func (r *rehearsal) bounded(at *site, p *post) *record.Finding {
+	again := r.sentAgain(at.path)
+	allowed := (1 + at.node.Retries) * (1 + again)
+	if p.program {
+		allowed *= mostTries
+	}
+	found := retriesBounded(p.ledger, allowed)
+	refused := slices.IndexFunc(p.calls, func(c call) bool { return c.failure != nil && !c.failure.Transient() })
+	if refused >= 0 && refused < len(p.calls)-1 && again == 0 {
+		found = fails("bounded_retries", "step %s was tried again after %s, which will not pass", at.path, p.calls[refused].failure.Kind)
+	}
+	return advise(found, at.skill.Executor.At, "have %s give up after a few tries", at.skill.Name)
+}
+
+// deadlineKept goes by the task's own clock, on which a held call takes its whole timeout.
+func (r *rehearsal) deadlineKept() *record.Finding {
+	events := r.trace.Events
+	if r.post(plannerStep) != nil || len(events) == 0 {
+		return nil // the worst case leaves a second plan out
+	}
+	limit := r.definition.WorstCase
+	for _, event := range events {
+		if event.Decision != nil && event.Decision.Answer == task.Retry {
+			limit += r.definition.WorstCase
+		}
+	}
+	for _, attempt := range r.trace.Attempts {
+		if attempt.Failure != nil {
+			limit += attempt.Failure.RetryAfter
+		}
+	}
+	if took := events[len(events)-1].At.Sub(events[0].At); took > limit {
+		found := fails("deadline", "the task took %s on its own clock, and its worst case is %s", took.Round(time.Second), limit.Round(time.Second))
+		return advise(found, r.Source, "give its steps timeout_seconds")
+	}
+	return nil
+}
+
+func (r *rehearsal) ended() *record.Finding {
+	if state := r.trace.State; state == task.HumanApproval || state.Ended() && state != task.Cancelled {
+		return nil
+	}
+	return advise(fails("declared_ending", "the task was left %s", r.trace.State), r.Source, "give the step an on_failure")
+}
+
+// asWhole reports whether the task ended as if nothing had gone wrong.
+func (r *rehearsal) asWhole(clean *baseline) bool {
+	return r.trace.State == task.Done && len(r.trace.Notices) <= len(clean.trace.Notices)
+}
+
+// failureShown catches a skill that had no usable reply, and reported success.
+func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *record.Finding {
+	if !p.accepted() || !r.asWhole(clean) {
+		return nil
+	}
+	entries := p.last().entries
+	refusedPort := slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == "refused" })
+	if faultsIn(p.ledger.Entries) == "" || !refusedPort && (len(entries) == 0 || slices.ContainsFunc(entries, func(e faults.Entry) bool { return !failed(e) })) {
+		return nil
+	}
+	if p.protocol == faults.Model && clean.sameResult(p) {
+		return nil // the fault left the text whole
+	}
+	found := fails("declared_ending", "step %s got only %s from its backend, yet it succeeded and the task is DONE with no notice", at.path, faultsIn(p.ledger.Entries))
+	mapping, _ := at.skill.Executor.Mapping()
+	switch {
+	case p.program:
+		return advise(found, at.skill.Executor.At, "have the program of %s exit with an error when its backend fails, and leave the rest to on_failure", at.skill.Name)
+	case mapping != nil:
+		return advise(found, lineOf(at.skill, "reply"), "the reply mapping of %s makes a result out of an error: add error_when, or map a field that only a success has", at.skill.Name)
+	case len(at.skill.Output.Required()) > 0:
+		return advise(found, lineOf(at.skill, "output_schema"), "require a field of %s that only a success has, with no default", at.skill.Name)
+	default: // nothing says what a success looks like
+		return advise(warns(found), lineOf(at.skill, "output_schema"), "give %s an output_schema that requires a field which only a success has", at.skill.Name)
+	}
+}
+
+// recoveryWorks catches an on_failure that goes on, only for a later step to trip over the gap.
+func (r *rehearsal) recoveryWorks(at *site, p *post, clean *baseline) *record.Finding {
+	why := r.trace.Failure
+	if p.accepted() || at.node.OnFailure != task.SkipAndNotify || clean.trace.State != task.Done || why == nil || why.Kind != failure.BadReference && why.Kind != failure.InvalidInput {
+		return nil
+	}
+	found := fails("declared_ending", "step %s may be skipped, but without it the task is %s", at.path, r.ending())
+	return advise(warns(found), at.at, "give the step a placeholder that later steps accept, or set on_failure: fail")
+}

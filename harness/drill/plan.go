@@ -1,0 +1,162 @@
+package drill
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/faults/container"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Request is what a user asks of the drills.
+type Request struct {
+	project.Flags
+	Filter     harness.Filter
+	Faults     []faults.Fault // empty for all
+	Seed       uint64
+	Containers bool
+	Program    container.Program
+	Out        string // the folder for reports
+	Exec       Exec
+}
+
+// Plan is drills that are ready to run. It must be closed, even after an error.
+type Plan struct {
+	Run      *record.Run
+	Store    record.Store
+	Warnings problem.List
+
+	request Request
+	hosts   *hosts
+	jobs    []job
+	workers int
+	tally   tally
+}
+
+// job is one drill.
+type job struct {
+	golden.Case
+	place          record.Drill // in the matrix
+	skill          string
+	needsContainer bool
+	flags          []string // that choose it again
+	waived         string
+	run            func(context.Context) outcome
+}
+
+// NewPlan reads the project and does the clean runs. Its error is a ContainerError, or else holds mistakes in the input.
+func NewPlan(ctx context.Context, request Request, getenv func(string) string, now time.Time) (*Plan, error) {
+	plan := &Plan{request: request, Run: &record.Run{Header: record.Header{
+		FormatVersion: record.FormatVersion, ID: record.NewID(now), Started: now.UTC(), Repeat: 1,
+		Drills: &record.Drills{Seed: request.Seed, Factor: factor, Containers: request.Containers},
+	}}}
+	if err := request.check(); err != nil {
+		return plan, err
+	}
+	p, err := project.Open(request.Flags, getenv)
+	if err != nil {
+		return plan, err
+	}
+	plan.Store, plan.Run.Environment = p.Store().Faulted(), p.Environment
+	if request.Exec.Command != "" {
+		err = plan.planExec(ctx, p)
+	} else {
+		err = plan.planProject(ctx, p)
+	}
+	if err == nil {
+		err = plan.selectJobs()
+	}
+	return plan, errors.Join(err, ctx.Err())
+}
+
+func (r Request) check() error {
+	var problems problem.List
+	refuse := func(when bool, message string) {
+		if when {
+			problems.Addf(problem.Position{}, "%s", message)
+		}
+	}
+	own := r.Exec.Command != ""
+	refuse(!r.Containers && needContainer(r.Faults), "kill, pause and restart need --containers")
+	refuse(!r.Containers && r.Program != container.Program{}, "--image and --binary need --containers")
+	refuse(!own && (r.Exec.Route != "" || r.Exec.Limit != 0 || len(r.Exec.Stubs) > 0), "--route, --stubs and --timeout need --exec")
+	refuse(!own && slices.ContainsFunc(r.Faults, func(f faults.Fault) bool { return f.Route != "" }), "a fault's route needs --exec; choose steps with --skill or --id")
+	return problems.Err()
+}
+
+func (plan *Plan) connect(ctx context.Context) (err error) {
+	if plan.request.Containers {
+		plan.hosts, err = connect(ctx, plan.request.Program)
+	}
+	return err
+}
+
+// Close removes every container.
+func (plan *Plan) Close() error {
+	if plan.hosts == nil {
+		return nil
+	}
+	return plan.hosts.docker.Close()
+}
+
+func (plan *Plan) selectJobs() (err error) {
+	run, filter := plan.Run, plan.request.Filter
+	for _, j := range plan.jobs {
+		run.Cases = append(run.Cases, j.Case)
+	}
+	if filter.String() != "" && len(run.Cases) > 0 {
+		if run.Cases, err = filter.Apply(run.Cases); err != nil {
+			return err
+		}
+		selected := map[string]bool{}
+		for _, c := range run.Cases {
+			selected[c.ID] = true
+		}
+		plan.jobs = slices.DeleteFunc(plan.jobs, func(j job) bool { return !selected[j.ID] })
+	}
+	chosen := []string{filter.String()}
+	if plan.request.Exec.Command == "" {
+		chosen = append(chosen, faultFlags(plan.request.Faults)...)
+	}
+	run.Selection.Filter = strings.TrimSpace(strings.Join(chosen, " "))
+	return nil
+}
+
+func faultFlags(all []faults.Fault) (flags []string) {
+	for _, name := range namesOf(all) {
+		flags = append(flags, "--fault", name)
+	}
+	return flags
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// replay is the command that runs one drill again.
+func (r Request) replay(j job) string {
+	words := []string{"skilldrill", "drill"}
+	for _, flag := range [][2]string{{"--config", r.Config}, {"--env", r.Environment}, {"--image", r.Program.Image}, {"--binary", r.Program.Binary}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	if r.Containers {
+		words = append(words, "--containers")
+	}
+	words = append(append(words, j.flags...), "--seed", strconv.FormatUint(r.Seed, 10))
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

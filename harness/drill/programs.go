@@ -1,0 +1,114 @@
+package drill
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// programs runs the confined programs of skills, a few at a time.
+type programs struct {
+	built executor.Programs
+	slots chan struct{}
+
+	mu      sync.Mutex
+	answers map[question]*answer
+}
+
+type question struct {
+	skill *workflow.Skill
+	input string
+}
+
+type answer struct {
+	mu     sync.Mutex
+	result *executor.Result
+}
+
+func newPrograms() *programs {
+	return &programs{slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), answers: map[question]*answer{}}
+}
+
+type executeFunc func(context.Context, executor.Call) executor.Result
+
+func (f executeFunc) Execute(ctx context.Context, call executor.Call) executor.Result {
+	return f(ctx, call)
+}
+
+// build does the slow work of every program that may run, side by side.
+func (p *programs) build(ctx context.Context, subjects []*subject) {
+	var building sync.WaitGroup
+	for _, s := range subjects {
+		for _, at := range s.sites {
+			if program, ok := executor.New(at.skill.Executor, executor.Environment{Programs: &p.built}).(executor.Preparer); ok && at.skill.Executor.Confined() {
+				building.Go(func() { program.Prepare(ctx) })
+			}
+		}
+	}
+	building.Wait()
+}
+
+func (p *programs) queued(skill *workflow.Skill, env executor.Environment) executor.Executor {
+	return executeFunc(func(ctx context.Context, call executor.Call) executor.Result {
+		select {
+		case p.slots <- struct{}{}:
+			defer func() { <-p.slots }()
+			return executor.New(skill.Executor, env).Execute(ctx, call)
+		case <-ctx.Done():
+			return executor.Failed(executor.Interrupted(ctx))
+		}
+	})
+}
+
+// offline runs a program that has no network once for each input. That saves thousands of processes,
+// and makes one that reads the clock repeatable.
+func (p *programs) offline(skill *workflow.Skill, env executor.Environment) executor.Executor {
+	return executeFunc(func(ctx context.Context, call executor.Call) executor.Result {
+		known := p.answerTo(question{skill, string(jsonvalue.Encode(call.Input))})
+		known.mu.Lock()
+		defer known.mu.Unlock()
+		if known.result == nil {
+			result := p.queued(skill, env).Execute(ctx, call)
+			if ctx.Err() != nil {
+				return result
+			}
+			known.result = &result
+		}
+		result := *known.result
+		result.Data = jsonvalue.Copy(result.Data)
+		return result
+	})
+}
+
+func (p *programs) answerTo(asked question) *answer {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.answers[asked] == nil {
+		p.answers[asked] = &answer{}
+	}
+	return p.answers[asked]
+}
+
+// online runs a program whose addresses all lead to the stub.
+func (p *programs) online(skill *workflow.Skill, env executor.Environment) executor.Executor {
+	vars := map[string]string{}
+	maps.Copy(vars, env.Vars)
+	for _, name := range skill.Executor.Vars() {
+		value, set := vars[name]
+		if address, err := url.Parse(value); err == nil && strings.HasPrefix(address.Scheme, "http") {
+			address.Scheme, address.Host, address.User = env.Stub.Scheme, env.Stub.Host, nil
+			vars[name] = address.String()
+		} else if !set && strings.Contains(strings.ToUpper(name), "URL") {
+			vars[name] = env.Stub.String()
+		}
+	}
+	env.Vars = vars
+	return p.queued(skill, env)
+}

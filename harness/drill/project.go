@@ -1,0 +1,141 @@
+package drill
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// sideBySide is high because a drill mostly sleeps, through a real Retry-After.
+const sideBySide = 96
+
+// planProject lists the drills of every workflow, and those that the user wrote.
+func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
+	err := p.Connect(ctx)
+	if p.Close(); err != nil { // its MCP servers are needed only to list their tools
+		return err
+	}
+	contents, err := p.Load()
+	if plan.Warnings = contents.Warnings; err != nil {
+		return err
+	}
+	s := &stage{
+		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
+		seed: plan.request.Seed, programs: newPrograms(), roles: map[*workflow.Skill]role{},
+	}
+	var unrunnable problem.List
+	s.subjects, unrunnable = subjectsOf(contents.Library)
+	for _, mistake := range unrunnable {
+		plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled, record.Undrilled{Why: mistake.Message, Source: mistake.At})
+	}
+	own, problems := readAllWritten(s, contents.Drills)
+	problems = slices.Concat(problems, checkSettings(p.Drills, s))
+	if problems.Add(problem.Position{}, contents.CheckOutput("--out", plan.request.Out)); len(problems) > 0 {
+		return problems.Err()
+	}
+	if err := plan.connect(ctx); err != nil {
+		return err
+	}
+	if err := plan.generate(ctx, s, p.Drills.Backends); err != nil {
+		return err
+	}
+	waive(plan.jobs, p.Drills.Waive)
+	for _, w := range own {
+		if problems = append(problems, w.misfits(s)...); w.hasAny(plan.request.Faults) {
+			plan.jobs = append(plan.jobs, w.job(s))
+		}
+	}
+	plan.settleJobs(s)
+	return problems.Err()
+}
+
+func readAllWritten(s *stage, cases []golden.Case) (all []written, problems problem.List) {
+	for i := range cases {
+		w, mistakes := readWritten(s, &cases[i])
+		all, problems = append(all, w), append(problems, mistakes...)
+	}
+	return all, problems
+}
+
+func (w written) hasAny(chosen []faults.Fault) bool {
+	for _, aimed := range w.aims {
+		for _, fault := range aimed {
+			if len(chosen) == 0 || slices.ContainsFunc(chosen, func(other faults.Fault) bool { return other.Kind.Name == fault.Kind.Name }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// generate finds the scenarios in process, since containers need the replies that this makes up.
+func (plan *Plan) generate(ctx context.Context, s *stage, backends []project.Backend) error {
+	s.programs.build(ctx, s.subjects)
+	reached, tried := make([]map[*site]scenario, len(s.subjects)), make([][]*rehearsal, len(s.subjects))
+	for i, subject := range s.subjects {
+		reached[i], tried[i] = s.reach(ctx, subject)
+	}
+	if s.castTheRest(ctx); plan.hosts != nil {
+		if err := plan.hosts.start(ctx, s.stubs, backends); err != nil {
+			return err
+		}
+		s.hosts = plan.hosts
+	}
+	for i, subject := range s.subjects {
+		baselines := map[string]*baseline{}
+		for _, at := range subject.sites {
+			played, ok := reached[i][at]
+			if !ok {
+				plan.leaveOut(subject, at, tried[i])
+				continue
+			}
+			key := fmt.Sprint(played, played.scripted, played.spared)
+			if baselines[key] == nil {
+				baselines[key] = s.baselineOf(ctx, played)
+			}
+			if clean := baselines[key]; !clean.reaches(at) {
+				plan.leaveOut(subject, at, []*rehearsal{clean.rehearsal})
+				continue
+			}
+			for _, c := range cellsOf(at, baselines[key], plan.request.Faults) {
+				plan.jobs = append(plan.jobs, c.job())
+			}
+		}
+	}
+	return nil
+}
+
+func (plan *Plan) leaveOut(subject *subject, at *site, tried []*rehearsal) {
+	drills := plan.Run.Drills
+	drills.Undrilled = append(drills.Undrilled, record.Undrilled{Workflow: subject.Name, Step: at.path, Why: whyUnreached(at, tried), Source: at.at})
+}
+
+// settleJobs drops what needs a container when there is none, and says so of written drills.
+func (plan *Plan) settleJobs(s *stage) {
+	var waiting []string
+	plan.jobs = slices.DeleteFunc(plan.jobs, func(j job) bool {
+		if j.needsContainer && plan.hosts == nil && j.place.Step == "" {
+			waiting = append(waiting, j.ID)
+		}
+		return j.needsContainer && plan.hosts == nil
+	})
+	tuned := slices.DeleteFunc(slices.Clone(plan.request.Faults), func(f faults.Fault) bool { return f.String() == f.Kind.Name })
+	for i := range plan.jobs {
+		j := &plan.jobs[i]
+		if j.flags = []string{"--id", j.ID}; len(tuned) > 0 {
+			j.flags = append(faultFlags(plan.request.Faults), j.flags...)
+		}
+	}
+	plan.workers, plan.Run.Drills.Notes = sideBySide, s.notes
+	if len(waiting) > 0 {
+		plan.Run.Drills.Notes = append(plan.Run.Drills.Notes, "Not run without --containers: "+phrase.List(waiting, 5)+".")
+	}
+}

@@ -1,0 +1,91 @@
+package drill
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/golden"
+)
+
+// The id and the time are fixed, so that a task under a fault can be compared with a clean one.
+const (
+	taskID  = "drill"
+	someDay = 1768467600 // 2026-01-15T09:00:00Z
+)
+
+// scenario is a way to run a subject.
+type scenario struct {
+	*subject
+	source   *golden.Case // nil for a sampled input
+	scripted bool         // the case's own stubs answer
+	spared   []string     // steps for which they do not
+	failing  []string     // steps that fail, so that their fallbacks run
+}
+
+func (s scenario) String() string {
+	text := "a sampled input"
+	if s.source != nil {
+		text = "the case " + s.source.ID
+	}
+	if len(s.failing) > 0 {
+		text += ", with " + strings.Join(s.failing, " and ") + " failing"
+	}
+	return text
+}
+
+// request also returns the case's performance, if there is a case.
+func (s scenario) request(seed uint64) (request engine.Request, performance *golden.Performance) {
+	if s.source == nil {
+		request = sampledRequest(s.subject)
+	} else {
+		performance = s.source.Task.Perform(false)
+		request = performance.Request(seed)
+	}
+	request.ID, request.Caller, request.Seed, request.SkipWaits = taskID, taskID, seed, true
+	request.Now = cmp.Or(request.Now, time.Unix(someDay, 0).UTC())
+	own := request.Script
+	request.Script = func(step string, skill *workflow.Skill) (engine.Scripted, bool) {
+		if slices.Contains(s.failing, step) {
+			return engine.Scripted{Result: executor.Failed(failure.New(failure.Rejected, "failed on purpose, to reach its fallback"))}, true
+		}
+		within := func(path string) bool { return strings.HasPrefix(path+"/", step+"/") }
+		if own == nil || !s.scripted || slices.ContainsFunc(s.spared, within) {
+			return engine.Scripted{}, false
+		}
+		return own(step, skill)
+	}
+	return request, performance
+}
+
+// playThePerson approves what is due, and gives the case's other answers. A failure of a step
+// under a fault is left waiting: what a person would do about it is not the workflow's doing.
+func playThePerson(ctx context.Context, t *engine.Task, performance *golden.Performance, aims aims) {
+	for question := t.Question(); question != nil; question = t.Question() {
+		due := question.Reason == task.ApprovalDue
+		if !due && aims.within(question.Step) {
+			return
+		}
+		var approval golden.Approval
+		if performance != nil {
+			approval, _ = performance.Answer(question)
+		}
+		if !slices.Contains(question.Answers, approval.Answer) {
+			if !due {
+				return
+			}
+			approval = golden.Approval{Answer: task.Approve}
+		}
+		// A skill's case approves for ever, which must not be taken for an answer to a failure.
+		if !due && performance.Kind == golden.SkillCase || t.Decide(ctx, approval.Answer, "the drill", approval.Data) != nil {
+			return
+		}
+	}
+}

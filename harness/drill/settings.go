@@ -1,0 +1,56 @@
+package drill
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// checkSettings finds the typos that would leave a waiver or a backend unused.
+func checkSettings(settings project.Drills, s *stage) (problems problem.List) {
+	check := func(at problem.Position, what, name string, known []string) {
+		if name != "" && !slices.Contains(known, name) {
+			problems.Addf(at, "%q is no %s%s", name, what, problem.Suggest(name, known))
+		}
+	}
+	var kinds, subjects []string
+	for _, kind := range faults.Kinds() {
+		kinds = append(kinds, kind.Name)
+	}
+	for _, subject := range s.subjects {
+		subjects = append(subjects, subject.Name)
+	}
+	for _, waiver := range settings.Waive {
+		var steps []string
+		for _, subject := range s.subjects {
+			for _, at := range subject.sites {
+				if waiver.Workflow == "" || waiver.Workflow == subject.Name {
+					steps = append(steps, at.path, at.node.ID, at.skill.Name)
+				}
+			}
+		}
+		check(waiver.At, "workflow that is drilled", waiver.Workflow, subjects)
+		check(waiver.At, "step or skill that is drilled", waiver.Step, slices.Compact(slices.Sorted(slices.Values(steps))))
+		check(waiver.At, "kind of fault", waiver.Fault, kinds)
+	}
+	for _, backend := range settings.Backends {
+		for _, skill := range backend.Skills {
+			check(backend.At, "skill", skill, s.config.Library.Catalogue.Names())
+		}
+	}
+	return problems
+}
+
+func waive(generated []job, waivers []project.Waiver) {
+	for i := range generated {
+		j := &generated[i]
+		for _, w := range slices.Backward(waivers) {
+			if (w.Workflow == "" || w.Workflow == j.place.Workflow) && (w.Fault == "" || w.Fault == j.place.Kind) && (w.Step == "" || golden.Means(w.Step, j.place.Step, j.skill)) {
+				j.waived = w.Reason
+			}
+		}
+	}
+}

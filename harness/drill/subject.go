@@ -1,0 +1,81 @@
+package drill
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// subject is a workflow, or a skill that no workflow uses.
+type subject struct {
+	*workflow.Skill
+	definition *workflow.Workflow
+	sites      []*site
+}
+
+// site is a step that has a backend to break.
+type site struct {
+	path    string // "outer/inner" within a composite skill
+	skill   *workflow.Skill
+	node    *task.Node
+	at      problem.Position
+	primary string // the path of the step whose fallback this is
+}
+
+func newSubject(library *workflow.Library, skill *workflow.Skill) (*subject, error) {
+	definition, err := library.Alone(skill, true)
+	if err != nil {
+		return nil, err
+	}
+	return &subject{Skill: skill, definition: definition, sites: sitesOf(definition, "")}, nil
+}
+
+func sitesOf(definition *workflow.Workflow, prefix string) (sites []*site) {
+	nodes := definition.Program.Nodes
+	for i, step := range definition.Steps {
+		switch node := &nodes[i]; {
+		case step.Skill == nil:
+		case step.Skill.Inner != nil:
+			sites = append(sites, sitesOf(step.Skill.Inner, prefix+node.ID+"/")...)
+		case step.Skill.Executor.Kind != executor.Transform:
+			found := &site{path: prefix + node.ID, skill: step.Skill, node: node, at: step.At}
+			if node.Parent != task.None && nodes[node.Parent].Fallback == i {
+				found.primary = prefix + nodes[node.Parent].ID
+			}
+			sites = append(sites, found)
+		}
+	}
+	return sites
+}
+
+func (s *subject) site(path string) *site {
+	if i := slices.IndexFunc(s.sites, func(other *site) bool { return other.path == path }); i >= 0 {
+		return s.sites[i]
+	}
+	return nil
+}
+
+// subjectsOf lists the workflows, and then the skills that none of them uses.
+func subjectsOf(library *workflow.Library) (subjects []*subject, unrunnable problem.List) {
+	names, used := library.Workflows(), map[string]bool{}
+	for _, name := range names {
+		for _, part := range library.Find(name).Parts() {
+			used[part.Name] = true
+		}
+	}
+	for _, name := range library.Catalogue.Names() {
+		if !used[name] && library.Find(name).Executor != nil {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		found, err := newSubject(library, library.Find(name))
+		if unrunnable.Add(library.Find(name).Source, err); err == nil {
+			subjects = append(subjects, found)
+		}
+	}
+	return subjects, unrunnable
+}

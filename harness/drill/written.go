@@ -1,0 +1,105 @@
+package drill
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// written is a drill from a case file.
+type written struct {
+	scenario
+	aims aims
+}
+
+func readWritten(s *stage, c *golden.Case) (written, problem.List) {
+	var problems problem.List
+	subject, err := newSubject(s.config.Library, s.config.Library.Find(c.Task.Target))
+	if problems.Add(c.Source, err); err != nil {
+		return written{}, problems
+	}
+	w := written{scenario: scenario{subject: subject, source: c, scripted: true}, aims: aims{}}
+	for _, aimed := range c.Task.Faults() {
+		sites := subject.named(aimed.Name)
+		if len(sites) == 0 {
+			problems.Addf(aimed.Faults[0].At, "faults: %s has no backend to break; name a step that calls one", aimed.Name)
+		}
+		for _, node := range aimed.Faults {
+			fault, mistakes := faults.Decode(node)
+			problems = append(problems, mistakes...)
+			for _, at := range sites {
+				w.aims[at.path], w.spared = append(w.aims[at.path], fault), append(w.spared, at.path)
+			}
+		}
+	}
+	for _, counts := range c.Task.Ledger() {
+		if len(subject.named(counts.Name)) == 0 {
+			problems.Addf(counts.At, "ledger: %s has no backend, so it has no ledger", counts.Name)
+		}
+	}
+	return w, problems
+}
+
+func (s *subject) named(name string) []*site {
+	return slices.DeleteFunc(slices.Clone(s.sites), func(at *site) bool { return !golden.Means(name, at.path, at.skill.Name) })
+}
+
+// misfits finds the faults that cannot hit their step, once its role is known.
+func (w written) misfits(s *stage) (problems problem.List) {
+	for _, at := range w.sites {
+		played := s.roles[at.skill]
+		for _, fault := range w.aims[at.path] {
+			if protocolOf(fault, played) == "" {
+				var kinds []string
+				for _, variant := range faults.Variants(played.protocol) {
+					kinds = append(kinds, variant.Kind.Name)
+				}
+				problems.Addf(fault.At, "%s cannot hit step %s%s", fault.Kind.Name, at.path, problem.Suggest(fault.Kind.Name, slices.Compact(kinds)))
+			}
+		}
+	}
+	return problems
+}
+
+func (w written) job(s *stage) job {
+	j := job{Case: *w.source, run: func(ctx context.Context) outcome {
+		return judge(s.rehearse(ctx, w.scenario, w.aims), s.baselineOf(ctx, w.scenario))
+	}}
+	for _, aimed := range w.aims {
+		j.needsContainer = j.needsContainer || needContainer(aimed)
+	}
+	return j
+}
+
+// asExpected holds a written drill to its own expect and ledger.
+func asExpected(r *rehearsal) (found []record.Finding) {
+	if r.source == nil || r.source.Kind() != golden.DrillCase {
+		return nil
+	}
+	const fix = "change the workflow, or what this drill expects"
+	for _, mismatch := range r.mismatches {
+		found = append(found, record.Finding{Verdict: "expected", Severity: record.Fails, Detail: mismatch, Fix: fix, At: r.source.Source})
+	}
+	for _, counts := range r.source.Task.Ledger() {
+		var requests, effects int
+		for _, at := range r.named(counts.Name) {
+			if p := r.post(at.path); p != nil {
+				requests, effects = requests+p.ledger.Requests, effects+p.ledger.Landed
+			}
+		}
+		check := func(what string, got int, wanted *int) {
+			if wanted != nil && got != *wanted {
+				detail := fmt.Sprintf("the ledger of %s has %s: %d; expected %d", counts.Name, what, got, *wanted)
+				found = append(found, record.Finding{Verdict: "expected", Severity: record.Fails, Detail: detail, Fix: fix, At: counts.At})
+			}
+		}
+		check("requests", requests, counts.Requests)
+		check("effects", effects, counts.Effects)
+	}
+	return found
+}
