@@ -120,7 +120,7 @@ func (t *Task) drive(ctx context.Context, first task.Event) {
 }
 
 func (t *Task) apply(ctx context.Context, event task.Event) {
-	if event.Program != nil {
+	if event.Program != nil && t.request.StandIn == nil {
 		t.engine.preparePrograms(ctx, t.planned)
 	}
 	event.At, t.effects.Commands = t.now(), t.effects.Commands[:0]

@@ -43,6 +43,9 @@ func OpenBaseline(store record.Store, name string) (*record.Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
+	if run.Faulted() {
+		return nil, problem.New(at, "faults were injected into this run, so it cannot be a baseline")
+	}
 	return compare.BaselineOf(run, summary.Of(run)), nil
 }
 
@@ -58,6 +61,9 @@ func SaveBaseline(result *Result, path string) error {
 func Rebase(run *record.Run, baseline *record.Baseline) error {
 	if shard := run.Selection.Shard; shard.Count > 0 { // it would be held to no gate, and exit 0
 		return fmt.Errorf("run %s is only shard %s; compare what `skilldrill merge` makes of all the shards", run.ID, shard)
+	}
+	if run.Drills != nil {
+		return fmt.Errorf("run %s holds drills, which have no baseline", run.ID)
 	}
 	run.Baseline, run.Confirms = baseline, false
 	kept := run.Trials[:0]

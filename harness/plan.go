@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/changed"
 	"github.com/skilldrill/skilldrill/harness/compare"
@@ -32,6 +33,8 @@ type Request struct {
 	Blame        bool
 	DryRun       bool
 	Live         bool
+	Faults       []faults.Fault // in front of every model
+	Seed         uint64
 }
 
 // Plan is a run that is ready to start: its input is sound, and no model has been paid.
@@ -84,6 +87,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	note(plan.setOptions(p, contents.Models, request))
 	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
 	plan.Options.Tasks.Live, run.Live = request.Live, request.Live
+	note(plan.setFaults(request))
 	note(plan.setBaseline(p, request))
 	note(contents.CheckOutput("--save-baseline", request.SaveBaseline))
 	note(contents.CheckOutput("--out", request.Out))

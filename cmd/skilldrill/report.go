@@ -52,6 +52,9 @@ func (s *stored) judge(w *world, name string) error {
 	if err != nil {
 		return err
 	}
+	if s.Baseline == "" {
+		store = store.OrFaulted(name)
+	}
 	run, path, err := harness.OpenRun(store, name)
 	if err != nil {
 		return err

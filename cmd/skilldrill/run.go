@@ -37,6 +37,8 @@ func runVerb(w *world) *cobra.Command {
 		return err
 	})
 	liveFlags(flags, &request)
+	faultFlag(flags, &request.Faults, "put this `FAULT` in front of the model, such as rate_limit:probability=0.2; repeatable")
+	seedFlag(flags, &request.Seed)
 	gateFlags(flags, &request.Gates)
 	flags.StringVar(&request.Baseline, "baseline", "", "fail on regressions since this `FILE` or run (none: ignore the project's)")
 	flags.BoolVar(&request.Blame, "blame", false, "undo each skill edit in turn, to name the one behind a regression")

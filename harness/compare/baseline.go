@@ -43,6 +43,9 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 
 // Unfit says why a run may not be saved as a baseline, or is nil. Missing a threshold is no reason.
 func Unfit(run *record.Run, models []summary.Model) error {
+	if run.Faulted() {
+		return errors.New("faults were injected into the run")
+	}
 	if run.Selection.Partial() {
 		return errors.New("the run is partial")
 	}

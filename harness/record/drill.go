@@ -66,3 +66,13 @@ func (h *Header) Faulted() bool { return h.Drills != nil || len(h.ModelFaults) >
 
 // Faulted is where such runs are kept, out of the way of --resume, history and comparisons.
 func (s Store) Faulted() Store { return Store{Dir: filepath.Join(s.Dir, "drills")} }
+
+// OrFaulted returns Faulted if that holds the run which a name means: a later "latest", or an id.
+func (s Store) OrFaulted(name string) Store {
+	own, missing := s.Locate(name)
+	faulted, err := s.Faulted().Locate(name)
+	if err == nil && name != "previous" && (missing != nil || filepath.Base(faulted) > filepath.Base(own)) {
+		return s.Faulted()
+	}
+	return s
+}

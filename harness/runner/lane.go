@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/harness/cache"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/skills"
@@ -22,7 +23,8 @@ type lane struct {
 	options  Options
 	endpoint route.Endpoint
 	workers  int
-	asker    *asker // over the run's own catalogue
+	proxy    *faults.Proxy // nil unless faults stand in front of the model
+	asker    *asker        // over the run's own catalogue
 
 	// These are for skill and workflow cases.
 	engine    *engine.Engine
@@ -36,6 +38,9 @@ func newLane(model record.Model, listings []skills.Listing, options Options, bud
 	if !model.Builtin() {
 		access := options.Access[model.Name]
 		l.endpoint = route.Endpoint{Config: *model.Endpoint, Key: access.Key, Timeout: access.Limits.Timeout, Valve: admission.NewValve(access.Limits)}
+		if err := l.breakModel(); err != nil {
+			return nil, err
+		}
 		if options.Caps != (Caps{}) {
 			l.endpoint.Meter = &meter{budget: budget, prices: model.Prices}
 		}

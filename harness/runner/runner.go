@@ -11,6 +11,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -27,6 +28,9 @@ type Options struct {
 	// Tasks runs skill and workflow cases. The runner adds each model, and the stubs unless it is Live.
 	Tasks engine.Config
 	Stubs *stub.Stubs
+	// Faults stand in front of every language model.
+	Faults []faults.Fault
+	Seed   uint64
 }
 
 // Access is how to reach a language model.
@@ -90,7 +94,7 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 		err = r.blame(ctx)
 	}
 
-	r.run.End = &record.End{Ended: time.Now().UTC()}
+	r.run.End = &record.End{Ended: time.Now().UTC(), Fired: r.endFaults()}
 	switch _, capped := errors.AsType[capError](err); {
 	case err == nil:
 	case capped:
