@@ -48,7 +48,7 @@ func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
 		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.text(err.Error())))
 	}
 	data, failed := attempt.interpret(ctx)
-	return resultOf(data, failed, []Exchange{{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: attempt.log()}})
+	return resultOf(data, failed, []Exchange{{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: e.env.loggable(attempt.log())}})
 }
 
 type commandAttempt struct {

@@ -174,13 +174,19 @@ var _ = Describe("the command executor", func() {
 		It("says why it leaves out the words of a skill with sensitive fields", func() {
 			env.Private = true
 			result := run(executor.New(shellSpec(`echo '{"status": "error", "error": "555"}'`, ""), env), nil)
-			Expect(result.Error.Message).To(Equal("sh reports a failure, which is not quoted because the skill has sensitive fields"))
+			Expect(result.Error.Message).To(Equal("sh reports a failure; the details are withheld because of sensitive fields"))
+		})
+
+		It("says only once that it withholds output and a log", func() {
+			env.Private = true
+			result := run(executor.New(shellSpec(`echo card 555; echo 555 >&2`, ""), env), nil)
+			Expect(result.Error.Message).To(Equal("the output of sh is not one JSON value; the details are withheld because of sensitive fields"))
 		})
 
 		It("quotes nothing of a skill with sensitive fields", func() {
 			env.Private = true
 			result := run(executor.New(shellSpec(`echo 555; echo 555 >&2; exit 1`, ""), env), nil)
-			Expect(result.Error.Message).To(Equal("sh ended with exit status 1"))
+			Expect(result.Error.Message).To(Equal("sh ended with exit status 1; the details are withheld because of sensitive fields"))
 			Expect(result.Exchanges).To(ConsistOf(HaveField("Body", "")))
 		})
 	})

@@ -1,5 +1,10 @@
 package executor
 
+import "regexp"
+
+// Node prints an error before its stack, so its own frames would push the error out of sight.
+var nodeFrame = regexp.MustCompile(`(?m)^ +at (?:.*\()?node:\S+`)
+
 const (
 	// logLength is how many characters of a program's log are shown.
 	logLength = 600
@@ -32,14 +37,21 @@ func (t *outputTail) Write(more []byte) (int, error) {
 	return len(more), nil
 }
 
-// log returns the end of standard error, fit to be shown.
-func (a *commandAttempt) log() string {
-	if a.env.Private {
-		return ""
-	}
-	text := []rune(a.secrets.text(string(a.stderr)))
+func (a *commandAttempt) log() string { return endOfLog(a.secrets.text(string(a.stderr))) }
+
+// endOfLog returns the last of what a program logged, on one line.
+func endOfLog(log string) string {
+	text := []rune(nodeFrame.ReplaceAllString(log, ""))
 	if len(text) > logLength {
 		text = append([]rune{'…'}, text[len(text)-logLength:]...)
 	}
 	return oneLine(string(text))
+}
+
+// withLog joins what a program answered and the end of its log. Either may be empty.
+func withLog(answer, log string) string {
+	if answer == "" || log == "" {
+		return answer + log
+	}
+	return answer + "; its log ends: " + log
 }

@@ -16,13 +16,13 @@ var refusal = regexp.MustCompile(`(?i)permission denied|operation not permitted|
 
 // interpret turns a program's end into data or a failure.
 func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) {
-	logged := a.env.detail(a.log())
+	logged := a.log()
 	switch {
 	case a.stdout.flooded:
 		return nil, failure.New(failure.Malformed, "the output of %s is over the limit of 4 MiB", a.title)
 	case a.exit != nil && ctx.Err() != nil:
 		failed := Interrupted(ctx)
-		failed.Message = a.title + ": " + failed.Message + logged
+		failed.Message = a.title + ": " + failed.Message + a.env.detail(logged)
 		return nil, failed
 	}
 	text := bytes.TrimSpace(bytes.TrimPrefix(a.stdout.text, []byte("\uFEFF")))
@@ -34,11 +34,11 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	case fields["status"] == string(Error):
 		return nil, a.reported(fields)
 	case a.exit != nil:
-		failed = failure.New(failure.Crashed, "%s ended with %v%s", a.title, a.exit, cmp.Or(logged, a.quoted(text)))
+		failed = failure.New(failure.Crashed, "%s ended with %v%s", a.title, a.exit, a.env.detail(cmp.Or(logged, a.excerpt(text))))
 	case len(text) == 0, err == nil && reply == nil:
-		failed = failure.New(failure.Malformed, "%s gave no result%s", a.title, logged)
+		failed = failure.New(failure.Malformed, "%s gave no result%s", a.title, a.env.detail(logged))
 	case err != nil:
-		failed = failure.New(failure.Malformed, "the output of %s is not one JSON value%s%s", a.title, a.quoted(text), logged)
+		failed = failure.New(failure.Malformed, "the output of %s is not one JSON value%s", a.title, a.env.detail(withLog(a.excerpt(text), logged)))
 	default:
 		if data, wrapped := fields["data"]; wrapped && fields["status"] == string(Success) && !a.spec.ownsData {
 			return data, nil
@@ -48,8 +48,8 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	return nil, a.blameSandbox(failed, string(a.stderr))
 }
 
-func (a *commandAttempt) quoted(output []byte) string {
-	return a.env.detail(excerpt(a.secrets.text(string(output))))
+func (a *commandAttempt) excerpt(output []byte) string {
+	return excerpt(a.secrets.text(string(output)))
 }
 
 // reported reads a reply whose status is error. Its error is a message, or a message and a kind.
@@ -63,9 +63,6 @@ func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 		}
 	}
 	failed := failure.New(failure.SkillError, "%s reports a failure%s", a.title, a.env.detail(oneLine(shorten(message, logLength))))
-	if a.env.Private {
-		failed.Message += ", which is not quoted because the skill has sensitive fields"
-	}
 	kind, _ := described["kind"].(string)
 	if slices.Contains(append(failure.OfCalls(), failure.InvalidInput, failure.Misconfigured), failure.Kind(kind)) {
 		failed.Kind = failure.Kind(kind)

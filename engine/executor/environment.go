@@ -73,12 +73,24 @@ func (u unusable) Execute(context.Context, Call) Result {
 	return Failed(&own)
 }
 
-// detail returns a clause that quotes data, to end a message, unless the data is private.
+// detail returns a clause to end a message, which quotes data or says why it does not.
 func (env Environment) detail(text string) string {
-	if env.Private || text == "" {
+	switch {
+	case text == "":
+		return ""
+	case env.Private:
+		return "; the details are withheld because of sensitive fields"
+	default:
+		return ": " + text
+	}
+}
+
+// loggable returns what an exchange may keep of some data.
+func (env Environment) loggable(text string) string {
+	if env.Private {
 		return ""
 	}
-	return ": " + text
+	return text
 }
 
 // scope gathers what an executor's templates may read, and notes the secrets.

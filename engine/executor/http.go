@@ -57,7 +57,7 @@ type response struct {
 	header  http.Header
 	body    []byte
 	flaw    string // why the body is not whole; empty if it is
-	excerpt string // fit to be shown
+	excerpt string // with no secret
 }
 
 func (a *httpAttempt) run(ctx context.Context, next request) (any, *failure.Failure) {
@@ -93,10 +93,10 @@ func (a *httpAttempt) exchange(ctx context.Context, r request) (response, *failu
 	answer, err := send(ctx, r)
 	answer.target = a.target(r)
 	// A body that was cut off could end in half a secret, which would not be recognised.
-	if !a.env.Private && answer.flaw == "" {
+	if answer.flaw == "" {
 		answer.excerpt = excerpt(a.secrets.text(string(answer.body)))
 	}
-	a.exchanges = append(a.exchanges, Exchange{Target: answer.target, Status: answer.status, Took: time.Since(started), Body: answer.excerpt})
+	a.exchanges = append(a.exchanges, Exchange{Target: answer.target, Status: answer.status, Took: time.Since(started), Body: a.env.loggable(answer.excerpt)})
 	switch {
 	case (err != nil || answer.flaw != "") && ctx.Err() != nil:
 		failed := Interrupted(ctx)

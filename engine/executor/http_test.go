@@ -181,7 +181,7 @@ var _ = Describe("an HTTP reply", func() {
 		env := shop.env()
 		env.Private = true
 		result := run(executor.New(httpSpec(`url: "${vars.BASE}/${input.id}"`), env), object{"id": "card"})
-		Expect(result).To(failWith(failure.Rejected, "400"))
+		Expect(result).To(failWith(failure.Rejected, "400; the details are withheld because of sensitive fields"))
 		Expect(fmt.Sprint(result)).NotTo(ContainSubstring("card"))
 	})
 })

@@ -42,9 +42,7 @@ func (e mcpExecutor) Execute(ctx context.Context, call Call) Result {
 		logged.Status = fault.Status
 		return resultOf(nil, client.failureOf(fault, e.env), []Exchange{logged})
 	}
-	if !e.env.Private {
-		logged.Body = excerpt(client.secrets.text(string(result)))
-	}
+	logged.Body = e.env.loggable(excerpt(client.secrets.text(string(result))))
 	data, failed := client.interpret(result, e.spec.mcp.tool, e.env)
 	return resultOf(data, failed, []Exchange{logged})
 }
@@ -62,12 +60,10 @@ func (c *mcpClient) quote(text string, env Environment) string {
 }
 
 func (c *mcpClient) failureOf(fault *mcp.Fault, env Environment) *failure.Failure {
-	failed := failure.New(kindOfFault(fault), "the MCP server %s %s%s", c.name, c.secrets.text(fault.What), c.quote(fault.Detail, env))
+	said := withLog(excerpt(c.secrets.text(fault.Detail)), endOfLog(c.secrets.text(fault.Log)))
+	failed := failure.New(kindOfFault(fault), "the MCP server %s %s%s", c.name, c.secrets.text(fault.What), env.detail(said))
 	if fault.Status == http.StatusTooManyRequests || fault.Status == http.StatusServiceUnavailable {
 		failed.RetryAfter = admission.RetryAfter(fault.Header, time.Now())
-	}
-	if log := []rune(oneLine(c.secrets.text(fault.Log))); len(log) > 0 && !env.Private {
-		failed.Message += "; its log ends: " + string(log[max(0, len(log)-logLength):])
 	}
 	failed.Message += c.sandboxNote(fault.Detail + fault.Log)
 	return failed

@@ -141,7 +141,7 @@ var _ = Describe("an MCP server over HTTP", func() {
 		server, _ := tampered("never", nil)
 		server.Private = true
 		result := server.call("fail", nil)
-		Expect(result.Error.Message).To(Equal("fail reports a failure"))
+		Expect(result.Error.Message).To(Equal("fail reports a failure; the details are withheld because of sensitive fields"))
 		Expect(result.Exchanges).To(ConsistOf(HaveField("Body", "")))
 	})
 })

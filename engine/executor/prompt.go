@@ -85,9 +85,7 @@ func (a *promptAttempt) ask(ctx context.Context, prompt string) (string, *failur
 	started := time.Now()
 	reply, failed := a.env.Model.Complete(ctx, prompt, a.env.Private)
 	exchange := Exchange{Target: "model", Took: time.Since(started)}
-	if !a.env.Private {
-		exchange.Body = excerpt(reply)
-	}
+	exchange.Body = a.env.loggable(excerpt(reply))
 	a.exchanges = append(a.exchanges, exchange)
 	switch reply = strings.TrimSpace(reply); {
 	case failed != nil && ctx.Err() != nil:

@@ -28,6 +28,15 @@ var _ = conformance.Describe("Python", conformance.Factory{
 	Hanging: func() executor.Executor { return python("import time\ndef execute(inputs): time.sleep(60)") },
 })
 
+var _ = Describe("a node script", func() {
+	BeforeEach(func() { sandboxtest.Require("node") })
+
+	It("has its error quoted, and not node's own stack", func() {
+		dir := folderOf(files{"manifest.yaml": programHeading + "executor: {command: node index.js}", "index.js": `require("left-pad-missing")`})
+		Expect(run(programIn(dir), nil)).To(failWith(failure.Crashed, "Cannot find module 'left-pad-missing'"))
+	})
+})
+
 var _ = Describe("the Python executor", func() {
 	BeforeEach(func() { sandboxtest.Require("python3") })
 
