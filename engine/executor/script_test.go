@@ -31,6 +31,18 @@ var _ = conformance.Describe("Python", conformance.Factory{
 var _ = Describe("a node script", func() {
 	BeforeEach(func() { sandboxtest.Require("node") })
 
+	DescribeTable("finds the project's packages and module type, and nothing else of it,", func(command string) {
+		sandboxtest.RequireConfinement()
+		project := folderOf(files{
+			"package.json": `{"type": "module"}`, "node_modules/rate/index.js": "module.exports = 5", ".env": "KEY=1",
+			"skills/orders/manifest.yaml": programHeading + "executor: {command: " + command + "}",
+			"skills/orders/index.js": `#!/usr/bin/env node
+const {readFile} = await import("fs/promises"), rate = await import("rate");
+console.log(JSON.stringify([rate.default, await readFile(new URL("../../.env", import.meta.url)).catch(error => error.code)]));`,
+		})
+		Expect(run(programIn(filepath.Join(project, "skills")), nil)).To(succeedWith([]any{5.0, "EACCES"}))
+	}, Entry("when node is named", "node index.js"), Entry("by its first line", "./index.js"))
+
 	It("has its error quoted, and not node's own stack", func() {
 		dir := folderOf(files{"manifest.yaml": programHeading + "executor: {command: node index.js}", "index.js": `require("left-pad-missing")`})
 		Expect(run(programIn(dir), nil)).To(failWith(failure.Crashed, "Cannot find module 'left-pad-missing'"))

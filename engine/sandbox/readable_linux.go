@@ -39,11 +39,28 @@ func installationOf(cmd *exec.Cmd) []string {
 	if !filepath.IsAbs(program) {
 		program = filepath.Join(cmd.Dir, program)
 	}
-	paths := partsOf(program)
-	if interpreter := interpreterOf(program); filepath.IsAbs(interpreter) {
+	paths, interpreter := partsOf(program), interpreterOf(program)
+	if filepath.Base(interpreter) == "node" {
+		paths = append(paths, packagesAbove(program)...)
+	} else if filepath.Base(program) == "node" {
+		if i := slices.IndexFunc(cmd.Args[1:], filepath.IsAbs); i >= 0 {
+			paths = append(paths, packagesAbove(cmd.Args[1+i])...)
+		}
+	}
+	if filepath.IsAbs(interpreter) {
 		paths = append(paths, partsOf(interpreter)...)
 	} else if interpreter != "" {
 		paths = append(paths, partsOf(firstOnPath(interpreter, cmd.Environ()))...)
+	}
+	return paths
+}
+
+// packagesAbove returns where node looks for a script's packages, and for whether it is a module.
+func packagesAbove(script string) (paths []string) {
+	path, err := filepath.EvalSymlinks(script)
+	for err == nil && path != "/" {
+		path = filepath.Dir(path)
+		paths = append(paths, within(path, "node_modules", "package.json")...)
 	}
 	return paths
 }
