@@ -31,6 +31,8 @@ type Config struct {
 	Unconfined bool
 	// MCP keeps the servers of MCP skills. Engines may share it, and its owner closes it.
 	MCP *executor.MCPServers
+	// Programs finds and builds the programs of skills. Engines may share it; nil makes a new one.
+	Programs *executor.Programs
 	// Desk admits calls; engines that share backends share one. Nil makes a new one.
 	Desk *admission.Desk
 }
@@ -39,13 +41,13 @@ type Config struct {
 type Engine struct {
 	Config
 	vars     map[string]any
-	programs executor.Programs
 	bindings sync.Map // *workflow.Skill to *binding
 }
 
 // New returns an engine.
 func New(config Config) *Engine {
 	config.Desk = cmp.Or(config.Desk, admission.NewDesk(time.Now))
+	config.Programs = cmp.Or(config.Programs, &executor.Programs{})
 	if config.Secret == nil {
 		config.Secret = func(string) string { return "" }
 	}

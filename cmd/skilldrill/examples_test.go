@@ -67,7 +67,7 @@ var _ = Describe("The ops example", func() {
 
 	It("passes with no key or backend, and has cases for every skill and workflow", func() {
 		got := w.judge()
-		Expect(got).To(And(exitWith(exitPass), HaveField("Stderr", BeEmpty())))
+		Expect(got).To(And(exitWith(exitPass), HaveField("Stderr", Not(ContainSubstring("warning")))))
 		Expect(got.report().Reason).To(Equal("no gate failed"))
 		Expect(got.model().Skills).To(HaveEach(HaveField("Success", HaveField("Total", BeNumerically(">", 0)))))
 	})

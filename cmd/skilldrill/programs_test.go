@@ -83,6 +83,25 @@ console.log(JSON.stringify({words: fs.readFileSync(JSON.parse(fs.readFileSync(0)
 		Expect(w.skilldrill("run")).To(exitWith(0))
 	})
 
+	DescribeTable("name a slow Go build, which no timeout counts,",
+		func(args ...string) {
+			tools := GinkgoT().TempDir()
+			const slowGo = "#!/bin/sh\nsleep 3\nprintf '#!/bin/sh\\necho %s' \"'{\\\"words\\\": 3}'\" > \"$4\" && chmod +x \"$4\""
+			Expect(os.WriteFile(filepath.Join(tools, "go"), []byte(slowGo), 0o700)).To(Succeed())
+			GinkgoT().Setenv("PATH", tools+":"+os.Getenv("PATH"))
+			GinkgoT().Setenv("XDG_CACHE_HOME", GinkgoT().TempDir())
+			write("skills/count/manifest.yaml", nested+"runtime: {timeout_seconds: 2}\nexecutor: {command: {go: ../../counter}}")
+			write("counter/main.go", inGo)
+			write("workflows/both.yaml", "name: both\nsteps: [{id: all, timeout_seconds: 2, parallel: [{id: a, skill: count_words, on_failure: fail}, {id: b, skill: count_words}]}]")
+			got := w.skilldrill(args...)
+			Expect(got).To(exitWith(0))
+			Expect(got.Stderr).To(MatchRegexp(`building the Go program \S+/counter\n`))
+			Expect(strings.Count(got.Stderr, "building")).To(Equal(1))
+		},
+		Entry("in a skill's case", "skill", "test", "count_words"),
+		Entry("in a task's group", "task", "start", "both"),
+	)
+
 	It("are run again by --changed when their Go package changes", func() {
 		goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 		Expect(err).NotTo(HaveOccurred())

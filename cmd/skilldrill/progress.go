@@ -6,14 +6,37 @@ import (
 	"sync"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports"
 )
+
+const clearLine = "\r\x1b[K"
+
+func (w *world) drawsBar() bool {
+	return terminalWidth(w.stderr) > 0 && w.getenv("CI") == "" && w.getenv("TERM") != "dumb"
+}
+
+func (w *world) draw(format string, args ...any) {
+	w.drawing.Lock()
+	defer w.drawing.Unlock()
+	fmt.Fprintf(w.stderr, format, args...)
+}
+
+// announcedPrograms explains the wait for a slow build, during which no trial of its skills ends.
+func announcedPrograms(w *world) *executor.Programs {
+	var start string
+	if w.drawsBar() {
+		start = clearLine
+	}
+	return &executor.Programs{SlowBuild: func(dir string) { w.draw("%sbuilding the Go program %s\n", start, reports.Plain(dir)) }}
+}
 
 // showProgress draws a bar on a terminal and plain lines anywhere else, until stop is called.
 func showProgress(w *world, read func() runner.Progress) (stop func()) {
-	const barWidth, clearLine = 24, "\r\x1b[K"
-	live := terminalWidth(w.stderr) > 0 && w.getenv("CI") == "" && w.getenv("TERM") != "dumb"
+	const barWidth = 24
+	live := w.drawsBar()
 	interval := 5 * time.Second
 	if live {
 		interval = 100 * time.Millisecond
@@ -30,9 +53,9 @@ func showProgress(w *world, read func() runner.Progress) (stop func()) {
 			p, elapsed := read(), w.now().Sub(started)
 			line := fmt.Sprintf("%d/%d trials, %s, %s", p.Done, p.Total, phrase.Plural(p.Errors, "error"), elapsed.Round(time.Second))
 			if filled := barWidth * p.Done / max(p.Total, 1); live {
-				fmt.Fprintf(w.stderr, "%s[%s%s] %s", clearLine, strings.Repeat("=", filled), strings.Repeat(" ", barWidth-filled), line)
+				w.draw("%s[%s%s] %s", clearLine, strings.Repeat("=", filled), strings.Repeat(" ", barWidth-filled), line)
 			} else {
-				fmt.Fprintln(w.stderr, line)
+				w.draw("%s\n", line)
 				ticker.Reset(min(max(interval, elapsed/4), time.Minute)) // a long run must not flood the log
 			}
 		}

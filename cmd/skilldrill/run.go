@@ -82,6 +82,7 @@ func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan
 
 // carryOut runs a plan's trials. Once they have started there is a result, whatever the error.
 func carryOut(ctx context.Context, w *world, plan *harness.Plan) (result *harness.Result, recordPath string, err error) {
+	plan.Options.Tasks.Programs = announcedPrograms(w)
 	trials, err := runner.New(plan.Run, plan.Options)
 	if err != nil {
 		return nil, "", err

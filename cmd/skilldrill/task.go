@@ -97,6 +97,7 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 		return err
 	}
 	defer stop()
+	tasks.Programs = announcedPrograms(w)
 	s.request.Caller, s.request.Seed = cmp.Or(w.getenv("USER"), w.getenv("USERNAME"), "cli"), rand.Uint64()
 	definition, err := tasks.Check(s.request)
 	if err != nil {

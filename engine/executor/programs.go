@@ -3,17 +3,25 @@ package executor
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine/sandbox"
 )
 
+// quietBuild is longer than Go needs to find that a binary is up to date.
+const quietBuild = 2 * time.Second
+
 // Programs remembers the programs that have been found or built, so that skills which share one pay
 // for it once. The zero value is ready, and it is safe for concurrent use.
 type Programs struct {
+	// SlowBuild, if set, is told the folder of a Go package that is taking a while to build.
+	SlowBuild func(dir string)
+
 	known sync.Map // of programKey to *knownProgram
 }
 
@@ -36,20 +44,37 @@ func (p *Programs) get(ctx context.Context, key programKey) (sandbox.Program, er
 		return sandbox.Program{}, ctx.Err()
 	}
 	if !known.settled {
-		known.program, known.err = key.obtain(ctx)
+		known.program, known.err = p.obtain(ctx, key)
 		known.settled = ctx.Err() == nil // an interrupted build is left to the next caller
 	}
 	return known.program, known.err
 }
 
-func (k programKey) obtain(ctx context.Context) (_ sandbox.Program, err error) {
-	name := k.name
+func (p *Programs) obtain(ctx context.Context, key programKey) (_ sandbox.Program, err error) {
+	name := key.name
 	if name == "" {
-		if name, err = buildGo(ctx, k.dir); err != nil {
+		if name, err = p.build(ctx, key.dir); err != nil {
 			return sandbox.Program{}, err
 		}
 	}
-	return sandbox.Find(ctx, name, k.dir)
+	return sandbox.Find(ctx, name, key.dir)
+}
+
+func (p *Programs) build(ctx context.Context, dir string) (binary string, err error) {
+	built := make(chan struct{})
+	go func() {
+		defer close(built)
+		binary, err = buildGo(ctx, dir)
+	}()
+	select {
+	case <-built:
+	case <-time.After(quietBuild):
+		if p.SlowBuild != nil {
+			p.SlowBuild(dir)
+		}
+		<-built
+	}
+	return binary, err
 }
 
 // launch is what a command comes to on this machine.
@@ -97,6 +122,9 @@ func (c *commandSpec) locate(name string) string {
 		if _, err := exec.LookPath(candidate); err == nil {
 			return candidate
 		}
+	}
+	if file, err := os.Stat(c.path(name)); err == nil && !file.IsDir() {
+		return c.path(name) // finding it says why it cannot be run
 	}
 	return name
 }
