@@ -83,6 +83,10 @@ var _ = Describe("the command executor", func() {
 		},
 		Entry("a bare value", `[1]`, []any{1.0}),
 		Entry("the inside of an envelope", `{"status": "success", "data": {"n": 1}, "error": null}`, object{"n": 1.0}),
+		Entry("the inside of an envelope that says ok", `{"status": "ok", "data": {"n": 1}}`, object{"n": 1.0}),
+		Entry("a failed status with no error", `{"status": "failed"}`, object{"status": "failed"}),
+		Entry("a failed status that the output schema describes", `{"status": "failed", "error": "declined"}`, object{"status": "failed", "error": "declined"},
+			"output_schema: {properties: {status: {}, error: {}}}"),
 		Entry("an object with a status of its own", `{"status": "shipped", "data": 1}`, object{"status": "shipped", "data": 1.0}),
 		Entry("an envelope that the output schema describes", `{"status": "success", "data": 1}`, object{"status": "success", "data": 1.0},
 			"output_schema: {properties: {status: {}, data: {}}}"),
@@ -97,11 +101,18 @@ var _ = Describe("the command executor", func() {
 		Entry("on exit 0 with text", `echo Done.`, failure.Malformed, "not one JSON value", "Done."),
 		Entry("on exit 0 with two values", `echo {} {}`, failure.Malformed, "not one JSON value"),
 		Entry("on exit 0 with the status error", `echo '{"status": "error", "error": "no stock"}'`, failure.SkillError, "no stock"),
+		Entry("on exit 0 with the status failed", `echo '{"status": "failed", "data": null, "error": "no stock"}'`, failure.SkillError, "no stock"),
 		Entry("with the kind that the program chooses", `echo '{"status": "error", "error": {"kind": "rate_limited", "message": "slow down"}}'; exit 1`,
 			failure.RateLimited, "slow down"),
 		Entry("on another exit status, whatever the output", `echo {}; echo broken >&2; exit 3`, failure.Crashed, "exit status 3", "broken"),
 		Entry("on output without end", `yes`, failure.Malformed, "4 MiB"),
 	)
+
+	It("says that a program in the skill's folder is not executable", func() {
+		dir := folderOf(files{"manifest.yaml": programHeading + "executor: {command: total.sh}", "total.sh": "#!/bin/sh\necho 1"})
+		Expect(os.Chmod(filepath.Join(dir, "total.sh"), 0o600)).To(Succeed())
+		Expect(run(programIn(dir), nil)).To(failWith(failure.Misconfigured, "total.sh", "permission denied"))
+	})
 
 	It("logs the exit status and the end of standard error", func() {
 		result := run(shell(`yes chatter | head -n 200000 >&2; echo last words >&2; exit 2`), nil)

@@ -31,7 +31,7 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	fields, _ := reply.(map[string]any)
 	var failed *failure.Failure
 	switch {
-	case fields["status"] == string(Error):
+	case a.spec.reportsFailure(fields):
 		return nil, a.reported(fields)
 	case a.exit != nil:
 		failed = failure.New(failure.Crashed, "%s ended with %v%s", a.title, a.exit, a.env.detail(cmp.Or(logged, a.excerpt(text))))
@@ -40,7 +40,7 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	case err != nil:
 		failed = failure.New(failure.Malformed, "the output of %s is not one JSON value%s", a.title, a.env.detail(withLog(a.excerpt(text), logged)))
 	default:
-		if data, wrapped := fields["data"]; wrapped && fields["status"] == string(Success) && !a.spec.ownsData {
+		if data, wrapped := fields["data"]; wrapped && hasStatus(fields, string(Success), "ok") && !slices.Contains(a.spec.outputFields, "data") {
 			return data, nil
 		}
 		return reply, nil
@@ -48,11 +48,22 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	return nil, a.blameSandbox(failed, string(a.stderr))
 }
 
+// reportsFailure takes the looser words only beside an error, since a payment's own status may be failed.
+func (c *commandSpec) reportsFailure(reply map[string]any) bool {
+	return hasStatus(reply, string(Error)) ||
+		hasStatus(reply, "failed", "failure") && reply["error"] != nil && !slices.Contains(c.outputFields, "status")
+}
+
+func hasStatus(reply map[string]any, words ...string) bool {
+	status, _ := reply["status"].(string)
+	return slices.Contains(words, status)
+}
+
 func (a *commandAttempt) excerpt(output []byte) string {
 	return excerpt(a.secrets.text(string(output)))
 }
 
-// reported reads a reply whose status is error. Its error is a message, or a message and a kind.
+// reported reads a reply that reports a failure. Its error is a message, or a message and a kind.
 func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 	described, _ := reply["error"].(map[string]any)
 	message := a.log()

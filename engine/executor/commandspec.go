@@ -3,7 +3,6 @@ package executor
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -20,8 +19,8 @@ type commandSpec struct {
 	dir      string // absolute; the folder that relative paths start from
 	access   access
 	confined bool
-	// ownsData holds if the output schema has a field "data", so a reply with one is no envelope.
-	ownsData bool
+	// outputFields are those of the output schema, which may take the names of an envelope's for its own.
+	outputFields []string
 }
 
 func (p *parser) command(node *document.Node) *commandSpec {
@@ -54,9 +53,9 @@ func (p *parser) newCommand() *commandSpec {
 	dir, err := filepath.Abs(filepath.Dir(manifest.Source.Path))
 	p.problems.Add(p.spec.At, err)
 	return &commandSpec{
-		dir:      dir,
-		confined: manifest.Scope != skills.ScopeWrite && manifest.Scope != skills.ScopeProduction && len(manifest.SideEffects) == 0,
-		ownsData: slices.Contains(schema.ShapeOf(manifest.OutputSchema).Fields(), "data"),
+		dir:          dir,
+		confined:     manifest.Scope != skills.ScopeWrite && manifest.Scope != skills.ScopeProduction && len(manifest.SideEffects) == 0,
+		outputFields: schema.ShapeOf(manifest.OutputSchema).Fields(),
 	}
 }
 
