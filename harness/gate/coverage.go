@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
@@ -74,6 +75,21 @@ func gaps(run *record.Run, models []summary.Model) []string {
 	}
 	if model.Negatives.Cases == 0 {
 		gaps = append(gaps, "false triggers not judged")
+	}
+	return gaps
+}
+
+// baselineGaps names the cases that the regression gate could not look at.
+func baselineGaps(run *record.Run, comparison *compare.Comparison) []string {
+	if comparison == nil {
+		return nil
+	}
+	var gaps []string
+	if unpaired := len(comparison.Added) + len(comparison.Relabelled); unpaired > 0 {
+		gaps = append(gaps, fmt.Sprintf("%d of %s not in the baseline", unpaired, phrase.Plural(len(run.Cases), "case")))
+	}
+	if removed := len(comparison.Removed); removed > 0 {
+		gaps = append(gaps, phrase.Plural(removed, "case")+" removed")
 	}
 	return gaps
 }

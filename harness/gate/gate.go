@@ -95,7 +95,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 	locate(run, gates)
 	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
 
-	verdict := Verdict{Status: Pass, Gates: gates, Gaps: gaps(run, models)}
+	verdict := Verdict{Status: Pass, Gates: gates, Gaps: append(gaps(run, models), baselineGaps(run, comparison)...)}
 	if len(gates) > 0 && gates[0].Status.rank() <= Inconclusive.rank() {
 		verdict.Status = gates[0].Status
 	} else if sharded {

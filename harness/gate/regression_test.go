@@ -72,6 +72,21 @@ var _ = Describe("the regression gate", func() {
 		Expect(titles(judge(run), gate.Fail)).To(ConsistOf("new: accuracy"))
 	})
 
+	DescribeTable("keeps the default thresholds where most cases are not in the baseline",
+		func(before, after []string, want gate.Status) {
+			Expect(judge(against(runOf(before...), runOf(after...), true)).Status).To(Equal(want))
+		},
+		Entry("half are new and wrong", []string{"a: +++++"}, []string{"a: +++++-----"}, gate.Pass),
+		Entry("most are new and wrong", []string{"a: +++++"}, []string{"a: +++++------"}, gate.Fail),
+		Entry("most are new and unanswered", []string{"a: +++++"}, []string{"a: +++++EEEEEE"}, gate.Inconclusive),
+		Entry("most of one skill's are new and wrong", append(healthySkills(5), "a: +"), append(healthySkills(5), "a: +---------"), gate.Fail),
+	)
+
+	It("says in the verdict's line which cases were not compared", func() {
+		verdict := judge(against(runOf("a: +++", "b: +++"), runOf("a: +++++", "b: ++"), true))
+		Expect(verdict.Reason()).To(HaveSuffix("2 of 7 cases not in the baseline; 1 case removed"))
+	})
+
 	It("fails a skill that has gone", func() {
 		Expect(titles(judge(against(runOf("a: +++", "b: +++"), runOf("a: +++"), true)), gate.Fail)).To(ConsistOf("b: gone"))
 	})

@@ -46,16 +46,16 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 		skill   string
 		measure compare.Measure
 	}
-	tested := map[testKey]bool{}
+	paired := map[testKey]int{}
 	for i := 0; compared != nil && i < len(compared.Tests); i++ {
-		tested[testKey{compared.Tests[i].Skill, compared.Tests[i].Measure}] = true
+		paired[testKey{compared.Tests[i].Skill, compared.Tests[i].Measure}] += compared.Tests[i].Cases
 	}
 	gates := make([]Gate, len(checks))
 	for i, check := range checks {
 		status := check.limit.judge(check.group.Tally)
 		if !check.exact {
 			status = Pass
-			if !tested[testKey{check.skill, check.limit.measure}] {
+			if !speaksFor(paired[testKey{check.skill, check.limit.measure}], check.group) {
 				status = decide(func(errorsAreGood bool) bool {
 					return !check.broken(errorsAreGood, run.Repeat, skillLevel/float64(len(checks)))
 				})

@@ -81,15 +81,21 @@ func suiteGate(l limit, group summary.Group, whyEmpty string, compared *compare.
 }
 
 // baselineDecides reports whether a default threshold should give way to the regression gate.
-// It does not when that gate has no cases, or could never fail on a figure that has got worse.
+// It does not when that gate lacks most of the cases, or could never fail on a figure that has got worse.
 func baselineDecides(compared *compare.Model, measure compare.Measure, group summary.Group) bool {
 	if compared == nil {
 		return false
 	}
 	for i := range compared.Tests {
 		if test := &compared.Tests[i]; test.Skill == "" && test.Measure == measure {
-			return !test.Blind || !test.Worsened() && group.Unknown == 0
+			return speaksFor(test.Cases, group) && (!test.Blind || !test.Worsened() && group.Unknown == 0)
 		}
 	}
 	return false
+}
+
+// speaksFor reports whether so many paired cases may stand for a group. Otherwise a suite that was
+// reworded but for one case would pass on that case alone.
+func speaksFor(paired int, group summary.Group) bool {
+	return 2*paired >= group.Cases
 }
