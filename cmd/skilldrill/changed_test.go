@@ -62,6 +62,13 @@ var _ = Describe("run --changed", func() {
 		Expect(git("status", "--porcelain")).To(Equal(status))
 	})
 
+	It("runs everything on a model that the baseline was not saved with", func() {
+		Expect(w.run(e, "--save-baseline", "baseline.json")).To(exitWith(exitPass))
+		Expect(w.run(e, "--changed", "HEAD", "--baseline", "baseline.json").model().Calls).To(BeZero())
+		edit("baseline.json", `"model":"stub"`, `"model":"older"`)
+		Expect(w.run(e, "--changed", "HEAD", "--baseline", "baseline.json").model().Calls).To(Equal(4))
+	})
+
 	It("runs everything after an edit to the system prompt", func() {
 		write("prompt.md", "Be kind.")
 		Expect(w.run(e, "--changed", "HEAD").report().Notes).To(ContainElement(ContainSubstring("system prompt")))

@@ -102,6 +102,11 @@ func reachesEverything(run, before *record.Run) string {
 			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {
 				return strings.Join(changes, "; ")
 			}
+			// A model that a flag names is the same at the ref, so only the baseline shows an upgrade.
+			same := func(m record.BaselineModel) bool { return m.Endpoint != nil && m.Endpoint.ID == now.Endpoint.ID }
+			if run.Baseline != nil && !slices.ContainsFunc(run.Baseline.Models, same) {
+				return "model " + now.Endpoint.ID + " is not in the baseline"
+			}
 		}
 	}
 	if !slices.Equal(run.Neutral, before.Neutral) {
