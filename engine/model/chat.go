@@ -4,11 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 )
 
 var errNoAnswer = errors.New("the reply holds no answer")
+
+// unfinished holds the finish reasons by which providers say that the model did not get to its end.
+var unfinished = []string{
+	"length", "max_tokens", "model_length", "model_context_window_exceeded", "content_filter", "safety", "recitation",
+	"error", "abort", "insufficient_system_resource",
+}
 
 func (c *Client) askChat(ctx context.Context, input string) (Reply, error) {
 	request := openai.ChatCompletionRequest{Model: c.config.ID}
@@ -35,12 +43,11 @@ func (c *Client) askChat(ctx context.Context, input string) (Reply, error) {
 	if call := choice.Message.FunctionCall; call != nil && call.Name != "" && len(reply.Calls) == 0 {
 		reply.Calls = []Call{{Name: call.Name, Arguments: call.Arguments}}
 	}
-	switch choice.FinishReason {
-	case openai.FinishReasonLength, openai.FinishReasonContentFilter, "max_tokens", "model_length", "error", "abort":
-		return reply, cutOff(string(choice.FinishReason))
-	case openai.FinishReasonToolCalls, openai.FinishReasonFunctionCall:
+	switch reason := strings.ToLower(string(choice.FinishReason)); {
+	case slices.Contains(unfinished, reason):
+		return reply, cutOff(reason)
+	case reason == "tool_calls", reason == "function_call", strings.HasSuffix(reason, "malformed_function_call"):
 		reply.CallLost = len(reply.Calls) == 0
-	default:
 	}
 	return reply, nil
 }

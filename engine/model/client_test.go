@@ -62,6 +62,19 @@ var _ = Describe("A client", func() {
 		Expect(ask(model.Chat, 200, `{"choices":[{"finish_reason":"tool_calls","message":{"content":"On it."}}]}`)).To(HaveField("CallLost", true))
 	})
 
+	It("notices a call that the endpoint could not read", func() {
+		Expect(ask(model.Chat, 200, `{"choices":[{"finish_reason":"function_call_filter: MALFORMED_FUNCTION_CALL","message":{"content":"On it."}}]}`)).
+			To(HaveField("CallLost", true))
+	})
+
+	DescribeTable("takes no answer from text that was cut off",
+		func(reason string) {
+			_, err := ask(model.Chat, 200, `{"choices":[{"finish_reason":"`+reason+`","message":{"content":"Let me"}}]}`)
+			Expect(err).To(HaveField("Kind", model.Refused))
+		},
+		Entry(nil, "MAX_TOKENS"), Entry(nil, "insufficient_system_resource"), Entry(nil, "model_context_window_exceeded"),
+	)
+
 	It("keeps no copy of the catalogue that the Responses API echoes", func() {
 		Expect(ask(model.Responses, 200, `{"tools":[],"instructions":"x","output":[{"type":"function_call","name":"f"}]}`)).
 			To(HaveField("Raw", MatchJSON(`{"output":[{"type":"function_call","name":"f"}]}`)))
