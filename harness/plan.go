@@ -3,9 +3,11 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/route"
@@ -82,7 +84,8 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	run.ID, run.Started = record.NewID(now), now.UTC()
 	plan.Run, plan.Store, plan.Warnings = run, p.Store(), contents.Warnings
 	if len(run.Cases) == 0 && len(problems) == 0 {
-		problems.Addf(problem.Position{}, "no cases in golden/ or beside the skills; name them with --cases, or start with `skilldrill init`")
+		where := cmp.Or(strings.Join(p.Cases, ", "), "golden/ or beside the skills")
+		problems.Addf(problem.Position{}, "no cases in %s; name them with --cases, or start with `skilldrill init`", where)
 	}
 	note(plan.setOptions(p, contents.Models, request))
 	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs

@@ -53,6 +53,16 @@ var _ = Describe("Finding a project", func() {
 		Expect(w.skilldrill("run")).To(beRefused("no skills", "skilldrill init"))
 		writeSkill("skills/one", "Does a job.")
 		Expect(w.skilldrill("run")).To(beRefused("no cases", "--cases"))
+		write("mine.csv", "input,expect\n")
+		Expect(w.skilldrill("run", "--cases", "mine.csv")).To(beRefused("no cases in mine.csv"))
+	})
+
+	It("asks no model when the folder for its replies cannot be made", func() {
+		w = newShop()
+		e := serve(perfect)
+		Expect(os.Symlink("missing/replies", "replies")).To(Succeed())
+		Expect(w.run(e, "--cache", "replies")).To(beRefused("replies"))
+		Expect(e.asked()).To(BeEmpty())
 	})
 
 	It("still measures when runs cannot be stored in the project", func() {

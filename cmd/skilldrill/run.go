@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -72,6 +73,12 @@ func run(ctx context.Context, w *world, request harness.Request, out *output) er
 func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan) error {
 	if err := o.prepare(); err != nil {
 		return err
+	}
+	// Recordings that exist may be read-only; a folder that cannot be made would lose every reply.
+	if cache := plan.Options.Cache; cache != "" && !plan.Options.Offline && len(plan.Options.Access) > 0 {
+		if err := os.MkdirAll(cache, 0o755); err != nil {
+			return err
+		}
 	}
 	result, path, err := carryOut(ctx, w, plan)
 	if result == nil {
