@@ -35,7 +35,6 @@ func announcedPrograms(w *world) *executor.Programs {
 
 // showProgress draws a bar on a terminal and plain lines anywhere else, until stop is called.
 func showProgress(w *world, read func() runner.Progress) (stop func()) {
-	const barWidth = 24
 	live := w.drawsBar()
 	interval := 5 * time.Second
 	if live {
@@ -52,8 +51,8 @@ func showProgress(w *world, read func() runner.Progress) (stop func()) {
 			}
 			p, elapsed := read(), w.now().Sub(started)
 			line := fmt.Sprintf("%d/%d trials, %s, %s", p.Done, p.Total, phrase.Plural(p.Errors, "error"), elapsed.Round(time.Second))
-			if filled := barWidth * p.Done / max(p.Total, 1); live {
-				w.draw("%s[%s%s] %s", clearLine, strings.Repeat("=", filled), strings.Repeat(" ", barWidth-filled), line)
+			if live {
+				w.draw("%s%s", clearLine, progressBar(p, line, terminalWidth(w.stderr)))
 			} else {
 				w.draw("%s\n", line)
 				ticker.Reset(min(max(interval, elapsed/4), time.Minute)) // a long run must not flood the log
@@ -67,4 +66,16 @@ func showProgress(w *world, read func() runner.Progress) (stop func()) {
 			fmt.Fprint(w.stderr, clearLine)
 		}
 	}
+}
+
+// progressBar stays within the terminal's columns, since a line that wraps cannot be redrawn.
+func progressBar(p runner.Progress, line string, columns int) string {
+	const widest = 24
+	room := max(columns-1, 0)
+	width := min(widest, room-len("[] ")-len(line))
+	if width <= 0 {
+		return line[:min(len(line), room)]
+	}
+	filled := width * p.Done / max(p.Total, 1)
+	return fmt.Sprintf("[%s%s] %s", strings.Repeat("=", filled), strings.Repeat(" ", width-filled), line)
 }
