@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"context"
 	"os/exec"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
-	"github.com/skilldrill/skilldrill/engine/sandbox"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -68,21 +66,15 @@ type commandAttempt struct {
 
 // run returns an error only if the program was not started.
 func (a *commandAttempt) run(ctx context.Context) error {
-	work, err := newWorkFolder(a.spec.dir)
-	if err != nil {
-		return err
-	}
-	defer work.remove()
 	ctx, a.stdout.overflow = context.WithCancel(ctx)
 	defer a.stdout.overflow()
 
 	cmd := exec.Command(a.program.Path, a.args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(jsonvalue.Encode(a.call.Input), '\n')), &a.stdout, &a.stderr
-	cmd.Env = slices.Concat(work.environment(a.program.SearchPath), a.environment, a.callVariables())
-	a.policy.WorkDir, a.policy.Read = string(work), append(a.policy.Read, a.files...)
+	cmd.Env = a.callVariables()
 
 	started := time.Now()
-	process, err := sandbox.Start(cmd, a.policy)
+	process, err := a.spec.start(cmd, a.launch, a.grant)
 	if err != nil {
 		return err
 	}

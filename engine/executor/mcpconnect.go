@@ -6,11 +6,9 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/mcp"
-	"github.com/skilldrill/skilldrill/engine/sandbox"
 )
 
 // stubPath is where a stub plays an MCP server.
@@ -70,31 +68,8 @@ func (s *mcpServer) overStdio(client *mcpClient, needs *Spec, env Environment, p
 		if err != nil {
 			return nil, err
 		}
-		work, err := newWorkFolder(s.command.dir)
-		if err != nil {
-			return nil, err
-		}
 		cmd := exec.Command(found.program.Path, found.args...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
-		cmd.Env = slices.Concat(work.environment(found.program.SearchPath), granted.environment)
-		policy := granted.policy
-		policy.WorkDir, policy.Read = string(work), slices.Concat(policy.Read, found.files)
-		process, err := sandbox.Start(cmd, policy)
-		if err != nil {
-			work.remove()
-			return nil, err
-		}
-		return serverProcess{process, work}, nil
+		return s.command.start(cmd, found, granted)
 	}), nil
-}
-
-// serverProcess has a work folder for as long as it runs.
-type serverProcess struct {
-	*sandbox.Process
-	work workFolder
-}
-
-func (p serverProcess) Wait() error {
-	defer p.work.remove()
-	return p.Process.Wait()
 }

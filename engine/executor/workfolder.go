@@ -3,9 +3,40 @@ package executor
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/sandbox"
 )
+
+// running is a program, which has a work folder for as long as it runs.
+type running struct {
+	*sandbox.Process
+	work workFolder
+}
+
+// start gives a command a work folder and what it was granted. Variables that it already has outrank those.
+func (c *commandSpec) start(cmd *exec.Cmd, found launch, granted grant) (running, error) {
+	work, err := newWorkFolder(c.dir)
+	if err != nil {
+		return running{}, err
+	}
+	cmd.Env = slices.Concat(work.environment(found.program.SearchPath), granted.environment, cmd.Env)
+	policy := granted.policy
+	policy.WorkDir, policy.Read = string(work), slices.Concat(policy.Read, found.files)
+	process, err := sandbox.Start(cmd, policy)
+	if err != nil {
+		work.remove()
+	}
+	return running{process, work}, err
+}
+
+func (s running) Wait() error {
+	defer s.work.remove()
+	return s.Process.Wait()
+}
 
 // workFolder is a program's current, home and temporary folder, which no other shares.
 type workFolder string
