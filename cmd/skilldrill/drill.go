@@ -45,7 +45,7 @@ func drillVerb(w *world) *cobra.Command {
 }
 
 func runDrills(ctx context.Context, w *world, request drill.Request, out *output) error {
-	request.Out = out.dir
+	request.Out, request.Programs = out.dir, announcedPrograms(w)
 	plan, err := drill.NewPlan(ctx, request, w.getenv, w.now())
 	defer func() {
 		if err := plan.Close(); err != nil {

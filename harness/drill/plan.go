@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/container"
 	"github.com/skilldrill/skilldrill/golden"
@@ -28,6 +29,8 @@ type Request struct {
 	Program    container.Program
 	Out        string // the folder for reports
 	Exec       Exec
+	// Programs finds and builds the programs of skills. Nil makes a new one.
+	Programs *executor.Programs
 }
 
 // Plan is drills that are ready to run. It must be closed, even after an error.

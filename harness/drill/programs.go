@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -15,7 +16,7 @@ import (
 
 // programs runs the confined programs of skills, a few at a time.
 type programs struct {
-	built executor.Programs
+	built *executor.Programs
 	slots chan struct{}
 
 	mu      sync.Mutex
@@ -32,8 +33,8 @@ type answer struct {
 	result *executor.Result
 }
 
-func newPrograms() *programs {
-	return &programs{slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), answers: map[question]*answer{}}
+func newPrograms(built *executor.Programs) *programs {
+	return &programs{built: cmp.Or(built, &executor.Programs{}), slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), answers: map[question]*answer{}}
 }
 
 type executeFunc func(context.Context, executor.Call) executor.Result
@@ -47,7 +48,7 @@ func (p *programs) build(ctx context.Context, subjects []*subject) {
 	var building sync.WaitGroup
 	for _, s := range subjects {
 		for _, at := range s.sites {
-			if program, ok := executor.New(at.skill.Executor, executor.Environment{Programs: &p.built}).(executor.Preparer); ok && at.skill.Executor.Confined() {
+			if program, ok := executor.New(at.skill.Executor, executor.Environment{Programs: p.built}).(executor.Preparer); ok && at.skill.Executor.Confined() {
 				building.Go(func() { program.Prepare(ctx) })
 			}
 		}

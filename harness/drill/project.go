@@ -29,7 +29,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	}
 	s := &stage{
 		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
-		seed: plan.request.Seed, programs: newPrograms(), roles: map[*workflow.Skill]role{},
+		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), roles: map[*workflow.Skill]role{},
 	}
 	var unrunnable problem.List
 	s.subjects, unrunnable = subjectsOf(contents.Library)

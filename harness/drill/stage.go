@@ -72,7 +72,7 @@ func (s *stage) audition(ctx context.Context, skill *workflow.Skill, input map[s
 	if spec.Kind == executor.Transform {
 		return role{}
 	}
-	if !s.stubs.Serves(skill.Name) {
+	if declared || !s.stubs.Serves(skill.Name) { // else another version of it has a reply
 		s.stubs = s.stubs.With(describe(skill))
 	}
 	played := role{protocol: faults.Local}
@@ -144,7 +144,7 @@ func (s *stage) try(ctx context.Context, skill *workflow.Skill, played role, stu
 
 // environment reads no secret of the user's.
 func (s *stage) environment() executor.Environment {
-	return executor.Environment{Vars: s.config.Vars, Secret: func(name string) string { return "dummy-" + name }, Programs: &s.programs.built}
+	return executor.Environment{Vars: s.config.Vars, Secret: func(name string) string { return "dummy-" + name }, Programs: s.programs.built}
 }
 
 func passes(skill *workflow.Skill, input map[string]any, result any) bool {
