@@ -122,6 +122,9 @@ func (c *Client) send(ctx context.Context, input string, call *exchange) (Reply,
 	if reply.Raw = bytes.TrimSpace(raw); c.config.API == Responses {
 		reply.Raw = withoutEcho(reply.Raw)
 	}
+	if err == nil && failedMidway(raw) {
+		err = cutOff("the endpoint reports an error")
+	}
 	if err != nil {
 		return reply, classify(err, call)
 	}

@@ -47,6 +47,7 @@ var _ = Describe("A client", func() {
 		Entry("in parts", model.Chat, `{"choices":[{"message":{"content":[{"type":"text","text":"No."}]}}]}`),
 		Entry("in a refusal", model.Chat, `{"choices":[{"message":{"content":null,"refusal":"No."}}]}`),
 		Entry("beside a time with a fraction", model.Chat, `{"created":1.5,"choices":[{"message":{"content":"No."}}]}`),
+		Entry("beside a numeric id", model.Chat, `{"id":7,"choices":[{"message":{"content":"No."}}]}`),
 		Entry("after reasoning", model.Responses, `{"output":[{"type":"reasoning","summary":[]},{"type":"message","content":[{"type":"output_text","text":"No."}]}]}`),
 	)
 
@@ -74,6 +75,11 @@ var _ = Describe("A client", func() {
 		},
 		Entry(nil, "MAX_TOKENS"), Entry(nil, "insufficient_system_resource"), Entry(nil, "model_context_window_exceeded"),
 	)
+
+	It("takes no answer from a choice that holds an error", func() {
+		_, err := ask(model.Chat, 200, `{"choices":[{"finish_reason":"stop","error":{"code":502},"message":{"content":"Let me"}}]}`)
+		Expect(err).To(HaveField("Kind", model.Refused))
+	})
 
 	It("keeps no copy of the catalogue that the Responses API echoes", func() {
 		Expect(ask(model.Responses, 200, `{"tools":[],"instructions":"x","output":[{"type":"function_call","name":"f"}]}`)).

@@ -1,12 +1,13 @@
 package model
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 )
 
 // conform rewrites what some servers send into the types that go-openai insists on:
-// arguments as an object become text, and times with a fraction go.
+// arguments as an object and numeric ids become text, and times with a fraction go.
 func conform(body []byte) []byte {
 	var reply map[string]any
 	if json.Unmarshal(body, &reply) != nil {
@@ -15,24 +16,24 @@ func conform(body []byte) []byte {
 	delete(reply, "created")
 	delete(reply, "created_at")
 	delete(reply, "completed_at")
-	quoteArguments(reply)
+	quoteTexts(reply)
 	conformed, _ := json.Marshal(reply)
 	return conformed
 }
 
-func quoteArguments(value any) {
+func quoteTexts(value any) {
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
-			quoteArguments(item)
+			quoteTexts(item)
 		}
 	case map[string]any:
 		for key, field := range value {
-			if _, isText := field.(string); key == "arguments" && !isText {
+			if _, isText := field.(string); (key == "arguments" || key == "id") && !isText {
 				encoded, _ := json.Marshal(field)
 				value[key] = string(encoded)
 			} else {
-				quoteArguments(field)
+				quoteTexts(field)
 			}
 		}
 	}
@@ -49,4 +50,14 @@ func (r *Reply) finish() error {
 		return &Failure{Kind: Refused, Message: "the reply is empty"}
 	}
 	return nil
+}
+
+// failedMidway finds the error that a gateway puts inside a choice when its upstream fails after
+// some text, whatever finish reason it gives.
+func failedMidway(body []byte) bool {
+	if !bytes.Contains(body, []byte(`"error"`)) {
+		return false
+	}
+	var reply struct{ Choices []struct{ Error any } }
+	return json.Unmarshal(body, &reply) == nil && len(reply.Choices) > 0 && reply.Choices[0].Error != nil
 }

@@ -62,9 +62,10 @@ var _ = Describe("the regression gate", func() {
 		Expect(judge(run).Status).To(Equal(gate.Fail))
 	})
 
-	It("hands a suite too small to test back to the default thresholds, if it got worse", func() {
+	It("does not pass a suite too small to test if it got worse, and fails it only where there is no noise", func() {
 		Expect(judge(against(runOf("a: +-"), runOf("a: +-"), true)).Status).To(Equal(gate.Pass))
-		Expect(judge(against(runOf("a: ++"), runOf("a: --"), true)).Status).To(Equal(gate.Fail))
+		Expect(judge(against(runOf("a: ++"), runOf("a: --"), true)).Status).To(Equal(gate.Inconclusive))
+		Expect(judge(against(onBuiltin(runOf("a: +", "b: +")), onBuiltin(runOf("a: -", "b: -")), true)).Status).To(Equal(gate.Fail))
 	})
 
 	It("holds a skill that the baseline says nothing about to the default gate", func() {

@@ -74,24 +74,24 @@ func suiteGate(l limit, group summary.Group, whyEmpty string, compared *compare.
 		return g
 	}
 	g.Status, g.Detail = l.judge(group.Tally), l.describe(group.Tally)
-	if !l.chosen && g.Status != Pass && baselineDecides(compared, l.measure, group) {
+	// A default threshold gives way to the regression gate, unless that could never fail on a figure that has got worse.
+	switch test := suiteTest(compared, l.measure); {
+	case l.chosen, g.Status == Pass, test == nil, !speaksFor(test.Cases, group):
+	case !test.Blind, !test.Worsened() && group.Unknown == 0:
 		g.Status = Warn
+	case test.Tolerance == nil:
+		g.Status, g.Detail = Inconclusive, g.Detail+"; too few cases to tell a regression from noise"
 	}
 	return g
 }
 
-// baselineDecides reports whether a default threshold should give way to the regression gate.
-// It does not when that gate lacks most of the cases, or could never fail on a figure that has got worse.
-func baselineDecides(compared *compare.Model, measure compare.Measure, group summary.Group) bool {
-	if compared == nil {
-		return false
-	}
-	for i := range compared.Tests {
+func suiteTest(compared *compare.Model, measure compare.Measure) *compare.Test {
+	for i := 0; compared != nil && i < len(compared.Tests); i++ {
 		if test := &compared.Tests[i]; test.Skill == "" && test.Measure == measure {
-			return speaksFor(test.Cases, group) && (!test.Blind || !test.Worsened() && group.Unknown == 0)
+			return test
 		}
 	}
-	return false
+	return nil
 }
 
 // speaksFor reports whether so many paired cases may stand for a group. Otherwise a suite that was
