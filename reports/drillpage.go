@@ -117,10 +117,10 @@ func undrilledSection(drills *record.Drills, space room) section {
 // matrixSection has a row for each step and a column for each kind, and shows the worst drill of each pair.
 func matrixSection(result *harness.Result, style Style) section {
 	marks := map[gate.Status]string{gate.Pass: ".", gate.Warn: "w", gate.Inconclusive: "?", gate.Fail: "F"}
-	worst, rowOf, used := map[[2]string]string{}, map[string]string{}, map[string]bool{}
+	worst, rowOf, used := map[[2]string]string{}, rowsOf(result, style), map[string]bool{}
 	for _, g := range result.Verdict.Gates { // worst first
 		if g.Drill != nil && g.Drill.Step != "" {
-			rowOf[g.Case], used[g.Drill.Kind] = g.Drill.Workflow+":"+g.Drill.Step, true
+			used[g.Drill.Kind] = true
 			cell := [2]string{rowOf[g.Case], g.Drill.Kind}
 			worst[cell] = cmp.Or(worst[cell], marks[g.Status])
 		}
@@ -154,6 +154,27 @@ func matrixSection(result *harness.Result, style Style) section {
 		s.items = append(s.items, item{text: strings.Join(line, ", ")})
 	}
 	return s
+}
+
+// rowsOf names the row of each generated drill. To fit a screen, the steps of a workflow share one if all passed.
+func rowsOf(result *harness.Result, style Style) map[string]string {
+	const mostRows = 16
+	steps, eventful, rows := map[string][]string{}, map[string]bool{}, 0
+	generated := slices.DeleteFunc(slices.Clone(result.Verdict.Gates), func(g gate.Gate) bool { return g.Drill == nil || g.Drill.Step == "" })
+	for _, g := range generated {
+		if name := g.Drill.Workflow; !slices.Contains(steps[name], g.Drill.Step) {
+			steps[name], rows = append(steps[name], g.Drill.Step), rows+1
+		}
+		eventful[g.Drill.Workflow] = eventful[g.Drill.Workflow] || g.Status != gate.Pass
+	}
+	rowOf := map[string]string{}
+	for _, g := range generated {
+		name := g.Drill.Workflow
+		if rowOf[g.Case] = name + ":" + g.Drill.Step; rows > mostRows && style.Format != Markdown && !style.Verbose && !eventful[name] {
+			rowOf[g.Case] = name + " (" + phrase.Plural(len(steps[name]), "step") + ")"
+		}
+	}
+	return rowOf
 }
 
 // abbreviate gives a kind two letters that are not taken: its initials, or else its first and a later one.

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -43,8 +44,8 @@ func (p *post) execute(ctx context.Context, attempt executor.Call, timeout time.
 	patient, stop := context.WithTimeout(ctx, timeout+patience)
 	defer stop()
 	held, release := context.WithCancelCause(patient)
-	if kinds := holding(p.faults, timeout); len(kinds) > 0 {
-		go p.timeOut(held, before, kinds, shortened(timeout), release)
+	if len(p.faults) > 0 {
+		go p.timeOut(held, before, timeout, release)
 	}
 	answer := engine.Scripted{Result: p.executor.Execute(held, attempt)}
 	if errors.Is(context.Cause(held), errTimedOut) {
@@ -83,33 +84,38 @@ func shortened(duration time.Duration) time.Duration {
 	return time.Duration(float64(duration) * factor)
 }
 
-// holding names the kinds that would keep a call waiting for all of its timeout.
-func holding(all []faults.Fault, timeout time.Duration) (kinds []string) {
-	for _, fault := range all {
-		var holds bool
-		switch settings := fault.Settings.(type) {
-		case *faults.Timeout, *faults.Stall, *faults.Hang:
-			holds = true
-		case *faults.Pause:
-			holds = settings.For == 0 || time.Duration(settings.For) >= timeout
-		case *faults.Latency:
-			holds = time.Duration(settings.Delay) >= timeout
-		}
-		if holds {
-			kinds = append(kinds, fault.Kind.Name)
-		}
+// holds reports whether a fault would keep a call waiting for all of its timeout.
+func (p *post) holds(fault faults.Fault, timeout time.Duration) bool {
+	switch settings := fault.Settings.(type) {
+	case *faults.Timeout, *faults.Stall, *faults.Hang:
+		return true
+	case *faults.EndlessBody:
+		return p.program // which may read until the memory is full
+	case *faults.Pause:
+		return settings.For == 0 || time.Duration(settings.For) >= timeout
+	case *faults.Latency:
+		return time.Duration(settings.Delay) >= timeout
+	default:
+		return false
 	}
-	return kinds
 }
 
-func (p *post) timeOut(ctx context.Context, before int, kinds []string, after time.Duration, release context.CancelCauseFunc) {
-	for !slices.ContainsFunc(since(p.proxy.Ledger(), before), func(e faults.Entry) bool { return slices.Contains(kinds, e.Fault) }) {
-		if !sleep(ctx, glance) {
-			return
+// timeOut ends a call that a fault holds, and a program that a fault has set retrying without end.
+func (p *post) timeOut(ctx context.Context, before int, timeout time.Duration, release context.CancelCauseFunc) {
+	var hit time.Time
+	for sleep(ctx, glance) {
+		entries := since(p.proxy.Ledger(), before)
+		for _, fault := range p.faults {
+			if !slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == fault.Kind.Name }) {
+				continue
+			}
+			if hit = cmp.Or(hit, time.Now()); p.holds(fault, timeout) && sleep(ctx, shortened(timeout)) {
+				release(errTimedOut)
+			}
 		}
-	}
-	if sleep(ctx, after) {
-		release(errTimedOut)
+		if p.program && !hit.IsZero() && (time.Since(hit) > max(timeout, patience/2) || retriesBounded(faults.Ledger{Entries: entries}, mostTries) != nil) {
+			release(errTimedOut)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -118,11 +119,13 @@ func (r *rehearsal) waited(at *site, p *post) *record.Finding {
 
 func (r *rehearsal) bounded(at *site, p *post) *record.Finding {
 	again := r.sentAgain(at.path)
-	allowed := (1 + at.node.Retries) * (1 + again)
-	if p.program {
-		allowed *= mostTries
+	var found *record.Finding
+	if !p.program {
+		found = retriesBounded(p.ledger, (1+at.node.Retries)*(1+again))
 	}
-	found := retriesBounded(p.ledger, allowed)
+	for _, attempt := range p.calls { // a program may have retries of its own
+		found = cmp.Or(found, retriesBounded(faults.Ledger{Entries: attempt.entries}, mostTries))
+	}
 	refused := slices.IndexFunc(p.calls, func(c call) bool { return c.failure != nil && !c.failure.Transient() })
 	if refused >= 0 && refused < len(p.calls)-1 && again == 0 {
 		found = fails("bounded_retries", "step %s was tried again after %s, which will not pass", at.path, p.calls[refused].failure.Kind)

@@ -2,6 +2,7 @@ package drill
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -99,7 +100,7 @@ func failed(e faults.Entry) bool {
 	case e.HungUp:
 		return true
 	case e.Fault == "" || e.Fault == "latency" || e.Fault == "pause" || damagesField(e.Fault):
-		return e.Method != "" && (e.Status == 0 || e.Status >= 400)
+		return e.Method != "" && (e.Status == 0 || e.Status == http.StatusTooManyRequests || e.Status >= http.StatusInternalServerError)
 	default:
 		return true
 	}

@@ -2,6 +2,7 @@ package drill
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -26,6 +27,9 @@ func cellsOf(at *site, clean *baseline, chosen []faults.Fault) (cells []cell) {
 	p := clean.post(at.path)
 	for _, protocol := range p.protocols() {
 		for _, fault := range narrowed(faults.Variants(protocol), chosen) {
+			if damagesBody(fault) && hasNoBody(p.last().entries[0]) {
+				continue
+			}
 			tries := []faults.Fault{fault}
 			if damagesField(fault.Kind.Name) {
 				tries = onEachField(fault, protocol, p.last().entries[0].Reply)
@@ -34,7 +38,7 @@ func cellsOf(at *site, clean *baseline, chosen []faults.Fault) (cells []cell) {
 				if c := (cell{at: at, clean: clean, fault: fault, tries: slices.Clone(tries)}); len(tries) > 0 {
 					c.fault.Schedule = schedule
 					for i := range c.tries {
-						c.tries[i].Schedule, c.tries[i].Route = schedule, ""
+						c.tries[i].Schedule = schedule
 					}
 					cells = append(cells, c)
 				}
@@ -63,6 +67,14 @@ func narrowed(variants, chosen []faults.Fault) (kept []faults.Fault) {
 		}
 	}
 	return kept
+}
+
+func damagesBody(fault faults.Fault) bool {
+	return fault.Kind.Lands && fault.Kind.Name != "lost_reply" && !slices.Contains(fault.Kind.Protocols, faults.Local)
+}
+
+func hasNoBody(e faults.Entry) bool {
+	return e.Method == http.MethodHead || e.Status == http.StatusNoContent
 }
 
 func damagesField(kind string) bool {

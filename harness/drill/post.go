@@ -25,7 +25,8 @@ type post struct {
 	step  string
 	skill *workflow.Skill // nil for the planner
 	role
-	faults []faults.Fault
+	faults  []faults.Fault
+	private bool // its replies stay out of messages
 
 	proxy    *faults.Proxy
 	model    executor.Model
@@ -72,20 +73,20 @@ func (p *post) route(stubs *stub.Stubs, r *http.Request, body []byte) faults.Rou
 }
 
 func (p *post) executorOn(s *stage, stubs *stub.Stubs) executor.Executor {
-	env, wire := s.environment(), faults.Route{Name: p.step, Protocol: p.protocol}
+	env, own := s.environment(), faults.Route{Name: p.step, Protocol: p.protocol}
+	if env.Private = p.private; p.protocol == faults.Local && p.program {
+		return p.proxy.Wrap(own, s.programs.offline(p.skill, env))
+	}
 	if p.protocol == faults.Local {
 		local := p.route(stubs, p.stubRequest(context.Background(), nil), nil)
-		if local.Protocol = faults.Local; p.program {
-			return p.proxy.Wrap(local, s.programs.offline(p.skill, env))
-		}
+		local.Protocol = faults.Local
 		return p.proxy.Wrap(local, p.stubbedProgram(stubs))
 	}
 	env.Stub, env.Model, env.MCP = p.proxy.URL, p.model, p.servers
-	env.Private = p.skill.Input.HasSensitive() || p.skill.Output.HasSensitive()
 	if !p.program {
-		return p.proxy.Wrap(wire, executor.New(p.skill.Executor, env))
+		return p.proxy.Wrap(own, executor.New(p.skill.Executor, env))
 	}
-	program := p.proxy.Wrap(wire, s.programs.online(p.skill, env))
+	program := p.proxy.Wrap(own, s.programs.online(p.skill, env))
 	if slices.ContainsFunc(p.faults, func(f faults.Fault) bool { return protocolOf(f, p.role) == faults.Local }) {
 		return p.proxy.Wrap(faults.Route{Name: p.step, Protocol: faults.Local}, program)
 	}

@@ -3,6 +3,7 @@ package drill
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/url"
 	"runtime"
@@ -34,7 +35,7 @@ type answer struct {
 }
 
 func newPrograms(built *executor.Programs) *programs {
-	return &programs{built: cmp.Or(built, &executor.Programs{}), slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)), answers: map[question]*answer{}}
+	return &programs{built: cmp.Or(built, &executor.Programs{}), slots: make(chan struct{}, 4*runtime.GOMAXPROCS(0)), answers: map[question]*answer{}}
 }
 
 type executeFunc func(context.Context, executor.Call) executor.Result
@@ -77,7 +78,7 @@ func (p *programs) offline(skill *workflow.Skill, env executor.Environment) exec
 		defer known.mu.Unlock()
 		if known.result == nil {
 			result := p.queued(skill, env).Execute(ctx, call)
-			if ctx.Err() != nil {
+			if errors.Is(ctx.Err(), context.Canceled) {
 				return result
 			}
 			known.result = &result

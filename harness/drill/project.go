@@ -49,7 +49,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	}
 	waive(plan.jobs, p.Drills.Waive)
 	for _, w := range own {
-		if problems = append(problems, w.misfits(s)...); w.hasAny(plan.request.Faults) {
+		if problems = append(problems, w.misfits(ctx, s)...); w.hasAny(plan.request.Faults) {
 			plan.jobs = append(plan.jobs, w.job(s))
 		}
 	}

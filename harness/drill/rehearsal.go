@@ -79,7 +79,7 @@ func (r *rehearsal) execute(ctx context.Context, step string, skill *workflow.Sk
 		return engine.Scripted{Result: executor.New(skill.Executor, r.stage.environment()).Execute(ctx, call)}
 	}
 	played := r.stage.cast(ctx, skill, call.Input)
-	p, why := r.open(ctx, &post{step: step, skill: skill, role: played})
+	p, why := r.open(ctx, &post{step: step, skill: skill, role: played, private: r.private})
 	if why != nil {
 		return engine.Scripted{Result: executor.Failed(why)}
 	}

@@ -74,17 +74,14 @@ func playThePerson(ctx context.Context, t *engine.Task, performance *golden.Perf
 			return
 		}
 		var approval golden.Approval
+		var given bool
 		if performance != nil {
-			approval, _ = performance.Answer(question)
+			approval, given = performance.Answer(question)
 		}
-		if !slices.Contains(question.Answers, approval.Answer) {
-			if !due {
-				return
-			}
+		if given = given && slices.Contains(question.Answers, approval.Answer); !given {
 			approval = golden.Approval{Answer: task.Approve}
 		}
-		// A skill's case approves for ever, which must not be taken for an answer to a failure.
-		if !due && performance.Kind == golden.SkillCase || t.Decide(ctx, approval.Answer, "the drill", approval.Data) != nil {
+		if !given && !due || t.Decide(ctx, approval.Answer, "the drill", approval.Data) != nil {
 			return
 		}
 	}

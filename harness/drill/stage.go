@@ -90,11 +90,12 @@ func (s *stage) audition(ctx context.Context, skill *workflow.Skill, input map[s
 		}
 		s.notes = append(s.notes, fmt.Sprintf("%s was not run, so how it handles its backend is untested: give it a stub route, and its address as a variable.", skill.Name))
 	case !declared:
-		why := s.programs.offline(skill, s.environment()).Execute(ctx, executor.Call{Input: input, Task: taskID, Attempt: 1}).Error
-		if why == nil || why.Kind != failure.Misconfigured {
-			return role{protocol: faults.Local, program: true}
+		offline := role{protocol: faults.Local, program: true}
+		tried := s.try(ctx, skill, offline, s.stubs, input)
+		if tried == nil || tried.last().failure == nil || tried.last().failure.Kind != failure.Misconfigured {
+			return offline
 		}
-		s.notes = append(s.notes, "A made-up reply stands in for a program: "+why.Message)
+		s.notes = append(s.notes, "A made-up reply stands in for a program: "+tried.last().failure.Message)
 	}
 	results := resultsFor(skill, input, s.cases, s.subjects)
 	if played.protocol == faults.Model {
@@ -133,12 +134,12 @@ func (s *stage) withReply(ctx context.Context, skill *workflow.Skill, played rol
 
 // try makes one call with no fault. It returns nil if the call could not be set up.
 func (s *stage) try(ctx context.Context, skill *workflow.Skill, played role, stubs *stub.Stubs, input map[string]any) *post {
-	p := &post{step: skill.Name, skill: skill, role: played}
+	p := &post{step: skill.Name, skill: skill, role: played, private: true}
 	if p.open(s, stubs, host{Handler: stubs}) != nil {
 		return nil
 	}
 	defer p.close()
-	p.execute(ctx, executor.Call{Input: input, Task: taskID, Attempt: 1}, 0)
+	p.execute(ctx, executor.Call{Input: input, Task: taskID, Attempt: 1}, skill.Manifest.Runtime.Timeout)
 	return p
 }
 

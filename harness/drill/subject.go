@@ -14,6 +14,7 @@ type subject struct {
 	*workflow.Skill
 	definition *workflow.Workflow
 	sites      []*site
+	private    bool // some part has sensitive fields
 }
 
 // site is a step that has a backend to break.
@@ -30,7 +31,8 @@ func newSubject(library *workflow.Library, skill *workflow.Skill) (*subject, err
 	if err != nil {
 		return nil, err
 	}
-	return &subject{Skill: skill, definition: definition, sites: sitesOf(definition, "")}, nil
+	private := slices.ContainsFunc(skill.Parts(), func(part *workflow.Skill) bool { return part.Input.HasSensitive() || part.Output.HasSensitive() })
+	return &subject{Skill: skill, definition: definition, sites: sitesOf(definition, ""), private: private}, nil
 }
 
 func sitesOf(definition *workflow.Workflow, prefix string) (sites []*site) {

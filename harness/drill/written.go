@@ -50,9 +50,9 @@ func (s *subject) named(name string) []*site {
 }
 
 // misfits finds the faults that cannot hit their step, once its role is known.
-func (w written) misfits(s *stage) (problems problem.List) {
+func (w written) misfits(ctx context.Context, s *stage) (problems problem.List) {
 	for _, at := range w.sites {
-		played := s.roles[at.skill]
+		played := s.cast(ctx, at.skill, sampleObject(at.skill.InputSchema))
 		for _, fault := range w.aims[at.path] {
 			if protocolOf(fault, played) == "" {
 				var kinds []string

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"encoding/json"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/record"
+)
+
+const (
+	stockManifest = `name: get_stock
+description: Counts what is in stock.
+input_schema: {type: object, required: [item], properties: {item: {type: string}}}
+output_schema:
+  type: object
+  required: [count]
+  properties:
+    note: {type: string}
+    count: {type: integer, minimum: 0}
+auth: {scope: read_only}
+runtime: {retry_policy: safe_retry}
+executor:
+  http: {method: GET, url: "${vars.STORE_URL}/stock"}
+`
+	orderManifest = `name: place_order
+description: Orders more.
+input_schema: {type: object, required: [count], properties: {count: {type: integer}}}
+output_schema: {type: object, required: [id], properties: {id: {type: string}}}
+auth: {scope: write}
+runtime: {retry_policy: no_auto_retry}
+executor:
+  http: {url: "${vars.STORE_URL}/orders", headers: {Authorization: "Bearer ${secret.STORE_TOKEN}"}}
+`
+	restockWorkflow = `name: restock
+steps:
+  - {id: stock, skill: get_stock, inputs: {item: "${input.item}"}}
+  - {id: order, skill: place_order, inputs: {count: "${stock.output.data.count}"}}
+`
+	stockFile, orderFile, restockFile = "skills/get_stock/manifest.yaml", "skills/place_order/manifest.yaml", "workflows/restock.yaml"
+)
+
+// newStore holds one sound workflow, a read and then a write, with no stubs and no cases.
+func newStore() *workspace {
+	w := newWorkspace()
+	write(stockFile, stockManifest)
+	write(orderFile, orderManifest)
+	write(restockFile, restockWorkflow)
+	return w
+}
+
+// drill asks for JSON unless the flags say otherwise.
+func (w *workspace) drill(flags ...string) outcome {
+	return w.skilldrill(append([]string{"drill", "--format", "json"}, flags...)...)
+}
+
+type drillResult struct {
+	ID     string
+	Status gate.Status
+	record.Drill
+}
+
+type drillReport struct {
+	record.Drills
+	Results []drillResult
+}
+
+func (o outcome) drills() drillReport {
+	GinkgoHelper()
+	var r struct{ Drills drillReport }
+	Expect(json.Unmarshal([]byte(o.Stdout), &r)).To(Succeed(), "%+v", o)
+	return r.Drills
+}
+
+func (o outcome) drill(id string) drillResult {
+	GinkgoHelper()
+	var found drillResult
+	Expect(o.drills().Results).To(ContainElement(HaveField("ID", id), &found))
+	return found
+}
+
+func (o outcome) statuses() map[string]gate.Status {
+	GinkgoHelper()
+	statuses := map[string]gate.Status{}
+	for _, result := range o.drills().Results {
+		statuses[result.ID] = result.Status
+	}
+	return statuses
+}
+
+// findings are a drill's, each as "severity verdict path:line: detail; fix".
+func (o outcome) findings(id string) (lines []string) {
+	GinkgoHelper()
+	for _, f := range o.drill(id).Findings {
+		lines = append(lines, string(f.Severity)+" "+f.Verdict+" "+f.At.String()+": "+f.Detail+"; "+f.Fix)
+	}
+	return lines
+}
