@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -160,16 +161,17 @@ executor: {model: {prompt: "We have ${input.have}."}}`)
 	})
 
 	It("give the same faults and verdicts for the same seed, and others for another", func() {
-		fired := func(seed string) (counts []int) {
+		fired := func(seed string) map[string]string {
+			seen := map[string]string{}
 			got := w.drill("--fault", "reset:probability=0.5", "--fault", "server_error:probability=0.5,status=500", "--fault", "malformed:probability=0.7", "--seed", seed)
 			for _, result := range got.drills().Results {
-				counts = append(counts, result.Ledger.Fired[result.Kind], len(result.ID), len(result.Status))
+				seen[result.ID] = fmt.Sprint(result.Ledger.Fired, result.Status)
 			}
-			return counts
+			return seen
 		}
 		first := fired("1")
 		Expect(fired("1")).To(Equal(first))
-		Expect([][]int{fired("2"), fired("3")}).To(ContainElement(Not(Equal(first))))
+		Expect([]map[string]string{fired("2"), fired("3")}).To(ContainElement(Not(Equal(first))))
 	})
 
 	It("are inconclusive when a fault never fires", func() {

@@ -3,7 +3,6 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -43,7 +42,7 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Entry("Retry-After ignored", "-hasty", "rate_limit:retry_after=1m", nil, "retry_after"),
 			Entry("or its date", "-hasty", "rate_limit:retry_after=1m,form=date", nil, "retry_after"),
 			Entry("retries with no end", "-tries 0", "server_error:always", nil, "bounded_retries"),
-			Entry("no timeout, in a child of the shell", "& wait", "timeout", []string{"--timeout", "3s"}, "deadline", "killed"),
+			Entry("no timeout, in a child of the shell", "& wait", "timeout", []string{"--timeout", "5s"}, "deadline", "killed"),
 		)
 
 		DescribeTable("pass what is no bad habit",
@@ -76,7 +75,7 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 	Context("as a skill that declares the network", func() {
 		var w *workspace
 		program := func(args string) {
-			edit(stockFile, stockManifest[strings.Index(stockManifest, "  http:"):],
+			setExecutor(stockFile,
 				"  command: {run: ["+client+", -method, GET, "+args+"], network: true, env: {SKILLDRILL_STUB_URL: '${vars.STORE_URL}'}}\n")
 		}
 		BeforeEach(func() {
@@ -115,7 +114,7 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			write("stubs.yaml", "faults: [reset]")
 			write(restockFile, "name: restock\nsteps: [{id: stock, skill: get_stock, inputs: {item: tea}}]")
 			write(orderFile, "name: place_order\ndescription: Orders more.")
-			edit(stockFile, stockManifest[strings.Index(stockManifest, "  http:"):], "  command: [echo, '{\"count\": 3}']\n")
+			setExecutor(stockFile, "  command: [echo, '{\"count\": 3}']\n")
 			got := w.drill()
 			Expect(got.statuses()).To(And(HaveLen(8), HaveEach(gate.Pass)))
 			Expect(got.drill("restock:stock:garbage:once").Ledger).To(And(HaveField("Requests", 2), HaveField("Landed", 0)))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -49,6 +50,12 @@ func newStore() *workspace {
 	write(orderFile, orderManifest)
 	write(restockFile, restockWorkflow)
 	return w
+}
+
+func setExecutor(path, executor string) {
+	GinkgoHelper()
+	before, _, _ := strings.Cut(read(path), "  http:")
+	write(path, before+executor)
 }
 
 // drill asks for JSON unless the flags say otherwise.

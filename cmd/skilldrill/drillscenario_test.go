@@ -91,7 +91,7 @@ cases:
 	})
 
 	It("play an MCP server", func() {
-		edit(orderFile, orderManifest[strings.Index(orderManifest, "  http:"):], "  mcp: {server: {url: 'https://store.example.com/mcp'}, tool: order}\n")
+		setExecutor(orderFile, "  mcp: {server: {url: 'https://store.example.com/mcp'}, tool: order}\n")
 		edit(orderFile, "no_auto_retry", "safe_retry")
 		got := w.drill("--skill", "place_order").statuses()
 		Expect(got).To(And(HaveKeyWithValue("restock:order:lost_reply:once", gate.Fail), HaveKeyWithValue("restock:order:timeout:persistent", gate.Pass)))
@@ -99,8 +99,8 @@ cases:
 	})
 
 	It("never start a program that writes, and still catch it being repeated", func() {
-		edit(orderFile, orderManifest[strings.Index(orderManifest, "  http:"):], "  command: [touch, '"+GinkgoT().TempDir()+"/ran']\n")
-		marker := strings.Split(read(orderFile), "'")[1]
+		marker := GinkgoT().TempDir() + "/ran"
+		setExecutor(orderFile, "  command: [touch, '"+marker+"']\n")
 		edit(orderFile, "no_auto_retry", "safe_retry")
 		got := w.drill("--skill", "place_order")
 		Expect(got.statuses()).To(And(HaveLen(8), HaveKeyWithValue("restock:order:garbage:once", gate.Fail), HaveKeyWithValue("restock:order:hang:once", gate.Pass)))

@@ -16,7 +16,7 @@ import (
 
 // judge gives every verdict on a task that ran under faults.
 func judge(r *rehearsal, clean *baseline) outcome {
-	o := outcome{Drill: record.Drill{Scenario: r.scenario.String(), Ending: r.ending()}, trace: r.trace}
+	o := outcome{Drill: record.Drill{Scenario: r.String(), Ending: r.ending()}, trace: r.trace}
 	var ledgers []faults.Ledger
 	for _, p := range r.posts {
 		ledgers = append(ledgers, p.ledger)

@@ -1,6 +1,8 @@
 package drill
 
 import (
+	"slices"
+
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -23,12 +25,12 @@ func lineOf(skill *workflow.Skill, keys ...string) problem.Position {
 
 // findKey looks no higher than a line, since one file may hold many skills.
 func findKey(node *document.Node, key string, from int) *document.Field {
-	children := node.Items
+	children := slices.Clone(node.Items)
 	for i, field := range node.Fields {
 		if field.Key == key && field.At.Line >= from {
 			return &node.Fields[i]
 		}
-		children = append(children[:len(children):len(children)], field.Value)
+		children = append(children, field.Value)
 	}
 	for _, child := range children {
 		if found := findKey(child, key, from); found != nil {

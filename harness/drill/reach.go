@@ -39,20 +39,18 @@ func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]
 		}
 	}
 	cover(plain...)
-	for _, at := range subject.sites {
-		if _, done := reached[at]; !done && at.primary != "" {
-			cover(failingPrimary(at, tried)...)
-		}
-		if _, done := reached[at]; !done {
-			cover(sparing(at, scripted)...)
+	coverTheRest := func(scenariosFor func(*site) []scenario) {
+		for _, at := range subject.sites {
+			if _, done := reached[at]; !done {
+				cover(scenariosFor(at)...)
+			}
 		}
 	}
+	fallingBack := func(at *site) []scenario { return failingPrimary(at, tried) }
+	coverTheRest(fallingBack)
+	coverTheRest(func(at *site) []scenario { return sparing(at, scripted) })
 	cover(scenario{subject: subject})
-	for _, at := range subject.sites {
-		if _, done := reached[at]; !done && at.primary != "" {
-			cover(failingPrimary(at, tried)...)
-		}
-	}
+	coverTheRest(fallingBack)
 	return reached, tried
 }
 
@@ -113,11 +111,11 @@ func whyUnreached(at *site, tried []*rehearsal) string {
 			return r.trouble.Error()
 		}
 		if r.post(at.path) != nil {
-			return fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s; add a stub for %s that it accepts, or a case", r.scenario, r.outcomeOf(at), at.skill.Name)
+			return fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s; add a stub for %s that it accepts, or a case", r.String(), r.outcomeOf(at), at.skill.Name)
 		}
 	}
 	last := tried[len(tried)-1]
-	return fmt.Sprintf("no run reaches it: on %s the task is %s; add a case of %s that takes this step", last.scenario, last.ending(), last.Name)
+	return fmt.Sprintf("no run reaches it: on %s the task is %s; add a case of %s that takes this step", last.String(), last.ending(), last.Name)
 }
 
 func (r *rehearsal) outcomeOf(at *site) string {
