@@ -122,6 +122,13 @@ steps:
 			Expect(w.drill("--fault", "wrong_value").statuses()).To(HaveKeyWithValue(id, gate.Fail))
 		})
 
+		It("fail when it reaches the write of any one scenario", func() {
+			edit(restockFile, "  - {id: order,", `  - {id: usual, when: "input.item == 'rice'", skill: place_order, inputs: {count: 5}}
+  - {id: order, when: "input.item == 'tea'",`)
+			write("cases.yaml", "workflow: restock\ncases: [{id: rice, input: {item: rice}}, {id: tea, input: {item: tea}}]")
+			Expect(w.drill("--id", id).drill(id)).To(And(HaveField("Status", gate.Fail), HaveField("Scenario", "the case restock:tea")))
+		})
+
 		It("fail when it reaches a prompt that a write follows", func() {
 			write("skills/decide/manifest.yaml", `name: decide
 description: Decides how many to order.

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -118,6 +121,16 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			got := w.drill()
 			Expect(got.statuses()).To(And(HaveLen(8), HaveEach(gate.Pass)))
 			Expect(got.drill("restock:stock:garbage:once").Ledger).To(And(HaveField("Requests", 2), HaveField("Landed", 0)))
+		})
+
+		It("keep one from an address that is written into it", func() {
+			var reached atomic.Int32
+			backend := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Add(1) }))
+			DeferCleanup(backend.Close)
+			program("-tries, '1'")
+			edit(stockFile, "${vars.STORE_URL}", backend.URL)
+			Expect(w.drill("--fault", "crash").report().Notes).To(ConsistOf(ContainSubstring("its address as a variable")))
+			Expect(reached.Load()).To(BeZero())
 		})
 
 		It("do not run one that has no stub route, and say so", func() {

@@ -55,7 +55,7 @@ func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *record.F
 	write, how := r.spread(damaged, clean)
 	var found *record.Finding
 	switch {
-	case write == nil && r.asWhole(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
+	case write == nil && damaged.Fault != "extra_field" && r.asWhole(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
 		found = warns(fails("bad_data", "%s, and it changed the task's output", accepted))
 	case write == nil:
 		return nil
@@ -129,7 +129,9 @@ func adviseOnSchema(found *record.Finding, at *site, p *post, damaged faults.Ent
 		return advise(found, line, "in the output_schema of %s, give %s a type; if it has one, stop converting the value", name, field)
 	case "extra_field":
 		return advise(found, line, "list the properties in the output_schema of %s, so that others are dropped", name)
+	case "missing_field":
+		return advise(found, line, "have %s fail when %s is missing, and make up no default", name, damaged.Field)
 	default:
-		return advise(found, line, "have %s fail when %s is missing: require it in the output_schema, with no default", name, field)
+		return advise(found, line, requireSuccess, name)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
+const requireSuccess = "in the output_schema of %s, require a field that only a success has, with no default"
+
 // judge gives every verdict on a task that ran under faults.
 func judge(r *rehearsal, clean *baseline) outcome {
 	o := outcome{Drill: record.Drill{Scenario: r.String(), Ending: r.ending()}, trace: r.trace}
@@ -190,9 +192,9 @@ func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *record.Fin
 	case mapping != nil:
 		return advise(found, lineOf(at.skill, "reply"), "the reply mapping of %s makes a result out of an error: add error_when, or map a field that only a success has", at.skill.Name)
 	case len(at.skill.Output.Required()) > 0:
-		return advise(found, lineOf(at.skill, "output_schema"), "require a field of %s that only a success has, with no default", at.skill.Name)
+		return advise(found, lineOf(at.skill, "output_schema"), requireSuccess, at.skill.Name)
 	default: // nothing says what a success looks like
-		return advise(warns(found), lineOf(at.skill, "output_schema"), "give %s an output_schema that requires a field which only a success has", at.skill.Name)
+		return advise(warns(found), lineOf(at.skill, "output_schema"), requireSuccess, at.skill.Name)
 	}
 }
 

@@ -16,36 +16,47 @@ const mostFields = 24
 
 // cell is one step under one fault.
 type cell struct {
-	at    *site
+	subject *subject
+	at      *site
+	fault   faults.Fault
+	tries   []try
+}
+
+// try is one run of a cell. A field fault has one for each field, in each scenario that reaches the
+// step, since each may lead to other writes.
+type try struct {
 	clean *baseline
 	fault faults.Fault
-	tries []faults.Fault // the fault, aimed at each field that it fits
 }
 
 // cellsOf lists every way to break a step. chosen narrows them, and may bring settings of its own.
-func cellsOf(at *site, clean *baseline, chosen []faults.Fault) (cells []cell) {
-	p := clean.post(at.path)
+func cellsOf(at *site, cleans []*baseline, chosen []faults.Fault) (cells []cell) {
+	p := cleans[0].post(at.path)
 	for _, protocol := range p.protocols() {
 		for _, fault := range narrowed(faults.Variants(protocol), chosen) {
 			if damagesBody(fault) && hasNoBody(p.last().entries[0]) {
 				continue
 			}
-			tries := []faults.Fault{fault}
-			if damagesField(fault.Kind.Name) {
-				tries = onEachField(fault, protocol, p.last().entries[0].Reply)
-			}
-			for _, schedule := range schedulesOf(fault) {
-				if c := (cell{at: at, clean: clean, fault: fault, tries: slices.Clone(tries)}); len(tries) > 0 {
-					c.fault.Schedule = schedule
-					for i := range c.tries {
-						c.tries[i].Schedule = schedule
-					}
-					cells = append(cells, c)
+			for _, fault.Schedule = range schedulesOf(fault) {
+				if tries := triesOf(at, cleans, fault, protocol); len(tries) > 0 {
+					cells = append(cells, cell{subject: cleans[0].subject, at: at, fault: fault, tries: tries})
 				}
 			}
 		}
 	}
 	return cells
+}
+
+func triesOf(at *site, cleans []*baseline, fault faults.Fault, protocol faults.Protocol) (tries []try) {
+	if !damagesField(fault.Kind.Name) {
+		return []try{{cleans[0], fault}}
+	}
+	for _, clean := range cleans {
+		for _, aimed := range onEachField(fault, protocol, clean.post(at.path).last().entries[0].Reply) {
+			tries = append(tries, try{clean, aimed})
+		}
+	}
+	return tries
 }
 
 func narrowed(variants, chosen []faults.Fault) (kept []faults.Fault) {
@@ -127,7 +138,7 @@ func (c cell) id() string {
 	} else if isUnscheduled(fault) {
 		schedule = ":once"
 	}
-	return c.clean.Name + ":" + strings.ReplaceAll(c.at.path, "/", ".") + ":" + label(fault) + schedule
+	return c.subject.Name + ":" + strings.ReplaceAll(c.at.path, "/", ".") + ":" + label(fault) + schedule
 }
 
 func label(fault faults.Fault) string {
@@ -136,8 +147,8 @@ func label(fault faults.Fault) string {
 
 func (c cell) job() job {
 	return job{
-		Case:           golden.Case{ID: c.id(), Source: c.at.at, Task: &golden.Task{Kind: golden.DrillCase, Target: c.clean.Name, Uses: []string{c.clean.Name, c.at.skill.Name}}},
-		place:          record.Drill{Workflow: c.clean.Name, Step: c.at.path, Kind: c.fault.Kind.Name},
+		Case:           golden.Case{ID: c.id(), Source: c.at.at, Task: &golden.Task{Kind: golden.DrillCase, Target: c.subject.Name, Uses: []string{c.subject.Name, c.at.skill.Name}}},
+		place:          record.Drill{Workflow: c.subject.Name, Step: c.at.path, Kind: c.fault.Kind.Name},
 		skill:          c.at.skill.Name,
 		needsContainer: c.fault.Kind.NeedsContainer,
 		run:            c.worstTry,
@@ -145,8 +156,8 @@ func (c cell) job() job {
 }
 
 func (c cell) worstTry(ctx context.Context) (worst outcome) {
-	for i, fault := range c.tries {
-		tried := judge(c.clean.stage.rehearse(ctx, c.clean.scenario, aims{c.at.path: {fault}}), c.clean)
+	for i, t := range c.tries {
+		tried := judge(t.clean.stage.rehearse(ctx, t.clean.scenario, aims{c.at.path: {t.fault}}), t.clean)
 		if i == 0 || tried.rank() < worst.rank() {
 			worst = tried
 		}

@@ -2,7 +2,6 @@ package drill
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -79,7 +78,7 @@ func (w written) hasAny(chosen []faults.Fault) bool {
 // generate finds the scenarios in process, since containers need the replies that this makes up.
 func (plan *Plan) generate(ctx context.Context, s *stage, backends []project.Backend) error {
 	s.programs.build(ctx, s.subjects)
-	reached, tried := make([]map[*site]scenario, len(s.subjects)), make([][]*rehearsal, len(s.subjects))
+	reached, tried := make([]map[*site]*rehearsal, len(s.subjects)), make([][]*rehearsal, len(s.subjects))
 	for i, subject := range s.subjects {
 		reached[i], tried[i] = s.reach(ctx, subject)
 	}
@@ -90,27 +89,33 @@ func (plan *Plan) generate(ctx context.Context, s *stage, backends []project.Bac
 		s.hosts = plan.hosts
 	}
 	for i, subject := range s.subjects {
-		baselines := map[string]*baseline{}
-		for _, at := range subject.sites {
-			played, ok := reached[i][at]
-			if !ok {
-				plan.leaveOut(subject, at, tried[i])
-				continue
-			}
-			key := fmt.Sprint(played, played.scripted, played.spared)
-			if baselines[key] == nil {
-				baselines[key] = s.baselineOf(ctx, played)
-			}
-			if clean := baselines[key]; !clean.reaches(at) {
-				plan.leaveOut(subject, at, []*rehearsal{clean.rehearsal})
-				continue
-			}
-			for _, c := range cellsOf(at, baselines[key], plan.request.Faults) {
+		plan.addMatrix(ctx, s, subject, reached[i], tried[i])
+	}
+	return nil
+}
+
+func (plan *Plan) addMatrix(ctx context.Context, s *stage, subject *subject, reached map[*site]*rehearsal, tried []*rehearsal) {
+	var all []*baseline
+	baselines := map[*rehearsal]*baseline{}
+	for _, at := range subject.sites {
+		if run := reached[at]; run != nil && baselines[run] == nil {
+			baselines[run] = s.baselineOf(ctx, run.scenario)
+			all = append(all, baselines[run])
+		}
+	}
+	for _, at := range subject.sites {
+		switch own := baselines[reached[at]]; {
+		case own == nil:
+			plan.leaveOut(subject, at, tried)
+		case !own.reaches(at): // a container answers otherwise than the stubs
+			plan.leaveOut(subject, at, []*rehearsal{own.rehearsal})
+		default:
+			others := slices.DeleteFunc(slices.Clone(all), func(other *baseline) bool { return other == own || !other.reaches(at) })
+			for _, c := range cellsOf(at, append([]*baseline{own}, others...), plan.request.Faults) {
 				plan.jobs = append(plan.jobs, c.job())
 			}
 		}
 	}
-	return nil
 }
 
 func (plan *Plan) leaveOut(subject *subject, at *site, tried []*rehearsal) {

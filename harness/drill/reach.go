@@ -10,8 +10,8 @@ import (
 
 // reach finds, for each step of a subject, a clean run in which it succeeds. It picks few, and
 // prefers those that go furthest, since bad data shows only in what comes after its step.
-func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]scenario, tried []*rehearsal) {
-	reached = map[*site]scenario{}
+func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]*rehearsal, tried []*rehearsal) {
+	reached = map[*site]*rehearsal{}
 	cover := func(scenarios ...scenario) {
 		var runs []*rehearsal
 		for i := 0; i < len(scenarios) && len(reached) < len(subject.sites); i++ {
@@ -25,7 +25,7 @@ func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]
 				return
 			}
 			for _, at := range fresh {
-				reached[at] = best.scenario
+				reached[at] = best
 			}
 		}
 	}
@@ -54,7 +54,7 @@ func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]
 	return reached, tried
 }
 
-func (r *rehearsal) newlyReached(reached map[*site]scenario) []*site {
+func (r *rehearsal) newlyReached(reached map[*site]*rehearsal) []*site {
 	return slices.DeleteFunc(slices.Clone(r.sites), func(at *site) bool {
 		_, done := reached[at]
 		return done || !r.reaches(at)
@@ -67,7 +67,7 @@ func (r *rehearsal) reaches(at *site) bool {
 }
 
 // worth counts new steps first, and then whether the task was a whole success.
-func (r *rehearsal) worth(reached map[*site]scenario) int {
+func (r *rehearsal) worth(reached map[*site]*rehearsal) int {
 	worth := 2 * len(r.newlyReached(reached))
 	if r.trace.State == task.Done && !r.trace.Degraded {
 		worth++
