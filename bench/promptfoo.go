@@ -85,12 +85,16 @@ func promptfooConfig(s scenario, baseURL string) []byte {
 // Its closing summary is read, since a results file would add to its time.
 var promptfooSummary = regexp.MustCompile(`(?s)Results:.*?([\d,]+) passed.*?([\d,]+) errors?`)
 
-func readPromptfoo(_ scenario, p process) (tally, error) {
+func readPromptfoo(s scenario, p process) (tally, error) {
 	const someDidNotPass = 100
 	if p.ExitCode != 0 && p.ExitCode != someDidNotPass {
 		return tally{}, fmt.Errorf("exit code %d", p.ExitCode)
 	}
 	counts := promptfooSummary.FindSubmatch(p.stdout)
+	if counts == nil && p.ExitCode == 0 {
+		// After a large run its logger times out before the summary; exit 0 says that every case passed.
+		return tally{correct: s.cases}, nil
+	}
 	if counts == nil {
 		return tally{}, errors.New("no summary of results")
 	}
