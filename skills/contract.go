@@ -89,6 +89,9 @@ func (c *Contract) CheckOutput(input, value any) (any, *Breach) {
 	return output, c.checkRules(c.outputRules, input, output)
 }
 
+// OutputRules returns the business rules that read the output.
+func (c *Contract) OutputRules() []*expr.Expr { return c.outputRules }
+
 func validate(against *schema.Schema, shape *schema.Shape, value any) *Breach {
 	if against == nil {
 		return nil

@@ -64,12 +64,16 @@ cases:
 		Entry("through a mapping and error_when", `/stock"`, `/stock", error_when: "body.code != 'ok'", reply: {count: "${body.data.n}"}`, ""),
 		Entry("under a rule that echoes the input", "    note: {type: string}\n    count: {type: integer, minimum: 0}\n",
 			"    item: {type: string}\n    count: {type: integer}\nvalidation_rules: {business: ['output.item == input.item']}\n", ""),
-		Entry("from its own case", "auth:", "validation_rules: {business: ['output.count == 42']}\nauth:", "cases: [{input: {item: tea}, expect: {output: {count: 42}}}]"),
+		Entry("under rules that name their values", "auth:", `validation_rules: {business: ['output.count > 40', 'output.note == "ok" && output.count < 42']}`+"\nauth:", ""),
+		Entry("under a rule that reads another input", "auth:", "validation_rules: {business: ['output.note == input.item && output.count > 5']}\nauth:", ""),
+		Entry("under a rule over fields that no schema lists", stockManifest[strings.Index(stockManifest, "output_schema"):strings.Index(stockManifest, "auth:")],
+			"output_schema: {type: object}\nvalidation_rules: {business: ['output.orders > 0 || output.mean == 0', 'output.rows[0].ok']}\n", ""),
+		Entry("from its own case", "auth:", "validation_rules: {business: ['output.count == 6 * 7']}\nauth:", "cases: [{input: {item: tea}, expect: {output: {count: 42}}}]"),
 		Entry("from what the next step reads", stockManifest[strings.Index(stockManifest, "output_schema"):strings.Index(stockManifest, "auth:")], "", ""),
 	)
 
 	It("are never a pass when nothing can be drilled", func() {
-		edit(stockFile, "auth:", "validation_rules: {business: ['output.count == 42']}\nauth:")
+		edit(stockFile, "auth:", "validation_rules: {business: ['output.count == 6 * 7']}\nauth:")
 		got := w.drill()
 		Expect(got).To(exitWith(exitNotMeasured))
 		Expect(got.drills().Undrilled).To(ConsistOf(HaveField("Why", contain("does not hold", "add a stub for get_stock")), HaveField("Why", contain("no run reaches it"))))

@@ -32,7 +32,7 @@ func resultsFor(skill *workflow.Skill, input map[string]any, cases []golden.Case
 			}
 		}
 	}
-	return append(results, echoing(sample(), input), sample(), withNumbers(echoing(sample(), input), 1), withNumbers(echoing(sample(), input), 0))
+	return append(results, echoing(sample(), input), sample(), withNumbers(echoing(sample(), input), 1), obeying(skill, input, sample()), withNumbers(echoing(sample(), input), 0))
 }
 
 // resultsIn finds what a case expects of a skill, or has its stubs say for it.

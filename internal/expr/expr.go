@@ -24,6 +24,7 @@ type Scope func(name string) (value any, ok bool)
 type Expr struct {
 	source   string
 	paths    [][]string
+	literals []any
 	optional func(path []string) bool
 
 	plain     []string    // set when the whole is one path, which needs no program
@@ -53,7 +54,7 @@ func Compile(source string, names []string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Expr{source: source, paths: rewritten.paths, variables: rewritten.variables}
+	e := &Expr{source: source, paths: rewritten.paths, literals: rewritten.literals, variables: rewritten.variables}
 	if rewritten.isPlain {
 		e.plain = e.paths[0]
 		return e, nil
@@ -109,6 +110,9 @@ func (e *Expr) Bool(scope Scope) (bool, error) {
 // Paths returns the longest static paths that the expression selects, tests with has() or reads
 // with .?, once each and in the order written. A list index is its decimal digits.
 func (e *Expr) Paths() [][]string { return e.paths }
+
+// Literals returns the constants in the expression, but for the keys and indexes of its paths.
+func (e *Expr) Literals() []any { return e.literals }
 
 // String returns the source.
 func (e *Expr) String() string { return e.source }

@@ -139,6 +139,10 @@ var _ = Describe("an expression", func() {
 		Entry(nil, "Order{id: 1}", "write a map"),
 	)
 
+	It("lists its constants, but for those in paths", func() {
+		Expect(compile("rows[0]['name'] in ['a', true] || n > -2").Literals()).To(Equal([]any{"a", true, -2.0}))
+	})
+
 	DescribeTable("lists its longest static paths", func(source string, want ...string) {
 		var paths []string
 		for _, path := range compile(source).Paths() {

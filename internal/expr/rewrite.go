@@ -18,6 +18,7 @@ import (
 type rewritten struct {
 	paths      [][]string
 	variables  [][]string
+	literals   []any
 	isPlain    bool // the whole is one path
 	needsLimit bool // it loops or calls functions; operators alone cost no more than they read
 }
@@ -57,6 +58,9 @@ func (r *rewriter) visit(e ast.Expr) {
 		r.visitName(e)
 	case ast.LiteralKind:
 		e.SetKindCase(r.factory.NewLiteral(e.ID(), canonical(e.AsLiteral())))
+		if value, err := toJSON(e.AsLiteral()); err == nil {
+			r.literals = append(r.literals, value)
+		}
 	case ast.SelectKind:
 		r.visit(e.AsSelect().Operand())
 	case ast.CallKind:
