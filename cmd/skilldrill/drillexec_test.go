@@ -66,6 +66,14 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Expect(w.drill("--exec", client, "--fault", "reset", "--route", "POST /orders")).To(exitWith(exitPass))
 		})
 
+		It("warn when a read takes the lost reply, and name the route that tries the write", func() {
+			program := client + " -method GET && " + client + " -key none"
+			got := w.drill("--exec", program, "--fault", "lost_reply")
+			Expect(got).To(exitWith(exitPass))
+			Expect(got.findings("exec:lost_reply")).To(ConsistOf(contain("warn at_most_once", "--route 'POST /orders'")))
+			Expect(w.drill("--exec", program, "--fault", "lost_reply", "--route", "POST /orders")).To(exitWith(exitFail))
+		})
+
 		It("go by the project's stubs, which ignore keys unless they say otherwise", func() {
 			write("stubs.yaml", "routes: [{method: POST, path: /orders, effect: true, replies: [{json: {id: 7}}]}]")
 			got := w.drill("--exec", client+" -tries 2", "--fault", "lost_reply")

@@ -115,11 +115,23 @@ func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault fau
 	o.add(
 		advise(fired(ledger, fault), nowhere, "%s", howToFire(fault)),
 		advise(atMostOnce(ledger), nowhere, "%s", howToSendOnce(ledger)),
+		writeSpared(ledger, fault),
 		advise(retryAfterWaited(ledger), nowhere, "wait as long as Retry-After says, in seconds or as a date, or give up"),
 		advise(retriesBounded(ledger, mostTries), nowhere, "give up after a few tries"),
 		advise(ended.inTime(fault), nowhere, "give each request a timeout, and bound the retries; --timeout allows the program longer"),
 	)
 	return o
+}
+
+// writeSpared warns that a read took the lost reply, so that a pass says nothing of the program's writes.
+func writeSpared(ledger faults.Ledger, fault faults.Fault) *record.Finding {
+	write := slices.IndexFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect })
+	hitWrite := slices.ContainsFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect && e.Fault != "" })
+	if _, loses := fault.Settings.(*faults.LostReply); !loses || fault.Route != "" || write < 0 || hitWrite || ledger.Dropped > 0 || fired(ledger, fault) != nil {
+		return nil
+	}
+	spared := requestOf(ledger.Entries[write])
+	return advise(warns(fails("at_most_once", "only a read lost its reply, so %s was not put to the test", spared)), problem.Position{}, "add --route '%s'", spared)
 }
 
 func howToFire(fault faults.Fault) string {
