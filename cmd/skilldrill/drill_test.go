@@ -66,6 +66,12 @@ steps:
 		Expect(got.drill("restock:tea:timeout:persistent")).To(And(HaveField("Ending", "DONE, degraded"), HaveField("Ledger.Requests", 2+1)))
 	})
 
+	It("say why a skill with no scope is taken for a write", func() {
+		const id = "restock:stock:lost_reply:once"
+		edit(stockFile, "auth: {scope: read_only}\n", "")
+		Expect(w.drill("--id", id).findings(id)).To(ConsistOf(contain("fail at_most_once", "add auth: {scope: read_only}")))
+	})
+
 	Context("on a write that is marked safe_retry", func() {
 		const id = "restock:order:lost_reply:once"
 		BeforeEach(func() { edit(orderFile, "no_auto_retry", "safe_retry") })

@@ -106,6 +106,9 @@ func (r *rehearsal) effectsOnce(p *post) *record.Finding {
 		return advise(warns(found), p.skill.Source, "it was sent again on a person's word; a backend that honours Idempotency-Key would make that safe")
 	case p.program:
 		return advise(found, p.skill.Executor.At, "have the program of %s send an Idempotency-Key, or not repeat a write", p.skill.Name)
+	case p.skill.Manifest.Scope == "" && len(p.skill.Manifest.SideEffects) == 0:
+		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry and has no auth.scope, so it is taken for a write: "+
+			"if it only reads, add auth: {scope: read_only}; if not, set retry_policy: no_auto_retry", p.skill.Name)
 	default:
 		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores Idempotency-Key: set retry_policy: no_auto_retry. "+
 			"If the real backend honours the key, give its stub route idempotency_key: honoured", p.skill.Name)
