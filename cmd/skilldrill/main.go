@@ -25,7 +25,7 @@ type world struct {
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the live heap is small, and each request leaves its body behind
+		debug.SetGCPercent(170) // the live heap is small, so the default collects very often
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once

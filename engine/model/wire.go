@@ -7,8 +7,10 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"slices"
+	"net/http/httptrace"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,6 +37,7 @@ type exchangeKey struct{}
 // wire sits under go-openai. It joins in the tools and settings, marshalled once and as written
 // (go-openai drops a temperature of 0), and keeps the reply and headers that go-openai discards.
 type wire struct {
+	buffers sync.Pool
 	client  *http.Client
 	fixed   []byte
 	secrets [][]byte
@@ -52,7 +55,7 @@ func newWire(fixed []byte, key string) *wire {
 	}
 	// A redirect could take the key to another host.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, fixed: fixed, secrets: spellings(key)}
+	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, fixed: fixed, buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
 }
 
 // spellings are the ways in which a reply may echo the key: JSON encoders differ on what they escape.
@@ -79,12 +82,8 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	if err != nil {
 		return err
 	}
-	// In one piece, since net/http flushes the headers apart from any body that it cannot see the end of.
-	whole := slices.Concat(head[:bytes.LastIndexByte(head, '}')], w.fixed)
-	request.ContentLength = int64(len(whole))
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(whole)), nil }
-	request.Body, _ = request.GetBody()
-
+	request, release := w.withBody(request, head[:bytes.LastIndexByte(head, '}')])
+	defer release()
 	response, err := w.client.Do(request)
 	if err != nil {
 		return err
@@ -104,4 +103,28 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	}
 	*call = exchange{status: response.StatusCode, header: response.Header, body: body}
 	return nil
+}
+
+// withBody joins the body in one piece, since net/http flushes the headers apart from any other kind.
+// release reuses its buffer, but only if the one write of it has ended: a server may answer early.
+func (w *wire) withBody(request *http.Request, head []byte) (ready *http.Request, release func()) {
+	buffer := w.buffers.Get().(*bytes.Buffer)
+	buffer.Reset()
+	buffer.Write(head)
+	buffer.Write(w.fixed)
+	var writing atomic.Int32
+	ready = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+		WroteRequest: func(httptrace.WroteRequestInfo) { writing.Add(-1) },
+	}))
+	ready.ContentLength = int64(buffer.Len())
+	ready.GetBody = func() (io.ReadCloser, error) {
+		writing.Add(1)
+		return io.NopCloser(bytes.NewReader(buffer.Bytes())), nil
+	}
+	ready.Body, _ = ready.GetBody()
+	return ready, func() {
+		if writing.Load() == 0 {
+			w.buffers.Put(buffer)
+		}
+	}
 }

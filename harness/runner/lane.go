@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -44,8 +45,8 @@ func newLane(model record.Model, listings []skills.Listing, options Options, bud
 		if options.Caps != (Caps{}) {
 			l.endpoint.Meter = &meter{budget: budget, prices: model.Prices}
 		}
-		// More workers than the valve lets through, so that those backing off leave no slot idle.
-		l.workers = admission.MaxWindow + access.Limits.Concurrency + admission.MaxWindow/2
+		// A fixed concurrency needs no more workers than that, and so none of them queues at the valve.
+		l.workers = cmp.Or(access.Limits.Concurrency, admission.MaxWindow+admission.MaxWindow/2)
 	}
 	var err error
 	l.asker, err = l.over(listings)
