@@ -8,10 +8,13 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/engine/sandbox/sandboxtest"
 )
 
 func git(args ...string) string {
 	GinkgoHelper()
+	sandboxtest.Require("git")
 	out, err := exec.Command("git", append([]string{"-c", "user.name=Spec", "-c", "user.email=spec@example.com"}, args...)...).CombinedOutput()
 	Expect(err).NotTo(HaveOccurred(), "%s", out)
 	return string(out)
