@@ -118,11 +118,7 @@ func (p *parser) errorWhen(node *document.Node) *expr.Expr {
 	if node == nil {
 		return nil
 	}
-	source := strings.TrimSpace(node.Text)
-	if inner, wrapped := strings.CutPrefix(source, "${"); wrapped {
-		source = strings.TrimSuffix(inner, "}")
-	}
-	condition, err := expr.Compile(source, []string{bodyName, statusName, inputName})
+	condition, err := expr.CompileCondition(node.Text, []string{bodyName, statusName, inputName})
 	if err != nil {
 		p.problems.Addf(node.At, "error_when: %v", err)
 		return nil

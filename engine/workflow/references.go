@@ -78,11 +78,7 @@ func (c *compiler) condition(node *document.Node, step string, before past) *exp
 	if node == nil {
 		return nil
 	}
-	source := strings.TrimSpace(node.Text)
-	if inner, wrapped := strings.CutPrefix(source, "${"); wrapped && !strings.Contains(inner, "${") {
-		source = strings.TrimSuffix(inner, "}")
-	}
-	condition, err := expr.Compile(source, c.names)
+	condition, err := expr.CompileCondition(node.Text, c.names)
 	if err != nil {
 		c.problems.Addf(node.At, "step %s: when: %v", step, err)
 		return nil

@@ -41,11 +41,8 @@ func (l *loader) reply(node *document.Node) reply {
 		}
 	}
 	if source := strings.TrimSpace(written.When); source != "" {
-		if inner, wrapped := strings.CutPrefix(source, "${"); wrapped {
-			source = strings.TrimSuffix(inner, "}")
-		}
 		var err error
-		if r.when, err = expr.Compile(source, requestNames()); err != nil {
+		if r.when, err = expr.CompileCondition(source, requestNames()); err != nil {
 			l.problems.Addf(node.Get("when").At, "when: %v", err)
 		}
 	}

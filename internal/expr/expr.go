@@ -153,3 +153,12 @@ func (a *activation) ResolveName(name string) (any, bool) {
 }
 
 func (*activation) Parent() interpreter.Activation { return nil }
+
+// CompileCondition is Compile for a condition, which may be written bare or inside ${...}.
+func CompileCondition(source string, names []string) (*Expr, error) {
+	source = strings.TrimSpace(source)
+	if inner, wrapped := strings.CutPrefix(source, "${"); wrapped {
+		source = strings.TrimSuffix(inner, "}")
+	}
+	return Compile(source, names)
+}
