@@ -11,7 +11,9 @@ import (
 
 // subschema is one schema object, with its references followed. They may form cycles.
 type subschema struct {
-	shape Shape // itself and all that it brings in
+	shape   Shape // itself and all that it brings in
+	written any
+	pointer string
 
 	types        typeSet
 	defaultValue any
@@ -145,7 +147,7 @@ func (r *shapeReader) read(value any, pointer string) *subschema {
 		return known
 	}
 	keywords, _ := value.(map[string]any)
-	sub := &subschema{types: statedTypes(keywords), sensitive: isMarkedSensitive(keywords)}
+	sub := &subschema{written: value, pointer: pointer, types: statedTypes(keywords), sensitive: isMarkedSensitive(keywords)}
 	sub.defaultValue, sub.hasDefault = keywords["default"]
 	r.byPointer[pointer] = sub
 	object := schemaObject{reader: r, sub: sub, keywords: keywords, pointer: pointer}
