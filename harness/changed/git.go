@@ -1,15 +1,13 @@
 package changed
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/gitcmd"
 )
 
 // snapshot is a repository's files as they were at a ref, in a temporary folder.
@@ -79,14 +77,6 @@ func (s *snapshot) move(path string) string {
 	return filepath.Join(s.dir, "tree", relative)
 }
 
-func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir, command.Env = dir, append(os.Environ(), env...)
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
-	}
-	return strings.TrimSpace(string(out)), nil
+func git(ctx context.Context, dir string, env []string, verb string, args ...string) (string, error) {
+	return gitcmd.Git{Dir: dir, Env: append(os.Environ(), env...)}.Run(ctx, verb, args...)
 }
