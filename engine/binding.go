@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"net/url"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
@@ -48,7 +49,8 @@ func (e *Engine) bind(skill *workflow.Skill) *binding {
 
 func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 	var stub *url.URL
-	if e.Stub != nil && skill.Executor != nil && skill.Executor.Remote() {
+	singledOut := slices.Contains(e.LiveSkills, skill.Name)
+	if e.Stub != nil && !singledOut && skill.Executor != nil && skill.Executor.Remote() {
 		stub = e.Stub(skill.Name)
 	}
 	b := &binding{backend: backendOf(skill, stub), deskName: skill.Name}
@@ -60,7 +62,7 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 		b.plain = composite{engine: e, skill: skill}
 	case skill.Executor == nil:
 		b.plain = refusal(skill.Name + " has no executor")
-	case b.backend.real() && skill.Writes() && !e.Live:
+	case b.backend.real() && skill.Writes() && !e.Live && !singledOut:
 		b.plain = refusal(skill.Name + " has side effects and no stub; stub it, or reach its real backend with --live")
 	default:
 		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}

@@ -27,6 +27,8 @@ type Config struct {
 	Stub func(skill string) *url.URL
 	// Live lets a skill with side effects reach its real backend. Without it, only a stub.
 	Live bool
+	// LiveSkills reach their real backends even so, stub or no stub.
+	LiveSkills []string
 	// Unconfined runs every program outside the sandbox, whatever its scope.
 	Unconfined bool
 	// MCP keeps the servers of MCP skills. Engines may share it, and its owner closes it.

@@ -2,16 +2,9 @@ package golden
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
-
-var caseFileName = regexp.MustCompile(`(?i)^(?:` +
-	`(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)` +
-	`|(?:trigger[-_](?:evals?|eval[-_]set|set|queries|tests)|eval[-_](?:set|queries))\.json` +
-	`|trigger[-_]tests\.ya?ml|test_cases\.json` +
-	`)$`)
 
 func caseExtensions() []string {
 	return []string{".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".csv", ".tsv"}

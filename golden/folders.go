@@ -15,8 +15,8 @@ type skillFolders map[string]string
 func foldersOf(catalogue *skills.Catalogue) skillFolders {
 	folders := skillFolders{}
 	for _, skill := range catalogue.Skills {
-		if skill.Dir != "" {
-			folders[realPath(skill.Dir)] = skill.Name
+		if skill.CaseDir() != "" {
+			folders[realPath(skill.CaseDir())] = skill.Name
 		}
 	}
 	return folders

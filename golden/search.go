@@ -17,8 +17,8 @@ import (
 func Beside(catalogue *skills.Catalogue) (files []string, warnings problem.List) {
 	s := newSearch(catalogue)
 	for _, skill := range catalogue.Skills {
-		if skill.Dir != "" {
-			found, _ := s.walk(skill.Dir, skillRoot, map[string]bool{})
+		if skill.CaseDir() != "" {
+			found, _ := s.walk(skill.CaseDir(), skillRoot, map[string]bool{})
 			s.takeBeside(slices.DeleteFunc(found, func(file foundFile) bool { return file.nested }))
 		}
 	}
@@ -163,10 +163,10 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 		switch {
 		case isEvalsName(name):
 			s.unnamedEvals = append(s.unnamedEvals, file.path)
-		case caseFileName.MatchString(name) && (file.place == skillRoot || file.place == skillCaseFolder):
+		case skills.IsCaseFile(name) && (file.place == skillRoot || file.place == skillCaseFolder):
 			s.take(file.path)
 			count++
-		case caseFileName.MatchString(name), amongCases && hasCaseExtension(name):
+		case skills.IsCaseFile(name), amongCases && hasCaseExtension(name):
 			s.unrecognised = append(s.unrecognised, file.path)
 		}
 	}

@@ -35,6 +35,7 @@ type Request struct {
 	Blame        bool
 	DryRun       bool
 	Live         bool
+	LiveSkills   []string
 	Faults       []faults.Fault // in front of every model
 	Seed         uint64
 }
@@ -89,7 +90,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	}
 	note(plan.setOptions(p, contents.Models, request))
 	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
-	plan.Options.Tasks.Live, run.Live = request.Live, request.Live
+	note(plan.setLive(request, contents.Catalogue.Names()))
 	note(plan.setFaults(request))
 	note(plan.setBaseline(p, request))
 	note(contents.CheckOutput("--save-baseline", request.SaveBaseline))
@@ -133,6 +134,19 @@ func (plan *Plan) setOptions(p *project.Project, models []project.Model, request
 		}
 	}
 	plan.Options = options
+	return problems.Err()
+}
+
+func (plan *Plan) setLive(request Request, known []string) error {
+	names := slices.Compact(slices.Sorted(slices.Values(request.LiveSkills)))
+	plan.Options.Tasks.Live, plan.Options.Tasks.LiveSkills = request.Live, names
+	plan.Run.Live, plan.Run.LiveSkills = request.Live, names
+	var problems problem.List
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			problems.Addf(problem.Position{}, "--live-skill: unknown skill %q%s", name, problem.Suggest(name, known))
+		}
+	}
 	return problems.Err()
 }
 

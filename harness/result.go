@@ -34,6 +34,8 @@ func Assess(run *record.Run) *Result {
 	result.Notes = append(result.Notes, notesOnFaults(run)...)
 	if run.Live {
 		result.Notes = append(result.Notes, "Live: real backends were reached in place of the declared stubs.")
+	} else if len(run.LiveSkills) > 0 {
+		result.Notes = append(result.Notes, "Live: "+phrase.List(run.LiveSkills, 10)+" reached real backends in place of the declared stubs.")
 	}
 	if run.Selection.Changed != nil {
 		result.Notes = append(result.Notes, notesOnChanges(run)...)

@@ -16,10 +16,16 @@ import (
 
 // PlanSmokeTest plans the skill cases of what a task may run: those tagged smoke, or all of a
 // skill's if none is. A nil definition is a task yet to be planned, which may run any skill.
-func PlanSmokeTest(ctx context.Context, p *project.Project, definition *workflow.Workflow, now time.Time) (*Plan, error) {
-	unjudged := *p // with the task's own MCP servers
+func PlanSmokeTest(ctx context.Context, p *project.Project, served *workflow.Library, definition *workflow.Workflow, now time.Time) (*Plan, error) {
+	var released []string
+	for _, skill := range served.Catalogue.Skills {
+		if skill.Kept {
+			released = append(released, skill.Name+"@"+served.Find(skill.Name).Content())
+		}
+	}
+	unjudged := p.Using(released...)
 	unjudged.Baseline = ""
-	plan, err := planProject(ctx, &unjudged, nil, Request{Filter: Filter{Executed: true}}, now)
+	plan, err := planProject(ctx, unjudged, nil, Request{Filter: Filter{Executed: true}}, now)
 	if err != nil {
 		return nil, fmt.Errorf("smoke test: %w", err)
 	}

@@ -10,15 +10,19 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/stage"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // NewEngine returns an engine for real tasks, on the project's first language model if it has one.
-// With stubbed set it reaches the declared stubs, and no real backend with side effects.
-func NewEngine(p *project.Project, stubbed bool) (e *engine.Engine, stop func(), err error) {
+// It runs the versions that are released to the audience. With stubbed set it reaches the declared
+// stubs, and no real backend with side effects.
+func NewEngine(p *project.Project, audience stage.Audience, stubbed bool) (e *engine.Engine, stop func(), err error) {
 	var problems problem.List
-	library, err := p.LoadLibrary()
+	versions, err := p.LoadVersions()
+	problems.Add(problem.Position{}, err)
+	library, err := versions.Serve(versions.Stages, versions.Stages.Canaries(audience))
 	problems.Add(problem.Position{}, err)
 	models, err := p.Models()
 	problems.Add(problem.Position{}, err)
@@ -32,7 +36,7 @@ func NewEngine(p *project.Project, stubbed bool) (e *engine.Engine, stop func(),
 	if config.Live = !stubbed; config.Live {
 		return engine.New(config), func() {}, nil
 	}
-	stubs, err := p.LoadStubs(library.Catalogue)
+	stubs, err := p.LoadStubs(versions.Own.Catalogue)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -47,12 +48,12 @@ func (c *Catalogue) Versions(name string) []*Skill {
 func (c *Catalogue) Add(skill *Skill) error {
 	versions := c.Versions(skill.Name)
 	for _, other := range versions {
-		if compareVersions(other.Version, skill.Version) == 0 || other.Version == "" || skill.Version == "" {
+		if CompareVersions(other.Version, skill.Version) == 0 || other.Version == "" || skill.Version == "" {
 			return problem.New(skill.Source, "the name %s is also taken by %s", skill.Name, other.Source)
 		}
 	}
 	versions = append(versions, skill)
-	slices.SortFunc(versions, func(a, b *Skill) int { return compareVersions(b.Version, a.Version) })
+	slices.SortFunc(versions, func(a, b *Skill) int { return CompareVersions(b.Version, a.Version) })
 	i, found := slices.BinarySearchFunc(c.Skills, skill.Name, func(s *Skill, name string) int { return strings.Compare(s.Name, name) })
 	if !found {
 		c.Skills = slices.Insert(c.Skills, i, nil)
@@ -62,6 +63,21 @@ func (c *Catalogue) Add(skill *Skill) error {
 	}
 	c.Skills[i], c.older[skill.Name] = versions[0], versions[1:]
 	return nil
+}
+
+// With returns a catalogue in which some names have other versions, the preferred one first. None drops the name.
+func (c *Catalogue) With(versions map[string][]*Skill) *Catalogue {
+	other := &Catalogue{Warnings: c.Warnings, older: map[string][]*Skill{}}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(c.Names(), maps.Keys(versions))))) {
+		chosen, replaced := versions[name]
+		if !replaced {
+			chosen = c.Versions(name)
+		}
+		if len(chosen) > 0 {
+			other.Skills, other.older[name] = append(other.Skills, chosen[0]), chosen[1:]
+		}
+	}
+	return other
 }
 
 // Listings returns what routers may know of each skill.

@@ -6,37 +6,72 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-var caseFile = regexp.MustCompile(`(?i)^(?:(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)|test_cases\.json)$`)
+var caseFileName = regexp.MustCompile(`(?i)^(?:` +
+	`(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)` +
+	`|(?:trigger[-_](?:evals?|eval[-_]set|set|queries|tests)|eval[-_](?:set|queries))\.json` +
+	`|trigger[-_]tests\.ya?ml|test_cases\.json` +
+	`)$`)
 
-// FilesDigest identifies the files in a skill's folder, which may hold its prompt or its code.
+// IsCaseFile reports whether a file of this name, beside a skill, holds its cases.
+func IsCaseFile(name string) bool { return caseFileName.MatchString(name) }
+
+// Files lists the files in a skill's folder, which may hold its prompt or its code, relative to it and with slashes.
 // Dot files, caches and its cases are left out, as is what cannot be read: running the skill reports that.
+func (s *Skill) Files() (paths []string) {
+	if s.Dir == "" {
+		return nil
+	}
+	folder, isProject := os.DirFS(s.Dir), s.ownsProject()
+	_ = fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == "." {
+			return nil //nolint:nilerr // see above
+		}
+		clutter := isClutter(path, entry) || isProject && !strings.Contains(path, "/") && !belongsToSkill(entry.Name())
+		if entry.IsDir() && clutter {
+			return fs.SkipDir
+		}
+		if info, err := fs.Stat(folder, path); !clutter && err == nil && info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+func isClutter(path string, entry fs.DirEntry) bool {
+	name := entry.Name()
+	return strings.HasPrefix(name, ".") || name == "__pycache__" || name == "node_modules" || path == "evals" ||
+		!entry.IsDir() && IsCaseFile(name)
+}
+
+// ownsProject holds for a lone SKILL.md at the top of a project, whose neighbours are baselines and reports.
+func (s *Skill) ownsProject() bool {
+	found, _ := fs.Glob(os.DirFS(s.Dir), "skilldrill.y*ml")
+	return s.Manifest == nil && len(found) > 0
+}
+
+func belongsToSkill(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), ".md") || slices.Contains([]string{"scripts", "references", "assets"}, name)
+}
+
+// FilesDigest identifies the skill's Files.
 func (s *Skill) FilesDigest() string {
 	if s.Dir == "" {
 		return ""
 	}
 	hash, folder := sha256.New(), os.DirFS(s.Dir)
-	_ = fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == "." {
-			return nil //nolint:nilerr // see above
-		}
-		clutter := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__pycache__" || entry.Name() == "node_modules" ||
-			!entry.IsDir() && caseFile.MatchString(entry.Name())
-		if entry.IsDir() && clutter {
-			return fs.SkipDir
-		}
-		if info, err := fs.Stat(folder, path); clutter || err != nil || !info.Mode().IsRegular() {
-			return nil //nolint:nilerr // see above
-		}
+	for _, path := range s.Files() {
 		if file, err := folder.Open(path); err == nil {
 			_, _ = io.WriteString(hash, path+"\x00")
 			_, _ = io.Copy(hash, file)
 			_ = file.Close()
 		}
-		return nil
-	})
+	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

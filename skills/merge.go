@@ -17,7 +17,7 @@ func (r *reading) catalogue() *Catalogue {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		namesakes := r.joinFolders(byName[name])
 		slices.SortStableFunc(namesakes, func(a, b definition) int {
-			return cmp.Or(compareVersions(b.Version, a.Version), cmp.Compare(a.format, b.format))
+			return cmp.Or(CompareVersions(b.Version, a.Version), cmp.Compare(a.format, b.format))
 		})
 		versions := r.distinctVersions(r.joinRegistry(namesakes))
 		catalogue.Skills = append(catalogue.Skills, versions[0])
@@ -79,12 +79,12 @@ func (r *reading) joinRegistry(namesakes []definition) []definition {
 			continue
 		}
 		version := entry.Version
-		if !slices.ContainsFunc(namesakes, func(own definition) bool { return isOwn(own) && compareVersions(own.Version, version) == 0 }) {
+		if !slices.ContainsFunc(namesakes, func(own definition) bool { return isOwn(own) && CompareVersions(own.Version, version) == 0 }) {
 			version = namesakes[highest].Version
 			r.warnOfOtherVersion(entry, namesakes[highest])
 		}
 		for i, own := range namesakes {
-			if isOwn(own) && compareVersions(own.Version, version) == 0 { // every copy, so that they stay copies
+			if isOwn(own) && CompareVersions(own.Version, version) == 0 { // every copy, so that they stay copies
 				namesakes[i] = own.filledFrom(entry)
 			}
 		}
@@ -93,7 +93,7 @@ func (r *reading) joinRegistry(namesakes []definition) []definition {
 }
 
 func (r *reading) warnOfOtherVersion(ignored, used definition) {
-	if ignored.Version != "" && used.Version != "" && compareVersions(ignored.Version, used.Version) != 0 {
+	if ignored.Version != "" && used.Version != "" && CompareVersions(ignored.Version, used.Version) != 0 {
 		r.warnings.Addf(ignored.Source, "version %s of %q is ignored: %s says %s", ignored.Version, used.Name, used.Source, used.Version)
 	}
 }
@@ -130,7 +130,7 @@ func (r *reading) distinctVersions(namesakes []definition) []*Skill {
 	var versions []*Skill
 	for _, defined := range namesakes {
 		switch {
-		case len(versions) == 0 || compareVersions(kept.Version, defined.Version) != 0:
+		case len(versions) == 0 || CompareVersions(kept.Version, defined.Version) != 0:
 			if len(versions) > 0 && parseVersion(defined.Version) == nil && !defined.incomplete {
 				r.warnings.Addf(defined.Source, "skill %q has no semantic version here, so the one at %s is used", defined.Name, versions[0].Source)
 			}

@@ -41,4 +41,15 @@ type Skill struct {
 	Dir string
 	// Manifest says how the skill is carried out. It is nil for a skill that can only be routed to.
 	Manifest *Manifest
+	// Kept is set for a released version that was read from its copy. Home is then the folder that it came from.
+	Kept bool
+	Home string
+}
+
+// CaseDir is the folder in which the skill's own cases lie, or "".
+func (s *Skill) CaseDir() string {
+	if s.Kept {
+		return s.Home
+	}
+	return s.Dir
 }

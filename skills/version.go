@@ -15,8 +15,8 @@ func parseVersion(written string) *semver.Version {
 	return version
 }
 
-// compareVersions orders by semantic version. Anything else comes below, and no version is lowest.
-func compareVersions(a, b string) int {
+// CompareVersions orders by semantic version. Anything else comes below, and no version is lowest.
+func CompareVersions(a, b string) int {
 	if a == b {
 		return 0
 	}

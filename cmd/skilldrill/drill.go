@@ -32,6 +32,7 @@ func drillVerb(w *world) *cobra.Command {
 	faultFlag(flags, &request.Faults, "only this `KIND` of fault, with any settings, as in rate_limit:first=2; repeatable")
 	flags.StringSliceVar(&request.Filter.Skills, "skill", nil, "only the drills of this `SKILL` or workflow; repeatable")
 	flags.StringArrayVar(&request.Filter.IDs, "id", nil, "only the drill with this `ID`; repeatable")
+	useFlag(flags, &request.Flags)
 	seedFlag(flags, &request.Seed)
 	flags.BoolVar(&request.Containers, "containers", false, "run the backends in Docker, and also kill, pause and restart them")
 	flags.StringVar(&request.Program.Image, "image", "", "serve the stubs from this `IMAGE`, whose entrypoint is skilldrill")

@@ -62,6 +62,12 @@ func environmentFlag(flags *pflag.FlagSet, to *project.Flags) {
 func liveFlags(flags *pflag.FlagSet, to *harness.Request) {
 	environmentFlag(flags, &to.Flags)
 	flags.BoolVar(&to.Live, "live", false, "reach real backends in place of the declared stubs, even those with side effects")
+	flags.StringSliceVar(&to.LiveSkills, "live-skill", nil, "the same for this `SKILL` alone; repeatable")
+	useFlag(flags, &to.Flags)
+}
+
+func useFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringSliceVar(&to.Use, "use", nil, "take `SKILL@VERSION`, from the project or as released, in place of the usual one; repeatable")
 }
 
 func gateFlags(flags *pflag.FlagSet, to *record.Gates) {

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -21,6 +22,11 @@ type world struct {
 	getenv         func(string) string
 	now            func() time.Time
 	drawing        sync.Mutex // held to write to stderr while trials run
+}
+
+// person names who is at work, for records of who did what.
+func (w *world) person() string {
+	return cmp.Or(w.getenv("GITHUB_ACTOR"), w.getenv("GITLAB_USER_LOGIN"), w.getenv("USER"), w.getenv("USERNAME"), "cli")
 }
 
 func main() {

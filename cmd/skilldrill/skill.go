@@ -14,7 +14,9 @@ func family(name, short string, verbs ...*cobra.Command) *cobra.Command {
 	return command
 }
 
-func skillVerb(w *world) *cobra.Command { return family("skill", "Test skills", skillTestVerb(w)) }
+func skillVerb(w *world) *cobra.Command {
+	return family("skill", "Test and release skills", skillTestVerb(w), skillStatusVerb(w), skillDiffVerb(w), skillPromoteVerb(w), skillRollbackVerb(w), skillWhichVerb(w), skillRetireVerb(w))
+}
 
 func skillTestVerb(w *world) *cobra.Command {
 	request := harness.Request{Filter: harness.Filter{Executed: true}}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/stage"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -24,6 +24,7 @@ type taskStart struct {
 	project.Flags
 	output
 	request              engine.Request
+	audience             stage.Audience
 	approved             []string
 	stubs, smoke, dryRun bool
 }
@@ -53,6 +54,9 @@ Exit codes: 0 DONE, 1 FAILED or REJECTED, 2 bad usage or input, 3 a person is ne
 	flags.StringVar(&s.request.ID, "id", "", "the task's `ID`, from which its idempotency keys are made (default: a new one)")
 	flags.Func("plan", "with no name, `WHO` chooses: router (default) or model", func(text string) error { return s.request.Planner.UnmarshalText([]byte(text)) })
 	flags.StringSliceVar(&s.approved, "approve", nil, "approve this `STEP` once, without being asked; repeatable")
+	flags.StringVar(&s.audience.User, "user", "", "the `ID` of the user that it is for, which places it in or out of each canary")
+	attributeFlag(flags, &s.audience)
+	useFlag(flags, &s.Flags)
 	environmentFlag(flags, &s.Flags)
 	flags.BoolVar(&s.stubs, "stubs", false, "reach the declared stubs, and no real backend with side effects")
 	flags.BoolVar(&s.smoke, "smoke", false, "first run the cases of its skills, and start only if they pass")
@@ -92,13 +96,13 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	if err := p.Connect(ctx); err != nil {
 		return err
 	}
-	tasks, stop, err := harness.NewEngine(p, s.stubs)
+	tasks, stop, err := harness.NewEngine(p, s.audience.WithInput(s.request.Input), s.stubs)
 	if err != nil {
 		return err
 	}
 	defer stop()
 	tasks.Programs = announcedPrograms(w)
-	s.request.Caller, s.request.Seed = cmp.Or(w.getenv("USER"), w.getenv("USERNAME"), "cli"), rand.Uint64()
+	s.request.Caller, s.request.Seed = w.person(), rand.Uint64()
 	definition, err := tasks.Check(s.request)
 	if err != nil {
 		return err
@@ -112,7 +116,7 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	case s.dryRun:
 		return reports.WriteWorkflow(w.stdout, definition, s.styleFor(w))
 	case s.smoke || p.Tasks.SmokeTest:
-		if err := smokeTest(ctx, w, p, definition); err != nil {
+		if err := smokeTest(ctx, w, p, tasks.Library, definition); err != nil {
 			return err
 		}
 	}
@@ -121,8 +125,8 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	return taskExit(running.State(), reports.WriteTask(w.stdout, running.Trace(), s.styleFor(w)))
 }
 
-func smokeTest(ctx context.Context, w *world, p *project.Project, definition *workflow.Workflow) error {
-	plan, err := harness.PlanSmokeTest(ctx, p, definition, w.now())
+func smokeTest(ctx context.Context, w *world, p *project.Project, served *workflow.Library, definition *workflow.Workflow) error {
+	plan, err := harness.PlanSmokeTest(ctx, p, served, definition, w.now())
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ type access struct {
 	variables              []variable
 	read, write, addresses []*expr.Template
 	anyNetwork, anyFile    bool
+	writable               []string // the entries of write that hold no variable
 }
 
 type variable struct {
@@ -44,6 +45,11 @@ type variable struct {
 
 func (p *parser) access(written writtenAccess) access {
 	declared := access{variables: p.variables(written.Env), read: p.texts("read", written.Read), write: p.texts("write", written.Write)}
+	for _, entry := range written.Write {
+		if !strings.Contains(entry.Text, "${") {
+			declared.writable = append(declared.writable, entry.Text)
+		}
+	}
 	if written.Network == nil || written.Network.Kind == document.Bool {
 		p.decode(written.Network, &declared.anyNetwork)
 		return declared

@@ -31,6 +31,18 @@ func (s *Spec) SourcesDigest() string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
+// Sources returns the absolute paths of the code that the executor runs, and of what it declares that it writes.
+// Some of either may not exist.
+func (s *Spec) Sources() (code, written []string) {
+	if !s.IsProgram() {
+		return nil, nil
+	}
+	for _, path := range s.command.access.writable {
+		written = append(written, s.command.path(path))
+	}
+	return s.command.sources(), written
+}
+
 func (c *commandSpec) sources() []string {
 	var paths []string
 	for _, word := range append([]string{c.program, c.pythonFile}, c.args...) {
@@ -50,7 +62,7 @@ func goSources(dir string) []string {
 	root, module := moduleOf(dir)
 	paths := []string{filepath.Join(root, "go.mod"), filepath.Join(root, "go.sum")}
 	context := build.Default
-	context.CgoEnabled = false
+	context.CgoEnabled, context.UseAllFiles = false, true // the same files on every system
 	for folders, i := []string{dir}, 0; i < len(folders); i++ {
 		found, _ := context.ImportDir(folders[i], 0) // a broken package is still described in part
 		for _, name := range slices.Concat(found.GoFiles, found.SFiles) {

@@ -19,39 +19,54 @@ type Library struct {
 	Catalogue *skills.Catalogue
 	policy    Policy
 	bodies    map[*skills.Skill]*body
+	// Unreadable are the mistakes that kept a workflow file from being read whole.
+	Unreadable problem.List
 
 	mu       sync.Mutex
 	skills   map[*skills.Skill]*Skill
 	alone    map[*Skill]*Workflow
 	opening  []string     // the composite skills being compiled, outermost first
 	problems problem.List // found while compiling them
+	pinned   map[string]bool
 }
 
 // Load reads the workflow files at each path, and adds each to the catalogue as a composite skill.
 // Its error is a problem.List of every mistake; the library is never nil.
 func Load(catalogue *skills.Catalogue, policy Policy, paths ...string) (*Library, error) {
-	l := &Library{Catalogue: catalogue, policy: policy, bodies: map[*skills.Skill]*body{}, skills: map[*skills.Skill]*Skill{}, alone: map[*Skill]*Workflow{}}
+	l := newLibrary(catalogue, policy)
 	var seen []string
 	for _, path := range paths {
-		for _, file := range files(path, false, &l.problems) {
+		for _, file := range files(path, false, &l.Unreadable) {
 			if slices.Contains(seen, filepath.Clean(file)) {
 				continue
 			}
 			seen = append(seen, filepath.Clean(file))
-			if skill, written := readFile(file, &l.problems); skill != nil && skill.Name != "" {
-				l.problems.Add(skill.Source, catalogue.Add(skill))
+			if skill, written := readFile(file, &l.Unreadable); skill != nil && skill.Name != "" {
+				l.Unreadable.Add(skill.Source, catalogue.Add(skill))
 				l.bodies[skill] = written
 			}
 		}
 	}
-	for _, name := range catalogue.Names() {
-		for _, version := range catalogue.Versions(name) {
-			if l.bodies[version] != nil || version.Manifest != nil && version.Manifest.Executor != nil {
+	return l, l.compileAll()
+}
+
+func newLibrary(catalogue *skills.Catalogue, policy Policy) *Library {
+	return &Library{
+		Catalogue: catalogue, policy: policy, pinned: map[string]bool{},
+		bodies: map[*skills.Skill]*body{}, skills: map[*skills.Skill]*Skill{}, alone: map[*Skill]*Workflow{},
+	}
+}
+
+// compileAll leaves an older kept version until a step asks for it, since nobody can mend one.
+func (l *Library) compileAll() error {
+	for _, name := range l.Catalogue.Names() {
+		for i, version := range l.Catalogue.Versions(name) {
+			if (i == 0 || !version.Kept) && (l.bodies[version] != nil || version.Manifest != nil && version.Manifest.Executor != nil) {
 				l.open(version)
 			}
 		}
 	}
-	return l, l.problems.Err()
+	return slices.Concat(l.Unreadable, l.problems).Err()
 }
 
 // Find returns the highest version of a skill or workflow, or nil.
@@ -69,7 +84,7 @@ func (l *Library) Workflows() []string {
 	return slices.DeleteFunc(l.Catalogue.Names(), func(name string) bool { return l.Find(name).Inner == nil })
 }
 
-// matching returns the highest version that meets a constraint, or nil.
+// matching returns the preferred version that meets a constraint, or nil.
 func (l *Library) matching(name string, constraint *semver.Constraints) *skills.Skill {
 	for _, skill := range l.Catalogue.Versions(name) {
 		if version, err := semver.NewVersion(skill.Version); constraint == nil || err == nil && constraint.Check(version) {
@@ -85,7 +100,8 @@ func (l *Library) open(source *skills.Skill) *Skill {
 	if skill := l.skills[source]; skill != nil {
 		return skill
 	}
-	skill := &Skill{Skill: source}
+	skill := &Skill{Skill: source, body: l.bodies[source]}
+	skill.content = sync.OnceValue(skill.hashContent)
 	skill.files = sync.OnceValue(func() string { return source.FilesDigest() + skill.Executor.SourcesDigest() })
 	l.skills[source] = skill
 	skill.Contract, skill.Unrunnable = skills.NewContract(source)
@@ -138,6 +154,7 @@ func (l *Library) wrap(skill *Skill) {
 // part opens a skill for use within another. It returns nil, and says why, if that cannot be.
 func (l *Library) part(user, name string, at problem.Position, constraint *semver.Constraints, problems *problem.List) *Skill {
 	source := l.matching(name, constraint)
+	l.pinned[name] = l.pinned[name] || constraint != nil
 	switch {
 	case l.Catalogue.Find(name) == nil:
 		problems.Addf(at, "%s: unknown skill %q%s", user, name, problem.Suggest(name, l.Catalogue.Names()))

@@ -21,6 +21,8 @@ type Skill struct {
 
 	mistakes problem.List // in its executor or steps, which Load has reported
 	files    func() string
+	content  func() string
+	body     *body // of a workflow file
 }
 
 // Runnable returns nil, or why the skill cannot be executed.

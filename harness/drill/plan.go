@@ -3,7 +3,6 @@ package drill
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // Request is what a user asks of the drills.
@@ -127,6 +127,9 @@ func (plan *Plan) selectJobs() (err error) {
 		}
 		plan.jobs = slices.DeleteFunc(plan.jobs, func(j job) bool { return !selected[j.ID] })
 	}
+	if len(filter.IDs)+len(plan.request.Faults) == 0 {
+		run.Drills.Skills = filter.Skills
+	}
 	chosen := []string{filter.String()}
 	if plan.request.Exec.Command == "" {
 		chosen = append(chosen, faultFlags(plan.request.Faults)...)
@@ -142,12 +145,10 @@ func faultFlags(all []faults.Fault) (flags []string) {
 	return flags
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // replay is the command that runs one drill again.
 func (r Request) replay(j job) string {
 	words := []string{"skilldrill", "drill"}
-	for _, flag := range [][2]string{{"--config", r.Config}, {"--env", r.Environment}, {"--image", r.Program.Image}, {"--binary", r.Program.Binary}} {
+	for _, flag := range [][2]string{{"--config", r.Config}, {"--env", r.Environment}, {"--use", strings.Join(r.Use, ",")}, {"--image", r.Program.Image}, {"--binary", r.Program.Binary}} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}
@@ -156,10 +157,5 @@ func (r Request) replay(j job) string {
 		words = append(words, "--containers")
 	}
 	words = append(append(words, j.flags...), "--seed", strconv.FormatUint(r.Seed, 10))
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return phrase.Command(words...)
 }

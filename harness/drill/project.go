@@ -26,6 +26,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	if plan.Warnings = contents.Warnings; err != nil {
 		return err
 	}
+	plan.Run.Drills.Basis = contents.DrillBasis()
 	s := &stage{
 		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
 		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), roles: map[*workflow.Skill]role{},
@@ -120,7 +121,7 @@ func (plan *Plan) addMatrix(ctx context.Context, s *stage, subject *subject, rea
 
 func (plan *Plan) leaveOut(subject *subject, at *site, tried []*rehearsal) {
 	drills := plan.Run.Drills
-	drills.Undrilled = append(drills.Undrilled, record.Undrilled{Workflow: subject.Name, Step: at.path, Why: whyUnreached(at, tried), Source: at.at})
+	drills.Undrilled = append(drills.Undrilled, record.Undrilled{Workflow: subject.Name, Step: at.path, Skill: at.skill.Name, Why: whyUnreached(at, tried), Source: at.at})
 }
 
 // settleJobs drops what needs a container when there is none, and says so of written drills.

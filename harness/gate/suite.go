@@ -25,6 +25,16 @@ func falseTriggerLimit(set *golden.Threshold) limit {
 	return newLimit(compare.FalseTriggers, set, golden.OutOf(1, 10))
 }
 
+// AtLeast holds a tally's good trials to a floor, under the rule for errors.
+func AtLeast(floor *golden.Threshold, tally summary.Tally) (Status, string) {
+	return accuracyLimit(floor).judge(tally), accuracyLimit(floor).describe(tally)
+}
+
+// AtMost holds a tally's bad trials to a ceiling in the same way. Nil is the default for false triggers.
+func AtMost(ceiling *golden.Threshold, tally summary.Tally) (Status, string) {
+	return falseTriggerLimit(ceiling).judge(tally), falseTriggerLimit(ceiling).describe(tally)
+}
+
 func newLimit(measure compare.Measure, set *golden.Threshold, fallback golden.Threshold) limit {
 	if set != nil {
 		return limit{Threshold: *set, measure: measure, chosen: true}

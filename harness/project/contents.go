@@ -69,12 +69,34 @@ func (c *Contents) Run() *record.Run {
 				stored.Definition = record.HashOf([]string{stored.Hash, opened.Digest()})
 			}
 		}
+		if p.Release.Model != "" {
+			stored.Content = c.Find(skill.Name).Content()
+		}
 		run.Skills = append(run.Skills, stored)
 	}
 	for _, model := range c.Models {
 		run.Models = append(run.Models, model.Model)
 	}
 	return run
+}
+
+// DrillBasis is a hash of all that decides the project's drills.
+func (c *Contents) DrillBasis() string {
+	p := c.project
+	basis := []any{p.Tasks.policy(), p.environments[p.Environment], p.Sandbox, p.Drills, c.Stubs.Hash("")}
+	for _, name := range c.Catalogue.Names() {
+		for _, skill := range c.Find(name).Parts() {
+			if !skill.RoutedOnly() {
+				basis = append(basis, skill.Content(), c.Stubs.Hash(skill.Name))
+			}
+		}
+	}
+	for _, one := range slices.Concat(c.Cases, c.Drills) {
+		if one.Task != nil {
+			basis = append(basis, one.Task.Hash)
+		}
+	}
+	return record.HashOf(basis)
 }
 
 // Moved opens the same project, with the same flags, in a copy of its tree.

@@ -30,20 +30,29 @@ func (p *Project) workflowPaths() []string {
 	return existing(p.Dir, "workflows")
 }
 
-// LoadLibrary reads the skills and workflows, and adds the tools that Connect found. The library is never nil; see skills.Load.
+// LoadLibrary returns what runs and drills test: the project's own skills and workflows, with the
+// released versions that a constraint or --use asks for. The library is never nil; see skills.Load.
 func (p *Project) LoadLibrary() (*workflow.Library, error) {
+	tree, unreadable, unsound := p.readLibrary()
+	library, unsound := p.onTrial(tree, unsound)
+	unreadable.Add(problem.Position{}, unsound)
+	return library, unreadable.Err()
+}
+
+// readLibrary reads the project's own files, and adds the tools that Connect found.
+// Its error is of workflows that do not fit their skills, which other versions may mend.
+func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
+	var problems problem.List
 	paths := p.SkillPaths()
 	if len(paths) == 0 && !p.HasServers() {
-		return &workflow.Library{Catalogue: &skills.Catalogue{}}, problem.New(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`",
-			strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
+		problems.Addf(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`", strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
+		return &workflow.Library{Catalogue: &skills.Catalogue{}}, problems, nil
 	}
 	catalogue, err := skills.Load(paths...)
-	var problems problem.List
 	problems.Add(problem.Position{}, err)
 	problems.Add(problem.Position{}, p.servers.AddTools(catalogue))
 	library, mistakes := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
-	problems.Add(problem.Position{}, mistakes)
-	problems = append(problems, p.checkServerNames(library)...)
+	problems = slices.Concat(problems, library.Unreadable, p.checkServerNames(library))
 	for _, name := range p.Neutral {
 		if catalogue.Find(name) == nil {
 			problems.Addf(p.at("neutral_skills", false), "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
@@ -54,7 +63,7 @@ func (p *Project) LoadLibrary() (*workflow.Library, error) {
 	} else if len(problems) == 0 && !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
 		problems.Addf(problem.Position{}, "every skill is hidden from routing")
 	}
-	return library, problems.Err()
+	return library, problems, mistakes
 }
 
 // LoadCases reads the cases that --cases names. Without that flag it reads the project's,

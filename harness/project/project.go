@@ -37,6 +37,7 @@ type Settings struct {
 	Environment   string       `json:"default_environment"`
 	Tasks         Tasks        `json:"tasks"`
 	Drills        Drills       `json:"drills"`
+	Release       Release      `json:"release"`
 	Sandbox       Sandbox      `json:"sandbox"`
 	DefaultModels []string     `json:"default_models"`
 	SystemPrompt  string       `json:"system_prompt"` // a file
@@ -57,6 +58,7 @@ type Flags struct {
 	Config    string
 	BaseURL   string
 	APIKeyEnv string
+	Use       []string // each is SKILL@VERSION
 }
 
 // Project is a project file with flags laid over it, and its paths made relative to the current folder.
@@ -115,6 +117,7 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 	p.check(&problems)
 	p.checkTasks(&problems)
 	p.Drills.check(&problems)
+	p.checkRelease(&problems)
 	return p, problems.Err()
 }
 

@@ -11,17 +11,22 @@ import (
 type Drills struct {
 	Seed uint64 `json:"seed"`
 	// Factor is the share of each timeout and backoff that was really waited.
-	Factor     float64     `json:"factor"`
-	Containers bool        `json:"containers,omitempty"`
-	Exec       string      `json:"exec,omitempty"` // the user's own program, if that was drilled
-	Undrilled  []Undrilled `json:"not_drilled,omitempty"`
-	Notes      []string    `json:"notes,omitempty"`
+	Factor     float64 `json:"factor"`
+	Containers bool    `json:"containers,omitempty"`
+	Exec       string  `json:"exec,omitempty"` // the user's own program, if that was drilled
+	// Basis is a hash of the skills, stubs, cases and settings that the drills were made from.
+	Basis string `json:"basis,omitempty"`
+	// Skills is set when --skill was the only filter.
+	Skills    []string    `json:"skills,omitempty"`
+	Undrilled []Undrilled `json:"not_drilled,omitempty"`
+	Notes     []string    `json:"notes,omitempty"`
 }
 
 // Undrilled is a step that no drill could break.
 type Undrilled struct {
 	Workflow string           `json:"workflow"`
 	Step     string           `json:"step"`
+	Skill    string           `json:"skill,omitempty"`
 	Why      string           `json:"why"` // and what to add
 	Source   problem.Position `json:"source"`
 }

@@ -35,6 +35,9 @@ func HashInputs(run *Run) Inputs {
 	if run.TaskSettings != "" {
 		scoring = append(scoring, run.TaskSettings, run.Live)
 	}
+	if len(run.LiveSkills) > 0 {
+		scoring = append(scoring, run.LiveSkills)
+	}
 	return Inputs{
 		Skills: HashOf(run.Listings()), Cases: HashOf(cases), Models: HashOf(models),
 		Scoring: HashOf(scoring),

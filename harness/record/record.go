@@ -42,6 +42,8 @@ type Header struct {
 	Environment  string `json:"environment,omitempty"`
 	TaskSettings string `json:"task_settings,omitempty"`
 	Live         bool   `json:"live,omitempty"`
+	// LiveSkills reached their real backends in a run that was otherwise stubbed.
+	LiveSkills []string `json:"live_skills,omitempty"`
 	// Drills is set for a run of drills, which has no models.
 	Drills *Drills `json:"drills,omitempty"`
 	// DrillsLeftOut counts the drills among the cases of a golden run.
@@ -80,8 +82,10 @@ type Skill struct {
 	skills.Listing
 	Hash string `json:"hash"`
 	// Definition identifies how the skill is carried out. It is empty for one that can only be routed to.
-	Definition string           `json:"definition,omitempty"`
-	Source     problem.Position `json:"source"`
+	Definition string `json:"definition,omitempty"`
+	// Content identifies all of the skill, files included. It is set in a project that names a release model.
+	Content string           `json:"content,omitempty"`
+	Source  problem.Position `json:"source"`
 }
 
 // Listings returns the catalogue of the run.

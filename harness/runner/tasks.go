@@ -91,7 +91,7 @@ func (l *lane) perform(ctx context.Context, j job, trial *record.Trial) error {
 		}
 	}
 	calls := &trialCalls{job: j, trial: trial, asked: map[string]int{}}
-	performance, seed := j.Task.Perform(l.engine.Live), fnv.New64a()
+	performance, seed := j.Task.Perform(l.engine.Live || slices.Contains(l.engine.LiveSkills, j.Task.Target)), fnv.New64a()
 	seed.Write([]byte(j.ID + strconv.Itoa(j.repeat)))
 	ctx = context.WithValue(ctx, trialKey{}, calls)
 	task := l.engine.Start(ctx, performance.Request(seed.Sum64()))

@@ -1,0 +1,42 @@
+package workflow
+
+import (
+	"maps"
+
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Versions returns every version of a skill or workflow, the one that Find gives first.
+func (l *Library) Versions(name string) (versions []*Skill) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, version := range l.Catalogue.Versions(name) {
+		versions = append(versions, l.open(version))
+	}
+	return versions
+}
+
+// Pinned reports whether some step constrains the version of a skill.
+func (l *Library) Pinned(name string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.pinned[name]
+}
+
+// With compiles the library anew with other versions, from any library, under some names. A step takes the
+// first that meets its constraint, and no version at all drops the name. The result is never nil.
+func (l *Library) With(versions map[string][]*Skill) (*Library, error) {
+	sources, bodies := map[string][]*skills.Skill{}, maps.Clone(l.bodies)
+	if bodies == nil {
+		bodies = map[*skills.Skill]*body{}
+	}
+	for name, chosen := range versions {
+		sources[name] = nil
+		for _, skill := range chosen {
+			sources[name], bodies[skill.Skill] = append(sources[name], skill.Skill), skill.body
+		}
+	}
+	other := newLibrary(l.Catalogue.With(sources), l.policy)
+	other.bodies = bodies
+	return other, other.compileAll()
+}

@@ -1,0 +1,74 @@
+package kept
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/workflow"
+)
+
+// setUp gives a kept program a place to run in. Its own files are the kept ones; whatever else its
+// relative paths may reach, such as data, output folders and installed packages, links to the project's.
+func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflow.Skill, error) {
+	copied, _ := filepath.Abs(filepath.Join(s.Path(key), filesName))
+	home, _ := filepath.Abs(filepath.Join(s.Project, described.Root))
+	place := filepath.Join(s.Scratch, relative(s.Dir, s.Path(key)))
+	skill, err := described.load(place, key)
+	if err != nil {
+		if err := copyTree(copied, place); err != nil {
+			return nil, err
+		}
+		if skill, err = described.load(place, key); err != nil {
+			return nil, errors.Join(err, os.RemoveAll(place))
+		}
+	}
+	linked := []string{filepath.Join(described.Anchor, ".venv"), filepath.Join(described.Anchor, "node_modules")}
+	for dir := filepath.FromSlash(described.Anchor); dir != "."; {
+		dir = filepath.Dir(dir)
+		linked = append(linked, neighbours(home, copied, dir, described.Anchor)...)
+	}
+	_, written := stored.Executor.Sources()
+	for _, path := range written {
+		if within := relative(copied, path); filepath.IsLocal(within) {
+			linked = append(linked, within)
+			if _, err := os.Stat(filepath.Join(home, within)); err != nil && filepath.Ext(within) == "" {
+				_ = os.MkdirAll(filepath.Join(home, within), 0o777) // running it reports what cannot be written
+			}
+		}
+	}
+	for _, path := range linked {
+		if _, err := os.Stat(filepath.Join(home, path)); err == nil {
+			_ = os.MkdirAll(filepath.Dir(filepath.Join(place, path)), 0o755)
+			_ = os.Symlink(filepath.Join(home, path), filepath.Join(place, path)) // it may be there from last time
+		}
+	}
+	return skill, nil
+}
+
+// neighbours lists what the project has in a folder, and the copy has not. Go code is all in the copy.
+func neighbours(home, copied, dir, anchor string) (paths []string) {
+	entries, _ := os.ReadDir(filepath.Join(home, dir))
+	for _, entry := range entries {
+		path, name := filepath.Join(dir, entry.Name()), entry.Name()
+		switch _, err := os.Stat(filepath.Join(copied, path)); {
+		case strings.HasSuffix(name, ".go"), strings.HasPrefix(name, "go."), strings.HasPrefix(name, ".") && name != ".venv":
+		case err != nil:
+			paths = append(paths, path)
+		case entry.IsDir() && !holds(path, filepath.FromSlash(anchor)):
+			paths = append(paths, neighbours(home, copied, path, anchor)...)
+		}
+	}
+	return paths
+}
+
+func copyTree(from, to string) error {
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return CopyFile(path, filepath.Join(to, relative(from, path)))
+	})
+}

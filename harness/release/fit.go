@@ -1,0 +1,94 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/breaking"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// checkFit holds the promotions against what real tasks will run beside them, which may not be what the project's files hold.
+func checkFit(p *project.Project, versions *project.Versions, after *stage.File, promotions []*Promotion) (checks []Check, err error) {
+	for _, m := range promotions {
+		versions.Offer(m.skill)
+	}
+	before, _ := unrunnable(versions, versions.Stages) // a damaged copy matters only if it is still needed
+	broken, err := unrunnable(versions, after)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(broken)) {
+		if before[name] == "" || slices.ContainsFunc(promotions, func(m *Promotion) bool { return m.Name == name }) {
+			checks = append(checks, failed("workflows", command(p, "skill promote", "--to", "live", "NAME", "NAME..."),
+				"%s could not run on the released versions: %s; pin the step to a version that fits, or promote what belongs together", name, broken[name]))
+		}
+	}
+	served, _ := versions.Serve(after, after.Names())
+	for _, m := range promotions {
+		if m.needsEvidence() {
+			m.checkVersion(versions, served)
+		}
+	}
+	return checks, nil
+}
+
+// unrunnable gives a reason for each workflow that real tasks could not run, in or out of the canaries.
+func unrunnable(versions *project.Versions, stages *stage.File) (map[string]string, error) {
+	broken := map[string]string{}
+	audiences := [][]string{nil}
+	if canaries := slices.DeleteFunc(stages.Names(), func(name string) bool { return stages.Skills[name].Canary == nil }); len(canaries) > 0 {
+		audiences = append(audiences, canaries)
+		for name := range slices.Values(canaries) { // each canary picks its users apart from the others
+			if len(canaries) > 1 && !versions.IsRoutedOnly(name) {
+				audiences = append(audiences, []string{name})
+			}
+		}
+	}
+	for _, canaries := range audiences {
+		library, err := versions.Serve(stages, canaries)
+		if library == versions.Own {
+			err = nil // nothing is released, and its mistakes are those found below
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range library.Catalogue.Names() {
+			if skill := library.Find(name); skill.IsComposite() && skill.Runnable() != nil {
+				first, _, _ := strings.Cut(skill.Runnable().Error(), "\n")
+				broken[name] = cmp.Or(broken[name], first)
+			}
+		}
+	}
+	return broken, nil
+}
+
+func (m *Promotion) checkVersion(versions *project.Versions, served *workflow.Library) {
+	const name = "version"
+	staged := versions.Stages.Skills[m.Name]
+	if staged.IsLive() {
+		if live, err := versions.Open(staged.Live.Key); err == nil {
+			m.Change = new(breaking.Between(live, served.Find(m.Name), served))
+		}
+	}
+	reused := slices.ContainsFunc(staged.All(), func(one stage.Staged) bool {
+		return m.Version != "" && skills.CompareVersions(one.Version, m.Version) == 0 && one.Content != m.Content
+	})
+	switch change := m.Change; {
+	case change != nil && !change.Enough && m.From == stage.Trial:
+		m.Checks = append(m.Checks, failed(name, "", "the change since %s needs a %s bump; make its version %s or higher, and run again", change.From, change.Needs, change.Version))
+	case reused:
+		m.Checks = append(m.Checks, failed(name, "", "%s has been released with other content; raise its version, and run again", m.Version))
+	case change != nil && m.From == stage.Trial && m.Version != "":
+		m.Checks = append(m.Checks, passed(name, "%s is enough for a %s change since %s", m.Version, change.Needs, change.From))
+	}
+	for i := 0; m.Change != nil && i < len(m.Change.Breaks); i++ {
+		broke := m.Change.Breaks[i]
+		m.Checks = append(m.Checks, failed("workflows", "", "it breaks %s: %s; pin the step to the version that it is written for", broke.Workflow, broke.Why))
+	}
+}
