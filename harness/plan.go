@@ -56,7 +56,7 @@ type Plan struct {
 func NewPlan(ctx context.Context, request Request, getenv func(string) string, now time.Time) (*Plan, error) {
 	p, mistakes := project.Open(request.Flags, getenv)
 	// Beside mistakes in the project file, a server's tools would be missing, and every use of them one more complaint.
-	if p == nil || mistakes != nil && p.HasServers() {
+	if p == nil || mistakes != nil && (p.HasServers() || p.HasSharedSkills()) {
 		return &Plan{}, mistakes
 	}
 	if err := p.Connect(ctx); err != nil {

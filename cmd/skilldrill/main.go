@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -13,6 +14,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/reports"
 )
 
 // world is all that a verb may touch besides files.
@@ -53,5 +57,6 @@ Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 
 	root.SetOut(w.stdout)
 	root.SetErr(w.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
+	ctx = project.WithNotices(ctx, func(line string) { fmt.Fprintln(w.stderr, reports.Plain(line)) })
 	return exitCode(ctx, root.ExecuteContext(ctx), w)
 }

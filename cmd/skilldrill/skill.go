@@ -15,7 +15,7 @@ func family(name, short string, verbs ...*cobra.Command) *cobra.Command {
 }
 
 func skillVerb(w *world) *cobra.Command {
-	return family("skill", "Test and release skills", skillTestVerb(w), skillStatusVerb(w), skillDiffVerb(w), skillPromoteVerb(w), skillRollbackVerb(w), skillWhichVerb(w), skillRetireVerb(w))
+	return family("skill", "Test and release skills", skillTestVerb(w), skillUpdateVerb(w), skillStatusVerb(w), skillDiffVerb(w), skillPromoteVerb(w), skillRollbackVerb(w), skillWhichVerb(w), skillRetireVerb(w))
 }
 
 func skillTestVerb(w *world) *cobra.Command {

@@ -30,6 +30,10 @@ func Narrow(ctx context.Context, run *record.Run, p *project.Project, ref string
 	// What cannot be read at the ref counts as new, which only widens the run.
 	before := &record.Run{}
 	if old, _ := p.Moved(tree.move); old != nil {
+		if old.OpenSharedBeside(ctx, p) != nil { // a skill that is gone since would go unnoticed
+			run.Selection.Changed = &record.Changed{Ref: ref, Everything: "the shared skills, which cannot be read as they were"}
+			return ctx.Err()
+		}
 		contents, _ := old.Load()
 		before = contents.Run()
 		forgetLive(before, contents.Library)

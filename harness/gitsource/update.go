@@ -98,7 +98,7 @@ func (s Shared) move(ctx context.Context, source Source, old string, fresh *lock
 	var before map[string]string
 	if old != "" {
 		if path, move.Uncompared = s.open(ctx, source, old); move.Uncompared != nil {
-			return move, nil
+			return move, nil //nolint:nilerr // a pin must be able to leave a commit that is gone
 		}
 		before, _ = skillsAt(path) // a skill that was broken counts as added or changed
 	}

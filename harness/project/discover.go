@@ -43,7 +43,8 @@ func (p *Project) LoadLibrary() (*workflow.Library, error) {
 // Its error is of workflows that do not fit their skills, which other versions may mend.
 func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
 	var problems problem.List
-	paths := p.SkillPaths()
+	problems.Add(problem.Position{}, p.checkSharedOpen())
+	paths := slices.Concat(p.SkillPaths(), p.sharedPaths)
 	if len(paths) == 0 && !p.HasServers() {
 		problems.Addf(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`", strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
 		return &workflow.Library{Catalogue: &skills.Catalogue{}}, problems, nil

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/harness/gitsource"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -50,6 +51,8 @@ type Settings struct {
 	Cache         string       `json:"cache"`
 	MaxCalls      *int         `json:"max_calls"`
 	MaxCost       *float64     `json:"max_cost"`
+
+	SharedSkills []gitsource.Source `json:"shared_skills"`
 }
 
 // Flags override the project file. Their paths are relative to the current folder.
@@ -74,6 +77,7 @@ type Project struct {
 	entries      map[string]modelEntry
 	environments map[string]map[string]string
 	servers      *executor.MCPServers
+	sharedPaths  []string // set by Connect
 }
 
 // Duration is a positive time, such as 30s, 2m or a number of seconds.
@@ -117,6 +121,7 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 	p.check(&problems)
 	p.checkTasks(&problems)
 	p.Drills.check(&problems)
+	problems = append(problems, gitsource.Check(p.SharedSkills)...)
 	p.checkRelease(&problems)
 	return p, problems.Err()
 }

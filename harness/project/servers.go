@@ -8,14 +8,17 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// UnlistedError means that an MCP server's tools are unknown, so that nothing can be measured.
+// UnlistedError means that an MCP server's tools, or a remote's shared skills, are unknown, so that nothing can be measured.
 type UnlistedError struct{ error }
 
 func (e UnlistedError) Unwrap() error { return e.error }
 
-// Connect starts the project's MCP servers and lists their tools, for LoadLibrary to add.
+// Connect fetches the shared skills, and starts the project's MCP servers and lists their tools, for LoadLibrary to add.
 // Close must follow, whatever the error.
 func (p *Project) Connect(ctx context.Context) error {
+	if err := p.openShared(ctx); err != nil {
+		return err
+	}
 	config := p.EngineConfig(nil)
 	if err := p.servers.List(ctx, executor.Environment{Vars: config.Vars, Secret: config.Secret, Unconfined: config.Unconfined}); err != nil {
 		return UnlistedError{err}
