@@ -87,11 +87,17 @@ func (l *Library) Workflows() []string {
 // matching returns the preferred version that meets a constraint, or nil.
 func (l *Library) matching(name string, constraint *semver.Constraints) *skills.Skill {
 	for _, skill := range l.Catalogue.Versions(name) {
-		if version, err := semver.NewVersion(skill.Version); constraint == nil || err == nil && constraint.Check(version) {
+		if Meets(skill.Version, constraint) {
 			return skill
 		}
 	}
 	return nil
+}
+
+// Meets reports whether a version meets a constraint, which may be nil.
+func Meets(written string, constraint *semver.Constraints) bool {
+	version, err := semver.NewVersion(written)
+	return constraint == nil || err == nil && constraint.Check(version)
 }
 
 // open compiles a skill once. Mistakes in its executor or steps go to l.problems; those that

@@ -39,7 +39,8 @@ func (c *compiler) skillStep(i int, written *writtenStep, before past, inGroup b
 		c.problems.Addf(at, "step %s: unknown skill %q%s", written.ID, name, problem.Suggest(name, c.offered))
 		return
 	}
-	skill := c.library.part("step "+written.ID, name, at, c.constraint(written), &c.problems)
+	c.Steps[i].Version = c.constraint(written)
+	skill := c.library.part("step "+written.ID, name, at, c.Steps[i].Version, &c.problems)
 	if skill == nil || skill.Manifest == nil {
 		return
 	}

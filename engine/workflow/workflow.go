@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -42,11 +44,12 @@ func (w *Workflow) Paths() []string {
 
 // Step is what a driver needs of a node, beyond what the reducer does.
 type Step struct {
-	At     problem.Position
-	Skill  *Skill
-	When   *expr.Expr
-	Inputs *expr.Template // nil passes the task's input on
-	Locks  []string
+	At      problem.Position
+	Skill   *Skill
+	Version *semver.Constraints // nil takes any
+	When    *expr.Expr
+	Inputs  *expr.Template // nil passes the task's input on
+	Locks   []string
 	// Placeholder stands for the step's data when the task goes on without it.
 	Placeholder any
 

@@ -89,6 +89,6 @@ func (m *Promotion) checkVersion(versions *project.Versions, served *workflow.Li
 	}
 	for i := 0; m.Change != nil && i < len(m.Change.Breaks); i++ {
 		broke := m.Change.Breaks[i]
-		m.Checks = append(m.Checks, failed("workflows", "", "it breaks %s: %s; pin the step to the version that it is written for", broke.Workflow, broke.Why))
+		m.Checks = append(m.Checks, failed("workflows", "", "it breaks %s: %s; give the step a version constraint: below this version to stay, or from it once the step is adapted", broke.Workflow, broke.Why))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stage"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // about checks what the proof shows of one version, and fills in its evidence.
@@ -50,7 +51,7 @@ func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 	switch {
 	case group.Planned() >= least:
 	case group.Cases == 0 || f.model.Definition.Builtin():
-		return failed(name, f.rerun(), "it needs %d trials and has %d; add cases with `expect: %s`", least, group.Planned(), m.Name)
+		return failed(name, f.rerun(), "it needs %s and has %d; add cases with `expect: %s`", phrase.Plural(least, "trial"), group.Planned(), m.Name)
 	default:
 		repeat := strconv.Itoa((least + group.Cases - 1) / group.Cases)
 		return failed(name, f.rerun("--repeat", repeat), "it needs %d trials and has %d; add cases with `expect: %s`, or repeat them", least, group.Planned(), m.Name)
