@@ -9,13 +9,17 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// Composites returns every version of every workflow, and of every skill whose executor is one.
+// Composites returns every version of every workflow, and of every skill whose executor is one, but
+// for the older kept versions that nothing has asked for.
 func (l *Library) Composites() []*Skill {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var found []*Skill
 	for _, name := range l.Catalogue.Names() {
-		for _, version := range l.Catalogue.Versions(name) {
+		for i, version := range l.Catalogue.Versions(name) {
+			if i > 0 && version.Kept && l.skills[version] == nil {
+				continue
+			}
 			if skill := l.open(version); skill.Inner != nil {
 				found = append(found, skill)
 			}
@@ -45,15 +49,11 @@ type Mistake struct {
 // MistakesSince returns the mistakes that each composite skill has, and would not have with before in the
 // place of after. Those that it only inherits from a workflow within it are left out.
 func (l *Library) MistakesSince(before, after *Skill) map[*Skill][]Mistake {
-	earlier := &Library{Catalogue: &skills.Catalogue{}, policy: l.policy, bodies: l.bodies, skills: map[*skills.Skill]*Skill{before.Skill: before}}
-	_ = earlier.Catalogue.Add(before.Skill) // nothing clashes in an empty catalogue
-	for _, name := range l.Catalogue.Names() {
-		for _, version := range l.Catalogue.Versions(name) {
-			if name != after.Name || version.Version != after.Version {
-				_ = earlier.Catalogue.Add(version) // only before's own version can clash
-			}
-		}
-	}
+	versions := slices.DeleteFunc(l.Catalogue.Versions(after.Name), func(version *skills.Skill) bool {
+		return version.Version == after.Version || version.Version == before.Version
+	})
+	earlier := newLibrary(l.Catalogue.With(map[string][]*skills.Skill{after.Name: slices.Insert(versions, 0, before.Skill)}), l.policy)
+	earlier.bodies, earlier.skills[before.Skill] = l.bodies, before
 	found := map[*Skill][]Mistake{}
 	for _, skill := range l.Composites() {
 		if skill.Name == after.Name {

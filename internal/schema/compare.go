@@ -92,6 +92,7 @@ func (c *comparison) note(at place, breaking bool, format string, args ...any) *
 func (c *comparison) tighter(at place, format string, args ...any) {
 	c.note(at, c.input, format, args...)
 }
+
 func (c *comparison) looser(at place, format string, args ...any) {
 	c.note(at, !c.input, format, args...)
 }

@@ -50,7 +50,7 @@ func (s Shape) defaultOf(name string) string {
 
 func (c *comparison) fields(at place, was, now Shape) {
 	var names []string
-	for _, sub := range slices.Concat(was.certain, now.certain) {
+	for _, sub := range slices.Concat(was.possible, now.possible) {
 		names = slices.Concat(names, sub.fields, sub.required)
 	}
 	slices.Sort(names)
@@ -73,7 +73,7 @@ func (c *comparison) inputField(at place, name string, was, now Shape) {
 	oldDefault, newDefault := was.defaultOf(name), now.defaultOf(name)
 	wasNeeded, needed := was.requires(name) && oldDefault == "", now.requires(name) && newDefault == ""
 	switch {
-	case old == kept && current != kept:
+	case current != kept && (old == kept || was.takesNullAsAbsent(name) && !now.takesNullAsAbsent(name)):
 		c.note(at, true, "was removed")
 	case old == dropped && current == refused:
 		c.note(at, true, "is now refused")
@@ -88,7 +88,7 @@ func (c *comparison) inputField(at place, name string, was, now Shape) {
 	switch {
 	case needed && !wasNeeded:
 		c.note(at, true, "is now required").WhenAbsent = true
-	case current != kept:
+	case current != kept && newDefault == "":
 	case oldDefault != "" && newDefault == "":
 		c.note(at, true, "no longer defaults to %s", oldDefault).WhenAbsent = true
 	case oldDefault != "" && oldDefault != newDefault:
@@ -100,14 +100,24 @@ func (c *comparison) inputField(at place, name string, was, now Shape) {
 	case old == kept && oldDefault != newDefault:
 		c.note(at, false, "now defaults to %s", newDefault)
 	}
-	if !needed && was.takesNullAsAbsent(name) && now.requires(name) && now.field(name).types()&nullType == 0 {
-		c.note(at, true, "is now required, so null no longer stands for its default")
+	if !needed && current == kept && was.takesNullAsAbsent(name) && !now.takesNullAsAbsent(name) {
+		c.keptNull(at, now, now.field(name))
+	}
+}
+
+// keptNull judges a field whose null used to be taken for absent, and now stays.
+func (c *comparison) keptNull(at place, object, field Shape) {
+	switch {
+	case field.types()&nullType == 0:
+		c.note(at, true, "no longer takes null for absent")
+	case len(c.after.opaque(object))+len(c.after.opaque(field)) > 0:
+		c.note(at, true, "now keeps a null, which cannot be proved valid")
 	}
 }
 
 // defaultFits reports whether filling in a field's default leaves a valid object valid.
 func (c *comparison) defaultFits(name string, object Shape) bool {
-	if len(c.after.opaque(object)) > 0 {
+	if _, listed := object.listed(); listed || len(c.after.opaque(object)) > 0 || object.stanceOn(name) == refused {
 		return false
 	}
 	field := object.field(name)
@@ -130,7 +140,7 @@ func (c *comparison) defaultFits(name string, object Shape) bool {
 func (c *comparison) outputField(at place, name string, was, now Shape) {
 	old, current := was.stanceOn(name), now.stanceOn(name)
 	switch {
-	case old == kept && current != kept:
+	case old == kept && current != kept, old == refused && current != kept && was.requires(name) && !now.requires(name):
 		c.note(at, true, "was removed")
 	case old == refused && current == kept:
 		c.note(at, true, "was added, where the schema promised no other fields")

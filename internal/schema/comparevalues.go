@@ -73,9 +73,12 @@ type limit struct {
 // limits compares the keywords that constrain the types that both shapes allow.
 func (c *comparison) limits(at place, was, now Shape, shared typeSet) {
 	for _, l := range []limit{
-		{"minimum", "exclusiveMinimum", numberType, 1}, {"maximum", "exclusiveMaximum", numberType, -1},
-		{"minLength", "", stringType, 1}, {"maxLength", "", stringType, -1},
-		{"minItems", "", arrayType, 1}, {"maxItems", "", arrayType, -1},
+		{"minimum", "exclusiveMinimum", numberType, 1},
+		{"maximum", "exclusiveMaximum", numberType, -1},
+		{"minLength", "", stringType, 1},
+		{"maxLength", "", stringType, -1},
+		{"minItems", "", arrayType, 1},
+		{"maxItems", "", arrayType, -1},
 	} {
 		old, current := l.tightest(was), l.tightest(now)
 		if order := l.order(current, old); order != 0 && shared&l.of != 0 {
