@@ -19,6 +19,7 @@ type Library struct {
 	Catalogue *skills.Catalogue
 	policy    Policy
 	bodies    map[*skills.Skill]*body
+	withdrawn map[string]bool // the names that With left with no version
 	// Unreadable are the mistakes that kept a workflow file from being read whole.
 	Unreadable problem.List
 
@@ -162,6 +163,8 @@ func (l *Library) part(user, name string, at problem.Position, constraint *semve
 	source := l.matching(name, constraint)
 	l.pinned[name] = l.pinned[name] || constraint != nil
 	switch {
+	case l.withdrawn[name]:
+		problems.Addf(at, "%s: no version of %s is released", user, name)
 	case l.Catalogue.Find(name) == nil:
 		problems.Addf(at, "%s: unknown skill %q%s", user, name, problem.Suggest(name, l.Catalogue.Names()))
 	case source == nil:

@@ -81,11 +81,12 @@ func (c *compiler) fallback(i int, written *writtenStep, before past, inGroup bo
 	}
 }
 
-// withVersionMet puts a step's fallback in its place when no version of its skill meets the constraint.
+// withVersionMet puts a step's fallback in its place when no version of its skill meets the constraint, or is released.
 func (c *compiler) withVersionMet(written *writtenStep) *writtenStep {
 	fallback, constraint := fallbackOf(written), c.constraint(written)
 	name := written.Skill.Text
-	if fallback == nil || fallback.Get("skill") == nil || constraint == nil || c.library.Catalogue.Find(name) == nil || c.library.matching(name, constraint) != nil {
+	unmet := constraint != nil && c.library.Catalogue.Find(name) != nil && c.library.matching(name, constraint) == nil
+	if fallback == nil || fallback.Get("skill") == nil || !unmet && !c.library.withdrawn[name] {
 		return written
 	}
 	replacement := &writtenStep{}
@@ -94,6 +95,10 @@ func (c *compiler) withVersionMet(written *writtenStep) *writtenStep {
 	replacement.Requires = append(replacement.Requires, written.Requires...)
 	replacement.Placeholder = cmp.Or(replacement.Placeholder, written.Placeholder)
 	replacement = c.withVersionMet(replacement)
-	replacement.standsIn = "ran " + replacement.Skill.Text + ", because no version of " + name + " meets " + constraint.String()
+	lack := "is released"
+	if unmet {
+		lack = "meets " + constraint.String()
+	}
+	replacement.standsIn = "ran " + replacement.Skill.Text + ", because no version of " + name + " " + lack
 	return replacement
 }

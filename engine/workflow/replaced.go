@@ -53,7 +53,7 @@ func (l *Library) MistakesSince(before, after *Skill) map[*Skill][]Mistake {
 		return version.Version == after.Version || version.Version == before.Version
 	})
 	earlier := newLibrary(l.Catalogue.With(map[string][]*skills.Skill{after.Name: slices.Insert(versions, 0, before.Skill)}), l.policy)
-	earlier.bodies, earlier.skills[before.Skill] = l.bodies, before
+	earlier.bodies, earlier.withdrawn, earlier.skills[before.Skill] = l.bodies, l.withdrawn, before
 	found := map[*Skill][]Mistake{}
 	for _, skill := range l.Composites() {
 		if skill.Name == after.Name {

@@ -30,13 +30,14 @@ func (l *Library) With(versions map[string][]*Skill) (*Library, error) {
 	if bodies == nil {
 		bodies = map[*skills.Skill]*body{}
 	}
+	withdrawn := map[string]bool{}
 	for name, chosen := range versions {
-		sources[name] = nil
+		sources[name], withdrawn[name] = nil, len(chosen) == 0
 		for _, skill := range chosen {
 			sources[name], bodies[skill.Skill] = append(sources[name], skill.Skill), skill.body
 		}
 	}
 	other := newLibrary(l.Catalogue.With(sources), l.policy)
-	other.bodies = bodies
+	other.bodies, other.withdrawn = bodies, withdrawn
 	return other, other.compileAll()
 }
