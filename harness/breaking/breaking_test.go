@@ -103,6 +103,16 @@ var _ = Describe("a report", func() {
 		Expect(broken(between(find, next, steps))).To(Equal("w/free w/pinned"))
 	})
 
+	It("spares a step that was written for the new version, unless it does not load", func() {
+		next := edited("1.2.3", "2.0.0", "default: 5", "default: 6", "total: {type: integer}", "total: {type: number}")
+		withStep := func(step string) string {
+			return broken(between(find, next, flow("w", step, `output: "${s.output.data.total}"`)))
+		}
+		Expect(withStep("{id: s, skill: find, version: ^2}")).To(BeEmpty())
+		Expect(withStep("{id: s, skill: find, version: '>=1'}")).To(Equal("w/s w/output"))
+		Expect(withStep("{id: s, skill: find, version: ^2, inputs: {typo: 1}}")).To(Equal("w/s"))
+	})
+
 	It("follows a result through a workflow and a manifest to those who read it", func() {
 		wrapper := "- {name: wrap, description: d, executor: {workflow: inner}}\n"
 		report := between(find, edited("total: {type: integer}", "total: {type: number}")+wrapper, flow("inner", "{id: s, skill: find}"),

@@ -21,6 +21,7 @@ type effect struct {
 
 // search follows a change outwards, through the workflows that run the skill.
 type search struct {
+	before   *workflow.Skill
 	after    *workflow.Skill
 	change   effect
 	mistakes map[*workflow.Skill][]workflow.Mistake
@@ -29,7 +30,7 @@ type search struct {
 }
 
 func breaks(library *workflow.Library, before, after *workflow.Skill, change effect) []Break {
-	s := &search{after: after, change: change, mistakes: library.MistakesSince(before, after), effects: map[*workflow.Skill]effect{}}
+	s := &search{before: before, after: after, change: change, mistakes: library.MistakesSince(before, after), effects: map[*workflow.Skill]effect{}}
 	for _, composite := range library.Composites() {
 		s.effectOn(composite)
 	}
@@ -64,6 +65,14 @@ func (s *search) effectOn(skill *workflow.Skill) effect {
 	return v.result
 }
 
+// affected returns a step's skill, or nil if its constraint shuts out the earlier version: it was written for the new one.
+func (s *search) affected(step workflow.Step) *workflow.Skill {
+	if step.Skill != nil && step.Skill.Name == s.after.Name && !workflow.Meets(s.before.Version, step.Version) {
+		return nil
+	}
+	return step.Skill
+}
+
 // visit finds the breaks of one workflow.
 type visit struct {
 	*search
@@ -93,7 +102,7 @@ func (v *visit) note(step string, at problem.Position, reasons []string) {
 func (v *visit) steps() {
 	flow := v.skill.Inner
 	for i, step := range flow.Steps {
-		id, called := flow.Program.Nodes[i].ID, v.effectOn(step.Skill)
+		id, called := flow.Program.Nodes[i].ID, v.effectOn(v.affected(step))
 		if called.fails {
 			v.add(id, step.At, "runs "+step.Skill.Name+", which breaks")
 		}
@@ -112,7 +121,7 @@ func (v *visit) steps() {
 	if flow.Output == nil && len(flow.Steps) > 0 {
 		last, _ := lastToGive(flow, 0)
 		for _, i := range last {
-			for _, source := range suppliers(flow, i) {
+			for _, source := range v.suppliers(flow, i) {
 				v.handOn(source, flow.Steps[i].At)
 			}
 		}
@@ -155,7 +164,7 @@ func (v *visit) reading(path []string) (reasons []string) {
 	if !isStep || !slices.Equal(path[1:1+depth], data[:depth]) {
 		return nil
 	}
-	for _, source := range suppliers(v.skill.Inner, i) {
+	for _, source := range v.suppliers(v.skill.Inner, i) {
 		for _, d := range v.effectOn(source).outputs {
 			if overlaps(path[1+depth:], d) {
 				reasons = append(reasons, reason("reads", source, "output", d))

@@ -122,13 +122,13 @@ func pathsRead(step workflow.Step) (paths [][]string) {
 }
 
 // suppliers returns the skills whose output may be a step's data: its own, its members' and its fallbacks'.
-func suppliers(flow *workflow.Workflow, i int) (found []*workflow.Skill) {
+func (s *search) suppliers(flow *workflow.Workflow, i int) (found []*workflow.Skill) {
 	for ; i != task.None; i = flow.Program.Nodes[i].Fallback {
 		if node := flow.Program.Nodes[i]; node.Kind == task.GroupNode {
 			for _, member := range node.Children {
-				found = append(found, suppliers(flow, member)...)
+				found = append(found, s.suppliers(flow, member)...)
 			}
-		} else if skill := flow.Steps[i].Skill; skill != nil {
+		} else if skill := s.affected(flow.Steps[i]); skill != nil {
 			found = append(found, skill)
 		}
 	}
