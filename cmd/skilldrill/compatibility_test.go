@@ -32,6 +32,21 @@ var _ = Describe("Files of format version 1", func() {
 	})
 })
 
+var _ = Describe("Releases of format version 1", func() {
+	It("still match their evidence, keep each user's version, and roll back", func() {
+		w := copyOf("testdata", "v1", "released")
+		Expect(w.must("skill", "status").Stdout).To(contain("canary for 50% of users", "routing 10/10"))
+		Expect(w.must("skill", "which", "greet", "ana", "bo", "cy", "di").Stdout).To(Equal("ana\t1.1.0\tlive\nbo\t1.2.0\tcanary\ncy\t1.2.0\tcanary\ndi\t1.2.0\tcanary\n"))
+		Expect(w.served("greet", "--use", "greet@canary")).To(Equal("v1.2.0"))
+		for _, version := range []string{"v1.1.0", "v1.0.0"} {
+			w.must("skill", "rollback", "greet")
+			Expect(w.served("greet")).To(Equal(version))
+		}
+		w.must("run")
+		Expect(w.must("skill", "promote", "greet").Stdout).To(ContainSubstring("none against"))
+	})
+})
+
 var _ = Describe("Files of format version 1 with skill and workflow cases", func() {
 	var w *workspace
 	BeforeEach(func() { w = copyOf("testdata", "v1-tasks") })

@@ -128,7 +128,7 @@ func (s Shelf) Save(skill *workflow.Skill) error {
 		return err
 	}
 	if _, _, err := read(draft, key); err != nil {
-		return fmt.Errorf("%s cannot be kept, as its copy is not the same skill: %w", key, err)
+		return fmt.Errorf("%s cannot be kept, as its copy is not the same skill (%w); its code must not lie behind a symbolic link or an absolute path", key, err)
 	}
 	if _, _, damaged := read(s.Path(key), key); damaged == nil { // another process was faster
 		return nil

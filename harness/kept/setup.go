@@ -2,9 +2,11 @@ package kept
 
 import (
 	"errors"
+	"go/build"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -26,6 +28,9 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 		}
 	}
 	linked := []string{filepath.Join(described.Anchor, ".venv"), filepath.Join(described.Anchor, "node_modules")}
+	if !described.OwnsFolder { // an entry of a list shares its folder with the rest of the project
+		linked = append(linked, neighbours(home, copied, described.Anchor, described.Anchor)...)
+	}
 	for dir := filepath.FromSlash(described.Anchor); dir != "."; {
 		dir = filepath.Dir(dir)
 		linked = append(linked, neighbours(home, copied, dir, described.Anchor)...)
@@ -51,10 +56,11 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 // neighbours lists what the project has in a folder, and the copy has not. Go code is all in the copy.
 func neighbours(home, copied, dir, anchor string) (paths []string) {
 	entries, _ := os.ReadDir(filepath.Join(home, dir))
+	isCode := codeIn(filepath.Join(copied, dir))
 	for _, entry := range entries {
 		path, name := filepath.Join(dir, entry.Name()), entry.Name()
 		switch _, err := os.Stat(filepath.Join(copied, path)); {
-		case strings.HasSuffix(name, ".go"), strings.HasPrefix(name, "go."), strings.HasPrefix(name, ".") && name != ".venv":
+		case isCode(name), strings.HasPrefix(name, ".") && name != ".venv":
 		case err != nil:
 			paths = append(paths, path)
 		case entry.IsDir() && !holds(path, filepath.FromSlash(anchor)):
@@ -62,6 +68,27 @@ func neighbours(home, copied, dir, anchor string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// codeIn tells the names that a Go build would take from a folder, embedded files among them.
+func codeIn(dir string) func(name string) bool {
+	context := build.Default
+	context.UseAllFiles = true
+	found, _ := context.ImportDir(dir, 0) // with no package there, it embeds nothing
+	patterns := []string{"*.go", "go.*"}
+	if len(found.GoFiles) > 0 {
+		patterns = append(patterns, "*.s")
+	}
+	for _, pattern := range found.EmbedPatterns {
+		first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "all:"), "/")
+		patterns = append(patterns, first)
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := filepath.Match(pattern, name)
+			return matches
+		})
+	}
 }
 
 func copyTree(from, to string) error {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -46,6 +47,14 @@ func (p *Project) checkRelease(problems *problem.List) {
 
 // Environments returns the names of the project's environments, sorted.
 func (p *Project) Environments() []string { return slices.Sorted(maps.Keys(p.environments)) }
+
+// NeedEnvironment is an error when the project has several environments, and none is chosen.
+func (p *Project) NeedEnvironment() error {
+	if names := p.Environments(); len(names) > 1 && p.Environment == "" {
+		return fmt.Errorf("stages are kept for each environment; choose one with --env: %s", strings.Join(names, ", "))
+	}
+	return nil
+}
 
 // AsMeasured returns the project as a run that counts as evidence must have seen it. It shares the MCP servers.
 func (p *Project) AsMeasured() *Project {

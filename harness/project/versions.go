@@ -28,6 +28,9 @@ func (p *Project) LoadVersions() (*Versions, error) {
 	own, problems, unsound := p.readLibrary()
 	v, err := p.versionsOf(own, unsound)
 	problems.Add(problem.Position{}, err)
+	if files, _ := stage.Environments(p.Dir); len(files) > 0 {
+		problems.Add(problem.Position{}, p.NeedEnvironment()) // or a task would run the project's files, past every release
+	}
 	return v, problems.Err()
 }
 

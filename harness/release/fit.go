@@ -10,7 +10,6 @@ import (
 	"github.com/skilldrill/skilldrill/harness/breaking"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/stage"
-	"github.com/skilldrill/skilldrill/skills"
 )
 
 // checkFit holds the promotions against what real tasks will run beside them, which may not be what the project's files hold.
@@ -76,13 +75,10 @@ func (m *Promotion) checkVersion(versions *project.Versions, served *workflow.Li
 			m.Change = new(breaking.Between(live, served.Find(m.Name), served))
 		}
 	}
-	reused := slices.ContainsFunc(staged.All(), func(one stage.Staged) bool {
-		return m.Version != "" && skills.CompareVersions(one.Version, m.Version) == 0 && one.Content != m.Content
-	})
 	switch change := m.Change; {
 	case change != nil && !change.Enough && m.From == stage.Trial:
 		m.Checks = append(m.Checks, failed(name, "", "the change since %s needs a %s bump; make its version %s or higher, and run again", change.From, change.Needs, change.Version))
-	case reused:
+	case staged.NumberTaken(m.Key):
 		m.Checks = append(m.Checks, failed(name, "", "%s has been released with other content; raise its version, and run again", m.Version))
 	case change != nil && m.From == stage.Trial && m.Version != "":
 		m.Checks = append(m.Checks, passed(name, "%s is enough for a %s change since %s", m.Version, change.Needs, change.From))

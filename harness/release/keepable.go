@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,9 @@ func checkKeepable(ctx context.Context, versions *project.Versions, skill *workf
 	if skill.Manifest != nil && skill.Manifest.Live {
 		return []Check{failed(name, "", "only its MCP server holds it, so it cannot be kept or rolled back; give it a manifest with an mcp executor")}
 	}
+	if link := linkedFolder(skill); link != "" {
+		return []Check{failed(name, "", "%s is a link to a folder, whose files would be neither kept nor watched; copy them in, or move the link out of the skill", link)}
+	}
 	copies := versions.Stages.Shelf.Copies(skill)
 	maps.DeleteFunc(copies, func(original, _ string) bool { return isShared(original) })
 	ignored := ignoredByGit(ctx, versions.Stages.Shelf.Project, copies)
@@ -28,6 +32,28 @@ func checkKeepable(ctx context.Context, versions *project.Versions, skill *workf
 		}
 	}
 	return nil
+}
+
+// linkedFolder finds a link to a folder among a skill's files. Content does not follow those.
+func linkedFolder(skill *workflow.Skill) string {
+	_, written := skill.Executor.Sources()
+	folders := map[string]bool{}
+	for _, file := range skill.Files() {
+		for dir := filepath.Dir(file); !folders[dir]; dir = filepath.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		entries, _ := os.ReadDir(filepath.Join(skill.Dir, dir))
+		for _, entry := range entries {
+			path := filepath.Join(skill.Dir, dir, entry.Name())
+			outside := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || slices.Contains(written, absolute(path))
+			if info, err := os.Stat(path); err == nil && info.IsDir() && !entry.IsDir() && !outside {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // isShared holds within the state folder, where shared skills are checked out and git ignores all.

@@ -50,7 +50,7 @@ func gather(p *project.Project, versions *project.Versions, moving []*Promotion,
 		for line := range strings.Lines(err.Error()) {
 			f.checks = append(f.checks, failed("project", "", "%s", strings.TrimSpace(line)))
 		}
-		return f, nil //nolint:nilerr // a version that breaks a workflow is refused, and its change is still shown
+		return f, nil // a version that breaks a workflow is refused, and its change is still shown
 	}
 	if p.Release.Model == "" {
 		f.checks = []Check{failed("release model", command(p, "run", "--model", "NAME"), "the project names none; put `release: {model: NAME}` in %s, and run on it", cmp.Or(p.File, project.FileName))}
@@ -131,7 +131,7 @@ func (f *proof) outdated(header *record.Header) string {
 		return fmt.Sprintf("is stale: it is %.1f days old, and the limit is %g", days, limit)
 	}
 	for _, m := range f.moving {
-		if was := f.stages.Skills[m.Name].Find(m.Content); was.Stage == stage.RolledBack && header.Started.Before(was.At) {
+		if f.stages.Skills[m.Name].RolledBackSince(m.Content, header.Started) {
 			return fmt.Sprintf("is stale: %s has been rolled back since", m.Key)
 		}
 	}
@@ -151,6 +151,8 @@ func (f *proof) headerUnfit(header *record.Header) string {
 		return "had faults in front of the model"
 	case header.Selection.Partial():
 		return "is partial, and only a run of every case counts"
+	case header.Repeat < f.expected.Repeat:
+		return fmt.Sprintf("is partial: it has %s of each case, and the project asks for %d", phrase.Plural(header.Repeat, "trial"), f.expected.Repeat)
 	case modelHash(header.Models[i]) != modelHash(wanted):
 		return "is stale: it asked " + wanted.Name + " at another address, or with other settings or another system prompt, than the project does"
 	}

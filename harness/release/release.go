@@ -35,8 +35,8 @@ func failed(name, command, format string, args ...any) Check {
 	return Check{Name: name, Status: gate.Fail, Detail: fmt.Sprintf(format, args...), Command: command}
 }
 
-func warned(name, command, format string, args ...any) Check {
-	return Check{Name: name, Status: gate.Warn, Detail: fmt.Sprintf(format, args...), Command: command}
+func warned(name, format string, args ...any) Check {
+	return Check{Name: name, Status: gate.Warn, Detail: fmt.Sprintf(format, args...)}
 }
 
 // Act says who changes a stage, when and why.
@@ -59,8 +59,8 @@ func command(p *project.Project, verb string, words ...string) string {
 
 // lock keeps two changes of stage from losing one another.
 func lock(ctx context.Context, p *project.Project) (unlock func(), err error) {
-	if names := p.Environments(); len(names) > 1 && p.Environment == "" {
-		return nil, fmt.Errorf("stages are kept for each environment; choose one with --env: %s", strings.Join(names, ", "))
+	if err := p.NeedEnvironment(); err != nil {
+		return nil, err
 	}
 	if err := p.Store().Prepare(); err != nil {
 		return nil, err

@@ -2,11 +2,8 @@ package release
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -59,7 +56,7 @@ func RollBack(ctx context.Context, p *project.Project, name, to string, act Act)
 	broken, _ := unrunnable(versions, after)
 	for _, other := range slices.Sorted(maps.Keys(broken)) {
 		if before[other] == "" {
-			done.Checks = append(done.Checks, warned("workflows", "", "%s cannot run now: %s", other, broken[other]))
+			done.Checks = append(done.Checks, warned("workflows", "%s cannot run now: %s", other, broken[other]))
 		}
 	}
 	if err := after.Save(); err != nil {
@@ -105,34 +102,6 @@ func (r *Rollback) move(staged *stage.Skill, to string, act Act) error {
 		}
 	}
 	return nil
-}
-
-// restore puts back the files of a skill that agent hosts read from the project, since stages alone
-// mean nothing to them. It overwrites only a content that is itself kept.
-func (r *Rollback) restore(versions *project.Versions, staged *stage.Skill, live *workflow.Skill) error {
-	own := versions.Own.Find(r.Skill)
-	if own == nil || !own.RoutedOnly() || live != nil && versions.OwnCopy(*r.Live) != nil {
-		return nil
-	}
-	_, unkept := versions.Stages.Shelf.Open(kept.KeyOf(own))
-	switch {
-	case live == nil:
-		r.Checks = append(r.Checks, warned("files", "", "agent hosts still read it from %s; remove it there", own.Source.Path))
-		return nil
-	case own.Dir == "" || live.Dir == "" || unkept != nil || staged.Find(own.Content()).Stage == stage.Trial || isShared(own.Dir):
-		r.Checks = append(r.Checks, warned("files", "", "agent hosts still read %s, which was left as it is; the live content is in %s", own.Source.Path, versions.Stages.Shelf.Path(*r.Live)))
-		return nil
-	}
-	var err error
-	wanted := live.Files()
-	for _, file := range slices.DeleteFunc(own.Files(), func(file string) bool { return slices.Contains(wanted, file) }) {
-		err = errors.Join(err, os.Remove(filepath.Join(own.Dir, file)))
-	}
-	for _, file := range wanted {
-		err = errors.Join(err, kept.CopyFile(filepath.Join(live.Dir, file), filepath.Join(own.Dir, file)))
-	}
-	r.Restored = own.Dir
-	return err
 }
 
 // Retire takes a skill that the project no longer has out of an environment, with its kept versions.

@@ -86,9 +86,10 @@ func (f *proof) falseTriggers(m *Promotion, figures *summary.Skill) Check {
 
 func (f *proof) checkOf(name string, status gate.Status, detail string) Check {
 	check := Check{Name: name, Status: status, Detail: detail}
-	if status == gate.Inconclusive {
+	switch status {
+	case gate.Inconclusive:
 		check.Command = f.rerun("--resume")
-	} else if status == gate.Fail {
+	case gate.Fail:
 		check.Command = f.rerun()
 	}
 	return check

@@ -86,6 +86,9 @@ func statusIn(p *project.Project, versions *project.Versions, names []string) St
 		if s.Versions = append(s.Versions, staged.All()...); staged != nil {
 			s.Log = staged.Log
 			s.checkReleases(p, versions, staged, asked)
+			if isOrphan(p, versions.Stages) {
+				s.Checks = append(s.Checks, failed("environment", "", "the project has no environment %q, so no task runs these versions; rename or remove %s", status.Environment, versions.Stages.Path))
+			}
 		}
 		if why := broken[name]; why != "" {
 			s.Checks = append(s.Checks, failed("workflows", "", "real tasks cannot run it: %s", why))
@@ -95,6 +98,14 @@ func statusIn(p *project.Project, versions *project.Versions, names []string) St
 	return status
 }
 
+// isOrphan holds for stages whose environment was renamed, or that were made before the project had any.
+func isOrphan(p *project.Project, stages *stage.File) bool {
+	if names := p.Environments(); len(names) > 0 {
+		return !slices.Contains(names, stages.Environment)
+	}
+	return stages.Environment != stage.Unnamed
+}
+
 func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versions, staged *stage.Skill, asked string) {
 	const name = "content"
 	own := versions.Own.Versions(s.Name)
@@ -102,7 +113,7 @@ func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versio
 	if len(own) == 0 && (staged.Live != nil || staged.Canary != nil) {
 		s.Checks = append(s.Checks, failed(name, command(p, "skill retire", s.Name), "it is released, but no longer in the project"))
 	}
-	inProject := false
+	edited := false
 	for _, one := range slices.DeleteFunc(staged.All(), func(one stage.Staged) bool { return one.Stage == stage.RolledBack }) {
 		released, err := versions.Open(one.Key)
 		if err != nil {
@@ -111,21 +122,23 @@ func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versio
 		if one.Stage == stage.Earlier {
 			continue
 		}
-		inProject = inProject || versions.OwnCopy(one.Key) != nil
 		if i := slices.IndexFunc(own, func(skill *workflow.Skill) bool {
 			return skills.CompareVersions(skill.Version, one.Version) == 0 && staged.Find(skill.Content()).Stage == stage.Trial
 		}); i >= 0 {
 			s.Checks = append(s.Checks, failed(name, promote, "%s no longer matches the evidence of %s %s; undo the edit, or release it as a new version", own[i].Source.Path, one.Stage, one.Label()))
-			inProject = true // said once
+			edited = true
 		}
 		if asked != "" && (one.Evidence.Model != p.Release.Model || one.Evidence.ModelHash != asked) {
-			s.Checks = append(s.Checks, warned("model", "", "%s %s was measured on %s, and the release model or its settings have changed since", one.Stage, one.Label(), cmp.Or(one.Evidence.ModelID, one.Evidence.Model)))
+			s.Checks = append(s.Checks, warned("model", "%s %s was measured on %s, and the release model or its settings have changed since", one.Stage, one.Label(), cmp.Or(one.Evidence.ModelID, one.Evidence.Model)))
 		}
 		if one.Stage == stage.Live && err == nil && len(own) > 0 && staged.Find(own[0].Content()).Stage == stage.Trial {
 			s.Change = new(breaking.Between(released, own[0], versions.Own))
 		}
 	}
-	if staged.Live != nil && len(own) > 0 && own[0].RoutedOnly() && !inProject {
+	if staged.Live == nil || len(own) == 0 || !own[0].RoutedOnly() || edited {
+		return
+	}
+	if at := staged.Find(own[0].Content()).Stage; at != stage.Live && at != stage.Canary {
 		s.Checks = append(s.Checks, failed(name, promote, "agent hosts read %s, which no longer matches the evidence of live %s", own[0].Source.Path, staged.Live.Label()))
 	}
 }

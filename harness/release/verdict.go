@@ -32,7 +32,7 @@ func (f *proof) judge(run *record.Run) (err error) {
 	regression, err := f.regression(run)
 	f.checks = append(f.checks, check, regression)
 	if f.model.Definition.Builtin() {
-		f.checks = append(f.checks, warned("release model", "", "builtin matches words; it does not predict what a language model will do"))
+		f.checks = append(f.checks, warned("release model", "builtin matches words; it does not predict what a language model will do"))
 	}
 	f.noteNeighbours()
 	return err
@@ -111,7 +111,7 @@ func (f *proof) noteNeighbours() {
 		}
 	}
 	if len(others) > 0 {
-		f.checks = append(f.checks, warned("other skills", "", "the run had versions of %s that are not live", phrase.List(others, mostNamed)))
+		f.checks = append(f.checks, warned("other skills", "the run had versions of %s that are not live", phrase.List(others, mostNamed)))
 	}
 }
 

@@ -23,6 +23,9 @@ import (
 // agent hosts, Go and the search for skills out of the copies.
 const Dir = ".releases"
 
+// Unnamed is the environment of a project that declares none.
+const Unnamed = "default"
+
 const (
 	formatVersion  = 1
 	baselineSuffix = ".baseline.json"
@@ -40,7 +43,7 @@ type File struct {
 
 // Read returns an environment's stages, which are empty until a first promotion.
 func Read(project, environment string) (*File, error) {
-	environment = cmp.Or(environment, "default")
+	environment = cmp.Or(environment, Unnamed)
 	f := &File{Path: filepath.Join(project, Dir, url.QueryEscape(environment)+".json")}
 	f.Shelf = kept.Shelf{Dir: filepath.Join(project, Dir, "kept"), Project: project, Scratch: filepath.Join(project, record.StateDir, "kept")}
 	err := f.read()
@@ -73,7 +76,7 @@ func (f *File) read() error {
 		return problem.New(at, "not a file of stages: it has no format_version")
 	}
 	for name, skill := range f.Skills {
-		if skill == nil || slices.ContainsFunc(skill.All(), func(one Staged) bool { return one.Name != name || one.Content == "" }) {
+		if skill == nil || slices.ContainsFunc(skill.All(), func(one Staged) bool { return one.Name != name || one.Content == "" || one.Evidence.Run == "" }) {
 			return problem.New(at, "the entry of %s is damaged; restore the file from version control", name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness/kept"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // Stage is how far a version has come.
@@ -106,6 +107,19 @@ func (s *Skill) Find(content string) Staged {
 		}
 	}
 	return Staged{Stage: Trial}
+}
+
+// RolledBackSince reports whether a content was rolled back after a time, whatever its stage is now. It is safe on a nil skill.
+func (s *Skill) RolledBackSince(content string, since time.Time) bool {
+	return s != nil && slices.ContainsFunc(s.Log, func(e Entry) bool { return e.Content == content && e.To == RolledBack && e.At.After(since) })
+}
+
+// NumberTaken reports whether a version's number was ever released with other content. It is safe on a nil skill.
+func (s *Skill) NumberTaken(key kept.Key) bool {
+	return s != nil && key.Version != "" && slices.ContainsFunc(s.Log, func(e Entry) bool {
+		hadNumber := e.Version != kept.Key{Content: e.Content}.Label()
+		return hadNumber && e.Content != key.Content && skills.CompareVersions(e.Version, key.Version) == 0
+	})
 }
 
 // Move puts a release in a stage, and out of any other. The live version that it displaces becomes

@@ -1,0 +1,13 @@
+cases:
+  - {input: greet visitor 1, expect: greet}
+  - {input: greet visitor 2, expect: greet}
+  - {input: greet visitor 3, expect: greet}
+  - {input: greet visitor 4, expect: greet}
+  - {input: greet visitor 5, expect: greet}
+  - {input: greet visitor 6, expect: greet}
+  - {input: greet visitor 7, expect: greet}
+  - {input: greet visitor 8, expect: greet}
+  - {input: greet visitor 9, expect: greet}
+  - {input: greet visitor 10, expect: greet}
+  - {input: weather, expect: no_skill}
+  - {skill: greet, id: runs, input: {}}
