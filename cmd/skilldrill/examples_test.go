@@ -146,6 +146,30 @@ var _ = Describe("The ops example", func() {
 		Expect(w.skilldrill("route", "I want a bar chart").Stdout).To(ContainSubstring("builtin: generate_chart"))
 	})
 
+	It("releases mask_data as its README says", func() {
+		// Code behind a link cannot be kept, so the programs get a module here.
+		programs, err := os.Readlink("programs")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(os.Remove("programs")).To(Succeed())
+		Expect(os.CopyFS("programs", os.DirFS(programs))).To(Succeed())
+		for _, file := range []string{"go.mod", "go.sum"} {
+			write(file, read(filepath.Join(programs, "..", "..", "..", file)))
+		}
+		edit("go.mod", "/skilldrill\n", "/skilldrill/examples/ops\n")
+
+		Expect(w.promote("mask_data").missing()).To(And(lack("run"), lack("drills")))
+		w.must("run")
+		w.must("drill", "--skill", "mask_data")
+		w.must("skill", "promote", "mask_data")
+		w.must("skill", "promote", "mask_data")
+		w.must("skill", "status")
+		edit("programs/opskills/mask.go", `"****`, `"####`) // which its output schema would refuse
+		Expect(w.skilldrill("skill", "status")).To(failWith("no longer matches"))
+		Expect(w.start("quick_chart", "--input", `{"start_date": "2026-03-02", "end_date": "2026-03-08"}`)).To(exitWith(exitPass))
+		w.must("skill", "rollback", "mask_data")
+		Expect(w.start("quick_chart")).To(beRefused("no version of mask_data is released"))
+	})
+
 	It("has a Python skill that passes in a project of its own", func() {
 		if _, err := exec.LookPath("python3"); err != nil {
 			Skip("needs python3")

@@ -1,4 +1,5 @@
 # Skills, workflows, stubs and golden cases are found in the folders of those names.
+release: {model: builtin} # needs no key; a real project names its language model
 default_environment: local
 environments:
   local:

@@ -16,5 +16,16 @@ cases:
   - {input: I want a bar chart, expect: quick_chart, not: [generate_chart]} # a near tie, which priority_level settles
   - {input: Turn these masked rows into an SVG chart, expect: generate_chart}
   - {input: "What does our warranty policy cover?", expect: knowledge_answer}
+  - {input: Mask the phone numbers before I share these rows, expect: mask_data}
+  - {input: Please hide every customer's phone number, expect: mask_data}
+  - {input: The phone column needs masking, expect: mask_data}
+  - {input: Redact the phone numbers in this export, expect: mask_data}
+  - {input: Show only the last four digits of each phone, expect: mask_data}
+  - {input: "Can you put stars over the phone numbers?", expect: mask_data}
+  - {input: Nobody should see full phone numbers in these rows, expect: mask_data}
+  - {input: Anonymise the phones in this table, expect: mask_data}
+  - {input: 把这些数据里的手机号脱敏, expect: mask_data}
+  - {input: 手机号只留后四位, expect: mask_data}
+  - {input: Pull last week's raw rows from the warehouse, expect: query_data, not: [mask_data]}
   - {input: "Will it rain tomorrow?", expect: no_skill}
   - {input: 讲个笑话, expect: no_skill}
