@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,10 +45,14 @@ func withProject(ctx context.Context, w *world, flags project.Flags, use func(*p
 	return use(p)
 }
 
-func actFlags(flags *pflag.FlagSet, w *world, to *release.Act) {
+func actFlags(flags *pflag.FlagSet, to *release.Act) {
 	flags.StringVar(&to.By, "by", "", "`WHO` does it, for the record (default: the CI's actor, or your user name)")
 	flags.StringVar(&to.Reason, "reason", "", "the `TEXT` to record with it")
-	to.By, to.At = w.person(), w.now().UTC()
+}
+
+func signed(w *world, act release.Act) release.Act {
+	act.By, act.At = cmp.Or(act.By, w.person()), w.now().UTC()
+	return act
 }
 
 func keyAndValue(text string) (key, value string, err error) {
@@ -97,7 +102,7 @@ func skillPromoteVerb(w *world) *cobra.Command {
 		Use:   "promote [NAME[@VERSION]...]",
 		Short: "Move a version from trial to canary, or on to live, if the evidence allows",
 		RunE: func(command *cobra.Command, names []string) error {
-			request.Skills = names
+			request.Skills, request.Act = names, signed(w, request.Act)
 			return withProject(command.Context(), w, r.Flags, func(p *project.Project) error {
 				outcome, err := release.Promote(command.Context(), p, request)
 				if err != nil {
@@ -112,7 +117,7 @@ func skillPromoteVerb(w *world) *cobra.Command {
 	rolloutFlags(flags, &request)
 	flags.StringArrayVar(&request.Runs, "run", nil, "rest on this `RUN`, of cases or of drills, in place of the latest; repeatable")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "check the evidence, and change nothing")
-	actFlags(flags, w, &request.Act)
+	actFlags(flags, &request.Act)
 	return command
 }
 
@@ -144,7 +149,7 @@ func skillRollbackVerb(w *world) *cobra.Command {
 			if err := p.Connect(command.Context()); err != nil { // an outage is often why
 				w.complain("warning", err)
 			}
-			done, err := release.RollBack(command.Context(), p, names[0], to, act)
+			done, err := release.RollBack(command.Context(), p, names[0], to, signed(w, act))
 			if done == nil {
 				return err
 			}
@@ -153,7 +158,7 @@ func skillRollbackVerb(w *world) *cobra.Command {
 	}
 	flags := r.declare(command)
 	flags.StringVar(&to, "to", "", "go back to this earlier `VERSION`")
-	actFlags(flags, w, &act)
+	actFlags(flags, &act)
 	return command
 }
 
