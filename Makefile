@@ -7,14 +7,20 @@ PYTHON_TOOLS := $(TOOLS)/python
 PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=
+DIST ?= dist
+VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build test simulate race lint lint-go lint-python lint-workflows format services check bench bench-peers
+.PHONY: help build dist test simulate race lint lint-go lint-python lint-workflows format services check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/skilldrill
 	CGO_ENABLED=0 go build -o bin/skilldrill ./cmd/skilldrill
+
+dist: ## Build an archive for each of PLATFORMS, and their checksums, in dist/
+	.ci/dist '$(DIST)' '$(VERSION)' $(PLATFORMS)
 
 test: ## Run the specs; those that need a real service skip
 	go test ./...
