@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/upgrade"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -20,7 +21,8 @@ type Result struct {
 	Models     []summary.Model
 	Comparison *compare.Comparison // nil without a baseline
 	Verdict    gate.Verdict
-	Notes      []string // what a reader must know to trust the figures
+	Upgrades   []upgrade.Request // the best supported first
+	Notes      []string          // what a reader must know to trust the figures
 }
 
 // Assess judges a record. It needs nothing else, and calls no model.
@@ -28,6 +30,7 @@ func Assess(run *record.Run) *Result {
 	result := &Result{Run: run, Models: summary.Of(run), Notes: []string{}}
 	result.Comparison = compare.Of(run, result.Models)
 	result.Verdict = gate.Judge(run, result.Models, result.Comparison)
+	result.Upgrades = upgrade.Of(run, result.Models)
 	if run.Resumed > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))
 	}

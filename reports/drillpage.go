@@ -26,6 +26,7 @@ func drillPage(result *harness.Result, space room, style Style) page {
 	}
 	p := page{status: result.Verdict.Status, headline: result.Verdict.Reason(), subtitle: strings.Join(facts, ", ") + "; run " + run.ID}
 	p.add(findingSection(result, space))
+	p.add(upgradeSection(result, space))
 	p.add(waiverSection(result))
 	p.add(undrilledSection(run.Drills, space))
 	p.add(matrixSection(result, style))

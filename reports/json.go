@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/upgrade"
 )
 
 // jsonVersion is raised only when a field of a JSON report changes its meaning or goes.
@@ -30,6 +31,7 @@ type jsonReport struct {
 	Models        []jsonModel         `json:"models"`
 	Comparison    *compare.Comparison `json:"comparison,omitempty"`
 	Gates         []gate.Gate         `json:"gates"`
+	Upgrades      []upgrade.Request   `json:"upgrades"`
 	Drills        *jsonDrills         `json:"drills,omitempty"`
 	ModelFaults   []string            `json:"model_faults,omitempty"`
 }
@@ -74,7 +76,7 @@ func jsonOf(result *harness.Result) jsonReport {
 	report := jsonReport{
 		FormatVersion: jsonVersion, Verdict: result.Verdict.Status, Reason: result.Verdict.Reason(), Run: run.ID, Started: run.Started,
 		Finished: run.Unfinished() == "", Partial: run.Selection.Partial(), Selection: run.Selection, Skills: len(run.Skills), Repeat: run.Repeat,
-		Notes: result.Notes, Comparison: result.Comparison, Gates: result.Verdict.Gates,
+		Notes: result.Notes, Comparison: result.Comparison, Gates: result.Verdict.Gates, Upgrades: result.Upgrades,
 		Models: []jsonModel{}, Drills: drillsOf(result), ModelFaults: run.ModelFaults,
 	}
 	for _, model := range result.Models {

@@ -33,6 +33,7 @@ func pageOf(result *harness.Result, space room) page {
 		p.add(missSection(result, space))
 		p.add(confusionSection(result, space))
 	}
+	p.add(upgradeSection(result, space))
 	for i := range result.Models {
 		p.add(skillSection(&result.Models[i], space))
 	}

@@ -123,7 +123,7 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 			manifest.Patterns = append(manifest.Patterns, pattern.compiled)
 		}
 	}
-	skill := &Skill{Source: node.At, Manifest: manifest, Listing: Listing{
+	skill := &Skill{Source: node.At, Author: oneLine(written.Author), Manifest: manifest, Listing: Listing{
 		Name:        strings.TrimSpace(written.Name),
 		Version:     strings.TrimSpace(written.Version),
 		Description: oneLine(written.Description),

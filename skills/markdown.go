@@ -38,6 +38,9 @@ func (r *reading) readMarkdown(path string) {
 	if version := front.fields.Get("metadata").Get("version"); version != nil {
 		written.Version = cmp.Or(written.Version, version.Text)
 	}
+	if author := front.fields.Get("metadata").Get("author"); given(author) != nil {
+		skill.Author = oneLine(cmp.Or(author.Get("name"), author).Text)
+	}
 	skill.Listing = Listing{
 		Name:        strings.TrimSpace(written.Name),
 		Version:     strings.TrimSpace(written.Version),

@@ -103,6 +103,7 @@ func (d definition) filledFrom(other definition) definition {
 	skill := *d.Skill
 	skill.Version = cmp.Or(skill.Version, other.Version)
 	skill.Description = cmp.Or(skill.Description, other.Description)
+	skill.Author = cmp.Or(other.Author, skill.Author)
 	skill.Priority = cmp.Or(skill.Priority, other.Priority)
 	skill.Manifest = cmp.Or(skill.Manifest, other.Manifest)
 	skill.Examples = union(skill.Examples, other.Examples)

@@ -52,7 +52,7 @@ Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w), skillVerb(w), taskVerb(w), drillVerb(w), stubVerb(w))
+	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w), upgradesVerb(w), skillVerb(w), taskVerb(w), drillVerb(w), stubVerb(w))
 	root.SetArgs(args)
 	root.SetOut(w.stdout)
 	root.SetErr(w.stderr)

@@ -63,7 +63,7 @@ func (c *Contents) Run() *record.Run {
 		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})
 	}
 	for _, skill := range c.Catalogue.Skills {
-		stored := record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source}
+		stored := record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source, Owner: skill.Author}
 		if skill.Manifest != nil {
 			if opened := c.Find(skill.Name); opened.Executor != nil || opened.Inner != nil {
 				stored.Definition = record.HashOf([]string{stored.Hash, opened.Digest()})

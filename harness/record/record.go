@@ -86,6 +86,7 @@ type Skill struct {
 	// Content identifies all of the skill, files included. It is set in a project that names a release model.
 	Content string           `json:"content,omitempty"`
 	Source  problem.Position `json:"source"`
+	Owner   string           `json:"owner,omitempty"` // its author, to whom upgrade requests go
 }
 
 // Listings returns the catalogue of the run.

@@ -1,0 +1,86 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/upgrade"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// WriteUpgrades draws some of a run's upgrade requests in full.
+func WriteUpgrades(w io.Writer, result *harness.Result, requests []upgrade.Request, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, struct {
+			FormatVersion int               `json:"format_version"`
+			Run           string            `json:"run"`
+			Upgrades      []upgrade.Request `json:"upgrades"`
+		}{jsonVersion, result.Run.ID, requests})
+	}
+	p := page{headline: phrase.Plural(len(requests), "upgrade request"), subtitle: "run " + result.Run.ID}
+	if len(requests) == 0 {
+		p.headline = "No upgrade requests: no skill's failures share a pattern"
+	}
+	if reason := result.Run.Unfinished(); reason != "" {
+		p.subtitle += ", which stopped early (" + reason + ")"
+	}
+	for _, request := range requests {
+		p.add(section{title: addressee(&request), items: []item{
+			{text: of(result, request.Model) + request.Summary, below: quotes(&request)}, {text: "Try: " + request.Try},
+		}})
+	}
+	style.Verbose = true
+	return draw(w, p, style)
+}
+
+// upgradeSection is one line where the report must fit a screen.
+func upgradeSection(result *harness.Result, space room) section {
+	if len(result.Upgrades) == 0 {
+		return section{}
+	}
+	if space.skills == 0 {
+		var names []string
+		for _, request := range result.Upgrades {
+			if !slices.Contains(names, request.Skill) {
+				names = append(names, request.Skill)
+			}
+		}
+		return section{items: []item{{text: fmt.Sprintf("%s, for %s: see `skilldrill upgrades`.",
+			phrase.Plural(len(result.Upgrades), "upgrade request"), phrase.List(names, space.names))}}}
+	}
+	requests, more := first(result.Upgrades, space.confusions)
+	s := section{title: "Upgrade requests", more: more}
+	for _, request := range requests {
+		s.items = append(s.items, item{text: of(result, request.Model) + addressee(&request) + ": " + request.Summary, below: append(quotes(&request), "Try: "+request.Try)})
+	}
+	return s
+}
+
+func addressee(request *upgrade.Request) string {
+	text := request.Skill
+	if request.Source.Path != "" {
+		text += " (" + request.Source.String() + ")"
+	}
+	if request.Owner != "" {
+		text += ", for " + request.Owner
+	}
+	return text
+}
+
+func quotes(request *upgrade.Request) (lines []string) {
+	const longestQuote = 200
+	for _, quote := range request.Evidence {
+		line := cmp.Or(quote.Source.String(), quote.Case) + " > " + clip(Plain(quote.Input), longestQuote)
+		if quote.Input == "" {
+			line = quote.Case
+		}
+		if quote.Detail != "" {
+			line += " < " + clip(Plain(quote.Detail), longestQuote)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
