@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
@@ -19,6 +20,9 @@ type Decision struct {
 	Error  string `json:"error,omitempty"`
 	Note   string `json:"note,omitempty"`
 	route.Decision
+
+	Definition     record.Model `json:"-"`
+	Started, Ended time.Time    `json:"-"`
 }
 
 // Decide routes one request on each of a project's models. It reads no case and stores nothing.
@@ -42,9 +46,10 @@ func Decide(ctx context.Context, p *project.Project, request string) ([]Decision
 	var group sync.WaitGroup
 	for i, model := range models {
 		group.Go(func() {
+			started := time.Now()
 			made, err := runner.Decide(ctx, model.Model, listings, runner.Access{Key: model.Key, Limits: model.Limits}, request)
 			answer := golden.Answer{Fired: made.Fired, Malformed: made.Malformed != "", Errored: err != nil}
-			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made}
+			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made, Definition: model.Model, Started: started, Ended: time.Now()}
 			if err != nil {
 				decisions[i].Error = err.Error()
 			} else if model.Builtin() {

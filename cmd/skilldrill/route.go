@@ -32,6 +32,11 @@ func routeVerb(w *world) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			tracer, flush := w.trace()
+			defer flush()
+			for _, d := range decisions {
+				tracer.Route(d.Definition, d.Decision, d.Error != "", d.Started, d.Ended)
+			}
 			err = reports.WriteDecisions(w.stdout, request, decisions, out.styleFor(w))
 			if err != nil || slices.ContainsFunc(decisions, func(d harness.Decision) bool { return d.Error != "" }) {
 				return notMeasured(err)

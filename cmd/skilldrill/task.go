@@ -120,8 +120,11 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 			return err
 		}
 	}
+	tracer, flush := w.trace()
+	defer flush()
 	running := tasks.Start(ctx, s.request)
 	person.attend(ctx, running)
+	traceTask(tracer, p, running.Trace())
 	return taskExit(running.State(), reports.WriteTask(w.stdout, running.Trace(), s.styleFor(w)))
 }
 
