@@ -99,7 +99,7 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 	}
 	encoded, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
-		_, err = io.WriteString(w, xml.Header+string(encoded)+"\n")
+		_, err = io.WriteString(w, xml.Header+string(inertXML(encoded))+"\n")
 	}
 	return err
 }

@@ -12,8 +12,8 @@ const longestMarkdownLine = 700
 var (
 	// An underscore inside a word is not emphasis, and skill names are full of them.
 	markdownSyntax = regexp.MustCompile("[\\\\`*\\[\\]<>|~&$#]|\\b_+|_+\\b|^[-+=]")
-	// GitHub links mentions and addresses even when they are escaped, but not across a word joiner.
-	markdownLink = regexp.MustCompile(`(?i)(@|://|\bwww\.)`)
+	// GitHub links mentions, issue numbers and addresses even when they are escaped, but not across a word joiner.
+	markdownLink = regexp.MustCompile(`(?i)(@|://|\bwww\.|#\d|\bgh-\d)`)
 )
 
 func escapeMarkdown(text string) string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -16,19 +17,28 @@ import (
 
 const defaultWidth, deepestIndent = 140, 6
 
+// A runner's comparison of text may skip invisible characters.
+var (
+	commandAtStart = regexp.MustCompile(`^[\p{Cf} ]*:\p{Cf}*:`)
+	commandInLine  = regexp.MustCompile(`(#\p{Cf}*#)(\p{Cf}*(?:vso)?\[)`)
+)
+
 // Plain puts text on one line, with nothing in it that a terminal or a CI runner would obey.
 func Plain(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && !unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if obeyed(r) && !unicode.IsSpace(r) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
-	text = strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "##[", "## [")
-	if strings.HasPrefix(text, "::") {
+	text = strings.Join(strings.Fields(text), " ")
+	if strings.Contains(text, "#") {
+		text = commandInLine.ReplaceAllString(text, "$1 $2")
+	}
+	if commandAtStart.MatchString(text) {
 		return "'" + text
 	}
-	return strings.ReplaceAll(text, "##vso[", "## vso[")
+	return text
 }
 
 func label(status gate.Status) string {

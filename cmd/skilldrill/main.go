@@ -49,14 +49,20 @@ func execute(ctx context.Context, args []string, w *world) int {
 		Long: `Did this skill change, or this model upgrade, break the agent?
 
 Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 130 interrupted.`,
+		Version:       versionLine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w), upgradesVerb(w), skillVerb(w), taskVerb(w), drillVerb(w), stubVerb(w))
+	root.AddCommand(commentVerb(w))
+	root.Flags().Bool("version", false, "print the version") // declared here, or it would take -v
+	addCompletions(w, root)
 	root.SetArgs(args)
 	root.SetOut(w.stdout)
 	root.SetErr(w.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
 	ctx = project.WithNotices(ctx, func(line string) { fmt.Fprintln(w.stderr, reports.Plain(line)) })
-	return exitCode(ctx, root.ExecuteContext(ctx), w)
+	err := root.ExecuteContext(ctx)
+	w.tellGitHubOf(err)
+	return exitCode(ctx, err, w)
 }

@@ -29,6 +29,7 @@ func (o *output) formatFlag(flags *pflag.FlagSet, allowed ...reports.Format) {
 		o.style.Format, err = reports.ParseFormat(text, allowed...)
 		return err
 	})
+	offer(flags, "format", allowed...)
 }
 
 func (o *output) reportFlags(flags *pflag.FlagSet) {
@@ -88,6 +89,7 @@ func (o *output) deliver(w *world, result *harness.Result, recordPath string, tr
 			fmt.Fprintln(w.stderr, "baseline saved to", reports.Plain(o.saveBaseline))
 		}
 	}
+	w.tellGitHub(result)
 	return verdictExit(result.Verdict, errors.Join(trouble, reports.Write(w.stdout, result, o.styleFor(w))))
 }
 

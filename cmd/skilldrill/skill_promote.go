@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -108,7 +109,7 @@ func skillPromoteVerb(w *world) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return failUnless(outcome.Allowed, reports.WritePromotion(w.stdout, outcome, r.styleFor(w)))
+				return failUnless(outcome.Allowed, r.show(w, func(out io.Writer, style reports.Style) error { return reports.WritePromotion(out, outcome, style) }))
 			})
 		},
 	}

@@ -25,7 +25,7 @@ func skillStatusVerb(w *world) *cobra.Command {
 					return err
 				}
 				r.style.Verbose = r.style.Verbose || len(names) > 0
-				return failUnless(release.Sound(all), reports.WriteStatus(w.stdout, all, r.styleFor(w)))
+				return failUnless(release.Sound(all), r.show(w, func(out io.Writer, style reports.Style) error { return reports.WriteStatus(out, all, style) }))
 			})
 		},
 	}
@@ -46,7 +46,7 @@ func skillDiffVerb(w *world) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return failUnless(release.Harmless(change), reports.WriteChange(w.stdout, change, r.styleFor(w)))
+				return failUnless(release.Harmless(change), r.show(w, func(out io.Writer, style reports.Style) error { return reports.WriteChange(out, change, style) }))
 			})
 		},
 	}

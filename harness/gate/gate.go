@@ -92,6 +92,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 		gates = slices.DeleteFunc(gates, func(g Gate) bool { return g.Status == NotJudged })
 	}
 	gates = slices.Concat(runGates(run, gates), modelFaultGates(run), baselineGates(comparison), gates)
+	gates = withoutModels(run, gates)
 	locate(run, gates)
 	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
 
@@ -101,6 +102,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 	} else if sharded {
 		verdict.Status, verdict.AwaitsMerge = Inconclusive, true
 	}
+	verdict.nameUnmeasured(run)
 	return verdict
 }
 

@@ -50,6 +50,8 @@ type Header struct {
 	DrillsLeftOut int `json:"drills_left_out,omitempty"`
 	// ModelFaults stood in front of every language model of a golden run.
 	ModelFaults []string `json:"model_faults,omitempty"`
+	// Unmeasured is set when the language models were left out.
+	Unmeasured *Unmeasured `json:"unmeasured,omitempty"`
 	// Confirms is set when suspected regressions get extra trials; otherwise the first pass decides.
 	Confirms bool `json:"confirms,omitempty"`
 	// Resumed counts the trials taken over from an earlier invocation.

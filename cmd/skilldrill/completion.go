@@ -1,0 +1,96 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/reports"
+)
+
+// choicesKey is the annotation that lists a flag's only values.
+const choicesKey = "choices"
+
+func offer[T ~string](flags *pflag.FlagSet, name string, choices ...T) {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	_ = flags.SetAnnotation(name, choicesKey, names) // its caller has just declared the flag
+}
+
+// names lists what may be typed. It only reads the project's files: a tab starts no server and fetches nothing.
+type names func(*project.Project) []string
+
+func skillNames(p *project.Project) []string {
+	library, _ := p.LoadLibrary() // the names that could be read are still of use
+	return library.Catalogue.Names()
+}
+
+func fixed(choices ...string) names { return func(*project.Project) []string { return choices } }
+
+func faultNames(*project.Project) (kinds []string) {
+	for _, kind := range faults.Kinds() {
+		kinds = append(kinds, kind.Name)
+	}
+	return kinds
+}
+
+// addCompletions teaches a verb, and those below it, the values of their flags and arguments.
+func addCompletions(w *world, verb *cobra.Command) {
+	byFlag := map[string]names{
+		"skill": skillNames, "live-skill": skillNames, "use": skillNames, "fault": faultNames,
+		"model": (*project.Project).ModelNames, "env": (*project.Project).Environments,
+		"kind": fixed(string(golden.RoutingCase), string(golden.SkillCase), string(golden.WorkflowCase)),
+	}
+	if verb.Name() == "promote" {
+		byFlag["to"] = fixed(string(stage.Canary), string(stage.Live))
+	}
+	verb.Flags().VisitAll(func(flag *pflag.Flag) {
+		list := byFlag[flag.Name]
+		if choices := flag.Annotations[choicesKey]; choices != nil {
+			list = fixed(choices...)
+		}
+		if list != nil {
+			_ = verb.RegisterFlagCompletionFunc(flag.Name, completer(w, list)) // each flag is visited once
+		}
+	})
+	_, arguments, _ := strings.Cut(verb.Use, " ")
+	arguments = strings.TrimPrefix(arguments, "[")
+	if strings.HasPrefix(arguments, "NAME") || strings.HasPrefix(arguments, "SKILL") || strings.HasPrefix(arguments, "WORKFLOW") {
+		several := !strings.Contains(arguments, " ") && strings.Contains(arguments, "...")
+		verb.ValidArgsFunction = func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			found, directive := completer(w, skillNames)(command, args, typed)
+			return slices.DeleteFunc(found, func(name string) bool { return len(args) > 0 && !several || slices.Contains(args, name) }), directive
+		}
+	}
+	for _, below := range verb.Commands() {
+		addCompletions(w, below)
+	}
+}
+
+func completer(w *world, list names) cobra.CompletionFunc {
+	return func(command *cobra.Command, _ []string, typed string) (found []string, _ cobra.ShellCompDirective) {
+		var flags project.Flags
+		flags.Config, _ = command.Flags().GetString("config") // not every verb has these
+		flags.Skills, _ = command.Flags().GetStringArray("skills")
+		p, _ := project.Open(flags, w.getenv)
+		if p == nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		earlier := typed[:strings.LastIndex(typed, ",")+1]
+		for _, name := range list(p) {
+			// A shell may expand what it is offered, and a name comes from a file.
+			if strings.HasPrefix(earlier+name, typed) && reports.Plain(name) == name && !strings.ContainsAny(name, "$`\\\"'<>;&|()") {
+				found = append(found, earlier+name)
+			}
+		}
+		return found, cobra.ShellCompDirectiveNoFileComp
+	}
+}
