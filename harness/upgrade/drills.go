@@ -45,7 +45,7 @@ func ofDrills(run *record.Run, all catalogue) (requests []Request) {
 	for key, request := range found {
 		if request.Cases >= fewestTasks {
 			request.Of = drilled[key.skill]
-			request.Summary = fmt.Sprintf("%d of its %d drills found the same fault under %s", request.Cases, request.Of, key.verdict)
+			request.Summary = fmt.Sprintf("%d of its %d drills have the same finding, %s", request.Cases, request.Of, key.verdict)
 			requests = append(requests, *request)
 		}
 	}
