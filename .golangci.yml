@@ -37,6 +37,7 @@ linters:
               desc: imports run one way; see .golangci.yml
           allow:
             - github.com/skilldrill/skilldrill/cmd
+            - github.com/skilldrill/skilldrill/schemas
             - &reports github.com/skilldrill/skilldrill/reports
             - &harness github.com/skilldrill/skilldrill/harness
             - &golden github.com/skilldrill/skilldrill/golden
