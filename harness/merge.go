@@ -35,6 +35,9 @@ func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, 
 	run.Confirms = run.Baseline != nil
 	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: offline, Caps: capsOf(p)}
 	for _, model := range slices.DeleteFunc(slices.Clone(run.Models), record.Model.Builtin) {
+		if model.Endpoint == nil {
+			continue // the runner says that a custom router is out of reach
+		}
 		reached := p.Reach(model)
 		options.Access[model.Name] = runner.Access{Key: reached.Key, Limits: reached.Limits}
 	}

@@ -38,6 +38,7 @@ type Request struct {
 	LiveSkills   []string
 	Faults       []faults.Fault // in front of every model
 	Seed         uint64
+	Routers      []Router // they take the place of the project's models, unless Flags name some too
 }
 
 // Plan is a run that is ready to start: its input is sound, and no model has been paid.
@@ -81,6 +82,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	note(mistakes)
 	contents, err := p.Load()
 	note(err)
+	if len(request.Routers) > 0 && len(request.DefaultModels) == 0 {
+		contents.Models = nil
+	}
 	run := contents.Run()
 	run.ID, run.Started = record.NewID(now), now.UTC()
 	plan.Run, plan.Store, plan.Warnings = run, p.Store(), contents.Warnings
@@ -89,6 +93,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 		problems.Addf(problem.Position{}, "no cases in %s; name them with --cases, or start with `skilldrill init`", where)
 	}
 	note(plan.setOptions(p, contents.Models, request))
+	note(plan.addRouters(p, request))
 	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
 	note(plan.setLive(request, contents.Catalogue.Names()))
 	note(plan.setFaults(request))

@@ -103,6 +103,9 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 		return notesOnBuiltin(run)
 	}
 	var notes []string
+	if model.Definition.Router != nil && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
+		notes = append(notes, model.Name+" only routes, so only the stubs answer a step's prompt.")
+	}
 	if model.Cached > 0 {
 		asked := model.Trials + model.ExtraTrials
 		for _, result := range model.Results {

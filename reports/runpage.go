@@ -131,7 +131,7 @@ func modelFacts(m *summary.Model) []string {
 	if m.LatencyMS != nil {
 		add(true, "median %.0f ms", m.LatencyMS.Median)
 	}
-	add(len(m.Served) == 1 && m.Served[0] != m.Definition.Endpoint.ID, "served as %s", strings.Join(m.Served, ""))
+	add(len(m.Served) == 1 && m.Definition.Endpoint != nil && m.Served[0] != m.Definition.Endpoint.ID, "served as %s", strings.Join(m.Served, ""))
 	return facts
 }
 

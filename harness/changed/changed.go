@@ -102,7 +102,7 @@ func reachesEverything(run, before *record.Run) string {
 		if i < 0 {
 			return "model " + now.Name + " is new"
 		}
-		if !now.Builtin() {
+		if now.Endpoint != nil {
 			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {
 				return strings.Join(changes, "; ")
 			}

@@ -27,7 +27,10 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 		}
 	}
 	for _, model := range models {
-		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint})
+		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint, Router: model.Definition.Router})
+		if model.Definition.Router != nil {
+			baseline.FormatVersion = record.RouterFormatVersion
+		}
 		for i := range model.Rows {
 			answers := map[string]int{}
 			for repeat := range model.Results[i].Trials {

@@ -93,7 +93,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 func Check(run *record.Run) error {
 	var c Comparison
 	if counterparts := c.pairModels(run); len(counterparts) == 0 {
-		return fmt.Errorf("no model pairs with the baseline: it has %s and the run has %s (builtin pairs only with itself)",
+		return fmt.Errorf("no model pairs with the baseline: it has %s and the run has %s (builtin pairs only with itself, and so does a custom router)",
 			strings.Join(c.GoneModels, ", "), strings.Join(c.NewModels, ", "))
 	}
 	// A shard, or the cases of a few changed skills, may all be new.
@@ -137,16 +137,16 @@ func (c *Comparison) pairModels(run *record.Run) map[string]*record.BaselineMode
 			languageBefore = append(languageBefore, &run.Baseline.Models[i])
 		}
 	}
-	languageNow := slices.DeleteFunc(slices.Clone(run.Models), record.Model.Builtin)
+	languageNow := slices.DeleteFunc(slices.Clone(run.Models), func(m record.Model) bool { return m.Endpoint == nil })
 	counterparts, taken := map[string]*record.BaselineModel{}, map[string]bool{}
 	for _, now := range run.Models {
 		i := slices.IndexFunc(run.Baseline.Models, func(before record.BaselineModel) bool {
-			return before.Name == now.Name && (before.Endpoint == nil) == now.Builtin()
+			return before.Name == now.Name && (before.Endpoint == nil) == (now.Endpoint == nil) && (before.Router == nil) == (now.Router == nil)
 		})
 		switch {
 		case i >= 0:
 			counterparts[now.Name] = &run.Baseline.Models[i]
-		case !now.Builtin() && len(languageNow) == 1 && len(languageBefore) == 1:
+		case now.Endpoint != nil && len(languageNow) == 1 && len(languageBefore) == 1:
 			counterparts[now.Name] = languageBefore[0]
 		default:
 			c.NewModels = append(c.NewModels, now.Name)

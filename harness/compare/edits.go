@@ -89,6 +89,9 @@ func sameJSON(a, b json.RawMessage) bool {
 
 // SeenBy reports whether the edit changes what a model is shown.
 func (e Edit) SeenBy(m record.Model) bool {
+	if m.Router != nil {
+		return true // it is handed the whole listing
+	}
 	if m.Builtin() {
 		return !slices.Equal(e.Fields, []string{"input_schema"})
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // Request is what a user asks of the drills.
@@ -31,6 +31,8 @@ type Request struct {
 	Exec       Exec
 	// Programs finds and builds the programs of skills. Nil makes a new one.
 	Programs *executor.Programs
+	// Finished, if set, sees each drill's trial, with its task whether it passed or not. It is called concurrently.
+	Finished func(trial *record.Trial, started time.Time)
 }
 
 // Plan is drills that are ready to run. It must be closed, even after an error.

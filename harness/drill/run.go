@@ -36,8 +36,13 @@ func (plan *Plan) Drill(ctx context.Context, writer *record.Writer) error {
 		}
 		running.Go(func() {
 			defer func() { <-slots }()
+			started := time.Now()
 			if judged := j.run(ctx); ctx.Err() == nil { // one that was cut short shows nothing
-				plan.store(writer, plan.trialOf(j, judged))
+				trial := plan.trialOf(j, judged)
+				plan.store(writer, trial)
+				if trial.Task = judged.trace; plan.request.Finished != nil {
+					plan.request.Finished(&trial, started)
+				}
 			}
 		})
 	}

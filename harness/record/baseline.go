@@ -30,11 +30,12 @@ type Baseline struct {
 	Cases         []BaselineCase   `json:"cases"`
 }
 
-// BaselineModel is a model as it was asked. Endpoint is nil for builtin.
+// BaselineModel is a model as it was asked. Builtin has neither an Endpoint nor a Router.
 type BaselineModel struct {
 	Name     string        `json:"name"`
 	Served   []string      `json:"served,omitempty"`
 	Endpoint *model.Config `json:"endpoint,omitempty"`
+	Router   *Router       `json:"router,omitempty"`
 }
 
 // BaselineCase is a case with what each model made of it.
@@ -113,7 +114,7 @@ func (b *Baseline) AsRun(path string) *Run {
 		run.Skills = append(run.Skills, Skill{Listing: listing, Hash: listing.Hash(), Source: at})
 	}
 	for _, m := range b.Models {
-		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint})
+		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint, Router: m.Router})
 	}
 	for i, stored := range b.Cases {
 		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Task: stored.Task, Pass: stored.Pass, Source: at}
@@ -194,7 +195,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 		return nil, err
 	}
 	at := problem.Position{Path: path}
-	if err := checkVersion(text, at, "baseline", BaselineVersion); err != nil {
+	if err := checkVersion(text, at, "baseline", RouterFormatVersion); err != nil {
 		return nil, err
 	}
 	var baseline Baseline

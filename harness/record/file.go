@@ -105,7 +105,7 @@ func read(path string, headerOnly bool) (*Run, error) {
 	at := problem.Position{Path: path, Line: 1}
 	run := &Run{}
 	first, _ := reader.ReadBytes('\n') // whatever went wrong, there is then no header
-	if err := checkVersion(first, at, "run record", FormatVersion); err != nil {
+	if err := checkVersion(first, at, "run record", RouterFormatVersion); err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(first, &run.Header); err != nil || run.ID == "" || run.Repeat < 1 {

@@ -17,6 +17,10 @@ import (
 // FormatVersion is the version of the record format that this build writes.
 const FormatVersion = 1
 
+// RouterFormatVersion is the version of a record or baseline that holds a custom router, which
+// an older build would take for builtin.
+const RouterFormatVersion = 2
+
 // Run is all trials of one invocation.
 type Run struct {
 	Header
@@ -58,15 +62,27 @@ type Header struct {
 	Resumed int `json:"resumed,omitempty"`
 }
 
-// Model is a router under test. Endpoint is nil for builtin.
+// Model is a router under test. A language model has an Endpoint, a custom router has a Router, and builtin has neither.
 type Model struct {
 	Name     string        `json:"name"`
 	Endpoint *model.Config `json:"endpoint,omitempty"`
+	Router   *Router       `json:"router,omitempty"`
 	Prices   *Prices       `json:"prices,omitempty"`
 }
 
 // Builtin reports whether this is the offline router.
-func (m Model) Builtin() bool { return m.Endpoint == nil }
+func (m Model) Builtin() bool { return m.Endpoint == nil && m.Router == nil }
+
+// Router is a user's own router. Like a language model, it may answer differently each time.
+type Router struct {
+	Kind RouterKind `json:"kind"`
+}
+
+// RouterKind is how a custom router is reached.
+type RouterKind string
+
+// FunctionRouter is a Go function in the program that runs the cases.
+const FunctionRouter RouterKind = "function"
 
 // Prices are for a million tokens, in any one currency.
 type Prices struct {

@@ -26,7 +26,7 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 			Run: run.ID, Measured: run.Started, Environment: run.Environment, Baseline: f.project.Relative(f.baseline),
 			Model: definition.Name, Served: f.model.Served, ModelHash: modelHash(definition),
 		}
-		if !definition.Builtin() {
+		if definition.Endpoint != nil {
 			m.evidence.ModelID = definition.Endpoint.ID
 		}
 		if i := slices.IndexFunc(f.model.Skills, func(s summary.Skill) bool { return s.Name == m.Name }); !m.skill.Hidden {

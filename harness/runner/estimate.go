@@ -25,6 +25,8 @@ func (r *Runner) Estimate() []Estimate {
 				if j.Task.UsesModel && !l.model.Builtin() && !r.options.Offline {
 					e.Calls++ // at least; what it asks is known only as it runs
 				}
+			} else if l.custom != nil {
+				e.Calls++
 			} else if !l.model.Builtin() && !r.options.Offline {
 				e.Calls++
 				e.Tokens.Input += l.asker.llm.EstimateTokens(j.Input)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/golden"
@@ -65,6 +66,7 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 		return err
 	}
 	trial := record.Trial{Model: l.model.Name, Case: j.ID, Repeat: j.repeat, Purpose: j.purpose, Undone: j.undone}
+	started := time.Now()
 	var err error
 	if j.Task != nil {
 		err = l.perform(ctx, j, &trial)
@@ -83,16 +85,19 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 	}
 	if err != nil {
 		trial.Outcome, trial.Error = golden.Error, err.Error()
-		return r.store(&trial)
+		return r.store(l, &trial, started)
 	}
 	trial.Outcome = j.Score(trial.Answer(), r.run.Neutral).Outcome
 	if trial.Attempts > 0 && j.Task == nil {
 		err = ask.keep(j, trial.Raw)
 	}
-	return errors.Join(r.store(&trial), err)
+	return errors.Join(r.store(l, &trial, started), err)
 }
 
-func (r *Runner) store(trial *record.Trial) error {
+func (r *Runner) store(l *lane, trial *record.Trial, started time.Time) error {
+	if r.options.Finished != nil {
+		r.options.Finished(l.model, trial, started)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	err := r.writer.Add(trial)

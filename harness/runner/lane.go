@@ -23,21 +23,27 @@ type lane struct {
 	model    record.Model
 	options  Options
 	endpoint route.Endpoint
+	custom   *custom // nil unless the model is a custom router
 	workers  int
 	proxy    *faults.Proxy // nil unless faults stand in front of the model
 	asker    *asker        // over the run's own catalogue
 
 	// These are for skill and workflow cases.
 	engine    *engine.Engine
-	prompter  *asker // with no tools; nil for builtin
+	prompter  *asker // with no tools; nil without a language model
 	taskSlots chan struct{}
 	outlasted *atomic.Int32 // calls in a row that outlasted their step
 }
 
 func newLane(model record.Model, listings []skills.Listing, options Options, budget *budget) (*lane, error) {
 	l := &lane{model: model, options: options, outlasted: &atomic.Int32{}, workers: runtime.GOMAXPROCS(0)}
-	if !model.Builtin() {
-		access := options.Access[model.Name]
+	switch access := options.Access[model.Name]; {
+	case model.Router != nil && access.Route == nil:
+		return nil, errRouterNotHere
+	case model.Router != nil:
+		l.custom = &custom{Access: access, meter: &meter{budget: budget}}
+		l.workers = cmp.Or(access.Limits.Concurrency, 1) // nothing says that it is safe to call side by side
+	case model.Endpoint != nil:
 		l.endpoint = route.Endpoint{Config: *model.Endpoint, Key: access.Key, Timeout: access.Limits.Timeout, Valve: admission.NewValve(access.Limits)}
 		if err := l.breakModel(); err != nil {
 			return nil, err
@@ -56,7 +62,7 @@ func newLane(model record.Model, listings []skills.Listing, options Options, bud
 // asker gets decisions for one catalogue, from recordings where there are any.
 type asker struct {
 	router    route.Router
-	llm       *route.LLM       // the router, unless it is builtin
+	llm       *route.LLM       // the router, if it is a language model
 	recording *cache.Recording // nil without a cache
 	offline   bool
 }
@@ -64,6 +70,9 @@ type asker struct {
 func (l *lane) over(listings []skills.Listing) (*asker, error) {
 	if l.model.Builtin() {
 		return &asker{router: route.NewBuiltin(listings)}, nil
+	}
+	if l.custom != nil {
+		return &asker{router: customRouter{l.custom, route.Offered(listings)}}, nil
 	}
 	llm, err := route.NewLLM(l.endpoint, listings)
 	if err != nil {
@@ -113,7 +122,7 @@ func (a *asker) close() error {
 
 // Decide asks one model about one request, outside any run.
 func Decide(ctx context.Context, model record.Model, listings []skills.Listing, access Access, request string) (route.Decision, error) {
-	l, err := newLane(model, listings, Options{Access: map[string]Access{model.Name: access}}, nil)
+	l, err := newLane(model, listings, Options{Access: map[string]Access{model.Name: access}}, newBudget(Caps{}))
 	if err != nil {
 		return route.Decision{}, err
 	}

@@ -31,11 +31,14 @@ type Options struct {
 	// Faults stand in front of every language model.
 	Faults []faults.Fault
 	Seed   uint64
+	// Finished, if set, sees each trial just before it is stored. It is called concurrently, and must not keep the trial.
+	Finished func(model record.Model, trial *record.Trial, started time.Time)
 }
 
-// Access is how to reach a language model.
+// Access is how to reach a language model or a custom router.
 type Access struct {
 	Key    string
+	Route  RouteFunc // of a custom router
 	Limits admission.Limits
 }
 

@@ -68,7 +68,7 @@ func (r *Runner) startEngines() (stop func(), err error) {
 		config := shared
 		config.Router = trialRouter{l}
 		l.taskSlots = make(chan struct{}, min(cmp.Or(r.options.Access[l.model.Name].Limits.Concurrency, tasksOnAModel), admission.MaxWindow))
-		if !l.model.Builtin() && err == nil {
+		if l.model.Endpoint != nil && err == nil {
 			config.Model = trialModel{l}
 			l.prompter, err = l.forPrompts()
 		}
