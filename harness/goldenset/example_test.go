@@ -1,0 +1,50 @@
+package goldenset_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/harness/goldenset"
+)
+
+// byName picks every skill whose name is in the request.
+func byName(_ context.Context, request string, offered []goldenset.Skill) (names []string, _ error) {
+	for _, skill := range offered {
+		if strings.Contains(request, skill.Name) {
+			names = append(names, skill.Name)
+		}
+	}
+	return names, nil
+}
+
+func refund(_ context.Context, input map[string]any) (any, error) {
+	price, err := input["price"].(json.Number).Float64()
+	return map[string]any{"amount": price - 2}, err
+}
+
+func ExampleRun() {
+	defer os.RemoveAll("testdata/shop/.skilldrill")
+	result, err := goldenset.Run(context.Background(), goldenset.Options{
+		Project:     "testdata/shop",
+		Router:      byName,
+		Functions:   map[string]goldenset.Function{"refund": refund},
+		MinAccuracy: "90%",
+	})
+	if err != nil {
+		log.Panic(err)
+	}
+	fmt.Println(result.Verdict)
+	fmt.Println(result.Gates[0])
+	// Output:
+	// fail
+	// fail: router accuracy: 80.0% (4/5), needs at least 90%
+}
+
+func ExampleCaseIDs() {
+	fmt.Println(goldenset.CaseIDs(context.Background(), goldenset.Options{Project: "testdata/shop", IDs: []string{"refund:*"}}))
+	// Output: [refund:fee] <nil>
+}

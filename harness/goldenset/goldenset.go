@@ -1,0 +1,80 @@
+// Package goldenset runs a project's cases from Go, on the caller's own router and skills.
+// It plans, runs and judges as `skilldrill run` does, so the verdict is the same.
+// Package matchers turns it into Ginkgo specs.
+package goldenset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
+)
+
+// Run runs the cases, and stores the record among the project's runs. A failed gate is a
+// result; an error means that the project has mistakes, or that the run could not be stored.
+func Run(ctx context.Context, options Options) (*Result, error) {
+	plan, err := options.plan(ctx, false)
+	defer plan.Close()
+	if err != nil {
+		return nil, err
+	}
+	plan.Options.Tasks.Functions = options.Functions
+	trials, err := runner.New(plan.Run, plan.Options)
+	if err != nil {
+		return nil, err
+	}
+	store := plan.Store
+	if refused := store.Prepare(); refused != nil { // such as a project in the module cache
+		if store, err = record.TemporaryStore(); err != nil {
+			return nil, errors.Join(refused, err)
+		}
+	}
+	path := store.Path(plan.Run.ID)
+	writer, err := record.Create(path, plan.Run)
+	if err != nil {
+		return nil, err
+	}
+	if err := trials.Run(ctx, writer); err != nil {
+		return nil, err
+	}
+	result := resultOf(harness.Assess(plan.Run))
+	result.Record = path
+	for _, warning := range plan.Warnings {
+		result.Warnings = append(result.Warnings, warning.Error())
+	}
+	return result, nil
+}
+
+// CaseIDs checks the project, and lists the cases that Run would try. It asks no model or router.
+func CaseIDs(ctx context.Context, options Options) ([]string, error) {
+	plan, err := options.plan(ctx, true)
+	defer plan.Close()
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]string, len(plan.Run.Cases))
+	for i, c := range plan.Run.Cases {
+		ids[i] = c.ID
+	}
+	return ids, nil
+}
+
+// plan never returns a nil plan.
+func (o Options) plan(ctx context.Context, dryRun bool) (*harness.Plan, error) {
+	request, err := o.request()
+	if err != nil {
+		return &harness.Plan{}, err
+	}
+	request.DryRun = dryRun
+	plan, err := harness.NewPlan(ctx, request, os.Getenv, time.Now())
+	if err != nil {
+		err = fmt.Errorf("the project in %s: %w", cmp.Or(o.Project, "."), err)
+	}
+	return plan, err
+}

@@ -1,0 +1,3 @@
+skill: refund
+cases:
+  - {id: fee, input: {price: 20}, expect: {output: {amount: 18}}}

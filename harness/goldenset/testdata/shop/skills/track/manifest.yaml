@@ -1,0 +1,2 @@
+name: track
+description: Tracks a parcel on its way.
