@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/drill"
+	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 func drillVerb(w *world) *cobra.Command {
@@ -47,6 +49,12 @@ func drillVerb(w *world) *cobra.Command {
 
 func runDrills(ctx context.Context, w *world, request drill.Request, out *output) error {
 	request.Out, request.Programs = out.dir, announcedPrograms(w)
+	tracer, flush := w.trace()
+	defer flush()
+	var plan *drill.Plan
+	request.Finished = func(trial *record.Trial, started time.Time) {
+		tracer.Trial(plan.Run.ID, record.Model{}, trial, started)
+	}
 	plan, err := drill.NewPlan(ctx, request, w.getenv, w.now())
 	defer func() {
 		if err := plan.Close(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -90,6 +91,11 @@ func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan
 // carryOut runs a plan's trials. Once they have started there is a result, whatever the error.
 func carryOut(ctx context.Context, w *world, plan *harness.Plan) (result *harness.Result, recordPath string, err error) {
 	plan.Options.Tasks.Programs = announcedPrograms(w)
+	tracer, flush := w.trace()
+	defer flush()
+	plan.Options.Finished = func(model record.Model, trial *record.Trial, started time.Time) {
+		tracer.Trial(plan.Run.ID, model, trial, started)
+	}
 	trials, err := runner.New(plan.Run, plan.Options)
 	if err != nil {
 		return nil, "", err
