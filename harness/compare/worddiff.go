@@ -15,10 +15,7 @@ func WordDiff(before, after string) string {
 	if before == after {
 		return ""
 	}
-	words := func(text string) []string {
-		return diffWord.FindAllString(strings.Join(strings.Fields(text), " ")+" ", -1)
-	}
-	was, now := words(before), words(after)
+	was, now, operations := diffWords(before, after)
 	const context = 3
 	var out strings.Builder
 	mark := func(open string, part []string, end string) {
@@ -26,7 +23,6 @@ func WordDiff(before, after string) string {
 			out.WriteString(open + strings.TrimSpace(strings.Join(part, "")) + end + " ")
 		}
 	}
-	operations := difflib.NewMatcherWithJunk(was, now, false, nil).GetOpCodes()
 	for i, operation := range operations {
 		gone, added := was[operation.I1:operation.I2], now[operation.J1:operation.J2]
 		switch {
@@ -48,4 +44,29 @@ func WordDiff(before, after string) string {
 		}
 	}
 	return strings.TrimSpace(out.String())
+}
+
+// Piece is a stretch of an edited text: kept, gone or new.
+type Piece struct{ Kept, Gone, New string }
+
+// Pieces is the whole of an edit, word by word.
+func Pieces(before, after string) (pieces []Piece) {
+	was, now, operations := diffWords(before, after)
+	for _, operation := range operations {
+		gone, added := strings.Join(was[operation.I1:operation.I2], ""), strings.Join(now[operation.J1:operation.J2], "")
+		if operation.Tag == 'e' {
+			pieces = append(pieces, Piece{Kept: gone})
+		} else {
+			pieces = append(pieces, Piece{Gone: gone, New: added})
+		}
+	}
+	return pieces
+}
+
+func diffWords(before, after string) (was, now []string, operations []difflib.OpCode) {
+	words := func(text string) []string {
+		return diffWord.FindAllString(strings.Join(strings.Fields(text), " ")+" ", -1)
+	}
+	was, now = words(before), words(after)
+	return was, now, difflib.NewMatcherWithJunk(was, now, false, nil).GetOpCodes()
 }

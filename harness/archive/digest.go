@@ -1,0 +1,85 @@
+package archive
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/overview"
+	"github.com/skilldrill/skilldrill/harness/stats"
+)
+
+// Digest is what lists and trends need of a run.
+type Digest struct {
+	Ref
+	Err error // why the record cannot be read; then nothing below is set
+
+	Started time.Time
+	Status  gate.Status
+	Reason  string
+	Cases   int
+	Drills  bool
+	// Whole is set for a finished run of all its cases, with no faults in front of a model.
+	Whole    bool
+	Readings []Reading
+
+	files []string // the names of its case files
+	tasks []activity.Task
+}
+
+// Measure is a rate that can be followed over runs.
+type Measure string
+
+// The measures.
+const (
+	Accuracy      Measure = "Accuracy"
+	FalseTriggers Measure = "False triggers"
+	SkillCases    Measure = "Skill cases"
+	WorkflowCases Measure = "Workflow cases"
+	DrillsPassed  Measure = "Drills passed"
+)
+
+// Reading is one measure of one model, and always has data. Drills have no model.
+type Reading struct {
+	Measure Measure
+	Model   string
+	stats.Rate
+}
+
+func digestOf(ref Ref, result *harness.Result) *Digest {
+	run := result.Run
+	d := &Digest{
+		Ref: ref, Started: run.Started, Status: result.Verdict.Status, Reason: result.Verdict.Reason(), Cases: len(run.Cases),
+		Drills: run.Drills != nil, Whole: !run.Selection.Partial() && run.Unfinished() == "" && len(run.ModelFaults) == 0,
+		tasks: tasksOf(ref, run),
+	}
+	read := func(measure Measure, model string, rate *stats.Rate) {
+		if rate != nil && rate.Value != nil {
+			d.Readings = append(d.Readings, Reading{measure, model, *rate})
+		}
+	}
+	for _, m := range result.Models {
+		read(Accuracy, m.Name, &m.Accuracy)
+		read(FalseTriggers, m.Name, &m.FalseTriggerRate)
+		read(SkillCases, m.Name, m.SkillSuccess)
+		read(WorkflowCases, m.Name, m.WorkflowSuccess)
+	}
+	if d.Drills {
+		read(DrillsPassed, "", new(overview.DrillsPassed(result)))
+	}
+	for _, c := range run.Cases {
+		if name := filepath.Base(cmp.Or(c.Source.Path, ".")); !slices.Contains(d.files, name) {
+			d.files = append(d.files, name)
+		}
+	}
+	return d
+}
+
+// comparable keeps a run of some other suite, given by --cases, out of a trend.
+func (d *Digest) comparable(other *Digest) bool {
+	return other.Whole && d.Drills == other.Drills && slices.ContainsFunc(d.files, func(name string) bool { return slices.Contains(other.files, name) })
+}

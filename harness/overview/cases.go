@@ -1,0 +1,127 @@
+// Package overview arranges a result for a reader: every case with its standing, the skills that
+// are most confused, and drills by step and fault.
+package overview
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+// Case is how one case went on each model. A drill has one standing, with no model.
+type Case struct {
+	*golden.Case
+	Status    gate.Status // the worst of its standings
+	Standings []Standing
+}
+
+// Standing is one case on one model.
+type Standing struct {
+	Model string
+	// Status is that of the case's own gate. Without one, a majority of trials decides, and a
+	// pass with some misses is a warning.
+	Status gate.Status
+	Result summary.Result
+	Flip   *compare.Flip
+	Trials []*record.Trial // nil where one never ran
+	gate   *gate.Gate
+}
+
+// Why says in a line what went wrong, when the labels and the answer do not.
+func (s Standing) Why() string {
+	if s.Result.Case == nil && s.gate != nil {
+		return s.gate.Detail
+	}
+	return s.Result.Detail
+}
+
+// Worst is the standing that gives the case its status, and a lost one before any other.
+func (c Case) Worst() Standing {
+	return slices.MinFunc(c.Standings, func(a, b Standing) int { return cmp.Compare(a.rank(), b.rank()) })
+}
+
+func (s Standing) rank() int {
+	rank := 3 * slices.Index([]gate.Status{gate.Fail, gate.Inconclusive, gate.Warn, gate.NotJudged, gate.Pass}, s.Status)
+	switch {
+	case s.gate != nil && s.Status != gate.Pass:
+		return rank
+	case s.Flip != nil && s.Flip.Worse:
+		return rank + 1
+	default:
+		return rank + 2
+	}
+}
+
+// Cases lists every case, worst first: those that fail their own gate, those lost since the baseline, then other misses.
+func Cases(result *harness.Result) []Case {
+	gates := map[[2]string]*gate.Gate{}
+	for i, g := range slices.Backward(result.Verdict.Gates) { // so that the worst stays
+		gates[[2]string{g.Model, g.Case}] = &result.Verdict.Gates[i]
+	}
+	cases := make([]Case, len(result.Run.Cases))
+	if result.Run.Drills != nil {
+		for i, row := range drillRows(result.Run) {
+			g := gates[[2]string{"", row.Case.ID}]
+			cases[i].Standings = []Standing{{Status: g.Status, Trials: row.Trials, gate: g}}
+		}
+	}
+	urgency := map[string]int{}
+	for _, m := range slices.Backward(result.Models) {
+		for i, miss := range m.Misses {
+			urgency[miss.ID] = len(m.Misses) - i
+		}
+	}
+	for _, m := range result.Models {
+		flips := flipsOf(result.Comparison.Find(m.Name))
+		for i, r := range m.Results {
+			s := Standing{Model: m.Name, Status: statusOf(r.Tally), Result: r, Flip: flips[r.ID], Trials: m.Rows[i].Trials, gate: gates[[2]string{m.Name, r.ID}]}
+			if s.gate != nil {
+				s.Status = s.gate.Status
+			}
+			cases[i].Standings = append(cases[i].Standings, s)
+		}
+	}
+	ranks := make(map[*golden.Case]int, len(cases))
+	for i := range cases {
+		c := &cases[i]
+		if len(c.Standings) == 0 {
+			c.Standings = []Standing{{Status: gate.Inconclusive}}
+		}
+		worst := c.Worst()
+		c.Case, c.Status = &result.Run.Cases[i], worst.Status
+		ranks[c.Case] = worst.rank()
+	}
+	slices.SortStableFunc(cases, func(a, b Case) int {
+		return cmp.Or(cmp.Compare(ranks[a.Case], ranks[b.Case]), cmp.Compare(urgency[b.ID], urgency[a.ID]))
+	})
+	return cases
+}
+
+func statusOf(tally summary.Tally) gate.Status {
+	switch {
+	case tally.Fails():
+		return gate.Fail
+	case !tally.Passes():
+		return gate.Inconclusive
+	case tally.Bad > 0:
+		return gate.Warn
+	default:
+		return gate.Pass
+	}
+}
+
+func flipsOf(compared *compare.Model) map[string]*compare.Flip {
+	flips := map[string]*compare.Flip{}
+	if compared != nil {
+		for i, flip := range compared.Flips {
+			flips[flip.ID] = &compared.Flips[i]
+		}
+	}
+	return flips
+}
