@@ -2,7 +2,6 @@ package goldenset_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log"
 	"os"
@@ -22,8 +21,8 @@ func byName(_ context.Context, request string, offered []goldenset.Skill) (names
 }
 
 func refund(_ context.Context, input map[string]any) (any, error) {
-	price, err := input["price"].(json.Number).Float64()
-	return map[string]any{"amount": price - 2}, err
+	price := input["price"].(float64) // the input schema has been checked
+	return map[string]any{"amount": price - 2}, nil
 }
 
 func ExampleRun() {
