@@ -56,7 +56,8 @@ var _ = Describe("Reports", func() {
 		got := w.run(serve(always(calling("refunds", "shipping"))), "--format", "table")
 		Expect(got.Stdout).To(HavePrefix("FAIL: "))
 		Expect(strings.Count(got.Stdout, "\n")).To(BeNumerically("<=", 40))
-		Expect(strings.Count(w.skilldrill("report", "--verbose").Stdout, "golden/")).To(Equal(400))
+		misses, _, _ := strings.Cut(w.skilldrill("report", "--verbose").Stdout, "Upgrade requests")
+		Expect(strings.Count(misses, "golden/")).To(Equal(400))
 	})
 
 	DescribeTable("have JUnit failures only in a failed run, and errors only in an undecided one",
