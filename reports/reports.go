@@ -25,6 +25,7 @@ const (
 	JSON     Format = "json"
 	JUnit    Format = "junit"
 	Markdown Format = "markdown"
+	HTML     Format = "html"
 )
 
 // ParseFormat accepts one of the allowed formats, in any letter case.
@@ -45,6 +46,8 @@ type Style struct {
 	Verbose bool // list everything, instead of fitting one screen
 	Colour  bool
 	Width   int // of the terminal, in columns; zero for the default
+	// Record is the path of the result's record. HTML draws a trend from the runs stored beside it.
+	Record string
 }
 
 // Write draws a result.
@@ -54,6 +57,8 @@ func Write(w io.Writer, result *harness.Result, style Style) error {
 		return writeJSON(w, jsonOf(result))
 	case JUnit:
 		return writeJUnit(w, result)
+	case HTML:
+		return writeHTML(w, result, style.Record)
 	default:
 		if result.Run.Drills != nil {
 			return draw(w, drillPage(result, roomFor(style), style), style)
@@ -77,9 +82,9 @@ func draw(w io.Writer, p page, style Style) error {
 
 // WriteFolder writes every kind of report into a folder, with a copy of the record if its path is given.
 func WriteFolder(dir string, result *harness.Result, recordPath string) error {
-	for name, format := range map[string]Format{"report.json": JSON, "junit.xml": JUnit, "report.md": Markdown} {
+	for name, format := range map[string]Format{"report.json": JSON, "junit.xml": JUnit, "report.md": Markdown, "report.html": HTML} {
 		var out bytes.Buffer
-		if err := Write(&out, result, Style{Format: format}); err != nil {
+		if err := Write(&out, result, Style{Format: format, Record: recordPath}); err != nil {
 			return err
 		}
 		if err := textfile.Replace(filepath.Join(dir, name), out.Bytes()); err != nil {

@@ -33,7 +33,7 @@ func (o *output) formatFlag(flags *pflag.FlagSet, allowed ...reports.Format) {
 }
 
 func (o *output) reportFlags(flags *pflag.FlagSet) {
-	o.formatFlag(flags, reports.Table, reports.JSON, reports.JUnit, reports.Markdown)
+	o.formatFlag(flags, reports.Table, reports.JSON, reports.JUnit, reports.Markdown, reports.HTML)
 	flags.BoolVarP(&o.style.Verbose, "verbose", "v", false, "list every gate, miss and skill")
 	flags.StringVar(&o.dir, "out", "", "also write every report, and the record, into `DIR`")
 }
@@ -90,7 +90,9 @@ func (o *output) deliver(w *world, result *harness.Result, recordPath string, tr
 		}
 	}
 	w.tellGitHub(result)
-	return verdictExit(result.Verdict, errors.Join(trouble, reports.Write(w.stdout, result, o.styleFor(w))))
+	style := o.styleFor(w)
+	style.Record = recordPath
+	return verdictExit(result.Verdict, errors.Join(trouble, reports.Write(w.stdout, result, style)))
 }
 
 // terminalWidth is zero when the writer is not a terminal.

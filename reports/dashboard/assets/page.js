@@ -1,0 +1,54 @@
+"use strict";
+
+// Text reaches the page only through here, as text nodes, with control characters made harmless.
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  const visible = text => text.replace(/(?![\n\r\t])[\p{Cc}\p{Bidi_Control}]/gu, "\ufffd");
+  element.append(...children.filter(Boolean).map(child => typeof child === "string" ? visible(child) : child));
+  return element;
+}
+
+// A long table shows its first rows, and can be filtered and perhaps sorted.
+function fold(table) {
+  const body = table.tBodies[0], all = body.rows.length, most = Number(table.dataset.fold), noun = table.dataset.noun;
+  const filter = make("input"), toggle = make("button");
+  let open = false;
+  function draw() {
+    const wanted = filter.value.trim().toLowerCase();
+    let found = 0;
+    for (const row of body.rows) {
+      const matches = row.textContent.toLowerCase().includes(wanted);
+      row.hidden = !matches || (++found > most && !open);
+    }
+    toggle.hidden = found <= most;
+    toggle.textContent = open ? "Show fewer" : `Show all ${found} ${noun}`;
+    toggle.setAttribute("aria-expanded", open);
+  }
+  if (all > most) {
+    Object.assign(filter, {type: "search", placeholder: `Filter ${noun}`, hidden: all <= 2 * most, oninput: draw});
+    filter.setAttribute("aria-label", filter.placeholder);
+    toggle.onclick = () => { open = !open; draw(); toggle.scrollIntoView({block: "nearest"}); };
+    (table.closest(".scroll") ?? table).after(make("div", "tools", toggle, filter));
+    draw();
+  }
+  if ("sortable" in table.dataset) {
+    for (const heading of table.tHead.rows[0].cells) {
+      const button = make("button", "", heading.textContent);
+      button.onclick = () => { sort(table, heading); draw(); };
+      heading.replaceChildren(button);
+    }
+  }
+}
+
+function sort(table, heading) {
+  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1, column = heading.cellIndex;
+  for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const key = row => row.cells[column].dataset.sort ?? row.cells[column].textContent;
+  const order = (a, b) => column === 0 ? a.localeCompare(b) : parseFloat(a) - parseFloat(b);
+  // Rows with no data come last either way.
+  table.tBodies[0].append(...[...table.tBodies[0].rows].sort((a, b) => !key(a) - !key(b) || sign * order(key(a), key(b))));
+}
+
+document.querySelectorAll("table[data-fold]").forEach(fold);

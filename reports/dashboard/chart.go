@@ -1,0 +1,83 @@
+package dashboard
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/harness/archive"
+)
+
+// chart is one measure over runs, with a line for each model.
+type chart struct {
+	Measure     archive.Measure
+	Top, Bottom string
+	Lines       []chartLine
+}
+
+type chartLine struct {
+	Model  string
+	Colour int
+	Points []point
+	Latest archive.Reading
+}
+
+type point struct {
+	archive.Reading
+	Run                             *archive.Digest
+	X, Y, LowY, HighY, FromX, FromY string // From is the point before
+}
+
+func chartsOf(trend archive.Trend) (charts []chart) {
+	var measures []archive.Measure
+	var models []string
+	for _, run := range trend {
+		for _, reading := range run.Readings {
+			if !slices.Contains(measures, reading.Measure) {
+				measures = append(measures, reading.Measure)
+			}
+			if !slices.Contains(models, reading.Model) {
+				models = append(models, reading.Model)
+			}
+		}
+	}
+	for _, measure := range measures {
+		charts = append(charts, chartOf(trend, measure, models))
+	}
+	return charts
+}
+
+// chartOf spans every interval, so that noise is not stretched into a cliff.
+func chartOf(trend archive.Trend, measure archive.Measure, models []string) chart {
+	const colours = 6
+	bottom, top := 1.0, 0.0
+	for _, run := range trend {
+		for _, reading := range run.Readings {
+			if reading.Measure == measure {
+				bottom, top = min(bottom, math.Floor(*reading.Low*10)/10), max(top, math.Ceil(*reading.High*10)/10)
+			}
+		}
+	}
+	y := func(share *float64) string { return at((top - *share) / (top - bottom)) }
+	c := chart{Measure: measure, Top: fmt.Sprintf("%.0f%%", 100*top), Bottom: fmt.Sprintf("%.0f%%", 100*bottom)}
+	for colour, model := range models {
+		line := chartLine{Model: model, Colour: colour % colours}
+		for i, run := range trend {
+			found := slices.IndexFunc(run.Readings, func(r archive.Reading) bool { return r.Measure == measure && r.Model == model })
+			if found < 0 {
+				continue
+			}
+			line.Latest = run.Readings[found]
+			p := point{Reading: line.Latest, Run: run, X: at((float64(i) + 0.5) / float64(len(trend)))}
+			p.Y, p.LowY, p.HighY = y(p.Value), y(p.Low), y(p.High)
+			if n := len(line.Points); n > 0 {
+				p.FromX, p.FromY = line.Points[n-1].X, line.Points[n-1].Y
+			}
+			line.Points = append(line.Points, p)
+		}
+		if len(line.Points) > 0 {
+			c.Lines = append(c.Lines, line)
+		}
+	}
+	return c
+}

@@ -1,0 +1,99 @@
+// Package dashboard draws the HTML pages: the report in one file, and what `serve` shows. One set of
+// templates draws both, and no page loads anything.
+package dashboard
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+//go:embed templates assets
+var files embed.FS
+
+// Page is the frame around a view.
+type Page struct {
+	Title string
+	// Nav is nil in a file, which can link to nothing else.
+	Nav     []Link
+	SignOut bool
+	View    View
+}
+
+// View is the body of a page. Each is drawn by the template that it names.
+type View interface{ template() string }
+
+// Link leads to another page.
+type Link struct {
+	Text, URL string
+	Current   bool
+}
+
+// kit is made on first use, so that verbs which draw no HTML do not pay for it.
+var kit = sync.OnceValue(func() (k struct {
+	templates     *template.Template
+	style, script string
+}) {
+	k.templates = template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
+	k.style, k.script = asset("page.css", "charts.css"), asset("page.js", "cases.js")
+	return k
+})
+
+// asset drops carriage returns, as a browser does before it checks the hash.
+func asset(names ...string) string {
+	var all []byte
+	for _, name := range names {
+		text, _ := files.ReadFile("assets/" + name) // embedded
+		all = append(all, text...)
+	}
+	return strings.ReplaceAll(string(all), "\r", "")
+}
+
+// Policy is the Content-Security-Policy of every page: its own style and script, and nothing else.
+func Policy() string {
+	hash := func(text string) string {
+		sum := sha256.Sum256([]byte(text))
+		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	return "default-src 'none'; style-src " + hash(kit().style) + "; script-src " + hash(kit().script) +
+		"; img-src data:; base-uri 'none'; form-action 'self'; require-trusted-types-for 'script'; trusted-types timeline"
+}
+
+// Write draws a page whole, or writes nothing.
+func Write(w io.Writer, page Page) error {
+	body, err := render(page.View.template(), page.View)
+	if err != nil {
+		return err
+	}
+	text, err := render("page", struct {
+		Page
+		Body   template.HTML
+		Style  template.CSS
+		Script template.JS
+		Policy string
+	}{page, template.HTML(body), template.CSS(kit().style), template.JS(kit().script), Policy()})
+	if err == nil {
+		_, err = io.WriteString(w, strings.Map(visible, text))
+	}
+	return err
+}
+
+func render(name string, data any) (string, error) {
+	var out bytes.Buffer
+	err := kit().templates.ExecuteTemplate(&out, name, data)
+	return out.String(), err
+}
+
+// visible replaces what would reorder the text around it, or drive a terminal that the page is printed to.
+func visible(r rune) rune {
+	if unicode.IsControl(r) && !strings.ContainsRune("\n\r\t", r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
+		return unicode.ReplacementChar
+	}
+	return r
+}

@@ -1,0 +1,107 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/overview"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// trialDetail is what an opened case shows of one trial.
+type trialDetail struct {
+	Title      string   `json:"title,omitempty"`
+	Outcome    string   `json:"outcome"`
+	Facts      string   `json:"facts,omitempty"`
+	Problems   []string `json:"problems,omitempty"`
+	Candidates [][2]any `json:"candidates,omitempty"`
+	Text       string   `json:"text,omitempty"`
+	Raw        string   `json:"raw,omitempty"`
+	// Drawn is a task's timeline and a drill's ledger, as the templates drew and escaped them.
+	Drawn string `json:"drawn,omitempty"`
+}
+
+// allowance is how much detail the cases may have. They come worst first, so those get it.
+type allowance struct {
+	text      int  // bytes of any one
+	timelines int  // still to be drawn
+	trials    int  // of a case on a model
+	passing   bool // the replies of cases that passed are kept too
+
+	spent bool // something was left out
+	err   error
+}
+
+func (a *allowance) detailsOf(c overview.Case) (details []trialDetail) {
+	for _, s := range c.Standings {
+		shown := 0
+		for _, trial := range s.Trials {
+			if trial == nil {
+				continue
+			}
+			// When not all fit, the correct trials of a case that missed make way.
+			if shown == a.trials || len(s.Trials) > a.trials && s.Result.Tally.Bad > 0 && trial.Outcome == golden.Correct {
+				a.spent = true
+				continue
+			}
+			shown++
+			details = append(details, a.detailOf(trial, s))
+		}
+	}
+	return details
+}
+
+func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDetail {
+	detail := trialDetail{Title: s.Model, Outcome: string(trial.Outcome), Facts: factsOf(trial)}
+	if len(s.Trials) > 1 {
+		detail.Title += fmt.Sprintf(", trial %d", trial.Repeat+1)
+	}
+	if trial.Drill != nil {
+		detail.Outcome = string(s.Status)
+	} else {
+		for _, problem := range append([]string{trial.Error, trial.Malformed}, trial.Mismatches...) {
+			if problem != "" {
+				detail.Problems = append(detail.Problems, clip(a.text, problem))
+			}
+		}
+	}
+	for _, candidate := range trial.Candidates {
+		detail.Candidates = append(detail.Candidates, [2]any{candidate.Skill, math.Round(candidate.Score*1000) / 1000})
+	}
+	if a.passing || s.Status != gate.Pass {
+		detail.Text, detail.Raw = clip(a.text, trial.Text), clip(a.text, trial.Raw)
+	}
+	switch {
+	case trial.Task == nil && trial.Drill == nil:
+	case a.timelines == 0:
+		a.spent = true
+	default:
+		a.timelines--
+		drawn, err := render("trial", trial)
+		detail.Drawn, a.err = strings.Map(visible, drawn), cmp.Or(a.err, err)
+	}
+	return detail
+}
+
+func factsOf(trial *record.Trial) string {
+	var facts []string
+	add := func(when bool, fact string) {
+		if when {
+			facts = append(facts, fact)
+		}
+	}
+	add(len(trial.Fired) > 0, "called "+strings.Join(trial.Fired, ", "))
+	add(trial.Purpose != "", "extra trial ("+words(trial.Purpose)+"), outside the rates")
+	add(trial.Cached, "from the cache")
+	add(trial.Served != "", "served by "+trial.Served)
+	add(trial.Attempts > 0 && trial.LatencyMS > 0, duration(time.Duration(trial.LatencyMS*float64(time.Millisecond))))
+	add(trial.Attempts > 1, phrase.Plural(trial.Attempts, "attempt"))
+	add(trial.Tokens.Input > 0, fmt.Sprintf("%d tokens in, %d out", trial.Tokens.Input, trial.Tokens.Output))
+	return strings.Join(facts, " · ")
+}

@@ -1,0 +1,189 @@
+package dashboard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/overview"
+	"github.com/skilldrill/skilldrill/harness/summary"
+)
+
+// How much a page lists. Whatever is left out is counted.
+const (
+	firstReasons = 4
+	firstCases   = 4
+	matrixSide   = 10
+	mostRows     = 500
+)
+
+// Run is the view of one run. Its words are those of the other reports.
+type Run struct {
+	*harness.Result
+	Subtitle string
+	Reasons  []Item              // the gates that did not pass, worst first
+	Asides   []Aside             // waivers, and what was not drilled
+	Facts    map[string][]string // by model
+	Caveats  []string
+	Trend    archive.Trend
+	Cases    []overview.Case
+}
+
+func (Run) template() string { return "run" }
+
+// Item is a line, with what explains it.
+type Item struct {
+	Status gate.Status
+	Text   string
+	Below  []string
+	Edits  []Edit
+}
+
+// Aside is a list under a title.
+type Aside struct {
+	Title string
+	Items []Item
+}
+
+// Edit is a change to a skill, with the whole of its description.
+type Edit struct {
+	compare.Edit
+	Pieces []compare.Piece
+}
+
+// Few is the start of a list, and how much of it is left.
+type Few[T any] struct {
+	First []T
+	More  int
+}
+
+func few[T any](list []T, most int) Few[T] {
+	return Few[T]{First: list[:min(len(list), most)], More: max(len(list)-most, 0)}
+}
+
+// Why is the worst gates. A pass is also explained by those that held.
+func (r Run) Why() Few[Item] {
+	why := few(slices.Clone(r.Reasons), firstReasons)
+	if r.Verdict.Status != gate.Pass {
+		return why
+	}
+	var held []Item
+	for _, g := range r.Verdict.Gates {
+		if g.Status == gate.Pass && g.Skill+g.Case == "" && len(held) < firstReasons {
+			held = append(held, Item{Status: g.Status, Text: r.Prefix(g.Model) + g.Title() + ": " + g.Detail})
+		}
+	}
+	why = few(r.Reasons, max(firstReasons-len(held), 2))
+	why.First = append(held, why.First...)
+	return why
+}
+
+// OtherReasons are those that Why left out.
+func (r Run) OtherReasons() Few[Item] {
+	return few(r.Reasons[len(r.Reasons)-r.Why().More:], mostRows)
+}
+
+// Gates is every gate, up to a limit.
+func (r Run) Gates() Few[gate.Gate] { return few(r.Verdict.Gates, mostRows) }
+
+// Prefix names a model when there is more than one.
+func (r Run) Prefix(model string) string {
+	if len(r.Models) < 2 || model == "" {
+		return ""
+	}
+	return "[" + model + "] "
+}
+
+// Failing is the first cases that failed or could not be decided.
+func (r Run) Failing() Few[overview.Case] {
+	end := slices.IndexFunc(r.Cases, func(c overview.Case) bool { return c.Status != gate.Fail && c.Status != gate.Inconclusive })
+	if end < 0 {
+		end = len(r.Cases)
+	}
+	return few(r.Cases[:end], firstCases)
+}
+
+// Routed reports whether any case asks a router.
+func (r Run) Routed() bool {
+	return r.Run.Drills == nil && slices.ContainsFunc(r.Run.Cases, func(c golden.Case) bool { return c.Task == nil })
+}
+
+// Edits lists the changes to skills since the baseline.
+func (r Run) Edits() (edits []Edit) {
+	if r.Comparison == nil {
+		return nil
+	}
+	before, after := map[string]string{}, map[string]string{}
+	for _, listing := range r.Run.Baseline.Skills {
+		before[listing.Name] = listing.Description
+	}
+	for _, skill := range r.Run.Skills {
+		after[skill.Name] = skill.Description
+	}
+	for _, edit := range r.Comparison.Edits {
+		drawn := Edit{Edit: edit}
+		switch {
+		case edit.Kind == compare.Added:
+			drawn.Pieces = []compare.Piece{{New: after[edit.Skill]}}
+		case edit.Kind == compare.Removed:
+			drawn.Pieces = []compare.Piece{{Gone: before[edit.Skill]}}
+		case edit.DescriptionDiff != "":
+			drawn.Pieces = compare.Pieces(before[edit.Skill], after[edit.Skill])
+		}
+		edits = append(edits, drawn)
+	}
+	return edits
+}
+
+// Moved is the tests of the whole suite, and those of the skills on which a case changed.
+func (Run) Moved(m compare.Model) Few[compare.Test] {
+	moved := slices.DeleteFunc(slices.Clone(m.Tests), func(t compare.Test) bool { return t.Skill != "" && t.Worse+t.Better == 0 })
+	slices.SortStableFunc(moved, func(a, b compare.Test) int {
+		if a.Skill == "" || b.Skill == "" {
+			return min(len(a.Skill), 1) - min(len(b.Skill), 1)
+		}
+		return (b.Worse - b.Better) - (a.Worse - a.Better)
+	})
+	return few(moved, mostRows)
+}
+
+// modelView is what is drawn once for each model.
+type modelView struct {
+	*summary.Model
+	Matrix   overview.ConfusionMatrix
+	Pairs    Few[summary.Confusion]
+	Measured []summary.Skill
+	Untested []string
+	Executes bool // some skill has cases of its own
+}
+
+// ByModel arranges each model's skills and confusions.
+func (r Run) ByModel() (views []modelView) {
+	for i := range r.Models {
+		m := &r.Models[i]
+		view := modelView{Model: m, Matrix: overview.ConfusionsOf(m, matrixSide), Pairs: few(m.Confusions, mostRows)}
+		view.Measured, view.Untested = overview.WeakestFirst(m)
+		view.Executes = slices.ContainsFunc(m.Skills, func(s summary.Skill) bool { return s.Success != nil })
+		views = append(views, view)
+	}
+	return views
+}
+
+// Expectation words what a case wants.
+func Expectation(c *golden.Case) string {
+	var parts []string
+	if len(c.Expect) > 0 {
+		parts = append(parts, strings.Join(c.Expect, " or "))
+	}
+	if len(c.Not) > 0 {
+		parts = append(parts, "not "+strings.Join(c.Not, " or "))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Expects is Expectation, for templates.
+func (Run) Expects(c overview.Case) string { return Expectation(c.Case) }

@@ -1,0 +1,96 @@
+// Package server is the pages of `serve`. It checks nobody: put a guard in front of it.
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/reports/dashboard"
+)
+
+// Site is what there is to show.
+type Site struct {
+	Runs    *archive.Archive
+	Sources []Source // of tasks; the first is shown first
+	SignOut bool     // the guard has a token
+}
+
+// Mux has the pages. Further handlers may be added to it.
+func (s *Site) Mux() *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", s.Page(s.runs))
+	mux.Handle("GET /runs/{id}", s.Page(s.run))
+	mux.Handle("GET /tasks", s.Page(s.tasks))
+	mux.Handle("GET /tasks/{source}", s.Page(s.tasks))
+	mux.Handle("GET /tasks/{source}/{id}", s.Page(s.task))
+	return mux
+}
+
+// Page draws what a function returns, or else its error: as 404 if that is fs.ErrNotExist.
+func (s *Site) Page(find func(*http.Request) (dashboard.Page, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var out bytes.Buffer
+		draw := func(page dashboard.Page) error {
+			onTasks := strings.HasPrefix(r.URL.Path, "/tasks")
+			page.Nav, page.SignOut = []dashboard.Link{{Text: "Runs", URL: "/", Current: !onTasks}, {Text: "Tasks", URL: "/tasks", Current: onTasks}}, s.SignOut
+			return dashboard.Write(&out, page)
+		}
+		page, err := find(r)
+		if err == nil {
+			err = draw(page)
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		if err != nil {
+			status, title := http.StatusInternalServerError, "This cannot be shown"
+			if errors.Is(err, fs.ErrNotExist) {
+				status, title = http.StatusNotFound, "Not found"
+			}
+			w.WriteHeader(status)
+			_ = draw(dashboard.Page{Title: title, View: dashboard.Message{Title: title, Text: err.Error()}}) // the status says enough
+		}
+		_, _ = out.WriteTo(w) // the reader may have gone
+	})
+}
+
+// Serve answers until the context ends, then gives open requests a moment to finish.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+		defer cancel()
+		_ = server.Shutdown(grace) // Close ends whatever is left
+		return server.Close()
+	}
+}
+
+// pageOf cuts out the part of a list that ?page= asks for, or the nearest one.
+func pageOf[T any](r *http.Request, list []T, anchor string) ([]T, dashboard.Pager) {
+	const size = 50
+	last := max((len(list)+size-1)/size, 1)
+	number, _ := strconv.Atoi(r.URL.Query().Get("page"))
+	number = min(max(number, 1), last)
+	link := func(to int) string {
+		if to < 1 || to > last {
+			return ""
+		}
+		query := maps.Clone(r.URL.Query())
+		query.Set("page", strconv.Itoa(to))
+		return "?" + query.Encode() + "#" + anchor
+	}
+	from, to := (number-1)*size, min(number*size, len(list))
+	return list[from:to], dashboard.Pager{From: from + 1, To: to, Of: len(list), Newer: link(number - 1), Older: link(number + 1)}
+}

@@ -1,0 +1,60 @@
+package reports
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/overview"
+	"github.com/skilldrill/skilldrill/reports/dashboard"
+)
+
+// HTMLPage is a result for a browser, in the words of the other reports.
+func HTMLPage(result *harness.Result, trend archive.Trend) dashboard.Page {
+	everything := roomFor(Style{Verbose: true})
+	everything.names = 5
+	view := dashboard.Run{Result: result, Trend: trend, Cases: overview.Cases(result), Facts: map[string][]string{}}
+	view.Caveats = slices.Concat(sensitivityNotes(result), result.Notes)
+	var reasons section
+	if drills := result.Run.Drills; drills != nil {
+		view.Subtitle, reasons = drillPage(result, everything, Style{}).subtitle, findingSection(result, everything)
+		for _, aside := range []section{waiverSection(result), undrilledSection(drills, everything)} {
+			if len(aside.items) > 0 {
+				view.Asides = append(view.Asides, dashboard.Aside{Title: aside.title, Items: itemsOf(aside, nil)})
+			}
+		}
+	} else {
+		view.Subtitle, reasons = pageOf(result, roomFor(Style{})).subtitle, gateSection(result, everything)
+	}
+	view.Reasons = itemsOf(reasons, view.Edits())
+	for i, m := range result.Models {
+		view.Facts[m.Name] = modelFacts(&result.Models[i])
+	}
+	return dashboard.Page{Title: strings.ToUpper(string(result.Verdict.Status)) + ": " + result.Verdict.Reason(), View: view}
+}
+
+// itemsOf puts a real diff in the place of each line that describes an edit.
+func itemsOf(s section, edits []dashboard.Edit) []dashboard.Item {
+	described := map[string]dashboard.Edit{}
+	for _, edit := range edits {
+		described[describeEdit(edit.Edit)] = edit
+	}
+	items := make([]dashboard.Item, len(s.items))
+	for i, entry := range s.items {
+		items[i] = dashboard.Item{Status: entry.status, Text: entry.text}
+		for _, line := range entry.below {
+			if edit, ok := described[line]; ok {
+				items[i].Edits = append(items[i].Edits, edit)
+			} else {
+				items[i].Below = append(items[i].Below, line)
+			}
+		}
+	}
+	return items
+}
+
+func writeHTML(w io.Writer, result *harness.Result, recordPath string) error {
+	return dashboard.Write(w, HTMLPage(result, archive.TrendBeside(recordPath, result)))
+}
