@@ -20,7 +20,7 @@ import (
 // result; an error means that the project has mistakes, or that the run could not be stored.
 func Run(ctx context.Context, options Options) (*Result, error) {
 	plan, err := options.plan(ctx, false)
-	defer plan.Close()
+	defer plan.Close() //nolint:staticcheck // a plan that failed may have started servers
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 // CaseIDs checks the project, and lists the cases that Run would try. It asks no model or router.
 func CaseIDs(ctx context.Context, options Options) ([]string, error) {
 	plan, err := options.plan(ctx, true)
-	defer plan.Close()
+	defer plan.Close() //nolint:staticcheck // a plan that failed may have started servers
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package goldenset_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -88,7 +89,11 @@ var _ = Describe("A golden set on a Go router", func() {
 
 	It("finds a regression against its own baseline, and pairs with no other kind of model", func() {
 		path := filepath.Join(GinkgoT().TempDir(), "baseline.json")
-		options.Repeat = 10
+		var cases []byte
+		for i := range 30 {
+			cases = fmt.Appendf(cases, "- {input: track parcel %d, expect: track}\n", i)
+		}
+		Expect(os.WriteFile(filepath.Join(options.Project, "golden/more.yaml"), cases, 0o644)).To(Succeed())
 		Expect(run().SaveBaseline(path)).To(Succeed())
 		options.Baseline = path
 		Expect(run().Verdict).To(Equal(goldenset.Pass))

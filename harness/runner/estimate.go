@@ -19,15 +19,13 @@ func (r *Runner) Estimate() []Estimate {
 		e := Estimate{Model: l.model.Name}
 		for _, j := range r.firstPass(l) {
 			e.Trials++
-			if _, recorded := l.asker.recorded(j); recorded || r.done[j.slot(l)] {
+			switch _, recorded := l.asker.recorded(j); {
+			case recorded || r.done[j.slot(l)]:
 				e.Reused++
-			} else if j.Task != nil {
-				if j.Task.UsesModel && !l.model.Builtin() && !r.options.Offline {
-					e.Calls++ // at least; what it asks is known only as it runs
-				}
-			} else if l.custom != nil {
-				e.Calls++
-			} else if !l.model.Builtin() && !r.options.Offline {
+			case l.model.Builtin() || r.options.Offline || j.Task != nil && !j.Task.UsesModel:
+			case j.Task != nil || l.custom != nil:
+				e.Calls++ // at least; what a task asks is known only as it runs
+			default:
 				e.Calls++
 				e.Tokens.Input += l.asker.llm.EstimateTokens(j.Input)
 				e.Tokens.Output += guessedOutputTokens
