@@ -31,6 +31,7 @@ type Request struct {
 	SaveBaseline string
 	Out          string // the folder for reports
 	Offline      bool
+	NoModel      bool // leave the language models out
 	Resume       bool
 	Blame        bool
 	DryRun       bool
@@ -85,7 +86,12 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if len(request.Routers) > 0 && len(request.DefaultModels) == 0 {
 		contents.Models = nil
 	}
+	var unmeasured *record.Unmeasured
+	if request.NoModel {
+		unmeasured = leaveOutModels(contents)
+	}
 	run := contents.Run()
+	run.Unmeasured = unmeasured
 	run.ID, run.Started = record.NewID(now), now.UTC()
 	plan.Run, plan.Store, plan.Warnings = run, p.Store(), contents.Warnings
 	if len(run.Cases) == 0 && len(problems) == 0 {

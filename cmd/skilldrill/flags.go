@@ -66,6 +66,10 @@ func liveFlags(flags *pflag.FlagSet, to *harness.Request) {
 	useFlag(flags, &to.Flags)
 }
 
+func noModelFlag(flags *pflag.FlagSet, to *harness.Request) {
+	flags.BoolVar(&to.NoModel, "no-model", false, "where there is no key: run only the offline checks, which cannot pass for a language model")
+}
+
 func useFlag(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringSliceVar(&to.Use, "use", nil, "take `SKILL@VERSION`, from the project or as released, in place of the usual one; repeatable")
 }

@@ -46,6 +46,7 @@ func runVerb(w *world) *cobra.Command {
 	flags.BoolVar(&request.Blame, "blame", false, "undo each skill edit in turn, to name the one behind a regression")
 	flags.StringVar(&request.Cache, "cache", "", "reuse and record replies in `DIR` (none: ignore the project's)")
 	flags.BoolVar(&request.Offline, "offline", false, "ask no model: a reply that is not in the cache is an error")
+	noModelFlag(flags, &request)
 	flags.BoolVar(&request.Resume, "resume", false, "finish the last run, and try its errors again")
 	optional(flags, &request.MaxCalls, "max-calls", "stop after `N` requests", wholeNumber)
 	optional(flags, &request.MaxCost, "max-cost", "stop before spending `AMOUNT`, by the project's prices", amount)

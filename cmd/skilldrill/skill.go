@@ -36,6 +36,7 @@ func skillTestVerb(w *world) *cobra.Command {
 	optional(flags, &request.Repeat, "repeat", "run each case `N` times (default 1)", wholeNumber)
 	flags.StringSliceVar(&request.Filter.IDs, "id", nil, "only the case with this `ID`; repeatable")
 	liveFlags(flags, &request)
+	noModelFlag(flags, &request)
 	out.flags(flags)
 	return command
 }

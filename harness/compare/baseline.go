@@ -49,6 +49,9 @@ func Unfit(run *record.Run, models []summary.Model) error {
 	if run.Faulted() {
 		return errors.New("faults were injected into the run")
 	}
+	if run.Unmeasured != nil {
+		return errors.New("the run left its language models out")
+	}
 	if run.Selection.Partial() {
 		return errors.New("the run is partial")
 	}

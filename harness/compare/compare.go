@@ -92,7 +92,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 // Check refuses a baseline that has nothing to say about the run.
 func Check(run *record.Run) error {
 	var c Comparison
-	if counterparts := c.pairModels(run); len(counterparts) == 0 {
+	if counterparts := c.pairModels(run); len(counterparts) == 0 && run.Unmeasured == nil {
 		return fmt.Errorf("no model pairs with the baseline: it has %s and the run has %s (builtin pairs only with itself, and so does a custom router)",
 			strings.Join(c.GoneModels, ", "), strings.Join(c.NewModels, ", "))
 	}
