@@ -11,7 +11,7 @@ DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build dist test simulate race lint lint-go lint-python lint-workflows format services check bench bench-peers
+.PHONY: help build dist test simulate race lint lint-go lint-python lint-workflows actionlint-path format services check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -44,6 +44,9 @@ lint-python: $(PYTHON_TOOLS)/installed ## Run ruff and mypy
 
 lint-workflows: $(ACTIONLINT) ## Run actionlint
 	$(ACTIONLINT)
+
+actionlint-path: $(ACTIONLINT)
+	@echo $(ACTIONLINT)
 
 format: $(GOLANGCI_LINT) ## Format the Go code
 	$(GOLANGCI_LINT) fmt ./...

@@ -30,3 +30,27 @@ jobs:
         with:
           init-shell: none
       - run: bash .ci/run
+        env:
+          SKILLDRILL_GITHUB: "off" # the specs' failing runs are not the build's annotations
+
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          working-directory: examples/quickstart
+          comment: false
+
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: docker build --tag skilldrill .
+      - run: docker run --rm --user "$(id -u):$(id -g)" --volume "$PWD/examples/quickstart:/project" skilldrill run

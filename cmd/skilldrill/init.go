@@ -3,26 +3,56 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports"
 )
 
 func initVerb(w *world) *cobra.Command {
-	return &cobra.Command{
+	var uses []string
+	command := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write a project file, and starter skills and cases where there are none",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, _ []string) error {
-			written, err := project.Init(cmp.Or(command.Flags().Arg(0), "."))
-			for _, path := range written {
-				fmt.Fprintln(w.stdout, "wrote", path)
+			if err := project.CheckCIUses(uses); err != nil {
+				return err
 			}
-			if err == nil {
-				fmt.Fprintln(w.stdout, "next: skilldrill run --config", written[0])
-			}
-			return err
+			return initialise(w, cmp.Or(command.Flags().Arg(0), "."), uses)
 		},
 	}
+	command.Flags().StringSliceVar(&uses, "ci", nil, "also write CI files for this `USE`: "+strings.Join(project.CIUses(), ", ")+"; repeatable")
+	offer(command.Flags(), "ci", project.CIUses()...)
+	return command
+}
+
+func initialise(w *world, dir string, uses []string) error {
+	say := func(start string, lines ...string) {
+		for _, line := range lines {
+			fmt.Fprintln(w.stdout, start, reports.Plain(line))
+		}
+	}
+	if len(uses) == 0 || !project.Exists(dir) {
+		written, err := project.Init(dir)
+		if say("wrote", written...); err != nil {
+			return err
+		}
+		defer say("next:", phrase.Command("skilldrill", "run", "--config", written[0]))
+	}
+	if len(uses) == 0 {
+		return nil
+	}
+	p, err := project.Open(project.Flags{Config: dir}, w.getenv)
+	if err != nil {
+		return err
+	}
+	files, err := p.InitCI(uses, releaseTag())
+	say("wrote", files.Written...)
+	say("kept the existing", files.Kept...)
+	say("next:", files.Next...)
+	return err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 )
@@ -10,11 +11,20 @@ import (
 // version is set by the linker in a release's archives.
 var version string
 
-// versionLine falls back on what Go stamps: a module's version, or a clone's commit.
-func versionLine() string {
+var releaseVersion = regexp.MustCompile(`^v\d+\.\d+\.\d+$`)
+
+// ownVersion falls back on what Go stamps: a module's version, or a clone's commit.
+func ownVersion() string {
 	var stamped string
 	if info, ok := debug.ReadBuildInfo(); ok {
 		stamped = info.Main.Version
 	}
-	return fmt.Sprintf("%s (%s, %s/%s)", cmp.Or(version, stamped, "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return cmp.Or(version, stamped, "(devel)")
 }
+
+func versionLine() string {
+	return fmt.Sprintf("%s (%s, %s/%s)", ownVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// releaseTag is empty for a build that is not of a release.
+func releaseTag() string { return releaseVersion.FindString(ownVersion()) }

@@ -56,3 +56,6 @@ func Init(dir string) ([]string, error) {
 	}
 	return written, nil
 }
+
+// Exists reports whether a folder has a project file.
+func Exists(dir string) bool { return len(existing(dir, FileName, "skilldrill.yml")) > 0 }

@@ -1,0 +1,41 @@
+# Did this change break the agent?
+name: Skill change
+
+on:
+  pull_request:
+  push:
+    branches: [main, master]
+
+permissions:
+  contents: read
+  pull-requests: write # for the comment
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  skills:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      # A fork's pull request gets no key. It has the offline checks, and a warning that the model was not measured.
+      - id: skilldrill
+        uses: <% .Action %>
+        with:
+          working-directory: <% .Dir %>
+          unmeasured: warn # or fail
+<%- if .Keys %>
+        env:
+<%- range .Keys %>
+          <% . %>: ${{ (github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository) && secrets.<% . %> || '' }}
+<%- end %>
+<%- end %>
+      - if: ${{ !cancelled() && steps.skilldrill.outputs.reports }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: skilldrill-change
+          path: ${{ steps.skilldrill.outputs.reports }}
