@@ -25,17 +25,30 @@ func offer[T ~string](flags *pflag.FlagSet, name string, choices ...T) {
 	_ = flags.SetAnnotation(name, choicesKey, names) // its caller has just declared the flag
 }
 
-// names lists what may be typed. It only reads the project's files: a tab starts no server and fetches nothing.
-type names func(*project.Project) []string
+// candidates lists what may be typed for a verb.
+type candidates func(*cobra.Command) []string
+
+func fixed(choices ...string) candidates { return func(*cobra.Command) []string { return choices } }
+
+// fromProject only reads the project's files: a tab starts no server and fetches nothing.
+func fromProject(w *world, list func(*project.Project) []string) candidates {
+	return func(command *cobra.Command) []string {
+		var flags project.Flags
+		flags.Config, _ = command.Flags().GetString("config") // not every verb has these
+		flags.Skills, _ = command.Flags().GetStringArray("skills")
+		if p, _ := project.Open(flags, w.getenv); p != nil {
+			return list(p)
+		}
+		return nil
+	}
+}
 
 func skillNames(p *project.Project) []string {
 	library, _ := p.LoadLibrary() // the names that could be read are still of use
 	return library.Catalogue.Names()
 }
 
-func fixed(choices ...string) names { return func(*project.Project) []string { return choices } }
-
-func faultNames(*project.Project) (kinds []string) {
+func faultNames(*cobra.Command) (kinds []string) {
 	for _, kind := range faults.Kinds() {
 		kinds = append(kinds, kind.Name)
 	}
@@ -44,9 +57,10 @@ func faultNames(*project.Project) (kinds []string) {
 
 // addCompletions teaches a verb, and those below it, the values of their flags and arguments.
 func addCompletions(w *world, verb *cobra.Command) {
-	byFlag := map[string]names{
-		"skill": skillNames, "live-skill": skillNames, "use": skillNames, "fault": faultNames,
-		"model": (*project.Project).ModelNames, "env": (*project.Project).Environments,
+	skills := fromProject(w, skillNames)
+	byFlag := map[string]candidates{
+		"skill": skills, "live-skill": skills, "use": skills, "fault": faultNames,
+		"model": fromProject(w, (*project.Project).ModelNames), "env": fromProject(w, (*project.Project).Environments),
 		"kind": fixed(string(golden.RoutingCase), string(golden.SkillCase), string(golden.WorkflowCase)),
 	}
 	if verb.Name() == "promote" {
@@ -58,7 +72,7 @@ func addCompletions(w *world, verb *cobra.Command) {
 			list = fixed(choices...)
 		}
 		if list != nil {
-			_ = verb.RegisterFlagCompletionFunc(flag.Name, completer(w, list)) // each flag is visited once
+			_ = verb.RegisterFlagCompletionFunc(flag.Name, completer(list)) // each flag is visited once
 		}
 	})
 	_, arguments, _ := strings.Cut(verb.Use, " ")
@@ -66,7 +80,7 @@ func addCompletions(w *world, verb *cobra.Command) {
 	if strings.HasPrefix(arguments, "NAME") || strings.HasPrefix(arguments, "SKILL") || strings.HasPrefix(arguments, "WORKFLOW") {
 		several := !strings.Contains(arguments, " ") && strings.Contains(arguments, "...")
 		verb.ValidArgsFunction = func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-			found, directive := completer(w, skillNames)(command, args, typed)
+			found, directive := completer(skills)(command, args, typed)
 			return slices.DeleteFunc(found, func(name string) bool { return len(args) > 0 && !several || slices.Contains(args, name) }), directive
 		}
 	}
@@ -75,17 +89,10 @@ func addCompletions(w *world, verb *cobra.Command) {
 	}
 }
 
-func completer(w *world, list names) cobra.CompletionFunc {
+func completer(list candidates) cobra.CompletionFunc {
 	return func(command *cobra.Command, _ []string, typed string) (found []string, _ cobra.ShellCompDirective) {
-		var flags project.Flags
-		flags.Config, _ = command.Flags().GetString("config") // not every verb has these
-		flags.Skills, _ = command.Flags().GetStringArray("skills")
-		p, _ := project.Open(flags, w.getenv)
-		if p == nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
 		earlier := typed[:strings.LastIndex(typed, ",")+1]
-		for _, name := range list(p) {
+		for _, name := range list(command) {
 			// A shell may expand what it is offered, and a name comes from a file.
 			if strings.HasPrefix(earlier+name, typed) && reports.Plain(name) == name && !strings.ContainsAny(name, "$`\\\"'<>;&|()") {
 				found = append(found, earlier+name)
