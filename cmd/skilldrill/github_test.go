@@ -159,7 +159,7 @@ var _ = Describe("run --no-model", func() {
 		write("count/manifest.yaml", "name: count\nversion: 1.0.0\ndescription: Counts stock.\nauth: {scope: read_only}\nexecutor: {http: {url: "+e.url+"/none}}\n")
 		write("golden/count.yaml", "cases: [{id: counts, skill: count, input: {}, expect: {output: {total: 1}}}]")
 		got := w.skilldrill("run", "--no-model", "--skills", "skills.yaml", "--skills", "count", "--format", "json")
-		Expect(got.failed()).To(ConsistOf("counts: skill case"))
+		Expect(got.failed()).To(ConsistOf("count:counts: skill case"))
 	})
 
 	It("judges builtin as ever where it was asked for", func() {
