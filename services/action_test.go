@@ -186,19 +186,32 @@ var _ = Describe("The GitHub action", Label("ci"), func() {
 		})
 	})
 
-	It("runs the steps of each workflow that init writes, all of which pass actionlint", func() {
-		shell(string(j.project), `rm -r ./*; cp -R "$2/examples/quickstart/." .; "$1" init --ci all; "$3" .github/workflows/*`,
-			j.context["inputs.binary"], j.checkout, addressOf("SKILLDRILL_TEST_ACTIONLINT"))
-		Expect(j.play("skill-change")).To(Equal([]int{0}))
-		Expect(j.play("drift")).To(Equal([]int{0}))
+	Describe("in the workflows that init writes, which pass actionlint,", func() {
+		initCI := func(before string) {
+			shell(string(j.project), before+`; "$1" init --ci all; "$3" .github/workflows/*`, j.context["inputs.binary"], j.checkout, addressOf("SKILLDRILL_TEST_ACTIONLINT"))
+		}
 
-		j = newJob()
-		shell(string(j.project), `cp -R "$2/examples/ops/." .; "$1" init --ci all; "$3" .github/workflows/*`,
-			j.context["inputs.binary"], j.checkout, addressOf("SKILLDRILL_TEST_ACTIONLINT"))
-		Expect(j.play("drill")).To(Equal([]int{0}))
-		// No stubbed skill has done real work, so the evidence falls short.
-		Expect(j.play("release")).To(Equal([]int{0, 0, 0, 1}))
-		Expect(j.left("summary")).To(ContainSubstring("promotion refused"))
+		It("checks a change, and drift", func() {
+			initCI(`"$1" run --save-baseline baseline.json; echo 'baseline: baseline.json' >>skilldrill.yaml`)
+			Expect(j.play("skill-change")).To(Equal([]int{0}))
+			Expect(j.play("drift")).To(Equal([]int{0}))
+		})
+
+		It("gates a release on its evidence, and promotes nothing", func() {
+			initCI(`echo 'release: {model: builtin}' >>skilldrill.yaml`)
+			Expect(j.play("release")).To(Equal([]int{0, 0, 1}))
+			Expect(j.left("summary")).To(ContainSubstring("promotion refused"))
+			j.write("skilldrill.yaml", "release: {model: builtin, min_trials: 2}")
+			Expect(j.play("release")).To(Equal([]int{0, 0, 0}))
+			Expect(j.left("summary")).To(ContainSubstring("the evidence allows it"))
+			Expect(filepath.Glob(filepath.Join(string(j.project), ".releases", "*.json"))).To(BeEmpty())
+		})
+
+		It("drills", func() {
+			initCI(`rm -r ./*; cp -R "$2/examples/ops/." .; go mod init ops`)
+			Expect(j.play("drill")).To(Equal([]int{0}))
+			Expect(j.read(".github/workflows/skilldrill-release.yml")).To(ContainSubstring("command: drill"))
+		})
 	})
 })
 

@@ -13,13 +13,12 @@ import (
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
-// underActions makes the current folder a checkout, and returns the runner's folder.
-func (w *workspace) underActions() string {
+// underActions makes the current folder a checkout.
+func (w *workspace) underActions() {
 	runner := GinkgoT().TempDir()
 	w.env["GITHUB_ACTIONS"] = "true"
 	w.env["GITHUB_WORKSPACE"], _ = os.Getwd()
 	w.env["GITHUB_STEP_SUMMARY"], w.env["GITHUB_OUTPUT"] = filepath.Join(runner, "summary"), filepath.Join(runner, "output")
-	return runner
 }
 
 func (o outcome) commands(level string) []string {
@@ -170,6 +169,12 @@ var _ = Describe("run --no-model", func() {
 		Expect(os.Remove("skilldrill.yaml")).To(Succeed())
 		Expect(os.Remove("golden/hard.yaml")).To(Succeed())
 		Expect(w.skilldrill("run", "--no-model")).To(exitWith(exitPass))
+	})
+
+	It("stays unmeasured when shards are merged", func() {
+		w.skilldrill("run", "--no-model", "--shard", "1/2", "--out", "a")
+		w.skilldrill("run", "--no-model", "--shard", "2/2", "--out", "b")
+		Expect(w.skilldrill("merge", "a", "b", "--format", "json").report().Reason).To(HavePrefix("the model was not measured"))
 	})
 
 	It("cannot replace the baseline", func() {
