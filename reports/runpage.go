@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
 // pageOf leads with the verdict, then why, then what to look at.
@@ -135,19 +135,8 @@ func modelFacts(m *summary.Model) []string {
 	return facts
 }
 
-func expectation(c *golden.Case) string {
-	var parts []string
-	if len(c.Expect) > 0 {
-		parts = append(parts, strings.Join(c.Expect, " or "))
-	}
-	if len(c.Not) > 0 {
-		parts = append(parts, "not "+strings.Join(c.Not, " or "))
-	}
-	return strings.Join(parts, ", ")
-}
-
 func describeMiss(miss *summary.Result) string {
-	text := fmt.Sprintf("%s: expected %s", miss.Kind, expectation(miss.Case))
+	text := fmt.Sprintf("%s: expected %s", miss.Kind, dashboard.Expectation(miss.Case))
 	if miss.Kind == summary.WrongSkill || miss.Kind == summary.FalseTrigger {
 		text += ", got " + miss.Got
 	}

@@ -31,6 +31,7 @@ func ConfusionsOf(m *summary.Model, side int) (matrix ConfusionMatrix) {
 			place(&matrix.Got, c.Got)
 		}
 	}
+	slices.Sort(matrix.Got) // in order of size they would form a diagonal, which readers take for the right answers
 	for range matrix.Expected {
 		matrix.Trials = append(matrix.Trials, make([]int, len(matrix.Got)))
 	}

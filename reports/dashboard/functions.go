@@ -19,19 +19,26 @@ func functions() template.FuncMap {
 		"percent": phrase.Percent, "plural": phrase.Plural, "list": phrase.List, "join": strings.Join,
 		"json": jsonvalue.Text, "segment": url.PathEscape,
 		"words": words, "tone": tone, "duration": duration, "clip": clip,
-		"whole": func(share float64) string { return fmt.Sprintf("%.0f", 100*share) },
-		"at":    at,
-		"share": func(part, whole int) string { return at(float64(part) / float64(max(whole, 1))) },
-		"heat":  func(count, most int) int { return (4*count + most - 1) / most },
-		"when":  func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
-		"less":  func(a, b int) int { return a - b },
-		"bar":   barOf, "charts": chartsOf,
+		"interval": interval,
+		"at":       at,
+		"share":    func(part, whole int) string { return at(float64(part) / float64(max(whole, 1))) },
+		"heat":     func(count, most int) int { return (4*count + most - 1) / most },
+		"when":     func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
+		"less":     func(a, b int) int { return a - b },
+		"bar":      barOf, "charts": chartsOf,
 		"timeline": activity.TimelineOf, "drills": overview.DrillsOf, "drillsPassed": overview.DrillsPassed,
 	}
 }
 
 // at places a share along a chart. Charts are SVG attributes, since the policy allows no style attribute.
 func at(share float64) string { return strconv.FormatFloat(100*share, 'f', 1, 64) + "%" }
+
+func interval(low, high float64) string {
+	if high-low < 0.03 {
+		return strings.TrimSuffix(phrase.Percent(low), "%") + "–" + phrase.Percent(high)
+	}
+	return fmt.Sprintf("%.0f–%.0f%%", 100*low, 100*high)
+}
 
 func words(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") }
 

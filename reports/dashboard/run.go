@@ -11,14 +11,15 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/overview"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // How much a page lists. Whatever is left out is counted.
 const (
-	firstReasons = 4
-	firstCases   = 4
-	matrixSide   = 10
-	mostRows     = 500
+	firstLines = 7
+	firstCases = 4
+	matrixSide = 10
+	mostRows   = 500
 )
 
 // Run is the view of one run. Its words are those of the other reports.
@@ -67,17 +68,20 @@ func few[T any](list []T, most int) Few[T] {
 
 // Why is the worst gates. A pass is also explained by those that held.
 func (r Run) Why() Few[Item] {
-	why := few(slices.Clone(r.Reasons), firstReasons)
-	if r.Verdict.Status != gate.Pass {
-		return why
-	}
 	var held []Item
+	if passed := overview.DrillsPassed(r.Result); passed.Total > 0 && r.Verdict.Status == gate.Pass {
+		held = append(held, Item{Status: gate.Pass, Text: "none of " + phrase.Plural(passed.Total, "drill") + " failed"})
+	}
 	for _, g := range r.Verdict.Gates {
-		if g.Status == gate.Pass && g.Skill+g.Case == "" && len(held) < firstReasons {
+		if r.Verdict.Status == gate.Pass && g.Status == gate.Pass && g.Drill == nil && g.Skill == "" && len(held) < firstCases {
 			held = append(held, Item{Status: g.Status, Text: r.Prefix(g.Model) + g.Title() + ": " + g.Detail})
 		}
 	}
-	why = few(r.Reasons, max(firstReasons-len(held), 2))
+	count := 0
+	for lines := len(held); count < len(r.Reasons) && lines < firstLines; count++ {
+		lines += 1 + len(r.Reasons[count].Below) + 2*len(r.Reasons[count].Edits)
+	}
+	why := few(r.Reasons, count)
 	why.First = append(held, why.First...)
 	return why
 }

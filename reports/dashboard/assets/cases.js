@@ -2,8 +2,8 @@
 const byID = id => document.getElementById(id);
 
 async function unpack(id) {
-  const text = atob(byID(id).textContent), bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const text = byID(id).textContent;
+  const bytes = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), letter => letter.charCodeAt(0));
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
@@ -33,7 +33,7 @@ function drawTrial(trial, row) {
   if (trial.drawn) drawn.innerHTML = timelines?.createHTML(trial.drawn) ?? trial.drawn;
   const titled = (title, content) => content ? [make("h4", "", title), content] : [];
   return make("div", "trial",
-    make("p", "", badge(trial.outcome), " ", make("b", "", trial.title), " ", make("span", "quiet", trial.facts)),
+    trial.title && make("p", "", badge(trial.outcome), " ", make("b", "", trial.title), " ", make("span", "quiet", trial.facts)),
     ...(trial.problems ?? []).map(problem => make("p", "problem", problem)),
     ...titled("Candidates", trial.candidates && drawCandidates(trial.candidates, row)),
     ...titled("The model said", trial.text && make("pre", "", trial.text)),

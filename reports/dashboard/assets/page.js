@@ -18,7 +18,7 @@ function fold(table) {
     const wanted = filter.value.trim().toLowerCase();
     let found = 0;
     for (const row of body.rows) {
-      const matches = row.textContent.toLowerCase().includes(wanted);
+      const matches = !wanted || row.textContent.toLowerCase().includes(wanted);
       row.hidden = !matches || (++found > most && !open);
     }
     toggle.hidden = found <= most;
@@ -32,6 +32,7 @@ function fold(table) {
     (table.closest(".scroll") ?? table).after(make("div", "tools", toggle, filter));
     draw();
   }
+  table.classList.add("folded");
   if ("sortable" in table.dataset) {
     for (const heading of table.tHead.rows[0].cells) {
       const button = make("button", "", heading.textContent);
@@ -51,4 +52,11 @@ function sort(table, heading) {
   table.tBodies[0].append(...[...table.tBodies[0].rows].sort((a, b) => !key(a) - !key(b) || sign * order(key(a), key(b))));
 }
 
+// On a phone these tables become a block for each row, in which every cell needs its heading.
+function label(table) {
+  const headings = [...table.tHead.rows[0].cells].map(cell => cell.textContent);
+  for (const cell of table.querySelectorAll("tbody td:not([colspan], :empty)")) cell.dataset.label = headings[cell.cellIndex];
+}
+
 document.querySelectorAll("table[data-fold]").forEach(fold);
+document.querySelectorAll("table.stacks").forEach(label);
