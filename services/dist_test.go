@@ -57,7 +57,7 @@ var _ = Describe("Outside the checkout", Label("dist"), func() {
 
 	It("a binary built from a clone gets from init to a verdict", func() {
 		dir := GinkgoT().TempDir()
-		shell(dir, `git clone --quiet "file://$1" clone; CGO_ENABLED=0 go build -C clone -trimpath -o ../skilldrill ./cmd/skilldrill; rm -rf clone`, addressOf("SKILLDRILL_TEST_CHECKOUT"))
+		shell(dir, `git clone --quiet "file://$1" clone; CGO_ENABLED=0 go build -C clone -trimpath -buildvcs=true -o ../skilldrill ./cmd/skilldrill; rm -rf clone`, addressOf("SKILLDRILL_TEST_CHECKOUT"))
 		Expect(shell(dir, toVerdict, dir+"/skilldrill")).To(And(HavePrefix("skilldrill version v"), ContainSubstring("\nPASS: ")))
 	})
 })
