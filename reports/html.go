@@ -35,9 +35,9 @@ func HTMLPage(result *harness.Result, trend archive.Trend) dashboard.Page {
 	return dashboard.Page{Title: strings.ToUpper(string(result.Verdict.Status)) + ": " + result.Verdict.Reason(), View: view}
 }
 
-// itemsOf puts a real diff in the place of each line that describes an edit.
+// itemsOf puts a real diff in the place of the first line that describes an edit, and drops its repeats.
 func itemsOf(s section, edits []dashboard.Edit) []dashboard.Item {
-	described := map[string]dashboard.Edit{}
+	described, drawn := map[string]dashboard.Edit{}, map[string]bool{}
 	for _, edit := range edits {
 		described[describeEdit(edit.Edit)] = edit
 	}
@@ -45,10 +45,10 @@ func itemsOf(s section, edits []dashboard.Edit) []dashboard.Item {
 	for i, entry := range s.items {
 		items[i] = dashboard.Item{Status: entry.status, Text: entry.text}
 		for _, line := range entry.below {
-			if edit, ok := described[line]; ok {
-				items[i].Edits = append(items[i].Edits, edit)
-			} else {
+			if edit, ok := described[line]; !ok {
 				items[i].Below = append(items[i].Below, line)
+			} else if !drawn[edit.Skill] {
+				items[i].Edits, drawn[edit.Skill] = append(items[i].Edits, edit), true
 			}
 		}
 	}
@@ -56,5 +56,10 @@ func itemsOf(s section, edits []dashboard.Edit) []dashboard.Item {
 }
 
 func writeHTML(w io.Writer, result *harness.Result, recordPath string) error {
+	if unread := result.Run.ReadDetails(recordPath); unread != nil { // the verdict is worth showing all the same
+		noted := *result
+		noted.Notes = append(slices.Clone(result.Notes), "Raw replies and timelines are missing: "+unread.Error())
+		result = &noted
+	}
 	return dashboard.Write(w, HTMLPage(result, archive.TrendBeside(recordPath, result)))
 }

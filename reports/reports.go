@@ -46,7 +46,7 @@ type Style struct {
 	Verbose bool // list everything, instead of fitting one screen
 	Colour  bool
 	Width   int // of the terminal, in columns; zero for the default
-	// Record is the path of the result's record. HTML draws a trend from the runs stored beside it.
+	// Record is the path of the result's record. HTML takes raw replies from it, and a trend from the runs beside it.
 	Record string
 }
 

@@ -66,6 +66,8 @@ func duration(d time.Duration) string {
 		return fmt.Sprintf("%.2f s", d.Seconds())
 	case d >= 10*time.Millisecond:
 		return fmt.Sprintf("%.0f ms", 1000*d.Seconds())
+	case d < 100*time.Microsecond:
+		return "<0.1 ms"
 	default:
 		return fmt.Sprintf("%.1f ms", 1000*d.Seconds())
 	}

@@ -48,7 +48,7 @@ function drawStanding(standing, row) {
     standing.flip && badge(standing.flip), standing.flip && " ",
     standing.got && "got ", standing.got && make(missed ? "b" : "span", "", standing.got),
     standing.trials > 1 && ` (${standing.correct} of ${standing.trials} correct)`,
-    standing.got && standing.was && `, was ${standing.was}`, standing.why && ` ${standing.why}`);
+    standing.got && standing.was && `, was ${standing.was}`, standing.why && standing.got && ": ", standing.why);
 }
 
 function drawCase(row, trialsOf) {

@@ -38,7 +38,7 @@ func StoredTasks(runs *archive.Archive, newest int) []Source {
 	within := "the newest " + phrase.Plural(newest, "run")
 	return []Source{
 		{"cases", "From cases", "The tasks of skill and workflow cases in " + within + ". A case may expect its task to fail, and most backends are stubs.", archive.Traces{Archive: runs, Runs: newest}},
-		{"drills", "Under faults", "The tasks in " + within + " with injected faults. Their backends were broken on purpose.", archive.Traces{Archive: runs, Runs: newest, Faulted: true}},
+		{"drills", "Under faults", "The tasks in " + within + " with injected faults. Their backends were broken on purpose, and a drill keeps its task only if it failed or was inconclusive.", archive.Traces{Archive: runs, Runs: newest, Faulted: true}},
 	}
 }
 
