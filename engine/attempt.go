@@ -26,6 +26,7 @@ func (b Backend) real() bool { return b == RemoteBackend || b == LocalBackend }
 type Attempt struct {
 	Step      string              `json:"step"`
 	Skill     string              `json:"skill,omitempty"`
+	Version   string              `json:"version,omitempty"`
 	Attempt   int                 `json:"attempt"`
 	Backend   Backend             `json:"backend"`
 	Took      time.Duration       `json:"took"`

@@ -23,13 +23,14 @@ type arrival struct {
 	takes   time.Duration // on the task's clock, beyond the real time that it took
 	child   *Task
 	prepare executor.Preparer // nil if nothing needs starting before the timeout does
+	intent  *intent           // nil unless the task has a journal
 }
 
 func (t *Task) call(ctx context.Context, command task.Command) {
 	node, step := &t.state.Program.Nodes[command.Node], &t.workflow.Steps[command.Node]
 	bound := t.engine.bind(step.Skill)
-	came := &arrival{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Attempt: command.Attempt, Backend: bound.backend}}
-	if t.script(came, step.Skill) {
+	came := &arrival{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Version: node.Version, Attempt: command.Attempt, Backend: bound.backend}}
+	if t.script(came, step.Skill) || t.wasInterrupted(came) {
 		t.arrive(came)
 		return
 	}
@@ -55,7 +56,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		execute = standIn.take(came, step.Skill, call, execute)
 	}
 	need := admission.Need{Skill: bound.deskName, Locks: t.locks(step), PerMinute: bound.perMinute}
-	if !t.inGroup(command.Node) {
+	if came.intent = t.intend(came, &need); !t.inGroup(command.Node) {
 		t.engine.attempt(ctx, need, came, execute)
 		t.arrive(came)
 		return
@@ -113,7 +114,7 @@ func (e *Engine) attempt(ctx context.Context, need admission.Need, came *arrival
 	if came.prepare != nil {
 		came.prepare.Prepare(ctx)
 	}
-	leave, refused := e.Desk.Enter(ctx, need)
+	leave, refused := came.intent.enter(ctx, e.Desk, need)
 	if refused != nil {
 		if refused.Kind == failure.Cancelled && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			refused = failure.New(failure.Timeout, "time ran out while waiting for a lock or a rate limit")
@@ -142,6 +143,9 @@ func within(ctx context.Context, limit time.Duration) (context.Context, context.
 
 // arrive turns a call's end into an event, now or when its time on the task's clock has passed.
 func (t *Task) arrive(came *arrival) {
+	if came.intent.voided(came) {
+		return
+	}
 	at := came.command.Address
 	event := task.Event{Verb: task.Call, Address: at, Failure: came.result.Error}
 	if child := came.child; child != nil {

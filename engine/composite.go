@@ -47,11 +47,15 @@ func (t *Task) asResult(ctx context.Context) executor.Result {
 
 // childCall starts a composite step's task, or passes a person's decision on to the one that waits.
 func (t *Task) childCall(command task.Command, input map[string]any) (*Task, executeFunc) {
-	child, first := t.children[command.Node], task.Event{Verb: task.Start}
-	if decision := command.Decision; decision != nil {
-		first = child.decision(decision.Answer, decision.By, t.data[decision.Data])
-	} else {
+	child := t.children[command.Node]
+	var first []task.Event
+	switch decision := command.Decision; {
+	case t.left.holds(command) && (decision == nil || t.left.sent[command.Address]): // it goes on from its own journal
+	case decision != nil:
+		first = append(first, child.decision(decision.Answer, decision.By, t.data[decision.Data]))
+	default:
 		child = t.newChild(command, input)
+		t.equip(child, command.Node)
 	}
 	delete(t.children, command.Node) // it belongs to the call until that arrives
 	child.skipped, child.private = t.skipped, t.private.clone()
@@ -59,23 +63,30 @@ func (t *Task) childCall(command task.Command, input map[string]any) (*Task, exe
 		if child.deadline = (time.Time{}); command.Duration > 0 {
 			child.deadline = child.now().Add(command.Duration)
 		}
-		child.drive(ctx, first)
+		child.goOn(ctx, first...)
 		return child.asResult(ctx)
 	}
 }
 
 func (t *Task) newChild(command task.Command, input map[string]any) *Task {
-	step, id, state := &t.workflow.Steps[command.Node], t.state.Program.Nodes[command.Node].ID, t.state.Child(command.Address)
+	id, state := t.state.Program.Nodes[command.Node].ID, t.state.Child(command.Address)
 	request := t.request
 	request.ID, request.Input = state.Task, input
 	child := t.engine.newTask(request)
-	child.state, child.given, child.lockPrefix = state, step.Skill.Inner, t.lockPrefix
-	child.path, child.dataPrefix = t.path+id+"/", t.dataPrefix+t.dataID(command.Address, "")
-	if len(step.Locks) > 0 {
-		child.lockPrefix = state.Task + "/"
+	if child.state, child.scribe = state, t.scribe; t.scribe != nil {
+		child.unsaved = &unsaved{}
 	}
+	child.path, child.dataPrefix = t.path+id+"/", t.dataPrefix+t.dataID(command.Address, "")
 	t.offspring = append(t.offspring, child)
 	return child
+}
+
+// equip gives the task of a composite step what only the workflow knows.
+func (t *Task) equip(child *Task, node int) {
+	step := &t.workflow.Steps[node]
+	if child.given, child.lockPrefix = step.Skill.Inner, t.lockPrefix; len(step.Locks) > 0 {
+		child.lockPrefix = child.state.Task + "/"
+	}
 }
 
 // childArrived takes a composite step's task back from its call.

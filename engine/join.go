@@ -75,7 +75,7 @@ func (p *performer) join(event *task.Event) *failure.Failure {
 		}
 	}
 	event.Data = p.keep(event.Address, "output", merged)
-	p.data[event.Data+conflictsSuffix] = conflicts
+	p.set(event.Data+conflictsSuffix, conflicts)
 	if len(gaps) > 0 {
 		event.Notices = []task.Notice{{Step: node.ID, Message: fmt.Sprintf("joined without %s", strings.Join(gaps, ", "))}}
 	}

@@ -26,7 +26,9 @@ type performer struct {
 	attempts []Attempt
 	private  secrets
 	// byModel is set when a model chose the steps or their inputs, and so answers for bad ones.
-	byModel bool
+	byModel  bool
+	planText string   // of the present plan, if a model wrote it
+	unsaved  *unsaved // nil unless the task has a journal
 
 	// Of a composite step's task:
 	given      *workflow.Workflow
@@ -38,8 +40,14 @@ type performer struct {
 // keep stores data, and returns its id within the task.
 func (p *performer) keep(at task.Address, what string, value any) string {
 	id := p.dataID(at, what)
-	p.data[id] = value
+	p.set(id, value)
 	return id
+}
+
+func (p *performer) set(id string, value any) {
+	if p.data[id] = value; p.unsaved != nil {
+		p.unsaved.data = append(p.unsaved.data, id)
+	}
 }
 
 func (p *performer) dataID(at task.Address, what string) string {

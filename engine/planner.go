@@ -47,7 +47,7 @@ func (p *performer) askPlanner(ctx context.Context, command task.Command, event 
 	case plan == nil:
 		return nil, failure.New(failure.NoSkill, "no skill fits the request").By(failure.Model)
 	}
-	p.byModel = true
+	p.byModel, p.planText = true, text
 	return plan, nil
 }
 

@@ -69,6 +69,18 @@ func (s *secrets) prepare() {
 	}
 }
 
+func (s *secrets) restore(values, flags []string) {
+	if len(values)+len(flags) > 0 {
+		s.prepare()
+	}
+	for _, value := range values {
+		s.values[value] = true
+	}
+	for _, flag := range flags {
+		s.flags[flag] = true
+	}
+}
+
 func (s *secrets) clone() secrets { return secrets{maps.Clone(s.values), maps.Clone(s.flags)} }
 
 func (s *secrets) absorb(other secrets) {

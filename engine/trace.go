@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,6 +42,8 @@ type StepTrace struct {
 // Question is what a person must decide.
 type Question struct {
 	task.Ticket
+	// ID tells this question from the task's others, so that an answer cannot land on a later one.
+	ID string `json:"id,omitempty"`
 	// Subject is a skill's exact inputs, or the text of an approval step.
 	Subject     any      `json:"subject,omitempty"`
 	SideEffects []string `json:"side_effects,omitempty"`
@@ -62,7 +65,8 @@ func (t *Task) Question() *Question {
 		return nil
 	}
 	hide, asker := t.private.masker(), t
-	question := &Question{Ticket: *t.state.Steps[node].Ticket}
+	step := &t.state.Steps[node]
+	question := &Question{Ticket: *step.Ticket, ID: fmt.Sprintf("%d-%d-%d", t.state.Plan, node, step.Round)}
 	for asker.state.Steps[node].Ticket.Nested {
 		asker = asker.children[node]
 		node = asker.state.Waiting()
@@ -71,12 +75,18 @@ func (t *Task) Question() *Question {
 	if question.Input != "" {
 		question.Input = asker.dataPrefix + question.Input
 	}
-	if skill := asker.workflow.Steps[node].Skill; skill != nil {
-		for _, part := range skill.Parts() {
-			question.SideEffects = append(question.SideEffects, part.Manifest.SideEffects...)
-		}
-	}
+	question.SideEffects = asker.sideEffectsOf(node)
 	return question
+}
+
+func (t *Task) sideEffectsOf(node int) (effects []string) {
+	if t.workflow == nil {
+		return t.left.sideEffects
+	}
+	for _, part := range t.workflow.Steps[node].Skill.Parts() {
+		effects = append(effects, part.Manifest.SideEffects...)
+	}
+	return effects
 }
 
 // Trace returns the task as it stands.

@@ -25,6 +25,7 @@ const (
 	CircuitOpen        Kind = "circuit_open"
 	Misconfigured      Kind = "misconfigured" // such as a missing secret or model: nothing was sent
 	Cancelled          Kind = "cancelled"
+	Interrupted        Kind = "interrupted" // the engine stopped while a write was under way
 )
 
 // Failures of planning and checking.
@@ -46,7 +47,7 @@ func OfCalls() []Kind {
 
 // Kinds lists every kind.
 func Kinds() []Kind {
-	return append(OfCalls(), Forbidden, CircuitOpen, Misconfigured, Cancelled, NoSkill, BadPlan, BadReference, InvalidInput, InvalidOutput, RuleBroken, JoinFailed, Denied)
+	return append(OfCalls(), Forbidden, CircuitOpen, Misconfigured, Cancelled, Interrupted, NoSkill, BadPlan, BadReference, InvalidInput, InvalidOutput, RuleBroken, JoinFailed, Denied)
 }
 
 // Class says who should look at a failure.
@@ -96,7 +97,7 @@ func (f *Failure) Transient() bool {
 // followed may answer a write that landed.
 func (f *Failure) LeavesDoubt() bool {
 	switch f.Kind {
-	case Timeout, ConnectionLost, ServerError, Malformed, Crashed, Cancelled, Forbidden:
+	case Timeout, ConnectionLost, ServerError, Malformed, Crashed, Cancelled, Interrupted, Forbidden:
 		return true
 	default:
 		return false

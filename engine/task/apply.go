@@ -30,6 +30,8 @@ func (s *State) Advance(event *Event, effects *Effects) error {
 		r.plan(nil)
 	case Cancel:
 		r.end(Cancelled, nil)
+	case Reopen:
+		r.reopen(event.Node)
 	case Plan:
 		r.planned()
 	case Conclude:
@@ -52,6 +54,11 @@ func (s *State) Advance(event *Event, effects *Effects) error {
 	return nil
 }
 
+// Awaits reports whether a command that was once given is still unanswered.
+func (s *State) Awaits(command Command) bool {
+	return s.expects(&Event{Verb: command.Verb, Address: command.Address}) == nil
+}
+
 func (s *State) expects(event *Event) error {
 	expected := false
 	switch event.Verb {
@@ -65,6 +72,8 @@ func (s *State) expects(event *Event) error {
 		expected = s.Concluding
 	case Decide:
 		return s.accepts(event.Decision)
+	case Reopen:
+		return s.reopensAt(event.Node)
 	case Prepare, Call, Check, Wait, Join:
 		if event.Plan == s.Plan && event.Node >= 0 && event.Node < len(s.Steps) {
 			step := &s.Steps[event.Node]
@@ -176,6 +185,7 @@ func (r *reduction) planned() {
 		return
 	}
 	r.Program, r.Steps = r.event.Program, make([]Step, len(r.event.Program.Nodes))
+	r.Replanned = r.Plan > 1
 	r.become(WaitingSkill)
 	if len(r.Steps) == 0 {
 		r.conclude()

@@ -38,6 +38,10 @@ func (r *reduction) prepared(i int) {
 			step.Deadline = r.event.At.Add(node.Timeout)
 		}
 		r.fill(i)
+	case step.Repeats && step.InDoubt:
+		r.handOver(i, failure.New(failure.Interrupted, "its write may have happened before the task was retried"))
+	case step.Repeats:
+		r.ask(i, ApprovalDue, failure.New(failure.Interrupted, "its write was sent before the task was retried, and would be sent again"), Approve, Deny)
 	case node.Kind == ApprovalNode, node.NeedsApproval, slices.ContainsFunc(node.Writes, r.alreadySent):
 		r.ask(i, ApprovalDue, nil, Approve, Deny)
 	default:

@@ -28,6 +28,7 @@ const (
 	Start  Verb = "start"
 	Decide Verb = "decide"
 	Cancel Verb = "cancel"
+	Reopen Verb = "reopen" // a task that has ended, from the event's node
 )
 
 // Address ties an event to the command that it answers, so that a late or repeated one is refused.

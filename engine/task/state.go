@@ -66,7 +66,9 @@ type State struct {
 
 	Plan    int      `json:"plan"` // 1, or 2 after a re-plan
 	Program *Program `json:"program,omitempty"`
-	Steps   []Step   `json:"steps,omitempty"` // one for each node
+	// Replanned is set once the program is that of the second plan.
+	Replanned bool   `json:"replanned,omitempty"`
+	Steps     []Step `json:"steps,omitempty"` // one for each node
 	// Sent names the skills with side effects that an earlier plan, or a composite step, has called.
 	Sent       []string `json:"sent,omitempty"`
 	Streak     int      `json:"streak,omitempty"` // steps that failed in a row
@@ -96,6 +98,8 @@ type Step struct {
 	InDoubt  bool             `json:"in_doubt,omitempty"`
 	ByPerson bool             `json:"by_person,omitempty"` // its result was given by one
 	Ticket   *Ticket          `json:"ticket,omitempty"`
+	// Repeats is set when the task was reopened after this step's write may have landed.
+	Repeats bool `json:"repeats,omitempty"`
 }
 
 // Notice says how a result falls short of what the workflow sets out to do.

@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	mathrand "math/rand/v2"
 	"slices"
 	"strings"
@@ -14,7 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// Task is one execution, driven in memory. It is not safe for concurrent use; cancel it through the context.
+// Task is one execution. It lives in memory, and also in a journal if it is given one. It is not safe for concurrent use; cancel it through the context.
 type Task struct {
 	performer
 	effects task.Effects // every transition so far, and the commands of the latest event
@@ -29,6 +27,9 @@ type Task struct {
 	children  map[int]*Task // the latest task of each composite step of the present plan
 	offspring []*Task       // every such task there has been
 	deadline  time.Time     // of a composite step's task, on its own clock; zero for none
+
+	scribe *scribe   // shared with the tasks of its composite steps; nil unless it has a journal
+	left   *leftOver // what a restored task had under way
 }
 
 // transitionsPerStep is what a step makes when all goes well, those of the task included.
@@ -67,23 +68,6 @@ func (e *Engine) newTask(request Request) *Task {
 	}
 }
 
-// Decide answers the task's Question and runs on. data, unless nil, stands for a failed step's result.
-func (t *Task) Decide(ctx context.Context, answer task.Answer, by string, data any) error {
-	if t.state.Name != task.HumanApproval {
-		return errors.New("the task is not waiting for a person")
-	}
-	data, err := jsonvalue.From(data)
-	if err != nil {
-		return fmt.Errorf("the data is not JSON: %w", err)
-	}
-	event := t.decision(answer, by, data)
-	if _, _, err := task.Apply(t.state, event, task.Effects{}); err != nil {
-		return err
-	}
-	t.drive(ctx, event)
-	return nil
-}
-
 func (t *Task) decision(answer task.Answer, by string, data any) task.Event {
 	decision := &task.Decision{Answer: answer, By: by}
 	if data != nil {
@@ -93,9 +77,6 @@ func (t *Task) decision(answer task.Answer, by string, data any) task.Event {
 	return task.Event{Verb: task.Decide, Decision: decision}
 }
 
-// Cancel ends a task that waits for a person.
-func (t *Task) Cancel(ctx context.Context) { t.drive(ctx, task.Event{Verb: task.Cancel}) }
-
 func (t *Task) now() time.Time {
 	if t.request.StandIn != nil {
 		return t.request.Now.Add(t.skipped)
@@ -103,9 +84,14 @@ func (t *Task) now() time.Time {
 	return time.Now().Add(t.skipped)
 }
 
-func (t *Task) drive(ctx context.Context, first task.Event) {
-	t.events = append(t.events[:0], first)
+func (t *Task) drive(ctx context.Context, first ...task.Event) {
+	t.events = append(t.events, first...)
+	defer t.checkpoint()
 	for len(t.events) > 0 || len(t.inFlight) > 0 || len(t.timers) > 0 {
+		if t.scribe.halted() != nil {
+			t.abandon()
+			return
+		}
 		if len(t.events) == 0 {
 			t.await(ctx)
 			continue
@@ -123,28 +109,46 @@ func (t *Task) apply(ctx context.Context, event task.Event) {
 	if event.Program != nil && t.request.StandIn == nil {
 		t.engine.preparePrograms(ctx, t.planned)
 	}
-	event.At, t.effects.Commands = t.now(), t.effects.Commands[:0]
-	if event.Program != nil {
+	if event.At = t.now(); t.advance(&event) != nil {
+		return // the answer to something that was aborted meanwhile
+	}
+	for _, command := range t.effects.Commands {
+		t.carryOut(ctx, command)
+	}
+}
+
+// advance puts an event to the reducer, and leaves its commands in t.effects.
+func (t *Task) advance(event *task.Event) error {
+	if t.effects.Commands = t.effects.Commands[:0]; event.Program != nil {
 		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(event.Program.Nodes)+2)
 		t.attempts = slices.Grow(t.attempts, len(event.Program.Nodes))
 	}
-	if t.state.Advance(&event, &t.effects) != nil {
-		return // the answer to something that was aborted meanwhile
+	if err := t.state.Advance(event, &t.effects); err != nil {
+		return err
 	}
 	if event.Program != nil { // only now, since the task may be cancelled while it is planned
 		t.workflow, t.children, t.views = t.planned, nil, nil
 	}
-	for _, command := range t.effects.Commands {
-		switch command.Verb {
-		case task.Call:
-			t.call(ctx, command)
-		case task.Wait:
-			t.wait(command)
-		case task.Abort:
-			t.abort(ctx, command.Address)
-		default:
-			t.events = append(t.events, t.perform(ctx, command))
+	if event.Verb == task.Reopen {
+		t.views = nil
+	}
+	t.noteEvent(event)
+	return nil
+}
+
+func (t *Task) carryOut(ctx context.Context, command task.Command) {
+	switch command.Verb {
+	case task.Call:
+		t.call(ctx, command)
+	case task.Wait:
+		t.wait(command)
+	case task.Abort:
+		t.abort(ctx, command.Address)
+	default:
+		if command.Verb == task.Plan && (command.Cause != nil || t.given == nil && t.request.Name == "") && t.save(ctx) != nil {
+			return // a model is about to be asked, which takes time
 		}
+		t.events = append(t.events, t.perform(ctx, command))
 	}
 }
 
@@ -186,6 +190,9 @@ func (t *Task) nextTimer() (int, timer) {
 
 // await blocks until a call returns, a timer is due or the context ends.
 func (t *Task) await(ctx context.Context) {
+	if t.save(ctx) != nil {
+		return
+	}
 	var ring <-chan time.Time
 	var place int
 	var due timer
@@ -197,9 +204,9 @@ func (t *Task) await(ctx context.Context) {
 		}
 		ring = time.After(wait)
 	}
-	done := ctx.Done()
+	done, pausing := ctx.Done(), t.scribe.pausing()
 	if t.state.Name.Ended() {
-		done = nil // only aborted calls are left, and they return promptly
+		done, pausing = nil, nil // only aborted calls are left, and they return promptly
 	}
 	select {
 	case came := <-t.arrivals:
@@ -212,6 +219,8 @@ func (t *Task) await(ctx context.Context) {
 		}
 		t.skipped += max(due.at.Sub(t.now()), 0)
 		t.events = append(t.events, due.event)
+	case <-pausing:
+		t.scribe.halt(ErrPaused)
 	case <-done:
 		t.events = append(t.events, task.Event{Verb: task.Cancel})
 	}

@@ -1,0 +1,155 @@
+package durable
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// FormatVersion is the version of the journal's entries that this build writes.
+const FormatVersion = 1
+
+// Entry is one atomic write to a task's journal.
+type Entry struct {
+	Order   *Order          `json:"order,omitempty"` // in the first
+	Act     *Act            `json:"act,omitempty"`
+	Records []engine.Record `json:"records,omitempty"`
+}
+
+// Order is all that was settled when a task was accepted.
+type Order struct {
+	FormatVersion int             `json:"format_version"`
+	ID            string          `json:"id"`
+	Caller        string          `json:"caller,omitempty"`
+	Name          string          `json:"name,omitempty"`
+	Planner       engine.Planner  `json:"planner,omitempty"`
+	Input         json.RawMessage `json:"input,omitempty"`
+	Text          string          `json:"text,omitempty"`
+	Seed          uint64          `json:"seed,string"`
+	Now           time.Time       `json:"now"`
+	Setting
+}
+
+// Setting is where and with what a task runs. Its meaning is that of whoever supplies the engines.
+type Setting struct {
+	Environment string `json:"environment,omitempty"`
+	Model       string `json:"model,omitempty"`
+	Stubbed     bool   `json:"stubbed,omitempty"`
+	// Versions are those that the task started with; of one name, the preferred comes first.
+	Versions []Version `json:"versions,omitempty"`
+}
+
+// Version names the exact content of a skill or workflow.
+type Version struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	Content string `json:"content"`
+}
+
+// Act is something that a person did to a task.
+type Act struct {
+	At     time.Time `json:"at"`
+	By     string    `json:"by"`
+	Action string    `json:"action"` // an answer to a ticket, cancel or reopen
+	Step   string    `json:"step,omitempty"`
+	Note   string    `json:"note,omitempty"`
+}
+
+// Request returns the order as the engine takes it.
+func (o *Order) Request() engine.Request {
+	decoded, _ := jsonvalue.Decode(o.Input) // none is no input
+	input, _ := decoded.(map[string]any)
+	return engine.Request{ID: o.ID, Caller: o.Caller, Name: o.Name, Planner: o.Planner, Input: input, Text: o.Text, Seed: o.Seed, Now: o.Now}
+}
+
+// asksTheSame ignores who asked and when, which differ when a submission is repeated.
+func (o *Order) asksTheSame(other *Order) bool {
+	mine, theirs := jsonvalue.Encode(o.Request().Input), jsonvalue.Encode(other.Request().Input)
+	return o.Name == other.Name && o.Planner == other.Planner && o.Text == other.Text && bytes.Equal(mine, theirs) &&
+		o.Environment == other.Environment && o.Stubbed == other.Stubbed
+}
+
+// Decode reads the body of an entry.
+func Decode(body []byte) (*Entry, error) {
+	var entry Entry
+	err := json.Unmarshal(body, &entry)
+	if entry.Order != nil && entry.Order.FormatVersion > FormatVersion {
+		return nil, fmt.Errorf("its journal has format version %d, from a newer skilldrill; upgrade it", entry.Order.FormatVersion)
+	}
+	return &entry, err
+}
+
+// Task is a stored task, rebuilt from its journal.
+type Task struct {
+	*engine.Task
+	Order   *Order
+	Acts    []Act
+	Summary Summary
+
+	entries int
+}
+
+func restore(bodies [][]byte) (*Task, error) {
+	t := &Task{entries: len(bodies)}
+	var records []engine.Record
+	for i, body := range bodies {
+		entry, err := Decode(body)
+		if err != nil {
+			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+		if records = append(records, entry.Records...); i == 0 {
+			t.Order = entry.Order
+		}
+		if entry.Act != nil {
+			t.Acts = append(t.Acts, *entry.Act)
+		}
+	}
+	if t.Order == nil {
+		return nil, errors.New("its journal has no first entry")
+	}
+	var err error
+	t.Task, err = engine.Restore(t.Order.Request(), records)
+	return t, err
+}
+
+// commit encodes an entry, and moves the task's summary on.
+func (t *Task) commit(entry Entry, standing engine.Standing) (Commit, error) {
+	body, err := json.Marshal(entry)
+	order, updated := t.Order, t.Summary.Updated
+	if standing.State != t.Summary.State {
+		updated = time.Now().UTC()
+	}
+	t.Summary = Summary{
+		ID: order.ID, Workflow: standing.Workflow, State: standing.State, Environment: order.Environment,
+		Caller: order.Caller, Created: order.Now.UTC(), Updated: updated,
+	}
+	if !t.Summary.Runnable() {
+		t.Summary.describe(t.Outcome())
+	}
+	if entry.Act != nil {
+		t.Acts = append(t.Acts, *entry.Act)
+	}
+	return Commit{Body: body, Summary: t.Summary}, err
+}
+
+func (s *Summary) describe(outcome engine.Outcome) {
+	if s.Degraded = outcome.Degraded; outcome.Ticket != nil {
+		s.Step, s.Reason = outcome.Ticket.Step, outcome.Ticket.Reason
+	} else if outcome.Report != nil && s.State != task.Done {
+		s.Step, s.Failure = outcome.Report.Step, outcome.Report.Kind
+	}
+	for _, attempt := range outcome.Attempts {
+		if call := (Call{Skill: attempt.Skill, Version: attempt.Version, Took: attempt.Took}); attempt.Skill != "" {
+			if attempt.Failure != nil {
+				call.Failure = attempt.Failure.Kind
+			}
+			s.Calls = append(s.Calls, call)
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package durable
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/task"
+)
+
+const longestPoll = 250 * time.Millisecond
+
+// Start submits a task and sees it to its end, or to a question, as Resume does.
+func (s *Tasks) Start(ctx context.Context, order *Order) (*Task, error) {
+	local, isLocal := s.Store.(Local)
+	if !isLocal {
+		if _, _, err := s.Submit(ctx, order); err != nil {
+			return nil, err
+		}
+		return s.Resume(ctx, order.ID)
+	}
+	t, first, err := accept(order)
+	if err != nil {
+		return nil, err
+	}
+	lease, err := local.Begin(first)
+	if err != nil {
+		return nil, err
+	}
+	err = s.run(ctx, t, lease, nil)
+	if lease.Release(err); !errors.Is(err, ErrExists) {
+		return t, err
+	}
+	if _, err := s.same(ctx, order); err != nil {
+		return nil, err
+	}
+	return s.Resume(ctx, order.ID)
+}
+
+// Resume returns a task once it has ended or waits for a person. On a Local store the caller runs it,
+// unless another process is; ending the context then cancels the task. Otherwise it only ends the wait.
+func (s *Tasks) Resume(ctx context.Context, id string) (*Task, error) {
+	local, isLocal := s.Store.(Local)
+	return s.await(ctx, id, func(t *Task) error {
+		if !isLocal || t.Summary.Running {
+			return nil
+		}
+		lease, err := local.Take(ctx, id)
+		if errors.Is(err, ErrRunning) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		err = s.takeUp(ctx, lease, nil)
+		lease.Release(err)
+		return err
+	})
+}
+
+// Await returns a task once it has ended or waits for a person, and runs nothing.
+func (s *Tasks) Await(ctx context.Context, id string) (*Task, error) {
+	return s.await(ctx, id, func(*Task) error { return nil })
+}
+
+func (s *Tasks) await(ctx context.Context, id string, meanwhile func(*Task) error) (*Task, error) {
+	for pause := time.Millisecond; ; pause = min(2*pause, longestPoll) {
+		t, err := s.Get(context.WithoutCancel(ctx), id)
+		if err != nil || !t.Summary.Runnable() {
+			return t, err
+		}
+		if ctx.Err() != nil {
+			return t, ctx.Err()
+		}
+		if err := meanwhile(t); err != nil {
+			return t, fmt.Errorf("task %s: %w", id, err)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Work runs the store's tasks, at most limit at once, until the context ends. It then lets the calls
+// under way finish, and leaves their tasks for the next worker. report hears how each run ended.
+func (s *Tasks) Work(ctx context.Context, limit int, report func(Summary, error)) error {
+	return s.Store.Work(ctx, limit, func(lease Lease) error {
+		t, err := restore(lease.Entries())
+		if err != nil {
+			report(Summary{}, err)
+			return err
+		}
+		err = s.run(context.WithoutCancel(ctx), t, lease, ctx.Done())
+		t.Summary.ID = t.Order.ID
+		report(t.Summary, err)
+		return err
+	})
+}
+
+func (s *Tasks) takeUp(ctx context.Context, lease Lease, pausing <-chan struct{}) error {
+	t, err := restore(lease.Entries())
+	if err != nil {
+		return err
+	}
+	return s.run(ctx, t, lease, pausing)
+}
+
+// journal is a lease as the engine sees it.
+type journal struct {
+	Lease
+	task    *Task
+	pausing <-chan struct{}
+}
+
+func (j journal) Pausing() <-chan struct{} { return j.pausing }
+
+func (j journal) Append(ctx context.Context, records []engine.Record, standing engine.Standing) error {
+	return j.write(ctx, Entry{Records: records}, standing)
+}
+
+func (j journal) write(ctx context.Context, entry Entry, standing engine.Standing) error {
+	commit, err := j.task.commit(entry, standing)
+	if err != nil {
+		return err
+	}
+	return j.Lease.Append(ctx, commit)
+}
+
+func (s *Tasks) run(ctx context.Context, t *Task, lease Lease, pausing <-chan struct{}) error {
+	if !(Summary{State: t.State()}).Runnable() {
+		return nil
+	}
+	j, lasting := journal{Lease: lease, task: t, pausing: pausing}, context.WithoutCancel(ctx)
+	var act *Act
+	var halted error
+	select {
+	case asked := <-lease.Interrupted(): // it needs no engine, so even a task that cannot run can be cancelled
+		act = &asked
+		t.Cancel(ctx)
+	default:
+		e, err := s.Engine(ctx, t.Order.Setting)
+		if err != nil {
+			return err
+		}
+		running, heard := interruptible(ctx, lease)
+		halted, act = e.Continue(running, t.Task, j), heard()
+	}
+	if halted != nil && !errors.Is(halted, engine.ErrPaused) {
+		return halted
+	}
+	if act != nil && t.State() == task.HumanApproval { // it came to rest before it heard
+		t.Cancel(lasting)
+	}
+	if t.State() != task.Cancelled {
+		act = nil
+	} else if act == nil {
+		act = &Act{At: time.Now().UTC(), By: t.Order.Caller, Action: string(task.Cancel), Note: "interrupted"}
+	}
+	records, standing := t.Unsaved()
+	if len(records) == 0 {
+		return halted
+	}
+	return errors.Join(j.write(lasting, Entry{Act: act, Records: records}, standing), halted)
+}
+
+// interruptible returns a context that an Interrupt ends, and a function that stops listening and gives the act, if one came.
+func interruptible(ctx context.Context, lease Lease) (context.Context, func() *Act) {
+	ctx, cancel := context.WithCancel(ctx)
+	heard := make(chan *Act, 1)
+	go func() {
+		select {
+		case act := <-lease.Interrupted():
+			cancel()
+			heard <- &act
+		case <-ctx.Done():
+			heard <- nil
+		}
+	}()
+	return ctx, func() *Act {
+		cancel()
+		return <-heard
+	}
+}

@@ -1,0 +1,188 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+)
+
+// poll is how soon one process learns what another has done.
+const poll = 50 * time.Millisecond
+
+type lease struct {
+	store       *Store
+	id, owner   string
+	entries     [][]byte
+	interrupted chan durable.Act
+
+	mu      sync.Mutex
+	n       int64 // zero until the task is stored
+	stored  int   // entries
+	summary durable.Summary
+	locked  bool // it may have rows among the locks
+}
+
+func (s *Store) newLease(id string) (*lease, error) {
+	owner, err := s.owners.join()
+	return &lease{store: s, id: id, owner: owner, interrupted: make(chan durable.Act, 1)}, err
+}
+
+// hold is called within the write that takes the task, so that nobody sees it owned but not running.
+func (l *lease) hold() {
+	l.store.mu.Lock()
+	defer l.store.mu.Unlock()
+	l.store.leases[l.id] = l
+}
+
+// Begin is durable.Local's.
+func (s *Store) Begin(first durable.Commit) (durable.HeldLease, error) {
+	l, err := s.newLease(first.Summary.ID)
+	l.entries = [][]byte{first.Body}
+	return l, err
+}
+
+// Take is durable.Local's.
+func (s *Store) Take(ctx context.Context, id string) (durable.HeldLease, error) {
+	l, err := s.newLease(id)
+	if err != nil {
+		return nil, err
+	}
+	var r row
+	err = s.write(func(tx *tx) (err error) {
+		if r, err = s.row(ctx, tx, id); err != nil {
+			return err
+		} else if r.Running {
+			return refusal{durable.ErrRunning}
+		}
+		if l.entries, err = entriesOf(ctx, tx, r); err != nil || !r.Runnable() {
+			return err
+		}
+		l.hold()
+		_, err = tx.exec(`UPDATE tasks SET owner = ? WHERE n = ?`, l.owner, r.n)
+		return err
+	})
+	if err != nil {
+		l.drop()
+		return nil, err
+	}
+	l.n, l.stored, l.summary, l.locked = r.n, len(l.entries), r.Summary, true
+	s.deliver(id, r.interrupt)
+	return l, nil
+}
+
+func (l *lease) Entries() [][]byte { return l.entries }
+
+func (l *lease) Interrupted() <-chan durable.Act { return l.interrupted }
+
+// Append touches the task's row only when a list would show a change. The place of an entry is
+// unique, so two who both took a task for theirs could not both go on.
+func (l *lease) Append(_ context.Context, commit durable.Commit) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	summary, n, stored, encoded := commit.Summary, l.n, max(l.stored, 1), ""
+	if n == 0 || summary.State != l.summary.State || summary.Workflow != l.summary.Workflow || l.summary.Trouble != "" {
+		encoded = encode(summary)
+	}
+	err := l.store.write(func(tx *tx) (err error) {
+		if l.n == 0 {
+			return l.insert(tx, &n, commit, encoded)
+		}
+		if err := tx.insertEntry(n, stored, commit.Body); err != nil || encoded == "" {
+			return err
+		}
+		return tx.updateTask(n, summary, encoded, stored+1, l.owner, l.locked)
+	})
+	if err != nil {
+		return err
+	}
+	if l.n, l.stored, l.summary = n, stored+1, summary; l.locked && !summary.Runnable() {
+		l.store.signal()
+	}
+	return nil
+}
+
+func (l *lease) insert(tx *tx, n *int64, commit durable.Commit, encoded string) (err error) {
+	owner := ""
+	if commit.Summary.Runnable() {
+		owner = l.owner
+	}
+	if *n, err = tx.insertTask(commit.Summary, encoded, 2, owner); err != nil {
+		return err
+	}
+	l.hold()
+	if err := errors.Join(tx.insertEntry(*n, 0, l.entries[0]), tx.insertEntry(*n, 1, commit.Body)); err != nil {
+		return errors.New(err.Error()) // no refusal, as the batch has been changed
+	}
+	return nil
+}
+
+// Release leaves an unfinished task to the next who comes.
+func (l *lease) Release(trouble error) {
+	defer l.drop()
+	if l.n == 0 || !l.summary.Runnable() {
+		return
+	}
+	why := ""
+	if trouble != nil && !errors.Is(trouble, engine.ErrPaused) {
+		why = trouble.Error()
+	}
+	// If this cannot be written, the task is still free to this process now, and to others once it ends.
+	_ = l.store.write(func(tx *tx) error {
+		_, err := tx.exec(`UPDATE tasks SET owner = '', trouble = ? WHERE n = ? AND owner = ?`, why, l.n, l.owner)
+		return err
+	})
+}
+
+func (l *lease) drop() {
+	l.store.mu.Lock()
+	defer l.store.mu.Unlock()
+	if l.store.leases[l.id] == l {
+		delete(l.store.leases, l.id)
+	}
+}
+
+func (s *Store) deliver(id, interrupt string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var act durable.Act
+	if held := s.leases[id]; held != nil && json.Unmarshal([]byte(interrupt), &act) == nil {
+		select {
+		case held.interrupted <- act:
+		default:
+		}
+	}
+}
+
+// watchInterrupts passes on what other processes have asked of this one's tasks.
+func (s *Store) watchInterrupts() {
+	ctx, cancel := context.WithCancel(context.Background())
+	var watching sync.WaitGroup
+	s.stop = func() { cancel(); watching.Wait() }
+	watching.Go(func() {
+		for ticker := time.Tick(2 * poll); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker:
+			}
+			s.mu.Lock()
+			idle := len(s.leases) == 0
+			s.mu.Unlock()
+			if idle {
+				continue
+			}
+			_ = each(ctx, s.readers, func(rows *sql.Rows) error { // the next tick tries again
+				var id, interrupt string
+				err := rows.Scan(&id, &interrupt)
+				s.deliver(id, interrupt)
+				return err
+			}, `SELECT id, interrupt FROM tasks WHERE `+isRunnable+` AND interrupt != ''`)
+		}
+	})
+}

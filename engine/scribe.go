@@ -1,0 +1,233 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
+)
+
+// ErrPaused means that a task was set aside between two steps, with nothing in doubt.
+var ErrPaused = errors.New("the task was paused")
+
+// Journal is where one task's records outlive the process.
+type Journal interface {
+	// Append returns once the records are durable. Calls come one at a time.
+	Append(ctx context.Context, records []Record, standing Standing) error
+	// Lock waits until no other task, in any process, holds any of the claim's locks.
+	Lock(ctx context.Context, claim Claim) (unlock func(), err error)
+	// Pausing is closed when the task should start no further call.
+	Pausing() <-chan struct{}
+}
+
+// Claim is one step's need for some locks.
+type Claim struct {
+	Holder string   `json:"holder"` // the same after a restart, so that a step finds its own locks again
+	Names  []string `json:"names"`
+	// For is the longest that the call can take; zero when that is not known.
+	For time.Duration `json:"for,omitempty"`
+}
+
+// scribe gathers the records of a task and of those within it, in order. Its methods are safe on nil.
+type scribe struct {
+	journal Journal
+	why     atomic.Pointer[error] // nothing more may be dispatched
+
+	mu       sync.Mutex
+	records  []Record
+	standing Standing
+}
+
+func (s *scribe) add(record Record, standing *Standing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.records = append(s.records, record); standing != nil {
+		s.standing = *standing
+	}
+}
+
+func (s *scribe) halt(why error) { s.why.CompareAndSwap(nil, &why) }
+
+func (s *scribe) halted() error {
+	if s == nil || s.why.Load() == nil {
+		return nil
+	}
+	return *s.why.Load()
+}
+
+func (s *scribe) pausing() <-chan struct{} {
+	if s == nil || s.journal == nil {
+		return nil
+	}
+	return s.journal.Pausing()
+}
+
+// flush writes even for a task that is being cancelled.
+func (s *scribe) flush(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.records) == 0 || s.halted() != nil || s.journal == nil {
+		return s.halted()
+	}
+	if err := s.journal.Append(context.WithoutCancel(ctx), s.records, s.standing); err != nil {
+		s.halt(err)
+		return err
+	}
+	s.records = nil
+	return nil
+}
+
+// save makes all that the task has done durable, before it waits for anything.
+func (t *Task) save(ctx context.Context) error {
+	if t.scribe == nil || t.state.Name.Ended() {
+		return nil // the last records go with the end of the task
+	}
+	t.checkpoint()
+	return t.scribe.flush(ctx)
+}
+
+// abandon drops what is under way, which is only reads, since the journal will not have their results.
+func (t *Task) abandon() {
+	for _, abort := range t.inFlight {
+		abort()
+	}
+	for range len(t.inFlight) {
+		<-t.arrivals
+	}
+	t.inFlight, t.timers, t.events = nil, nil, nil
+}
+
+// intent is a call's dealings with the journal. Its methods are safe on nil.
+type intent struct {
+	scribe     *scribe
+	claim      Claim
+	sent       *Record // nil for a call that is safe to make again
+	reachesOut bool
+	withheld   bool // the task halted before the call was made
+}
+
+// intend moves a call's locks from the desk to the journal, where other processes see them.
+func (t *Task) intend(came *arrival, need *admission.Need) *intent {
+	if t.scribe == nil {
+		return nil
+	}
+	t.checkpoint()
+	command, node := came.command, &t.state.Program.Nodes[came.command.Node]
+	i := &intent{scribe: t.scribe, reachesOut: came.log.Backend != NoBackend}
+	if len(node.Writes) > 0 && !node.Composite || command.Decision != nil {
+		i.sent = &Record{Inner: t.innerID(), Sent: &command.Address}
+	}
+	if t.lockPrefix == "" {
+		i.claim, need.Locks = Claim{Holder: t.state.Task + "/" + node.ID, Names: need.Locks, For: command.Duration}, nil
+	}
+	return i
+}
+
+// enter admits a call. Its intent is written last of all, so that a crash while it queues leaves no doubt.
+func (i *intent) enter(ctx context.Context, desk *admission.Desk, need admission.Need) (func(*failure.Failure), *failure.Failure) {
+	if i == nil {
+		return desk.Enter(ctx, need)
+	}
+	waiting, unlock := ctx, func() {}
+	if len(i.claim.Names) > 0 || need.PerMinute > 0 {
+		var stop func()
+		waiting, stop = i.untilPaused(ctx)
+		defer stop()
+		if i.scribe.flush(ctx) == nil && len(i.claim.Names) > 0 {
+			unlock = i.lock(waiting)
+		}
+	}
+	if i.mustHalt() {
+		return nil, failure.New(failure.Cancelled, "the task has halted")
+	} else if unlock == nil {
+		return nil, failure.New(failure.Cancelled, "cancelled while waiting for a lock")
+	}
+	leave, refused := desk.Enter(waiting, need)
+	if refused == nil && !i.mustHalt() && i.sent != nil {
+		i.scribe.add(*i.sent, nil)
+	}
+	if refused == nil && i.reachesOut && i.scribe.flush(ctx) != nil || i.withheld {
+		i.withheld, refused = true, failure.New(failure.Cancelled, "the task has halted")
+		leave(refused)
+	}
+	if refused != nil {
+		i.mustHalt()
+		unlock()
+		return nil, refused
+	}
+	return func(outcome *failure.Failure) {
+		if leave(outcome); i.reachesOut || i.scribe.halted() == nil { // a composite step that is paused halfway keeps its locks
+			unlock()
+		}
+	}, nil
+}
+
+// lock returns nil if the locks were not had.
+func (i *intent) lock(ctx context.Context) func() {
+	unlock, err := i.scribe.journal.Lock(ctx, i.claim)
+	if err == nil {
+		return unlock
+	}
+	if ctx.Err() == nil {
+		i.scribe.halt(err)
+	}
+	return nil
+}
+
+func (i *intent) mustHalt() bool {
+	select {
+	case <-i.scribe.pausing():
+		i.scribe.halt(ErrPaused)
+	default:
+	}
+	i.withheld = i.scribe.halted() != nil
+	return i.withheld
+}
+
+func (i *intent) untilPaused(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-i.scribe.pausing():
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
+
+// voided reports whether a call's end must be ignored, so that it is made, or goes on, after a restart.
+func (i *intent) voided(came *arrival) bool {
+	return i != nil && (i.withheld || came.child != nil && i.scribe.halted() != nil)
+}
+
+// wasInterrupted answers a write that was dispatched before a restart, and whose result never reached the journal.
+func (t *Task) wasInterrupted(came *arrival) bool {
+	if !t.left.holds(came.command) || !t.left.sent[came.command.Address] || t.state.Program.Nodes[came.command.Node].Composite {
+		return false
+	}
+	came.result.Error = failure.New(failure.Interrupted, "skilldrill stopped while the write was under way")
+	return true
+}
+
+// leftOver is what a restored task had under way. holds is safe on nil.
+type leftOver struct {
+	commands    map[int]issued // the latest of each node
+	sent        map[task.Address]bool
+	sideEffects []string
+	firstPlan   string // the workflow of the first plan, unless a model wrote it
+}
+
+type issued struct {
+	task.Command
+	at time.Time
+}
+
+func (l *leftOver) holds(command task.Command) bool {
+	return l != nil && l.commands[command.Node].Verb == command.Verb && l.commands[command.Node].Address == command.Address
+}

@@ -1,0 +1,99 @@
+package task
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// FailedAt returns the node at which a task stopped short, or None if it ended elsewhere.
+func (s *State) FailedAt() int {
+	found := None
+	for i := range s.Steps {
+		// Steps come after those that hold them, so this ends on the innermost.
+		if status := s.Steps[i].Status; (status == StepFailed || status == StepCancelled) && (found == None || s.holds(found, i)) {
+			found = i
+		}
+	}
+	return found
+}
+
+func (s *State) holds(outer, i int) bool {
+	for i != None && i != outer {
+		i = s.Program.Nodes[i].Parent
+	}
+	return i == outer
+}
+
+func (s *State) reopensAt(node int) error {
+	switch failed := s.FailedAt(); {
+	case !s.Name.Ended():
+		return errors.New("the task has not ended")
+	case s.Program == nil && node == None:
+		return nil
+	case s.Plan > 1 && !s.Replanned:
+		return errors.New("the task's second plan failed, so no step is left to go on from; start a new task")
+	case node < 0 || node >= len(s.Steps):
+		return errors.New("no step of the task failed; name the one to go on from")
+	case s.Steps[node].Status == NotStarted:
+		return errors.New("the task never reached that step")
+	case failed != None && !slices.Contains(s.from(s.restartPoint(node)), s.restartPoint(failed)):
+		return errors.New("an earlier step did not finish")
+	default:
+		return nil
+	}
+}
+
+// restartPoint lifts a fallback to its step, and a member to its group: neither starts alone.
+func (s *State) restartPoint(i int) int {
+	for parent := s.Program.Nodes[i].Parent; parent != None; i, parent = parent, s.Program.Nodes[parent].Parent {
+		if node := &s.Program.Nodes[parent]; node.Kind == BranchNode && node.Fallback != i {
+			break
+		}
+	}
+	return i
+}
+
+// from lists a node, those that follow it or a branch that holds it, and all within them.
+func (s *State) from(first int) (nodes []int) {
+	var outermost []int
+	for i, level := first, first; level != None; {
+		if i != None {
+			outermost, i = append(outermost, i), s.Program.Nodes[i].Next
+		} else if level = s.Program.Nodes[level].Parent; level != None {
+			i = s.Program.Nodes[level].Next
+		}
+	}
+	for i := range s.Steps {
+		if slices.ContainsFunc(outermost, func(outer int) bool { return s.holds(outer, i) }) {
+			nodes = append(nodes, i)
+		}
+	}
+	return nodes
+}
+
+// reopen runs a task again from a step, and keeps the results before it. No write that may have landed is repeated unasked.
+func (r *reduction) reopen(node int) {
+	r.Report, r.Result, r.Streak = nil, "", 0
+	if node == None {
+		r.Plan = 0
+		r.plan(nil)
+		return
+	}
+	first := r.restartPoint(node)
+	for _, i := range r.from(first) {
+		old, node := r.Steps[i], r.node(i)
+		refused := !node.Composite && !old.InDoubt && old.Status != StepDone && old.Failure != nil
+		repeats := old.Repeats || len(node.Writes) > 0 && old.Attempt > 0 && !refused
+		r.Steps[i] = Step{Attempt: old.Attempt, Round: old.Round + 1, Repeats: repeats, InDoubt: old.InDoubt}
+		r.Notices = slices.DeleteFunc(slices.Clone(r.Notices), func(n Notice) bool { return n.of(node.ID) })
+	}
+	r.become(WaitingSkill)
+	for outer := r.node(first).Parent; outer != None; outer = r.node(outer).Parent {
+		r.Steps[outer].Result, r.Steps[outer].Failure = "", nil
+		r.move(outer, Open, "", nil)
+	}
+	r.start(first)
+}
+
+func (n Notice) of(step string) bool { return strings.HasPrefix(n.Step+"/", step+"/") }
