@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,9 +11,10 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/reports"
@@ -34,45 +36,55 @@ func newPerson(w *world, name string, approved []string, definition *workflow.Wo
 	return &person{world: w, name: name, approved: slices.Clone(approved)}, nil
 }
 
-func (p *person) attend(ctx context.Context, running *engine.Task) {
+func (p *person) attend(ctx context.Context, service *tasks.Service, running *durable.Task) (*durable.Task, error) {
 	var typed <-chan string
 	for question := running.Question(); question != nil; question = running.Question() {
+		decision := durable.Decision{Answer: task.Approve, Question: question.ID, By: p.name}
+		var err error
 		if i := slices.Index(p.approved, question.Step); i >= 0 && question.Reason == task.ApprovalDue {
 			p.approved = slices.Delete(p.approved, i, i+1)
-			_ = running.Decide(ctx, task.Approve, p.name, nil) // an approval that is due always takes it
-			continue
-		}
-		if file, ok := p.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-			return
-		}
-		if typed == nil {
-			typed = p.lines()
-		}
-		_ = reports.WriteQuestion(p.stderr, question)
-		select {
-		case <-ctx.Done():
-			running.Cancel(ctx)
-		case line, open := <-typed:
-			if !open {
-				return
+		} else {
+			if file, ok := p.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+				break
 			}
-			if err := p.decide(ctx, running, line); err != nil {
-				p.complain("error", err)
+			if typed == nil {
+				typed = p.lines()
 			}
+			_ = reports.WriteQuestion(p.stderr, question)
+			select {
+			case <-ctx.Done():
+				return service.Cancel(context.WithoutCancel(ctx), running.Order.ID, p.name, "interrupted")
+			case line, open := <-typed:
+				if !open {
+					return running, nil
+				}
+				err = readAnswer(line, &decision)
+			}
+		}
+		if err == nil {
+			_, err = service.Decide(ctx, running.Order.ID, decision)
+		}
+		if _, refused := errors.AsType[durable.Refusal](err); refused {
+			p.complain("error", err)
+		} else if err != nil {
+			return nil, err
+		}
+		if running, err = service.Resume(ctx, running.Order.ID); err != nil {
+			return nil, err
 		}
 	}
+	return running, nil
 }
 
-// decide takes an answer, and after it any JSON that is to stand for the step's result.
-func (p *person) decide(ctx context.Context, running *engine.Task, line string) (err error) {
+// readAnswer takes an answer, and after it any JSON that is to stand for the step's result.
+func readAnswer(line string, to *durable.Decision) (err error) {
 	answer, given, _ := strings.Cut(strings.TrimSpace(line), " ")
-	var data any
-	if given != "" {
-		if data, err = jsonvalue.Decode([]byte(given)); err != nil {
-			return fmt.Errorf("only JSON may follow the answer: %w", err)
+	if to.Answer = task.Answer(strings.ToLower(answer)); given != "" {
+		if to.Data, err = jsonvalue.Decode([]byte(given)); err != nil {
+			return durable.Refuse(fmt.Errorf("only JSON may follow the answer: %w", err))
 		}
 	}
-	return running.Decide(ctx, task.Answer(strings.ToLower(answer)), p.name, data)
+	return nil
 }
 
 // lines reads in the background, so that Ctrl-C is not stuck behind a read.

@@ -4,18 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -88,44 +90,53 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	if s.request.Name != "" && s.request.Planner != "" {
 		return errors.New("--plan is for a task that names no workflow")
 	}
-	p, err := project.Open(s.Flags, w.getenv)
+	service, err := newService(w, s.Flags)
 	if err != nil {
 		return err
 	}
-	defer p.Close()
-	if err := p.Connect(ctx); err != nil {
-		return err
-	}
-	tasks, stop, err := harness.NewEngine(p, s.audience.WithInput(s.request.Input), s.stubs)
+	defer service.Close()
+	s.request.Caller = w.person()
+	prepared, err := service.Prepare(ctx, tasks.Submission{Request: s.request, Audience: s.audience, Stubbed: s.stubs})
 	if err != nil {
 		return err
 	}
-	defer stop()
-	tasks.Programs = announcedPrograms(w)
-	s.request.Caller, s.request.Seed = w.person(), rand.Uint64()
-	definition, err := tasks.Check(s.request)
-	if err != nil {
-		return err
-	}
-	person, err := newPerson(w, s.request.Caller, s.approved, definition)
+	person, err := newPerson(w, s.request.Caller, s.approved, prepared.Definition)
 	switch {
 	case err != nil:
 		return err
-	case s.dryRun && definition == nil:
+	case s.dryRun && prepared.Definition == nil:
 		return errors.New("--dry-run needs a workflow's name, since planning asks a model")
 	case s.dryRun:
-		return reports.WriteWorkflow(w.stdout, definition, s.styleFor(w))
-	case s.smoke || p.Tasks.SmokeTest:
-		if err := smokeTest(ctx, w, p, tasks.Library, definition); err != nil {
+		return reports.WriteWorkflow(w.stdout, prepared.Definition, s.styleFor(w))
+	case s.smoke || service.Project.Tasks.SmokeTest:
+		if err := smokeTest(ctx, w, prepared.Project, prepared.Library, prepared.Definition); err != nil {
 			return err
 		}
 	}
 	tracer, flush := w.trace()
 	defer flush()
-	running := tasks.Start(ctx, s.request)
-	person.attend(ctx, running)
-	traceTask(tracer, p, running.Trace())
+	if err := service.OpenStore(ctx); err != nil {
+		return notMeasured(err)
+	}
+	service.Keep(prepared)
+	running, err := service.Start(ctx, prepared.Order)
+	if err == nil {
+		running, err = person.attend(ctx, service, running)
+	}
+	if errors.Is(err, durable.ErrOtherOrder) {
+		return err
+	} else if err != nil {
+		return notMeasured(err)
+	}
+	traceTask(tracer, prepared.Project, running.Trace())
 	return taskExit(running.State(), reports.WriteTask(w.stdout, running.Trace(), s.styleFor(w)))
+}
+
+func newService(w *world, flags project.Flags) (*tasks.Service, error) {
+	return tasks.New(tasks.Options{
+		Flags: flags, Getenv: w.getenv, Programs: func() *executor.Programs { return announcedPrograms(w) },
+		Warn: func(err error) { w.complain("warning", err) },
+	})
 }
 
 func smokeTest(ctx context.Context, w *world, p *project.Project, served *workflow.Library, definition *workflow.Workflow) error {

@@ -58,12 +58,13 @@ steps: [{id: send, skill: pay, inputs: {order: '${input.order}'}}]`)
 		Entry("and routes it, when no workflow is named", "--text", "Repeat these words aloud"),
 	)
 
-	It("makes idempotency keys from --id", func() {
+	It("starts one task for one --id, and makes its idempotency keys from it", func() {
 		for _, id := range []string{"a", "a", "b"} {
 			Expect(w.start("refund", "--input", input, "--id", id).trace().ID).To(Equal(id))
 		}
 		key := func(i int) string { return remote.received()[i].Header.Get("Idempotency-Key") }
-		Expect(key(0)).To(And(Equal(key(1)), Not(Equal(key(2)))))
+		Expect(remote.received()).To(HaveLen(2))
+		Expect(key(0)).To(And(Not(BeEmpty()), Not(Equal(key(1)))))
 	})
 
 	It("reaches no environment of several until one is chosen", func() {

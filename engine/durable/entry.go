@@ -40,6 +40,7 @@ type Order struct {
 type Setting struct {
 	Environment string `json:"environment,omitempty"`
 	Model       string `json:"model,omitempty"`
+	BaseURL     string `json:"base_url,omitempty"` // of the model, if a flag gave it
 	Stubbed     bool   `json:"stubbed,omitempty"`
 	// Versions are those that the task started with; of one name, the preferred comes first.
 	Versions []Version `json:"versions,omitempty"`

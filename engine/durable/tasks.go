@@ -19,8 +19,11 @@ import (
 // ErrOtherOrder means that an id was submitted again, but for another workflow or input.
 var ErrOtherOrder = errors.New("a task of that id exists, with another workflow, input or environment")
 
-// Refusal is an act that the task's state does not allow.
+// Refusal is the asker's mistake, such as an act that the task's state does not allow.
 type Refusal struct{ error }
+
+// Refuse marks an error as a Refusal.
+func Refuse(err error) error { return Refusal{err} }
 
 func (r Refusal) Unwrap() error { return r.error }
 

@@ -31,6 +31,7 @@ func (l *Library) With(versions map[string][]*Skill) (*Library, error) {
 		bodies = map[*skills.Skill]*body{}
 	}
 	withdrawn := map[string]bool{}
+	maps.Copy(withdrawn, l.withdrawn)
 	for name, chosen := range versions {
 		sources[name], withdrawn[name] = nil, len(chosen) == 0
 		for _, skill := range chosen {

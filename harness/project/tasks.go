@@ -21,6 +21,7 @@ type Tasks struct {
 	MaxRetries *int           `json:"max_retries"`
 	Backoff    skills.Seconds `json:"backoff_seconds"`
 	SmokeTest  bool           `json:"smoke_test"`
+	Store      string         `json:"store"` // the SQLite file
 }
 
 // Sandbox is written as on or off.
@@ -48,6 +49,7 @@ func (t Tasks) policy() workflow.Policy {
 // checkTasks also settles the environment. With several and none chosen there is none, so that
 // production is never reached by accident.
 func (p *Project) checkTasks(problems *problem.List) {
+	p.Tasks.Store = cmp.Or(p.flags.Tasks.Store, p.resolve(p.Tasks.Store))
 	names := slices.Sorted(maps.Keys(p.environments))
 	switch _, known := p.environments[p.Environment]; {
 	case p.Environment != "" && !known:

@@ -1,0 +1,175 @@
+package tasks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/kept"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Submission is a task that somebody wants.
+type Submission struct {
+	engine.Request
+	Audience stage.Audience
+	Stubbed  bool // reach the declared stubs, and no real backend with side effects
+}
+
+// Prepared is a submission that has been checked, with the versions that it gets.
+type Prepared struct {
+	*durable.Order
+	Definition *workflow.Workflow // nil when a planner is to choose
+	Library    *workflow.Library
+	Project    *project.Project // connected
+
+	skills []*workflow.Skill
+}
+
+// Prepare checks a submission against the versions that are released to its audience. It stores nothing.
+func (s *Service) Prepare(ctx context.Context, submission Submission) (*Prepared, error) {
+	if _, err := modelOf(s.Project); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	where := s.defaultPlace()
+	at, err := s.siteAt(ctx, where)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prepared{Project: at.project}
+	var problems problem.List
+	problems.Add(problem.Position{}, at.unreadable)
+	p.Library, err = at.serve(at.versions.Stages.Canaries(submission.Audience.WithInput(submission.Input)))
+	if problems.Add(problem.Position{}, err); submission.Stubbed && len(problems) == 0 {
+		problems.Add(problem.Position{}, at.useStubs(&engine.Config{}))
+	}
+	if len(problems) > 0 {
+		return nil, problems.Err()
+	}
+	if p.Definition, err = engine.New(engine.Config{Library: p.Library, Desk: s.desk}).Check(submission.Request); err != nil {
+		return nil, durable.Refuse(err)
+	}
+	setting := durable.Setting{Environment: where.environment, Model: where.model, BaseURL: where.baseURL, Stubbed: submission.Stubbed}
+	p.skills = withinReach(p.Library, submission.Name)
+	for _, skill := range p.skills {
+		setting.Versions = append(setting.Versions, durable.Version(kept.KeyOf(skill)))
+	}
+	if p.Order, err = durable.NewOrder(submission.Request, setting); err != nil {
+		return nil, durable.Refuse(err)
+	}
+	return p, nil
+}
+
+// withinReach lists the versions that a task may come to run: all, if a model may plan for it.
+func withinReach(library *workflow.Library, name string) (reached []*workflow.Skill) {
+	parts := library.Find(name).Parts()
+	planned := name == "" || slices.ContainsFunc(parts, func(part *workflow.Skill) bool {
+		return part.Inner != nil && slices.ContainsFunc(part.Inner.Program.Nodes, func(n task.Node) bool { return n.OnFailure == task.Replan })
+	})
+	var names []string
+	for _, part := range parts {
+		names = append(names, part.Name)
+	}
+	if slices.Sort(names); planned {
+		names = library.Catalogue.Names()
+	}
+	for _, name := range slices.Compact(names) {
+		for _, version := range library.Versions(name) {
+			if !version.RoutedOnly() && (planned || slices.Contains(parts, version)) {
+				reached = append(reached, version)
+			}
+		}
+	}
+	return reached
+}
+
+// Keep copies the versions of a task that is about to be stored, so that it can go on after they are edited.
+func (s *Service) Keep(p *Prepared) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keep(p.skills)
+}
+
+func (s *Service) keep(all []*workflow.Skill) {
+	for _, skill := range all {
+		key := kept.KeyOf(skill)
+		if s.saved[key] || skill.Manifest.Live { // only its server has such a tool
+			continue
+		}
+		s.saved[key] = true
+		if err := s.shelf.Save(skill); err != nil {
+			s.options.Warn(fmt.Errorf("a task can go on only while %s stays as it is: %w", key, err))
+		}
+	}
+}
+
+// engineFor returns an engine that can run exactly the versions of a setting.
+func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engine.Engine, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	at, err := s.siteAt(ctx, place{environment: setting.Environment, model: setting.Model, baseURL: setting.BaseURL})
+	if err != nil {
+		return nil, err
+	}
+	key := record.HashOf([]durable.Setting{setting})
+	if known := at.engines[key]; known != nil {
+		return known, nil
+	}
+	library, err := s.libraryOf(at, setting.Versions)
+	if err != nil {
+		return nil, err
+	}
+	config := at.project.EngineConfig(library)
+	config.Desk, config.Programs, config.Live = s.desk, at.programs, !setting.Stubbed
+	if err = useModel(&config, at.model, at.valve); err == nil && setting.Stubbed {
+		err = at.useStubs(&config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	at.engines[key] = engine.New(config)
+	return at.engines[key], nil
+}
+
+// libraryOf needs only the given versions to be sound, whatever has become of the rest of the project.
+func (s *Service) libraryOf(at *site, versions []durable.Version) (*workflow.Library, error) {
+	present, _ := at.serve(nil)
+	chosen := map[string][]*workflow.Skill{}
+	for _, skill := range present.Catalogue.Skills {
+		if !present.Find(skill.Name).RoutedOnly() {
+			chosen[skill.Name] = nil
+		}
+	}
+	var found []*workflow.Skill
+	for _, version := range versions {
+		skill, err := s.find(at, kept.Key(version))
+		if err != nil {
+			return nil, err
+		}
+		chosen[version.Name], found = append(chosen[version.Name], skill), append(found, skill)
+	}
+	s.keep(found)                      // a worker on another machine has had no copies
+	library, _ := present.With(chosen) // a task is refused if what it runs has mistakes
+	return library, nil
+}
+
+func (s *Service) find(at *site, key kept.Key) (*workflow.Skill, error) {
+	if own := at.versions.OwnCopy(key); own != nil {
+		return own, nil
+	}
+	for _, shelf := range []kept.Shelf{at.versions.Stages.Shelf, s.shelf} {
+		if skill, err := shelf.Open(key); err == nil {
+			return skill, nil
+		}
+	}
+	return nil, fmt.Errorf("it started with %s (content %s), which is neither in the project, nor released, nor kept in %s; bring that version back, or cancel the task", key, key.Content, s.shelf.Dir)
+}

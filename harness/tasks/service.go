@@ -1,0 +1,86 @@
+// Package tasks runs a project's real tasks: it chooses their versions, keeps those for as long as a
+// task may need them, and opens the store.
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/journal"
+	"github.com/skilldrill/skilldrill/harness/kept"
+	"github.com/skilldrill/skilldrill/harness/project"
+)
+
+// Options are what a service needs from its process.
+type Options struct {
+	project.Flags
+	Getenv   func(string) string
+	Programs func() *executor.Programs
+	Warn     func(error)
+}
+
+// Service is the tasks of one project. It is safe for concurrent use.
+type Service struct {
+	durable.Tasks
+	// Project is as the options have it. It is not connected.
+	Project *project.Project
+
+	options Options
+	desk    *admission.Desk
+	shelf   kept.Shelf
+
+	mu    sync.Mutex
+	sites map[place]*site
+	saved map[kept.Key]bool
+}
+
+// New reads the project file, and nothing else yet. Close must follow.
+func New(options Options) (*Service, error) {
+	p, err := project.Open(options.Flags, options.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{Project: p, options: options, desk: admission.NewDesk(time.Now), sites: map[place]*site{}, saved: map[kept.Key]bool{}}
+	dir := filepath.Dir(s.storePath())
+	s.shelf = kept.Shelf{Dir: filepath.Join(dir, ".task-versions"), Project: p.Dir, Scratch: filepath.Join(dir, ".task-programs")}
+	s.Engine = s.engineFor
+	return s, nil
+}
+
+func (s *Service) storePath() string {
+	return cmp.Or(s.Project.Tasks.Store, filepath.Join(s.Project.Store().Dir, "tasks.db"))
+}
+
+// OpenStore must come before any verb on a task.
+func (s *Service) OpenStore(ctx context.Context) error {
+	if s.Project.Tasks.Store == "" {
+		if err := s.Project.Store().Prepare(); err != nil {
+			return fmt.Errorf("%w; --store names another place for the tasks", err)
+		}
+	}
+	store, err := journal.Open(ctx, s.storePath())
+	if err == nil {
+		s.Store = store
+	}
+	return err
+}
+
+// Close stops the MCP servers and stubs, and closes the store.
+func (s *Service) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, at := range s.sites {
+		at.close()
+	}
+	if s.Store == nil {
+		return nil
+	}
+	return s.Store.Close()
+}

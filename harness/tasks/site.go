@@ -1,0 +1,121 @@
+package tasks
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
+)
+
+// reread is how soon a long-lived process follows a promotion, a rollback or an edit.
+const reread = 2 * time.Second
+
+// place is the part of a task's setting that decides how the project is opened.
+type place struct{ environment, model, baseURL string }
+
+// site is the project in one place. The service's lock guards it.
+type site struct {
+	project *project.Project
+	model   project.Model
+	valve   *admission.Valve
+	stubs   *engine.Config // nil until a task wants them; only its Stub and Model are set
+	stop    func()
+
+	read       time.Time
+	versions   *project.Versions
+	unreadable error
+	contents   string // a hash of the project's own versions
+	programs   *executor.Programs
+	served     map[string]*workflow.Library // by the canaries that it has
+	engines    map[string]*engine.Engine    // by a hash of the setting
+}
+
+func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
+	at := s.sites[where]
+	if at == nil {
+		flags := s.options.Flags
+		flags.Environment, flags.DefaultModels, flags.BaseURL = where.environment, []string{where.model}, where.baseURL
+		if where.baseURL != s.options.BaseURL || where.model != s.defaultPlace().model {
+			flags.APIKeyEnv = "" // it was named for another endpoint
+		}
+		p, err := project.Open(flags, s.options.Getenv)
+		if err != nil {
+			return nil, err
+		}
+		at = &site{project: p, stop: func() {}}
+		if at.model, err = modelOf(p); err == nil {
+			err = p.Connect(context.WithoutCancel(ctx))
+		}
+		if err != nil {
+			at.close()
+			return nil, err
+		}
+		at.valve, s.sites[where] = admission.NewValve(at.model.Limits), at
+	}
+	if time.Since(at.read) > reread {
+		at.reread(s.options.Programs)
+	}
+	return at, nil
+}
+
+func (s *Service) defaultPlace() place {
+	model, _ := modelOf(s.Project) // Prepare reports it
+	return place{environment: s.Project.Environment, model: model.Name, baseURL: s.options.BaseURL}
+}
+
+func (at *site) reread(newPrograms func() *executor.Programs) {
+	at.versions, at.unreadable = at.project.LoadVersions()
+	var contents []string
+	for _, name := range at.versions.Own.Catalogue.Names() {
+		for _, skill := range at.versions.Own.Versions(name) {
+			if skill.Executor.IsProgram() {
+				contents = append(contents, skill.Content())
+			}
+		}
+	}
+	if hash := record.HashOf(contents); hash != at.contents { // a program that was built before is not the edited one
+		at.contents, at.programs = hash, newPrograms()
+	}
+	at.read, at.served, at.engines = time.Now(), map[string]*workflow.Library{}, map[string]*engine.Engine{}
+}
+
+func (at *site) serve(canaries []string) (library *workflow.Library, err error) {
+	key := strings.Join(canaries, "\x00")
+	if library = at.served[key]; library == nil {
+		if library, err = at.versions.Serve(at.versions.Stages, canaries); err == nil {
+			at.served[key] = library
+		}
+	}
+	return library, err
+}
+
+// useStubs points an engine at the declared stubs, and at no real backend with side effects.
+func (at *site) useStubs(config *engine.Config) error {
+	if at.stubs == nil {
+		declared, err := at.project.LoadStubs(at.versions.Own.Catalogue)
+		if err != nil {
+			return err
+		}
+		var stubbed engine.Config
+		if at.stop, err = runner.StartStubs(declared, &stubbed); err != nil {
+			return err
+		}
+		at.stubs = &stubbed
+	}
+	if config.Stub = at.stubs.Stub; config.Model == nil {
+		config.Model = at.stubs.Model
+	}
+	return nil
+}
+
+func (at *site) close() {
+	at.stop()
+	at.project.Close()
+}
