@@ -16,9 +16,9 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// caseData is the case list as two gzipped JSON arrays in base64. The page unpacks the rows at once
+// CaseData is the case list as two gzipped JSON arrays in base64. The page unpacks the rows at once
 // and draws a few, and unpacks the details when a case is first opened.
-type caseData struct {
+type CaseData struct {
 	Rows, Details template.HTML
 	Cut           bool // some details were left out to keep the file small
 }
@@ -49,8 +49,8 @@ type standingRow struct {
 }
 
 // CaseData packs the cases. If they would make the file too large, it tries again with less of each.
-func (r Run) CaseData() (data caseData, err error) {
-	const mostBytes = 4 << 20
+func (r Run) CaseData() (data CaseData, err error) {
+	const mostBytes = 3_500_000
 	for i, space := range []allowance{
 		{text: 16 << 10, timelines: 2000, trials: 100, passing: true},
 		{text: 2 << 10, timelines: 500, trials: 10},

@@ -155,8 +155,8 @@ func (Run) Moved(m compare.Model) Few[compare.Test] {
 	return few(moved, mostRows)
 }
 
-// modelView is what is drawn once for each model.
-type modelView struct {
+// ModelView is what is drawn once for each model.
+type ModelView struct {
 	*summary.Model
 	Matrix   overview.ConfusionMatrix
 	Pairs    Few[summary.Confusion]
@@ -166,10 +166,10 @@ type modelView struct {
 }
 
 // ByModel arranges each model's skills and confusions.
-func (r Run) ByModel() (views []modelView) {
+func (r Run) ByModel() (views []ModelView) {
 	for i := range r.Models {
 		m := &r.Models[i]
-		view := modelView{Model: m, Matrix: overview.ConfusionsOf(m, matrixSide), Pairs: few(m.Confusions, mostRows)}
+		view := ModelView{Model: m, Matrix: overview.ConfusionsOf(m, matrixSide), Pairs: few(m.Confusions, mostRows)}
 		view.Measured, view.Untested = overview.WeakestFirst(m)
 		view.Executes = slices.ContainsFunc(m.Skills, func(s summary.Skill) bool { return s.Success != nil })
 		views = append(views, view)
