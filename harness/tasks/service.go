@@ -4,8 +4,6 @@ package tasks
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"path/filepath"
 	"sync"
 	"time"
@@ -13,7 +11,6 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
-	"github.com/skilldrill/skilldrill/engine/journal"
 	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
 )
@@ -56,20 +53,6 @@ func New(options Options) (*Service, error) {
 
 func (s *Service) storePath() string {
 	return cmp.Or(s.Project.Tasks.Store, filepath.Join(s.Project.Store().Dir, "tasks.db"))
-}
-
-// OpenStore must come before any verb on a task.
-func (s *Service) OpenStore(ctx context.Context) error {
-	if s.Project.Tasks.Store == "" {
-		if err := s.Project.Store().Prepare(); err != nil {
-			return fmt.Errorf("%w; --store names another place for the tasks", err)
-		}
-	}
-	store, err := journal.Open(ctx, s.storePath())
-	if err == nil {
-		s.Store = store
-	}
-	return err
 }
 
 // Close stops the MCP servers and stubs, and closes the store.
