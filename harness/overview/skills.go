@@ -31,7 +31,10 @@ func ConfusionsOf(m *summary.Model, side int) (matrix ConfusionMatrix) {
 			place(&matrix.Got, c.Got)
 		}
 	}
-	slices.Sort(matrix.Got) // in order of size they would form a diagonal, which readers take for the right answers
+	// In order of size the cells would form a diagonal, which readers take for the right answers.
+	if len(matrix.Got) > 0 {
+		slices.Sort(matrix.Got[1:])
+	}
 	for range matrix.Expected {
 		matrix.Trials = append(matrix.Trials, make([]int, len(matrix.Got)))
 	}
