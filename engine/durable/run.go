@@ -162,7 +162,11 @@ func (s *Tasks) run(ctx context.Context, t *Task, lease Lease, pausing <-chan st
 	if len(records) == 0 {
 		return halted
 	}
-	return errors.Join(j.write(lasting, Entry{Act: act, Records: records}, standing), halted)
+	err := j.write(lasting, Entry{Act: act, Records: records}, standing)
+	if err == nil {
+		s.stored(t)
+	}
+	return errors.Join(err, halted)
 }
 
 // interruptible returns a context that an Interrupt ends, and a function that stops listening and gives the act, if one came.

@@ -32,6 +32,14 @@ type Tasks struct {
 	Store Store
 	// Engine returns one that has exactly the versions of a setting. Only running a task needs it.
 	Engine func(ctx context.Context, setting Setting) (*engine.Engine, error)
+	// Rested, if set, hears of each task that this process has brought to its end or to a question.
+	Rested func(*Task)
+}
+
+func (s *Tasks) stored(t *Task) {
+	if s.Rested != nil && !t.Summary.Runnable() {
+		s.Rested(t)
+	}
 }
 
 var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]{0,199}$`)
@@ -171,6 +179,7 @@ func (s *Tasks) amend(ctx context.Context, id string, act Act, change func(*Task
 			return nil, err
 		}
 		if err = s.Store.Amend(ctx, t.entries, commit); err == nil {
+			s.stored(t)
 			return t, nil
 		} else if !errors.Is(err, ErrChanged) {
 			return nil, fmt.Errorf("task %s: %w", id, err)
