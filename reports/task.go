@@ -15,14 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
-// WriteTask draws one task: how it ended, its steps and its output.
-func WriteTask(w io.Writer, trace *engine.Trace, style Style) error {
-	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			*engine.Trace
-		}{jsonVersion, trace})
-	}
+func taskPage(trace *engine.Trace) page {
 	p := page{headline: fmt.Sprintf("%s: %s, task %s", trace.State, cmp.Or(trace.Workflow, "no workflow"), trace.ID)}
 	if trace.Degraded {
 		p.headline += "; degraded"
@@ -37,13 +30,7 @@ func WriteTask(w io.Writer, trace *engine.Trace, style Style) error {
 		steps.rows = append(steps.rows, []string{step.ID, skillOrKind(step.Skill, step.Version, step.Kind), string(step.Status), strconv.Itoa(step.Attempts), rounded(took[step.ID])})
 	}
 	p.add(steps)
-	if style.Verbose {
-		p.add(eventSection(trace))
-	}
-	if trace.State == task.Done {
-		p.add(section{title: "Output", items: []item{{text: jsonvalue.Text(trace.Output)}}})
-	}
-	return draw(w, p, style)
+	return p
 }
 
 func skillOrKind(skill, version string, kind task.NodeKind) string {
@@ -53,7 +40,7 @@ func skillOrKind(skill, version string, kind task.NodeKind) string {
 func rounded(d time.Duration) string { return d.Round(time.Millisecond).String() }
 
 func outcomeSection(trace *engine.Trace) section {
-	var s section
+	s := section{uncut: trace.Question != nil} // a person must see exactly what they approve
 	say := func(format string, args ...any) { s.items = append(s.items, item{text: fmt.Sprintf(format, args...)}) }
 	if report := trace.Failure; report != nil {
 		where := cmp.Or(trace.Workflow, "planning")
@@ -70,7 +57,6 @@ func outcomeSection(trace *engine.Trace) section {
 	}
 	if trace.Question != nil {
 		s.items = append(s.items, questionItems(trace.Question)...)
-		say("Nobody could be asked. Start the task at a terminal, or give --approve for an approval that is due.")
 	}
 	for _, step := range trace.InDoubt {
 		say("step %s is in doubt: its write may have happened", step)

@@ -4,159 +4,129 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/task"
-	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
 	"github.com/skilldrill/skilldrill/harness/tasks"
-	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
-type taskStart struct {
-	project.Flags
-	output
-	request              engine.Request
-	audience             stage.Audience
-	approved             []string
-	stubs, smoke, dryRun bool
-}
+const taskExitCodes = "Exit codes: 0 DONE, 1 FAILED, REJECTED or CANCELLED, 2 bad usage or input, 3 a person is needed or the store failed, 130 interrupted."
 
 func taskVerb(w *world) *cobra.Command {
-	return family("task", "Run one task for real", taskStartVerb(w))
+	return family("task", "Run tasks for real, and answer those that wait", taskStartVerb(w), taskListVerb(w), taskShowVerb(w), taskResumeVerb(w),
+		taskApproveVerb(w), taskDenyVerb(w), taskCancelVerb(w), taskRetryVerb(w))
 }
 
-func taskStartVerb(w *world) *cobra.Command {
-	var s taskStart
-	command := &cobra.Command{
-		Use:   "start [WORKFLOW]",
-		Short: "Run a workflow or a skill, or plan one from a text",
-		Long: `Run a workflow or a skill. With no name, the router chooses one from --text, or with --plan model, a model writes a plan.
-
-Exit codes: 0 DONE, 1 FAILED or REJECTED, 2 bad usage or input, 3 a person is needed, 130 CANCELLED.`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, _ []string) error {
-			s.request.Name = command.Flags().Arg(0)
-			return s.start(command.Context(), w)
-		},
+// storeFlags declares the flags that say where the tasks are.
+func storeFlags(flags *pflag.FlagSet, to *project.Flags) {
+	if flags.Lookup("config") == nil {
+		configFlag(flags, to)
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.Func("input", "the task's input, a `JSON` object: ${input.FIELD}", s.setInput)
-	flags.StringVar(&s.request.Text, "text", "", "the user's `TEXT`: ${user_input}")
-	flags.StringVar(&s.request.ID, "id", "", "the task's `ID`, from which its idempotency keys are made (default: a new one)")
-	flags.Func("plan", "with no name, `WHO` chooses: router (default) or model", func(text string) error { return s.request.Planner.UnmarshalText([]byte(text)) })
-	flags.StringSliceVar(&s.approved, "approve", nil, "approve this `STEP` once, without being asked; repeatable")
-	flags.StringVar(&s.audience.User, "user", "", "the `ID` of the user that it is for, which places it in or out of each canary")
-	attributeFlag(flags, &s.audience)
-	useFlag(flags, &s.Flags)
-	environmentFlag(flags, &s.Flags)
-	flags.BoolVar(&s.stubs, "stubs", false, "reach the declared stubs, and no real backend with side effects")
-	flags.BoolVar(&s.smoke, "smoke", false, "first run the cases of its skills, and start only if they pass")
-	flags.BoolVar(&s.dryRun, "dry-run", false, "check the input, and show the steps and the worst-case time")
-	modelFlags(flags, &s.Flags)
-	s.formatFlag(flags, reports.Table, reports.JSON)
-	flags.BoolVarP(&s.style.Verbose, "verbose", "v", false, "list every event")
+	flags.StringVar(&to.Tasks.Store, "store", "", "the `FILE` that holds the tasks (default .skilldrill/tasks.db)")
+}
+
+// taskCommand is what the task verbs share.
+type taskCommand struct {
+	project.Flags
+	output
+}
+
+// where repeats the flags of storeFlags, for a command that is to find the same task.
+func (c *taskCommand) where() (words []string) {
+	for _, flag := range [][]string{{"--config", c.Config}, {"--store", c.Tasks.Store}} {
+		if flag[1] != "" {
+			words = append(words, flag...)
+		}
+	}
+	return words
+}
+
+// onTask makes a verb that acts on one stored task.
+func (c *taskCommand) onTask(w *world, command *cobra.Command, act func(ctx context.Context, service *tasks.Service, id string) error) *cobra.Command {
+	if command.Args == nil {
+		command.Args = oneTask
+	}
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		id := command.Flags().Arg(0)
+		return c.withStore(command.Context(), w, func(service *tasks.Service) error {
+			if service.Store == nil && id != "" {
+				return fmt.Errorf("task %s: %w", id, durable.ErrUnknown)
+			}
+			return act(command.Context(), service, id)
+		})
+	}
+	command.Flags().SortFlags = false
+	storeFlags(command.Flags(), &c.Flags)
 	return command
 }
 
-// setInput takes a JSON string as the user's text.
-func (s *taskStart) setInput(text string) error {
-	value, err := jsonvalue.Decode([]byte(text))
-	switch value := value.(type) {
-	case map[string]any:
-		s.request.Input = value
-	case string:
-		s.request.Text = value
-	default:
-		if err != nil {
-			return fmt.Errorf("not JSON (%w); plain text goes in --text", err)
-		}
-		return errors.New("not a JSON object; plain text goes in --text")
+func oneTask(command *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("`%s` takes the id of one task; `skilldrill task list` shows them", command.CommandPath())
 	}
 	return nil
 }
 
-func (s *taskStart) start(ctx context.Context, w *world) error {
-	if s.request.Name != "" && s.request.Planner != "" {
-		return errors.New("--plan is for a task that names no workflow")
-	}
-	service, err := newService(w, s.Flags)
+// withStore creates no store: the service has none if the project has never had a task.
+func (c *taskCommand) withStore(ctx context.Context, w *world, use func(*tasks.Service) error) error {
+	service, err := newService(w, c.Flags)
 	if err != nil {
 		return err
 	}
 	defer service.Close()
-	s.request.Caller = w.person()
-	prepared, err := service.Prepare(ctx, tasks.Submission{Request: s.request, Audience: s.audience, Stubbed: s.stubs})
-	if err != nil {
-		return err
-	}
-	person, err := newPerson(w, s.request.Caller, s.approved, prepared.Definition)
-	switch {
-	case err != nil:
-		return err
-	case s.dryRun && prepared.Definition == nil:
-		return errors.New("--dry-run needs a workflow's name, since planning asks a model")
-	case s.dryRun:
-		return reports.WriteWorkflow(w.stdout, prepared.Definition, s.styleFor(w))
-	case s.smoke || service.Project.Tasks.SmokeTest:
-		if err := smokeTest(ctx, w, prepared.Project, prepared.Library, prepared.Definition); err != nil {
-			return err
-		}
-	}
-	tracer, flush := w.trace()
-	defer flush()
-	if err := service.OpenStore(ctx); err != nil {
+	if _, err := service.OpenExisting(ctx); err != nil {
 		return notMeasured(err)
 	}
-	service.Keep(prepared)
-	running, err := service.Start(ctx, prepared.Order)
-	if err == nil {
-		running, err = person.attend(ctx, service, running)
-	}
-	if errors.Is(err, durable.ErrOtherOrder) {
-		return err
-	} else if err != nil {
-		return notMeasured(err)
-	}
-	traceTask(tracer, prepared.Project, running.Trace())
-	return taskExit(running.State(), reports.WriteTask(w.stdout, running.Trace(), s.styleFor(w)))
+	return use(service)
 }
 
 func newService(w *world, flags project.Flags) (*tasks.Service, error) {
 	return tasks.New(tasks.Options{
 		Flags: flags, Getenv: w.getenv, Programs: func() *executor.Programs { return announcedPrograms(w) },
-		Warn: func(err error) { w.complain("warning", err) },
+		Warn: func(err error) {
+			w.drawing.Lock()
+			defer w.drawing.Unlock()
+			w.complain("warning", err)
+		},
 	})
 }
 
-func smokeTest(ctx context.Context, w *world, p *project.Project, served *workflow.Library, definition *workflow.Workflow) error {
-	plan, err := harness.PlanSmokeTest(ctx, p, served, definition, w.now())
+// carryOn runs a task until it ends, or needs a person who is not there.
+func (c *taskCommand) carryOn(ctx context.Context, p *person, service *tasks.Service, id string) error {
+	t, err := service.Resume(ctx, id)
+	if err == nil {
+		t, err = p.attend(ctx, service, t)
+	}
 	if err != nil {
+		return taskError(err)
+	}
+	return taskExit(t.State(), reports.WriteTask(p.stdout, tasks.ViewOf(t), c.where(), c.styleFor(p.world)))
+}
+
+func (c *taskCommand) write(w *world, t *durable.Task) error {
+	return taskError(reports.WriteTask(w.stdout, tasks.ViewOf(t), c.where(), c.styleFor(w)))
+}
+
+// taskError tells the user's mistakes from trouble with the store or the machine.
+func taskError(err error) error {
+	_, refused := errors.AsType[durable.Refusal](err)
+	if err == nil || refused || errors.Is(err, durable.ErrUnknown) || errors.Is(err, durable.ErrOtherOrder) || errors.Is(err, durable.ErrRunning) {
 		return err
 	}
-	result, _, err := carryOut(ctx, w, plan)
-	if result == nil || result.Verdict.Status == gate.Pass {
-		return err
-	}
-	err = errors.Join(err, reports.Write(w.stderr, result, reports.Style{}))
-	return verdictExit(result.Verdict, errors.Join(fmt.Errorf("the task was not started: its smoke test is %s", strings.ToUpper(string(result.Verdict.Status))), err))
+	return notMeasured(err)
 }
 
 func taskExit(state task.StateName, trouble error) error {
-	switch state {
-	case task.Done:
-		return verdictExit(gate.Verdict{Status: gate.Pass}, trouble)
-	case task.HumanApproval:
+	switch {
+	case state == task.Done && trouble == nil:
+		return nil
+	case state == task.Done, !state.Ended():
 		return notMeasured(trouble)
 	default:
 		return exit{exitFail, trouble}

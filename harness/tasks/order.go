@@ -116,7 +116,7 @@ func (s *Service) keep(all []*workflow.Skill) {
 func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engine.Engine, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at, err := s.siteAt(ctx, place{environment: setting.Environment, model: setting.Model, baseURL: setting.BaseURL})
+	at, err := s.siteAt(ctx, placeOf(setting))
 	if err != nil {
 		return nil, err
 	}

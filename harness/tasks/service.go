@@ -13,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/telemetry"
 )
 
 // Options are what a service needs from its process.
@@ -33,6 +34,9 @@ type Service struct {
 	desk    *admission.Desk
 	shelf   kept.Shelf
 
+	tracing sync.Once
+	spans   *telemetry.Tracer
+
 	mu    sync.Mutex
 	sites map[place]*site
 	saved map[kept.Key]bool
@@ -47,7 +51,7 @@ func New(options Options) (*Service, error) {
 	s := &Service{Project: p, options: options, desk: admission.NewDesk(time.Now), sites: map[place]*site{}, saved: map[kept.Key]bool{}}
 	dir := filepath.Dir(s.storePath())
 	s.shelf = kept.Shelf{Dir: filepath.Join(dir, ".task-versions"), Project: p.Dir, Scratch: filepath.Join(dir, ".task-programs")}
-	s.Engine = s.engineFor
+	s.Engine, s.Rested = s.engineFor, s.sendSpans
 	return s, nil
 }
 
@@ -55,8 +59,11 @@ func (s *Service) storePath() string {
 	return cmp.Or(s.Project.Tasks.Store, filepath.Join(s.Project.Store().Dir, "tasks.db"))
 }
 
-// Close stops the MCP servers and stubs, and closes the store.
+// Close delivers the spans, stops the MCP servers and stubs, and closes the store.
 func (s *Service) Close() error {
+	if err := s.spans.Close(); err != nil {
+		s.options.Warn(err)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, at := range s.sites {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness/project"
@@ -19,6 +20,10 @@ const reread = 2 * time.Second
 
 // place is the part of a task's setting that decides how the project is opened.
 type place struct{ environment, model, baseURL string }
+
+func placeOf(setting durable.Setting) place {
+	return place{environment: setting.Environment, model: setting.Model, baseURL: setting.BaseURL}
+}
 
 // site is the project in one place. The service's lock guards it.
 type site struct {

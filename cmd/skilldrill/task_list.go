@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/reports"
+)
+
+func stateNames() (names []string) {
+	for _, state := range append(durable.RunnableStates(), task.HumanApproval, task.Done, task.Failed, task.Rejected, task.Cancelled) {
+		names = append(names, string(state))
+	}
+	return names
+}
+
+func taskListVerb(w *world) *cobra.Command {
+	var c taskCommand
+	var query durable.Query
+	var limit int
+	command := &cobra.Command{Use: "list", Short: "List the stored tasks, the newest first", Args: cobra.NoArgs}
+	flags := command.Flags()
+	flags.Func("state", "only tasks in this `STATE`; repeatable", func(text string) error {
+		for state := range strings.SplitSeq(strings.ToUpper(text), ",") {
+			if !slices.Contains(stateNames(), state) {
+				return fmt.Errorf("unknown state %q%s", state, problem.Suggest(state, stateNames()))
+			}
+			query.States = append(query.States, task.StateName(state))
+		}
+		return nil
+	})
+	offer(flags, "state", stateNames()...)
+	flags.StringVar(&query.Workflow, "workflow", "", "only tasks of the workflow or skill of this `NAME`")
+	flags.IntVar(&limit, "limit", 50, "at most `N` tasks; 0 is all")
+	c.formatFlag(flags, reports.Table, reports.JSON)
+	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, _ string) error {
+		if limit < 0 {
+			return errors.New("--limit must be 0 or more")
+		} else if limit > 0 {
+			query.Limit = limit + 1 // to learn whether there are more
+		}
+		found, err := service.Summaries(ctx, query)
+		if err != nil {
+			return taskError(err)
+		}
+		more := limit > 0 && len(found) > limit
+		if more {
+			found = found[:limit]
+		}
+		return taskError(reports.WriteTasks(w.stdout, found, more, c.styleFor(w)))
+	})
+}
+
+func taskShowVerb(w *world) *cobra.Command {
+	var c taskCommand
+	var step string
+	command := &cobra.Command{Use: "show ID", Short: "Show a task's question, timeline, data and versions, and who did what"}
+	command.Flags().StringVar(&step, "step", "", "print only the data of this `STEP`, or of this result's id, as JSON")
+	c.formatFlag(command.Flags(), reports.Table, reports.JSON)
+	c.style.Verbose = true
+	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
+		t, err := service.Get(ctx, id)
+		if err != nil {
+			return taskError(err)
+		} else if step == "" {
+			return c.write(w, t)
+		}
+		data, err := tasks.ViewOf(t).DataOf(step)
+		if err != nil {
+			return err
+		}
+		return taskError(reports.WriteTaskData(w.stdout, data))
+	})
+}

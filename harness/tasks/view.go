@@ -1,0 +1,62 @@
+package tasks
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// View is all that may be shown of a stored task: sensitive values are masked throughout.
+type View struct {
+	*engine.Trace
+	Created     time.Time         `json:"created"`
+	Caller      string            `json:"caller,omitempty"`
+	Environment string            `json:"environment,omitempty"`
+	Stubbed     bool              `json:"stubbed,omitempty"`
+	Versions    []durable.Version `json:"versions,omitempty"`
+	Acts        []durable.Act     `json:"acts,omitempty"`
+	Unattended  bool              `json:"unattended,omitempty"` // it has work to do, and nobody is running it
+	Trouble     string            `json:"trouble,omitempty"`
+}
+
+// ViewOf returns a task as it stands.
+func ViewOf(t *durable.Task) *View {
+	view := &View{
+		Trace: t.Trace(), Created: t.Order.Now.UTC(), Caller: t.Order.Caller, Environment: t.Order.Environment, Stubbed: t.Order.Stubbed,
+		Versions: t.Order.Versions, Unattended: t.Summary.Runnable() && !t.Summary.Running, Trouble: t.Mask(t.Summary.Trouble),
+	}
+	view.Workflow = cmp.Or(view.Workflow, t.Order.Name)
+	for _, act := range t.Acts {
+		act.Note = t.Mask(act.Note)
+		view.Acts = append(view.Acts, act)
+	}
+	return view
+}
+
+// DataOf returns the datum of an id, or else all of a step's data by their ids.
+func (v *View) DataOf(name string) (any, error) {
+	var steps []string
+	for _, step := range v.Steps {
+		steps = append(steps, step.ID)
+	}
+	if !slices.Contains(steps, name) {
+		if datum, found := v.Data[name]; found {
+			return datum, nil
+		}
+		known := append(steps, slices.Sorted(maps.Keys(v.Data))...)
+		return nil, fmt.Errorf("task %s has started no step, and has no data, named %q%s", v.ID, name, problem.Suggest(name, known))
+	}
+	data := map[string]any{}
+	for _, event := range v.Events {
+		if datum, found := v.Data[event.Data]; found && event.Step == name {
+			data[event.Data] = datum
+		}
+	}
+	return data, nil
+}

@@ -1,0 +1,148 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/kept"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// WriteTask draws one task: how it stands, its steps and its output. Verbose adds its timeline and data.
+// where are the flags with which a command finds the same store.
+func WriteTask(w io.Writer, view *tasks.View, where []string, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, struct {
+			FormatVersion int `json:"format_version"`
+			*tasks.View
+		}{jsonVersion, view})
+	}
+	p := taskPage(view.Trace)
+	if style.Verbose {
+		p.add(orderSection(view))
+		p.add(eventSection(view.Trace))
+		p.add(dataSection(view.Data))
+		p.add(actSection(view.Acts))
+	}
+	if view.State == task.Done {
+		p.add(section{title: "Output", items: []item{{text: jsonvalue.Text(view.Output)}}})
+	}
+	p.add(nextSection(view, where))
+	return draw(w, p, style)
+}
+
+func moment(at time.Time) string { return at.UTC().Format("2006-01-02 15:04:05Z") }
+
+func orderSection(view *tasks.View) section {
+	text := fmt.Sprintf("started %s by %s", moment(view.Created), cmp.Or(view.Caller, "nobody known"))
+	if view.Environment != "" {
+		text += ", in " + view.Environment
+	}
+	if view.Stubbed {
+		text += ", on stubs"
+	}
+	var versions []string
+	for _, version := range view.Versions {
+		versions = append(versions, kept.Key(version).String())
+	}
+	return section{uncut: true, items: []item{{text: text}, {text: "versions: " + strings.Join(versions, ", ")}}}
+}
+
+func dataSection(data map[string]any) section {
+	s := section{title: "Data"}
+	for _, id := range slices.Sorted(maps.Keys(data)) {
+		s.items = append(s.items, item{text: id + " " + string(jsonvalue.Encode(data[id])), long: true})
+	}
+	return s
+}
+
+func actSection(acts []durable.Act) section {
+	s := section{header: []string{"When", "Who", "Did", "Step", "Note"}}
+	for _, act := range acts {
+		s.rows = append(s.rows, []string{moment(act.At), act.By, act.Action, act.Step, act.Note})
+	}
+	return s
+}
+
+func nextSection(view *tasks.View, where []string) section {
+	s := section{title: "Next", uncut: true}
+	offer := func(purpose, verb string, flags ...string) {
+		s.items = append(s.items, item{text: purpose + ": " + phrase.Command(slices.Concat([]string{"skilldrill", "task", verb, view.ID}, flags, where)...)})
+	}
+	if view.Unattended {
+		if view.Trouble != "" {
+			s.items = append(s.items, item{text: "its last run stopped short: " + view.Trouble})
+		}
+		offer("nobody is running it; start a worker, or", "resume")
+	}
+	if view.Question == nil {
+		return s
+	}
+	asked := "--question=" + view.Question.ID
+	for _, answer := range view.Question.Answers {
+		switch answer {
+		case task.Approve:
+			offer(approval(view.Question), "approve", asked)
+		case task.Happened:
+			offer("if the write happened", "approve", "--happened", asked)
+		case task.Retry:
+			offer("to send it again", "approve", "--send-again", asked)
+		case task.Deny:
+			offer("to end the task", "deny", asked)
+		}
+	}
+	return s
+}
+
+func approval(question *engine.Question) string {
+	if question.Reason == task.Escalation {
+		return "to go on without the step"
+	}
+	return "to go ahead"
+}
+
+// WriteTaskData prints data of a task whole, as JSON.
+func WriteTaskData(w io.Writer, data any) error { return writeJSON(w, data) }
+
+// WriteTasks draws a list of tasks. more says that the limit left some out.
+func WriteTasks(w io.Writer, found []durable.Summary, more bool, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, map[string]any{"format_version": jsonVersion, "tasks": append([]durable.Summary{}, found...), "more": more})
+	}
+	s := section{header: []string{"Task", "Workflow", "State", "Started", "Note"}, uncut: true}
+	for _, summary := range found {
+		s.rows = append(s.rows, []string{summary.ID, summary.Workflow, string(summary.State), moment(summary.Created), TaskNote(summary)})
+	}
+	p := page{headline: phrase.Plural(len(found), "task")}
+	if more {
+		p.headline += "; --limit shows older ones"
+	}
+	p.add(s)
+	return draw(w, p, style)
+}
+
+// TaskNote says what a task's state does not: what it waits for, or why it failed.
+func TaskNote(s durable.Summary) string {
+	switch {
+	case s.Runnable() && s.Running:
+		return "running"
+	case s.Runnable():
+		return strings.TrimSuffix("nobody is running it: "+s.Trouble, ": ")
+	case s.Step != "":
+		return fmt.Sprintf("step %s: %s", s.Step, cmp.Or(string(s.Reason), string(s.Failure)))
+	case s.Degraded:
+		return "degraded"
+	default:
+		return string(s.Failure)
+	}
+}
