@@ -2,6 +2,7 @@ package durable
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ type Entry struct {
 	Order   *Order          `json:"order,omitempty"` // in the first
 	Act     *Act            `json:"act,omitempty"`
 	Records []engine.Record `json:"records,omitempty"`
+	// Sealed is the whole entry of a private task, encrypted. The other fields then hold no data and no messages.
+	Sealed []byte `json:"sealed,omitempty"`
 }
 
 // Order is all that was settled when a task was accepted.
@@ -42,6 +45,7 @@ type Setting struct {
 	Model       string `json:"model,omitempty"`
 	BaseURL     string `json:"base_url,omitempty"` // of the model, if a flag gave it
 	Stubbed     bool   `json:"stubbed,omitempty"`
+	Private     bool   `json:"private,omitempty"` // it may meet sensitive fields, so its journal is encrypted
 	// Versions are those that the task started with; of one name, the preferred comes first.
 	Versions []Version `json:"versions,omitempty"`
 }
@@ -94,15 +98,21 @@ type Task struct {
 	Summary Summary
 
 	entries int
+	key     KeyFunc
 }
 
-func restore(bodies [][]byte) (*Task, error) {
-	t := &Task{entries: len(bodies)}
+func (s *Tasks) restore(bodies [][]byte) (*Task, error) {
+	t := &Task{entries: len(bodies), key: s.Key}
 	var records []engine.Record
 	for i, body := range bodies {
 		entry, err := Decode(body)
 		if err != nil {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+		if order := cmp.Or(t.Order, entry.Order); entry.Sealed != nil && order != nil {
+			if entry, err = s.Key.unseal(entry, order.ID); err != nil {
+				return nil, err
+			}
 		}
 		if records = append(records, entry.Records...); i == 0 {
 			t.Order = entry.Order
@@ -121,7 +131,7 @@ func restore(bodies [][]byte) (*Task, error) {
 
 // commit encodes an entry, and moves the task's summary on.
 func (t *Task) commit(entry Entry, standing engine.Standing) (Commit, error) {
-	body, err := json.Marshal(entry)
+	body, err := t.encode(entry)
 	order, updated := t.Order, t.Summary.Updated
 	if standing.State != t.Summary.State {
 		updated = time.Now().UTC()
@@ -137,6 +147,15 @@ func (t *Task) commit(entry Entry, standing engine.Standing) (Commit, error) {
 		t.Acts = append(t.Acts, *entry.Act)
 	}
 	return Commit{Body: body, Summary: t.Summary}, err
+}
+
+func (t *Task) encode(entry Entry) (body []byte, err error) {
+	if t.Order.Private {
+		if entry, err = t.key.seal(entry, t.Order.ID); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(entry)
 }
 
 func (s *Summary) describe(outcome engine.Outcome) {

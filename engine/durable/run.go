@@ -21,7 +21,7 @@ func (s *Tasks) Start(ctx context.Context, order *Order) (*Task, error) {
 		}
 		return s.Resume(ctx, order.ID)
 	}
-	t, first, err := accept(order)
+	t, first, err := s.accept(order)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (s *Tasks) await(ctx context.Context, id string, meanwhile func(*Task) erro
 // under way finish, and leaves their tasks for the next worker. report hears how each run ended.
 func (s *Tasks) Work(ctx context.Context, limit int, report func(Summary, error)) error {
 	return s.Store.Work(ctx, limit, func(lease Lease) error {
-		t, err := restore(lease.Entries())
+		t, err := s.restore(lease.Entries())
 		if err != nil {
 			report(Summary{}, err)
 			return err
@@ -100,7 +100,7 @@ func (s *Tasks) Work(ctx context.Context, limit int, report func(Summary, error)
 }
 
 func (s *Tasks) takeUp(ctx context.Context, lease Lease, pausing <-chan struct{}) error {
-	t, err := restore(lease.Entries())
+	t, err := s.restore(lease.Entries())
 	if err != nil {
 		return err
 	}

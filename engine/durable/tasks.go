@@ -30,6 +30,7 @@ func (r Refusal) Unwrap() error { return r.error }
 // Tasks are the verbs on the tasks of one store. It is safe for concurrent use.
 type Tasks struct {
 	Store Store
+	Key   KeyFunc // only private tasks need it
 	// Engine returns one that has exactly the versions of a setting. Only running a task needs it.
 	Engine func(ctx context.Context, setting Setting) (*engine.Engine, error)
 	// Rested, if set, hears of each task that this process has brought to its end or to a question.
@@ -65,19 +66,19 @@ func NewOrder(request engine.Request, setting Setting) (*Order, error) {
 	return order, err
 }
 
-func accept(order *Order) (*Task, Commit, error) {
+func (s *Tasks) accept(order *Order) (*Task, Commit, error) {
 	restored, err := engine.Restore(order.Request(), nil)
 	if err != nil {
 		return nil, Commit{}, err
 	}
-	t := &Task{Task: restored, Order: order}
+	t := &Task{Task: restored, Order: order, key: s.Key}
 	first, err := t.commit(Entry{Order: order}, engine.Standing{State: task.Pending, Workflow: order.Name})
 	return t, first, err
 }
 
 // Submit stores a task for a worker. An id that was submitted before starts nothing, and gives the task that it names.
 func (s *Tasks) Submit(ctx context.Context, order *Order) (t *Task, created bool, err error) {
-	t, first, err := accept(order)
+	t, first, err := s.accept(order)
 	if err != nil {
 		return nil, false, err
 	}
@@ -102,7 +103,7 @@ func (s *Tasks) Get(ctx context.Context, id string) (*Task, error) {
 	if err != nil {
 		return nil, fmt.Errorf("task %s: %w", id, err)
 	}
-	t, err := restore(stored.Entries)
+	t, err := s.restore(stored.Entries)
 	if err != nil {
 		return nil, fmt.Errorf("task %s cannot be read: %w", id, err)
 	}
