@@ -51,7 +51,7 @@ func New(options Options) (*Service, error) {
 	s := &Service{Project: p, options: options, desk: admission.NewDesk(time.Now), sites: map[place]*site{}, saved: map[kept.Key]bool{}}
 	dir := filepath.Dir(s.storePath())
 	s.shelf = kept.Shelf{Dir: filepath.Join(dir, ".task-versions"), Project: p.Dir, Scratch: filepath.Join(dir, ".task-programs")}
-	s.Engine, s.Rested = s.engineFor, s.sendSpans
+	s.Engine, s.Key, s.Rested = s.engineFor, s.key, s.sendSpans
 	return s, nil
 }
 
