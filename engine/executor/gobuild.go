@@ -38,6 +38,9 @@ func buildGo(ctx context.Context, dir string) (string, error) {
 	var complaint strings.Builder
 	build.Dir, build.Stderr = dir, &complaint
 	build.Env = append(build.Environ(), "CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	if outsideWorkspace(dir) {
+		build.Env = append(build.Env, "GOWORK=off")
+	}
 	process, err := sandbox.Start(build, sandbox.Policy{})
 	if err != nil {
 		return "", err

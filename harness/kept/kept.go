@@ -59,6 +59,7 @@ type index struct {
 	Definition    string         `json:"definition,omitempty"` // the file to load, from the anchor; empty when there is nothing to execute
 	Workflow      bool           `json:"workflow,omitempty"`
 	Program       bool           `json:"program,omitempty"`
+	OwnModules    bool           `json:"own_modules,omitempty"` // vendored Go code is in the copy; without this, it is the project's
 }
 
 var unsafeInName = regexp.MustCompile(`^\.|[^\pL\pN_.-]`)
@@ -80,6 +81,7 @@ func (s Shelf) Copies(skill *workflow.Skill) map[string]string {
 
 func (s Shelf) layOut(skill *workflow.Skill, dir string) (index, map[string]string) {
 	described := index{FormatVersion: formatVersion, Listing: skill.Listing, OwnsFolder: skill.Dir != "", Workflow: skill.IsFile(), Program: skill.Executor.IsProgram()}
+	described.OwnModules = described.Program
 	anchor, files := skill.Anchor(), skill.ContentFiles()
 	if !skill.RoutedOnly() {
 		described.Definition = filepath.Base(skill.Manifest.Source.Path)

@@ -45,6 +45,9 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 		}
 	}
 	for _, path := range linked {
+		if _, err := os.Stat(filepath.Join(copied, filepath.Dir(path), "go.mod")); err == nil && described.OwnModules && filepath.Base(path) == "vendor" {
+			continue // Go would build from it, though the version was measured without
+		}
 		if _, err := os.Stat(filepath.Join(home, path)); err == nil {
 			_ = os.MkdirAll(filepath.Dir(filepath.Join(place, path)), 0o755)
 			_ = os.Symlink(filepath.Join(home, path), filepath.Join(place, path)) // it may be there from last time

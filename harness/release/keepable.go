@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
@@ -23,11 +24,22 @@ func checkKeepable(ctx context.Context, versions *project.Versions, skill *workf
 	if link := linkedFolder(skill); link != "" {
 		return []Check{failed(name, "", "%s is a link to a folder, whose files would be neither kept nor watched; copy them in, or move the link out of the skill", link)}
 	}
-	copies := versions.Stages.Shelf.Copies(skill)
-	maps.DeleteFunc(copies, func(original, _ string) bool { return isShared(original) })
-	ignored := ignoredByGit(ctx, versions.Stages.Shelf.Project, copies)
-	for _, original := range slices.Sorted(maps.Keys(copies)) {
-		if slices.Contains(ignored, original) && !slices.Contains(ignored, absolute(copies[original])) {
+	if loose := skill.Executor.LooseSources(); len(loose) > 0 {
+		return []Check{failed(name, "", "it is built from %s through go.work, an absolute path or a link, so that code would be neither kept nor watched; reach it by a relative `replace` in go.mod", loose[0])}
+	}
+	shelf := versions.Stages.Shelf
+	copies, folder := shelf.Copies(skill), absolute(shelf.Path(kept.KeyOf(skill)))
+	originals, asked := slices.Sorted(maps.Keys(copies)), []string{folder}
+	for _, original := range originals {
+		asked = append(asked, absolute(copies[original]))
+	}
+	ignored := ignoredByGit(ctx, shelf.Project, append(asked, slices.DeleteFunc(slices.Clone(originals), isShared)...))
+	for _, original := range originals {
+		switch copied := absolute(copies[original]); {
+		case ignored[folder]: // nothing of it is committed
+		case ignored[copied]:
+			return []Check{failed(name, "", "git would ignore the kept copy of %s, so no other checkout could run this version; move it out of the skill, or stop ignoring it", original)}
+		case ignored[original]:
 			return []Check{failed(name, "", "git ignores %s, and would commit its kept copy; move it out of the skill, or give it a name that begins with a dot", original)}
 		}
 	}
@@ -62,15 +74,21 @@ func isShared(path string) bool {
 }
 
 // ignoredByGit is empty where there is no git, or no repository.
-func ignoredByGit(ctx context.Context, dir string, copies map[string]string) []string {
-	var paths strings.Builder
-	for original, copied := range copies {
-		paths.WriteString(original + "\x00" + absolute(copied) + "\x00")
+func ignoredByGit(ctx context.Context, dir string, paths []string) map[string]bool {
+	// git stops at the first path outside the repository, so the nearest go first.
+	distance := func(path string) int {
+		within, _ := filepath.Rel(absolute(dir), path)
+		return strings.Count(filepath.ToSlash(within), "../")
 	}
+	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
 	git := exec.CommandContext(ctx, "git", "check-ignore", "-z", "--stdin")
-	git.Dir, git.Stdin = dir, strings.NewReader(paths.String())
+	git.Dir, git.Stdin = dir, strings.NewReader(strings.Join(paths, "\x00")+"\x00")
 	out, _ := git.Output()
-	return strings.Split(string(out), "\x00")
+	ignored := map[string]bool{}
+	for path := range strings.SplitSeq(string(out), "\x00") {
+		ignored[path] = true
+	}
+	return ignored
 }
 
 func absolute(path string) string {
