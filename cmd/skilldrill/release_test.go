@@ -56,6 +56,26 @@ var _ = Describe("Releasing a version", func() {
 		Expect(w.must("skill", "status", "greet").Stdout).To(contain("rolled back", "too curt"))
 	})
 
+	It("leaves a hidden SKILL.md out of --all, and refuses it by name", func() {
+		write("skills/manual/SKILL.md", "---\nname: manual\ndescription: By hand.\ndisable-model-invocation: true\n---\n")
+		w.must("run")
+		Expect(w.must("skill", "promote", "--all", "--dry-run").Stdout).To(And(contain("greet"), Not(contain("manual"))))
+		Expect(w.promote("manual").missing()).To(lack("routing", "hidden"))
+	})
+
+	It("does not rest on a run with --no-model, and asks for one that counts", func() {
+		onModel(serve(perfect), "")
+		Expect(w.skilldrill("run", "--no-model").Stdout).To(contain("not measured"))
+		missing := w.promote("greet").missing()
+		Expect(missing).To(lack("run", "made with --no-model"))
+		w.obey(missing)
+		w.must("skill", "promote", "greet")
+	})
+
+	It("does not take - among users for a user", func() {
+		Expect(w.skilldrill("skill", "which", "greet", "ana", "-")).To(beRefused("- alone"))
+	})
+
 	Describe("as a canary", func() {
 		BeforeEach(func() {
 			w.shipGreet("1.0.0")

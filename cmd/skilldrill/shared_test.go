@@ -48,6 +48,21 @@ var _ = Describe("shared skills", func() {
 		Expect("app/skilldrill.lock").To(BeARegularFile())
 	})
 
+	It("rolls one back without touching its checkout, and says that the pin must follow", func() {
+		write("skilldrill.yaml", read("skilldrill.yaml")+"release: {model: builtin}\n")
+		writeCases(10, "refunds")
+		w.ship("refunds")
+		pinned := read("skilldrill.lock")
+		write("../team/skills/refunds/guide.md", "new")
+		publish()
+		w.must("skill", "update")
+		w.ship("refunds")
+		w.must("skill", "rollback", "refunds")
+		Expect(w.skilldrill("skill", "status")).To(And(failWith("earlier pin in skilldrill.lock"), Not(failWith("skill promote"))))
+		write("skilldrill.lock", pinned)
+		w.must("skill", "status")
+	})
+
 	It("leaves them out under --skills", func() {
 		Expect(w.skilldrill("route", "--skills", "skills", "tracks parcels").Stdout).NotTo(ContainSubstring("shipping"))
 		Expect("skilldrill.lock").NotTo(BeAnExistingFile())

@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,8 +89,10 @@ func skillWhichVerb(w *world) *cobra.Command {
 func usersIn(args []string, stdin io.Reader) (users []string, err error) {
 	if len(args) == 0 {
 		return []string{""}, nil
-	} else if len(args) > 1 || args[0] != "-" {
+	} else if !slices.Contains(args, "-") {
 		return args, nil
+	} else if len(args) > 1 {
+		return nil, errors.New("name the users, or give - alone to read them from standard input")
 	}
 	lines := bufio.NewScanner(stdin)
 	for lines.Scan() {

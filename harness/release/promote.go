@@ -102,7 +102,8 @@ func (r Request) promotions(versions *project.Versions) ([]*Promotion, error) {
 		return nil, errors.New("--share and --where are for a canary, and a live version goes to everyone")
 	case r.All:
 		names = slices.DeleteFunc(versions.Own.Catalogue.Names(), func(name string) bool {
-			return versions.Stages.Skills[name].Find(versions.Own.Find(name).Content()).Stage == stage.Live
+			own := versions.Own.Find(name)
+			return unmeasurable(own) || versions.Stages.Skills[name].Find(own.Content()).Stage == stage.Live
 		})
 	}
 	all := []*Promotion{}

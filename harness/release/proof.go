@@ -145,6 +145,8 @@ func (f *proof) headerUnfit(header *record.Header) string {
 	wanted := f.expected.Models[0]
 	i := slices.IndexFunc(header.Models, func(m record.Model) bool { return m.Name == wanted.Name })
 	switch {
+	case header.Unmeasured != nil:
+		return "is partial: it was made with --no-model"
 	case i < 0:
 		return "was not made on the release model, " + wanted.Name
 	case header.Faulted():

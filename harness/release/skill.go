@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -31,7 +32,7 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 		}
 		if i := slices.IndexFunc(f.model.Skills, func(s summary.Skill) bool { return s.Name == m.Name }); !m.skill.Hidden {
 			checks = append(checks, f.routing(m, &f.model.Skills[i]), f.falseTriggers(m, &f.model.Skills[i]))
-		} else if m.skill.RoutedOnly() {
+		} else if unmeasurable(m.skill) {
 			checks = append(checks, failed("routing", "", "it is hidden from routing and has nothing to execute, so no run can vouch for it"))
 		}
 		if !m.skill.RoutedOnly() {
@@ -43,6 +44,9 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 	}
 	return checks
 }
+
+// unmeasurable holds for a skill that is neither routed to nor executed.
+func unmeasurable(skill *workflow.Skill) bool { return skill.Hidden && skill.RoutedOnly() }
 
 func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 	const name = "routing"

@@ -139,6 +139,10 @@ func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versio
 		return
 	}
 	if at := staged.Find(own[0].Content()).Stage; at != stage.Live && at != stage.Canary {
-		s.Checks = append(s.Checks, failed(name, promote, "agent hosts read %s, which no longer matches the evidence of live %s", own[0].Source.Path, staged.Live.Label()))
+		remedy := "put back the files that are kept in " + versions.Stages.Shelf.Path(staged.Live.Key)
+		if isShared(own[0].Source.Path) {
+			remedy = "it is a shared skill, so restore its earlier pin in skilldrill.lock from version control"
+		}
+		s.Checks = append(s.Checks, failed(name, "", "agent hosts read %s, which no longer matches the evidence of live %s; %s", own[0].Source.Path, staged.Live.Label(), remedy))
 	}
 }
