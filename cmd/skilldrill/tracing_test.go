@@ -137,7 +137,8 @@ var _ = Describe("Tracing", func() {
 	It("accounts for all of 10,000 trials", func() {
 		writeCases(2500, "invoices", "refunds", "shipping", "no_skill")
 		Expect(w.skilldrill("run").Stderr).NotTo(ContainSubstring("spans"))
-		Expect(len(c.paths())).To(Equal(10_000))
+		spans := len(c.paths()) // a failure need not print them all
+		Expect(spans).To(Equal(10_000))
 	})
 
 	DescribeTable("keeps the verdict, and counts the loss, when the collector", func(spoil func()) {
