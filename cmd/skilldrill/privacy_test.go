@@ -75,6 +75,15 @@ output_schema: {properties: {pin: {type: string, sensitive: true}, note: {}, kin
 			Expect(w.run(e, "--cache", "out/replies", "--offline").Stdout).To(ContainSubstring("never recorded"))
 		})
 
+		It("is stored under a key that every later reader of the task needs", func() {
+			w.env["SKILLDRILL_TASK_KEY"] = "the-key-of-this-project"
+			Expect(w.skilldrill("task", "start", "lookup", "--id", "a", "--text", card, "--model", "openai:stub", "--base-url", e.url)).To(exitWith(exitPass))
+			Expect(w.skilldrill("task", "show", "a").Stdout).To(And(ContainSubstring("***"), Not(ContainSubstring(card))))
+			w.env["SKILLDRILL_TASK_KEY"] = "the-key-of-another-project"
+			Expect(w.skilldrill("task", "show", "a")).To(And(exitWith(exitNotMeasured), HaveField("Stderr", ContainSubstring("another key"))))
+			Expect(w.skilldrill("task", "list").Stdout).To(ContainSubstring("DONE"))
+		})
+
 		It("is compared unmasked, and its expected value is not shown either", func() {
 			write("skills/fetch/cases.yaml", "- {id: right, input: {}, expect: {output: {pin: "+pin+"}}}\n- {id: wrong, input: {}, expect: {output: {pin: pin-1357, kind: credit}}}")
 			got := w.judge("--out", "out")
