@@ -87,11 +87,12 @@ func skillWhichVerb(w *world) *cobra.Command {
 }
 
 func usersIn(args []string, stdin io.Reader) (users []string, err error) {
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		return []string{""}, nil
-	} else if !slices.Contains(args, "-") {
+	case !slices.Contains(args, "-"):
 		return args, nil
-	} else if len(args) > 1 {
+	case len(args) > 1:
 		return nil, errors.New("name the users, or give - alone to read them from standard input")
 	}
 	lines := bufio.NewScanner(stdin)
