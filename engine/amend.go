@@ -19,7 +19,15 @@ func (t *Task) Answer(answer task.Answer, by string, data any) error {
 		return err
 	}
 	event.At = t.now()
-	return t.advance(&event)
+	if err := t.advance(&event); err != nil {
+		return err
+	}
+	for _, command := range t.effects.Commands {
+		if command.Verb == task.Abort { // a denial ends the tasks of composite steps too
+			t.abort(context.Background(), command.Address)
+		}
+	}
+	return nil
 }
 
 func (t *Task) answering(answer task.Answer, by string, data any) (task.Event, error) {
@@ -61,5 +69,13 @@ func (t *Task) Reopen(step string) error {
 			return fmt.Errorf("there is no step %q%s", step, problem.Suggest(step, ids))
 		}
 	}
-	return t.advance(&task.Event{Verb: task.Reopen, At: t.now(), Address: task.Address{Plan: t.state.Plan, Node: node}})
+	return t.advance(&task.Event{Verb: task.Reopen, At: t.now(), Address: task.Address{Plan: t.state.Plan, Node: node}, Inner: &task.Inner{Sent: t.sentWithin()}})
+}
+
+// sentWithin takes in the writes of a composite step that was stopped before it could report them.
+func (t *Task) sentWithin() (sent []string) {
+	for _, child := range t.offspring {
+		sent = slices.Concat(sent, child.state.AsInner().Sent, child.sentWithin())
+	}
+	return sent
 }

@@ -56,7 +56,8 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		execute = standIn.take(came, step.Skill, call, execute)
 	}
 	need := admission.Need{Skill: bound.deskName, Locks: t.locks(step), PerMinute: bound.perMinute}
-	if came.intent = t.intend(came, &need); !t.inGroup(command.Node) {
+	// A write, even as a group's fallback, is never left in flight, where a pause would cut it short.
+	if came.intent = t.intend(came, &need); !t.inGroup(command.Node) || len(node.Writes) > 0 {
 		t.engine.attempt(ctx, need, came, execute)
 		t.arrive(came)
 		return

@@ -88,6 +88,7 @@ func (t *Task) drive(ctx context.Context, first ...task.Event) {
 	t.events = append(t.events, first...)
 	defer t.checkpoint()
 	for len(t.events) > 0 || len(t.inFlight) > 0 || len(t.timers) > 0 {
+		stopped := ctx.Err() != nil // read first: the task around this one halts before it ends the context
 		if t.scribe.halted() != nil {
 			t.abandon()
 			return
@@ -96,7 +97,7 @@ func (t *Task) drive(ctx context.Context, first ...task.Event) {
 			t.await(ctx)
 			continue
 		}
-		if ctx.Err() != nil || !t.deadline.IsZero() && t.now().After(t.deadline) {
+		if stopped || !t.deadline.IsZero() && t.now().After(t.deadline) {
 			t.apply(ctx, task.Event{Verb: task.Cancel})
 		}
 		event := t.events[0]
@@ -131,6 +132,7 @@ func (t *Task) advance(event *task.Event) error {
 	}
 	if event.Verb == task.Reopen {
 		t.views = nil
+		t.reopenings++
 	}
 	t.noteEvent(event)
 	return nil

@@ -29,6 +29,8 @@ type performer struct {
 	byModel  bool
 	planText string   // of the present plan, if a model wrote it
 	unsaved  *unsaved // nil unless the task has a journal
+	// reopenings go into the ids of data, so that earlier events keep theirs.
+	reopenings int
 
 	// Of a composite step's task:
 	given      *workflow.Workflow
@@ -57,6 +59,9 @@ func (p *performer) dataID(at task.Address, what string) string {
 	}
 	if at.Plan > 1 {
 		id = "again." + id
+	}
+	if p.reopenings > 0 {
+		id = "retry" + strconv.Itoa(p.reopenings) + "." + id
 	}
 	return id
 }

@@ -84,8 +84,8 @@ func (s *scribe) flush(ctx context.Context) error {
 
 // save makes all that the task has done durable, before it waits for anything.
 func (t *Task) save(ctx context.Context) error {
-	if t.scribe == nil || t.state.Name.Ended() {
-		return nil // the last records go with the end of the task
+	if t.scribe == nil || t.state.Name.Ended() || t.state.Name == task.HumanApproval {
+		return nil // the last records go with the end of the run, since a task at rest is no longer this process's
 	}
 	t.checkpoint()
 	return t.scribe.flush(ctx)
@@ -108,6 +108,7 @@ type intent struct {
 	claim      Claim
 	sent       *Record // nil for a call that is safe to make again
 	reachesOut bool
+	composite  bool
 	withheld   bool // the task halted before the call was made
 }
 
@@ -118,7 +119,7 @@ func (t *Task) intend(came *arrival, need *admission.Need) *intent {
 	}
 	t.checkpoint()
 	command, node := came.command, &t.state.Program.Nodes[came.command.Node]
-	i := &intent{scribe: t.scribe, reachesOut: came.log.Backend != NoBackend}
+	i := &intent{scribe: t.scribe, reachesOut: came.log.Backend != NoBackend, composite: node.Composite}
 	if len(node.Writes) > 0 && !node.Composite || command.Decision != nil {
 		i.sent = &Record{Inner: t.innerID(), Sent: &command.Address}
 	}
@@ -142,13 +143,19 @@ func (i *intent) enter(ctx context.Context, desk *admission.Desk, need admission
 			unlock = i.lock(waiting)
 		}
 	}
-	if i.mustHalt() {
+	release := func() {
+		if unlock != nil && (!i.composite || i.scribe.halted() == nil) { // a composite step that is paused halfway keeps its locks
+			unlock()
+		}
+	}
+	if i.mustHalt(ctx) {
+		release()
 		return nil, failure.New(failure.Cancelled, "the task has halted")
 	} else if unlock == nil {
 		return nil, failure.New(failure.Cancelled, "cancelled while waiting for a lock")
 	}
 	leave, refused := desk.Enter(waiting, need)
-	if refused == nil && !i.mustHalt() && i.sent != nil {
+	if refused == nil && !i.mustHalt(ctx) && i.sent != nil {
 		i.scribe.add(*i.sent, nil)
 	}
 	if refused == nil && i.reachesOut && i.scribe.flush(ctx) != nil || i.withheld {
@@ -156,14 +163,13 @@ func (i *intent) enter(ctx context.Context, desk *admission.Desk, need admission
 		leave(refused)
 	}
 	if refused != nil {
-		i.mustHalt()
-		unlock()
+		i.mustHalt(ctx)
+		release()
 		return nil, refused
 	}
 	return func(outcome *failure.Failure) {
-		if leave(outcome); i.reachesOut || i.scribe.halted() == nil { // a composite step that is paused halfway keeps its locks
-			unlock()
-		}
+		leave(outcome)
+		release()
 	}, nil
 }
 
@@ -179,10 +185,12 @@ func (i *intent) lock(ctx context.Context) func() {
 	return nil
 }
 
-func (i *intent) mustHalt() bool {
+func (i *intent) mustHalt(ctx context.Context) bool {
 	select {
 	case <-i.scribe.pausing():
-		i.scribe.halt(ErrPaused)
+		if ctx.Err() == nil { // an aborted call must not halt the write that has followed it
+			i.scribe.halt(ErrPaused)
+		}
 	default:
 	}
 	i.withheld = i.scribe.halted() != nil

@@ -117,6 +117,9 @@ func (t *Task) traceSteps(trace *Trace) {
 	for i, step := range t.state.Steps {
 		node := &t.state.Program.Nodes[i]
 		if step.Status == task.NotStarted {
+			if step.InDoubt { // from before the task was retried
+				trace.InDoubt = append(trace.InDoubt, t.path+node.ID)
+			}
 			continue
 		}
 		entry := StepTrace{ID: t.path + node.ID, Kind: node.Kind, Skill: node.Skill, Version: node.Version, Status: step.Status, Attempts: step.Attempt}
@@ -137,6 +140,16 @@ func (t *Task) traceSteps(trace *Trace) {
 	}
 }
 
+// unchecked reports whether a transition brings in data that no check has seen, and whose sensitive fields are thus unknown.
+func (t *Task) unchecked(i int) bool {
+	moves := t.effects.Transitions[i:]
+	if moves[0].To != string(task.Checking) {
+		return false
+	}
+	next := slices.IndexFunc(moves[1:], func(move task.Transition) bool { return move.Step == moves[0].Step })
+	return next < 0 || moves[1+next].To == string(task.StepCancelled)
+}
+
 func (t *Task) traceHistory(trace *Trace, hide masker) {
 	for _, attempt := range t.attempts {
 		attempt.Failure, attempt.Exchanges = hide.failure(attempt.Failure), slices.Clone(attempt.Exchanges)
@@ -146,12 +159,12 @@ func (t *Task) traceHistory(trace *Trace, hide masker) {
 		}
 		trace.Attempts = append(trace.Attempts, attempt)
 	}
-	for _, event := range t.effects.Transitions {
+	for i, event := range t.effects.Transitions {
 		if t.path != "" && event.Step == "" {
 			continue // the outer step's own events say as much
 		}
 		// An accepted reply is left out: it may hold fields that the skill did not declare.
-		if event.Data != "" && (event.Failure != nil || !strings.HasSuffix(event.Data, ".reply")) {
+		if event.Data != "" && (event.Failure != nil || !strings.HasSuffix(event.Data, ".reply")) && !t.unchecked(i) {
 			trace.Data[t.dataPrefix+event.Data] = hide.value(t.data[event.Data])
 		}
 		if event.Step != "" {

@@ -10,7 +10,11 @@ import (
 	"github.com/skilldrill/skilldrill/engine/task"
 )
 
-const longestPoll = 250 * time.Millisecond
+const (
+	longestPoll = 250 * time.Millisecond
+	// workerStartTime is how long Resume waits before it asks whether any worker will come.
+	workerStartTime = 3 * time.Second
+)
 
 // Start submits a task and sees it to its end, or to a question, as Resume does.
 func (s *Tasks) Start(ctx context.Context, order *Order) (*Task, error) {
@@ -43,7 +47,11 @@ func (s *Tasks) Start(ctx context.Context, order *Order) (*Task, error) {
 // unless another process is; ending the context then cancels the task. Otherwise it only ends the wait.
 func (s *Tasks) Resume(ctx context.Context, id string) (*Task, error) {
 	local, isLocal := s.Store.(Local)
+	began := time.Now()
 	return s.await(ctx, id, func(t *Task) error {
+		if remote, isRemote := s.Store.(Remote); isRemote && !t.Summary.Running && time.Since(began) > workerStartTime {
+			return remote.Stalled(ctx, id)
+		}
 		if !isLocal || t.Summary.Running {
 			return nil
 		}
@@ -87,6 +95,10 @@ func (s *Tasks) await(ctx context.Context, id string, meanwhile func(*Task) erro
 // under way finish, and leaves their tasks for the next worker. report hears how each run ended.
 func (s *Tasks) Work(ctx context.Context, limit int, report func(Summary, error)) error {
 	return s.Store.Work(ctx, limit, func(lease Lease) error {
+		if unreadable, is := lease.(Unreadable); is {
+			report(Summary{ID: unreadable.ID}, unreadable.Err)
+			return unreadable.Err
+		}
 		t, err := s.restore(lease.Entries())
 		if err != nil {
 			report(Summary{}, err)
@@ -125,7 +137,13 @@ func (j journal) write(ctx context.Context, entry Entry, standing engine.Standin
 	if err != nil {
 		return err
 	}
-	return j.Lease.Append(ctx, commit)
+	if err = j.Lease.Append(ctx, commit); !errors.Is(err, ErrInterrupted) {
+		return err
+	}
+	act := <-j.Interrupted()
+	j.task.Cancel(ctx)
+	records, standing := j.task.Unsaved()
+	return j.write(ctx, Entry{Act: &act, Records: append(entry.Records, records...)}, standing)
 }
 
 func (s *Tasks) run(ctx context.Context, t *Task, lease Lease, pausing <-chan struct{}) error {

@@ -18,6 +18,9 @@ var (
 	ErrExists  = errors.New("a task of that id exists")
 	ErrRunning = errors.New("the task is running")
 	ErrChanged = errors.New("the task has changed meanwhile")
+	// ErrInterrupted may refuse an Append that would leave a task waiting for a person, when it has been
+	// asked to stop. The lease's Interrupted then has the act.
+	ErrInterrupted = errors.New("the task has been asked to stop")
 )
 
 // Store holds the journals of tasks. A method returns only once what it wrote is durable.
@@ -45,8 +48,15 @@ type Local interface {
 	Store
 	// Begin is Create and Take in one. The task is stored with its first Append, which returns ErrExists if need be.
 	Begin(first Commit) (HeldLease, error)
-	// Take returns the lease of a task, or ErrRunning.
+	// Take returns the lease of a task, or ErrRunning if another has it, or has brought it to rest.
 	Take(ctx context.Context, id string) (HeldLease, error)
+}
+
+// Remote is a store whose tasks only workers run.
+type Remote interface {
+	Store
+	// Stalled returns why waiting for a runnable task would be in vain, or nil.
+	Stalled(ctx context.Context, id string) error
 }
 
 // Lease is the sole right to run a task. Append fails once the right is lost, so a write is never dispatched without it.
@@ -58,6 +68,13 @@ type Lease interface {
 	Lock(ctx context.Context, claim engine.Claim) (unlock func(), err error)
 	// Interrupted delivers the act of an Interrupt.
 	Interrupted() <-chan Act
+}
+
+// Unreadable is what Work hands out in place of the lease of a task that it could not take, so that the error is heard.
+type Unreadable struct {
+	Lease
+	ID  string
+	Err error
 }
 
 // HeldLease is one that its taker must release, with the error that ended its run or nil.

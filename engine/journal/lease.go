@@ -10,6 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
 )
 
 // poll is how soon one process learns what another has done.
@@ -26,6 +27,8 @@ type lease struct {
 	stored  int   // entries
 	summary durable.Summary
 	locked  bool // it may have rows among the locks
+	// inherits is set until its first claim, while rows of an earlier run may be among the locks.
+	inherits bool
 }
 
 func (s *Store) newLease(id string) (*lease, error) {
@@ -57,11 +60,8 @@ func (s *Store) Take(ctx context.Context, id string) (durable.HeldLease, error) 
 	err = s.write(func(tx *tx) (err error) {
 		if r, err = s.row(ctx, tx, id); err != nil {
 			return err
-		} else if r.Running {
+		} else if r.Running || !r.Runnable() {
 			return refusal{durable.ErrRunning}
-		}
-		if l.entries, err = entriesOf(ctx, tx, r); err != nil || !r.Runnable() {
-			return err
 		}
 		l.hold()
 		_, err = tx.exec(`UPDATE tasks SET owner = ? WHERE n = ?`, l.owner, r.n)
@@ -71,7 +71,14 @@ func (s *Store) Take(ctx context.Context, id string) (durable.HeldLease, error) 
 		l.drop()
 		return nil, err
 	}
-	l.n, l.stored, l.summary, l.locked = r.n, len(l.entries), r.Summary, true
+	l.n, l.summary, l.locked, l.inherits = r.n, r.Summary, true, true
+	// The journal is read apart from the writer's batch, which a damaged page would fail for every task in it.
+	if l.entries, err = entriesOf(context.WithoutCancel(ctx), s.readers, r); err != nil {
+		err = s.explain(err)
+		l.Release(err)
+		return nil, err
+	}
+	l.stored = len(l.entries)
 	s.deliver(id, r.interrupt)
 	return l, nil
 }
@@ -93,6 +100,11 @@ func (l *lease) Append(_ context.Context, commit durable.Commit) error {
 		if l.n == 0 {
 			return l.insert(tx, &n, commit, encoded)
 		}
+		if summary.State == task.HumanApproval {
+			if err := l.hearInterrupt(tx); err != nil {
+				return err
+			}
+		}
 		if err := tx.insertEntry(n, stored, commit.Body); err != nil || encoded == "" {
 			return err
 		}
@@ -105,6 +117,15 @@ func (l *lease) Append(_ context.Context, commit durable.Commit) error {
 		l.store.signal()
 	}
 	return nil
+}
+
+// hearInterrupt keeps a task from coming to rest with a request to cancel it that nobody would read.
+func (l *lease) hearInterrupt(tx *tx) error {
+	r, err := l.store.row(context.Background(), tx, l.id)
+	if err == nil && l.deliver(r.interrupt) {
+		return refusal{durable.ErrInterrupted}
+	}
+	return err
 }
 
 func (l *lease) insert(tx *tx, n *int64, commit durable.Commit, encoded string) (err error) {
@@ -150,13 +171,22 @@ func (l *lease) drop() {
 func (s *Store) deliver(id, interrupt string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var act durable.Act
-	if held := s.leases[id]; held != nil && json.Unmarshal([]byte(interrupt), &act) == nil {
-		select {
-		case held.interrupted <- act:
-		default:
-		}
+	if held := s.leases[id]; held != nil {
+		held.deliver(interrupt)
 	}
+}
+
+// deliver reports whether there was an act to deliver.
+func (l *lease) deliver(interrupt string) bool {
+	var act durable.Act
+	if json.Unmarshal([]byte(interrupt), &act) != nil {
+		return false
+	}
+	select {
+	case l.interrupted <- act:
+	default:
+	}
+	return true
 }
 
 // watchInterrupts passes on what other processes have asked of this one's tasks.

@@ -27,6 +27,13 @@ func (l *lease) Lock(ctx context.Context, claim engine.Claim) (unlock func(), er
 	for {
 		changed, granted := l.store.nextChange(), false
 		if err := l.store.write(func(tx *tx) (err error) {
+			if l.inherits { // only the writer reads this
+				// The claim of a step that was aborted just before a crash would otherwise block its own task.
+				if _, err := tx.exec(`DELETE FROM locks WHERE task = ? AND holder != ?`, n, claim.Holder); err != nil {
+					return err
+				}
+				l.inherits = false
+			}
 			granted, err = l.store.tryLock(tx, n, claim)
 			return err
 		}); err != nil || granted {

@@ -2,6 +2,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -59,7 +60,8 @@ func Open(ctx context.Context, path string) (*Store, error) { return open(ctx, p
 
 func open(ctx context.Context, path string, steps []string) (_ *Store, err error) {
 	s := &Store{path: path, leases: map[string]*lease{}, changed: make(chan struct{}), stop: func() {}}
-	s.owners.dir = path + "-owners"
+	resolved, _ := filepath.EvalSymlinks(path) // so that every name of the file leads to the same owners
+	s.owners.dir = cmp.Or(resolved, path) + "-owners"
 	defer func() {
 		if err != nil {
 			err = errors.Join(s.explain(err), s.Close())
@@ -74,10 +76,9 @@ func open(ctx context.Context, path string, steps []string) (_ *Store, err error
 		return nil, err
 	}
 	defer gate.Close()
-	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-		if err := os.WriteFile(path, nil, 0o600); err != nil {
-			return nil, err
-		}
+	made := filepath.Join(s.owners.dir, "made")
+	if err := prepareFile(path, made); err != nil {
+		return nil, err
 	}
 	if s.readers, err = sql.Open("sqlite", address(path)); err != nil {
 		return nil, err
@@ -88,8 +89,22 @@ func open(ctx context.Context, path string, steps []string) (_ *Store, err error
 	if err := s.migrate(ctx, steps); err != nil {
 		return nil, err
 	}
+	_ = os.WriteFile(made, nil, 0o600) // it only helps to notice damage
 	s.watchInterrupts()
 	return s, nil
+}
+
+// prepareFile tells a store that has been emptied from a new one, which SQLite cannot. made marks one that had a header.
+func prepareFile(path, made string) error {
+	const headerSize = 100
+	info, err := os.Stat(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return errors.Join(os.RemoveAll(made), os.WriteFile(path, nil, 0o600))
+	}
+	if _, unmarked := os.Stat(made); err == nil && unmarked == nil && info.Size() < headerSize {
+		return errDamaged
+	}
+	return err
 }
 
 func address(path string) string {
@@ -106,6 +121,8 @@ func (s *Store) migrate(ctx context.Context, steps []string) error {
 		return err
 	case application != applicationID && tables > 0:
 		return fmt.Errorf("%s is a database, but not a task store", s.path)
+	case version < 0:
+		return errDamaged
 	case version > len(steps):
 		return fmt.Errorf("%s has format version %d, from a newer skilldrill; upgrade it", s.path, version)
 	case version == len(steps):
@@ -132,7 +149,7 @@ func (s *Store) Close() (err error) {
 }
 
 // errDamaged is damage that SQLite itself cannot see.
-var errDamaged = errors.New("a journal does not match its checksums")
+var errDamaged = errors.New("what it holds is not what was written")
 
 // explain says what an error of the file means for the user.
 func (s *Store) explain(err error) error {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
 )
 
 // An entry's place is its task's number and then its own, so that a journal is one range of the table.
@@ -24,20 +24,21 @@ type row struct {
 	durable.Summary
 	n, leastEntries  int64
 	owner, interrupt string
+	damaged          bool // only its id, state and workflow are known
 }
 
-const rowColumns = `SELECT n, least_entries, owner, interrupt, trouble, summary FROM tasks `
+const rowColumns = `SELECT id, state, workflow, n, least_entries, owner, interrupt, trouble, summary FROM tasks `
 
 func (s *Store) rows(ctx context.Context, from querier, rest string, args ...any) (found []row, err error) {
 	err = each(ctx, from, func(rows *sql.Rows) error {
 		var r row
-		var trouble string
+		var id, state, workflow, trouble string
 		var summary sql.RawBytes
-		if err := rows.Scan(&r.n, &r.leastEntries, &r.owner, &r.interrupt, &trouble, &summary); err != nil {
+		if err := rows.Scan(&id, &state, &workflow, &r.n, &r.leastEntries, &r.owner, &r.interrupt, &trouble, &summary); err != nil {
 			return err
 		}
-		if err := json.Unmarshal(summary, &r.Summary); err != nil {
-			return errors.Join(errDamaged, err)
+		if r.damaged = json.Unmarshal(summary, &r.Summary) != nil || r.ID != id || string(r.State) != state; r.damaged {
+			r.Summary, trouble = durable.Summary{ID: id, State: task.StateName(state), Workflow: workflow}, s.explain(errDamaged).Error()
 		}
 		r.Trouble, r.Running = trouble, s.running(r.ID, r.owner)
 		found = append(found, r)
@@ -48,15 +49,16 @@ func (s *Store) rows(ctx context.Context, from querier, rest string, args ...any
 
 func (s *Store) row(ctx context.Context, from querier, id string) (row, error) {
 	found, err := s.rows(ctx, from, `WHERE id = ?`, id)
-	if err == nil && len(found) == 0 {
-		err = durable.ErrUnknown
-	}
-	if errors.Is(err, durable.ErrUnknown) || errors.Is(err, errDamaged) {
-		return row{}, refusal{err}
-	} else if err != nil {
+	switch {
+	case err != nil:
 		return row{}, err
+	case len(found) == 0:
+		return row{}, refusal{durable.ErrUnknown}
+	case found[0].damaged:
+		return row{}, refusal{errDamaged}
+	default:
+		return found[0], nil
 	}
-	return found[0], nil
 }
 
 func entriesOf(ctx context.Context, from querier, r row) (bodies [][]byte, err error) {
@@ -68,13 +70,13 @@ func entriesOf(ctx context.Context, from querier, r row) (bodies [][]byte, err e
 			return err
 		}
 		if place != r.n<<entryBits+int64(len(bodies)) || checksum != crc32.ChecksumIEEE(body) {
-			return refusal{errDamaged}
+			return errDamaged
 		}
 		bodies = append(bodies, body)
 		return nil
 	}, `SELECT place, checksum, body FROM entries WHERE place >= ? AND place < ? ORDER BY place`, r.n<<entryBits, (r.n+1)<<entryBits)
 	if err == nil && int64(len(bodies)) < r.leastEntries {
-		err = refusal{errDamaged}
+		err = errDamaged
 	}
 	return bodies, err
 }

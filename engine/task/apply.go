@@ -224,6 +224,9 @@ func (r *reduction) abort(chosen func(int) bool) {
 		if step.Status == Calling && len(r.node(i).Writes) > 0 || step.Ticket != nil && step.Ticket.Reason == Doubt {
 			step.InDoubt = true
 		}
+		if step.Status == Checking && !step.ByPerson && len(r.node(i).Writes) > 0 {
+			step.Repeats = true // it landed, whatever became of earlier attempts
+		}
 		r.command(i, Command{Verb: Abort})
 		r.move(i, StepCancelled, "", nil)
 	}

@@ -41,7 +41,7 @@ func (r *reduction) prepared(i int) {
 	case step.Repeats && step.InDoubt:
 		r.handOver(i, failure.New(failure.Interrupted, "its write may have happened before the task was retried"))
 	case step.Repeats:
-		r.ask(i, ApprovalDue, failure.New(failure.Interrupted, "its write was sent before the task was retried, and would be sent again"), Approve, Deny)
+		r.ask(i, ApprovalDue, failure.New(failure.Interrupted, "it ran before the task was retried, and would send its writes again"), Approve, Deny)
 	case node.Kind == ApprovalNode, node.NeedsApproval, slices.ContainsFunc(node.Writes, r.alreadySent):
 		r.ask(i, ApprovalDue, nil, Approve, Deny)
 	default:

@@ -77,7 +77,7 @@ type Event struct {
 	Program  *Program  `json:"program,omitempty"`  // Plan
 	Skip     bool      `json:"skip,omitempty"`     // Prepare: the condition is false, or no arm applies
 	Arm      int       `json:"arm,omitempty"`      // Prepare
-	Inner    *Inner    `json:"inner,omitempty"`    // Call: from the task of a composite skill
+	Inner    *Inner    `json:"inner,omitempty"`    // Call and Reopen: from the tasks of composite skills
 	Notices  []Notice  `json:"notices,omitempty"`  // Join
 	Decision *Decision `json:"decision,omitempty"` // Decide
 }

@@ -11,6 +11,8 @@ import (
 // mostFailuresInARow ends a task that keeps going on without its steps.
 const mostFailuresInARow = 3
 
+const plannedAgain = "planned again after "
+
 func (r *reduction) attemptFailed(i int, why *failure.Failure) {
 	step := &r.Steps[i]
 	if step.ByPerson { // what they gave does not pass the step's checks
@@ -109,7 +111,7 @@ func (r *reduction) fail(i int, why *failure.Failure) {
 
 func (r *reduction) replan(i int, why *failure.Failure) {
 	cause := r.report(i, why)
-	r.notify(cause.Step, "planned again after "+why.String())
+	r.notify(cause.Step, plannedAgain+why.String())
 	r.move(i, StepFailed, r.event.Data, why)
 	r.abort(func(int) bool { return true })
 	r.Sent = r.sentBy(None)

@@ -6,16 +6,26 @@ import (
 	"strings"
 )
 
-// FailedAt returns the node at which a task stopped short, or None if it ended elsewhere.
+// FailedAt returns the innermost node at which a task stopped short, or None if it ended elsewhere.
+// A failure within a group that then recovered does not count.
 func (s *State) FailedAt() int {
 	found := None
-	for i := range s.Steps {
-		// Steps come after those that hold them, so this ends on the innermost.
-		if status := s.Steps[i].Status; (status == StepFailed || status == StepCancelled) && (found == None || s.holds(found, i)) {
-			found = i
-		}
+	for inner := s.stoppedWithin(None); inner != None; inner = s.stoppedWithin(inner) {
+		found = inner
 	}
 	return found
+}
+
+// stoppedWithin prefers the step that failed to those that were cancelled for its sake.
+func (s *State) stoppedWithin(parent int) int {
+	for _, status := range []Status{StepFailed, StepCancelled} {
+		for i := range s.Steps {
+			if s.Steps[i].Status == status && s.Program.Nodes[i].Parent == parent {
+				return i
+			}
+		}
+	}
+	return None
 }
 
 func (s *State) holds(outer, i int) bool {
@@ -80,11 +90,14 @@ func (r *reduction) reopen(node int) {
 		r.plan(nil)
 		return
 	}
+	if inner := r.event.Inner; inner != nil && r.Plan == 1 {
+		r.Sent = slices.Concat(r.Sent, inner.Sent)
+	}
 	first := r.restartPoint(node)
 	for _, i := range r.from(first) {
 		old, node := r.Steps[i], r.node(i)
 		refused := !node.Composite && !old.InDoubt && old.Status != StepDone && old.Failure != nil
-		repeats := old.Repeats || len(node.Writes) > 0 && old.Attempt > 0 && !refused
+		repeats := old.Repeats || old.InDoubt || len(node.Writes) > 0 && old.Attempt > 0 && !refused
 		r.Steps[i] = Step{Attempt: old.Attempt, Round: old.Round + 1, Repeats: repeats, InDoubt: old.InDoubt}
 		r.Notices = slices.DeleteFunc(slices.Clone(r.Notices), func(n Notice) bool { return n.of(node.ID) })
 	}
@@ -96,4 +109,7 @@ func (r *reduction) reopen(node int) {
 	r.start(first)
 }
 
-func (n Notice) of(step string) bool { return strings.HasPrefix(n.Step+"/", step+"/") }
+// of leaves out the notice of a second plan, which may name a step of the first with the same id.
+func (n Notice) of(step string) bool {
+	return n.Step == step && !strings.HasPrefix(n.Message, plannedAgain) || strings.HasPrefix(n.Step, step+"/")
+}

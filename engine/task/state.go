@@ -98,7 +98,7 @@ type Step struct {
 	InDoubt  bool             `json:"in_doubt,omitempty"`
 	ByPerson bool             `json:"by_person,omitempty"` // its result was given by one
 	Ticket   *Ticket          `json:"ticket,omitempty"`
-	// Repeats is set when the task was reopened after this step's write may have landed.
+	// Repeats is set when this step's write may have landed, and the task then ended. Reopening asks before it is sent again.
 	Repeats bool `json:"repeats,omitempty"`
 }
 
