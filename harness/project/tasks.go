@@ -22,6 +22,7 @@ type Tasks struct {
 	Backoff    skills.Seconds `json:"backoff_seconds"`
 	SmokeTest  bool           `json:"smoke_test"`
 	Store      string         `json:"store"` // the SQLite file
+	Temporal   Temporal       `json:"temporal"`
 }
 
 // Sandbox is written as on or off.
@@ -50,6 +51,7 @@ func (t Tasks) policy() workflow.Policy {
 // production is never reached by accident.
 func (p *Project) checkTasks(problems *problem.List) {
 	p.Tasks.Store = cmp.Or(p.flags.Tasks.Store, p.resolve(p.Tasks.Store))
+	p.checkTemporal(problems)
 	names := slices.Sorted(maps.Keys(p.environments))
 	switch _, known := p.environments[p.Environment]; {
 	case p.Environment != "" && !known:
