@@ -42,6 +42,9 @@ func amount(text string) (float64, error) {
 }
 
 func configFlag(flags *pflag.FlagSet, to *project.Flags) {
+	if flags.Lookup("config") != nil { // several groups of flags include it
+		return
+	}
 	flags.StringVar(&to.Config, "config", "", "the project `FILE` (default "+project.FileName+", if there is one)")
 }
 
