@@ -138,7 +138,7 @@ func (t *Task) commit(entry Entry, standing engine.Standing) (Commit, error) {
 	}
 	t.Summary = Summary{
 		ID: order.ID, Workflow: standing.Workflow, State: standing.State, Environment: order.Environment,
-		Caller: order.Caller, Created: order.Now.UTC(), Updated: updated,
+		Caller: order.Caller, Stubbed: order.Stubbed, Created: order.Now.UTC(), Updated: updated,
 	}
 	if !t.Summary.Runnable() {
 		t.Summary.describe(t.Outcome())

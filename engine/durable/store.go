@@ -109,6 +109,7 @@ type Summary struct {
 	State       task.StateName `json:"state"`
 	Environment string         `json:"environment,omitempty"`
 	Caller      string         `json:"caller,omitempty"`
+	Stubbed     bool           `json:"stubbed,omitempty"`
 	Created     time.Time      `json:"created"`
 	Updated     time.Time      `json:"updated"` // when its state last changed
 
