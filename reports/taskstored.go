@@ -146,3 +146,11 @@ func TaskNote(s durable.Summary) string {
 		return string(s.Failure)
 	}
 }
+
+// WritePruned says how many tasks were removed.
+func WritePruned(w io.Writer, removed int, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, map[string]int{"format_version": jsonVersion, "removed": removed})
+	}
+	return draw(w, page{headline: "removed " + phrase.Plural(removed, "task")}, style)
+}

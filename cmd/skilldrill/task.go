@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,15 +21,14 @@ const taskExitCodes = "Exit codes: 0 DONE, 1 FAILED, REJECTED or CANCELLED, 2 ba
 
 func taskVerb(w *world) *cobra.Command {
 	return family("task", "Run tasks for real, and answer those that wait", taskStartVerb(w), taskListVerb(w), taskShowVerb(w), taskResumeVerb(w),
-		taskApproveVerb(w), taskDenyVerb(w), taskCancelVerb(w), taskRetryVerb(w))
+		taskApproveVerb(w), taskDenyVerb(w), taskCancelVerb(w), taskRetryVerb(w), taskReplayVerb(w), taskCaseVerb(w), taskPruneVerb(w))
 }
 
 // storeFlags declares the flags that say where the tasks are.
 func storeFlags(flags *pflag.FlagSet, to *project.Flags) {
-	if flags.Lookup("config") == nil {
-		configFlag(flags, to)
-	}
+	configFlag(flags, to)
 	flags.StringVar(&to.Tasks.Store, "store", "", "the `FILE` that holds the tasks (default .skilldrill/tasks.db)")
+	flags.StringVar(&to.Tasks.Temporal.Address, "temporal", "", "keep the tasks on the Temporal server at `ADDRESS`, such as localhost:7233")
 }
 
 // taskCommand is what the task verbs share.
@@ -39,7 +39,7 @@ type taskCommand struct {
 
 // where repeats the flags of storeFlags, for a command that is to find the same task.
 func (c *taskCommand) where() (words []string) {
-	for _, flag := range [][]string{{"--config", c.Config}, {"--store", c.Tasks.Store}} {
+	for _, flag := range [][]string{{"--config", c.Config}, {"--store", c.Tasks.Store}, {"--temporal", c.Tasks.Temporal.Address}} {
 		if flag[1] != "" {
 			words = append(words, flag...)
 		}
@@ -60,6 +60,9 @@ func (c *taskCommand) onTask(w *world, command *cobra.Command, act func(ctx cont
 			}
 			return act(command.Context(), service, id)
 		})
+	}
+	if strings.HasSuffix(command.Use, " ID") {
+		command.ValidArgsFunction = c.completeID(w)
 	}
 	command.Flags().SortFlags = false
 	storeFlags(command.Flags(), &c.Flags)
@@ -102,6 +105,9 @@ func (c *taskCommand) carryOn(ctx context.Context, p *person, service *tasks.Ser
 	t, err := service.Resume(ctx, id)
 	if err == nil {
 		t, err = p.attend(ctx, service, t)
+	}
+	if errors.Is(err, context.Canceled) {
+		fmt.Fprintln(p.stderr, "task", id, "was not cancelled, as this process was not running it; `skilldrill task cancel` ends it")
 	}
 	if err != nil {
 		return taskError(err)

@@ -60,6 +60,23 @@ func taskListVerb(w *world) *cobra.Command {
 	})
 }
 
+// completeID offers the newest tasks of the states that a verb can act on. A tab reaches no server.
+func (c *taskCommand) completeID(w *world) cobra.CompletionFunc {
+	waiting := []task.StateName{task.HumanApproval}
+	states := map[string][]task.StateName{
+		"approve": waiting, "deny": waiting, "resume": durable.RunnableStates(), "cancel": append(durable.RunnableStates(), waiting...),
+		"retry": {task.HumanApproval, task.Failed, task.Rejected, task.Cancelled}, "case": {task.Done, task.Failed, task.Rejected},
+	}
+	return completer(func(command *cobra.Command) []string {
+		service, err := newService(w, c.Flags)
+		if err != nil || command.Flags().NArg() > 0 {
+			return nil
+		}
+		defer service.Close()
+		return service.LocalIDs(command.Context(), durable.Query{States: states[command.Name()], Limit: 200})
+	})
+}
+
 func taskShowVerb(w *world) *cobra.Command {
 	var c taskCommand
 	var step string

@@ -93,26 +93,6 @@ func withinReach(library *workflow.Library, name string) (reached []*workflow.Sk
 	return reached
 }
 
-// Keep copies the versions of a task that is about to be stored, so that it can go on after they are edited.
-func (s *Service) Keep(p *Prepared) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.keep(p.skills)
-}
-
-func (s *Service) keep(all []*workflow.Skill) {
-	for _, skill := range all {
-		key := kept.KeyOf(skill)
-		if s.saved[key] || skill.Manifest.Live { // only its server has such a tool
-			continue
-		}
-		s.saved[key] = true
-		if err := s.shelf.Save(skill); err != nil {
-			s.options.Warn(fmt.Errorf("a task can go on only while %s stays as it is: %w", key, err))
-		}
-	}
-}
-
 // engineFor returns an engine that can run exactly the versions of a setting.
 func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engine.Engine, error) {
 	s.mu.Lock()
@@ -125,10 +105,11 @@ func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engi
 	if known := at.engines[key]; known != nil {
 		return known, nil
 	}
-	library, err := s.libraryOf(at, setting.Versions)
+	library, found, err := s.libraryOf(at, setting.Versions)
 	if err != nil {
 		return nil, err
 	}
+	s.keep(found) // a worker on another machine has had no copies
 	config := at.project.EngineConfig(library)
 	config.Desk, config.Programs, config.Live = s.desk, at.programs, !setting.Stubbed
 	if err = useModel(&config, at.model, at.valve); err == nil && setting.Stubbed {
@@ -142,7 +123,7 @@ func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engi
 }
 
 // libraryOf needs only the given versions to be sound, whatever has become of the rest of the project.
-func (s *Service) libraryOf(at *site, versions []durable.Version) (*workflow.Library, error) {
+func (s *Service) libraryOf(at *site, versions []durable.Version) (*workflow.Library, []*workflow.Skill, error) {
 	present, _ := at.serve(nil)
 	chosen := map[string][]*workflow.Skill{}
 	for _, skill := range present.Catalogue.Skills {
@@ -154,13 +135,12 @@ func (s *Service) libraryOf(at *site, versions []durable.Version) (*workflow.Lib
 	for _, version := range versions {
 		skill, err := s.find(at, kept.Key(version))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		chosen[version.Name], found = append(chosen[version.Name], skill), append(found, skill)
 	}
-	s.keep(found)                      // a worker on another machine has had no copies
 	library, _ := present.With(chosen) // a task is refused if what it runs has mistakes
-	return library, nil
+	return library, found, nil
 }
 
 func (s *Service) find(at *site, key kept.Key) (*workflow.Skill, error) {

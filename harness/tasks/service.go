@@ -39,7 +39,7 @@ type Service struct {
 
 	mu    sync.Mutex
 	sites map[place]*site
-	saved map[kept.Key]bool
+	saved map[kept.Key]time.Time
 }
 
 // New reads the project file, and nothing else yet. Close must follow.
@@ -48,9 +48,8 @@ func New(options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{Project: p, options: options, desk: admission.NewDesk(time.Now), sites: map[place]*site{}, saved: map[kept.Key]bool{}}
-	dir := filepath.Dir(s.storePath())
-	s.shelf = kept.Shelf{Dir: filepath.Join(dir, ".task-versions"), Project: p.Dir, Scratch: filepath.Join(dir, ".task-programs")}
+	s := &Service{Project: p, options: options, desk: admission.NewDesk(time.Now), sites: map[place]*site{}, saved: map[kept.Key]time.Time{}}
+	s.shelf = s.ownShelf()
 	s.Engine, s.Key, s.Rested = s.engineFor, s.key, s.sendSpans
 	return s, nil
 }

@@ -47,7 +47,7 @@ func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
 	if at == nil {
 		flags := s.options.Flags
 		flags.Environment, flags.DefaultModels, flags.BaseURL = where.environment, []string{where.model}, where.baseURL
-		if where.baseURL != s.options.BaseURL || where.model != s.defaultPlace().model {
+		if where.baseURL != s.options.BaseURL || where.baseURL == "" && where.model != s.defaultPlace().model {
 			flags.APIKeyEnv = "" // it was named for another endpoint
 		}
 		p, err := project.Open(flags, s.options.Getenv)

@@ -1,0 +1,114 @@
+package tasks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/project"
+)
+
+// Replay is how a task went when its journal was played back.
+type Replay struct {
+	ID          string         `json:"id"`
+	Current     bool           `json:"current"` // on the project's present files, not the task's own versions
+	Recorded    task.StateName `json:"recorded_state"`
+	State       task.StateName `json:"state"`
+	Same        bool           `json:"same"`
+	Differences []Difference   `json:"differences"`
+}
+
+// Replay runs a task again in memory, with the replies, plans and decisions of its journal. It stores and sends nothing.
+func (s *Service) Replay(ctx context.Context, t *durable.Task, current bool) (*Replay, error) {
+	config, err := s.offlineConfig(ctx, t, current)
+	if err != nil {
+		return nil, err
+	}
+	replay, _, err := playBack(ctx, config, t)
+	if err == nil {
+		replay.Current = current
+	}
+	return replay, err
+}
+
+// playBack also returns the step that asked each question that was answered.
+func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *Replay, askers []string, err error) {
+	recording := t.Recording()
+	switch {
+	case t.Summary.Runnable():
+		err = errors.New("it has not ended, and waits for nobody")
+	case recording.CutShort:
+		err = errors.New("it was cancelled while it ran, and that moment cannot be played back")
+	case recording.Workflow == "" && len(recording.Plans) == 0:
+		err = errors.New("it never got a plan, so there is nothing to play back")
+	}
+	if err != nil {
+		return nil, nil, durable.Refuse(fmt.Errorf("task %s: %w", t.Order.ID, err))
+	}
+	again, answers := engine.PlayBack(ctx, config, t.Order.Request(), recording), recording.Answers
+	var refused []Difference
+	for _, act := range t.Acts {
+		switch question := again.Question(); {
+		case act.At.Before(recording.Planned): // a retry of the planning, whose last reply is the one recorded
+		case act.Action == string(task.Cancel):
+			again.Cancel(ctx)
+		case act.Action == string(task.Reopen):
+			err = again.GoOnFrom(ctx, act.Step)
+		case question == nil || question.Step != act.Step || len(answers) == 0:
+			err = errors.New("the step does not ask")
+		default:
+			err = again.Decide(ctx, answers[0].Answer, act.By, answers[0].Data)
+			answers, askers = answers[1:], append(askers, act.Step)
+		}
+		if err != nil {
+			refused = append(refused, Difference{Step: act.Step, What: again.Mask(fmt.Sprintf("the recorded %s no longer applies: %v", act.Action, err))})
+			break
+		}
+	}
+	found := append(differences(t.Task, again), refused...)
+	return &Replay{ID: t.Order.ID, Recorded: t.State(), State: again.State(), Same: len(found) == 0, Differences: found}, askers, ctx.Err()
+}
+
+// offlineConfig connects the project, which lists the tools of its MCP servers, only if its files are not enough.
+func (s *Service) offlineConfig(ctx context.Context, t *durable.Task, current bool) (engine.Config, error) {
+	configAt := func(at *site) (engine.Config, error) {
+		if current {
+			return at.project.EngineConfig(at.versions.Own), errors.Join(at.unreadable, runnable(at, t.Trace().Workflow))
+		}
+		library, _, err := s.libraryOf(at, t.Order.Versions)
+		return at.project.EngineConfig(library), err
+	}
+	flags := s.options.Flags
+	flags.Environment = t.Order.Environment
+	p, err := project.Open(flags, s.options.Getenv)
+	if err != nil {
+		return engine.Config{}, durable.Refuse(err)
+	}
+	at := &site{project: p, stop: func() {}}
+	defer at.close()
+	at.reread(s.options.Programs)
+	if config, err := configAt(at); err == nil {
+		return config, nil
+	}
+	if err := p.Connect(ctx); err != nil {
+		return engine.Config{}, err
+	}
+	at.reread(s.options.Programs)
+	config, err := configAt(at)
+	if err != nil && current {
+		err = durable.Refuse(err)
+	}
+	return config, err
+}
+
+// runnable leaves a workflow that is gone for the replay to report.
+func runnable(at *site, name string) error {
+	if skill := at.versions.Own.Find(name); skill != nil {
+		_, err := at.versions.Own.Alone(skill, false)
+		return err
+	}
+	return nil
+}

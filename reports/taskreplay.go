@@ -1,0 +1,38 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// WriteReplay says whether a task went the same way again, and where it did not.
+func WriteReplay(w io.Writer, replay *tasks.Replay, style Style) error {
+	if style.Format == JSON {
+		return writeJSON(w, struct {
+			FormatVersion int `json:"format_version"`
+			*tasks.Replay
+		}{jsonVersion, replay})
+	}
+	on := "the versions that it started with"
+	if replay.Current {
+		on = "the project's present files"
+	}
+	p := page{status: gate.Pass, headline: fmt.Sprintf("task %s goes the same way on %s, and is %s", replay.ID, on, replay.State)}
+	if !replay.Same {
+		p = page{status: gate.Fail, headline: fmt.Sprintf("task %s shows %s on %s", replay.ID, phrase.Plural(len(replay.Differences), "difference"), on)}
+	}
+	var s section
+	for _, difference := range replay.Differences {
+		text := difference.What
+		if difference.Step != "" {
+			text = "step " + difference.Step + ": " + text
+		}
+		s.items = append(s.items, item{text: text})
+	}
+	p.add(s)
+	return draw(w, p, style)
+}
