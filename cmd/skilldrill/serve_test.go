@@ -2,37 +2,25 @@ package main
 
 import (
 	"compress/gzip"
-	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
 	"net/http"
 	"regexp"
 	"strings"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/gbytes"
 
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 // serving starts the server, and returns a way to read a page that must have a given status.
 func (w *workspace) serving() func(path string, status int) string {
-	ctx, interrupt := context.WithCancel(context.Background())
-	stdout, code := gbytes.NewBuffer(), make(chan int, 1)
-	go func() {
-		code <- execute(ctx, []string{"serve", "--listen", "127.0.0.1:0"}, &world{stdout: stdout, stderr: GinkgoWriter, getenv: func(name string) string { return w.env[name] }, now: time.Now})
-	}()
-	DeferCleanup(func() {
-		interrupt()
-		Eventually(code).Should(Receive(Equal(exitPass)))
-	})
-	Eventually(stdout).Should(gbytes.Say(`^http://127\.0\.0\.1:\d+\n`))
+	address := w.serve().address
 	return func(path string, status int) string {
 		GinkgoHelper()
-		response, err := http.Get(strings.TrimSpace(string(stdout.Contents())) + path)
+		response, err := http.Get(address + path)
 		Expect(err).NotTo(HaveOccurred())
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)

@@ -13,16 +13,17 @@ import (
 
 // Task is the little that the figures need to know of one.
 type Task struct {
-	ID       string // by which its source finds it again
-	Workflow string
-	Origin   string // who or what started it
-	State    task.StateName
-	Degraded bool
-	Started  time.Time
-	Took     time.Duration    // until its latest event
-	Failure  *failure.Failure // why it ended badly
-	Step     string           // where it did
-	Calls    []Call
+	ID          string // by which its source finds it again
+	Workflow    string
+	Origin      string // who or what started it
+	Environment string
+	State       task.StateName
+	Degraded    bool
+	Started     time.Time
+	Took        time.Duration    // until its latest event
+	Failure     *failure.Failure // why it ended badly
+	Step        string           // where it did
+	Calls       []Call
 }
 
 // Call is one finished attempt of a skill.

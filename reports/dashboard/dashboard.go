@@ -43,7 +43,7 @@ type parts struct {
 // kit is made on first use, so that verbs which draw no HTML do not pay for it.
 var kit = sync.OnceValue(func() (k parts) {
 	k.templates = template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
-	k.style, k.script = asset("page.css", "charts.css"), asset("page.js", "cases.js")
+	k.style, k.script = asset("page.css", "charts.css", "tasks.css"), asset("page.js", "cases.js")
 	return k
 })
 

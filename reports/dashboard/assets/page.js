@@ -60,3 +60,12 @@ function label(table) {
 
 document.querySelectorAll("table[data-fold]").forEach(fold);
 document.querySelectorAll("table.stacks").forEach(label);
+
+// A task that is running reloads itself, but not from under a reader who has opened or selected something.
+if (document.querySelector("[data-refresh]")) {
+  const timer = setInterval(() => {
+    if (document.hidden || document.querySelector("details[open]") || !getSelection().isCollapsed) return;
+    clearInterval(timer);
+    location.reload();
+  }, 1500);
+}

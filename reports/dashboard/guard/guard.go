@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/reports/api"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
@@ -82,25 +83,40 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 	if g.Token != "" {
 		next = g.askForToken(next)
 	}
-	next = http.MaxBytesHandler(http.NewCrossOriginProtection().Handler(next), largestBody)
+	sameOrigin := http.NewCrossOriginProtection()
+	sameOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		turnAway(w, r, "another site may not post to this server", http.StatusForbidden)
+	}))
+	next = http.MaxBytesHandler(sameOrigin.Handler(next), largestBody)
 	policy := dashboard.Policy() + "; frame-ancestors 'none'"
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+		w.Header().Set("X-Frame-Options", "DENY")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		// With no-referrer, the pages' own forms would be posted from the origin "null", and refused.
 		w.Header().Set("Referrer-Policy", "same-origin")
 		switch {
 		case !g.answersTo(hostname(r.Host)):
-			http.Error(w, "this server does not answer to that host name; --allow-host adds one", http.StatusForbidden)
+			turnAway(w, r, "this server does not answer to that host name; --allow-host adds one", http.StatusForbidden)
 		case isFetchedByAnotherSite(r):
-			http.Error(w, "another site may link to these pages, but not load them", http.StatusForbidden)
+			turnAway(w, r, "another site may link to these pages, but not load them", http.StatusForbidden)
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, api.Prefix) }
+
+func turnAway(w http.ResponseWriter, r *http.Request, why string, status int) {
+	if isAPI(r) {
+		api.WriteError(w, status, why)
+	} else {
+		http.Error(w, why, status)
+	}
 }
 
 // answersTo defeats DNS rebinding, which needs a name that somebody else controls.

@@ -40,7 +40,7 @@ func (g *Guard) askForToken(next http.Handler) http.Handler {
 func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) {
 	next := r.PostFormValue("next")
 	// A browser reads //host and /\host as another site.
-	if local, _ := regexp.MatchString(`^(/[\w%@.~:-]+)+$`, next); !local || next == loginPath {
+	if local, _ := regexp.MatchString(`^(/[\w%@.~:+=-]+)+$`, next); !local || next == loginPath {
 		next = "/"
 	}
 	if !g.isToken(r.PostFormValue("token")) {
@@ -57,8 +57,8 @@ func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) {
 
 func refuse(w http.ResponseWriter, r *http.Request, form dashboard.Login) {
 	w.Header().Set("WWW-Authenticate", `Bearer realm="skilldrill"`)
-	if !strings.Contains(r.Header.Get("Accept"), "text/html") {
-		http.Error(w, "this server needs its token, as `Authorization: Bearer TOKEN`", http.StatusUnauthorized)
+	if isAPI(r) || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+		turnAway(w, r, "this server needs its token, as `Authorization: Bearer TOKEN`", http.StatusUnauthorized)
 		return
 	}
 	form.Action = loginPath

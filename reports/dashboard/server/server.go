@@ -14,13 +14,16 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/host"
+	"github.com/skilldrill/skilldrill/reports/api"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
 // Site is what there is to show.
 type Site struct {
 	Runs    *archive.Archive
-	Sources []Source // of tasks; the first is shown first
+	Host    *host.Host
+	Sources []Source // of the tasks in runs
 	SignOut bool     // the guard has a token
 }
 
@@ -29,7 +32,11 @@ func (s *Site) Mux() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", s.Page(s.runs))
 	mux.Handle("GET /runs/{id}", s.Page(s.run))
-	mux.Handle("GET /tasks", s.Page(s.tasks))
+	mux.Handle("GET /tasks", s.Page(s.firstTasks))
+	mux.Handle("GET "+storedURL, s.Page(s.stored))
+	mux.Handle("GET "+storedURL+"/{id}", s.Page(s.storedTask))
+	mux.Handle("POST "+storedURL+"/{id}/answer", s.act(s.answer))
+	mux.Handle("POST "+storedURL+"/{id}/cancel", s.act(s.cancel))
 	mux.Handle("GET /tasks/{source}", s.Page(s.tasks))
 	mux.Handle("GET /tasks/{source}/{id}", s.Page(s.task))
 	return mux
@@ -37,6 +44,10 @@ func (s *Site) Mux() *http.ServeMux {
 
 // Page draws what a function returns, or else its error: as 404 if that is fs.ErrNotExist.
 func (s *Site) Page(find func(*http.Request) (dashboard.Page, error)) http.Handler {
+	return s.page(http.StatusOK, find)
+}
+
+func (s *Site) page(success int, find func(*http.Request) (dashboard.Page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var out bytes.Buffer
 		draw := func(page dashboard.Page) error {
@@ -49,9 +60,11 @@ func (s *Site) Page(find func(*http.Request) (dashboard.Page, error)) http.Handl
 			err = draw(page)
 		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		if err != nil {
-			status, title := http.StatusInternalServerError, "This cannot be shown"
-			if errors.Is(err, fs.ErrNotExist) {
+		if err == nil {
+			w.WriteHeader(success)
+		} else {
+			status, title := api.StatusOf(err), "This cannot be shown"
+			if errors.Is(err, fs.ErrNotExist) || status == http.StatusNotFound {
 				status, title = http.StatusNotFound, "Not found"
 			}
 			w.WriteHeader(status)

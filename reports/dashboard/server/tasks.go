@@ -50,6 +50,14 @@ func (s *Site) source(r *http.Request) (Source, error) {
 	return Source{}, fmt.Errorf("tasks from %q: %w", name, fs.ErrNotExist)
 }
 
+func (s *Site) tabs(current string) []dashboard.Link {
+	links := []dashboard.Link{{Text: "Stored", URL: storedURL, Current: current == storedURL}}
+	for _, source := range s.Sources {
+		links = append(links, dashboard.Link{Text: source.Title, URL: source.url(), Current: current == source.url()})
+	}
+	return links
+}
+
 func (s *Site) tasks(r *http.Request) (dashboard.Page, error) {
 	source, err := s.source(r)
 	if err != nil {
@@ -57,9 +65,7 @@ func (s *Site) tasks(r *http.Request) (dashboard.Page, error) {
 	}
 	tasks, err := source.Store.Tasks(r.Context())
 	view := dashboard.Tasks{About: source.About, URL: source.url(), Figures: activity.Of(tasks), State: r.URL.Query().Get("state")}
-	for _, other := range s.Sources {
-		view.Sources = append(view.Sources, dashboard.Link{Text: other.Title, URL: other.url(), Current: other.Name == source.Name})
-	}
+	view.Sources = s.tabs(source.url())
 	if view.State != "" {
 		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t activity.Task) bool { return string(t.State) != view.State })
 	}

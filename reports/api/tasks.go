@@ -1,0 +1,155 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/host"
+	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/reports"
+)
+
+const longestList = 10_000
+
+func writeTask(out *bytes.Buffer, t *durable.Task) error {
+	return reports.WriteTask(out, tasks.ViewOf(t), nil, reports.Style{Format: reports.JSON})
+}
+
+// onTask answers with the task that a verb returns, after any ?wait= for it to come to rest.
+func (a api) onTask(verb func(*http.Request) (t *durable.Task, created bool, err error)) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		wait, err := waitOf(r)
+		if err != nil {
+			return err
+		}
+		t, created, err := verb(r)
+		if err != nil {
+			return err
+		}
+		if wait > 0 && t.Summary.Runnable() {
+			ctx, stop := a.whileServing(r)
+			defer stop()
+			ctx, giveUp := context.WithTimeout(ctx, wait)
+			defer giveUp()
+			// The verb has taken effect, so trouble in waiting must not be reported as its failure.
+			if later, err := a.host.Await(ctx, t.Order.ID); err == nil {
+				t = later
+			}
+		}
+		status := http.StatusOK
+		if created {
+			status = http.StatusAccepted
+			w.Header().Set("Location", tasksPath+"/"+url.PathEscape(t.Order.ID))
+		}
+		return respond(w, status, func(out *bytes.Buffer) error { return writeTask(out, t) })
+	}
+}
+
+func (a api) whileServing(r *http.Request) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(r.Context())
+	forget := context.AfterFunc(a.life, cancel)
+	return ctx, func() { forget(); cancel() }
+}
+
+func (a api) submit(r *http.Request) (*durable.Task, bool, error) {
+	var body struct {
+		stage.Audience
+		ID       string          `json:"id"`
+		Workflow string          `json:"workflow"`
+		Text     string          `json:"text"`
+		Planner  engine.Planner  `json:"planner"`
+		Input    json.RawMessage `json:"input"`
+		By       string          `json:"by"`
+	}
+	if err := decode(r, &body); err != nil {
+		return nil, false, err
+	}
+	value, err := valueOf("input", body.Input)
+	input, isObject := value.(map[string]any)
+	switch {
+	case err != nil:
+		return nil, false, err
+	case value != nil && !isObject:
+		return nil, false, host.Invalidf(`"input" must be a JSON object; plain text goes in "text"`)
+	case body.Workflow != "" && body.Planner != "":
+		return nil, false, host.Invalidf(`"planner" is for a task that names no workflow`)
+	}
+	request := engine.Request{ID: body.ID, Caller: cmp.Or(body.By, "api"), Name: body.Workflow, Planner: body.Planner, Input: input, Text: body.Text}
+	return a.host.Submit(r.Context(), tasks.Submission{Request: request, Audience: body.Audience})
+}
+
+func (a api) get(r *http.Request) (*durable.Task, bool, error) {
+	return existing(a.host.Get(r.Context(), r.PathValue("id")))
+}
+
+func existing(t *durable.Task, err error) (*durable.Task, bool, error) { return t, false, err }
+
+func (a api) answer(r *http.Request) (*durable.Task, bool, error) {
+	var body struct {
+		host.Signature
+		Question string          `json:"question"`
+		Answer   task.Answer     `json:"answer"`
+		Data     json.RawMessage `json:"data"`
+	}
+	if err := decode(r, &body); err != nil {
+		return nil, false, err
+	}
+	data, err := valueOf("data", body.Data)
+	if err != nil {
+		return nil, false, err
+	}
+	return existing(a.host.Answer(r.Context(), r.PathValue("id"), durable.Decision{Answer: body.Answer, Question: body.Question, Data: data, By: body.By, Note: body.Note}))
+}
+
+func (a api) cancel(r *http.Request) (*durable.Task, bool, error) {
+	var body host.Signature
+	if err := decode(r, &body); err != nil {
+		return nil, false, err
+	}
+	return existing(a.host.Cancel(r.Context(), r.PathValue("id"), body))
+}
+
+func (a api) retry(r *http.Request) (*durable.Task, bool, error) {
+	var body struct {
+		host.Signature
+		From string `json:"from"`
+	}
+	if err := decode(r, &body); err != nil {
+		return nil, false, err
+	}
+	return existing(a.host.Retry(r.Context(), r.PathValue("id"), body.From, body.Signature))
+}
+
+func (a api) list(w http.ResponseWriter, r *http.Request) error {
+	given, err := parameters(r, "limit", "state", "workflow")
+	if err != nil {
+		return err
+	}
+	query := durable.Query{Workflow: given.Get("workflow")}
+	if query.Limit, err = strconv.Atoi(cmp.Or(given.Get("limit"), "50")); err != nil || query.Limit < 1 || query.Limit > longestList {
+		return host.Invalidf("limit is %.40q; it must be from 1 to %d", given.Get("limit"), longestList)
+	}
+	for _, text := range given["state"] {
+		states, err := tasks.ParseStates(text)
+		if err != nil {
+			return host.Invalidf("%w", err)
+		}
+		query.States = append(query.States, states...)
+	}
+	found, more, err := a.host.List(r.Context(), query)
+	if err != nil {
+		return err
+	}
+	return respond(w, http.StatusOK, func(out *bytes.Buffer) error {
+		return reports.WriteTasks(out, found, more, reports.Style{Format: reports.JSON})
+	})
+}

@@ -1,0 +1,105 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/host"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/reports"
+	"github.com/skilldrill/skilldrill/reports/dashboard"
+)
+
+const (
+	storedURL = "/tasks/stored"
+	// window is the most tasks that one query reads, which keeps the page quick however many are stored.
+	window       = 5000
+	shownWaiting = 10
+)
+
+// firstTasks shows the stored tasks if there is a store, and else those of runs.
+func (s *Site) firstTasks(r *http.Request) (dashboard.Page, error) {
+	if has, _ := s.Host.HasStore(r.Context()); has { // the tab of stored tasks tells of any trouble
+		return s.stored(r)
+	}
+	return s.tasks(r)
+}
+
+func (s *Site) stored(r *http.Request) (dashboard.Page, error) {
+	view := dashboard.Stored{Sources: s.tabs(storedURL), URL: storedURL, ReadOnly: s.Host.ReadOnly}
+	var trouble error
+	list := func(states ...task.StateName) ([]durable.Summary, bool) {
+		found, more, err := s.Host.List(r.Context(), durable.Query{States: states, Limit: window})
+		trouble = cmp.Or(trouble, err)
+		return found, more
+	}
+	newest, more := list()
+	if trouble != nil {
+		view.Trouble = trouble.Error()
+		return dashboard.Page{Title: "Tasks", View: view}, nil //nolint:nilerr // the other tabs stay within reach
+	}
+	counted := activity.OfStored(newest)
+	view.Figures, view.Read, view.Older = activity.Of(counted), len(newest), more
+	stages, err := s.Host.Stages(r.Context())
+	if view.Canaries = activity.Canaries(stages, counted); err != nil {
+		view.Trouble = err.Error()
+	}
+
+	waiting, moreWaiting := list(task.HumanApproval)
+	slices.SortStableFunc(waiting, func(a, b durable.Summary) int { return a.Updated.Compare(b.Updated) })
+	view.Waiting, view.AllWaiting = rowsOf(waiting[:min(len(waiting), shownWaiting)]), dashboard.Count{N: len(waiting), More: moreWaiting}
+	runnable, moreRunnable := list(durable.RunnableStates()...)
+	view.Unattended = dashboard.Count{N: len(slices.DeleteFunc(runnable, func(s durable.Summary) bool { return s.Running })), More: moreRunnable}
+
+	listed, filter := newest, r.URL.Query().Get("state")
+	if view.Filters, view.UnderWay, view.Cut = filters(filter), filterURL(underWay()), more; filter != "" {
+		states, err := tasks.ParseStates(filter)
+		if err != nil {
+			return dashboard.Page{}, host.Invalidf("%w", err)
+		}
+		listed, view.Cut = list(states...)
+	}
+	listed, view.Pager = pageOf(r, listed, "tasks")
+	view.Tasks = rowsOf(listed)
+	return dashboard.Page{Title: "Tasks", View: view}, trouble
+}
+
+func rowsOf(found []durable.Summary) (rows []dashboard.StoredRow) {
+	for _, summary := range found {
+		rows = append(rows, dashboard.StoredRow{Summary: summary, URL: taskURL(summary.ID), Note: reports.TaskNote(summary)})
+	}
+	return rows
+}
+
+func taskURL(id string) string { return storedURL + "/" + url.PathEscape(id) }
+
+func filterURL(states string) string { return storedURL + "?state=" + states + "#tasks" }
+
+func underWay() string {
+	var names []string
+	for _, state := range durable.RunnableStates() {
+		names = append(names, string(state))
+	}
+	return strings.Join(names, ",")
+}
+
+func filters(current string) (links []dashboard.Link) {
+	for _, filter := range [][2]string{
+		{"All", ""},
+		{"Waiting for a person", string(task.HumanApproval)},
+		{"Under way", underWay()},
+		{"Done", string(task.Done)},
+		{"Failed", string(task.Failed)},
+		{"Rejected", string(task.Rejected)},
+		{"Cancelled", string(task.Cancelled)},
+	} {
+		links = append(links, dashboard.Link{Text: filter[0], URL: filterURL(filter[1]), Current: strings.EqualFold(filter[1], current)})
+	}
+	return links
+}

@@ -1,0 +1,106 @@
+package dashboard
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// Stored is the real tasks: those that need someone, the canaries, the figures and a page of the list.
+type Stored struct {
+	Sources  []Link
+	URL      string // of this page; a task's lies below it
+	Trouble  string
+	ReadOnly bool
+
+	Waiting    []StoredRow // those that have waited longest
+	AllWaiting Count
+	Unattended Count
+	UnderWay   string // the address of their list
+
+	Read     int  // how many of the newest were read for the figures and canaries
+	Older    bool // there are more than that
+	Figures  activity.Figures
+	Canaries []activity.Canary
+
+	Filters []Link
+	Tasks   []StoredRow
+	Pager   Pager
+	Cut     bool // older tasks match the filter too
+}
+
+// Count is N, or with More, at least N.
+type Count struct {
+	N    int
+	More bool
+}
+
+func (c Count) String() string {
+	if c.More {
+		return "at least " + strconv.Itoa(c.N)
+	}
+	return strconv.Itoa(c.N)
+}
+
+// StoredRow is a task in a list.
+type StoredRow struct {
+	durable.Summary
+	URL, Note string
+}
+
+// StoredTask is one real task, with what a person can do to it.
+type StoredTask struct {
+	*tasks.View
+	URL                string
+	Back               Link
+	Runnable, ReadOnly bool
+	Refused            Refused
+}
+
+// Refused is a form that changed nothing.
+type Refused struct{ Why, By, Note, Data string }
+
+func (Stored) template() string     { return "stored" }
+func (StoredTask) template() string { return "storedTask" }
+
+// Past is the trace without its question, which has a card of its own.
+func (t StoredTask) Past() *engine.Trace {
+	past := *t.Trace
+	past.Question = nil
+	return &past
+}
+
+// Subject is what the question is about, whole: a person must see all that they approve.
+func (t StoredTask) Subject() string {
+	if text, isText := t.Question.Subject.(string); isText {
+		return text
+	}
+	var out bytes.Buffer
+	_ = json.Indent(&out, jsonvalue.Encode(t.Question.Subject), "", "  ") // it was just encoded
+	return out.String()
+}
+
+// Label says what an answer does to this question.
+func (t StoredTask) Label(answer task.Answer) string {
+	switch {
+	case answer == task.Approve && t.Question.Reason != task.ApprovalDue:
+		return "Go on without it"
+	case answer == task.Approve:
+		return "Approve"
+	case answer == task.Deny:
+		return "Deny"
+	case answer == task.Happened:
+		return "It happened"
+	case answer == task.Retry:
+		return "Send it again"
+	default:
+		return words(answer)
+	}
+}
