@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -20,7 +21,6 @@ type lease struct {
 	lose    context.CancelCauseFunc
 
 	interrupted chan durable.Act
-	heard       sync.Once
 
 	mu     sync.Mutex
 	stored int
@@ -59,8 +59,12 @@ func (l *lease) Entries() [][]byte { return l.entries }
 func (l *lease) Interrupted() <-chan durable.Act { return l.interrupted }
 
 func (l *lease) hear(act *durable.Act) {
-	if act != nil {
-		l.heard.Do(func() { l.interrupted <- *act })
+	if act == nil {
+		return
+	}
+	select {
+	case l.interrupted <- *act:
+	default:
 	}
 }
 
@@ -75,7 +79,9 @@ func (l *lease) Append(ctx context.Context, commit durable.Commit) error {
 		return err
 	}
 	interrupt, err := l.store.send(ctx, l.id, l.run, pieces, l.rank.Epoch, l.stored)
-	if err != nil {
+	if errors.Is(err, durable.ErrInterrupted) && l.askWhoInterrupts() {
+		return err
+	} else if err != nil {
 		return l.fail(err)
 	}
 	l.stored++
@@ -102,13 +108,15 @@ func (l *lease) beat(token []byte, every time.Duration) {
 	}
 }
 
-func (l *lease) askWhoInterrupts() {
+// askWhoInterrupts returns false if the lease ends first.
+func (l *lease) askWhoInterrupts() bool {
 	for l.alive.Err() == nil {
 		var act *durable.Act
 		if reply, err := l.store.client.QueryWorkflow(l.alive, l.store.workflowID(l.id), l.run, interruptQuery); err == nil && reply.Get(&act) == nil {
 			l.hear(act)
-			return
+			return true
 		}
 		time.Sleep(longestPoll)
 	}
+	return false
 }

@@ -69,7 +69,7 @@ func (s *Store) updateLocks(ctx context.Context, name string, p place, result an
 		if err := s.update(ctx, id, "", name, p, result); !isGone(err) {
 			return err
 		}
-		options := client.StartWorkflowOptions{ID: id, TaskQueue: s.config.Queue, WorkflowTaskTimeout: s.config.Takeover}
+		options := client.StartWorkflowOptions{ID: id, TaskQueue: s.config.Queue, WorkflowTaskTimeout: s.workflowTaskTime()}
 		if _, err := s.client.ExecuteWorkflow(ctx, options, locksWorkflow, &lockQueue{FormatVersion: formatVersion}); err != nil {
 			return s.explain(err)
 		}

@@ -25,6 +25,7 @@ const (
 	kindChanged = "changed"
 	kindInvalid = "invalid"
 	kindNoNeed  = "no_need" // the update would change nothing, so it is kept out of the history
+	kindStop    = "interrupted"
 	kindQueued  = "queued"
 	kindTrouble = "trouble"
 )
@@ -56,6 +57,8 @@ func translate(err error) error {
 		return durable.ErrRunning
 	case kindChanged:
 		return durable.ErrChanged
+	case kindStop:
+		return durable.ErrInterrupted
 	case kindNoNeed:
 		return nil
 	case kindInvalid:

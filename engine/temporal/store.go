@@ -24,7 +24,8 @@ import (
 )
 
 const (
-	connectTime = 5 * time.Second
+	defaultTakeover = 10 * time.Second
+	connectTime     = 5 * time.Second
 	// callTime outlasts a workflow task that went to a worker just as it died.
 	callTime    = 90 * time.Second
 	longestPoll = 200 * time.Millisecond
@@ -54,7 +55,7 @@ type Store struct {
 // Open connects, and checks that the namespace exists.
 func Open(ctx context.Context, config Config) (*Store, error) {
 	config.Namespace, config.Queue = cmp.Or(config.Namespace, client.DefaultNamespace), cmp.Or(config.Queue, "skilldrill")
-	config.Takeover = cmp.Or(config.Takeover, 10*time.Second)
+	config.Takeover = cmp.Or(config.Takeover, defaultTakeover)
 	options := client.Options{HostPort: config.Address, Namespace: config.Namespace, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))}
 	if options.ConnectionOptions.TLSDisabled = !config.TLS; config.TLS {
 		options.ConnectionOptions.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
@@ -90,6 +91,8 @@ func (s *Store) Close() error {
 
 func (s *Store) workflowID(id string) string { return s.config.Queue + "/task/" + id }
 
+func (s *Store) workflowTaskTime() time.Duration { return min(s.config.Takeover, defaultTakeover) }
+
 func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil
@@ -111,7 +114,7 @@ func (s *Store) serveWorkflows() error {
 		return nil
 	}
 	w := worker.New(s.client, s.config.Queue, worker.Options{
-		LocalActivityWorkerOnly: true, MaxConcurrentWorkflowTaskPollers: 8, StickyScheduleToStartTimeout: time.Second,
+		LocalActivityWorkerOnly: true, StickyScheduleToStartTimeout: time.Second,
 		WorkerStopTimeout: connectTime, DeadlockDetectionTimeout: callTime, // a large entry takes over the default second to decode
 	})
 	registerWorkflows(w)

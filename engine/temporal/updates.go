@@ -6,6 +6,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
 )
 
 // grant answers a worker that takes a task.
@@ -51,6 +52,9 @@ func (r *taskRun) mayAppend(p piece) error {
 	next, err := r.with(p)
 	if err != nil {
 		return refuse(kindInvalid, "the task's workflow refuses "+err.Error())
+	}
+	if p.Epoch != 0 && r.interrupt != nil && next.state.Name == task.HumanApproval {
+		return refuse(kindStop, "the task has been asked to stop")
 	}
 	bytes, updates := mostBytes, mostUpdates
 	if next.state.Name.Ended() {

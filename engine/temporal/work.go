@@ -25,7 +25,8 @@ func (s *Store) Work(ctx context.Context, limit int, run func(durable.Lease) err
 	fatal := make(chan error, 1)
 	w := worker.New(s.client, s.config.Queue, worker.Options{
 		DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: limit, WorkerStopTimeout: forever,
-		OnFatalError: func(err error) { fatal <- err },
+		MaxConcurrentActivityTaskPollers: 1, // each open poll of a frozen worker holds up a task for the takeover time
+		OnFatalError:                     func(err error) { fatal <- err },
 	})
 	w.RegisterActivityWithOptions(func(running context.Context, epoch int) error {
 		if ctx.Err() != nil {
@@ -66,8 +67,10 @@ func (s *Store) runOne(running context.Context, epoch int, run func(durable.Leas
 	l.alive, l.lose = context.WithCancelCause(context.WithoutCancel(running))
 	defer l.lose(ErrLost)
 	go l.beat(info.TaskToken, min(info.HeartbeatTimeout/5, time.Second))
-	if err := l.take(epoch); err != nil {
+	if err := l.take(epoch); errors.Is(err, ErrLost) {
 		return err
+	} else if err != nil {
+		return run(durable.Unreadable{ID: l.id, Err: err})
 	}
 	return run(l)
 }

@@ -107,7 +107,7 @@ func (s *Store) start(ctx context.Context, after string, in opening, shown durab
 	started, err := s.client.WorkflowService().StartWorkflowExecution(ctx, &workflowservice.StartWorkflowExecutionRequest{
 		Namespace: s.config.Namespace, WorkflowId: s.workflowID(shown.ID), RequestId: request, WorkflowIdReusePolicy: reuse,
 		WorkflowType: &common.WorkflowType{Name: taskWorkflow}, TaskQueue: &taskqueue.TaskQueue{Name: s.config.Queue},
-		WorkflowTaskTimeout: durationpb.New(s.config.Takeover),
+		WorkflowTaskTimeout: durationpb.New(s.workflowTaskTime()),
 		Input:               &common.Payloads{Payloads: input.Payloads[:1]},
 		Memo:                &common.Memo{Fields: map[string]*common.Payload{memoKey: input.Payloads[1]}},
 	})

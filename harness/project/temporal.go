@@ -13,7 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// The server allows a workflow task at most two minutes, and the takeover time is that timeout too.
+// With a shorter takeover time, a busy worker would pass for a dead one.
 const (
 	shortestTakeover = 2 * time.Second
 	longestTakeover  = 2 * time.Minute
