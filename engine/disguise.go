@@ -13,8 +13,11 @@ import (
 
 // Disguise returns a function that copies a JSON value with a made-up one in place of each sensitive value
 // that the task has met. Unlike a mask, that has the same type, length and punctuation, so most schemas take it.
-func (t *Task) Disguise() func(any) any {
-	d := disguise{masker: t.private.masker(), madeUp: map[string]string{}}
+// All that is in more counts as sensitive too.
+func (t *Task) Disguise(more map[string]any) func(any) any {
+	private := t.private.clone()
+	private.compare("", more, nil, true)
+	d := disguise{masker: private.masker(), madeUp: map[string]string{}}
 	random := rand.New(rand.NewPCG(1, 1)) // nothing of a secret goes into it
 	var pairs []string
 	for _, secret := range slices.SortedFunc(maps.Keys(d.values), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {

@@ -64,10 +64,10 @@ func (t *Task) Recording() *Recording {
 	if r.Workflow == "" && t.left != nil {
 		r.Workflow = t.left.firstPlan
 	}
-	if reply, asked := t.data["plan"].(string); asked && r.Workflow == "" {
-		r.Plans = append(r.Plans, RecordedPlan{Reply: reply})
-	} else {
-		r.Routing = reply
+	if replies := t.planReplies(1); len(replies) > 0 && r.Workflow == "" {
+		r.Plans = append(r.Plans, RecordedPlan{Reply: replies[len(replies)-1]})
+	} else if len(replies) > 0 {
+		r.Routing = replies[len(replies)-1]
 	}
 	repeat := false
 	for _, event := range t.effects.Transitions {
@@ -115,12 +115,26 @@ func (t *Task) recordCalls(r *Recording) {
 	for _, child := range t.offspring {
 		child.recordCalls(r)
 	}
+	replies := t.planReplies(2)
 	for _, log := range t.attempts {
-		if log.Step == planStep && log.Attempt > 1 {
-			reply, _ := t.data["again.plan"].(string)
-			r.Plans = append(r.Plans, RecordedPlan{Reply: reply, Failure: log.Failure})
+		if plan := (RecordedPlan{Failure: log.Failure}); log.Step == planStep && log.Attempt > 1 {
+			if log.Failure == nil && len(replies) > 0 {
+				plan.Reply, replies = replies[0], replies[1:]
+			}
+			r.Plans = append(r.Plans, plan)
 		}
 	}
+}
+
+// planReplies lists what a model said for the first or second plan; a task that was retried may have asked again.
+func (t *Task) planReplies(plan int) (replies []string) {
+	for reopenings := range t.reopenings + 1 {
+		id := (&performer{reopenings: reopenings}).dataID(task.Address{Plan: plan, Node: task.None}, "plan")
+		if reply, asked := t.data[id].(string); asked {
+			replies = append(replies, reply)
+		}
+	}
+	return replies
 }
 
 // timeoutOf knows only the steps of the latest plan.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
@@ -21,9 +20,9 @@ func WriteReplay(w io.Writer, replay *tasks.Replay, style Style) error {
 	if replay.Current {
 		on = "the project's present files"
 	}
-	p := page{status: gate.Pass, headline: fmt.Sprintf("task %s goes the same way on %s, and is %s", replay.ID, on, replay.State)}
+	p := page{headline: fmt.Sprintf("task %s goes the same way on %s, and is %s again", replay.ID, on, replay.State)}
 	if !replay.Same {
-		p = page{status: gate.Fail, headline: fmt.Sprintf("task %s shows %s on %s", replay.ID, phrase.Plural(len(replay.Differences), "difference"), on)}
+		p = page{headline: fmt.Sprintf("task %s shows %s on %s", replay.ID, phrase.Plural(len(replay.Differences), "difference"), on)}
 	}
 	var s section
 	for _, difference := range replay.Differences {

@@ -3,25 +3,14 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/tasks"
-	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/reports"
 )
-
-func stateNames() (names []string) {
-	for _, state := range append(durable.RunnableStates(), task.HumanApproval, task.Done, task.Failed, task.Rejected, task.Cancelled) {
-		names = append(names, string(state))
-	}
-	return names
-}
 
 func taskListVerb(w *world) *cobra.Command {
 	var c taskCommand
@@ -30,15 +19,11 @@ func taskListVerb(w *world) *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List the stored tasks, the newest first", Args: cobra.NoArgs}
 	flags := command.Flags()
 	flags.Func("state", "only tasks in this `STATE`; repeatable", func(text string) error {
-		for state := range strings.SplitSeq(strings.ToUpper(text), ",") {
-			if !slices.Contains(stateNames(), state) {
-				return fmt.Errorf("unknown state %q%s", state, problem.Suggest(state, stateNames()))
-			}
-			query.States = append(query.States, task.StateName(state))
-		}
-		return nil
+		states, err := tasks.ParseStates(text)
+		query.States = append(query.States, states...)
+		return err
 	})
-	offer(flags, "state", stateNames()...)
+	offer(flags, "state", tasks.StateNames()...)
 	flags.StringVar(&query.Workflow, "workflow", "", "only tasks of the workflow or skill of this `NAME`")
 	flags.IntVar(&limit, "limit", 50, "at most `N` tasks; 0 is all")
 	c.formatFlag(flags, reports.Table, reports.JSON)

@@ -72,13 +72,25 @@ var _ = Describe("A task's journal", func() {
 		Expect(e.asked()).To(HaveLen(1))
 	})
 
+	It("is replayed with the last plan, when planning was retried", func() {
+		e := serve(always(modelstub.Reply{Text: "No plan."}))
+		Expect(t.start("--id", "a", "--plan", "model", "--text", "7", "--model", "openai:stub", "--base-url", e.url)).To(exitWith(exitFail))
+		e.become(always(modelstub.Reply{Text: `{"steps": [{"id": "x", "skill": "look"}]}`}))
+		t.must("task", "retry", "a")
+		t.must("task", "replay", "a")
+	})
+
 	It("gives away no sensitive value, nor in a case one that was worked out from it", func() {
 		t.payWith(answering(`{"receipt": "paid to ab-4111-9876", "pin": 73519}`))
 		writeHTTPSkill("pay", "write", `input_schema: {properties: {card: {type: string, pattern: '^[a-z]{2}-\d{4}-\d{4}$', sensitive: true}}}
 output_schema: {properties: {receipt: {type: string}, pin: {type: integer, sensitive: true}}}`)
 		Expect(os.RemoveAll("workflows")).To(Succeed())
-		write("workflows/charge.yaml", "{name: charge, steps: [{id: send, skill: pay}], output: {got: '${send.output.data}', loud: '${input.card.upperAscii()}'}}")
-		Expect(t.start("charge", "--id", "a", "--input", `{"card": "ab-4111-9876"}`)).To(exitWith(exitPass))
+		write("workflows/charge.yaml", "{name: charge, steps: [{id: ask, approval: Sure?}, {id: send, skill: pay, inputs: {card: '${input.card}'}}], output: {got: '${send.output.data}', loud: '${input.card.upperAscii()}'}}")
+		t.env["SKILLDRILL_TASK_KEY"] = "a key for these specs alone"
+		t.start("charge", "--id", "early", "--input", `{"card": "ab-4111-9876"}`)
+		t.must("task", "deny", "early")
+		Expect(t.must("task", "case", "early").Stdout).To(And(contain("card:"), Not(contain("4111"))), "it ended before the step that marks the field")
+		Expect(t.start("charge", "--id", "a", "--input", `{"card": "ab-4111-9876"}`, "--approve", "ask")).To(exitWith(exitPass))
 		t.must("task", "case", "a", "--out", "golden/a.yaml")
 		Expect(strings.ToLower(read("golden/a.yaml"))).To(And(contain("paid to", "loud"), Not(MatchRegexp("4111-9876|73519"))))
 		Expect(t.judge()).To(exitWith(exitPass))

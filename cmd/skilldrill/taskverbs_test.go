@@ -136,7 +136,7 @@ var _ = Describe("A stored task", func() {
 		t.must("task", "approve", "a", "--by", "bo", "--note", "checked by phone")
 		Expect(t.shown("a").Acts).To(ConsistOf(And(HaveField("By", "bo"), HaveField("Action", "approve"), HaveField("Step", "send"), HaveField("At", Not(BeZero())))))
 		Expect(t.must("task", "show", "a").Stdout).To(contain("by ana", "pay@1.0.0", "checked by phone", "awaiting", `{"order":7}`))
-		Expect(t.must("task", "show", "a", "--step", "find.1.output").Stdout).To(MatchJSON(`{"amount": 12.5}`))
+		Expect(t.must("task", "show", "a", "--step", "a/find.1.output").Stdout).To(MatchJSON(`{"amount": 12.5}`))
 		Expect(t.must("task", "show", "a", "--step", "send").Stdout).To(And(contain("12.5", "r1"), Not(contain("order"))))
 		Expect(t.task("show", "a", "--step", "sned")).To(beRefused(`"send"`))
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
 // writtenCase is a golden case as its file has it.
@@ -36,6 +39,11 @@ func (s *Service) Case(ctx context.Context, t *durable.Task) ([]byte, error) {
 	} else if len(recording.Plans) > 0 {
 		return nil, refuse(errors.New("a model wrote its plan, and a case holds none"))
 	}
+	for _, step := range slices.Sorted(maps.Keys(recording.Calls)) {
+		if last := recording.Calls[step][len(recording.Calls[step])-1]; !stubbable(last) {
+			return nil, refuse(fmt.Errorf("step %s ended as %s, which no stub can stand for", step, last.Failure.Kind))
+		}
+	}
 	config, err := s.offlineConfig(ctx, t, true)
 	if err != nil {
 		return nil, err
@@ -46,7 +54,7 @@ func (s *Service) Case(ctx context.Context, t *durable.Task) ([]byte, error) {
 	} else if !replay.Same {
 		return nil, refuse(fmt.Errorf("it goes another way on the project's present files; `skilldrill task replay %s --current` shows where", t.Order.ID))
 	}
-	written := draftCase(t, recording, askers)
+	written := draftCase(t, recording, askers, t.Disguise(unaccounted(t, recording, config.Library)))
 	text, err := written.settle(ctx, config, t)
 	if err != nil {
 		return nil, refuse(errors.New(t.Mask(err.Error())))
@@ -54,8 +62,24 @@ func (s *Service) Case(ctx context.Context, t *durable.Task) ([]byte, error) {
 	return text, ctx.Err()
 }
 
-func draftCase(t *durable.Task, r *engine.Recording, askers []string) *writtenCase {
-	disguise := t.Disguise()
+// unaccounted is the input that no step has read, if the task ended short of a step with sensitive fields, which it may have been for.
+func unaccounted(t *durable.Task, r *engine.Recording, library *workflow.Library) map[string]any {
+	unreached := func(part *workflow.Skill) bool {
+		called := slices.ContainsFunc(r.Steps, func(step engine.RecordedStep) bool { return step.Skill == part.Name && step.Input != nil })
+		return part.Name != r.Workflow && part.Input.HasSensitive() && !called
+	}
+	if !slices.ContainsFunc(library.Find(r.Workflow).Parts(), unreached) {
+		return nil
+	}
+	unread, shown := map[string]any{"user_input": r.Text}, string(jsonvalue.Encode(t.Trace().Data))
+	maps.Copy(unread, r.Input)
+	maps.DeleteFunc(unread, func(_ string, value any) bool {
+		return strings.Contains(shown, strings.Trim(string(jsonvalue.Encode(value)), `"`))
+	})
+	return unread
+}
+
+func draftCase(t *durable.Task, r *engine.Recording, askers []string, disguise func(any) any) *writtenCase {
 	c := &writtenCase{
 		ID: "task-" + disguise(t.Order.ID).(string), Workflow: r.Workflow, Now: t.Order.Now.Format(time.RFC3339Nano),
 		Text: disguise(r.Text).(string), Stubs: map[string][]any{}, Approvals: map[string][]any{},
@@ -97,6 +121,10 @@ func lastStarts(t *durable.Task) map[string]time.Time {
 		}
 	}
 	return starts
+}
+
+func stubbable(call engine.RecordedCall) bool {
+	return call.Aborted || call.Failure == nil || call.Failure.Kind == failure.Interrupted || slices.Contains(failure.OfCalls(), call.Failure.Kind)
 }
 
 // stubOf gives a call's time only where the order of replies decided something.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -46,7 +47,7 @@ func (v *View) DataOf(name string) (any, error) {
 		steps = append(steps, step.ID)
 	}
 	if !slices.Contains(steps, name) {
-		if datum, found := v.Data[name]; found {
+		if datum, found := v.Data[strings.TrimPrefix(name, v.ID+"/")]; found {
 			return datum, nil
 		}
 		known := append(steps, slices.Sorted(maps.Keys(v.Data))...)
