@@ -137,10 +137,13 @@ func (l *lease) insert(tx *tx, n *int64, commit durable.Commit, encoded string) 
 		return err
 	}
 	l.hold()
-	if err := errors.Join(tx.insertEntry(*n, 0, l.entries[0]), tx.insertEntry(*n, 1, commit.Body)); err != nil {
-		return errors.New(err.Error()) // no refusal, as the batch has been changed
+	if err = tx.insertEntry(*n, 0, l.entries[0]); err == nil {
+		err = tx.insertEntry(*n, 1, commit.Body)
 	}
-	return nil
+	if errors.As(err, &refusal{}) {
+		return errDamaged // a new task can have no entries; and this is no refusal, as the batch has been changed
+	}
+	return err
 }
 
 // Release leaves an unfinished task to the next who comes.

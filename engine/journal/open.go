@@ -32,7 +32,7 @@ func migrations() []string {
 			updated INTEGER NOT NULL, least_entries INTEGER NOT NULL, owner TEXT NOT NULL,
 			interrupt TEXT NOT NULL DEFAULT '', trouble TEXT NOT NULL DEFAULT '', summary TEXT NOT NULL);
 		CREATE INDEX tasks_by_state ON tasks (state);
-		CREATE INDEX tasks_by_workflow ON tasks (workflow);
+		CREATE INDEX tasks_by_workflow ON tasks (workflow, state);
 		CREATE TABLE entries (place INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, body BLOB NOT NULL);
 		CREATE TABLE locks (
 			turn INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, holder TEXT NOT NULL, task INTEGER NOT NULL,

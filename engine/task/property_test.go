@@ -15,7 +15,7 @@ import (
 
 func legal(from, to task.StateName) bool {
 	next := []task.StateName{task.WaitingSkill, task.HumanApproval, task.Done}
-	return to == task.Cancelled && !from.Ended() || slices.Contains(map[task.StateName][]task.StateName{
+	return from.Ended() && (to == task.WaitingSkill || to == task.Planning) || to == task.Cancelled && !from.Ended() || slices.Contains(map[task.StateName][]task.StateName{
 		task.Pending:       {task.Planning},
 		task.Planning:      append(next, task.Rejected, task.Failed),
 		task.WaitingSkill:  append(next, task.Validating, task.Retrying, task.Planning, task.Failed),
@@ -39,6 +39,9 @@ type chaos struct {
 	// For each skill with side effects: whether it has been sent, and whether a person has allowed one more send.
 	sent, allowed map[string]bool
 	keys          map[task.Address]string
+	// refused is whether a write's backend has turned down every send, so that reopening may send it unasked.
+	refused  map[string]bool
+	reopened bool
 }
 
 func (c *chaos) oneIn(n int) bool { return rapid.IntRange(1, n).Draw(c.T, "chance") == n }
@@ -56,6 +59,7 @@ func (c *chaos) apply(event task.Event) {
 	_, again, _ := task.Apply(restored, event, task.Effects{})
 	c.Expect(again).To(Equal(effects), "a stored state gives the same effects")
 
+	c.Expect(c.state.Name.Ended()).To(Equal(event.Verb == task.Reopen), "only reopening moves a task that has ended")
 	name := c.state.Name
 	for _, t := range effects.Transitions {
 		if t.Step == "" {
@@ -75,6 +79,9 @@ func (c *chaos) take(command task.Command) {
 	if command.Verb == task.Abort {
 		c.open = slices.DeleteFunc(c.open, func(open task.Command) bool {
 			if open.Node == command.Node {
+				if open.Verb == task.Call {
+					c.refused[c.state.Program.Nodes[open.Node].Skill] = false // nobody knows
+				}
 				c.answered = append(c.answered, task.Event{Verb: open.Verb, Address: open.Address})
 			}
 			return open.Node == command.Node
@@ -139,6 +146,8 @@ func (c *chaos) answer(command task.Command) task.Event {
 	if node := c.state.Program.Nodes[command.Node]; node.Composite {
 		c.answerAsComposite(&event, &node)
 	} else if len(node.Writes) > 0 {
+		refused, known := c.refused[node.Skill]
+		c.refused[node.Skill] = (refused || !known) && event.Failure != nil && !event.Failure.LeavesDoubt()
 		c.doubted[node.Skill] = event.Failure != nil && (c.doubted[node.Skill] || event.Failure.LeavesDoubt())
 	}
 	return event
@@ -175,6 +184,26 @@ func (c *chaos) decide() {
 	}
 }
 
+// reopen tries the step that failed, which must be allowed, or any other.
+func (c *chaos) reopen() {
+	c.open = nil
+	event := task.Event{Verb: task.Reopen, Address: task.Address{Node: c.state.FailedAt()}}
+	mustWork := event.Node != task.None && (c.state.Plan == 1 || c.state.Replanned)
+	if c.oneIn(2) {
+		event.Node, mustWork = rapid.IntRange(task.None, len(c.state.Steps)).Draw(c.T, "from"), false
+	}
+	if _, _, err := task.Apply(c.state, event, task.Effects{}); err != nil {
+		c.Expect(mustWork).To(BeFalse(), "%v", err)
+		return
+	}
+	for skill, refused := range c.refused {
+		c.sent[skill] = c.sent[skill] && !refused
+	}
+	c.suspended, c.reopened = false, true
+	c.answered = slices.DeleteFunc(c.answered, func(event task.Event) bool { return event.Node == task.None })
+	c.apply(event)
+}
+
 // settle answers commands until there are none, which must not take for ever.
 func (c *chaos) settle() {
 	for events := 0; len(c.open) > 0; events++ {
@@ -207,14 +236,21 @@ var _ = Describe("any workflow, with any outcomes in any order", func() {
 			rapid.Check(GinkgoT(), func(t *rapid.T) {
 				c := &chaos{
 					T: t, Gomega: NewWithT(t), state: task.New("task", "spec", rapid.Uint64().Draw(t, "seed")), now: time.Unix(1e9, 0).UTC(),
-					sent: map[string]bool{}, allowed: map[string]bool{}, doubted: map[string]bool{}, keys: map[task.Address]string{},
+					sent: map[string]bool{}, allowed: map[string]bool{}, doubted: map[string]bool{}, keys: map[task.Address]string{}, refused: map[string]bool{},
 				}
 				c.apply(task.Event{Verb: task.Start})
-				for c.settle(); c.state.Name == task.HumanApproval && !c.oneIn(20); c.settle() {
-					c.decide()
+				for c.settle(); c.state.Name == task.HumanApproval && !c.oneIn(20) || c.state.Name.Ended() && c.oneIn(2); c.settle() {
+					if c.state.Name.Ended() {
+						c.reopen()
+					} else {
+						c.decide()
+					}
 				}
 				reached[c.state.Name] = true
 				c.Expect(c.plans).To(BeNumerically("<=", 2))
+				if c.reopened {
+					return // it may rightly have taken another way, past a write that stays in doubt
+				}
 				if c.state.Name == task.Done || c.state.Name == task.Failed {
 					c.Expect(c.doubted).NotTo(ContainElement(true), "no task gets past a write in doubt without a person")
 				}
