@@ -10,7 +10,7 @@ import (
 
 func TestSkilldrill(t *testing.T) {
 	RegisterFailHandler(Fail)
-	t.Setenv("XDG_CONFIG_HOME", t.TempDir()) // for the key of private tasks
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())      // for the key of private tasks
 	SetDefaultEventuallyTimeout(30 * time.Second) // reached only when a spec fails
 	RunSpecs(t, "skilldrill")
 }

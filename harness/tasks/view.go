@@ -50,7 +50,7 @@ func (v *View) DataOf(name string) (any, error) {
 		if datum, found := v.Data[strings.TrimPrefix(name, v.ID+"/")]; found {
 			return datum, nil
 		}
-		known := append(steps, slices.Sorted(maps.Keys(v.Data))...)
+		known := slices.Concat(steps, slices.Sorted(maps.Keys(v.Data)))
 		return nil, fmt.Errorf("task %s has started no step, and has no data, named %q%s", v.ID, name, problem.Suggest(name, known))
 	}
 	data := map[string]any{}
