@@ -61,8 +61,10 @@ func (h *Host) Submit(ctx context.Context, submission tasks.Submission) (t *dura
 	submission.Stubbed = h.Stubbed
 	if open && submission.ID != "" {
 		// A repeat gets its task, even if the project would no longer accept it.
-		if _, err := service.Store.Read(ctx, submission.ID); err == nil {
-			order, err := durable.NewOrder(submission.Request, durable.Setting{Environment: service.Project.Environment, Stubbed: h.Stubbed})
+		if earlier, err := service.Get(ctx, submission.ID); err == nil {
+			setting := earlier.Order.Setting
+			setting.Environment, setting.Stubbed = service.Project.Environment, h.Stubbed
+			order, err := durable.NewOrder(submission.Request, setting)
 			if err != nil {
 				return nil, false, err
 			}
