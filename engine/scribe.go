@@ -199,9 +199,10 @@ func (i *intent) mustHalt(ctx context.Context) bool {
 
 func (i *intent) untilPaused(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
+	pausing := i.scribe.pausing() // the goroutine may outlive the run, and so must not touch its journal
 	go func() {
 		select {
-		case <-i.scribe.pausing():
+		case <-pausing:
 			cancel()
 		case <-ctx.Done():
 		}

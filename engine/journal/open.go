@@ -26,7 +26,8 @@ const applicationID = 0x736b6472
 
 // migrations lead from an empty file to today's format, whose version is their number.
 func migrations() []string {
-	return []string{`
+	return []string{
+		`
 		CREATE TABLE tasks (
 			n INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, state TEXT NOT NULL, workflow TEXT NOT NULL,
 			updated INTEGER NOT NULL, least_entries INTEGER NOT NULL, owner TEXT NOT NULL,

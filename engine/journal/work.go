@@ -51,7 +51,7 @@ func (s *Store) Work(ctx context.Context, limit int, run func(durable.Lease) err
 			}
 		}
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // the query was cut short by the stop
+			return nil
 		} else if err != nil {
 			return s.explain(err)
 		}

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	. "github.com/onsi/ginkgo/v2" //nolint:revive // these are specs
-	. "github.com/onsi/gomega"    //nolint:revive // these are specs
+	. "github.com/onsi/ginkgo/v2" //nolint:revive,staticcheck // these are specs
+	. "github.com/onsi/gomega"    //nolint:revive,staticcheck // these are specs
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"

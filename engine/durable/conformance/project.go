@@ -122,7 +122,7 @@ func (p *Project) Calls() []string {
 }
 
 // Received returns the input of each call to a skill.
-func (p *Project) Received(skill string) []object {
+func (p *Project) Received(skill string) []map[string]any {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Clone(p.received[skill])
