@@ -10,6 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -115,7 +116,7 @@ func (p *performer) askRouter(ctx context.Context, event *task.Event) (*workflow
 		return nil, failure.New(failure.Misconfigured, "there is no router to choose a workflow")
 	}
 	started := time.Now()
-	decision, err := p.engine.Router.Route(ctx, p.request.Text)
+	decision, err := p.engine.Router.Route(ctx, route.Request{Input: p.request.Text})
 	why := model.AsStepFailure(err)
 	p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: 1, Backend: ModelBackend, Took: time.Since(started), Failure: why})
 	if decision.Raw != "" {
@@ -131,7 +132,10 @@ func (p *performer) askRouter(ctx context.Context, event *task.Event) (*workflow
 	case len(decision.Fired) > 1:
 		return nil, failure.New(failure.BadPlan, "the router chose several skills: %s", strings.Join(decision.Fired, ", ")).By(failure.Model)
 	}
-	arguments, _ := jsonvalue.Decode([]byte(decision.Arguments)) // none is as good as an empty object
+	var arguments any
+	if len(decision.Calls) > 0 {
+		arguments, _ = jsonvalue.Decode([]byte(decision.Calls[0].Arguments)) // none is as good as an empty object
+	}
 	if fields, _ := arguments.(map[string]any); len(fields) > 0 {
 		maps.Copy(fields, p.request.Input) // what the caller gave outranks what a model made of the text
 		p.request.Input = fields

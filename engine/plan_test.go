@@ -19,7 +19,9 @@ import (
 
 type router route.Decision
 
-func (r router) Route(context.Context, string) (route.Decision, error) { return route.Decision(r), nil }
+func (r router) Route(context.Context, route.Request) (route.Decision, error) {
+	return route.Decision(r), nil
+}
 
 type modelFunc func() string
 
@@ -41,7 +43,7 @@ var _ = Describe("planning", func() {
 		})
 
 		It("runs what it chose, with its arguments under the caller's", func() {
-			p.Router = router{Fired: []string{"report"}, Arguments: `{"days": 7, "team": "guess"}`, Raw: "raw"}
+			p.Router = router{Fired: []string{"report"}, Calls: []route.Call{{Skill: "report", Arguments: `{"days": 7, "team": "guess"}`}}, Raw: "raw"}
 			Expect(outputOf(ask(engine.ByRouter, object{"team": "sales"}))).To(Equal(object{"days": 7.0, "team": "sales"}))
 		})
 
@@ -53,8 +55,8 @@ var _ = Describe("planning", func() {
 			Entry("when nothing fits", router{}, task.Rejected, failure.NoSkill, failure.Model),
 			Entry("when several fire", router{Fired: []string{"echo", "report"}}, task.Failed, failure.BadPlan, failure.Model),
 			Entry("when its call is malformed", router{Malformed: "not on offer"}, task.Failed, failure.BadPlan, failure.Model),
-			Entry("when its arguments are wrong", router{Fired: []string{"report"}, Arguments: `{"days": "x"}`}, task.Failed, failure.InvalidInput, failure.Model),
-			Entry("without blame for the workflow's own mistake", router{Fired: []string{"report"}, Arguments: `{"days": 0}`}, task.Failed, failure.BadReference, failure.Engineering),
+			Entry("when its arguments are wrong", router{Fired: []string{"report"}, Calls: []route.Call{{Skill: "report", Arguments: `{"days": "x"}`}}}, task.Failed, failure.InvalidInput, failure.Model),
+			Entry("without blame for the workflow's own mistake", router{Fired: []string{"report"}, Calls: []route.Call{{Skill: "report", Arguments: `{"days": 0}`}}}, task.Failed, failure.BadReference, failure.Engineering),
 		)
 	})
 

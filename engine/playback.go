@@ -71,8 +71,8 @@ func (p *player) script(step string, skill *workflow.Skill) (Scripted, bool) {
 	}
 }
 
-func (p *player) Route(context.Context, string) (route.Decision, error) {
-	return route.Decision{Fired: []string{p.Workflow}, Arguments: string(jsonvalue.Encode(p.Input)), Raw: p.Routing}, nil
+func (p *player) Route(context.Context, route.Request) (route.Decision, error) {
+	return route.Decision{Fired: []string{p.Workflow}, Calls: []route.Call{{Skill: p.Workflow, Arguments: string(jsonvalue.Encode(p.Input))}}, Raw: p.Routing}, nil
 }
 
 func (p *player) Complete(context.Context, string, bool) (string, *failure.Failure) {

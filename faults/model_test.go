@@ -26,7 +26,7 @@ var _ = DescribeTableSubtree("a model behind the proxy", func(api model.API) {
 		tools, _ := route.Tools([]skills.Listing{{Name: "lookup", Description: "Finds an order."}})
 		client, err := model.NewClient(model.Config{ID: "m", API: api, BaseURL: s.URL.String()}, tools, "", time.Minute)
 		Expect(err).NotTo(HaveOccurred())
-		return client.Ask(ctx, "where is my order?")
+		return client.Ask(ctx, model.Question{Input: "where is my order?"})
 	}
 	calls := modelstub.Reply{Calls: []string{"lookup"}, Arguments: `{"id":1}`}
 

@@ -4,6 +4,7 @@ package golden
 import (
 	"slices"
 
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -18,8 +19,18 @@ type Case struct {
 	Critical bool             `json:"critical,omitempty"`
 	Pass     *Threshold       `json:"pass,omitempty"` // the case's own gate over its trials
 	Source   problem.Position `json:"source"`
+	// Context is what a router is told beside the input.
+	Context *route.Context `json:"context,omitempty"`
 	// Task is set for a case that runs a skill or a workflow; such a case has no Expect or Not.
 	Task *Task `json:"task,omitempty"`
+}
+
+// Request is what a router gets of the case.
+func (c *Case) Request() route.Request {
+	if c.Context == nil {
+		return route.Request{Input: c.Input}
+	}
+	return route.Request{Input: c.Input, Context: *c.Context}
 }
 
 // Positive reports whether a skill must fire. Only such cases count towards accuracy.

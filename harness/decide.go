@@ -47,7 +47,7 @@ func Decide(ctx context.Context, p *project.Project, request string) ([]Decision
 	for i, model := range models {
 		group.Go(func() {
 			started := time.Now()
-			made, err := runner.Decide(ctx, model.Model, listings, runner.Access{Key: model.Key, Limits: model.Limits}, request)
+			made, err := runner.Decide(ctx, model.Model, listings, runner.Access{Key: model.Key, Limits: model.Limits}, route.Request{Input: request})
 			answer := golden.Answer{Fired: made.Fired, Malformed: made.Malformed != "", Errored: err != nil}
 			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made, Definition: model.Model, Started: started, Ended: time.Now()}
 			if err != nil {

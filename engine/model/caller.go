@@ -34,11 +34,11 @@ type Outcome struct {
 
 // Call asks until there is a reply or no hope of one. The error is a *Failure, a
 // *admission.GaveUpError, the meter's or the context's.
-func (c *Caller) Call(ctx context.Context, input string) (Outcome, error) {
+func (c *Caller) Call(ctx context.Context, question Question) (Outcome, error) {
 	var outcome Outcome
 	failures := map[Kind]int{}
 	for urgent := false; ; {
-		err := c.attempt(ctx, input, urgent, &outcome)
+		err := c.attempt(ctx, question, urgent, &outcome)
 		_, gaveUp := errors.AsType[*admission.GaveUpError](err)
 		failure, failed := errors.AsType[*Failure](err)
 		if gaveUp || !failed {
@@ -74,8 +74,8 @@ func attemptsFor(kind Kind) int {
 	}
 }
 
-func (c *Caller) attempt(ctx context.Context, input string, urgent bool, outcome *Outcome) error {
-	tokens := c.EstimateTokens(input)
+func (c *Caller) attempt(ctx context.Context, question Question, urgent bool, outcome *Outcome) error {
+	tokens := c.EstimateTokens(question)
 	ticket, err := c.Valve.Acquire(ctx, tokens, urgent)
 	if err != nil {
 		return err
@@ -88,18 +88,18 @@ func (c *Caller) attempt(ctx context.Context, input string, urgent bool, outcome
 		}
 	}
 	started := time.Now()
-	outcome.Reply, err = c.Ask(ctx, input)
+	outcome.Reply, err = c.Ask(ctx, question)
 	outcome.Latency = time.Since(started)
 	outcome.Attempts++
 	settle(outcome.Usage, err == nil)
 
-	result := c.resultOf(err, input)
+	result := c.resultOf(err, question)
 	result.Tokens = outcome.Usage.Input + outcome.Usage.Output
 	c.Valve.Release(ticket, result)
 	return err
 }
 
-func (c *Caller) resultOf(err error, input string) admission.Result {
+func (c *Caller) resultOf(err error, question Question) admission.Result {
 	if err == nil {
 		return admission.Result{Signal: admission.Answered}
 	}
@@ -112,10 +112,10 @@ func (c *Caller) resultOf(err error, input string) admission.Result {
 		Refused: admission.Refused, TooLarge: admission.Refused, Misconfigured: admission.Broken,
 	}[failure.Kind]}
 	// When the input is a small part of the request, it is the catalogue that does not fit.
-	if failure.Kind == TooLarge && len(input) < c.EstimateTokens("") {
+	if failure.Kind == TooLarge && question.size() < c.EstimateTokens(Question{}) {
 		result.Signal = admission.Broken
 		failure.Message += fmt.Sprintf("; the catalogue (about %d tokens) does not fit this model: offer fewer skills with --skills, "+
-			"shorten descriptions, or use a larger context", c.EstimateTokens(""))
+			"shorten descriptions, or use a larger context", c.EstimateTokens(Question{}))
 	}
 	if failure.RetryAfter > 0 {
 		failure.Message += fmt.Sprintf(" (Retry-After %s)", failure.RetryAfter)

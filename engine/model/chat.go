@@ -18,12 +18,14 @@ var unfinished = []string{
 	"error", "abort", "insufficient_system_resource",
 }
 
-func (c *Client) askChat(ctx context.Context, input string) (Reply, error) {
+func (c *Client) askChat(ctx context.Context, question Question) (Reply, error) {
 	request := openai.ChatCompletionRequest{Model: c.config.ID}
-	if c.config.SystemPrompt != "" {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: c.config.SystemPrompt})
+	if system := question.system(c.config); system != "" {
+		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: system})
 	}
-	request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: input})
+	for _, turn := range question.turns() {
+		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: turn.Role, Content: turn.Content})
+	}
 	response, err := c.api.CreateChatCompletion(ctx, request)
 	if err != nil {
 		return Reply{}, err

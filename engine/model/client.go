@@ -25,6 +25,21 @@ type Client struct {
 
 // NewClient returns a client that sends key to config.BaseURL alone, and gives each call timeout to finish.
 func NewClient(config Config, tools []Tool, key string, timeout time.Duration) (*Client, error) {
+	fixed, err := tail(config, tools)
+	if err != nil {
+		return nil, err
+	}
+	settings := openai.DefaultConfig(key)
+	if config.APIVersion != "" {
+		settings.APIType, settings.APIVersion = openai.APITypeAzure, config.APIVersion
+	}
+	settings.BaseURL = config.BaseURL
+	settings.HTTPClient = newWire(len(fixed), key)
+	return &Client{config: config, api: openai.NewClientWithConfig(settings), timeout: timeout, fixed: fixed}, nil
+}
+
+// tail returns the tools and settings, as the end of a JSON object.
+func tail(config Config, tools []Tool) ([]byte, error) {
 	fields := map[string]json.RawMessage{}
 	maps.Copy(fields, config.Settings)
 	var err error
@@ -43,14 +58,7 @@ func NewClient(config Config, tools []Tool, key string, timeout time.Duration) (
 	if fixed[0] = ','; len(fields) == 0 {
 		fixed = []byte("}")
 	}
-
-	settings := openai.DefaultConfig(key)
-	if config.APIVersion != "" {
-		settings.APIType, settings.APIVersion = openai.APITypeAzure, config.APIVersion
-	}
-	settings.BaseURL = config.BaseURL
-	settings.HTTPClient = newWire(fixed, key)
-	return &Client{config: config, api: openai.NewClientWithConfig(settings), timeout: timeout, fixed: fixed}, nil
+	return fixed, nil
 }
 
 func wireTools(api API, tools []Tool) []openai.Tool {
@@ -82,15 +90,25 @@ func (c *Client) Fingerprint() string {
 }
 
 // EstimateTokens guesses the input tokens of a request at four bytes each.
-func (c *Client) EstimateTokens(input string) int {
-	return (len(c.fixed) + len(c.config.SystemPrompt) + len(input) + 3) / 4
+func (c *Client) EstimateTokens(question Question) int {
+	size := len(c.config.SystemPrompt) + question.size()
+	if question.Tools == nil {
+		size += len(c.fixed)
+	}
+	return (size + 3) / 4
 }
 
 // Ask makes one attempt. Its error is a *Failure, or the context's when that ended.
-func (c *Client) Ask(ctx context.Context, input string) (Reply, error) {
+func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err error) {
+	call := &exchange{tail: c.fixed}
+	if question.Tools != nil {
+		if call.tail, err = tail(c.config, question.Tools); err != nil {
+			return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
+		}
+	}
 	attempt, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	reply, err := c.send(attempt, input, &exchange{})
+	reply, err = c.send(attempt, question, call)
 	switch {
 	case err == nil:
 		return reply, nil
@@ -104,20 +122,20 @@ func (c *Client) Ask(ctx context.Context, input string) (Reply, error) {
 
 // Replay reads the Raw of an earlier reply, without the network.
 func (c *Client) Replay(ctx context.Context, raw []byte) (Reply, error) {
-	return c.send(ctx, "", &exchange{status: http.StatusOK, body: raw})
+	return c.send(ctx, Question{}, &exchange{status: http.StatusOK, body: raw})
 }
 
-func (c *Client) send(ctx context.Context, input string, call *exchange) (Reply, error) {
+func (c *Client) send(ctx context.Context, question Question, call *exchange) (Reply, error) {
 	ask := c.askChat
 	if c.config.API == Responses {
 		ask = c.askResponses
 	}
 	ctx = context.WithValue(ctx, exchangeKey{}, call)
-	reply, err := ask(ctx, input)
+	reply, err := ask(ctx, question)
 	raw := call.body
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped && call.succeeded() {
 		call.body = conform(raw)
-		reply, err = ask(ctx, input)
+		reply, err = ask(ctx, question)
 	}
 	if reply.Raw = bytes.TrimSpace(raw); c.config.API == Responses {
 		reply.Raw = withoutEcho(reply.Raw)

@@ -17,7 +17,7 @@ func ask(api model.API, status int, body string) (model.Reply, error) {
 	defer server.Close()
 	client, err := model.NewClient(model.Config{ID: "stub", BaseURL: server.URL, API: api}, nil, "", time.Minute)
 	Expect(err).NotTo(HaveOccurred())
-	return client.Ask(context.Background(), "Hello")
+	return client.Ask(context.Background(), model.Question{Input: "Hello"})
 }
 
 var _ = Describe("A client", func() {

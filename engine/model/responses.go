@@ -8,12 +8,12 @@ import (
 	"github.com/sashabaranov/go-openai"
 )
 
-func (c *Client) askResponses(ctx context.Context, input string) (Reply, error) {
-	response, err := c.api.CreateResponse(ctx, openai.CreateResponseRequest{
-		Model:        c.config.ID,
-		Instructions: c.config.SystemPrompt,
-		Input:        []openai.ResponseInputMessage{{Role: openai.ChatMessageRoleUser, Content: input}},
-	})
+func (c *Client) askResponses(ctx context.Context, question Question) (Reply, error) {
+	var messages []openai.ResponseInputMessage
+	for _, turn := range question.turns() {
+		messages = append(messages, openai.ResponseInputMessage{Role: turn.Role, Content: turn.Content})
+	}
+	response, err := c.api.CreateResponse(ctx, openai.CreateResponseRequest{Model: c.config.ID, Instructions: question.system(c.config), Input: messages})
 	if err != nil {
 		return Reply{}, err
 	}

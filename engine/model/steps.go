@@ -10,7 +10,7 @@ import (
 
 // Complete asks for text, as a step of a workflow or its planner does. It stores nothing.
 func (c *Caller) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
-	outcome, err := c.Call(ctx, prompt)
+	outcome, err := c.Call(ctx, Question{Input: prompt})
 	return outcome.Text, AsStepFailure(err)
 }
 
@@ -19,7 +19,7 @@ type Once struct{ *Client }
 
 // Complete asks for text.
 func (o Once) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
-	reply, err := o.Ask(ctx, prompt)
+	reply, err := o.Ask(ctx, Question{Input: prompt})
 	return reply.Text, AsStepFailure(err)
 }
 

@@ -25,6 +25,7 @@ var errReplyTooLarge = errors.New("the reply is larger than the limit of 4 MiB")
 
 // exchange is what came back for one request. Once it has a status, the wire replays it.
 type exchange struct {
+	tail   []byte // of the request: its tools and settings
 	status int
 	header http.Header
 	body   []byte
@@ -39,11 +40,10 @@ type exchangeKey struct{}
 type wire struct {
 	buffers sync.Pool
 	client  *http.Client
-	fixed   []byte
 	secrets [][]byte
 }
 
-func newWire(fixed []byte, key string) *wire {
+func newWire(usualTail int, key string) *wire {
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
@@ -51,11 +51,11 @@ func newWire(fixed []byte, key string) *wire {
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: 1024,
 		IdleConnTimeout:     30 * time.Second,
-		WriteBufferSize:     min(len(fixed), 1<<20) + 8<<10, // a request leaves in one write
+		WriteBufferSize:     min(usualTail, 1<<20) + 8<<10, // a request leaves in one write
 	}
 	// A redirect could take the key to another host.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, fixed: fixed, buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
+	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
 }
 
 // spellings are the ways in which a reply may echo the key: JSON encoders differ on what they escape.
@@ -82,7 +82,7 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	if err != nil {
 		return err
 	}
-	request, release := w.withBody(request, head[:bytes.LastIndexByte(head, '}')])
+	request, release := w.withBody(request, head[:bytes.LastIndexByte(head, '}')], call.tail)
 	defer release()
 	response, err := w.client.Do(request)
 	if err != nil {
@@ -107,11 +107,11 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 
 // withBody joins the body in one piece, since net/http flushes the headers apart from any other kind.
 // release reuses its buffer, but only if the one write of it has ended: a server may answer early.
-func (w *wire) withBody(request *http.Request, head []byte) (ready *http.Request, release func()) {
+func (w *wire) withBody(request *http.Request, head, tail []byte) (ready *http.Request, release func()) {
 	buffer := w.buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
 	buffer.Write(head)
-	buffer.Write(w.fixed)
+	buffer.Write(tail)
 	var writing atomic.Int32
 	ready = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
 		WroteRequest: func(httptrace.WroteRequestInfo) { writing.Add(-1) },

@@ -27,8 +27,11 @@ func NewBuiltin(listings []skills.Listing) *Builtin {
 }
 
 // Route fires the best candidate if it fits well enough. It never fails.
-func (b *Builtin) Route(_ context.Context, request string) (Decision, error) {
-	matches, fits := b.index.Rank(request, RankDepth)
+func (b *Builtin) Route(_ context.Context, request Request) (Decision, error) {
+	if len(request.Skills) > 0 {
+		b = NewBuiltin(request.Skills)
+	}
+	matches, fits := b.index.Rank(request.Input, RankDepth)
 	decision := Decision{Served: builtinVersion, Candidates: make([]Candidate, len(matches))}
 	for i, match := range matches {
 		decision.Candidates[i] = Candidate{Skill: match.Skill, Score: math.Round(match.Score*1000) / 1000}

@@ -39,25 +39,42 @@ func NewLLM(endpoint Endpoint, listings []skills.Listing) (*LLM, error) {
 }
 
 // Route asks the model. Its errors are those of model.Caller.Call.
-func (l *LLM) Route(ctx context.Context, request string) (Decision, error) {
-	outcome, err := l.Call(ctx, request)
-	decision, err := l.decide(outcome.Reply, err)
+func (l *LLM) Route(ctx context.Context, request Request) (Decision, error) {
+	question, skillOf := l.ask(request)
+	outcome, err := l.Call(ctx, question)
+	decision, err := decide(skillOf, outcome.Reply, err)
 	decision.Attempts, decision.LatencyMS = outcome.Attempts, milliseconds(outcome.Latency)
 	return decision, err
 }
 
 // Reread makes the decision again from the Raw of an earlier one.
-func (l *LLM) Reread(ctx context.Context, raw string) (Decision, error) {
-	return l.decide(l.Replay(ctx, []byte(raw)))
+func (l *LLM) Reread(ctx context.Context, request Request, raw string) (Decision, error) {
+	_, skillOf := l.ask(request)
+	reply, err := l.Replay(ctx, []byte(raw))
+	return decide(skillOf, reply, err)
 }
 
-func (l *LLM) decide(reply model.Reply, err error) (Decision, error) {
+// Estimate guesses the input tokens of a request.
+func (l *LLM) Estimate(request Request) int {
+	question, _ := l.ask(request)
+	return l.EstimateTokens(question)
+}
+
+func (l *LLM) ask(request Request) (question model.Question, skillOf map[string]string) {
+	question, skillOf = model.Question{Input: request.Input, History: request.History}, l.skillOf
+	if len(request.Skills) > 0 {
+		question.Tools, skillOf = Tools(request.Skills)
+	}
+	return question, skillOf
+}
+
+func decide(skillOf map[string]string, reply model.Reply, err error) (Decision, error) {
 	decision := Decision{Text: reply.Text, Served: reply.Served, Tokens: reply.Usage, Raw: string(reply.Raw)}
 	if err != nil {
 		return decision, err
 	}
 	for _, call := range reply.Calls {
-		skill, offered := l.skillOf[call.Name]
+		skill, offered := skillOf[call.Name]
 		switch {
 		case !offered:
 			decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
@@ -65,14 +82,12 @@ func (l *LLM) decide(reply model.Reply, err error) (Decision, error) {
 		case !readable(call.Arguments):
 			decision.Malformed = fmt.Sprintf("the arguments for %s are not a JSON object", skill)
 		}
-		if len(decision.Fired) == 0 {
-			decision.Arguments = call.Arguments
-		}
+		decision.Calls = append(decision.Calls, Call{Skill: skill, Arguments: call.Arguments})
 		if !slices.Contains(decision.Fired, skill) {
 			decision.Fired = append(decision.Fired, skill)
 		}
 	}
-	if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, l.skillOf)) {
+	if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, skillOf)) {
 		decision.Malformed = "a call was left unparsed in the text"
 	}
 	return decision, nil

@@ -23,7 +23,7 @@ func decide(api model.API, reply modelstub.Reply) (route.Decision, error) {
 		Config: model.Config{ID: "stub", BaseURL: server.URL, API: api}, Timeout: time.Minute, Valve: admission.NewValve(admission.Limits{}),
 	}, listed("debug-error", "translate-text", "car.rental", "table"))
 	Expect(err).NotTo(HaveOccurred())
-	return router.Route(context.Background(), "Hello")
+	return router.Route(context.Background(), route.Request{Input: "Hello"})
 }
 
 var _ = Describe("Routing by a language model", func() {

@@ -13,13 +13,13 @@ import (
 // Router decides which skills a request needs. An error means that there is no decision,
 // though what is known of the attempt is still returned.
 type Router interface {
-	Route(ctx context.Context, request string) (Decision, error)
+	Route(ctx context.Context, request Request) (Decision, error)
 }
 
 // Decision is a router's answer.
 type Decision struct {
 	Fired      []string    `json:"fired,omitempty"`      // in the order called; none means no skill
-	Arguments  string      `json:"-"`                    // of the first call, as JSON; Raw has them too
+	Calls      []Call      `json:"-"`                    // each of them, repeats included; Raw has them too
 	Malformed  string      `json:"malformed,omitempty"`  // why the answer cannot be used
 	Text       string      `json:"text,omitempty"`       // what the model said
 	Candidates []Candidate `json:"candidates,omitempty"` // best first, from routers that rank
@@ -29,6 +29,12 @@ type Decision struct {
 	LatencyMS float64     `json:"latency_ms,omitempty"`
 	Attempts  int         `json:"attempts,omitempty"`
 	Raw       string      `json:"raw,omitempty"`
+}
+
+// Call is one use of a skill.
+type Call struct {
+	Skill     string
+	Arguments string // as the router wrote them: a JSON object, or nothing
 }
 
 // Candidate is a skill with a router's score for it.

@@ -35,7 +35,7 @@ type customRouter struct {
 	offered []skills.Listing
 }
 
-func (r customRouter) Route(ctx context.Context, request string) (route.Decision, error) {
+func (r customRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
 	if r.hung.Load() >= mostHung {
 		return route.Decision{}, routerFailure(model.TimedOut, "gave up on the router: %d calls in a row outlasted the timeout", mostHung)
 	}
@@ -44,7 +44,7 @@ func (r customRouter) Route(ctx context.Context, request string) (route.Decision
 		return route.Decision{}, err
 	}
 	started := time.Now()
-	names, err := r.call(ctx, request)
+	names, err := r.call(ctx, request.Input)
 	settle(model.Usage{}, err == nil)
 	decision := route.Decision{Attempts: 1, LatencyMS: float64(time.Since(started).Microseconds()) / 1000}
 	for _, name := range names {

@@ -27,7 +27,7 @@ func (r *Runner) Estimate() []Estimate {
 				e.Calls++ // at least; what a task asks is known only as it runs
 			default:
 				e.Calls++
-				e.Tokens.Input += l.asker.llm.EstimateTokens(j.Input)
+				e.Tokens.Input += l.asker.llm.Estimate(j.Request())
 				e.Tokens.Output += guessedOutputTokens
 			}
 		}

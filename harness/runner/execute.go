@@ -71,7 +71,7 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 	if j.Task != nil {
 		err = l.perform(ctx, j, &trial)
 	} else {
-		trial.Decision, trial.Cached, err = ask.decide(calls, j, j.Input)
+		trial.Decision, trial.Cached, err = ask.decide(calls, j, j.Request())
 	}
 	if _, capped := errors.AsType[capError](err); capped || err != nil && ctx.Err() != nil {
 		return err

@@ -89,20 +89,20 @@ func (a *asker) recorded(j job) (string, bool) {
 	if a.recording == nil {
 		return "", false
 	}
-	return a.recording.Get(j.ID, j.Input, j.repeat)
+	return a.recording.Get(j.ID, j.Request().Key(), j.repeat)
 }
 
-// decide routes a text, which is recorded under the job.
-func (a *asker) decide(ctx context.Context, j job, text string) (decision route.Decision, cached bool, err error) {
+// decide routes a request, which is recorded under the job.
+func (a *asker) decide(ctx context.Context, j job, request route.Request) (decision route.Decision, cached bool, err error) {
 	if raw, ok := a.recorded(j); ok {
-		if decision, err = a.llm.Reread(ctx, raw); err == nil {
+		if decision, err = a.llm.Reread(ctx, request, raw); err == nil {
 			return decision, true, nil
 		}
 	}
 	if a.offline {
 		return route.Decision{}, false, errNotRecorded
 	}
-	decision, err = a.router.Route(ctx, text)
+	decision, err = a.router.Route(ctx, request)
 	return decision, false, err
 }
 
@@ -110,7 +110,7 @@ func (a *asker) keep(j job, raw string) error {
 	if a.recording == nil {
 		return nil
 	}
-	return a.recording.Put(j.ID, j.Input, j.repeat, raw)
+	return a.recording.Put(j.ID, j.Request().Key(), j.repeat, raw)
 }
 
 func (a *asker) close() error {
@@ -121,7 +121,7 @@ func (a *asker) close() error {
 }
 
 // Decide asks one model about one request, outside any run.
-func Decide(ctx context.Context, model record.Model, listings []skills.Listing, access Access, request string) (route.Decision, error) {
+func Decide(ctx context.Context, model record.Model, listings []skills.Listing, access Access, request route.Request) (route.Decision, error) {
 	l, err := newLane(model, listings, Options{Access: map[string]Access{model.Name: access}}, newBudget(Caps{}))
 	if err != nil {
 		return route.Decision{}, err

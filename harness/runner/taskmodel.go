@@ -42,7 +42,7 @@ func decide(ctx context.Context, ask *asker, text string, private bool) (route.D
 	}
 	calls.mu.Unlock()
 
-	decision, cached, err := ask.decide(ctx, j, text)
+	decision, cached, err := ask.decide(ctx, j, route.Request{Input: text})
 	var stop error
 	if _, capped := errors.AsType[capError](err); capped {
 		stop = err
@@ -72,8 +72,8 @@ func decide(ctx context.Context, ask *asker, text string, private bool) (route.D
 
 type trialRouter struct{ *lane }
 
-func (r trialRouter) Route(ctx context.Context, request string) (route.Decision, error) {
-	return decide(ctx, r.asker, request, false)
+func (r trialRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
+	return decide(ctx, r.asker, request.Input, false)
 }
 
 type trialModel struct{ *lane }

@@ -45,13 +45,13 @@ func useModel(config *engine.Config, chosen project.Model, valve *admission.Valv
 // lazyBuiltin learns the catalogue only if a task is routed.
 type lazyBuiltin func() route.Router
 
-func (b lazyBuiltin) Route(ctx context.Context, request string) (route.Decision, error) {
+func (b lazyBuiltin) Route(ctx context.Context, request route.Request) (route.Decision, error) {
 	return b().Route(ctx, request)
 }
 
 type unusable struct{ why error }
 
-func (u unusable) Route(context.Context, string) (route.Decision, error) {
+func (u unusable) Route(context.Context, route.Request) (route.Decision, error) {
 	return route.Decision{}, u.why
 }
 
