@@ -19,25 +19,46 @@ const builtinVersion = "lexical-1"
 const RankDepth = 10
 
 // Builtin routes offline and deterministically by matching words. It does not predict a language model.
-type Builtin struct{ index *lexical.Index }
+type Builtin struct {
+	index *lexical.Index
+	bar   float64
+}
 
 // NewBuiltin learns the listings.
 func NewBuiltin(listings []skills.Listing) *Builtin {
-	return &Builtin{index: lexical.Train(Offered(listings))}
+	return &Builtin{index: lexical.Train(Offered(listings)), bar: lexical.DefaultBar}
+}
+
+// WithBar returns a router that fires from another confidence than lexical.DefaultBar.
+func (b *Builtin) WithBar(bar float64) *Builtin { return &Builtin{index: b.index, bar: bar} }
+
+// AllSkills is the limit at which Rank gives every skill's score.
+const AllSkills = math.MaxInt
+
+// Rank returns the unrounded scores of up to limit skills, and the confidence in the best.
+func (b *Builtin) Rank(request Request, limit int) lexical.Ranking {
+	index := b.index
+	if len(request.Skills) > 0 {
+		index = lexical.Train(Offered(request.Skills))
+	}
+	var earlier []string
+	for _, turn := range request.History {
+		if turn.Role == "user" {
+			earlier = append(earlier, turn.Content)
+		}
+	}
+	return index.RankAfter(earlier, request.Input, limit, b.bar)
 }
 
 // Route fires the best candidate if it fits well enough. It never fails.
 func (b *Builtin) Route(_ context.Context, request Request) (Decision, error) {
-	if len(request.Skills) > 0 {
-		b = NewBuiltin(request.Skills)
-	}
-	matches, fits := b.index.Rank(request.Input, RankDepth)
-	decision := Decision{Served: builtinVersion, Candidates: make([]Candidate, len(matches))}
-	for i, match := range matches {
+	ranking := b.Rank(request, RankDepth)
+	decision := Decision{Served: builtinVersion, Candidates: make([]Candidate, len(ranking.Matches))}
+	for i, match := range ranking.Matches {
 		decision.Candidates[i] = Candidate{Skill: match.Skill, Score: math.Round(match.Score*1000) / 1000}
 	}
-	if fits {
-		decision.Fired = []string{matches[0].Skill}
+	if ranking.Fits {
+		decision.Fired = []string{ranking.Matches[0].Skill}
 	}
 	return decision, nil
 }

@@ -1,8 +1,11 @@
 package lexical
 
-// fits reports whether the evidence for a skill is more than chance would give. The description and
-// the examples each have a bar, and the fractions of the two bars that are reached must add up to 1.
-func (x *Index) fits(skill int, similarity, margin float32) bool {
+// DefaultBar is the confidence at which the evidence for a skill is more than chance would give.
+const DefaultBar = 1
+
+// confidence measures the evidence for a skill. The description and the examples each have a bar,
+// and the fractions of the two bars that are reached add up.
+func (x *Index) confidence(skill int, similarity, margin float32) float64 {
 	// The best of many skills scores higher by chance than the best of a few.
 	crowd := crowding(len(x.names))
 	similarityBar := 0.06 + product(0.09, crowd*crowd)
@@ -10,7 +13,7 @@ func (x *Index) fits(skill int, similarity, margin float32) bool {
 	// A few examples cover little of a skill, so its description still counts: half, at four examples.
 	examples := float32(x.exampleCounts[skill]) / 4
 	share := 1 / (1 + product(examples, examples))
-	return product(share, similarity)/similarityBar+margin/marginBar >= 1
+	return float64(max(0, product(share, similarity)/similarityBar+margin/marginBar))
 }
 
 // crowding rises from 0 for an empty catalogue, through a half at ten skills, towards 1.

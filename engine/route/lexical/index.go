@@ -17,6 +17,14 @@ type Match struct {
 	Score float64
 }
 
+// Ranking is the answer to one request.
+type Ranking struct {
+	Matches []Match // best first and ties by name, given even when none fits
+	// Confidence is the evidence for the best score, from 0 up, on the scale of DefaultBar.
+	Confidence float64
+	Fits       bool // the confidence is above 0 and reaches the bar
+}
+
 // Index ranks a fixed set of skills. It is safe for concurrent use.
 type Index struct {
 	names         []string // sorted; a skill is known by its place here
@@ -45,8 +53,13 @@ func Train(listings []skills.Listing) *Index {
 // Rank returns up to limit skills, best first and ties by name, and whether the best one fits the
 // request. The matches are given even when it does not.
 func (x *Index) Rank(request string, limit int) (matches []Match, fits bool) {
+	ranking := x.rank(request, limit, DefaultBar)
+	return ranking.Matches, ranking.Fits
+}
+
+func (x *Index) rank(request string, limit int, bar float64) Ranking {
 	if len(x.names) == 0 {
-		return nil, false
+		return Ranking{}
 	}
 	terms := termsOf(request)
 	similarities := x.similarity.score(terms, len(x.names))
@@ -61,12 +74,14 @@ func (x *Index) Rank(request string, limit int) (matches []Match, fits bool) {
 			best = skill
 		}
 	}
-	fitting := func(skill int) bool { return x.fits(skill, similarities[skill], margins[skill]) }
-	if matches = x.top(scores, limit); !fitting(best) {
-		return matches, false
+	confidence := func(skill int) float64 { return x.confidence(skill, similarities[skill], margins[skill]) }
+	fits := func(skill int) bool { return confidence(skill) > 0 && confidence(skill) >= bar }
+	ranking := Ranking{Matches: x.top(scores, limit), Confidence: confidence(best), Fits: fits(best)}
+	if ranking.Fits {
+		chosen := x.preferred(best, scores, fits)
+		ranking.Matches = putFirst(ranking.Matches, Match{x.names[chosen], float64(scores[chosen])})
 	}
-	chosen := x.preferred(best, scores, fitting)
-	return putFirst(matches, Match{x.names[chosen], float64(scores[chosen])}), true
+	return ranking
 }
 
 // combine puts skills with and without examples on one scale. Examples order the skills that have
