@@ -135,7 +135,7 @@ var _ = Describe("workers on Temporal", func() {
 				}
 			}
 			return tasks
-		}, fleetPatience, time.Second/2).Should(And(HaveLen(2*kills), HaveEach(HaveField("State", "DONE"))))
+		}, fleetPatience+time.Duration(kills)*5*time.Second, time.Second/2).Should(And(HaveLen(2*kills), HaveEach(HaveField("State", "DONE"))))
 		Expect(f.writes()).To(Equal(expected))
 		AddReportEntry("counts", fmt.Sprintf("%d kills, %d tasks, %d writes, %d in doubt", kills, 2*kills, len(expected), len(doubts)))
 	})

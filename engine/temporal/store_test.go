@@ -170,9 +170,9 @@ var _ = Describe("a store on Temporal", func() {
 		w.submit("echo")
 		other := next(given)
 		run := func() string {
-			described, err := w.store.Client().DescribeWorkflowExecution(w.ctx, w.config.Queue+"/locks", "")
+			described, err := w.store.Client().DescribeWorkflow(w.ctx, w.config.Queue+"/locks", "")
 			Expect(err).NotTo(HaveOccurred())
-			return described.GetWorkflowExecutionInfo().GetExecution().GetRunId()
+			return described.WorkflowExecution.RunID
 		}
 		before := run()
 		for range temporal.UpdatesPerLockRun/2 + 1 {
