@@ -17,7 +17,7 @@ var (
 
 	// courtesy has the same grammar, but is about the speakers.
 	courtesy = regexp.MustCompile(
-		`(?:^| )(?:(?:to|about|and) (?:you|yourself)|same here|(?:and|again) (?:thanks|thank you)|bye|goodbye|[你您] 呢)$`)
+		`(?:^| )(?:(?:to|about|and) (?:you|yourself)|same here|(?:and|again) (?:thanks|thank you)|thanks again|bye|goodbye|[你您] 呢)$`)
 )
 
 // RankAfter ranks a request that follows the user's earlier ones, oldest first, and fires from a
