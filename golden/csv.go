@@ -2,6 +2,7 @@ package golden
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,6 +72,8 @@ func (l *loader) cellValue(column string, c cell) *document.Node {
 		}
 	case "tags":
 		return listCell(c)
+	case "history", "profile":
+		return l.structuredCell(c)
 	case "pass":
 		if dateForm.MatchString(c.text) {
 			l.problems.Addf(c.at, "pass: %q looks like a date, which a spreadsheet makes of 8/10; write 80%% or format the column as text", c.text)
@@ -80,6 +83,17 @@ func (l *loader) cellValue(column string, c cell) *document.Node {
 		c.text = strings.Replace(strings.TrimPrefix(c.text, "'"), ",", ".", 1)
 	}
 	return textCell(c)
+}
+
+// structuredCell reads JSON or YAML from a cell.
+func (l *loader) structuredCell(c cell) *document.Node {
+	parse := document.ParseYAML
+	if json.Valid([]byte(c.text)) {
+		parse = document.ParseJSON
+	}
+	node, err := parse([]byte(c.text), c.at)
+	l.problems.Add(c.at, err)
+	return node
 }
 
 func textCell(c cell) *document.Node {

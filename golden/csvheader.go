@@ -11,7 +11,7 @@ import (
 const maxHeaderRow = 50
 
 func columnNames() []string {
-	return []string{"id", "input", "expect", "not", "tags", "critical", "pass"}
+	return []string{"id", "input", "expect", "not", "tags", "critical", "pass", "history", "profile"}
 }
 
 // header is the row that names a table's columns, in lower case.

@@ -39,7 +39,11 @@ func (l *loader) claimID(c *Case) {
 // appears under several skills. Labels stay out of the id, so that relabelling keeps it.
 func (l *loader) add(c Case, owner string) {
 	if c.ID == "" {
-		c.ID = digest(owner+"\x00"+wording(c.Input), idLength)
+		asked := owner + "\x00" + wording(c.Input)
+		if c.Context != nil {
+			asked += "\x00" + c.setting()
+		}
+		c.ID = digest(asked, idLength)
 		l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
 	}
 	l.Cases = append(l.Cases, c)

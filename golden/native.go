@@ -18,6 +18,8 @@ type writtenCase struct {
 	Tags     []string         `json:"tags"`
 	Critical bool             `json:"critical"`
 	Pass     *Threshold       `json:"pass"`
+	History  []*document.Node `json:"history"`
+	Profile  *document.Node   `json:"profile"`
 }
 
 // caseList reads a list of cases, bare or under the key "cases".
@@ -68,6 +70,7 @@ func (l *loader) checkedCase(node *document.Node) Case {
 		Critical: written.Critical,
 		Pass:     written.Pass,
 		Source:   node.At,
+		Context:  l.context(&written),
 	}
 	if input := node.Get("input"); input == nil || isBlank(input) {
 		l.problems.Addf(c.Source, "input is missing or empty")

@@ -1,0 +1,77 @@
+package golden
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+func roles() []string { return []string{"user", "assistant", "system"} }
+
+// context reads what surrounds a case's input. It is nil when nothing does.
+func (l *loader) context(written *writtenCase) *route.Context {
+	context := route.Context{History: l.history(written.History), Profile: l.profile(written.Profile)}
+	if len(context.History)+len(context.Profile) == 0 {
+		return nil
+	}
+	return &context
+}
+
+// history reads turns written as {role: user, content: TEXT} or as {user: TEXT}.
+func (l *loader) history(written []*document.Node) (turns []model.Turn) {
+	for _, node := range written {
+		var turn model.Turn
+		before := len(l.problems)
+		switch {
+		case node.Kind != document.Map:
+			l.problems.Addf(node.At, "history: a turn is `user: TEXT` or `assistant: TEXT`, not %s", node.Kind)
+		case node.Get("role") != nil || node.Get("content") != nil:
+			l.problems = append(l.problems, document.Decode(node, &turn)...)
+		case len(node.Fields) != 1:
+			l.problems.Addf(node.At, "history: a turn has one speaker; start each with a dash")
+		default:
+			turn.Role = node.Fields[0].Key
+			l.problems = append(l.problems, document.Decode(node.Fields[0].Value, &turn.Content)...)
+		}
+		turn.Role, turn.Content = strings.ToLower(turn.Role), strings.TrimSpace(turn.Content)
+		switch {
+		case len(l.problems) > before:
+		case !slices.Contains(roles(), turn.Role):
+			l.problems.Addf(node.At, "history: unknown role %q%s", turn.Role, problem.Suggest(turn.Role, roles()))
+		case turn.Content == "":
+			l.problems.Addf(node.At, "history: the %s's turn is empty", turn.Role)
+		default:
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
+func (l *loader) profile(node *document.Node) map[string]any {
+	if node == nil || isBlank(node) {
+		return nil
+	}
+	if node.Kind != document.Map {
+		l.problems.Addf(node.At, "profile must be a map, such as {role: guest}, not %s", node.Kind)
+		return nil
+	}
+	profile, _ := l.value(node).(map[string]any)
+	return profile
+}
+
+// setting identifies the context as it was written, whatever its wrapping. It is empty for none.
+func (c *Case) setting() string {
+	if c.Context == nil {
+		return ""
+	}
+	context := *c.Context
+	context.History = slices.Clone(context.History)
+	for i, turn := range context.History {
+		context.History[i].Content = wording(turn.Content)
+	}
+	return context.Hash()
+}
