@@ -21,6 +21,14 @@ type Case struct {
 	Source   problem.Position `json:"source"`
 	// Context is what a router is told beside the input.
 	Context *route.Context `json:"context,omitempty"`
+	// Borrowed names the skills of the context that are the project's own.
+	Borrowed []string `json:"borrowed,omitempty"`
+	// All is set when every skill of Expect must fire.
+	All       bool       `json:"all,omitempty"`
+	Neutral   []string   `json:"neutral,omitempty"` // helpers that may fire on this case, sorted
+	Arguments *Arguments `json:"arguments,omitempty"`
+	// StoredTerms are the Terms of a case that was read from a baseline, which keeps no more of its context.
+	StoredTerms string `json:"-"`
 	// Task is set for a case that runs a skill or a workflow; such a case has no Expect or Not.
 	Task *Task `json:"task,omitempty"`
 }

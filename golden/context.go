@@ -8,17 +8,19 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 func roles() []string { return []string{"user", "assistant", "system"} }
 
 // context reads what surrounds a case's input. It is nil when nothing does.
-func (l *loader) context(written *writtenCase) *route.Context {
+func (l *loader) context(written *writtenCase) (_ *route.Context, borrowed []string) {
 	context := route.Context{History: l.history(written.History), Profile: l.profile(written.Profile)}
-	if len(context.History)+len(context.Profile) == 0 {
-		return nil
+	context.Skills, borrowed = l.ownCatalogue(written.Skills)
+	if len(context.History)+len(context.Profile)+len(context.Skills) == 0 {
+		return nil, nil
 	}
-	return &context
+	return new(context), borrowed
 }
 
 // history reads turns written as {role: user, content: TEXT} or as {user: TEXT}.
@@ -68,7 +70,12 @@ func (c *Case) setting() string {
 	if c.Context == nil {
 		return ""
 	}
-	context := *c.Context
+	// A borrowed skill goes by its name, since an edit to it is what a baseline is there to judge.
+	named := make([]skills.Listing, len(c.Borrowed))
+	for i, name := range c.Borrowed {
+		named[i].Name = name
+	}
+	context := *c.Over(named).Context
 	context.History = slices.Clone(context.History)
 	for i, turn := range context.History {
 		context.History[i].Content = wording(turn.Content)

@@ -66,13 +66,16 @@ func (l *loader) row(head header, row []cell) {
 
 func (l *loader) cellValue(column string, c cell) *document.Node {
 	switch column {
-	case "expect", "not":
+	case "expect", "not", "expect_all", "neutral", "skills":
+		if column == "skills" && strings.ContainsAny(c.text[:1], "[{") {
+			return l.structuredCell(c)
+		}
 		if l.labels.catalogue.Find(c.text) == nil { // a skill's own name may hold a separator
 			return listCell(c)
 		}
 	case "tags":
 		return listCell(c)
-	case "history", "profile":
+	case "history", "profile", "arguments", "arguments_exact":
 		return l.structuredCell(c)
 	case "pass":
 		if dateForm.MatchString(c.text) {
@@ -92,7 +95,9 @@ func (l *loader) structuredCell(c cell) *document.Node {
 		parse = document.ParseJSON
 	}
 	node, err := parse([]byte(c.text), c.at)
-	l.problems.Add(c.at, err)
+	if l.problems.Add(c.at, err); err != nil {
+		return &document.Node{At: c.at}
+	}
 	return node
 }
 

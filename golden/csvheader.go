@@ -11,7 +11,7 @@ import (
 const maxHeaderRow = 50
 
 func columnNames() []string {
-	return []string{"id", "input", "expect", "not", "tags", "critical", "pass", "history", "profile"}
+	return []string{"id", "input", "expect", "not", "tags", "critical", "pass", "history", "profile", "skills", "expect_all", "neutral", "arguments", "arguments_exact"}
 }
 
 // header is the row that names a table's columns, in lower case.
@@ -69,7 +69,7 @@ func (h header) check() (mistakes problem.List, usable bool) {
 		mistakes.Addf(h.columns[0].at, `the header has no "input" column`)
 		usable = false
 	}
-	if !h.has("expect") && !h.has("not") {
+	if !h.has("expect") && !h.has("expect_all") && !h.has("not") {
 		mistakes.Addf(h.columns[0].at, `the header has no "expect" or "not" column`)
 		usable = false
 	}

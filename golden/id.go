@@ -80,7 +80,7 @@ func (l *loader) tellApart(group []unnamedCase) {
 	twins := make([]twin, len(group))
 	for i, member := range group {
 		c := &l.Cases[member.index]
-		twins[i] = twin{c, fmt.Sprintf("%q%q", c.Expect, c.Not), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
+		twins[i] = twin{c, fmt.Sprintf("%q%q", c.Expect, c.Not) + c.demands(), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
 		if c.Task != nil {
 			twins[i].labels = c.Task.Hash
 		}

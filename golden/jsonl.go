@@ -29,7 +29,7 @@ func (l *loader) jsonLines(path string, text []byte) error {
 		case err != nil:
 			l.problems.Add(at, err)
 		case isBFCL(node):
-			return refuseBFCL(at)
+			return l.bfcl(path)
 		case node.Kind != document.Null:
 			l.nativeCase(node, taskDefaults{})
 		}

@@ -15,6 +15,8 @@ type Suite struct {
 	Cases []Case
 	// Warnings say what was passed over, or read in a way that the user may not expect.
 	Warnings problem.List
+	// BringsSkills is set when a case, sound or not, defines skills of its own.
+	BringsSkills bool
 }
 
 // Load reads case files and folders of them, and checks every label against the catalogue.
@@ -22,7 +24,7 @@ type Suite struct {
 // reached twice loads once. The error is a problem.List of every mistake; the suite is never nil,
 // and holds the cases that have none.
 func Load(catalogue *skills.Catalogue, paths ...string) (*Suite, error) {
-	l := loader{labels: newLabels(catalogue), search: newSearch(catalogue), explicitIDs: map[string]problem.Position{}}
+	l := loader{labels: newLabels(catalogue), search: newSearch(catalogue), explicitIDs: map[string]problem.Position{}, inputs: map[string]input{}}
 	for _, path := range paths {
 		l.search.path(path)
 	}
@@ -31,7 +33,7 @@ func Load(catalogue *skills.Catalogue, paths ...string) (*Suite, error) {
 	}
 	l.separateIDs()
 	l.Warnings = append(l.Warnings, l.search.warnings()...)
-	return &Suite{Cases: l.Cases, Warnings: l.Warnings}, append(l.problems, l.search.problems...).Err()
+	return &Suite{Cases: l.Cases, Warnings: l.Warnings, BringsSkills: l.BringsSkills}, append(l.problems, l.search.problems...).Err()
 }
 
 // loader is the state of one Load.
@@ -42,11 +44,13 @@ type loader struct {
 	search      *search
 	explicitIDs map[string]problem.Position
 	unnamed     []unnamedCase
+	inputs      map[string]input // by schema, so that each is compiled once
+	answerFiles int              // BFCL's, which are read with their questions
 }
 
 // said counts all that reading has produced so far.
 func (l *loader) said() int {
-	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.search.unnamedEvals)
+	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.search.unnamedEvals) + l.answerFiles
 }
 
 func (l *loader) file(path string) {
@@ -96,7 +100,7 @@ func (l *loader) document(root *document.Node) error {
 	case isExecutionTests(filepath.Base(root.At.Path)):
 		return l.testCases(root)
 	case isBFCL(root):
-		return refuseBFCL(root.At)
+		return l.bfcl(root.At.Path)
 	case isTriggerSet(root):
 		return l.triggerSet(root)
 	case isWaza(root):

@@ -20,6 +20,12 @@ type writtenCase struct {
 	Pass     *Threshold       `json:"pass"`
 	History  []*document.Node `json:"history"`
 	Profile  *document.Node   `json:"profile"`
+	Skills   []*document.Node `json:"skills"`
+
+	ExpectAll      []*document.Node `json:"expect_all"`
+	Neutral        []*document.Node `json:"neutral"`
+	Arguments      *document.Node   `json:"arguments"`
+	ArgumentsExact *document.Node   `json:"arguments_exact"`
 }
 
 // caseList reads a list of cases, bare or under the key "cases".
@@ -70,14 +76,49 @@ func (l *loader) checkedCase(node *document.Node) Case {
 		Critical: written.Critical,
 		Pass:     written.Pass,
 		Source:   node.At,
-		Context:  l.context(&written),
 	}
 	if input := node.Get("input"); input == nil || isBlank(input) {
 		l.problems.Addf(c.Source, "input is missing or empty")
 	}
-	l.label(&c, written.Expect, written.Not)
 	l.claimID(&c)
+	before := len(l.problems)
+	c.Context, c.Borrowed = l.context(&written)
+	if own := node.Get("skills"); own != nil && len(l.problems) > before {
+		return c // every label would be one more complaint
+	} else if own != nil && !c.OwnCatalogue() {
+		l.problems.Addf(own.At, "skills is empty; leave it out to offer the project's")
+	}
+	defer l.among(&c)()
+	if len(written.Expect) > 0 && len(written.ExpectAll) > 0 {
+		l.problems.Addf(c.Source, "give expect (any of them) or expect_all (all of them), not both; helpers that may fire go under neutral")
+	}
+	before = len(l.problems)
+	l.label(&c, append(written.Expect, written.ExpectAll...), written.Not)
+	if len(l.problems) == before {
+		l.demand(&c, &written)
+		c.Arguments = l.arguments(&c, node)
+	}
 	return c
+}
+
+// demand adds that all of the expected skills must fire, and the helpers that may.
+func (l *loader) demand(c *Case, written *writtenCase) {
+	if len(written.ExpectAll) > 0 {
+		c.All = len(c.Expect) > 1
+		for _, name := range c.Expect {
+			if skill := l.labels.catalogue.Find(name); skill == nil || skill.Hidden {
+				l.problems.Addf(c.Source, "expect_all: %s cannot fire, so the case can never pass", name)
+			}
+		}
+	}
+	c.Neutral = l.skillSet("neutral", written.Neutral)
+	for _, name := range c.Neutral {
+		if name == skills.NoSkill {
+			l.problems.Addf(c.Source, "neutral: %s is no helper; to accept it, list it under expect", name)
+		} else if c.Names(name) {
+			l.problems.Addf(c.Source, "%q is neutral, and also expected or forbidden", name)
+		}
+	}
 }
 
 // label gives the case its expectations, and checks that a router could meet them.

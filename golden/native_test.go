@@ -70,8 +70,7 @@ var _ = Describe("Loading skilldrill's own formats", func() {
 		Entry("a misspelt top key", "a.yaml", "case: []", `a.yaml:1: unknown key "case"; did you mean "cases"?`),
 		Entry("prose", "a.yaml", "to do", "a.yaml:1: a case file holds a list of cases"),
 		Entry("a JSON list named .jsonl", "a.jsonl", "[\n"+bare+"\n]", "name the file .json"),
-		Entry("BFCL questions", "a.json", strings.Repeat(`{"id": "s", "question": [], "function": []}`+"\n", 2), "a.json:1: BFCL files are not supported"),
-		Entry("BFCL answers", "a.json", `{"id": "s", "ground_truth": []}`, "a.json:1: BFCL files are not supported"),
+		Entry("BFCL answers", "a.json", `{"id": "s", "ground_truth": []}`, "a.json:1: these are BFCL's answers"),
 	)
 
 	It("reports every problem of every file at once, and still returns the good cases", func() {

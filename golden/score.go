@@ -23,6 +23,8 @@ type Answer struct {
 	Malformed bool
 	Errored   bool
 	Missed    bool // a task that did not go as its case expects
+	// Arguments is Correct or Wrong where they were judged, and otherwise empty.
+	Arguments Outcome
 }
 
 // Score is an answer held against a case.
@@ -32,6 +34,18 @@ type Score struct {
 	FalseTrigger bool
 	// Unwanted lists the skills that fired against the case's labels.
 	Unwanted []string
+	// Missing lists the skills that did not fire, of a case that needs all.
+	Missing []string
+	// Arguments is Correct or Wrong for a right choice whose arguments were judged. Outcome is about the choice alone.
+	Arguments Outcome
+}
+
+// Passed reports whether the choice was right, and the arguments not wrong.
+func (s Score) Passed() bool { return s.Outcome == Correct && s.Arguments != Wrong }
+
+// Served reports whether an expected skill did its part, though another that was needed too may not have.
+func (s Score) Served(skill string) bool {
+	return s.Outcome == Correct || s.Outcome == Wrong && len(s.Unwanted) == 0 && len(s.Missing) > 0 && !slices.Contains(s.Missing, skill)
 }
 
 // Score judges an answer. A neutral helper may always fire, unless the case names it.
@@ -51,19 +65,25 @@ func (c *Case) Score(answer Answer, neutral []string) Score {
 		case c.Forbids(skill, neutral):
 			score.FalseTrigger = true
 			score.Unwanted = append(score.Unwanted, skill)
-		case len(c.Expect) > 0 && !slices.Contains(neutral, skill):
+		case len(c.Expect) > 0 && !c.tolerates(skill, neutral):
 			score.Unwanted = append(score.Unwanted, skill)
 		}
+	}
+	if c.All {
+		score.Missing = slices.DeleteFunc(slices.Clone(c.Expect), func(skill string) bool { return slices.Contains(answer.Fired, skill) })
+		satisfied = len(score.Missing) == 0
 	}
 	if answer.Malformed {
 		score.Outcome, score.FalseTrigger = Malformed, c.Negative()
 	} else if !satisfied || len(score.Unwanted) > 0 {
 		score.Outcome = Wrong
+	} else {
+		score.Arguments = answer.Arguments
 	}
 	return score
 }
 
 // Forbids reports whether it is a false trigger for the skill to fire on this case.
 func (c *Case) Forbids(skill string, neutral []string) bool {
-	return slices.Contains(c.Not, skill) || c.ExpectsNothing() && !slices.Contains(neutral, skill)
+	return slices.Contains(c.Not, skill) || c.ExpectsNothing() && !c.tolerates(skill, neutral)
 }

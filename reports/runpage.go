@@ -90,6 +90,7 @@ func modelSection(result *harness.Result) section {
 			column("Accuracy, 95% interval", &m.Accuracy)
 			column("False triggers", &m.FalseTriggerRate)
 		}
+		column("Arguments", m.ArgumentRate)
 		column("Skill cases", m.SkillSuccess)
 		column("Workflow cases", m.WorkflowSuccess)
 		if m.SkillSuccess == nil && m.WorkflowSuccess == nil {

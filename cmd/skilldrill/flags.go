@@ -9,11 +9,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills/budget"
 )
 
 // optional declares a flag whose target stays nil unless it is given.
@@ -55,6 +57,12 @@ func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringVar(&to.BaseURL, "base-url", "", "the `URL` of an OpenAI-compatible endpoint")
 	flags.StringVar(&to.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds its key")
 	flags.StringVar(&to.SystemPrompt, "system-prompt", "", "a `FILE` with your agent's system prompt")
+	optional(flags, &to.Offering.Offer, "offer", "the `WAY` to show a model the skills: tools (default), list or json", func(text string) (offer model.Offer, err error) {
+		err = offer.UnmarshalText([]byte(text))
+		return offer, err
+	})
+	optional(flags, &to.Offering.Budget, "listing-budget", "list them within a `BUDGET`: claude-code, codex, copilot, none, or characters",
+		func(text string) (budget.Budget, error) { return budget.Parse(text, 0) })
 	flags.Func("timeout", "the longest `TIME` for one call (default 30s)", func(text string) error { return to.Timeout.UnmarshalText([]byte(text)) })
 }
 
@@ -80,6 +88,7 @@ func useFlag(flags *pflag.FlagSet, to *project.Flags) {
 func gateFlags(flags *pflag.FlagSet, to *record.Gates) {
 	optional(flags, &to.MinAccuracy, "min-accuracy", "fail under this `SHARE`: 8/10, 80% or 0.8 (default 8/10)", golden.ParseThreshold)
 	optional(flags, &to.MinSkillAccuracy, "min-skill-accuracy", "fail if any one skill is under this `SHARE`", golden.ParseThreshold)
+	optional(flags, &to.MinArguments, "min-arguments", "fail under this `SHARE` of right arguments (default 8/10)", golden.ParseThreshold)
 	optional(flags, &to.MaxFalseTrigger, "max-false-trigger", "fail over this `SHARE` of false triggers (default 1/10)", golden.ParseThreshold)
 	optional(flags, &to.Tolerance, "tolerance", "the net `SHARE` of cases that builtin may lose against a baseline (default 2%)", golden.ParseThreshold)
 	optional(flags, &to.SkillTolerance, "skill-tolerance", "the same `SHARE` for one skill (default 2/10)", golden.ParseThreshold)

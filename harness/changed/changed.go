@@ -93,7 +93,7 @@ func stale(old, now *golden.Case) bool {
 // edited reports whether a case is new, or asks or demands something else than it did.
 func edited(old, now *golden.Case) bool {
 	return old == nil || old.Input != now.Input || !slices.Equal(old.Expect, now.Expect) || !slices.Equal(old.Not, now.Not) ||
-		old.Critical != now.Critical || !reflect.DeepEqual(old.Pass, now.Pass)
+		old.Terms() != now.Terms() || old.Request().Hash() != now.Request().Hash() || old.Critical != now.Critical || !reflect.DeepEqual(old.Pass, now.Pass)
 }
 
 func reachesEverything(run, before *record.Run) string {
@@ -105,6 +105,9 @@ func reachesEverything(run, before *record.Run) string {
 		if now.Endpoint != nil {
 			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {
 				return strings.Join(changes, "; ")
+			}
+			if crowdsOthers(run, before, now.Endpoint.Budget) {
+				return "what the listing budget cuts or hides"
 			}
 			// A model that a flag names is the same at the ref, so only the baseline shows an upgrade.
 			same := func(m record.BaselineModel) bool { return m.Endpoint != nil && m.Endpoint.ID == now.Endpoint.ID }

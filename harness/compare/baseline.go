@@ -20,7 +20,10 @@ const mostBaselineErrors = 0.02
 func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	baseline := &record.Baseline{FormatVersion: record.BaselineVersion, Neutral: run.Neutral, Skills: run.Listings(), Cases: make([]record.BaselineCase, len(run.Cases))}
 	for i, c := range run.Cases {
-		baseline.Cases[i] = record.BaselineCase{ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Answers: map[string]map[string]int{}}
+		baseline.Cases[i] = record.BaselineCaseOf(&c)
+		if baseline.Cases[i].Terms != "" { // an older build would pair and score it as a plain case
+			baseline.FormatVersion = record.RouterFormatVersion
+		}
 		if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines
 			baseline.Cases[i].Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel}
 			baseline.Cases[i].Pass = c.Pass
@@ -28,9 +31,7 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	}
 	for _, model := range models {
 		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint, Router: model.Definition.Router})
-		if model.Definition.Router != nil {
-			baseline.FormatVersion = record.RouterFormatVersion
-		}
+		baseline.FormatVersion = max(baseline.FormatVersion, model.Definition.OldestFormat())
 		for i := range model.Rows {
 			answers := map[string]int{}
 			for repeat := range model.Results[i].Trials {

@@ -21,7 +21,7 @@ type Comparison struct {
 	// These cases are not paired.
 	Added      []string `json:"added_cases,omitempty"`
 	Removed    []string `json:"removed_cases,omitempty"`
-	Relabelled []string `json:"relabelled_cases,omitempty"` // another label or input under the same id
+	Relabelled []string `json:"relabelled_cases,omitempty"` // another label, input or context under the same id
 }
 
 // Model is one model of the run with its counterpart in the baseline.
@@ -114,7 +114,8 @@ func (c *Comparison) pairCases(run *record.Run) map[string]*record.BaselineCase 
 		switch before := unmatched[now.ID]; {
 		case before == nil:
 			c.Added = append(c.Added, now.ID)
-		case before.Input != now.Input || !slices.Equal(before.Expect, now.Expect) || !slices.Equal(before.Not, now.Not) || before.Task.Written() != now.Task.Written():
+		case before.Input != now.Input || !slices.Equal(before.Expect, now.Expect) || !slices.Equal(before.Not, now.Not) || before.Task.Written() != now.Task.Written(),
+			before.Terms != now.Terms():
 			c.Relabelled = append(c.Relabelled, now.ID)
 		default:
 			paired[now.ID] = before

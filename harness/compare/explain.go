@@ -19,7 +19,7 @@ type Flip struct {
 
 // flips lists the worse cases first.
 func flips(pairs []*pair) []Flip {
-	correct := Test{Measure: Accuracy}
+	correct := Test{Measure: Success} // the choice and its arguments
 	worse, better := []Flip{}, []Flip{}
 	for _, p := range pairs {
 		now := p.after[:p.rated]
@@ -37,7 +37,7 @@ func flips(pairs []*pair) []Flip {
 func (t *Test) commonest(p *pair, trials []answered, good bool) string {
 	counts := map[string]int{}
 	for _, trial := range trials {
-		if trial.Outcome != golden.Error && t.good(trial.Score) == good {
+		if trial.Outcome != golden.Error && t.good(trial.Score) == good && (t.Measure != Arguments || trial.Score.Arguments != "") {
 			counts[record.AnswerTo(p.Case, trial.Answer)]++
 		}
 	}
@@ -74,9 +74,10 @@ func (t *Test) explain(run *record.Run, model string) {
 	if t.Before, t.After = before.GoodRate(), after.GoodRate(); t.Measure == FalseTriggers {
 		t.Before, t.After = before.BadRate(), after.BadRate()
 	}
-	if t.Measure == Success {
+	if t.Measure == Success || t.Measure == Arguments {
 		t.Takers = nil
-	} else if t.Finding == Regressed {
+	}
+	if t.Measure != Success && t.Finding == Regressed {
 		t.Blame = t.blame(run, model)
 	}
 }

@@ -16,6 +16,7 @@ type Measure string
 const (
 	Accuracy      Measure = "accuracy"
 	FalseTriggers Measure = "false_triggers"
+	Arguments     Measure = "arguments"    // of the trials that chose rightly
 	Success       Measure = "task_success" // of the skill and workflow cases that depend on a model
 )
 
@@ -59,7 +60,8 @@ type Test struct {
 
 // scopes lists the tests that have cases: the suite's first, then each skill's.
 func scopes(run *record.Run, pairs []*pair) []Test {
-	var positives, negatives, expectNothing, tasks []*pair
+	var positives, negatives, expectNothing, tasks, called []*pair
+	calling := map[string][]*pair{}
 	expecting, forbidding := map[string][]*pair{}, map[string][]*pair{}
 	for _, p := range pairs {
 		if p.Task != nil && p.Task.UsesModel {
@@ -67,12 +69,24 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 		}
 		if p.Positive() {
 			positives = append(positives, p)
-			for _, skill := range p.Expect {
-				expecting[skill] = append(expecting[skill], p)
-			}
 		}
 		if p.Negative() {
 			negatives = append(negatives, p)
+		}
+		hadArguments := slices.ContainsFunc(p.before, func(a answered) bool { return a.Score.Arguments != "" })
+		if hadArguments {
+			called = append(called, p)
+		}
+		if p.OwnCatalogue() { // it says nothing of how the project's skills fare among each other
+			continue
+		}
+		if hadArguments && len(p.Expect) == 1 {
+			calling[p.Expect[0]] = append(calling[p.Expect[0]], p)
+		}
+		if p.Positive() {
+			for _, skill := range p.Expect {
+				expecting[skill] = append(expecting[skill], p)
+			}
 		}
 		if p.ExpectsNothing() {
 			expectNothing = append(expectNothing, p)
@@ -82,7 +96,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 			forbidding[skill] = append(forbidding[skill], p)
 		}
 	}
-	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}, {Measure: Success, pairs: tasks}}
+	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}, {Measure: Success, pairs: tasks}, {Measure: Arguments, pairs: called}}
 	shared := newUnasked(expectNothing)
 	for _, skill := range run.Skills {
 		triggers := Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidding[skill.Name]}
@@ -91,15 +105,18 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 			heard, triggers.idle = shared.split(skill.Name)
 			triggers.pairs = append(triggers.pairs, heard...)
 		}
-		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, triggers)
+		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, triggers,
+			Test{Measure: Arguments, Skill: skill.Name, pairs: calling[skill.Name]})
 	}
 	return slices.DeleteFunc(tests, func(t Test) bool { return t.size() == 0 })
 }
 
 func (t *Test) good(score golden.Score) bool {
 	switch {
+	case t.Measure == Accuracy:
+		return score.Outcome == golden.Correct || t.Skill != "" && score.Served(t.Skill)
 	case t.Measure != FalseTriggers:
-		return score.Outcome == golden.Correct
+		return score.Passed()
 	case t.Skill == "":
 		return !score.FalseTrigger
 	default:
@@ -110,7 +127,11 @@ func (t *Test) good(score golden.Score) bool {
 func (t *Test) tally(trials []answered) summary.Tally {
 	var tally summary.Tally
 	for i := range trials {
-		tally.Count(trials[i].Outcome != golden.Error, t.good(trials[i].Score))
+		if t.Measure == Arguments {
+			tally.CountArguments(trials[i].Score)
+		} else {
+			tally.Count(trials[i].Outcome != golden.Error, t.good(trials[i].Score))
+		}
 	}
 	return tally
 }
@@ -121,15 +142,19 @@ func (t *Test) counts(trials, firstPass int, harsh bool) ([]stats.Pair, bool) {
 	if t.idle.cases > 0 && t.idle.ranInEveryCase < trials {
 		return nil, false
 	}
-	counts := make([]stats.Pair, len(t.pairs))
-	for i, p := range t.pairs {
+	counts := make([]stats.Pair, 0, len(t.pairs))
+	for _, p := range t.pairs {
 		if len(p.after) < trials || slices.ContainsFunc(p.after[firstPass:trials], func(a answered) bool { return !a.ran }) {
 			return nil, false
 		}
-		counts[i] = stats.Pair{
-			Before: stats.Count{Good: t.tally(p.before).Resolve(harsh).Good, Trials: len(p.before)},
-			After:  stats.Count{Good: t.tally(p.after[:trials]).Resolve(!harsh).Good, Trials: trials},
+		before, after := t.tally(p.before), t.tally(p.after[:trials])
+		if after.Planned() == 0 { // no right choice, so no arguments to compare
+			continue
 		}
+		counts = append(counts, stats.Pair{
+			Before: stats.Count{Good: before.Resolve(harsh).Good, Trials: before.Planned()},
+			After:  stats.Count{Good: after.Resolve(!harsh).Good, Trials: after.Planned()},
+		})
 	}
 	return counts, true
 }

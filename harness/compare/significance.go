@@ -146,7 +146,7 @@ func (t *Test) blind() bool {
 	var lost []stats.Pair
 	for _, p := range t.pairs {
 		if good := t.tally(p.before).Good; good > 0 && len(lost) < plenty {
-			lost = append(lost, stats.Pair{Before: stats.Count{Good: good, Trials: len(p.before)}, After: stats.Count{Trials: last.trials}})
+			lost = append(lost, stats.Pair{Before: stats.Count{Good: good, Trials: t.tally(p.before).Planned()}, After: stats.Count{Trials: last.trials}})
 		}
 	}
 	return len(lost) < plenty && (len(lost) < fewestLost || stats.Stratified(lost) > last.fail)

@@ -20,6 +20,9 @@ func caseGates(run *record.Run, model *summary.Model) []Gate {
 			if result.Got != "" {
 				detail += ", got " + result.Got
 			}
+			if result.Kind == summary.WrongArguments {
+				detail += "; " + result.Detail
+			}
 			gates = append(gates, Gate{Rule: "critical_case", Case: c.ID, Source: c.Source, Status: status, Detail: detail})
 		}
 		if threshold := summary.OwnThreshold(c, model.Definition); threshold != nil {
@@ -43,14 +46,17 @@ func ownGate(run *record.Run, model *summary.Model, row *summary.Row, own limit)
 	for repeat := range summary.OwnGateTrials(c, model.Definition, run.Repeat) {
 		trial := row.Trial(repeat)
 		score := c.Score(trial.Answer(), run.Neutral)
-		tally.Count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
+		tally.Count(score.Outcome != golden.Error, score.Passed())
 		// The first real miss says most, and failing that, an error.
-		if trial != nil && (score.Outcome == golden.Wrong && tally.Bad == 1 || score.Outcome == golden.Error && why == "") {
+		if trial != nil && ((score.Outcome == golden.Wrong || score.Arguments == golden.Wrong) && tally.Bad == 1 || score.Outcome == golden.Error && why == "") {
 			_, why = summary.Describe(trial, score)
 		}
 	}
 	g := Gate{Rule: "case_threshold", Case: c.ID, Source: c.Source, Status: own.judge(tally), Detail: own.describe(tally)}
 	if c.Task == nil {
+		if c.Arguments != nil && why != "" {
+			g.Detail += "; " + why
+		}
 		return g
 	}
 	if g.Rule = taskRule(c.Kind()); why != "" && tally.Planned() == 1 {

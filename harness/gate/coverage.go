@@ -27,7 +27,11 @@ func Check(run *record.Run) error {
 	if !negatives && run.Gates.MaxFalseTrigger != nil {
 		problems.Addf(problem.Position{}, "a false-trigger threshold is set, but no selected case has `expect: no_skill` or `not:`")
 	}
-	if !positives && !negatives && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || c.Task != nil }) {
+	arguments := has(func(c *golden.Case) bool { return c.Arguments != nil })
+	if !arguments && run.Gates.MinArguments != nil {
+		problems.Addf(problem.Position{}, "an argument threshold is set, but no selected case has `arguments:`")
+	}
+	if !positives && !negatives && !arguments && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || c.Task != nil }) {
 		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and no_skill")
 	}
 	return problems.Err()
@@ -76,7 +80,7 @@ func gaps(run *record.Run, models []summary.Model) []string {
 	if model.Negatives.Cases == 0 {
 		gaps = append(gaps, "false triggers not judged")
 	}
-	return gaps
+	return append(gaps, argumentGaps(models)...)
 }
 
 // baselineGaps names the cases that the regression gate could not look at.

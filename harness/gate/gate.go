@@ -81,7 +81,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 			own = append(own, shardGate(model))
 		} else {
 			compared := comparison.Find(model.Name)
-			own = slices.Concat(regressionGates(compared), suiteGates(run, model, compared), own, skillGates(run, model, compared))
+			own = slices.Concat(regressionGates(compared), suiteGates(run, model, compared), argumentGates(run, model, models, compared), own, skillGates(run, model, compared))
 		}
 		for _, g := range own {
 			g.Model = model.Name
@@ -96,7 +96,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 	locate(run, gates)
 	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
 
-	verdict := Verdict{Status: Pass, Gates: gates, Gaps: append(gaps(run, models), baselineGaps(run, comparison)...)}
+	verdict := Verdict{Status: Pass, Gates: gates, Gaps: slices.Concat(gaps(run, models), listingGaps(models), baselineGaps(run, comparison))}
 	if len(gates) > 0 && gates[0].Status.rank() <= Inconclusive.rank() {
 		verdict.Status = gates[0].Status
 	} else if sharded {

@@ -35,6 +35,7 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 			{skill.Name, "skill_accuracy", accuracy, skill.Positives, floor != nil},
 			{skill.Name, "skill_false_triggers", triggers, skill.Forbidden, false},
 			{skill.Name, "skill_false_triggers_on_no_skill", triggers, skill.Unasked, false},
+			{skill.Name, "skill_arguments", argumentLimit(run.Gates.MinArguments), skill.Arguments, false},
 		} {
 			if check.group.Cases > 0 {
 				checks = append(checks, check)
@@ -57,7 +58,7 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 			status = Pass
 			if !speaksFor(paired[testKey{check.skill, check.limit.measure}], check.group) {
 				status = decide(func(errorsAreGood bool) bool {
-					return !check.broken(errorsAreGood, run.Repeat, skillLevel/float64(len(checks)))
+					return !check.broken(errorsAreGood, skillLevel/float64(len(checks)))
 				})
 			}
 			if status == Pass && check.limit.missed(check.group.Tally) {
@@ -69,7 +70,7 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 	return gates
 }
 
-func (c skillCheck) broken(errorsAreGood bool, repeat int, level float64) bool {
+func (c skillCheck) broken(errorsAreGood bool, level float64) bool {
 	tally, badCases := c.group.Resolve(errorsAreGood), c.group.MaybeBad
 	if errorsAreGood {
 		badCases = c.group.SurelyBad
@@ -85,6 +86,6 @@ func (c skillCheck) broken(errorsAreGood bool, repeat int, level float64) bool {
 		required = 1 - required
 	}
 	// Repeats count as fractions of their case, rounded in the skill's favour.
-	goodCases := (tally.Good + repeat - 1) / repeat
+	goodCases := (tally.Good*c.group.Cases + tally.Planned() - 1) / tally.Planned()
 	return stats.AtMost(goodCases, c.group.Cases, required) <= level
 }

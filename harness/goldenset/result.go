@@ -129,7 +129,7 @@ func describe(tried summary.Result) string {
 	}
 	text += fmt.Sprintf("; %q got %s", tried.Input, tried.Got)
 	if len(tried.Expect) > 0 {
-		text += ", expected " + strings.Join(tried.Expect, " or ")
+		text += ", expected " + tried.Expected()
 	}
 	if len(tried.Not) > 0 {
 		text += ", forbidden " + strings.Join(tried.Not, " and ")

@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // Contents are what a project's files hold.
@@ -27,6 +28,15 @@ func (p *Project) Load() (*Contents, error) {
 	contents := &Contents{project: p}
 	var problems problem.List
 	var err error
+	if suite, enough, mistakes := p.needsNoSkills(); enough {
+		problems.Add(problem.Position{}, mistakes)
+		contents.Library, contents.Cases, contents.Warnings = &workflow.Library{Catalogue: &skills.Catalogue{}}, suite.Cases, suite.Warnings
+		contents.Stubs, err = p.LoadStubs(contents.Catalogue)
+		problems.Add(problem.Position{}, err)
+		contents.Models, err = p.Models()
+		problems.Add(problem.Position{}, err)
+		return contents, problems.Err()
+	}
 	contents.Library, err = p.LoadLibrary()
 	problems.Add(problem.Position{}, err)
 	sound := err == nil
@@ -59,6 +69,9 @@ func (c *Contents) Run() *record.Run {
 	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates, Environment: p.Environment}}
 	run.DrillsLeftOut = len(c.Drills)
 	record.SortCases(run.Cases)
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Terms() != "" }) { // an older build would score them as plain ones
+		run.FormatVersion = record.RouterFormatVersion
+	}
 	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil }) {
 		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})
 	}
@@ -76,6 +89,7 @@ func (c *Contents) Run() *record.Run {
 	}
 	for _, model := range c.Models {
 		run.Models = append(run.Models, model.Model)
+		run.FormatVersion = max(run.FormatVersion, model.OldestFormat())
 	}
 	return run
 }

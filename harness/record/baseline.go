@@ -43,6 +43,12 @@ type BaselineCase struct {
 	ID     string   `json:"id"`
 	Expect []string `json:"expect,omitempty"`
 	Not    []string `json:"not,omitempty"`
+	// These are for a case with more to it than an input and labels. Terms is golden.Case.Terms.
+	Terms     string   `json:"terms,omitempty"`
+	All       bool     `json:"all,omitempty"`
+	Neutral   []string `json:"neutral,omitempty"`
+	Arguments bool     `json:"arguments,omitempty"` // it expects some
+	OwnSkills []string `json:"skills,omitempty"`
 	// Task identifies a skill or workflow case; its answers are "(passed)" and "(missed)".
 	Task *golden.Task      `json:"task,omitempty"`
 	Pass *golden.Threshold `json:"pass,omitempty"` // of such a case
@@ -56,6 +62,8 @@ const (
 	malformedAnswer = "(malformed)"
 	missedAnswer    = "(missed)"
 	passedAnswer    = "(passed)"
+	rightArguments  = "(right arguments)"
+	wrongArguments  = "(wrong arguments)"
 	answerSeparator = " + "
 	// A skill's own name may hold the separator.
 	escapedSeparator = ` \+ `
@@ -74,6 +82,7 @@ func AnswerTo(c *golden.Case, answer golden.Answer) string {
 }
 
 // AnswerName spells an answer: the skills that fired, "no_skill", "(malformed)" or "(error)".
+// Arguments that were judged add "(right arguments)" or "(wrong arguments)".
 func AnswerName(answer golden.Answer) string {
 	parts := slices.Sorted(slices.Values(answer.Fired))
 	for i, part := range parts {
@@ -84,6 +93,10 @@ func AnswerName(answer golden.Answer) string {
 		return errorAnswer
 	case answer.Malformed:
 		parts = append(parts, malformedAnswer)
+	case answer.Arguments == golden.Correct:
+		parts = append(parts, rightArguments)
+	case answer.Arguments == golden.Wrong:
+		parts = append(parts, wrongArguments)
 	case len(parts) == 0:
 		return skills.NoSkill
 	}
@@ -97,9 +110,15 @@ func ParseAnswer(name string) golden.Answer {
 	}
 	answer := golden.Answer{Errored: name == errorAnswer}
 	for part := range strings.SplitSeq(name, answerSeparator) {
-		if part == malformedAnswer {
+		switch part {
+		case malformedAnswer:
 			answer.Malformed = true
-		} else if part != skills.NoSkill && part != errorAnswer {
+		case rightArguments:
+			answer.Arguments = golden.Correct
+		case wrongArguments:
+			answer.Arguments = golden.Wrong
+		case skills.NoSkill, errorAnswer:
+		default:
 			answer.Fired = append(answer.Fired, strings.ReplaceAll(part, escapedSeparator, answerSeparator))
 		}
 	}
@@ -117,7 +136,7 @@ func (b *Baseline) AsRun(path string) *Run {
 		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint, Router: m.Router})
 	}
 	for i, stored := range b.Cases {
-		c := golden.Case{ID: stored.ID, Input: stored.Input, Expect: stored.Expect, Not: stored.Not, Task: stored.Task, Pass: stored.Pass, Source: at}
+		c := stored.asCase(at)
 		run.Cases = append(run.Cases, c)
 		for _, m := range b.Models {
 			trial := Trial{Model: m.Name, Case: c.ID}
@@ -133,6 +152,7 @@ func (b *Baseline) AsRun(path string) *Run {
 				if trial.Mismatches = nil; answer.Missed {
 					trial.Mismatches = []string{"missed in this baseline"}
 				}
+				trial.Arguments = storedCheck(answer.Arguments)
 				for range stored.Answers[m.Name][name] {
 					run.Trials = append(run.Trials, trial)
 					trial.Repeat++

@@ -121,6 +121,7 @@ type Gates struct {
 	MinAccuracy      *golden.Threshold `json:"min_accuracy,omitempty"`
 	MinSkillAccuracy *golden.Threshold `json:"min_skill_accuracy,omitempty"`
 	MaxFalseTrigger  *golden.Threshold `json:"max_false_trigger,omitempty"`
+	MinArguments     *golden.Threshold `json:"min_arguments,omitempty"`
 	// The net share of cases that builtin may lose against a baseline, overall and for one skill.
 	Tolerance      *golden.Threshold `json:"tolerance,omitempty"`
 	SkillTolerance *golden.Threshold `json:"skill_tolerance,omitempty"`
@@ -130,8 +131,8 @@ type Gates struct {
 func (g Gates) Override(other Gates) Gates {
 	return Gates{
 		MinAccuracy: cmp.Or(other.MinAccuracy, g.MinAccuracy), MinSkillAccuracy: cmp.Or(other.MinSkillAccuracy, g.MinSkillAccuracy),
-		MaxFalseTrigger: cmp.Or(other.MaxFalseTrigger, g.MaxFalseTrigger),
-		Tolerance:       cmp.Or(other.Tolerance, g.Tolerance), SkillTolerance: cmp.Or(other.SkillTolerance, g.SkillTolerance),
+		MaxFalseTrigger: cmp.Or(other.MaxFalseTrigger, g.MaxFalseTrigger), MinArguments: cmp.Or(other.MinArguments, g.MinArguments),
+		Tolerance: cmp.Or(other.Tolerance, g.Tolerance), SkillTolerance: cmp.Or(other.SkillTolerance, g.SkillTolerance),
 	}
 }
 
@@ -183,6 +184,8 @@ type Trial struct {
 	Error   string         `json:"error,omitempty"`
 	Cached  bool           `json:"cached,omitempty"`
 	route.Decision
+	// Arguments is set for a right choice whose arguments were judged. Outcome is about the choice alone.
+	Arguments *golden.ArgumentCheck `json:"arguments,omitempty"`
 	// Of a skill or workflow case: how it differed from what was expected, and what the task did.
 	Mismatches []string      `json:"mismatches,omitempty"`
 	Task       *engine.Trace `json:"task,omitempty"`
@@ -205,7 +208,7 @@ func (t *Trial) Answer() golden.Answer {
 	if t == nil || t.Outcome == golden.Error {
 		return golden.Answer{Errored: true}
 	}
-	return golden.Answer{Fired: t.Fired, Malformed: t.Malformed != "", Missed: len(t.Mismatches) > 0}
+	return golden.Answer{Fired: t.Fired, Malformed: t.Malformed != "", Missed: len(t.Mismatches) > 0, Arguments: t.Arguments.Outcome()}
 }
 
 // End closes a record.

@@ -32,6 +32,10 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 		}
 		if i := slices.IndexFunc(f.model.Skills, func(s summary.Skill) bool { return s.Name == m.Name }); !m.skill.Hidden {
 			checks = append(checks, f.routing(m, &f.model.Skills[i]), f.falseTriggers(m, &f.model.Skills[i]))
+			if called := f.model.Skills[i].Arguments; called.Cases > 0 {
+				status, detail := gate.AtLeast(f.project.Gates.MinArguments, called.Tally)
+				checks = append(checks, f.checkOf("arguments", status, detail))
+			}
 		} else if unmeasurable(m.skill) {
 			checks = append(checks, failed("routing", "", "it is hidden from routing and has nothing to execute, so no run can vouch for it"))
 		}

@@ -37,7 +37,11 @@ func (r *Runner) blame(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if err := errors.Join(r.execute(ctx, l, ask, r.blameJobs(l, ids, edit.Skill)), ask.close()); err != nil {
+			jobs := r.blameJobs(l, ids, edit.Skill)
+			for i := range jobs {
+				jobs[i].Case = jobs[i].Over(edit.Undo(r.run.Listings()))
+			}
+			if err := errors.Join(r.execute(ctx, l, ask, jobs), ask.close()); err != nil {
 				return err
 			}
 		}

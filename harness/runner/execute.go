@@ -88,6 +88,12 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 		return r.store(l, &trial, started)
 	}
 	trial.Outcome = j.Score(trial.Answer(), r.run.Neutral).Outcome
+	if trial.Outcome == golden.Correct {
+		trial.Arguments = j.CheckArguments(trial.Calls)
+	}
+	if trial.Outcome != golden.Correct {
+		trial.Overrun = trial.Overrun.Wanting(j.Expect)
+	}
 	if trial.Attempts > 0 && j.Task == nil {
 		err = ask.keep(j, trial.Raw)
 	}

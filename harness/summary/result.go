@@ -14,18 +14,21 @@ type Kind string
 
 // The kinds of miss.
 const (
-	WrongSkill    Kind = "wrong skill"
-	CalledNothing Kind = "called nothing"
-	FalseTrigger  Kind = "false trigger"
-	Malformed     Kind = "malformed"
-	Mismatch      Kind = "mismatch" // of a skill or workflow case
-	Errored       Kind = "error"
+	WrongSkill     Kind = "wrong skill"
+	CalledNothing  Kind = "called nothing"
+	MissingSkill   Kind = "missing skill" // of several that must all fire
+	WrongArguments Kind = "wrong arguments"
+	FalseTrigger   Kind = "false trigger"
+	Malformed      Kind = "malformed"
+	Mismatch       Kind = "mismatch" // of a skill or workflow case
+	Errored        Kind = "error"
 )
 
 // Result is one case on one model.
 type Result struct {
 	*golden.Case
-	Tally   Tally `json:"-"`
+	Tally   Tally `json:"-"` // a good trial has the right choice, and no wrong argument
+	Choice  Tally `json:"-"` // of the choice alone
 	Correct int   `json:"correct"`
 	Errors  int   `json:"errors"` // or never run
 	Trials  int   `json:"trials"`
@@ -41,9 +44,10 @@ func resultOf(row *Row, scores []golden.Score) Result {
 	var seen map[string]int
 	commonest := -1
 	for repeat, score := range scores {
-		result.Tally.Count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
+		result.Tally.Count(score.Outcome != golden.Error, score.Passed())
+		result.Choice.Count(score.Outcome != golden.Error, score.Outcome == golden.Correct)
 		trial := row.Trial(repeat)
-		if trial == nil || score.Outcome == golden.Correct {
+		if trial == nil || score.Passed() {
 			continue
 		}
 		if seen == nil {
@@ -67,16 +71,22 @@ func Describe(trial *record.Trial, score golden.Score) (Kind, string) {
 	switch {
 	case score.Outcome == golden.Error:
 		return Errored, trial.Error
+	case len(trial.Overrun.Wanted) > 0 && !score.FalseTrigger:
+		return OverBudget, "the listing budget hid " + strings.Join(trial.Overrun.Wanted, ", ") + " from the model"
 	case score.Outcome == golden.Malformed && trial.Text != "":
 		return Malformed, trial.Malformed + ": " + trial.Text
 	case score.Outcome == golden.Malformed:
 		return Malformed, trial.Malformed
 	case len(trial.Mismatches) > 0:
 		return Mismatch, strings.Join(trial.Mismatches, "; ")
+	case score.Arguments == golden.Wrong:
+		return WrongArguments, strings.Join(trial.Arguments.Problems, "; ")
 	case score.FalseTrigger:
 		return FalseTrigger, ""
 	case len(score.Unwanted) > 0:
 		return WrongSkill, ""
+	case len(score.Missing) > 0 && len(trial.Fired) > 0:
+		return MissingSkill, strings.Join(score.Missing, " and ") + " did not fire"
 	default:
 		return CalledNothing, trial.Text
 	}

@@ -3,7 +3,6 @@ package summary
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -25,12 +24,15 @@ type Skill struct {
 	Precision stats.Rate `json:"precision"`
 	// FalseTriggerRate is over all the cases that forbid it, of either kind.
 	FalseTriggerRate stats.Rate `json:"false_trigger_rate"`
+	// ArgumentRate is over the cases that expect it alone, with arguments; nil when none was judged.
+	ArgumentRate *stats.Rate `json:"argument_rate,omitempty"`
 	// Success is over its own skill or workflow cases; nil when it has none.
 	Success *stats.Rate `json:"success_rate,omitempty"`
 
 	hidden    bool
 	Executed  Group `json:"-"`
 	Positives Group `json:"-"`
+	Arguments Group `json:"-"`
 	Forbidden Group `json:"-"` // the cases that name it under `not`
 	Unasked   Group `json:"-"` // the other cases that expect no skill
 	firings   Group
@@ -71,10 +73,18 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 		b.addTask(c.Task, correct)
 		return
 	}
+	if c.OwnCatalogue() { // it says nothing of how the project's skills fare among each other
+		b.firings(row, scores)
+		return
+	}
 	for _, name := range c.Expect {
 		if skill := b.byName[name]; skill != nil {
 			if skill.Cases++; c.Positive() {
-				skill.Positives.Add(correct)
+				var served Tally
+				for _, score := range scores {
+					served.Count(score.Outcome != golden.Error, score.Served(name))
+				}
+				skill.Positives.Add(served)
 			}
 		}
 	}
@@ -134,11 +144,11 @@ func (b *skillBook) firings(row *Row, scores []golden.Score) map[string]Tally {
 				firings[name] = tally
 			}
 			if unwanted && len(row.Case.Expect) > 0 {
-				b.confusions[Confusion{Expected: strings.Join(row.Case.Expect, " or "), Got: name}]++
+				b.confusions[Confusion{Expected: row.Case.Expected(), Got: name}]++
 			}
 		}
 		if score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
-			b.confusions[Confusion{Expected: strings.Join(row.Case.Expect, " or "), Got: skills.NoSkill}]++
+			b.confusions[Confusion{Expected: row.Case.Expected(), Got: skills.NoSkill}]++
 		}
 	}
 	return firings

@@ -27,6 +27,11 @@ type Model struct {
 	FalseTriggersBy  map[string]stats.Rate `json:"false_trigger_rate_by_kind"`
 	PassRate         stats.Rate            `json:"pass_rate"`
 	RecallAt         map[string]*float64   `json:"recall_at,omitempty"`
+	// ArgumentRate is the share of right arguments among the right choices; nil where no case expects arguments.
+	ArgumentRate *stats.Rate `json:"argument_rate,omitempty"`
+	// ArgumentsUngiven counts the right choices that came with no arguments to judge. OnlyChooses is set if all did.
+	ArgumentsUngiven int  `json:"arguments_ungiven,omitempty"`
+	OnlyChooses      bool `json:"-"`
 	// The share of trials that went as expected; nil where there are no such cases.
 	SkillSuccess    *stats.Rate `json:"skill_success_rate,omitempty"`
 	WorkflowSuccess *stats.Rate `json:"workflow_success_rate,omitempty"`
@@ -37,12 +42,14 @@ type Model struct {
 	Misses     []Result    `json:"misses"` // cases with a trial that was not correct, worst first
 	Flaky      []string    `json:"flaky"`  // ids of the cases that went both ways
 	TopErrors  []Counted   `json:"top_errors,omitempty"`
+	Listing    *Listing    `json:"listing,omitempty"` // nil without a listing budget
 
 	Definition record.Model `json:"-"`
 	Rows       []Row        `json:"-"`
 	Results    []Result     `json:"-"` // of every case, in the run's order
 	Positives  Group        `json:"-"`
 	Negatives  Group        `json:"-"`
+	Arguments  Group        `json:"-"`
 }
 
 // Counted is how often something occurred.
@@ -77,6 +84,7 @@ func summarise(run *record.Run, definition record.Model) Model {
 		Misses: []Result{}, Flaky: []string{},
 	}
 	bySkill := newSkillBook(run)
+	var arguments argumentBook
 	var nothingExpected, skillForbidden, passing Group
 	errors, tasks := map[string]int{}, map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
 	for i := range m.Rows {
@@ -93,12 +101,13 @@ func summarise(run *record.Run, definition record.Model) Model {
 		}
 		result := resultOf(row, scores)
 		m.Results[i] = result
-		bySkill.add(row, scores, result.Tally)
+		bySkill.add(row, scores, result.Choice)
+		arguments.add(row.Case, scores, bySkill)
 		if row.Case.Task != nil {
 			tasks[row.Case.Kind()].Add(result.Tally)
 		}
 		if row.Case.Positive() {
-			m.Positives.Add(result.Tally)
+			m.Positives.Add(result.Choice)
 		}
 		if row.Case.Negative() {
 			m.Negatives.Add(quiet)
@@ -123,7 +132,9 @@ func summarise(run *record.Run, definition record.Model) Model {
 	if definition.Builtin() {
 		m.RecallAt = recallAt(m.Rows)
 	}
+	m.Listing = listingOf(run, &m)
 	m.Skills, m.Confusions = bySkill.finish()
+	arguments.finish(&m)
 	m.TopErrors = MostFirst(errors)[:min(len(errors), 3)]
 	sortWorstFirst(m.Misses, bySkill)
 	return m
@@ -156,11 +167,14 @@ func recallAt(rows []Row) map[string]*float64 {
 				continue
 			}
 			total++
+			c, found := rows[i].Case, 0
 			for _, candidate := range trial.Candidates[:min(depth, len(trial.Candidates))] {
-				if slices.Contains(rows[i].Case.Expect, candidate.Skill) {
-					hits++
-					break
+				if slices.Contains(c.Expect, candidate.Skill) {
+					found++
 				}
+			}
+			if found == len(c.Expect) || found > 0 && !c.All {
+				hits++
 			}
 		}
 		recall[name] = stats.NewRate(hits, total, total).Value

@@ -42,7 +42,7 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 	var asked, malformed int
 	for i := range model.Results {
 		result := &model.Results[i]
-		if result.Task != nil || !result.Tally.Passes() && !result.Tally.Fails() {
+		if result.Task != nil || result.OwnCatalogue() || !result.Choice.Passes() && !result.Choice.Fails() {
 			continue
 		}
 		var unwanted []string
@@ -63,7 +63,7 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 
 // typicalMiss is a trial with the commonest wrong answer of a case that failed, or else nil.
 func typicalMiss(result *summary.Result, row *summary.Row) *record.Trial {
-	if !result.Tally.Fails() {
+	if !result.Choice.Fails() {
 		return nil
 	}
 	for _, trial := range row.Trials {
@@ -92,7 +92,7 @@ func enter(book map[string]*routed, result *summary.Result, unwanted, neutral []
 	r := book[result.Expect[0]]
 	r.asked++
 	switch {
-	case result.Tally.Passes():
+	case result.Choice.Passes():
 		r.hits = append(r.hits, result)
 	case result.Kind == summary.Malformed:
 		r.malformed = append(r.malformed, result)

@@ -46,7 +46,7 @@ func (a *allowance) detailsOf(c overview.Case) (details []trialDetail) {
 				continue
 			}
 			// When not all fit, the correct trials of a case that missed make way.
-			if shown == a.trials || len(s.Trials) > a.trials && s.Result.Tally.Bad > 0 && trial.Outcome == golden.Correct {
+			if shown == a.trials || len(s.Trials) > a.trials && s.Result.Tally.Bad > 0 && trial.Outcome == golden.Correct && trial.Arguments.Outcome() != golden.Wrong {
 				a.spent = true
 				continue
 			}
@@ -61,6 +61,9 @@ func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDeta
 	detail := trialDetail{Title: s.Model, Outcome: string(trial.Outcome), Facts: factsOf(trial)}
 	if len(s.Trials) > 1 {
 		detail.Title += fmt.Sprintf(", trial %d", trial.Repeat+1)
+	}
+	if trial.Arguments.Outcome() == golden.Wrong {
+		detail.Outcome, detail.Problems = string(golden.Wrong), []string{clip(a.text, strings.Join(trial.Arguments.Problems, "; "))}
 	}
 	if trial.Drill != nil {
 		detail.Outcome = string(s.Status)

@@ -181,7 +181,7 @@ func (r Run) ByModel() (views []ModelView) {
 func Expectation(c *golden.Case) string {
 	var parts []string
 	if len(c.Expect) > 0 {
-		parts = append(parts, strings.Join(c.Expect, " or "))
+		parts = append(parts, c.Expected())
 	}
 	if len(c.Not) > 0 {
 		parts = append(parts, "not "+strings.Join(c.Not, " or "))
