@@ -1,0 +1,133 @@
+package route
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// semanticVersion is reported with the model served. Raise it when the ranking changes.
+const semanticVersion = "semantic-1"
+
+// Embeddings routes by the vectors of an embeddings model, alone or fused with builtin's scores.
+type Embeddings struct {
+	embedder *Embedder
+	listings []skills.Listing
+	index    *retried[*vectorIndex]
+	bar      float64
+}
+
+// NewEmbeddings learns the listings when it first needs them.
+func NewEmbeddings(embedder *Embedder, listings []skills.Listing) *Embeddings {
+	return &Embeddings{embedder: embedder, listings: listings, index: &retried[*vectorIndex]{}, bar: lexical.DefaultBar}
+}
+
+// WithBar returns a router that fires from another confidence than lexical.DefaultBar.
+func (r *Embeddings) WithBar(bar float64) *Embeddings {
+	other := *r
+	other.bar = bar
+	return &other
+}
+
+// Prepare embeds the catalogue and the requests in batches. What fails here is asked for
+// again by the request that needs it, which then has the error.
+func (r *Embeddings) Prepare(ctx context.Context, requests []Request) {
+	if len(requests) == 0 {
+		return
+	}
+	if _, err := r.indexFor(ctx, Request{}); err == nil {
+		r.Keep(requests...)
+		_, _ = r.embedder.vectors(ctx, r.textsFor(requests))
+	}
+}
+
+// Keep has the vectors of these requests remembered, and stored if there is a store. No others are.
+func (r *Embeddings) Keep(requests ...Request) { r.embedder.keep(r.textsFor(requests)) }
+
+// Estimate guesses the calls and input tokens that Prepare would take. It asks nothing.
+func (r *Embeddings) Estimate(requests []Request) (calls, tokens int) {
+	if len(requests) == 0 || r.embedder.offline {
+		return 0, 0
+	}
+	_, catalogue := r.embedder.known(r.embedder.catalogueTexts(r.listings))
+	_, inputs := r.embedder.known(r.textsFor(requests))
+	for _, batch := range slices.Concat([][]string{probeTexts()}, model.Batches(catalogue), model.Batches(inputs)) {
+		calls, tokens = calls+1, tokens+r.embedder.caller.EstimateTokens(model.Question{Texts: batch})
+	}
+	return calls, tokens
+}
+
+func (r *Embeddings) textsFor(requests []Request) (texts []string) {
+	for _, request := range requests {
+		texts = append(texts, prefixed(r.embedder.settings.QueryPrefix, readings(request))...)
+		texts = append(texts, r.embedder.catalogueTexts(request.Skills)...)
+	}
+	return texts
+}
+
+// readings are a request's text and, for as long as each points back, the user's turns before it.
+func readings(request Request) []string {
+	texts := []string{request.Input}
+	for _, turn := range slices.Backward(request.History) {
+		if turn.Role == "user" && lexical.PointsBack(texts[len(texts)-1]) {
+			texts = append(texts, turn.Content)
+		}
+	}
+	return slices.DeleteFunc(texts, blank) // endpoints refuse an empty text
+}
+
+func (r *Embeddings) indexFor(ctx context.Context, request Request) (*vectorIndex, error) {
+	if len(request.Skills) > 0 {
+		return r.embedder.learn(ctx, request.Skills)
+	}
+	return r.index.get(ctx, func() (*vectorIndex, error) { return r.embedder.learn(ctx, r.listings) })
+}
+
+// Rank returns at most depth candidates, whether or not any fits. What it cost is left to Embedder.Spent.
+func (r *Embeddings) Rank(ctx context.Context, request Request, depth int) ([]Candidate, error) {
+	decision, err := r.decide(ctx, request, depth)
+	return decision.Candidates, err
+}
+
+// Route fires the best candidate if it fits well enough.
+func (r *Embeddings) Route(ctx context.Context, request Request) (Decision, error) {
+	decision, err := r.decide(ctx, request, RankDepth)
+	spent := r.embedder.Spent()
+	decision.Attempts, decision.Tokens, decision.LatencyMS = spent.Attempts, spent.Tokens, spent.LatencyMS
+	for i := range decision.Candidates {
+		decision.Candidates[i].Score = math.Round(decision.Candidates[i].Score*1000) / 1000
+	}
+	return decision, err
+}
+
+func (r *Embeddings) decide(ctx context.Context, request Request, depth int) (decision Decision, err error) {
+	index, err := r.indexFor(ctx, request)
+	if err != nil || len(index.listings) == 0 {
+		return decision, err
+	}
+	var best []match
+	for _, text := range readings(request) {
+		query := r.embedder.settings.QueryPrefix + text
+		vectors, err := r.embedder.vectors(ctx, []string{query})
+		if err != nil {
+			return Decision{}, err
+		}
+		decision.Served = cmp.Or(vectors[query].Served, r.embedder.name) + " (" + semanticVersion + ")"
+		if matches := index.matches(text, vectors[query].Values); best == nil || matches[0].confidence > best[0].confidence {
+			best = matches
+		}
+		if settle(best, r.bar) {
+			decision.Fired = []string{best[0].Skill}
+			break
+		}
+	}
+	for _, m := range best[:max(min(depth, len(best)), 0)] {
+		decision.Candidates = append(decision.Candidates, m.Candidate)
+	}
+	return decision, nil
+}
