@@ -53,7 +53,7 @@ func (c *Client) askResponses(ctx context.Context, question Question) (Reply, er
 // every stored reply as large as the catalogue.
 func withoutEcho(body []byte) []byte {
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(body, &fields) != nil || fields["tools"] == nil {
+	if json.Unmarshal(body, &fields) != nil || fields["tools"] == nil && fields["instructions"] == nil {
 		return body
 	}
 	delete(fields, "tools")

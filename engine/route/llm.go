@@ -3,8 +3,6 @@ package route
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,36 +20,38 @@ type Endpoint struct {
 	Meter   model.Meter
 }
 
-// LLM routes by offering a language model each skill as one tool.
+// LLM routes by offering the skills to a language model, in the way that its Config names.
 type LLM struct {
 	*model.Caller
-	skillOf map[string]string
+	config model.Config
+	own    offering
 }
 
 // NewLLM returns a router that offers all of the listings to the endpoint.
 func NewLLM(endpoint Endpoint, listings []skills.Listing) (*LLM, error) {
-	tools, skillOf := Tools(listings)
-	client, err := model.NewClient(endpoint.Config, tools, endpoint.Key, endpoint.Timeout)
+	own := offer(endpoint.Config, listings)
+	client, err := model.NewClient(endpoint.Config, own.tools, endpoint.Key, endpoint.Timeout)
 	if err != nil {
 		return nil, err
 	}
-	return &LLM{Caller: &model.Caller{Client: client, Valve: endpoint.Valve, Meter: endpoint.Meter}, skillOf: skillOf}, nil
+	caller := &model.Caller{Client: client.WithListing(own.listing), Valve: endpoint.Valve, Meter: endpoint.Meter}
+	return &LLM{Caller: caller, config: endpoint.Config, own: own}, nil
 }
 
 // Route asks the model. Its errors are those of model.Caller.Call.
 func (l *LLM) Route(ctx context.Context, request Request) (Decision, error) {
-	question, skillOf := l.ask(request)
+	question, offered := l.ask(request)
 	outcome, err := l.Call(ctx, question)
-	decision, err := decide(skillOf, outcome.Reply, err)
+	decision, err := offered.decide(outcome.Reply, err)
 	decision.Attempts, decision.LatencyMS = outcome.Attempts, milliseconds(outcome.Latency)
 	return decision, err
 }
 
 // Reread makes the decision again from the Raw of an earlier one.
 func (l *LLM) Reread(ctx context.Context, request Request, raw string) (Decision, error) {
-	_, skillOf := l.ask(request)
+	_, offered := l.ask(request)
 	reply, err := l.Replay(ctx, []byte(raw))
-	return decide(skillOf, reply, err)
+	return offered.decide(reply, err)
 }
 
 // Estimate guesses the input tokens of a request.
@@ -60,37 +60,21 @@ func (l *LLM) Estimate(request Request) int {
 	return l.EstimateTokens(question)
 }
 
-func (l *LLM) ask(request Request) (question model.Question, skillOf map[string]string) {
-	question, skillOf = model.Question{Input: request.Input, History: request.History}, l.skillOf
+func (l *LLM) ask(request Request) (model.Question, offering) {
+	question, offered := model.Question{Input: request.Input, History: request.History}, l.own
 	if len(request.Skills) > 0 {
-		question.Tools, skillOf = Tools(request.Skills)
+		offered = offer(l.config, request.Skills)
+		question.System, question.Tools = offered.listing, append([]model.Tool{}, offered.tools...) // never nil, which means the router's own
 	}
-	return question, skillOf
+	return question, offered
 }
 
-func decide(skillOf map[string]string, reply model.Reply, err error) (Decision, error) {
-	decision := Decision{Text: reply.Text, Served: reply.Served, Tokens: reply.Usage, Raw: string(reply.Raw)}
-	if err != nil {
-		return decision, err
+func (o offering) decide(reply model.Reply, err error) (Decision, error) {
+	decision := Decision{Text: reply.Text, Served: reply.Served, Tokens: reply.Usage, Raw: string(reply.Raw), Overrun: o.overrun}
+	if err == nil {
+		o.read(reply, &decision)
 	}
-	for _, call := range reply.Calls {
-		skill, offered := skillOf[call.Name]
-		switch {
-		case !offered:
-			decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
-			continue
-		case !readable(call.Arguments):
-			decision.Malformed = fmt.Sprintf("the arguments for %s are not a JSON object", skill)
-		}
-		decision.Calls = append(decision.Calls, Call{Skill: skill, Arguments: call.Arguments})
-		if !slices.Contains(decision.Fired, skill) {
-			decision.Fired = append(decision.Fired, skill)
-		}
-	}
-	if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, skillOf)) {
-		decision.Malformed = "a call was left unparsed in the text"
-	}
-	return decision, nil
+	return decision, err
 }
 
 // readable accepts what servers send for a tool that takes nothing, as well as an object.

@@ -70,10 +70,15 @@ func (p Preset) Budget(contextTokens int) Budget {
 	}
 }
 
-// Parse reads a preset's name, or a number of characters past which skills are hidden.
+// Plain hides the skills past so many characters.
+func Plain(characters int) Budget {
+	return Budget{Characters: characters, Markup: plainMarkup, Overflow: Hide}
+}
+
+// Parse reads a preset's name, or the characters of a Plain budget.
 func Parse(text string, contextTokens int) (Budget, error) {
 	if characters, err := strconv.Atoi(text); err == nil && characters > 0 {
-		return Budget{Characters: characters, Markup: plainMarkup, Overflow: Hide}, nil
+		return Plain(characters), nil
 	}
 	var names []string
 	for _, preset := range append(Presets(), None) {

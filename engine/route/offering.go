@@ -1,0 +1,76 @@
+package route
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// offering is one catalogue as a model is shown it, with the way to read the model's reply.
+type offering struct {
+	tools   []model.Tool
+	listing string // for the system prompt
+	overrun Overrun
+	read    func(reply model.Reply, into *Decision)
+}
+
+func offer(config model.Config, listings []skills.Listing) offering {
+	switch listings = Offered(listings); {
+	case len(listings) == 0: // as for a step's prompt
+		return offerTools(nil)
+	case config.Offer == model.AsList:
+		return offerList(listings, config.Budget)
+	case config.Offer == model.AsJSON:
+		return offerJSON(listings)
+	default:
+		return offerTools(listings)
+	}
+}
+
+const unparsedCall = "a call was left unparsed in the text"
+
+func offerTools(listings []skills.Listing) offering {
+	tools, skillOf := Tools(listings)
+	return offering{tools: tools, read: func(reply model.Reply, decision *Decision) {
+		for _, call := range reply.Calls {
+			if skill, offered := skillOf[call.Name]; offered {
+				decision.add(Call{Skill: skill, Arguments: call.Arguments})
+			} else {
+				decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
+			}
+		}
+		if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, skillOf)) {
+			decision.Malformed = unparsedCall
+		}
+	}}
+}
+
+// Choose adds a call that names its skill in its own words. no_skill adds nothing, and any other name that is not on offer is malformed.
+func (d *Decision) Choose(call Call, offered []skills.Listing) {
+	if slices.ContainsFunc(offered, func(l skills.Listing) bool { return l.Name == call.Skill }) {
+		d.add(call)
+	} else if call.Skill != skills.NoSkill {
+		d.Malformed = fmt.Sprintf("chose %q, which is not on offer", call.Skill)
+	}
+}
+
+func (d *Decision) add(call Call) {
+	if !readable(call.Arguments) {
+		d.Malformed = fmt.Sprintf("the arguments for %s are not a JSON object", call.Skill)
+	}
+	d.Calls = append(d.Calls, call)
+	if !slices.Contains(d.Fired, call.Skill) {
+		d.Fired = append(d.Fired, call.Skill)
+	}
+}
+
+// entry is a skill's line in a list.
+func entry(listing skills.Listing) string {
+	if description := strings.Join(strings.Fields(listing.Description), " "); description != "" {
+		return "\n- " + listing.Name + ": " + description
+	}
+	return "\n- " + listing.Name
+}

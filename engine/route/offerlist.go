@@ -1,0 +1,86 @@
+package route
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/skills"
+	"github.com/skilldrill/skilldrill/skills/budget"
+)
+
+const (
+	loadTool       = "load_skill"
+	loadParameters = `{"type":"object","properties":{"name":{"type":"string","description":"The skill's name, as the list has it."}},"required":["name"]}`
+	listPreamble   = "Skills hold instructions for particular tasks. If the user's request fits a skill below, call " + loadTool +
+		" with its name before you answer. If none fits, answer without one.\n\nSkills:"
+)
+
+// Overrun is what a listing budget took from the list that a model saw.
+type Overrun struct {
+	Cut    int `json:"cut,omitempty"`    // descriptions
+	Hidden int `json:"hidden,omitempty"` // skills
+	// Wanted are the hidden skills that a case expected. The harness fills it in afterwards.
+	Wanted []string `json:"wanted,omitempty"`
+
+	hidden []string
+}
+
+// Wanting returns the overrun with those of the expected skills that it hid.
+func (o Overrun) Wanting(expected []string) Overrun {
+	for _, name := range expected {
+		if slices.Contains(o.hidden, name) {
+			o.Wanted = append(o.Wanted, name)
+		}
+	}
+	return o
+}
+
+// String says what the budget did, and is empty if all fitted.
+func (o Overrun) String() string {
+	var parts []string
+	if o.Hidden > 0 {
+		parts = append(parts, "hid "+phrase.Plural(o.Hidden, "skill"))
+	}
+	if o.Cut > 0 {
+		parts = append(parts, "cut "+phrase.Plural(o.Cut, "description"))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "the listing budget " + strings.Join(parts, " and ")
+}
+
+func offerList(listings []skills.Listing, room budget.Budget) offering {
+	fitted := budget.Fit(listings, room)
+	var list strings.Builder
+	callable := map[string]string{loadTool: loadTool}
+	for _, listing := range fitted.Shown {
+		list.WriteString(entry(listing))
+		callable[listing.Name] = listing.Name
+	}
+	read := func(reply model.Reply, decision *Decision) {
+		for _, call := range reply.Calls {
+			var load struct{ Name string }
+			switch {
+			case call.Name != loadTool:
+				decision.Malformed = fmt.Sprintf("called %q, but the only tool is %s", call.Name, loadTool)
+			case json.Unmarshal([]byte(call.Arguments), &load) != nil || load.Name == "":
+				decision.Malformed = "called " + loadTool + " without a name"
+			default:
+				decision.Choose(Call{Skill: strings.TrimSpace(load.Name)}, fitted.Shown)
+			}
+		}
+		if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, callable)) {
+			decision.Malformed = unparsedCall
+		}
+	}
+	return offering{
+		tools:   []model.Tool{{Name: loadTool, Description: "Loads the instructions of one skill from the list.", Parameters: json.RawMessage(loadParameters)}},
+		listing: listPreamble + list.String(), read: read,
+		overrun: Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), hidden: fitted.Hidden},
+	}
+}

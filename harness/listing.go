@@ -1,0 +1,28 @@
+package harness
+
+import (
+	"fmt"
+
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+func notesOnListing(model *summary.Model) (notes []string) {
+	const mostNamed = 10
+	listing := model.Listing
+	if listing == nil || listing.Worst.String() == "" {
+		return nil
+	}
+	notes = append(notes, fmt.Sprintf("%s: the whole list needs %d characters, and its budget is %s.", model.Name, listing.Needed, listing.Budget))
+	if len(listing.Hidden) > 0 {
+		notes = append(notes, fmt.Sprintf("Hidden from %s: %s. That cost %s.", model.Name, phrase.List(listing.Hidden, mostNamed), phrase.Plural(len(listing.Lost), "case")))
+	}
+	var cuts []string
+	for _, cut := range listing.Cut {
+		cuts = append(cuts, fmt.Sprintf("%s (%d of %d characters left)", cut.Skill, cut.Kept, cut.Of))
+	}
+	if len(cuts) > 0 {
+		notes = append(notes, fmt.Sprintf("Cut for %s: %s.", model.Name, phrase.List(cuts, mostNamed)))
+	}
+	return notes
+}

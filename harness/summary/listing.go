@@ -1,0 +1,40 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/skills/budget"
+)
+
+// Listing is what a model's listing budget did.
+type Listing struct {
+	Budget budget.Budget `json:"budget"`
+	// Fitted is of the whole catalogue. A case with a shortlist or skills of its own saw another list.
+	budget.Fitted
+	Worst route.Overrun `json:"worst"`                // of the lists that were shown
+	Lost  []string      `json:"lost_cases,omitempty"` // missed, with an expected skill hidden
+}
+
+func listingOf(run *record.Run, m *Model) *Listing {
+	endpoint := m.Definition.Endpoint
+	if endpoint == nil || endpoint.Budget == (budget.Budget{}) {
+		return nil
+	}
+	listing := &Listing{Budget: endpoint.Budget, Fitted: budget.Fit(run.Listings(), endpoint.Budget)}
+	for i := range m.Rows {
+		lost := false
+		for repeat := range m.Results[i].Trials {
+			if trial := m.Rows[i].Trial(repeat); trial != nil {
+				listing.Worst.Cut, listing.Worst.Hidden = max(listing.Worst.Cut, trial.Overrun.Cut), max(listing.Worst.Hidden, trial.Overrun.Hidden)
+				lost = lost || len(trial.Overrun.Wanted) > 0
+			}
+		}
+		if lost {
+			listing.Lost = append(listing.Lost, m.Rows[i].Case.ID)
+		}
+	}
+	slices.Sort(listing.Lost)
+	return listing
+}
