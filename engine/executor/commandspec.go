@@ -63,7 +63,7 @@ func (p *parser) argv(node *document.Node) (program string, args []string) {
 	var words []string
 	if node.Kind == document.String {
 		var err error
-		if words, err = splitWords(node.Text); err != nil {
+		if words, err = SplitWords(node.Text); err != nil {
 			p.problems.Addf(node.At, "command: %v", err)
 			return "", nil
 		}

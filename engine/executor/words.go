@@ -7,9 +7,9 @@ import (
 	"unicode"
 )
 
-// splitWords splits a command line at spaces outside quotes. What only a shell could carry out is
+// SplitWords splits a command line at spaces outside quotes. What only a shell could carry out is
 // refused, since passing it on as an argument would do something else than it seems to.
-func splitWords(line string) ([]string, error) {
+func SplitWords(line string) ([]string, error) {
 	var words []string
 	var word strings.Builder
 	var quote rune

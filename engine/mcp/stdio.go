@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/internal/tail"
 )
 
 // grace is how long a server has to save its state and exit once its input is closed.
@@ -61,7 +62,7 @@ type pipes struct {
 	process       Process
 	input, output *os.File
 	lines         *bufio.Scanner
-	tail          tail
+	tail          tail.Buffer
 	turn          chan struct{} // held while a message is being written
 	waiting       sync.Map      // of jsonrpc.ID to *exchange
 	closing       sync.Once

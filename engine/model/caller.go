@@ -35,13 +35,35 @@ type Outcome struct {
 // Call asks until there is a reply or no hope of one. The error is a *Failure, a
 // *admission.GaveUpError, the meter's or the context's.
 func (c *Caller) Call(ctx context.Context, question Question) (Outcome, error) {
+	return Errand{
+		Valve: c.Valve, Meter: c.Meter, Tokens: c.EstimateTokens(question),
+		Try:   func(ctx context.Context) (Reply, error) { return c.Ask(ctx, question) },
+		Judge: func(err error) admission.Result { return c.resultOf(err, question) },
+	}.Run(ctx)
+}
+
+// Errand is one call to anything that is paced, paid for and tried again as a model is.
+type Errand struct {
+	Valve  *admission.Valve
+	Meter  Meter
+	Tokens int // estimated
+	Try    func(ctx context.Context) (Reply, error)
+	Judge  func(err error) admission.Result // nil goes by the failure's kind
+	Once   bool                             // never try again
+}
+
+// Run has the errors of Caller.Call.
+func (e Errand) Run(ctx context.Context) (Outcome, error) {
+	if e.Judge == nil {
+		e.Judge = resultByKind
+	}
 	var outcome Outcome
 	failures := map[Kind]int{}
 	for urgent := false; ; {
-		err := c.attempt(ctx, question, urgent, &outcome)
+		err := e.attempt(ctx, urgent, &outcome)
 		_, gaveUp := errors.AsType[*admission.GaveUpError](err)
 		failure, failed := errors.AsType[*Failure](err)
-		if gaveUp || !failed {
+		if gaveUp || !failed || e.Once {
 			return outcome, err
 		}
 		if failures[failure.Kind]++; failures[failure.Kind] >= attemptsFor(failure.Kind) {
@@ -74,32 +96,31 @@ func attemptsFor(kind Kind) int {
 	}
 }
 
-func (c *Caller) attempt(ctx context.Context, question Question, urgent bool, outcome *Outcome) error {
-	tokens := c.EstimateTokens(question)
-	ticket, err := c.Valve.Acquire(ctx, tokens, urgent)
+func (e Errand) attempt(ctx context.Context, urgent bool, outcome *Outcome) error {
+	ticket, err := e.Valve.Acquire(ctx, e.Tokens, urgent)
 	if err != nil {
 		return err
 	}
 	settle := func(Usage, bool) {}
-	if c.Meter != nil {
-		if settle, err = c.Meter.Reserve(tokens); err != nil {
-			c.Valve.Release(ticket, admission.Result{Signal: admission.Abandoned})
+	if e.Meter != nil {
+		if settle, err = e.Meter.Reserve(e.Tokens); err != nil {
+			e.Valve.Release(ticket, admission.Result{Signal: admission.Abandoned})
 			return err
 		}
 	}
 	started := time.Now()
-	outcome.Reply, err = c.Ask(ctx, question)
+	outcome.Reply, err = e.Try(ctx)
 	outcome.Latency = time.Since(started)
 	outcome.Attempts++
 	settle(outcome.Usage, err == nil)
 
-	result := c.resultOf(err, question)
+	result := e.Judge(err)
 	result.Tokens = outcome.Usage.Input + outcome.Usage.Output
-	c.Valve.Release(ticket, result)
+	e.Valve.Release(ticket, result)
 	return err
 }
 
-func (c *Caller) resultOf(err error, question Question) admission.Result {
+func resultByKind(err error) admission.Result {
 	if err == nil {
 		return admission.Result{Signal: admission.Answered}
 	}
@@ -111,14 +132,20 @@ func (c *Caller) resultOf(err error, question Question) admission.Result {
 		Transient: admission.Failed, TimedOut: admission.Slow, RateLimited: admission.Limited,
 		Refused: admission.Refused, TooLarge: admission.Refused, Misconfigured: admission.Broken,
 	}[failure.Kind]}
+	if failure.RetryAfter > 0 {
+		failure.Message += fmt.Sprintf(" (Retry-After %s)", failure.RetryAfter)
+	}
+	return result
+}
+
+func (c *Caller) resultOf(err error, question Question) admission.Result {
+	result := resultByKind(err)
+	failure, failed := errors.AsType[*Failure](err)
 	// When the input is a small part of the request, it is the catalogue that does not fit.
-	if failure.Kind == TooLarge && question.size() < c.EstimateTokens(Question{}) {
+	if failed && failure.Kind == TooLarge && question.Texts == nil && question.size() < c.EstimateTokens(Question{}) {
 		result.Signal = admission.Broken
 		failure.Message += fmt.Sprintf("; the catalogue (about %d tokens) does not fit this model: offer fewer skills with --skills, "+
 			"shorten descriptions, or use a larger context", c.EstimateTokens(Question{}))
-	}
-	if failure.RetryAfter > 0 {
-		failure.Message += fmt.Sprintf(" (Retry-After %s)", failure.RetryAfter)
 	}
 	return result
 }

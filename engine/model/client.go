@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
@@ -21,6 +22,7 @@ type Client struct {
 	api     *openai.Client
 	timeout time.Duration
 	fixed   []byte // the tools and settings, as the end of a JSON object
+	listing string // goes with the tools
 }
 
 // NewClient returns a client that sends key to config.BaseURL alone, and gives each call timeout to finish.
@@ -85,7 +87,7 @@ func wireTools(api API, tools []Tool) []openai.Tool {
 // Fingerprint identifies the endpoint and every byte of a request but its input.
 func (c *Client) Fingerprint() string {
 	config, _ := json.Marshal(c.config) // NewClient marshalled the only part that can fail
-	sum := sha256.Sum256(append(config, c.fixed...))
+	sum := sha256.Sum256(slices.Concat(config, c.fixed, []byte(c.listing)))
 	return hex.EncodeToString(sum[:12])
 }
 
@@ -93,7 +95,7 @@ func (c *Client) Fingerprint() string {
 func (c *Client) EstimateTokens(question Question) int {
 	size := len(c.config.SystemPrompt) + question.size()
 	if question.Tools == nil {
-		size += len(c.fixed)
+		size += len(c.fixed) + len(c.listing)
 	}
 	return (size + 3) / 4
 }
@@ -101,10 +103,10 @@ func (c *Client) EstimateTokens(question Question) int {
 // Ask makes one attempt. Its error is a *Failure, or the context's when that ended.
 func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err error) {
 	call := &exchange{tail: c.fixed}
-	if question.Tools != nil {
-		if call.tail, err = tail(c.config, question.Tools); err != nil {
-			return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
-		}
+	if question.Tools == nil {
+		question.System = paragraphs(c.listing, question.System)
+	} else if call.tail, err = tail(c.config, question.Tools); err != nil {
+		return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
 	}
 	attempt, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
@@ -127,8 +129,12 @@ func (c *Client) Replay(ctx context.Context, raw []byte) (Reply, error) {
 
 func (c *Client) send(ctx context.Context, question Question, call *exchange) (Reply, error) {
 	ask := c.askChat
-	if c.config.API == Responses {
+	switch c.config.API {
+	case Responses:
 		ask = c.askResponses
+	case Embeddings:
+		ask = c.askEmbeddings
+	default:
 	}
 	ctx = context.WithValue(ctx, exchangeKey{}, call)
 	reply, err := ask(ctx, question)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/skills/budget"
 )
 
 // API is the wire protocol of an endpoint.
@@ -18,8 +20,8 @@ const (
 
 // UnmarshalText accepts the names of the protocols.
 func (a *API) UnmarshalText(text []byte) error {
-	if *a = API(strings.ToLower(string(text))); *a != Chat && *a != Responses {
-		return fmt.Errorf("%q is not a protocol; use chat or responses", text)
+	if *a = API(strings.ToLower(string(text))); *a != Chat && *a != Responses && *a != Embeddings {
+		return fmt.Errorf("%q is not a protocol; use chat, responses or embeddings", text)
 	}
 	return nil
 }
@@ -33,6 +35,9 @@ type Config struct {
 	APIVersion   string                     `json:"api_version,omitempty"` // selects Azure's deployment URLs
 	SystemPrompt string                     `json:"system_prompt,omitempty"`
 	Settings     map[string]json.RawMessage `json:"settings,omitempty"` // added to the request as written
+	Offer        Offer                      `json:"offer,omitempty"`
+	Budget       budget.Budget              `json:"listing_budget,omitzero"` // of a list
+	Embedding    Embedding                  `json:"embedding,omitzero"`
 }
 
 // ReservedSetting reports whether the client writes this field of a request itself.
@@ -61,6 +66,8 @@ type Reply struct {
 	Raw    []byte // the body, with the key masked; set on failures too, when one arrived
 	// CallLost is set when the endpoint says that the model called a tool, yet gives no call.
 	CallLost bool
+	// Vectors answer a question's Texts, in their order.
+	Vectors [][]float32
 }
 
 // Call is one tool call. Arguments is JSON text, unless the model got it wrong.

@@ -8,8 +8,10 @@ type Question struct {
 	History []Turn
 	// System is added to the system prompt.
 	System string
-	// Tools, unless nil, are offered in place of the client's own.
+	// Tools, unless nil, are offered in place of the client's own and its listing.
 	Tools []Tool
+	// Texts are all that an embeddings model is asked.
+	Texts []string
 }
 
 // Turn is an earlier message of a conversation.
@@ -19,10 +21,7 @@ type Turn struct {
 }
 
 func (q Question) system(config Config) string {
-	if config.SystemPrompt != "" && q.System != "" {
-		return config.SystemPrompt + "\n\n" + q.System
-	}
-	return config.SystemPrompt + q.System
+	return paragraphs(config.SystemPrompt, q.System)
 }
 
 func (q Question) turns() []Turn {
@@ -32,6 +31,9 @@ func (q Question) turns() []Turn {
 // size is the bytes that the question adds to a request.
 func (q Question) size() int {
 	size := len(q.Input) + len(q.System)
+	for _, text := range q.Texts {
+		size += len(text)
+	}
 	for _, turn := range q.History {
 		size += len(turn.Content)
 	}

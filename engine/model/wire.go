@@ -44,6 +44,11 @@ type wire struct {
 }
 
 func newWire(usualTail int, key string) *wire {
+	return &wire{client: NewHTTPClient(usualTail), buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
+}
+
+// NewHTTPClient returns a client for requests of about so many bytes. It follows no redirect.
+func NewHTTPClient(usualBytes int) *http.Client {
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
@@ -51,11 +56,19 @@ func newWire(usualTail int, key string) *wire {
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: 1024,
 		IdleConnTimeout:     30 * time.Second,
-		WriteBufferSize:     min(usualTail, 1<<20) + 8<<10, // a request leaves in one write
+		WriteBufferSize:     min(usualBytes, 1<<20) + 8<<10, // a request leaves in one write
 	}
 	// A redirect could take the key to another host.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &wire{client: &http.Client{Transport: transport, CheckRedirect: stay}, buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
+	return &http.Client{Transport: transport, CheckRedirect: stay}
+}
+
+// MaskKey hides a key wherever text echoes it.
+func MaskKey(text, key string) string {
+	for _, secret := range spellings(key) {
+		text = strings.ReplaceAll(text, string(secret), "[key]")
+	}
+	return text
 }
 
 // spellings are the ways in which a reply may echo the key: JSON encoders differ on what they escape.
