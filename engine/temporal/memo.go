@@ -68,15 +68,15 @@ func statusOf(info *workflowpb.WorkflowExecutionInfo) (status, error) {
 }
 
 func (s *Store) status(ctx context.Context, id string) (status, error) {
-	described, err := s.client.DescribeWorkflow(ctx, s.workflowID(id), "")
+	described, err := s.client.DescribeWorkflowExecution(ctx, s.workflowID(id), "")
 	if isGone(err) {
 		return status{}, durable.ErrUnknown
 	} else if err != nil {
 		return status{}, s.explain(err)
 	}
-	found, err := statusOf(described.RawResponse.GetWorkflowExecutionInfo())
+	found, err := statusOf(described.GetWorkflowExecutionInfo())
 	// When the last worker has died, the server knows it and the memo does not.
-	if !slices.ContainsFunc(described.RawResponse.GetPendingActivities(), func(run *workflowpb.PendingActivityInfo) bool { return run.GetLastStartedTime() != nil }) {
+	if !slices.ContainsFunc(described.GetPendingActivities(), func(run *workflowpb.PendingActivityInfo) bool { return run.GetLastStartedTime() != nil }) {
 		found.Holder, found.Summary.Running = rank{}, false
 	}
 	return found, err
