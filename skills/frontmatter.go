@@ -16,6 +16,8 @@ type frontMatter struct {
 	lines  []string
 	fields *document.Node
 	body   []byte
+	// repaired is set when the lines could be read only with their prose put in quotes.
+	repaired bool
 }
 
 // readFrontMatter returns the lines that it found even when they cannot be parsed.
@@ -30,6 +32,7 @@ func readFrontMatter(path string) (frontMatter, error) {
 	}
 	front.fields, err = parseLines(front.lines, front.start)
 	if err != nil || slices.ContainsFunc(front.fields.Fields, isProseReadAsMap) {
+		front.repaired = true
 		front.fields, err = parseLines(quoteProse(front.lines), front.start)
 	}
 	if err == nil && front.fields.Kind != document.Map {

@@ -51,6 +51,7 @@ func (r *reading) readMarkdown(path string) {
 		skill.Name = folderName(skill.Dir)
 		r.warnings.Addf(skill.Source, `there is no "name", so the folder's name %q is used`, skill.Name)
 	}
+	skill.Written = []Written{front.written()}
 	content := digest(bytes.TrimSpace(front.body))
 	r.add(definition{Skill: skill, format: markdownFormat, content: content}, front.fields)
 }

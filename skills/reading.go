@@ -54,6 +54,9 @@ func (r *reading) add(defined definition, node *document.Node) {
 		if defined.Description == "" && len(r.problems) > 0 && attemptsDescription(node) {
 			defined.incomplete = true
 		}
+		if node != nil && defined.Written == nil {
+			defined.Written = []Written{{Node: node}}
+		}
 		r.definitions = append(r.definitions, defined)
 	}
 }
