@@ -27,8 +27,8 @@ type Case struct {
 	All       bool       `json:"all,omitempty"`
 	Neutral   []string   `json:"neutral,omitempty"` // helpers that may fire on this case, sorted
 	Arguments *Arguments `json:"arguments,omitempty"`
-	// StoredTerms are the Terms of a case that was read from a baseline, which keeps no more of its context.
-	StoredTerms string `json:"-"`
+	// StoredTerms are the Terms as the case was written. A baseline keeps no more of it, and a record may round a number.
+	StoredTerms string `json:"terms,omitempty"`
 	// Task is set for a case that runs a skill or a workflow; such a case has no Expect or Not.
 	Task *Task `json:"task,omitempty"`
 }

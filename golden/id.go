@@ -38,6 +38,7 @@ func (l *loader) claimID(c *Case) {
 // add keeps a valid case. The owner is the skill of a per-skill file, where one prompt rightly
 // appears under several skills. Labels stay out of the id, so that relabelling keeps it.
 func (l *loader) add(c Case, owner string) {
+	c.StoredTerms = c.Terms()
 	if c.ID == "" {
 		asked := owner + "\x00" + wording(c.Input)
 		if c.Context != nil {
