@@ -23,6 +23,8 @@ type Config struct {
 	Functions map[string]executor.Func
 	Model     executor.Model // for prompts and plans; nil when there is none
 	Router    route.Router   // nil when there is none
+	// Hidden names the skills that no plan may use for a user. Nil hides none.
+	Hidden func(route.Context) []string
 	// Stub returns the address that stands in for a skill's backend, or nil. It is asked once a skill.
 	Stub func(skill string) *url.URL
 	// Live lets a skill with side effects reach its real backend. Without it, only a stub.

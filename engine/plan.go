@@ -116,7 +116,7 @@ func (p *performer) askRouter(ctx context.Context, event *task.Event) (*workflow
 		return nil, failure.New(failure.Misconfigured, "there is no router to choose a workflow")
 	}
 	started := time.Now()
-	decision, err := p.engine.Router.Route(ctx, route.Request{Input: p.request.Text})
+	decision, err := p.engine.Router.Route(ctx, route.Request{Input: p.request.Text, Context: route.Context{Profile: p.request.Profile}})
 	why := model.AsStepFailure(err)
 	p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: 1, Backend: ModelBackend, Took: time.Since(started), Failure: why})
 	if decision.Raw != "" {

@@ -3,10 +3,12 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -55,9 +57,13 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 	var out strings.Builder
 	out.WriteString(plannerBrief + "\nSkills:\n")
 	offered = []string{}
+	var hidden []string
+	if p.engine.Hidden != nil {
+		hidden = p.engine.Hidden(route.Context{Profile: p.request.Profile})
+	}
 	for _, listing := range p.engine.Library.Catalogue.Listings() {
 		skill := p.engine.Library.Find(listing.Name)
-		if listing.Hidden || skill.Runnable() != nil {
+		if listing.Hidden || slices.Contains(hidden, listing.Name) || skill.Runnable() != nil {
 			continue
 		}
 		offered = append(offered, listing.Name)

@@ -35,6 +35,7 @@ type Request struct {
 	Planner Planner
 	Input   map[string]any // anything that encoding/json can marshal; it is copied
 	Text    string         // what the user said: ${user_input}
+	Profile map[string]any // of the user, for the conditions that hide skills
 	Seed    uint64         // decides the jitter; zero draws one, unless SkipWaits is set
 	Now     time.Time      // ${task.now}; zero is the real time
 

@@ -30,6 +30,7 @@ type writtenTask struct {
 	ID        string         `json:"id"`
 	Input     *document.Node `json:"input"`
 	Text      string         `json:"user_input"`
+	Profile   *document.Node `json:"profile"`
 	Approvals *document.Node `json:"approvals"`
 	Faults    *document.Node `json:"faults"`
 	Ledger    *document.Node `json:"ledger"`
@@ -71,15 +72,16 @@ func (l *loader) taskCase(node *document.Node, file taskDefaults) {
 	t := l.newTask(node, target)
 	t.request.Now, t.request.Text = cmp.Or(written.Now, file.Now).Time, strings.TrimSpace(written.Text)
 	l.taskInput(t, written.Input)
+	t.request.Profile = l.profile(written.Profile)
 	t.stubs, t.fileStubs = readScripts(l, written.Stubs, l.stubAnswer), readScripts(l, file.Stubs, l.stubAnswer)
 	t.approvals = readScripts(l, written.Approvals, l.approvalAnswer)
 	t.expect = l.expectation(written.Expect, node.At)
 	l.drill(t, written.Faults, written.Ledger)
 	t.Hash = digest(fmt.Sprint(t.Kind, t.Target, t.request.Planner, t.request.Now.Format(time.RFC3339), t.request.Text, canonical(written.Input),
-		canonical(written.Stubs), canonical(file.Stubs), canonical(written.Approvals), canonical(written.Expect)), idLength)
+		canonical(written.Stubs), canonical(file.Stubs), canonical(written.Approvals), canonical(written.Expect))+canonical(written.Profile), idLength)
 
 	c := Case{ID: strings.TrimSpace(written.ID), Input: t.request.Text, Tags: tagSet(written.Tags), Critical: written.Critical, Pass: written.Pass, Source: node.At, Task: t}
-	l.addTask(c, canonical(written.Input)+canonical(written.Stubs)+canonical(written.Approvals)+canonical(written.Faults), len(l.problems) == before)
+	l.addTask(c, canonical(written.Input)+canonical(written.Stubs)+canonical(written.Approvals)+canonical(written.Faults)+canonical(written.Profile), len(l.problems) == before)
 }
 
 // addTask scopes an id to its target, since every skill has a case called "happy path".

@@ -26,7 +26,7 @@ type Decision struct {
 }
 
 // Decide routes one request on each of a project's models. It reads no case and stores nothing.
-func Decide(ctx context.Context, p *project.Project, request string) ([]Decision, error) {
+func Decide(ctx context.Context, p *project.Project, request route.Request) ([]Decision, error) {
 	if err := p.Connect(ctx); err != nil {
 		return nil, err
 	}
@@ -35,7 +35,10 @@ func Decide(ctx context.Context, p *project.Project, request string) ([]Decision
 	problems.Add(problem.Position{}, err)
 	models, err := p.Models()
 	problems.Add(problem.Position{}, err)
-	listings := library.Catalogue.Listings()
+	if len(problems) == 0 {
+		problems.Add(problem.Position{}, project.CheckTiers(models, library, nil))
+	}
+	listings, _ := project.ListingsFor(library, models...)
 	for _, model := range models {
 		problems.Add(problem.Position{}, model.CheckCallable(len(route.Offered(listings))))
 	}
@@ -47,13 +50,15 @@ func Decide(ctx context.Context, p *project.Project, request string) ([]Decision
 	for i, model := range models {
 		group.Go(func() {
 			started := time.Now()
-			made, err := runner.Decide(ctx, model.Model, listings, runner.Access{Key: model.Key, Limits: model.Limits}, route.Request{Input: request})
+			made, err := runner.Decide(ctx, model.Model, listings, runner.AccessTo(model), request)
 			answer := golden.Answer{Fired: made.Fired, Malformed: made.Malformed != "", Errored: err != nil}
 			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made, Definition: model.Model, Started: started, Ended: time.Now()}
 			if err != nil {
 				decisions[i].Error = err.Error()
 			} else if model.Builtin() {
 				decisions[i].Note = builtinCaveat
+			} else {
+				decisions[i].Note = made.Overrun.String()
 			}
 		})
 	}

@@ -35,11 +35,11 @@ func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, 
 	run.Confirms = run.Baseline != nil
 	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: offline, Caps: capsOf(p)}
 	for _, model := range slices.DeleteFunc(slices.Clone(run.Models), record.Model.Builtin) {
-		if model.Endpoint == nil {
+		if model.Router != nil && model.Router.Kind == record.FunctionRouter {
 			continue // the runner says that a custom router is out of reach
 		}
 		reached := p.Reach(model)
-		options.Access[model.Name] = runner.Access{Key: reached.Key, Limits: reached.Limits}
+		options.Access[model.Name] = runner.AccessTo(reached)
 	}
 	// A record does not hold what a skill or workflow case runs, so those come from the project.
 	if run.Confirms && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil && c.Task.UsesModel }) {

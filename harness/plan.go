@@ -32,6 +32,7 @@ type Request struct {
 	Out          string // the folder for reports
 	Offline      bool
 	NoModel      bool // leave the language models out
+	OnlyRanking  bool // leave out the models that have no threshold
 	Resume       bool
 	Blame        bool
 	DryRun       bool
@@ -86,6 +87,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if len(request.Routers) > 0 && len(request.DefaultModels) == 0 {
 		contents.Models = nil
 	}
+	if request.OnlyRanking {
+		contents.Models = slices.DeleteFunc(contents.Models, func(m project.Model) bool { return !m.Ranks() })
+	}
 	var unmeasured *record.Unmeasured
 	if request.NoModel {
 		unmeasured = leaveOutModels(contents)
@@ -113,6 +117,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if err := plan.selectCases(ctx, p, request); err != nil {
 		return plan, err
 	}
+	plan.Warnings = slices.Concat(plan.Warnings, seenCases(run))
 	if run.Baseline != nil {
 		if err := compare.Check(run); err != nil {
 			return plan, problem.New(problem.Position{Path: p.Baseline}, "%v; `--baseline none` runs without it", err)
@@ -129,7 +134,7 @@ func (plan *Plan) setOptions(p *project.Project, models []project.Model, request
 	var problems problem.List
 	offered := len(route.Offered(plan.Run.Listings()))
 	for _, model := range slices.DeleteFunc(models, project.Model.Builtin) {
-		options.Access[model.Name] = runner.Access{Key: model.Key, Limits: model.Limits}
+		options.Access[model.Name] = runner.AccessTo(model)
 		switch {
 		case request.Offline:
 		case request.DryRun: // it is often run where the key is not
@@ -137,7 +142,7 @@ func (plan *Plan) setOptions(p *project.Project, models []project.Model, request
 		default:
 			problems.Add(problem.Position{}, model.CheckCallable(offered))
 		}
-		if request.Offline && p.Cache == "" {
+		if request.Offline && p.Cache == "" && model.Router == nil {
 			problems.Addf(problem.Position{}, "--offline needs recorded replies for %s; name their folder with --cache", model.Name)
 		}
 		if p.MaxCost != nil && model.Prices == nil {

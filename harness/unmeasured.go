@@ -19,6 +19,9 @@ func leaveOutModels(contents *project.Contents) *record.Unmeasured {
 	if len(left.Models) == 0 {
 		return nil
 	}
-	contents.Models = []project.Model{{Model: record.Model{Name: route.BuiltinName}}}
+	contents.Models = slices.DeleteFunc(contents.Models, func(m project.Model) bool { return !m.Builtin() })
+	if left.StandIn {
+		contents.Models = []project.Model{{Model: record.Model{Name: route.BuiltinName}}}
+	}
 	return left
 }

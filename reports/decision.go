@@ -19,6 +19,7 @@ func WriteDecisions(w io.Writer, request string, decisions []harness.Decision, s
 		for _, candidate := range d.Candidates {
 			s.rows = append(s.rows, []string{candidate.Skill, fmt.Sprintf("%.3f", candidate.Score)})
 		}
+		s.items = trailItems(d.Tiers)
 		for _, line := range []string{d.Error, d.Malformed, d.Text, d.Note} {
 			if line != "" {
 				s.items = append(s.items, item{text: line})

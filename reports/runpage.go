@@ -22,6 +22,7 @@ func pageOf(result *harness.Result, space room) page {
 	p.add(gateSection(result, space))
 	if len(run.Cases) > 0 {
 		p.add(modelSection(result))
+		p.add(tierSection(result, space))
 	}
 	if result.Comparison != nil {
 		p.add(lossSection(result, space))
@@ -143,6 +144,9 @@ func describeMiss(miss *summary.Result) string {
 	}
 	if miss.Trials > 1 {
 		text += fmt.Sprintf(" (%d of %d correct)", miss.Correct, miss.Trials)
+	}
+	if miss.LostAt != "" {
+		text += "; " + miss.Tiered()
 	}
 	return text
 }

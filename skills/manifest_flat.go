@@ -44,6 +44,7 @@ func (r *reading) foreignManifest(node *document.Node) nestedManifest {
 		Examples []*document.Node `json:"examples"`
 		Triggers *document.Node   `json:"triggers"`
 		Runtime  *document.Node   `json:"runtime"`
+		Routing  *document.Node   `json:"routing"`
 
 		Timeout    Seconds     `json:"timeout_seconds"`
 		Retryable  bool        `json:"retryable"`
@@ -70,6 +71,10 @@ func (r *reading) foreignManifest(node *document.Node) nestedManifest {
 		r.decodeLenient(written.Triggers, &nested.Triggers)
 	} else {
 		r.decodeLenient(written.Triggers, &nested.Triggers.Keywords)
+	}
+	if isMap(written.Routing) {
+		r.decodeLenient(written.Routing, &nested.Routing)
+		r.warnOfMisspeltKeys(written.Routing, "tags", "visible_if", "weights", "look_alikes")
 	}
 	nested.Runtime.Timeout, nested.Runtime.MaxRetries = written.Timeout, written.MaxRetries
 	if written.Retryable {

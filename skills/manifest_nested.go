@@ -23,6 +23,7 @@ type nestedManifest struct {
 	Examples        []string       `json:"examples"`
 	Triggers        triggers       `json:"triggers"`
 	Priority        int            `json:"priority_level"`
+	Routing         Routing        `json:"routing"`
 	InputSchema     *document.Node `json:"input_schema"`
 	OutputSchema    *document.Node `json:"output_schema"`
 	ValidationRules struct {
@@ -130,7 +131,11 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 		Examples:    phrases(written.Examples),
 		Keywords:    phrases(written.Triggers.Keywords),
 		Priority:    written.Priority,
+		Routing:     written.Routing.plain(),
 	}}
+	for _, weight := range written.Routing.Weights {
+		weight.Check(&r.problems)
+	}
 	skill.InputSchema, manifest.Input = r.compileSchema(given(written.InputSchema), "input_schema")
 	manifest.OutputSchema, manifest.Output = r.compileSchema(given(written.OutputSchema), "output_schema")
 	return skill

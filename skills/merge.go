@@ -105,9 +105,11 @@ func (d definition) filledFrom(other definition) definition {
 	skill.Description = cmp.Or(skill.Description, other.Description)
 	skill.Author = cmp.Or(other.Author, skill.Author)
 	skill.Priority = cmp.Or(skill.Priority, other.Priority)
+	skill.Routing = skill.Routing.with(other.Routing)
 	skill.Manifest = cmp.Or(skill.Manifest, other.Manifest)
 	skill.Examples = union(skill.Examples, other.Examples)
 	skill.Keywords = union(skill.Keywords, other.Keywords)
+	skill.Written = slices.Concat(skill.Written, other.Written)
 	if skill.InputSchema == nil {
 		skill.InputSchema = other.InputSchema
 	}

@@ -23,11 +23,15 @@ type Listing struct {
 	Keywords    []string        `json:"keywords,omitempty"`       // nor these
 	Priority    int             `json:"priority_level,omitempty"` // nor this, which settles a near tie
 	Hidden      bool            `json:"hidden,omitempty"`         // never offered to a router
+	Routing     Routing         `json:"routing,omitzero"`
+	// These two are filled in only where there are tiers.
+	Patterns []string `json:"patterns,omitempty"` // of its triggers
+	Steps    []string `json:"steps,omitempty"`    // the skills that a workflow may run, however deep
 }
 
 // Hash identifies what routers see of the skill, so it ignores the version.
 func (l Listing) Hash() string {
-	l.Version = ""
+	l.Version, l.Patterns, l.Steps = "", nil, nil
 	encoded, _ := json.Marshal(l) // the schema was checked when it was read
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:6])
@@ -45,6 +49,8 @@ type Skill struct {
 	// Kept is set for a released version that was read from its copy. Home is then the folder that it came from.
 	Kept bool
 	Home string
+	// Written holds the definitions that make up the skill, the one that hosts show first. One that cannot be parsed is left out.
+	Written []Written
 }
 
 // CaseDir is the folder in which the skill's own cases lie, or "".

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/reports"
@@ -15,6 +16,7 @@ import (
 func routeVerb(w *world) *cobra.Command {
 	var flags project.Flags
 	var out output
+	var around route.Context
 	command := &cobra.Command{
 		Use:   `route "TEXT"`,
 		Short: "Show which skill each model picks for one request",
@@ -28,7 +30,7 @@ func routeVerb(w *world) *cobra.Command {
 				return err
 			}
 			defer p.Close()
-			decisions, err := harness.Decide(command.Context(), p, request)
+			decisions, err := harness.Decide(command.Context(), p, route.Request{Input: request, Context: around})
 			if err != nil {
 				return err
 			}
@@ -44,6 +46,7 @@ func routeVerb(w *world) *cobra.Command {
 			return nil
 		},
 	}
+	contextFlags(command.Flags(), &around)
 	modelFlags(command.Flags(), &flags)
 	out.formatFlag(command.Flags(), reports.Table, reports.JSON)
 	return command

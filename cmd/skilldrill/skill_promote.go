@@ -66,7 +66,7 @@ func keyAndValue(text string) (key, value string, err error) {
 
 func attributeFlag(flags *pflag.FlagSet, to *stage.Audience) {
 	to.Attributes = map[string]string{}
-	flags.Func("attribute", "`NAME=VALUE` of the request, for canaries; repeatable", func(text string) error {
+	flags.Func("attribute", "`NAME=VALUE` of the request, for canaries and visibility; repeatable", func(text string) error {
 		key, value, err := keyAndValue(text)
 		to.Attributes[key] = value
 		return err

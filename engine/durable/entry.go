@@ -34,6 +34,7 @@ type Order struct {
 	Planner       engine.Planner  `json:"planner,omitempty"`
 	Input         json.RawMessage `json:"input,omitempty"`
 	Text          string          `json:"text,omitempty"`
+	Profile       map[string]any  `json:"profile,omitempty"`
 	Seed          uint64          `json:"seed,string"`
 	Now           time.Time       `json:"now"`
 	Setting
@@ -70,7 +71,7 @@ type Act struct {
 func (o *Order) Request() engine.Request {
 	decoded, _ := jsonvalue.Decode(o.Input) // none is no input
 	input, _ := decoded.(map[string]any)
-	return engine.Request{ID: o.ID, Caller: o.Caller, Name: o.Name, Planner: o.Planner, Input: input, Text: o.Text, Seed: o.Seed, Now: o.Now}
+	return engine.Request{ID: o.ID, Caller: o.Caller, Name: o.Name, Planner: o.Planner, Input: input, Text: o.Text, Profile: o.Profile, Seed: o.Seed, Now: o.Now}
 }
 
 // asksTheSame ignores who asked and when, which differ when a submission is repeated.

@@ -42,7 +42,7 @@ func (key KeyFunc) seal(entry Entry, id string) (Entry, error) {
 	outer := Entry{Sealed: aead.Seal(nil, nil, plain, []byte(id))}
 	if entry.Order != nil {
 		outer.Order = new(*entry.Order)
-		outer.Order.Input, outer.Order.Text = nil, ""
+		outer.Order.Input, outer.Order.Text, outer.Order.Profile = nil, "", nil
 	}
 	if entry.Act != nil {
 		outer.Act = new(*entry.Act)

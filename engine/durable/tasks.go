@@ -35,6 +35,8 @@ type Tasks struct {
 	Engine func(ctx context.Context, setting Setting) (*engine.Engine, error)
 	// Rested, if set, hears of each task that this process has brought to its end or to a question.
 	Rested func(*Task)
+	// Operator is who has cancelled a task when the context of its run ends. By default, the task's caller.
+	Operator string
 }
 
 func (s *Tasks) stored(t *Task) {
@@ -49,7 +51,7 @@ var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]{0,199}$`)
 func NewOrder(request engine.Request, setting Setting) (*Order, error) {
 	order := &Order{
 		FormatVersion: FormatVersion, ID: request.ID, Caller: request.Caller, Name: request.Name, Planner: request.Planner,
-		Text: request.Text, Seed: cmp.Or(request.Seed, mathrand.Uint64()|1), Now: request.Now, Setting: setting,
+		Text: request.Text, Profile: request.Profile, Seed: cmp.Or(request.Seed, mathrand.Uint64()|1), Now: request.Now, Setting: setting,
 	}
 	if order.ID == "" {
 		order.ID = strings.ToLower(rand.Text()[:16])

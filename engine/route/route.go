@@ -23,6 +23,8 @@ type Decision struct {
 	Malformed  string      `json:"malformed,omitempty"`  // why the answer cannot be used
 	Text       string      `json:"text,omitempty"`       // what the model said
 	Candidates []Candidate `json:"candidates,omitempty"` // best first, from routers that rank
+	Overrun    Overrun     `json:"over_budget,omitzero"`
+	Tiers      *Trail      `json:"tiers,omitempty"` // nil where there are none
 
 	Served    string      `json:"served,omitempty"`
 	Tokens    model.Usage `json:"tokens,omitzero"`

@@ -50,6 +50,9 @@ func narrow(run, before *record.Run, ref string) {
 			continue
 		}
 		found.Skills = append(found.Skills, edit.Skill)
+		if found.Everything == "" && edit.ReachesAnyRequest(run) {
+			found.Everything = "the tiers' rules or conditions for " + edit.Skill
+		}
 		if edit.Kind != compare.Removed && !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Names(edit.Skill) }) {
 			found.Untested = append(found.Untested, edit.Skill)
 		}
@@ -101,6 +104,12 @@ func reachesEverything(run, before *record.Run) string {
 		i := slices.IndexFunc(before.Models, func(m record.Model) bool { return m.Name == now.Name && m.Builtin() == now.Builtin() })
 		if i < 0 {
 			return "model " + now.Name + " is new"
+		}
+		if changes := append(compare.TierChanges(before.Models[i], now), compare.ThresholdChanges(before.Models[i].Threshold, now.Threshold)...); len(changes) > 0 {
+			return strings.Join(changes, "; ")
+		}
+		if changes := compare.RouterChanges(before.Models[i].Router, now.Router); len(changes) > 0 {
+			return strings.Join(changes, "; ")
 		}
 		if now.Endpoint != nil {
 			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {

@@ -30,7 +30,7 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 		}
 	}
 	for _, model := range models {
-		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint, Router: model.Definition.Router})
+		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint, Tiers: model.Definition.Tiers, Ranker: model.Definition.Ranker, Router: model.Definition.Router, Threshold: model.Definition.Threshold})
 		baseline.FormatVersion = max(baseline.FormatVersion, model.Definition.OldestFormat())
 		for i := range model.Rows {
 			answers := map[string]int{}

@@ -77,6 +77,15 @@ func editedFields(was, now *skills.Listing) []string {
 	if was.Priority != now.Priority {
 		fields = append(fields, "priority_level")
 	}
+	if !was.Routing.Equal(now.Routing) {
+		fields = append(fields, "routing")
+	}
+	if !slices.Equal(was.Patterns, now.Patterns) {
+		fields = append(fields, "patterns")
+	}
+	if !slices.Equal(was.Steps, now.Steps) {
+		fields = append(fields, "steps")
+	}
 	return fields
 }
 
@@ -89,13 +98,16 @@ func sameJSON(a, b json.RawMessage) bool {
 
 // SeenBy reports whether the edit changes what a model is shown.
 func (e Edit) SeenBy(m record.Model) bool {
+	if slices.ContainsFunc(e.Fields, m.Tiers.Reads) {
+		return true
+	}
 	if m.Router != nil {
 		return true // it is handed the whole listing
 	}
-	if m.Builtin() {
+	if m.Ranks() {
 		return !slices.Equal(e.Fields, []string{"input_schema"})
 	}
-	return e.Kind != Edited || slices.Contains(e.Fields, "description") || slices.Contains(e.Fields, "input_schema")
+	return e.Kind != Edited || slices.Contains(e.Fields, "description") || slices.Contains(e.Fields, "input_schema") && m.Endpoint.Offer != model.AsList
 }
 
 // Undo returns the catalogue as it would be without this one edit.
@@ -109,10 +121,12 @@ func (e Edit) Undo(listings []skills.Listing) []skills.Listing {
 }
 
 func modelChanges(before *record.BaselineModel, now *summary.Model) []string {
-	var changes []string
+	changes := TierChanges(record.Model{Tiers: before.Tiers, Ranker: before.Ranker}, now.Definition)
+	changes = append(changes, RouterChanges(before.Router, now.Definition.Router)...)
 	if len(before.Served) > 0 && len(now.Served) > 0 && !slices.Equal(before.Served, now.Served) {
 		changes = append(changes, fmt.Sprintf("served model: %s -> %s", strings.Join(before.Served, ", "), strings.Join(now.Served, ", ")))
 	}
+	changes = append(changes, ThresholdChanges(before.Threshold, now.Definition.Threshold)...)
 	if before.Endpoint != nil {
 		changes = append(changes, ConfigChanges(*before.Endpoint, *now.Definition.Endpoint)...)
 	}
@@ -138,7 +152,12 @@ func ConfigChanges(was, now model.Config) []string {
 			note("setting "+name, string(was.Settings[name]), string(now.Settings[name]))
 		}
 	}
+	note("offer", was.Offer.String(), now.Offer.String())
+	note("listing budget", was.Budget.String(), now.Budget.String())
 	note("api", string(was.API), string(now.API))
+	note("query prefix", was.Embedding.QueryPrefix, now.Embedding.QueryPrefix)
+	note("passage prefix", was.Embedding.PassagePrefix, now.Embedding.PassagePrefix)
+	note("fuse", fmt.Sprint(!was.Embedding.Alone), fmt.Sprint(!now.Embedding.Alone))
 	note("api version", was.APIVersion, now.APIVersion)
 	note("base URL", was.BaseURL, now.BaseURL)
 	return changes

@@ -5,6 +5,7 @@ package overview
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
@@ -37,6 +38,9 @@ type Standing struct {
 func (s Standing) Why() string {
 	if s.Result.Case == nil && s.gate != nil {
 		return s.gate.Detail
+	}
+	if tiered := s.Result.Tiered(); tiered != "" {
+		return strings.TrimSuffix(tiered+"; "+s.Result.Detail, "; ")
 	}
 	return s.Result.Detail
 }

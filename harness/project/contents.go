@@ -35,6 +35,9 @@ func (p *Project) Load() (*Contents, error) {
 		problems.Add(problem.Position{}, err)
 		contents.Models, err = p.Models()
 		problems.Add(problem.Position{}, err)
+		if len(problems) == 0 { // a skill that did not load would be one more complaint
+			problems.Add(problem.Position{}, CheckTiers(contents.Models, contents.Library, contents.Cases))
+		}
 		return contents, problems.Err()
 	}
 	contents.Library, err = p.LoadLibrary()
@@ -42,7 +45,7 @@ func (p *Project) Load() (*Contents, error) {
 	sound := err == nil
 	contents.Stubs, err = p.LoadStubs(contents.Catalogue)
 	problems.Add(problem.Position{}, err)
-	contents.Warnings = contents.Catalogue.Warnings
+	contents.Warnings = slices.Concat(contents.Catalogue.Warnings, lookAlikeWarnings(contents.Catalogue))
 	if len(contents.Catalogue.Skills) > 0 { // otherwise every label would be one more complaint
 		suite, err := p.LoadCases(contents.Catalogue)
 		problems.Add(problem.Position{}, err)
@@ -60,6 +63,9 @@ func (p *Project) Load() (*Contents, error) {
 	}
 	contents.Models, err = p.Models()
 	problems.Add(problem.Position{}, err)
+	if len(problems) == 0 { // a skill that did not load would be one more complaint
+		problems.Add(problem.Position{}, CheckTiers(contents.Models, contents.Library, contents.Cases))
+	}
 	return contents, problems.Err()
 }
 
@@ -75,8 +81,12 @@ func (c *Contents) Run() *record.Run {
 	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil }) {
 		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})
 	}
-	for _, skill := range c.Catalogue.Skills {
-		stored := record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source, Owner: skill.Author}
+	listings, tiered := ListingsFor(c.Library, c.Models...)
+	if tiered { // an older build would resume it without the tiers
+		run.FormatVersion = record.RouterFormatVersion
+	}
+	for i, skill := range c.Catalogue.Skills {
+		stored := record.Skill{Listing: listings[i], Hash: skill.Hash(), Source: skill.Source, Owner: skill.Author}
 		if skill.Manifest != nil {
 			if opened := c.Find(skill.Name); opened.Executor != nil || opened.Inner != nil {
 				stored.Definition = record.HashOf([]string{stored.Hash, opened.Digest()})

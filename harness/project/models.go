@@ -13,7 +13,10 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/own"
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
@@ -28,18 +31,26 @@ const (
 
 // modelEntry is a model in the project file.
 type modelEntry struct {
-	At           problem.Position           `json:"-"`
-	Model        string                     `json:"model"`
-	BaseURL      string                     `json:"base_url"`
-	API          model.API                  `json:"api"`
-	APIVersion   string                     `json:"api_version"`
-	APIKeyEnv    string                     `json:"api_key_env"`
-	SystemPrompt string                     `json:"system_prompt"`
-	Settings     map[string]json.RawMessage `json:"settings"`
-	Prices       *record.Prices             `json:"prices"`
-	Concurrency  int                        `json:"concurrency"`
-	Timeout      Duration                   `json:"timeout"`
-	RateLimit    struct {
+	OwnRouter
+	At            problem.Position           `json:"-"`
+	Model         string                     `json:"model"`
+	BaseURL       string                     `json:"base_url"`
+	API           model.API                  `json:"api"`
+	APIVersion    string                     `json:"api_version"`
+	APIKeyEnv     string                     `json:"api_key_env"`
+	SystemPrompt  string                     `json:"system_prompt"`
+	Settings      map[string]json.RawMessage `json:"settings"`
+	Offer         *model.Offer               `json:"offer"`
+	Budget        *document.Node             `json:"listing_budget"`
+	Threshold     *float64                   `json:"threshold"`
+	QueryPrefix   string                     `json:"query_prefix"`
+	PassagePrefix string                     `json:"passage_prefix"`
+	Fuse          *bool                      `json:"fuse"`
+	Prices        *record.Prices             `json:"prices"`
+	Tiers         *tiers.Config              `json:"tiers"`
+	Concurrency   int                        `json:"concurrency"`
+	Timeout       Duration                   `json:"timeout"`
+	RateLimit     struct {
 		RequestsPerMinute float64 `json:"requests_per_minute"`
 		TokensPerMinute   float64 `json:"tokens_per_minute"`
 	} `json:"rate_limit"`
@@ -48,12 +59,15 @@ type modelEntry struct {
 // Model is a model under test, with what it takes to reach it.
 type Model struct {
 	record.Model
-	KeyEnv string // the variable that holds its key; empty when it gets none
-	Key    string
-	Limits admission.Limits
+	KeyEnv  string // the variable that holds its key; empty when it gets none
+	Key     string
+	Limits  admission.Limits
+	Route   own.Func // of a router by command or URL
+	Ranking *Model   // draws up its shortlist, where builtin does not
 
 	at          problem.Position
 	keyRequired bool
+	unstartable error // why its command cannot be run
 }
 
 // Models returns the models of a run: those asked for, or all in the project file, or builtin.
@@ -72,7 +86,13 @@ func (p *Project) Models() ([]Model, error) {
 		id, prefixed := strings.CutPrefix(name, openAIPrefix)
 		switch {
 		case slices.ContainsFunc(models, func(m Model) bool { return m.Name == name }):
-		case name == route.BuiltinName && entry.Model+entry.BaseURL != "":
+		case name != route.BuiltinName && entry.named() || !defined && SpellsRouter(name):
+			models = append(models, p.ownRouter(name, entry, &problems))
+		case entry.KeepAlive || entry.Env != nil || entry.Files != nil:
+			problems.Addf(entry.At, "model %s: keep_alive, env and files are for a router with a command or url", name)
+		case entry.isBuiltin():
+			models = append(models, Model{Model: record.Model{Name: name}})
+		case name == route.BuiltinName && (entry.Model+entry.BaseURL != "" || entry.named()):
 			problems.Addf(entry.At, "%q is the offline router; give this model another name", name)
 		case name == route.BuiltinName:
 			models = append(models, Model{Model: record.Model{Name: name}})
@@ -85,6 +105,8 @@ func (p *Project) Models() ([]Model, error) {
 				name, problem.Suggest(name, known), openAIPrefix, cmp.Or(id, "NAME"))
 		}
 	}
+	p.addTiers(models, &problems)
+	p.addThresholds(models, &problems)
 	if len(problems) == 0 {
 		p.checkEndpointFlags(models, &problems)
 	}
@@ -92,9 +114,13 @@ func (p *Project) Models() ([]Model, error) {
 }
 
 func (p *Project) checkEndpointFlags(models []Model, problems *problem.List) {
-	models = slices.DeleteFunc(slices.Clone(models), Model.Builtin)
-	if p.flags.BaseURL+p.flags.APIKeyEnv != "" && len(models) == 0 {
+	keyUnused := p.flags.APIKeyEnv != "" && !p.keyIsForRouter(models[0].Router)
+	models = slices.DeleteFunc(slices.Clone(models), func(m Model) bool { return m.Endpoint == nil })
+	if (p.flags.BaseURL != "" || keyUnused) && len(models) == 0 {
 		problems.Addf(problem.Position{}, "--base-url and --api-key-env need a language model; add --model openai:NAME")
+	}
+	if p.flags.Offering != (Offering{}) && len(models) == 0 {
+		problems.Addf(problem.Position{}, "--offer and --listing-budget need a language model; add --model openai:NAME")
 	}
 	elsewhere := func(m Model) bool { return !sameHost(m.Endpoint.BaseURL, models[0].Endpoint.BaseURL) }
 	if i := slices.IndexFunc(models, elsewhere); i >= 0 && p.flags.APIKeyEnv != "" {
@@ -106,6 +132,7 @@ func (p *Project) checkEndpointFlags(models []Model, problems *problem.List) {
 func (p *Project) languageModel(name string, entry modelEntry, problems *problem.List) Model {
 	config := model.Config{ID: entry.Model, API: entry.API, APIVersion: entry.APIVersion, Settings: entry.Settings}
 	config.BaseURL = strings.TrimRight(cmp.Or(p.flags.BaseURL, entry.BaseURL, p.getenv(openAIBaseEnv), openAIURL), "/")
+	p.chooseOffer(&config, entry, problems)
 	if config.API == "" {
 		if config.API = model.Chat; model.NeedsResponses(config) {
 			config.API = model.Responses
@@ -116,14 +143,19 @@ func (p *Project) languageModel(name string, entry modelEntry, problems *problem
 		problems.Add(entry.At, err)
 		config.SystemPrompt = string(text)
 	}
-	m := Model{Model: record.Model{Name: name, Endpoint: &config, Prices: entry.Prices}, at: entry.At, Limits: admission.Limits{
-		Concurrency:       *cmp.Or(p.flags.Concurrency, nonZero(entry.Concurrency), p.Concurrency, new(0)),
-		Timeout:           time.Duration(cmp.Or(p.flags.Timeout, entry.Timeout, p.Timeout)),
-		RequestsPerMinute: entry.RateLimit.RequestsPerMinute, TokensPerMinute: entry.RateLimit.TokensPerMinute,
-	}}
+	useEmbeddings(&config, name, entry, problems)
+	m := Model{Model: record.Model{Name: name, Endpoint: &config, Prices: entry.Prices}, at: entry.At, Limits: p.limitsOf(entry)}
 	p.chooseKey(&m, entry)
 	m.check(entry, problems)
 	return m
+}
+
+func (p *Project) limitsOf(entry modelEntry) admission.Limits {
+	return admission.Limits{
+		Concurrency:       *cmp.Or(p.flags.Concurrency, nonZero(entry.Concurrency), p.Concurrency, new(0)),
+		Timeout:           time.Duration(cmp.Or(p.flags.Timeout, entry.Timeout, p.Timeout)),
+		RequestsPerMinute: entry.RateLimit.RequestsPerMinute, TokensPerMinute: entry.RateLimit.TokensPerMinute,
+	}
 }
 
 func nonZero(value int) *int {
@@ -172,6 +204,11 @@ func (m *Model) check(entry modelEntry, problems *problem.List) {
 	case strings.HasSuffix(base.Path, "/chat/completions") || strings.HasSuffix(base.Path, "/responses"):
 		complain("the base URL must end before /chat/completions or /responses")
 	}
+	m.checkShared(entry, complain)
+}
+
+// checkShared is for routers too.
+func (m *Model) checkShared(entry modelEntry, complain func(string, ...any)) {
 	if m.KeyEnv != "" && !variableName.MatchString(m.KeyEnv) {
 		complain("api_key_env takes the name of an environment variable, not the key")
 		m.keyRequired = false
@@ -192,11 +229,18 @@ func (m *Model) check(entry modelEntry, problems *problem.List) {
 // CheckCallable refuses a model that is sure to turn down every request for so many skills.
 func (m *Model) CheckCallable(offered int) error {
 	var problems problem.List
+	if offered = m.mostOffered(offered); m.Ranking != nil {
+		problems.Add(m.at, m.Ranking.CheckCallable(0))
+	}
+	if m.unstartable != nil {
+		problems.Addf(m.at, "model %s: %v", m.Name, m.unstartable)
+	}
 	if m.keyRequired && m.Key == "" {
 		problems.Addf(m.at, "model %s: the environment variable %s, which holds its key, is not set", m.Name, m.KeyEnv)
 	}
-	if !m.Builtin() && offered > maxOpenAITool && m.Endpoint.API == model.Chat && sameHost(m.Endpoint.BaseURL, openAIURL) {
-		problems.Addf(m.at, "model %s: OpenAI takes at most %d tools, and there are %d skills; offer fewer with --skills, or hide some with disable-model-invocation",
+	if m.Endpoint != nil && m.Endpoint.Offer == model.AsTools && offered > maxOpenAITool && m.Endpoint.API == model.Chat && sameHost(m.Endpoint.BaseURL, openAIURL) {
+		problems.Addf(m.at, "model %s: OpenAI takes at most %d tools, and there are %d skills; list them with --offer list or --offer json, "+
+			"offer fewer with --skills, or hide some with disable-model-invocation",
 			m.Name, maxOpenAITool, offered)
 	}
 	return problems.Err()
@@ -205,7 +249,16 @@ func (m *Model) CheckCallable(offered int) error {
 // Reach works out the key and limits for a model of a stored run. The record's address counts as
 // --base-url would, so a record cannot draw a key to a host that it was not named for.
 func (p *Project) Reach(stored record.Model) Model {
+	if stored.Router != nil {
+		return p.reachRouter(stored)
+	}
 	elsewhere := *p
 	elsewhere.flags.BaseURL = stored.Endpoint.BaseURL
-	return elsewhere.languageModel(stored.Name, p.entries[stored.Name], &problem.List{})
+	reached := elsewhere.languageModel(stored.Name, p.entries[stored.Name], &problem.List{})
+	if stored.Ranker != nil && stored.Ranker.Endpoint != nil {
+		plain := *p
+		plain.flags.APIKeyEnv = ""
+		reached.Ranking = new(plain.Reach(*stored.Ranker))
+	}
+	return reached
 }

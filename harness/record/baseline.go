@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -32,10 +33,13 @@ type Baseline struct {
 
 // BaselineModel is a model as it was asked. Builtin has neither an Endpoint nor a Router.
 type BaselineModel struct {
-	Name     string        `json:"name"`
-	Served   []string      `json:"served,omitempty"`
-	Endpoint *model.Config `json:"endpoint,omitempty"`
-	Router   *Router       `json:"router,omitempty"`
+	Name      string        `json:"name"`
+	Served    []string      `json:"served,omitempty"`
+	Endpoint  *model.Config `json:"endpoint,omitempty"`
+	Router    *Router       `json:"router,omitempty"`
+	Threshold float64       `json:"threshold,omitempty"`
+	Tiers     *tiers.Config `json:"tiers,omitempty"`
+	Ranker    *Model        `json:"ranker,omitempty"`
 }
 
 // BaselineCase is a case with what each model made of it.
@@ -133,7 +137,7 @@ func (b *Baseline) AsRun(path string) *Run {
 		run.Skills = append(run.Skills, Skill{Listing: listing, Hash: listing.Hash(), Source: at})
 	}
 	for _, m := range b.Models {
-		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint, Router: m.Router})
+		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint, Tiers: m.Tiers, Ranker: m.Ranker, Router: m.Router, Threshold: m.Threshold})
 	}
 	for i, stored := range b.Cases {
 		c := stored.asCase(at)

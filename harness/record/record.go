@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
@@ -68,21 +69,14 @@ type Model struct {
 	Endpoint *model.Config `json:"endpoint,omitempty"`
 	Router   *Router       `json:"router,omitempty"`
 	Prices   *Prices       `json:"prices,omitempty"`
+	// Threshold is the confidence from which a router that ranks fires. Zero is the default.
+	Threshold float64       `json:"threshold,omitempty"`
+	Tiers     *tiers.Config `json:"tiers,omitempty"`
+	Ranker    *Model        `json:"ranker,omitempty"` // draws up the shortlist, where builtin does not
 }
 
 // Builtin reports whether this is the offline router.
 func (m Model) Builtin() bool { return m.Endpoint == nil && m.Router == nil }
-
-// Router is a user's own router. Like a language model, it may answer differently each time.
-type Router struct {
-	Kind RouterKind `json:"kind"`
-}
-
-// RouterKind is how a custom router is reached.
-type RouterKind string
-
-// FunctionRouter is a Go function in the program that runs the cases.
-const FunctionRouter RouterKind = "function"
 
 // Prices are for a million tokens, in any one currency.
 type Prices struct {
@@ -218,6 +212,8 @@ type End struct {
 	Stopped string `json:"stopped,omitempty"`
 	// Fired counts how often each kind of the header's ModelFaults did.
 	Fired map[string]int `json:"fired,omitempty"`
+	// Vectors says, for each embeddings model, where they came from.
+	Vectors map[string]route.VectorUse `json:"vectors,omitempty"`
 }
 
 // Interrupted is the Stopped of a run that ended on a signal.

@@ -204,7 +204,18 @@ func skillIn(header *record.Header, name string) record.Skill {
 	return record.Skill{}
 }
 
-func modelHash(m record.Model) string { return record.HashOf([]any{m.Endpoint}) }
+func modelHash(m record.Model) string {
+	if m.Router != nil {
+		return record.HashOf([]any{m.Router, m.Tiers, m.RankerHash()})
+	}
+	if m.Threshold != 0 {
+		return record.HashOf([]any{m.Endpoint, m.Tiers, m.RankerHash(), m.Threshold})
+	}
+	if m.Tiers != nil {
+		return record.HashOf([]any{m.Endpoint, m.Tiers, m.RankerHash()})
+	}
+	return record.HashOf([]any{m.Endpoint})
+}
 
 // rerun is the command that makes a run that counts.
 func (f *proof) rerun(more ...string) string {

@@ -16,20 +16,24 @@ type Estimate struct {
 func (r *Runner) Estimate() []Estimate {
 	estimates := make([]Estimate, len(r.lanes))
 	for i, l := range r.lanes {
-		e := Estimate{Model: l.model.Name}
+		e, guess := Estimate{Model: l.model.Name}, l.guesser(r.run.Listings())
 		for _, j := range r.firstPass(l) {
 			e.Trials++
+			passage := guess(&j)
 			switch _, recorded := l.asker.recorded(j); {
 			case recorded || r.done[j.slot(l)]:
 				e.Reused++
-			case l.model.Builtin() || r.options.Offline || j.Task != nil && !j.Task.UsesModel:
+			case passage.Settled() || l.model.Ranks() || r.options.Offline || j.Task != nil && !j.Task.UsesModel:
 			case j.Task != nil || l.custom != nil:
 				e.Calls++ // at least; what a task asks is known only as it runs
 			default:
 				e.Calls++
-				e.Tokens.Input += l.asker.llm.Estimate(j.Request())
+				e.Tokens.Input += l.asker.llm.Estimate(passage.Request)
 				e.Tokens.Output += guessedOutputTokens
 			}
+		}
+		if l.asker.embeddings != nil {
+			e.Calls, e.Tokens.Input = l.asker.embeddings.Estimate(routingRequests(r.firstPass(l)))
 		}
 		if l.model.Prices != nil {
 			e.Cost = new(l.model.Prices.Cost(e.Tokens))

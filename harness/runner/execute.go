@@ -21,6 +21,8 @@ type job struct {
 	repeat  int
 	purpose record.Purpose
 	undone  string
+	// narrowed identifies what the tiers made of its request, once they have changed it.
+	narrowed string
 }
 
 func (j job) slot(l *lane) record.Slot {
@@ -34,6 +36,7 @@ func (r *Runner) execute(ctx context.Context, l *lane, ask *asker, jobs []job) e
 	r.progress.Total += len(jobs)
 	r.run.Trials = slices.Grow(r.run.Trials, len(jobs))
 	r.mu.Unlock()
+	ask.prepare(ctx, routingRequests(jobs))
 	if !l.model.Builtin() {
 		// Mixed, a run that stops early is a fair sample, and one file of bad cases does not look like an outage.
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(jobs), func(i, j int) { jobs[i], jobs[j] = jobs[j], jobs[i] })
@@ -71,7 +74,7 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 	if j.Task != nil {
 		err = l.perform(ctx, j, &trial)
 	} else {
-		trial.Decision, trial.Cached, err = ask.decide(calls, j, j.Request())
+		trial.Decision, trial.Cached, err = ask.decide(calls, &j, j.Request())
 	}
 	if _, capped := errors.AsType[capError](err); capped || err != nil && ctx.Err() != nil {
 		return err

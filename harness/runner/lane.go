@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/harness/cache"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -23,10 +24,12 @@ type lane struct {
 	model    record.Model
 	options  Options
 	endpoint route.Endpoint
-	custom   *custom // nil unless the model is a custom router
+	embedder *route.Embedder // nil unless the model is an embeddings model
+	custom   *custom         // nil unless the model is a custom router
 	workers  int
 	proxy    *faults.Proxy // nil unless faults stand in front of the model
 	asker    *asker        // over the run's own catalogue
+	ranking  *lane         // of the model that draws up the shortlist; nil for builtin
 
 	// These are for skill and workflow cases.
 	engine    *engine.Engine
@@ -36,15 +39,24 @@ type lane struct {
 }
 
 func newLane(model record.Model, listings []skills.Listing, options Options, budget *budget) (*lane, error) {
+	l, err := reach(model, options, budget)
+	if err == nil {
+		l.asker, err = l.over(listings)
+	}
+	return l, err
+}
+
+// reach returns a lane that has no catalogue yet.
+func reach(model record.Model, options Options, budget *budget) (*lane, error) {
 	l := &lane{model: model, options: options, outlasted: &atomic.Int32{}, workers: runtime.GOMAXPROCS(0)}
 	switch access := options.Access[model.Name]; {
 	case model.Router != nil && access.Route == nil:
 		return nil, errRouterNotHere
 	case model.Router != nil:
-		l.custom = &custom{Access: access, meter: &meter{budget: budget}}
+		l.custom = newCustom(model, access, &meter{budget: budget, prices: model.Prices})
 		l.workers = cmp.Or(access.Limits.Concurrency, 1) // nothing says that it is safe to call side by side
 	case model.Endpoint != nil:
-		l.endpoint = route.Endpoint{Config: *model.Endpoint, Key: access.Key, Timeout: access.Limits.Timeout, Valve: admission.NewValve(access.Limits)}
+		l.endpoint = route.Endpoint{Config: *model.Endpoint, Key: access.Key, Timeout: access.Limits.Timeout, Valve: cmp.Or(access.Valve, admission.NewValve(access.Limits))}
 		if err := l.breakModel(); err != nil {
 			return nil, err
 		}
@@ -54,22 +66,36 @@ func newLane(model record.Model, listings []skills.Listing, options Options, bud
 		// A fixed concurrency needs no more workers than that, and so none of them queues at the valve.
 		l.workers = cmp.Or(access.Limits.Concurrency, admission.MaxWindow+admission.MaxWindow/2)
 	}
+	if err := l.openEmbedder(); err != nil {
+		return nil, err
+	}
+	if model.Ranker == nil {
+		return l, nil
+	}
+	options.Faults, options.Access = nil, map[string]Access{model.Ranker.Name: *cmp.Or(options.Access[model.Name].Ranker, &Access{})}
 	var err error
-	l.asker, err = l.over(listings)
+	l.ranking, err = reach(*model.Ranker, options, budget)
 	return l, err
 }
 
 // asker gets decisions for one catalogue, from recordings where there are any.
 type asker struct {
-	router    route.Router
-	llm       *route.LLM       // the router, if it is a language model
-	recording *cache.Recording // nil without a cache
-	offline   bool
+	router     route.Router
+	llm        *route.LLM        // the router, if it is a language model
+	embeddings *route.Embeddings // the router, if it is an embeddings model
+	recording  *cache.Recording  // nil without a cache
+	offline    bool
+	tiers      *tiers.Stack // nil for one that only answers prompts
+	ranking    *asker       // of the lane that draws up the shortlist
 }
 
-func (l *lane) over(listings []skills.Listing) (*asker, error) {
+// bare returns the lane's router with no tiers around it.
+func (l *lane) bare(listings []skills.Listing) (*asker, error) {
 	if l.model.Builtin() {
-		return &asker{router: route.NewBuiltin(listings)}, nil
+		return &asker{router: route.NewBuiltin(listings).WithBar(l.bar())}, nil
+	}
+	if l.embedder != nil {
+		return l.byEmbeddings(listings), nil
 	}
 	if l.custom != nil {
 		return &asker{router: customRouter{l.custom, route.Offered(listings)}}, nil
@@ -89,11 +115,11 @@ func (a *asker) recorded(j job) (string, bool) {
 	if a.recording == nil {
 		return "", false
 	}
-	return a.recording.Get(j.ID, j.Request().Key(), j.repeat)
+	return a.recording.Get(j.ID, j.Request().Key()+j.narrowed, j.repeat)
 }
 
-// decide routes a request, which is recorded under the job.
-func (a *asker) decide(ctx context.Context, j job, request route.Request) (decision route.Decision, cached bool, err error) {
+// ask puts a request to the model, whose reply is recorded under the job.
+func (a *asker) ask(ctx context.Context, j job, request route.Request) (decision route.Decision, cached bool, err error) {
 	if raw, ok := a.recorded(j); ok {
 		if decision, err = a.llm.Reread(ctx, request, raw); err == nil {
 			return decision, true, nil
@@ -107,17 +133,20 @@ func (a *asker) decide(ctx context.Context, j job, request route.Request) (decis
 }
 
 func (a *asker) keep(j job, raw string) error {
-	if a.recording == nil {
+	if a.recording == nil || raw == "" { // a tier decided
 		return nil
 	}
-	return a.recording.Put(j.ID, j.Request().Key(), j.repeat, raw)
+	return a.recording.Put(j.ID, j.Request().Key()+j.narrowed, j.repeat, raw)
 }
 
 func (a *asker) close() error {
-	if a == nil || a.recording == nil {
+	switch {
+	case a == nil:
 		return nil
+	case a.recording == nil:
+		return a.ranking.close()
 	}
-	return a.recording.Close()
+	return errors.Join(a.recording.Close(), a.ranking.close())
 }
 
 // Decide asks one model about one request, outside any run.
@@ -126,5 +155,5 @@ func Decide(ctx context.Context, model record.Model, listings []skills.Listing, 
 	if err != nil {
 		return route.Decision{}, err
 	}
-	return l.asker.router.Route(ctx, request)
+	return l.asker.Route(ctx, request)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/route/own"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/harness/compare"
@@ -38,8 +39,10 @@ type Options struct {
 // Access is how to reach a language model or a custom router.
 type Access struct {
 	Key    string
-	Route  RouteFunc // of a custom router
+	Route  own.Func // of a custom router
 	Limits admission.Limits
+	Valve  *admission.Valve // shared with other callers of the endpoint; nil makes one
+	Ranker *Access          // of the model that draws up its shortlist
 }
 
 // Progress counts trials. Total grows when suspects get extra ones.
@@ -90,7 +93,7 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 	if err == nil {
 		err = r.eachLane(ctx, func(ctx context.Context, l *lane) error { return r.execute(ctx, l, l.asker, r.firstPass(l)) })
 	}
-	if err == nil && r.run.Baseline != nil && r.run.Confirms && slices.ContainsFunc(r.lanes, func(l *lane) bool { return !l.model.Builtin() }) {
+	if err == nil && r.run.Baseline != nil && r.run.Confirms && slices.ContainsFunc(r.lanes, func(l *lane) bool { return !l.model.Ranks() }) {
 		err = r.confirm(ctx)
 	}
 	if err == nil && r.run.Baseline != nil && r.options.Blame {
@@ -108,7 +111,7 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 		r.run.End.Stopped = err.Error()
 	}
 	for _, l := range r.lanes {
-		err = errors.Join(err, l.asker.close(), l.prompter.close())
+		err = errors.Join(err, l.asker.close(), l.prompter.close(), l.endVectors(r.run.End))
 	}
 	return errors.Join(err, writer.Close(r.run.End))
 }

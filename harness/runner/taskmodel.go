@@ -32,7 +32,8 @@ type trialCalls struct {
 }
 
 // decide asks for a text on behalf of the task in the context.
-func decide(ctx context.Context, ask *asker, text string, private bool) (route.Decision, error) {
+func decide(ctx context.Context, ask *asker, request route.Request, private bool) (route.Decision, error) {
+	text := request.Input
 	calls := ctx.Value(trialKey{}).(*trialCalls)
 	calls.mu.Lock()
 	calls.asked[text]++
@@ -42,7 +43,10 @@ func decide(ctx context.Context, ask *asker, text string, private bool) (route.D
 	}
 	calls.mu.Unlock()
 
-	decision, cached, err := ask.decide(ctx, j, route.Request{Input: text})
+	if !private && !calls.job.Task.Private {
+		ask.keepVector(text)
+	}
+	decision, cached, err := ask.decide(ctx, &j, request)
 	var stop error
 	if _, capped := errors.AsType[capError](err); capped {
 		stop = err
@@ -73,7 +77,7 @@ func decide(ctx context.Context, ask *asker, text string, private bool) (route.D
 type trialRouter struct{ *lane }
 
 func (r trialRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
-	return decide(ctx, r.asker, request.Input, false)
+	return decide(ctx, r.asker, request, false)
 }
 
 type trialModel struct{ *lane }
@@ -82,7 +86,7 @@ func (m trialModel) Complete(ctx context.Context, prompt string, private bool) (
 	if m.outlasted.Load() >= mostOutlasted {
 		return "", failure.New(failure.Timeout, "gave up on the model: %d calls in a row outlasted their step's timeout", mostOutlasted)
 	}
-	decision, err := decide(ctx, m.prompter, prompt, private)
+	decision, err := decide(ctx, m.prompter, route.Request{Input: prompt}, private)
 	if err == nil {
 		m.outlasted.Store(0)
 	} else if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -93,7 +97,7 @@ func (m trialModel) Complete(ctx context.Context, prompt string, private bool) (
 
 // forPrompts offers no tools, and leaves out the system prompt, which is for routing.
 func (l *lane) forPrompts() (*asker, error) {
-	bare := *l
-	bare.endpoint.Config.SystemPrompt = ""
-	return bare.over(nil)
+	plain := *l
+	plain.endpoint.Config.SystemPrompt = ""
+	return plain.bare(nil)
 }

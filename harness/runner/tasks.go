@@ -66,9 +66,9 @@ func (r *Runner) startEngines() (stop func(), err error) {
 	}
 	for _, l := range r.lanes {
 		config := shared
-		config.Router = trialRouter{l}
+		config.Router, config.Hidden = trialRouter{l}, l.asker.tiers.Hidden
 		l.taskSlots = make(chan struct{}, min(cmp.Or(r.options.Access[l.model.Name].Limits.Concurrency, tasksOnAModel), admission.MaxWindow))
-		if l.model.Endpoint != nil && err == nil {
+		if l.model.Chats() && err == nil {
 			config.Model = trialModel{l}
 			l.prompter, err = l.forPrompts()
 		}

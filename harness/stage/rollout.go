@@ -28,6 +28,21 @@ type Audience struct {
 	Attributes map[string]string `json:"attributes,omitempty"`
 }
 
+// Profile is the audience as conditions on visibility read it. It is nil for nobody.
+func (a Audience) Profile() map[string]any {
+	if a.User == "" && len(a.Attributes) == 0 {
+		return nil
+	}
+	profile := map[string]any{}
+	for name, value := range a.Attributes {
+		profile[name] = value
+	}
+	if a.User != "" {
+		profile["user"] = a.User
+	}
+	return profile
+}
+
 // WithInput adds the top-level fields of a task's input as attributes, where none of that name is given.
 func (a Audience) WithInput(input map[string]any) Audience {
 	attributes := map[string]string{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
@@ -21,6 +22,7 @@ const (
 	FalseTrigger   Kind = "false trigger"
 	Malformed      Kind = "malformed"
 	Mismatch       Kind = "mismatch" // of a skill or workflow case
+	OverBudget     Kind = "hidden by the budget"
 	Errored        Kind = "error"
 )
 
@@ -37,6 +39,9 @@ type Result struct {
 	Kind   Kind   `json:"kind,omitempty"`
 	Got    string `json:"got,omitempty"`    // a record.AnswerName
 	Detail string `json:"detail,omitempty"` // the model's text, or what was wrong with the reply
+	// These two are set where there are tiers.
+	DecidedBy route.Tier `json:"decided_by,omitempty"`
+	LostAt    route.Tier `json:"lost_at,omitempty"`
 }
 
 func resultOf(row *Row, scores []golden.Score) Result {
@@ -60,6 +65,9 @@ func resultOf(row *Row, scores []golden.Score) Result {
 		if seen[name] > commonest {
 			commonest, result.Got = seen[name], name
 			result.Kind, result.Detail = Describe(trial, score)
+			if result.DecidedBy, result.LostAt = "", LostAt(row.Case, trial, score); result.LostAt != "" {
+				result.DecidedBy = trial.Tiers.DecidedBy
+			}
 		}
 	}
 	result.Correct, result.Errors = result.Tally.Good, result.Tally.Unknown

@@ -36,6 +36,8 @@ type Model struct {
 	SkillSuccess    *stats.Rate `json:"skill_success_rate,omitempty"`
 	WorkflowSuccess *stats.Rate `json:"workflow_success_rate,omitempty"`
 
+	Tiers *Tiers `json:"tiers,omitempty"`
+
 	Spending
 	Skills     []Skill     `json:"skills"`
 	Confusions []Confusion `json:"confusions"`
@@ -129,12 +131,13 @@ func summarise(run *record.Run, definition record.Model) Model {
 	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Positives.GoodRate(), m.Negatives.BadRate(), passing.GoodRate()
 	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": nothingExpected.BadRate(), "not": skillForbidden.BadRate()}
 	m.SkillSuccess, m.WorkflowSuccess = tasks[golden.SkillCase].rateIfAny(), tasks[golden.WorkflowCase].rateIfAny()
-	if definition.Builtin() {
+	if definition.Ranks() {
 		m.RecallAt = recallAt(m.Rows)
 	}
 	m.Listing = listingOf(run, &m)
 	m.Skills, m.Confusions = bySkill.finish()
 	arguments.finish(&m)
+	m.Tiers = tiersOf(run, &m)
 	m.TopErrors = MostFirst(errors)[:min(len(errors), 3)]
 	sortWorstFirst(m.Misses, bySkill)
 	return m
@@ -181,3 +184,5 @@ func recallAt(rows []Row) map[string]*float64 {
 	}
 	return recall
 }
+
+func ranked(row Row) bool { return row.Trial(0) != nil && len(row.Trial(0).Candidates) > 0 }

@@ -9,44 +9,49 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/runner"
 )
 
-// modelOf returns the project's first language model, or else builtin.
+// modelOf returns the project's first language model or own router, or else its first model.
 func modelOf(p *project.Project) (project.Model, error) {
 	models, err := p.Models()
 	if err != nil {
 		return project.Model{}, err
 	}
-	return models[max(slices.IndexFunc(models, func(m project.Model) bool { return m.Endpoint != nil }), 0)], nil
+	return models[max(slices.IndexFunc(models, project.Model.Chats), 0)], nil
 }
 
 func useModel(config *engine.Config, chosen project.Model, valve *admission.Valve) error {
-	listings := config.Library.Catalogue.Listings()
-	if chosen.Endpoint == nil {
-		config.Router = lazyBuiltin(sync.OnceValue(func() route.Router { return route.NewBuiltin(listings) }))
-		return nil
-	}
+	listings, _ := project.ListingsFor(config.Library, chosen)
+	config.Hidden = tiers.Hider(chosen.Tiers, listings)
 	if err := chosen.CheckCallable(0); err != nil {
 		config.Router, config.Model = unusable{err}, unusable{err}
 		return nil //nolint:nilerr // it matters only to a task that asks the model
 	}
-	endpoint := route.Endpoint{Config: *chosen.Endpoint, Key: chosen.Key, Timeout: chosen.Limits.Timeout, Valve: valve}
-	router, err := route.NewLLM(endpoint, listings)
-	if err != nil {
-		return err
+	access := runner.AccessTo(chosen)
+	access.Valve = valve
+	config.Router = lazyRouter(sync.OnceValues(func() (route.Router, error) { return runner.NewRouter(chosen.Model, listings, access) }))
+	if !chosen.Chats() {
+		return nil
 	}
+	endpoint := route.Endpoint{Config: *chosen.Endpoint, Key: chosen.Key, Timeout: chosen.Limits.Timeout, Valve: valve}
 	endpoint.Config.SystemPrompt = ""
 	prompter, err := route.NewLLM(endpoint, nil)
-	config.Router, config.Model = router, prompter
+	config.Model = prompter
 	return err
 }
 
-// lazyBuiltin learns the catalogue only if a task is routed.
-type lazyBuiltin func() route.Router
+// lazyRouter learns the catalogue only if a task is routed.
+type lazyRouter func() (route.Router, error)
 
-func (b lazyBuiltin) Route(ctx context.Context, request route.Request) (route.Decision, error) {
-	return b().Route(ctx, request)
+func (l lazyRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
+	router, err := l()
+	if err != nil {
+		return route.Decision{}, err
+	}
+	return router.Route(ctx, request)
 }
 
 type unusable struct{ why error }

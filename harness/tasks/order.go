@@ -52,9 +52,13 @@ func (s *Service) Prepare(ctx context.Context, submission Submission) (*Prepared
 	if problems.Add(problem.Position{}, err); submission.Stubbed && len(problems) == 0 {
 		problems.Add(problem.Position{}, at.useStubs(&engine.Config{}))
 	}
+	if len(problems) == 0 {
+		problems.Add(problem.Position{}, project.CheckTiers([]project.Model{at.model}, at.versions.Own, nil))
+	}
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
+	submission.Profile = submission.Audience.Profile() // never from the input, which the user may have written
 	if p.Definition, err = engine.New(engine.Config{Library: p.Library, Desk: s.desk}).Check(submission.Request); err != nil {
 		return nil, durable.Refuse(err)
 	}

@@ -76,10 +76,10 @@ func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *Re
 func (s *Service) offlineConfig(ctx context.Context, t *durable.Task, current bool) (engine.Config, error) {
 	configAt := func(at *site) (engine.Config, error) {
 		if current {
-			return at.project.EngineConfig(at.versions.Own), errors.Join(at.unreadable, runnable(at, t.Trace().Workflow))
+			return at.replayConfig(at.versions.Own, t.Order.Model), errors.Join(at.unreadable, runnable(at, t.Trace().Workflow))
 		}
 		library, _, err := s.libraryOf(at, t.Order.Versions)
-		return at.project.EngineConfig(library), err
+		return at.replayConfig(library, t.Order.Model), err
 	}
 	flags := s.options.Flags
 	flags.Environment = t.Order.Environment
