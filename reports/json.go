@@ -69,7 +69,8 @@ func drillsOf(result *harness.Result) *jsonDrills {
 
 type jsonModel struct {
 	summary.Model
-	Endpoint any `json:"endpoint,omitempty"`
+	Endpoint any            `json:"endpoint,omitempty"`
+	Router   *record.Router `json:"router,omitempty"`
 }
 
 func jsonOf(result *harness.Result) jsonReport {
@@ -81,8 +82,8 @@ func jsonOf(result *harness.Result) jsonReport {
 		Models: []jsonModel{}, Drills: drillsOf(result), ModelFaults: run.ModelFaults,
 	}
 	for _, model := range result.Models {
-		entry := jsonModel{Model: model}
-		if !model.Definition.Builtin() {
+		entry := jsonModel{Model: model, Router: model.Definition.Router}
+		if model.Definition.Endpoint != nil {
 			entry.Endpoint = model.Definition.Endpoint
 		}
 		report.Models = append(report.Models, entry)

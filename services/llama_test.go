@@ -39,6 +39,20 @@ var _ = DescribeTableSubtree("llama-server", func(api string) {
 		Expect(run.trials).To(ContainElement(HaveField("Fired", Not(BeEmpty()))), "no call was read")
 	})
 
+	DescribeTable("is offered the skills in other ways",
+		func(ctx SpecContext, offer string) {
+			run := suite.run(ctx, "--model", api, "--base-url", baseURL, "--offer", offer)
+
+			Expect(run.exitCode).To(BeElementOf(0, 1))
+			Expect(run.trials).To(And(HaveLen(3), HaveEach(And(
+				HaveField("Outcome", BeElementOf("correct", "wrong", "malformed")),
+				HaveField("Tokens.Input", BeNumerically(">", 0)),
+			))))
+		},
+		Entry("as a list", "list"),
+		Entry("for a JSON answer", "json"),
+	)
+
 	It("answers a workflow's prompt, and its tokens count for the case", func(ctx SpecContext) {
 		suite.write("manifest.yaml", `
 name: answer

@@ -11,13 +11,13 @@ import (
 )
 
 // byName picks every skill whose name is in the request.
-func byName(_ context.Context, request string, offered []goldenset.Skill) (names []string, _ error) {
-	for _, skill := range offered {
-		if strings.Contains(request, skill.Name) {
-			names = append(names, skill.Name)
+func byName(_ context.Context, request goldenset.Request) (answer goldenset.Answer, _ error) {
+	for _, skill := range request.Skills {
+		if strings.Contains(request.Input, skill.Name) {
+			answer.Skills = append(answer.Skills, skill.Name)
 		}
 	}
-	return names, nil
+	return answer, nil
 }
 
 func refund(_ context.Context, input map[string]any) (any, error) {

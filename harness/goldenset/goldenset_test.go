@@ -32,11 +32,12 @@ var _ = Describe("A golden set on a Go router", func() {
 		return result
 	}
 	onWeather := func(answer func() ([]string, error)) {
-		options.Router = func(ctx context.Context, request string, offered []goldenset.Skill) ([]string, error) {
-			if strings.Contains(request, "rain") {
-				return answer()
+		options.Router = func(ctx context.Context, request goldenset.Request) (goldenset.Answer, error) {
+			if strings.Contains(request.Input, "rain") {
+				names, err := answer()
+				return goldenset.Answer{Skills: names}, err
 			}
-			return byName(ctx, request, offered)
+			return byName(ctx, request)
 		}
 	}
 
@@ -66,11 +67,25 @@ var _ = Describe("A golden set on a Go router", func() {
 		Entry("but takes no_skill", func() ([]string, error) { return []string{"no_skill"}, nil }, goldenset.Pass, "no gate failed"),
 	)
 
+	It("gives the router a case's history and profile, and takes its arguments", func() {
+		Expect(os.WriteFile(filepath.Join(options.Project, "golden/own.yaml"),
+			[]byte("[{id: own, input: again, history: [{role: user, content: track it}], profile: {role: guest}, expect: track}]"), 0o644)).To(Succeed())
+		options.IDs = []string{"own"}
+		options.Router = func(_ context.Context, request goldenset.Request) (goldenset.Answer, error) {
+			arguments := map[string]any{"said": request.History[0].Content, "by": request.Profile["role"]}
+			return goldenset.Answer{Calls: []goldenset.Call{{Skill: "track", Arguments: arguments}}}, nil
+		}
+		Expect(run().Details.Run.Trials).To(ConsistOf(HaveField("Decision.Calls", ConsistOf(HaveField("Arguments", MatchJSON(`{"said":"track it","by":"guest"}`))))))
+	})
+
 	It("gives up on a router that hangs", func() {
 		released := make(chan struct{})
 		defer close(released)
 		options.Timeout = time.Millisecond
-		options.Router = func(context.Context, string, []goldenset.Skill) ([]string, error) { <-released; return nil, nil }
+		options.Router = func(context.Context, goldenset.Request) (goldenset.Answer, error) {
+			<-released
+			return goldenset.Answer{}, nil
+		}
 		result := run()
 		Expect(result.Verdict).To(Equal(goldenset.Inconclusive))
 		Expect(result.String()).To(And(ContainSubstring("no answer in 1ms"), ContainSubstring("gave up on the router")))
@@ -97,7 +112,9 @@ var _ = Describe("A golden set on a Go router", func() {
 		Expect(run().SaveBaseline(path)).To(Succeed())
 		options.Baseline = path
 		Expect(run().Verdict).To(Equal(goldenset.Pass))
-		options.Router = func(context.Context, string, []goldenset.Skill) ([]string, error) { return []string{"refund"}, nil }
+		options.Router = func(context.Context, goldenset.Request) (goldenset.Answer, error) {
+			return goldenset.Answer{Skills: []string{"refund"}}, nil
+		}
 		Expect(run().Gates).To(ContainElement(And(HaveField("Name", HaveSuffix("_regression")), HaveField("Status", goldenset.Fail))))
 		options.Router = nil
 		Expect(goldenset.Run(context.Background(), options)).Error().To(MatchError(ContainSubstring("no model pairs")))

@@ -8,20 +8,30 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/own"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // Skill is what a router may know of a skill: its Name, Description, InputSchema and Examples.
 type Skill = skills.Listing
 
-// Router names the skills that a request needs, or none. It must not change the skills on offer.
+type (
+	// Request has the Input, with its History and Profile, and the Skills on offer.
+	Request = route.Request
+	// Answer has the chosen Skills, or Calls with arguments. Its zero value is no skill.
+	Answer = own.Answer
+	// Call is a Skill with its Arguments.
+	Call = own.Call
+)
+
+// Router chooses the skills that a request needs, or none. It must not change the request.
 // An error, a panic or a timeout is no evidence, and never a pass. A name that is not on offer is a miss.
-type Router func(ctx context.Context, request string, offered []Skill) ([]string, error)
+type Router func(ctx context.Context, request Request) (Answer, error)
 
 // Function carries out a skill whose manifest says `executor: {function: NAME}`.
 type Function = executor.Func
@@ -83,7 +93,7 @@ func (o Options) request() (harness.Request, error) {
 		mistakes = append(mistakes, fmt.Errorf("option Timeout: %s is not a time above zero", o.Timeout))
 	}
 	if o.Router != nil {
-		request.Routers = []harness.Router{{Name: cmp.Or(o.RouterName, "router"), Router: record.Router{Kind: record.FunctionRouter}, Route: runner.RouteFunc(o.Router)}}
+		request.Routers = []harness.Router{{Name: cmp.Or(o.RouterName, "router"), Router: record.Router{Kind: record.FunctionRouter}, Route: own.Func(o.Router)}}
 	} else if o.RouterName != "" { // or another model would be tested in its place
 		mistakes = append(mistakes, fmt.Errorf("option RouterName is %q, but Router is nil", o.RouterName))
 	}

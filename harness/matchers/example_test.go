@@ -18,7 +18,9 @@ func ExamplePassGate() {
 	defer os.RemoveAll(project)
 	g.Expect(os.CopyFS(project, os.DirFS("../goldenset/testdata/shop"))).To(gomega.Succeed())
 
-	alwaysTrack := func(context.Context, string, []goldenset.Skill) ([]string, error) { return []string{"track"}, nil }
+	alwaysTrack := func(context.Context, goldenset.Request) (goldenset.Answer, error) {
+		return goldenset.Answer{Skills: []string{"track"}}, nil
+	}
 	result, err := goldenset.Run(context.Background(), goldenset.Options{Project: project, Router: alwaysTrack})
 	g.Expect(err).NotTo(gomega.HaveOccurred())
 	g.Expect(result).To(matchers.PassCase("late"))

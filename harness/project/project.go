@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/route/own"
 	"github.com/skilldrill/skilldrill/harness/gitsource"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -39,6 +40,7 @@ type Settings struct {
 	Tasks         Tasks        `json:"tasks"`
 	Drills        Drills       `json:"drills"`
 	Release       Release      `json:"release"`
+	Lint          Lint         `json:"lint"`
 	Sandbox       Sandbox      `json:"sandbox"`
 	DefaultModels []string     `json:"default_models"`
 	SystemPrompt  string       `json:"system_prompt"` // a file
@@ -61,6 +63,7 @@ type Flags struct {
 	Config    string
 	BaseURL   string
 	APIKeyEnv string
+	Offering  Offering
 	Use       []string // each is SKILL@VERSION
 }
 
@@ -77,6 +80,7 @@ type Project struct {
 	entries      map[string]modelEntry
 	environments map[string]map[string]string
 	servers      *executor.MCPServers
+	routers      *routers
 	sharedPaths  []string // set by Connect
 }
 
@@ -104,6 +108,7 @@ func Open(flags Flags, getenv func(string) string) (*Project, error) {
 
 func open(flags Flags, getenv func(string) string, place func(string) string) (*Project, error) {
 	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv, place: place, servers: &executor.MCPServers{}}
+	p.routers = &routers{byName: map[string]own.Router{}}
 	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
 		p.Dir = cmp.Or(p.File, ".")
 		p.File = firstOf(existing(p.Dir, FileName, "skilldrill.yml"))

@@ -37,7 +37,7 @@ func (p *Project) checkRelease(problems *problem.List) {
 		problems.Addf(at, "release: keep must be at least 2, or there would be nothing to roll back to")
 	}
 	models := append(slices.Sorted(maps.Keys(p.entries)), route.BuiltinName)
-	if r.Model != "" && !slices.Contains(models, r.Model) && !strings.HasPrefix(r.Model, openAIPrefix) {
+	if r.Model != "" && !slices.Contains(models, r.Model) && !strings.HasPrefix(r.Model, openAIPrefix) && !SpellsRouter(r.Model) {
 		problems.Addf(at, "release: unknown model %q%s", r.Model, problem.Suggest(r.Model, models))
 	}
 	if _, known := p.environments[r.MeasuredIn]; r.MeasuredIn != "" && !known {

@@ -29,8 +29,11 @@ func (p *Project) Connect(ctx context.Context) error {
 // HasServers reports whether the project file declares MCP servers, soundly or not.
 func (p *Project) HasServers() bool { return p.root.Get("mcp_servers") != nil }
 
-// Close stops every MCP server that Connect or a task has started.
-func (p *Project) Close() { p.servers.Close() }
+// Close stops every MCP server and router that has been started.
+func (p *Project) Close() {
+	p.servers.Close()
+	p.routers.close()
+}
 
 func (p *Project) checkServerNames(library *workflow.Library) (problems problem.List) {
 	for _, skill := range library.Catalogue.Skills {

@@ -1,31 +1,39 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
-	"time"
 
+	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/own"
+	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// mostHung is how many calls in a row may outlast the timeout before a custom router is given up on.
+// mostHung is how many calls in a row may outlast the timeout before a Go function is given up on.
 const mostHung = 5
 
 var errRouterNotHere = errors.New("this is a custom router, which only the program that defines it can ask")
 
-// RouteFunc is a custom router: it names the skills that a request needs, or none.
-type RouteFunc func(ctx context.Context, request string, offered []skills.Listing) ([]string, error)
-
 // custom is what the calls to one custom router share.
 type custom struct {
 	Access
-	meter *meter
-	hung  atomic.Int32
+	function bool
+	valve    *admission.Valve
+	meter    model.Meter
+	hung     atomic.Int32
+}
+
+func newCustom(definition record.Model, access Access, meter model.Meter) *custom {
+	return &custom{Access: access, function: definition.Router.Kind == record.FunctionRouter, valve: cmp.Or(access.Valve, admission.NewValve(access.Limits)), meter: meter}
 }
 
 // customRouter holds a custom router to the rules of a language model: a failure is no evidence,
@@ -39,61 +47,92 @@ func (r customRouter) Route(ctx context.Context, request route.Request) (route.D
 	if r.hung.Load() >= mostHung {
 		return route.Decision{}, routerFailure(model.TimedOut, "gave up on the router: %d calls in a row outlasted the timeout", mostHung)
 	}
-	settle, err := r.meter.Reserve(0)
-	if err != nil {
-		return route.Decision{}, err
+	if len(request.Skills) > 0 {
+		r.offered = route.Offered(request.Skills)
 	}
-	started := time.Now()
-	names, err := r.call(ctx, request.Input)
-	settle(model.Usage{}, err == nil)
-	decision := route.Decision{Attempts: 1, LatencyMS: float64(time.Since(started).Microseconds()) / 1000}
-	for _, name := range names {
-		switch {
-		case name == skills.NoSkill, slices.Contains(decision.Fired, name):
-		case slices.ContainsFunc(r.offered, func(l skills.Listing) bool { return l.Name == name }):
-			decision.Fired = append(decision.Fired, name)
-		default:
-			decision.Malformed = fmt.Sprintf("chose %q, which is not on offer", name)
-		}
+	var answer own.Answer
+	errand := model.Errand{Valve: r.valve, Meter: r.meter, Try: func(ctx context.Context) (_ model.Reply, err error) {
+		request.Context = route.Context{History: slices.Clone(request.History), Profile: maps.Clone(request.Profile), Skills: slices.Clone(r.offered)}
+		answer, err = r.call(ctx, request)
+		return model.Reply{Usage: answer.Usage}, err
+	}}
+	if r.function { // its errors are its own affair: none is tried again, or says that the next call will fail
+		errand.Once, errand.Judge = true, func(error) admission.Result { return admission.Result{Signal: admission.Answered} }
 	}
+	outcome, err := errand.Run(ctx)
+	var decision route.Decision
+	if err == nil {
+		decision, err = r.decisionOf(answer)
+	}
+	decision.Attempts, decision.LatencyMS = outcome.Attempts, float64(outcome.Latency.Microseconds())/1000
 	return decision, err
 }
 
-// call abandons a router that is still running at the timeout.
-func (r customRouter) call(ctx context.Context, request string) ([]string, error) {
+func (r customRouter) decisionOf(answer own.Answer) (route.Decision, error) {
+	raw, err := json.Marshal(answer)
+	if err != nil {
+		return route.Decision{}, routerFailure(model.Refused, "the router's answer: %v", err)
+	}
+	decision := route.Decision{Text: answer.Text, Served: answer.Served, Tokens: answer.Usage, Raw: string(raw)}
+	for _, call := range answer.Calls {
+		arguments, _ := json.Marshal(call.Arguments) // it is part of raw
+		decision.Choose(route.Call{Skill: call.Skill, Arguments: route.ArgumentsText(arguments)}, r.offered)
+	}
+	for _, name := range answer.Skills {
+		if !slices.Contains(decision.Fired, name) {
+			decision.Choose(route.Call{Skill: name}, r.offered)
+		}
+	}
+	decision.Candidates = slices.SortedStableFunc(slices.Values(answer.Candidates), func(a, b route.Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	return decision, nil
+}
+
+func (r customRouter) call(ctx context.Context, request route.Request) (own.Answer, error) {
 	bounded, cancel := context.WithTimeout(ctx, r.Limits.Timeout)
 	defer cancel()
-	type answer struct {
-		names []string
-		err   error
+	ask := r.Access.Route
+	if r.function {
+		ask = guarded(ask)
 	}
-	done := make(chan answer, 1)
-	go func() {
-		got := answer{err: errors.New("it ended its goroutine")}
-		defer func() {
-			if reason := recover(); reason != nil {
-				got.err = fmt.Errorf("it panicked: %v", reason)
-			}
-			done <- got
-		}()
-		got.names, got.err = r.Access.Route(bounded, request, slices.Clone(r.offered))
-	}()
-	var got answer
-	select {
-	case got = <-done:
-	case <-bounded.Done():
-	}
+	answer, err := ask(bounded, request)
 	switch {
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return own.Answer{}, ctx.Err()
 	case bounded.Err() != nil:
-		r.hung.Add(1)
-		return nil, routerFailure(model.TimedOut, "the router gave no answer in %s", r.Limits.Timeout)
+		if r.function { // the valve gives up on the others, and they can be ended
+			r.hung.Add(1)
+		}
+		return own.Answer{}, routerFailure(model.TimedOut, "the router gave no answer in %s", r.Limits.Timeout)
 	}
-	if r.hung.Store(0); got.err != nil {
-		return nil, routerFailure(model.Transient, "the router: %v", got.err)
+	r.hung.Store(0)
+	return answer, err
+}
+
+// guarded survives a function's panic, and abandons one that is still running when its context ends.
+func guarded(function own.Func) own.Func {
+	return func(ctx context.Context, request route.Request) (own.Answer, error) {
+		var answer own.Answer
+		done := make(chan error, 1)
+		go func() {
+			err := errors.New("it ended its goroutine")
+			defer func() {
+				if reason := recover(); reason != nil {
+					err = fmt.Errorf("it panicked: %v", reason)
+				}
+				done <- err
+			}()
+			answer, err = function(ctx, request)
+		}()
+		select {
+		case <-ctx.Done():
+			return own.Answer{}, ctx.Err()
+		case err := <-done:
+			if err != nil {
+				return own.Answer{}, routerFailure(model.Transient, "the router: %v", err)
+			}
+			return answer, nil
+		}
 	}
-	return got.names, nil
 }
 
 // routerFailure does not wrap, so that a router's own cancelled context is not taken for the run's.

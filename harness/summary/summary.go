@@ -131,7 +131,7 @@ func summarise(run *record.Run, definition record.Model) Model {
 	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Positives.GoodRate(), m.Negatives.BadRate(), passing.GoodRate()
 	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": nothingExpected.BadRate(), "not": skillForbidden.BadRate()}
 	m.SkillSuccess, m.WorkflowSuccess = tasks[golden.SkillCase].rateIfAny(), tasks[golden.WorkflowCase].rateIfAny()
-	if definition.Ranks() {
+	if definition.Ranks() || definition.Router != nil && slices.ContainsFunc(m.Rows, ranked) {
 		m.RecallAt = recallAt(m.Rows)
 	}
 	m.Listing = listingOf(run, &m)

@@ -20,7 +20,7 @@ func modelOf(p *project.Project) (project.Model, error) {
 	if err != nil {
 		return project.Model{}, err
 	}
-	return models[max(slices.IndexFunc(models, project.Model.Chats), 0)], nil
+	return models[max(slices.IndexFunc(models, func(m project.Model) bool { return m.Chats() || m.Router != nil }), 0)], nil
 }
 
 func useModel(config *engine.Config, chosen project.Model, valve *admission.Valve) error {

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -45,6 +46,10 @@ type site struct {
 func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
 	at := s.sites[where]
 	if at == nil {
+		// Whoever can write to the store must not get to choose what a worker runs.
+		if project.SpellsRouter(where.model) && where.model != s.defaultPlace().model {
+			return nil, fmt.Errorf("the task was started with --model %q; give the same here, or name the router in the project file", where.model)
+		}
 		flags := s.options.Flags
 		flags.Environment, flags.DefaultModels, flags.BaseURL = where.environment, []string{where.model}, where.baseURL
 		if where.baseURL != s.options.BaseURL || where.baseURL == "" && where.model != s.defaultPlace().model {
