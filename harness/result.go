@@ -43,6 +43,10 @@ func Assess(run *record.Run) *Result {
 	if run.Selection.Changed != nil {
 		result.Notes = append(result.Notes, notesOnChanges(run)...)
 	}
+	result.Notes = append(result.Notes, notesOnSeenCases(run)...)
+	if run.End != nil {
+		result.Notes = append(result.Notes, notesOnVectors(run.End.Vectors, run.Models)...)
+	}
 	for i := range result.Models {
 		result.Notes = append(result.Notes, notesOn(run, &result.Models[i])...)
 	}
@@ -102,8 +106,8 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 	if model.Definition.Builtin() {
 		return notesOnBuiltin(run)
 	}
-	var notes []string
-	if model.Definition.Router != nil && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
+	notes := notesOnListing(model)
+	if !model.Definition.Chats() && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
 		notes = append(notes, model.Name+" only routes, so only the stubs answer a step's prompt.")
 	}
 	if model.Cached > 0 {
@@ -126,7 +130,7 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 			listed += len(skill.Name) + len(skill.Description)
 		}
 	}
-	if read := model.MostInputTokens; read > 0 && read*mostBytesInAToken < listed && slices.ContainsFunc(run.Cases, isRouted) {
+	if read := model.MostInputTokens; read > 0 && model.Listing == nil && model.Definition.Chats() && read*mostBytesInAToken < listed && slices.ContainsFunc(run.Cases, isRouted) {
 		notes = append(notes, fmt.Sprintf("%s read at most %d tokens of a catalogue of %d bytes, so its server may be cutting the prompt or ignoring the tools.", model.Name, read, listed))
 	}
 	return notes

@@ -46,7 +46,7 @@ func (r *Reply) finish() error {
 	} else if strings.HasPrefix(strings.TrimSpace(r.Text), "<think>") && len(r.Calls) == 0 {
 		return cutOff("inside its reasoning")
 	}
-	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls) == 0 {
+	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls)+len(r.Vectors) == 0 {
 		return &Failure{Kind: Refused, Message: "the reply is empty"}
 	}
 	return nil

@@ -34,6 +34,8 @@ type VectorStore interface {
 type VectorUse struct {
 	Embedded int `json:"embedded"`
 	Reused   int `json:"reused"`
+	Calls    int `json:"calls"`
+	Tokens   int `json:"tokens"`
 	// Unchecked is set when nothing showed that the endpoint still gives the stored vectors.
 	Unchecked bool `json:"unchecked,omitempty"`
 	// Stale is set when it gave others, so that the stored ones were dropped.
@@ -171,6 +173,7 @@ func (e *Embedder) askBatch(ctx context.Context, texts []string, arrived func(ma
 	e.mu.Lock()
 	e.spent.Attempts, e.spent.LatencyMS = e.spent.Attempts+outcome.Attempts, milliseconds(outcome.Latency)
 	e.spent.Tokens.Input += outcome.Usage.Input
+	e.use.Calls, e.use.Tokens = e.use.Calls+outcome.Attempts, e.use.Tokens+outcome.Usage.Input
 	if err == nil {
 		err = e.accept(texts, outcome.Reply, arrived)
 	}

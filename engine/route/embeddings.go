@@ -18,13 +18,13 @@ const semanticVersion = "semantic-1"
 type Embeddings struct {
 	embedder *Embedder
 	listings []skills.Listing
-	index    *retried[*vectorIndex]
+	indexes  *indexes
 	bar      float64
 }
 
 // NewEmbeddings learns the listings when it first needs them.
 func NewEmbeddings(embedder *Embedder, listings []skills.Listing) *Embeddings {
-	return &Embeddings{embedder: embedder, listings: listings, index: &retried[*vectorIndex]{}, bar: lexical.DefaultBar}
+	return &Embeddings{embedder: embedder, listings: listings, indexes: &indexes{others: map[string]*retried[*vectorIndex]{}}, bar: lexical.DefaultBar}
 }
 
 // WithBar returns a router that fires from another confidence than lexical.DefaultBar.
@@ -82,10 +82,11 @@ func readings(request Request) []string {
 }
 
 func (r *Embeddings) indexFor(ctx context.Context, request Request) (*vectorIndex, error) {
+	index, listings := &r.indexes.own, r.listings
 	if len(request.Skills) > 0 {
-		return r.embedder.learn(ctx, request.Skills)
+		index, listings = r.indexes.other(request.Skills), request.Skills
 	}
-	return r.index.get(ctx, func() (*vectorIndex, error) { return r.embedder.learn(ctx, r.listings) })
+	return index.get(ctx, func() (*vectorIndex, error) { return r.embedder.learn(ctx, listings) })
 }
 
 // Rank returns at most depth candidates, whether or not any fits. What it cost is left to Embedder.Spent.

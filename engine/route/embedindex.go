@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/engine/route/semantic"
 	"github.com/skilldrill/skilldrill/skills"
@@ -17,6 +18,27 @@ type vectorIndex struct {
 	meanings *semantic.Index
 	words    *Builtin // nil when the vectors decide alone
 	weight   float64  // of the words
+}
+
+// indexes are those of a router's own catalogue, and of the latest that requests brought along.
+type indexes struct {
+	own    retried[*vectorIndex]
+	mu     sync.Mutex
+	others map[string]*retried[*vectorIndex]
+}
+
+func (all *indexes) other(listings []skills.Listing) *retried[*vectorIndex] {
+	const mostKept = 32
+	key := Context{Skills: listings}.Hash()
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.others[key] == nil {
+		if len(all.others) >= mostKept {
+			clear(all.others)
+		}
+		all.others[key] = &retried[*vectorIndex]{}
+	}
+	return all.others[key]
 }
 
 // textsOf returns a skill's description, and then its examples. Those are requests, and are marked as such.

@@ -63,7 +63,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 	counterparts := c.pairModels(run)
 	tested := 0
 	for _, model := range run.Models {
-		if counterparts[model.Name] != nil && !model.Builtin() {
+		if counterparts[model.Name] != nil && !model.Ranks() {
 			tested++
 		}
 	}
@@ -75,7 +75,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 		pairs := pairTrials(run, model, earlier, before.Name)
 		compared := Model{Name: model.Name, BaselineName: before.Name, Paired: len(pairs), Changes: modelChanges(before, model), Flips: flips(pairs)}
 		compared.Tests = scopes(run, pairs)
-		if model.Definition.Builtin() {
+		if model.Definition.Ranks() {
 			judgeByTolerance(run, compared.Tests)
 		} else {
 			judgeBySignificance(run, compared.Tests, FalseAlarmRate/float64(tested))
@@ -142,12 +142,13 @@ func (c *Comparison) pairModels(run *record.Run) map[string]*record.BaselineMode
 	counterparts, taken := map[string]*record.BaselineModel{}, map[string]bool{}
 	for _, now := range run.Models {
 		i := slices.IndexFunc(run.Baseline.Models, func(before record.BaselineModel) bool {
-			return before.Name == now.Name && (before.Endpoint == nil) == (now.Endpoint == nil) && (before.Router == nil) == (now.Router == nil)
+			return before.Name == now.Name && (before.Endpoint == nil) == (now.Endpoint == nil) && (before.Router == nil) == (now.Router == nil) &&
+				before.Embeds() == now.Embeds()
 		})
 		switch {
 		case i >= 0:
 			counterparts[now.Name] = &run.Baseline.Models[i]
-		case now.Endpoint != nil && len(languageNow) == 1 && len(languageBefore) == 1:
+		case now.Endpoint != nil && len(languageNow) == 1 && len(languageBefore) == 1 && languageBefore[0].Embeds() == now.Embeds():
 			counterparts[now.Name] = languageBefore[0]
 		default:
 			c.NewModels = append(c.NewModels, now.Name)

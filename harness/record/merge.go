@@ -86,6 +86,9 @@ func (r *Run) absorb(shard *Run) {
 	r.Cases = append(r.Cases, shard.Cases...)
 	r.Trials = append(r.Trials, shard.Trials...)
 	r.Resumed += shard.Resumed
+	for model, use := range shard.End.Vectors {
+		r.End.AddVectors(model, use)
+	}
 	if shard.Started.Before(r.Started) {
 		r.Started = shard.Started
 	}

@@ -58,7 +58,7 @@ func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 	m.evidence.Routing = stage.Count{Hits: group.Good, Total: group.Good + group.Bad}
 	switch {
 	case group.Planned() >= least:
-	case group.Cases == 0 || f.model.Definition.Builtin():
+	case group.Cases == 0 || f.model.Definition.Ranks():
 		return failed(name, f.rerun(), "it needs %s and has %d; add cases with `expect: %s`", phrase.Plural(least, "trial"), group.Planned(), m.Name)
 	default:
 		repeat := strconv.Itoa((least + group.Cases - 1) / group.Cases)
@@ -156,7 +156,7 @@ func (f *proof) executed(m *Promotion) Check {
 		}
 	}
 	onStubModel := 0
-	if f.model.Definition.Builtin() {
+	if !f.model.Definition.Chats() {
 		onStubModel = byBackend[engine.ModelBackend]
 	}
 	genuine := byBackend[engine.RemoteBackend] + byBackend[engine.LocalBackend] + byBackend[engine.NoBackend] + byBackend[engine.ModelBackend] - onStubModel
@@ -164,7 +164,7 @@ func (f *proof) executed(m *Promotion) Check {
 	case genuine > 0:
 		return passed(name, "calls that it answered itself: %d", genuine)
 	case onStubModel > 0:
-		return failed(name, "", "the run stubbed its prompt, as builtin is no language model; name one as the release model")
+		return failed(name, "", "the run stubbed its prompt, as %s is no language model; name one as the release model", f.model.Name)
 	case byBackend[engine.StubBackend] > 0:
 		return failed(name, f.rerun(), "the run stubbed its backend, and it must reach a real one")
 	case byBackend[engine.ScriptBackend] > 0:

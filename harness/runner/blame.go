@@ -51,7 +51,7 @@ func (r *Runner) blame(ctx context.Context) error {
 
 func (r *Runner) blameJobs(l *lane, sortedIDs []string, undone string) []job {
 	repeats := blameRepeats
-	if l.model.Builtin() {
+	if l.model.Ranks() {
 		repeats = 1
 	}
 	var jobs []job

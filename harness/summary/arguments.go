@@ -44,7 +44,7 @@ func (b *argumentBook) finish(m *Model) {
 		return
 	}
 	// An error on a router that only chooses hides no arguments.
-	m.OnlyChooses = b.Good+b.Bad == 0 && (b.ungiven > 0 || m.Definition.Builtin())
+	m.OnlyChooses = b.Good+b.Bad == 0 && (b.ungiven > 0 || m.Definition.Ranks())
 	if m.Arguments, m.ArgumentsUngiven = b.Group, b.ungiven; m.OnlyChooses {
 		m.Arguments = Group{}
 	}

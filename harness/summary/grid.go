@@ -50,7 +50,7 @@ func OwnThreshold(c *golden.Case, model record.Model) *golden.Threshold {
 	switch {
 	case c.Pass != nil || c.Task == nil:
 		return c.Pass
-	case c.Task.UsesModel && !model.Builtin():
+	case c.Task.UsesModel && !model.Ranks():
 		return new(golden.OutOf(8, modelTrials))
 	default:
 		return new(golden.OutOf(1, 1))
@@ -60,10 +60,10 @@ func OwnThreshold(c *golden.Case, model record.Model) *golden.Threshold {
 // OwnGateTrials is how many trials a case's own threshold is judged on: `pass: 8/10` asks for ten.
 func OwnGateTrials(c *golden.Case, model record.Model, repeat int) int {
 	own := OwnThreshold(c, model)
-	if own == nil || model.Builtin() && c.Task == nil {
+	if own == nil || model.Ranks() && c.Task == nil {
 		return repeat
 	}
-	if own.Denominator() == 0 && c.Task != nil && c.Task.UsesModel && !model.Builtin() {
+	if own.Denominator() == 0 && c.Task != nil && c.Task.UsesModel && !model.Ranks() {
 		return max(repeat, modelTrials) // one trial cannot show 80%
 	}
 	return max(repeat, min(own.Denominator(), record.MaxRepeat))

@@ -73,7 +73,7 @@ func (s *span) decided(on record.Model, decision route.Decision) {
 	if s.errorType == "" {
 		s.text("skilldrill.answer", record.AnswerName(golden.Answer{Fired: decision.Fired, Malformed: decision.Malformed != ""}))
 	}
-	if on.Endpoint == nil || decision.Attempts == 0 {
+	if !on.Chats() || decision.Attempts == 0 {
 		return
 	}
 	// Only the last attempt is timed, so a call that was retried takes in its wait for a turn as well.

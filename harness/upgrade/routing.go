@@ -37,7 +37,7 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 	}
 	book := make(map[string]*routed, len(all))
 	for name, skill := range all {
-		book[name] = &routed{skill: skill, builtin: model.Definition.Builtin()}
+		book[name] = &routed{skill: skill, builtin: model.Definition.Ranks()}
 	}
 	var asked, malformed int
 	for i := range model.Results {
