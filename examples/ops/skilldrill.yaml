@@ -1,5 +1,12 @@
 # Skills, workflows, stubs and golden cases are found in the folders of those names.
 release: {model: builtin} # needs no key; a real project names its language model
+lint:
+  skills:
+    doc_archiver: {disable: unsafe-retry} # the archive honours Idempotency-Key
+    # Workflows fill in their parameters, not a model.
+    assemble_report: {disable: many-required}
+    format_sales_text: {disable: many-required}
+    write_sales_text: {disable: many-required}
 default_environment: local
 environments:
   local:

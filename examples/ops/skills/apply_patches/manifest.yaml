@@ -16,7 +16,7 @@ input_schema:
         properties:
           file: {type: string, minLength: 1}
           line: {type: integer, minimum: 1}
-          diff: {type: string, pattern: "^--- a/"}
+          diff: {type: string, pattern: "^--- a/", examples: ["--- a/app.py\n+++ b/app.py\n"]}
 output_schema:
   type: object
   required: [commit, applied]

@@ -15,11 +15,11 @@ input_schema:
         type: object
         required: [date, region, product, amount, phone]
         properties:
-          date: {type: string, format: date}
+          date: {type: string, format: date, examples: ["2026-03-01"]}
           region: {type: string}
           product: {type: string}
           amount: {type: number, minimum: 0}
-          phone: {type: string, pattern: "^[*]{4}([0-9]{4})?$"}
+          phone: {type: string, pattern: "^[*]{4}([0-9]{4})?$", examples: ["****0100"]}
 output_schema:
   type: object
   required: [bars, svg]

@@ -6,8 +6,8 @@ input_schema:
   type: object
   required: [start_date, end_date]
   properties:
-    start_date: {type: string, format: date}
-    end_date: {type: string, format: date}
+    start_date: {type: string, format: date, examples: ["2026-03-01"]}
+    end_date: {type: string, format: date, examples: ["2026-03-31"]}
 output_schema:
   type: object
   required: [rating, complaints]

@@ -12,7 +12,7 @@ input_schema:
         type: object
         required: [date, region, product, amount, phone]
         properties:
-          date: {type: string, format: date}
+          date: {type: string, format: date, examples: ["2026-03-01"]}
           region: {type: string}
           product: {type: string}
           amount: {type: number, minimum: 0}

@@ -7,7 +7,7 @@ input_schema:
   required: [text, today]
   properties:
     text: {type: string}
-    today: {type: string, format: date}
+    today: {type: string, format: date, examples: ["2026-03-01"]}
 output_schema:
   type: object
   required: [start_date, end_date, channel]

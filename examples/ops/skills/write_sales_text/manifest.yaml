@@ -6,8 +6,8 @@ input_schema:
   type: object
   required: [start_date, end_date, channel, order_count, total_amount]
   properties:
-    start_date: {type: string, format: date}
-    end_date: {type: string, format: date}
+    start_date: {type: string, format: date, examples: ["2026-03-01"]}
+    end_date: {type: string, format: date, examples: ["2026-03-31"]}
     channel: {type: string, enum: [all, app, web, mini_program]}
     order_count: {type: integer}
     total_amount: {type: number}
