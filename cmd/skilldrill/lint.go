@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skilldrill/skilldrill/harness/lint"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/reports"
+	"github.com/skilldrill/skilldrill/skills/budget"
+)
+
+func lintVerb(w *world) *cobra.Command {
+	var (
+		from      project.Flags
+		options   lint.Options
+		out       output
+		listRules bool
+	)
+	command := &cobra.Command{
+		Use:   "lint",
+		Short: "Find weak descriptions, schemas and cases, offline",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("lint takes no argument such as %q; name paths with --skills and --cases", args[0])
+			}
+			return nil
+		},
+		RunE: func(*cobra.Command, []string) error {
+			if listRules {
+				return reports.WriteLintRules(w.stdout, lint.Rules(), out.styleFor(w))
+			}
+			result, err := lint.Run(from, options, w.getenv)
+			if err != nil {
+				return err
+			}
+			if w.onGitHub() {
+				w.annotate(reports.LintAnnotations(result))
+			}
+			return failUnless(result.Passed(), out.show(w, func(to io.Writer, style reports.Style) error { return reports.WriteLint(to, result, style) }))
+		},
+	}
+	flags := command.Flags()
+	configFlag(flags, &from)
+	flags.StringArrayVar(&from.Skills, "skills", nil, "a `PATH` of skills, file or folder; repeatable")
+	flags.StringArrayVar(&from.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
+	flags.StringSliceVar(&options.Disable, "disable", nil, "switch this `RULE` off; repeatable")
+	flags.StringSliceVar(&options.Enable, "enable", nil, "switch this `RULE` on; repeatable")
+	flags.StringVar(&options.Budget, "budget", "", "the `HOST` whose list the skills must fit: claude-code, codex, copilot, none, or a number of characters")
+	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&listRules, "rules", false, "list the rules, and check nothing")
+	flags.BoolVarP(&out.style.Verbose, "verbose", "v", false, "list every finding in Markdown too")
+	out.formatFlag(flags, reports.Table, reports.JSON, reports.Markdown)
+	offer(flags, "disable", lint.RuleIDs()...)
+	offer(flags, "enable", lint.RuleIDs()...)
+	offer(flags, "budget", append(budget.Presets(), budget.None)...)
+	return command
+}
