@@ -193,7 +193,7 @@ var _ = Describe("The GitHub action", Label("ci"), func() {
 
 		It("checks a change, and drift", func() {
 			initCI(`"$1" run --save-baseline baseline.json; echo 'baseline: baseline.json' >>skilldrill.yaml`)
-			Expect(j.play("skill-change")).To(Equal([]int{0}))
+			Expect(j.play("skill-change")).To(Equal([]int{0, 0}))
 			Expect(j.play("drift")).To(Equal([]int{0}))
 		})
 

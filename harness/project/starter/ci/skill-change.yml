@@ -39,3 +39,9 @@ jobs:
         with:
           name: skilldrill-change
           path: ${{ steps.skilldrill.outputs.reports }}
+      - if: ${{ !cancelled() }}
+        uses: <% .Action %>
+        with:
+          command: lint # add --strict to fail on warnings too
+          working-directory: <% .Dir %>
+          comment: "false"
