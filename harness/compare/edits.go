@@ -83,7 +83,7 @@ func editedFields(was, now *skills.Listing) []string {
 	if !slices.Equal(was.Patterns, now.Patterns) {
 		fields = append(fields, "patterns")
 	}
-	if !slices.Equal(was.Steps, now.Steps) {
+	if len(was.Steps) > 0 && len(now.Steps) > 0 && !slices.Equal(was.Steps, now.Steps) { // a run without tiers has none
 		fields = append(fields, "steps")
 	}
 	return fields
