@@ -7,7 +7,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
-func notesOnListing(model *summary.Model) (notes []string) {
+// NotesOnListing names what a model's listing budget hid and cut.
+func NotesOnListing(model *summary.Model) (notes []string) {
 	const mostNamed = 10
 	listing := model.Listing
 	if listing == nil || listing.Worst.String() == "" {

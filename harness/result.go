@@ -106,7 +106,7 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 	if model.Definition.Builtin() {
 		return notesOnBuiltin(run)
 	}
-	notes := notesOnListing(model)
+	notes := NotesOnListing(model)
 	if !model.Definition.Chats() && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
 		notes = append(notes, model.Name+" only routes, so only the stubs answer a step's prompt.")
 	}

@@ -84,6 +84,12 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		}
 		gates.add(junitCase{Class: strings.TrimSuffix("gates."+g.Model, "."), Name: g.Title()}, g.Status, note)
 	}
+	for i := range result.Models {
+		if m := &result.Models[i]; m.Listing != nil && m.Listing.Worst.String() != "" {
+			note := &junitNote{Message: m.Listing.Worst.String(), Text: strings.Join(harness.NotesOnListing(m), "\n")}
+			gates.add(junitCase{Class: "gates." + m.Name, Name: "listing budget"}, gate.Warn, note)
+		}
+	}
 	all := junitSuites{Name: "skilldrill", Suites: []junitSuite{gates}}
 	if result.Run.Drills != nil {
 		for _, step := range result.Run.Drills.Undrilled {

@@ -43,11 +43,10 @@ var _ = DescribeTableSubtree("llama-server", func(api string) {
 		func(ctx SpecContext, offer string) {
 			run := suite.run(ctx, "--model", api, "--base-url", baseURL, "--offer", offer)
 
-			Expect(run.exitCode).To(BeElementOf(0, 1))
-			Expect(run.trials).To(And(HaveLen(3), HaveEach(And(
-				HaveField("Outcome", BeElementOf("correct", "wrong", "malformed")),
-				HaveField("Tokens.Input", BeNumerically(">", 0)),
-			))))
+			Expect(run.trials).To(And(HaveLen(3), HaveEach(And(HaveField("Served", loaded.ID), HaveField("Tokens.Output", BeNumerically(">", 0))))))
+			if run.summary.Errors > 0 { // a small model may talk until its limit
+				Expect(run.stdout).To(ContainSubstring("cut off"))
+			}
 		},
 		Entry("as a list", "list"),
 		Entry("for a JSON answer", "json"),

@@ -129,6 +129,7 @@ func (p *Project) keyVariables() (names []string) {
 		if variableName.MatchString(model.KeyEnv) {
 			names = append(names, model.KeyEnv)
 		}
+		names = append(names, slices.DeleteFunc(slices.Clone(p.entries[model.Name].Env), func(name string) bool { return !variableName.MatchString(name) })...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -42,7 +42,7 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 	var asked, malformed int
 	for i := range model.Results {
 		result := &model.Results[i]
-		if result.Task != nil || result.OwnCatalogue() || !result.Choice.Passes() && !result.Choice.Fails() {
+		if result.Task != nil || result.Kind == summary.OverBudget || result.OwnCatalogue() || !result.Choice.Passes() && !result.Choice.Fails() {
 			continue
 		}
 		var unwanted []string
