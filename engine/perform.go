@@ -70,7 +70,9 @@ func (p *performer) perform(ctx context.Context, command task.Command) task.Even
 	event := task.Event{Verb: command.Verb, Address: command.Address}
 	switch command.Verb {
 	case task.Plan:
-		event.Failure = p.plan(ctx, command, &event)
+		if event.Failure = p.plan(ctx, command, &event); event.Failure == nil {
+			p.private.foresee(p.planned, p.request.Input, p.request.Text)
+		}
 	case task.Prepare:
 		if event.Failure = p.prepare(&event); event.Failure != nil && p.byModel {
 			event.Failure = event.Failure.By(failure.Model)

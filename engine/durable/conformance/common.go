@@ -207,6 +207,18 @@ func common(open func(*Project) driver) {
 		Expect(p.Calls()).To(HaveLen(12))
 	})
 
+	It("masks an input from the start, if a later step would pass it to a sensitive field", func() {
+		const card = "4111-1111"
+		p.Skill("charge", Echo, Reads, `input_schema: {properties: {pan: {sensitive: true}, memo: {}}}`).
+			Workflow("inner", `- {id: x, skill: charge, inputs: {pan: "${input.number}", memo: "${input.memo}"}}`)
+		begin(object{"card": card, "who": "Ana"}, `- {id: a, skill: echo, inputs: "${input}"}`, `- {id: b, approval: "Charge ${input.card} of ${input.who}?"}`,
+			`- {id: c, skill: inner, inputs: {number: "${input.card}", memo: "${a.output.data.who}"}}`)
+		Expect(d.rest(id).Question().Subject).To(Equal("Charge *** of Ana?"))
+		Expect(json.Marshal(d.rest(id).Trace())).NotTo(ContainSubstring(card))
+		outputOf(answer(task.Approve))
+		Expect(p.Received("charge")).To(HaveExactElements(object{"pan": card, "memo": "Ana"}))
+	})
+
 	It("masks sensitive values wherever they go, but gives skills the real ones", func() {
 		const card = "4111-1111"
 		p.Skill("wallet", Echo, Reads, `output_schema: {properties: {card: {sensitive: true}}}`).Workflow("inner", `- {id: w, skill: wallet, inputs: "${input}"}`)

@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/expr"
+)
+
+// foresee notes the parts of a workflow's input that a step would pass to a sensitive field, so that
+// they are masked in the steps and questions before it too, and if the task never gets that far.
+func (s *secrets) foresee(w *workflow.Workflow, input any, text string) {
+	scope := func(name string) (any, bool) {
+		if name == workflow.TextName {
+			return text, true
+		}
+		return input, name == workflow.InputName
+	}
+	takesSecrets := func(skill *workflow.Skill) bool { return skill.Input.HasSensitive() }
+	for i := range w.Steps {
+		skill, value := w.Steps[i].Skill, input
+		if skill == nil || !takesSecrets(skill) && (skill.Inner == nil || !slices.ContainsFunc(skill.Parts(), takesSecrets)) {
+			continue
+		}
+		if template := w.Steps[i].Inputs; template != nil {
+			value = knownOf(template, scope)
+		}
+		if s.note(skill.Input, value); skill.Inner != nil {
+			s.foresee(skill.Inner, value, text)
+		}
+	}
+}
+
+// knownOf is a template's value, with null for each field that needs more than the scope has.
+func knownOf(template *expr.Template, scope expr.Scope) any {
+	if value, err := template.Eval(scope); err == nil {
+		return value
+	} else if template.Type() != "object" {
+		return nil
+	}
+	fields := map[string]any{}
+	for key, part := range template.Parts() {
+		fields[key] = knownOf(part, scope)
+	}
+	return fields
+}
