@@ -102,6 +102,7 @@ func newService(w *world, flags project.Flags) (*tasks.Service, error) {
 
 // carryOn runs a task until it ends, or needs a person who is not there.
 func (c *taskCommand) carryOn(ctx context.Context, p *person, service *tasks.Service, id string) error {
+	service.Operator = p.name
 	t, err := service.Resume(ctx, id)
 	if err == nil {
 		t, err = p.attend(ctx, service, t)

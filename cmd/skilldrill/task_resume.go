@@ -55,6 +55,7 @@ func (c *taskCommand) resumeAll(ctx context.Context, w *world, service *tasks.Se
 	}
 	found = slices.DeleteFunc(found, func(s durable.Summary) bool { return s.Running })
 	worst := task.Done
+	service.Operator = w.person()
 	for i := range slices.Backward(found) {
 		if ctx.Err() != nil {
 			worst = task.Cancelled

@@ -242,21 +242,22 @@ var _ = Describe("A stored task", func() {
 		t.must("task", "resume", "--all")
 	})
 
-	DescribeTable("is stopped in the middle of a write, which is then in doubt, by", func(code int, stop func(*job)) {
+	DescribeTable("is stopped in the middle of a write, which is then in doubt, by", func(code int, who string, stop func(*job)) {
 		t.refund("a")
 		t.payWith(hangs)
-		running := t.inBackground("task", "approve", "a")
+		running := t.inBackground("task", "approve", "a", "--by", "bo")
 		Eventually(func() int { return t.sent("amount") }, patiently).Should(Equal(1))
 		stop(running)
 		Eventually(running.ended, patiently).Should(BeClosed())
 		Expect(running.code).To(Equal(code))
 		Expect(t.shown("a").Trace).To(And(HaveField("State", task.Cancelled), HaveField("InDoubt", ConsistOf("send"))))
+		Expect(t.shown("a").Acts).To(ContainElement(And(HaveField("Action", "cancel"), HaveField("By", who))))
 		Expect(t.task("replay", "a")).To(beRefused("cancelled while it ran"))
 		Expect(t.task("retry", "a")).To(exitWith(exitNotMeasured))
 		Expect(t.sent("amount")).To(Equal(1))
 	},
-		Entry("Ctrl-C", exitInterrupted, func(j *job) { j.interrupt() }),
-		Entry("task cancel", exitFail, func(*job) { t.must("task", "cancel", "a") }),
+		Entry("Ctrl-C", exitInterrupted, "bo", func(j *job) { j.interrupt() }),
+		Entry("task cancel", exitFail, "cy", func(*job) { t.must("task", "cancel", "a", "--by", "cy") }),
 	)
 
 	It("is pruned only once it has ended, and its copies only once they are old and unneeded", func() {

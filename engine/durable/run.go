@@ -1,6 +1,7 @@
 package durable
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -133,11 +134,19 @@ func (j journal) Append(ctx context.Context, records []engine.Record, standing e
 }
 
 func (j journal) write(ctx context.Context, entry Entry, standing engine.Standing) error {
+	stored := j.task.Summary
 	commit, err := j.task.commit(entry, standing)
-	if err != nil {
-		return err
+	if err == nil {
+		err = j.Lease.Append(ctx, commit)
 	}
-	if err = j.Lease.Append(ctx, commit); !errors.Is(err, ErrInterrupted) {
+	if err == nil {
+		return nil
+	}
+	// Nobody may be told of a state that the store has not taken.
+	if j.task.Summary = stored; entry.Act != nil {
+		j.task.Acts = j.task.Acts[:len(j.task.Acts)-1]
+	}
+	if !errors.Is(err, ErrInterrupted) {
 		return err
 	}
 	act := <-j.Interrupted()
@@ -174,7 +183,7 @@ func (s *Tasks) run(ctx context.Context, t *Task, lease Lease, pausing <-chan st
 	if t.State() != task.Cancelled {
 		act = nil
 	} else if act == nil {
-		act = &Act{At: time.Now().UTC(), By: t.Order.Caller, Action: string(task.Cancel), Note: "interrupted"}
+		act = &Act{At: time.Now().UTC(), By: cmp.Or(s.Operator, t.Order.Caller), Action: string(task.Cancel), Note: "interrupted"}
 	}
 	records, standing := t.Unsaved()
 	if len(records) == 0 {

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"strings"
@@ -122,6 +123,33 @@ func lasting(fresh func() Connect) {
 		id := worker().begin(engine.Request{Name: "hang"})
 		Eventually(p.Calls).WithTimeout(patience).ShouldNot(BeEmpty())
 		Expect(connected(p, connect).cancel(id).State()).To(Equal(task.Cancelled))
+	})
+
+	It("loses no cancel that comes just before a question", func() {
+		open := make(chan struct{})
+		p.Skill("wait", Until(open), Reads).Workflow("main", `- {id: a, skill: wait}`, `- {id: b, skill: deploy}`)
+		s := connected(p, connect)
+		s.Store = deafened{s.Store}
+		s.work()
+		id := s.begin(main)
+		Eventually(p.Calls).WithTimeout(patience).ShouldNot(BeEmpty())
+		Expect(connected(p, connect).Cancel(s.ctx, id, "ana", "")).Error().NotTo(HaveOccurred())
+		close(open)
+		Expect(s.await(id)).To(And(HaveField("State()", task.Cancelled), HaveField("Acts", ConsistOf(HaveField("By", "ana")))))
+	})
+
+	It("reports no state that it could not store", func() {
+		s := connected(p, connect)
+		s.Store = failingAtRest{s.Store}
+		s.begin(engine.Request{Name: "send"})
+		ctx, stop := context.WithCancel(s.ctx)
+		defer stop()
+		var reported []task.StateName
+		Expect(s.Work(ctx, 1, func(summary durable.Summary, _ error) {
+			reported = append(reported, summary.State)
+			stop()
+		})).To(Succeed())
+		Expect(reported).To(HaveExactElements(task.WaitingSkill))
 	})
 
 	It("gives a task to one worker, and a lock to one step among all workers", func() {
