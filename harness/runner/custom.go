@@ -78,11 +78,13 @@ func (r customRouter) decisionOf(answer own.Answer) (route.Decision, error) {
 		arguments, _ := json.Marshal(call.Arguments) // it is part of raw
 		decision.Choose(route.Call{Skill: call.Skill, Arguments: route.ArgumentsText(arguments)}, r.offered)
 	}
+	called := decision.Calls
 	for _, name := range answer.Skills {
 		if !slices.Contains(decision.Fired, name) {
 			decision.Choose(route.Call{Skill: name}, r.offered)
 		}
 	}
+	decision.Calls = called // a skill that is only named has no arguments to judge
 	decision.Candidates = slices.SortedStableFunc(slices.Values(answer.Candidates), func(a, b route.Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return decision, nil
 }

@@ -92,7 +92,7 @@ func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc
 	}
 	trial.Outcome = j.Score(trial.Answer(), r.run.Neutral).Outcome
 	if trial.Outcome == golden.Correct {
-		trial.Arguments = j.CheckArguments(trial.Calls)
+		trial.Arguments = j.CheckArguments(argued(l.model, trial.Decision))
 	}
 	if trial.Outcome != golden.Correct {
 		trial.Overrun = trial.Overrun.Wanting(j.Expect)
