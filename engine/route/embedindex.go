@@ -67,7 +67,7 @@ func (e *Embedder) learn(ctx context.Context, listings []skills.Listing) (*vecto
 	texts := e.catalogueTexts(x.listings)
 	e.keep(texts)
 	vectors, err := e.vectors(ctx, texts)
-	learnt, taught := make([]semantic.Skill, len(x.listings)), 0
+	learnt := make([]semantic.Skill, len(x.listings))
 	for i, l := range x.listings {
 		var own [][]float32
 		for _, text := range e.textsOf(l) {
@@ -75,17 +75,29 @@ func (e *Embedder) learn(ctx context.Context, listings []skills.Listing) (*vecto
 				return nil, fmt.Errorf("skill %s: %w", l.Name, err)
 			}
 		}
-		learnt[i], taught = semantic.Skill{Description: own[0], Examples: own[1:]}, taught+min(len(own)-1, 1)
+		learnt[i] = semantic.Skill{Description: own[0], Examples: own[1:]}
 	}
 	background := make([][]float32, len(probes))
 	for i, probe := range probes {
 		background[i] = probe.Values
 	}
 	if x.meanings = semantic.Train(learnt, background); !e.settings.Alone {
-		// Words add most where there are only descriptions.
-		x.words, x.weight = NewBuiltin(x.listings), 1.2-0.6*float64(taught)/float64(max(len(learnt), 1))
+		x.words, x.weight = NewBuiltin(x.listings), weightOfWords(x.listings)
 	}
 	return x, nil
+}
+
+// weightOfWords is highest for long descriptions without examples, which have many words to match and blur into one vector.
+func weightOfWords(listings []skills.Listing) (mean float64) {
+	const least, most, wordsInAUnit = 0.6, 3, 20
+	for _, l := range listings {
+		weight := least
+		if len(l.Examples) == 0 {
+			weight = min(max(float64(len(strings.Fields(l.Description)))/wordsInAUnit, least), most)
+		}
+		mean += weight / float64(len(listings))
+	}
+	return mean
 }
 
 // match is a skill's standing with words and meanings together.
@@ -97,17 +109,17 @@ type match struct {
 
 // matches returns every skill, best first and ties by name.
 func (x *vectorIndex) matches(text string, vector []float32) []match {
+	const wordEvidence = 0.3 // shared words are often chance, so they count less towards firing at all
 	words := make(map[string]float64, len(x.listings))
 	if x.words != nil {
 		for _, m := range x.words.index.RankAfter(nil, text, len(x.listings), x.words.bar).Matches {
-			words[m.Skill] = x.weight * m.Score
+			words[m.Skill] = m.Score
 		}
 	}
 	matches := make([]match, len(x.listings))
 	for i, standing := range x.meanings.Score(vector) {
 		l := &x.listings[i]
-		// Shared words are often chance, so they count half towards firing at all.
-		matches[i] = match{Candidate{l.Name, standing.Score + words[l.Name]}, (standing.Evidence + words[l.Name]/2) / standing.Bar, l.Priority}
+		matches[i] = match{Candidate{l.Name, standing.Score + x.weight*words[l.Name]}, (standing.Evidence + wordEvidence*words[l.Name]) / standing.Bar, l.Priority}
 	}
 	slices.SortFunc(matches, func(a, b match) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Skill, b.Skill))
