@@ -13,7 +13,7 @@ const BuiltinName = "builtin"
 
 // builtinVersion is reported as the model served. Raise it when the ranking changes, so that
 // a comparison with an older baseline says why cases moved.
-const builtinVersion = "lexical-1"
+const builtinVersion = "lexical-2"
 
 // RankDepth is how many candidates a ranking router gives.
 const RankDepth = 10

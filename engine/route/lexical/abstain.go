@@ -9,14 +9,14 @@ func (x *Index) confidence(skill int, similarity, margin float32) float64 {
 	// The best of many skills scores higher by chance than the best of a few.
 	crowd := crowding(len(x.names))
 	similarityBar := 0.06 + product(0.09, crowd*crowd)
-	marginBar := 0.25 + product(0.2, crowd)
+	marginBar := 0.3 + product(0.27, crowd)
 	// A few examples cover little of a skill, so its description still counts: half, at four examples.
 	examples := float32(x.exampleCounts[skill]) / 4
 	share := 1 / (1 + product(examples, examples))
 	return float64(max(0, product(share, similarity)/similarityBar+margin/marginBar))
 }
 
-// crowding rises from 0 for an empty catalogue, through a half at ten skills, towards 1.
-func crowding(skillCount int) float32 {
-	return float32(skillCount) / float32(skillCount+10)
+// crowding rises from 0 for no skills or examples, through a half at ten, towards 1.
+func crowding(count int) float32 {
+	return float32(count) / float32(count+10)
 }

@@ -7,27 +7,32 @@ import (
 )
 
 // describe returns the terms of what each skill says of itself. Its name and keywords count twice.
-func describe(listings []skills.Listing) [][]term {
+func describe(listings []skills.Listing, v *vocabulary) [][]feature {
 	names := make(map[string]bool, len(listings))
 	for _, l := range listings {
 		names[lowerASCII(l.Name)] = true
 	}
-	described := make([][]term, len(listings))
+	var w workspace
+	described := make([][]feature, len(listings))
 	for skill, l := range listings {
 		isOtherSkill := func(name string) bool { return names[name] && name != lowerASCII(l.Name) }
 		labels := append([]string{l.Name}, l.Keywords...)
-		described[skill] = termsOf(slices.Concat(labels, labels, claims(l.Description, isOtherSkill))...)
+		described[skill] = v.learn(&w, slices.Concat(labels, labels, claims(l.Description, isOtherSkill))...)
 	}
 	return described
 }
 
 // trainSimilarity returns a model whose score is close to the cosine of a request and a description.
-func trainSimilarity(described [][]term) *model {
-	m := newModel(described, weighting{
-		kinds: [...]float32{wordTerm: 1, pairTerm: 0.35, fragmentTerm: 0.25, characterTerm: 0.5, compoundTerm: 1},
+func trainSimilarity(described [][]feature, termCount int) *model {
+	texts := make([][][]feature, len(described))
+	for skill := range described {
+		texts[skill] = described[skill : skill+1]
+	}
+	m := newModel(texts, termCount, weighting{
+		kinds: [kindCount]float32{wordTerm: 1, pairTerm: 0.35, fragmentTerm: 0.25, characterTerm: 0.5, compoundTerm: 1},
 	})
-	for skill, terms := range described {
-		vector, length := m.vector(terms)
+	for skill, text := range described {
+		vector, length := m.vector(text, nil)
 		// A pure cosine favours terse descriptions, so a long one gets some of its length back.
 		const typicalLength = 8
 		pivot := sqrt(sqrt(length / typicalLength))

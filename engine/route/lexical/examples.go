@@ -11,37 +11,40 @@ import (
 type sample struct {
 	skill  int
 	order  uint64
-	terms  []term
+	text   []feature
 	vector []entry
 }
 
 // trainClassifier returns a model that scores about 1 for a request like a skill's examples, and
-// about 0 for any other. It returns nil when no skill has examples.
-func trainClassifier(listings []skills.Listing, described [][]term) *model {
-	if !slices.ContainsFunc(listings, func(l skills.Listing) bool { return len(l.Examples) > 0 }) {
-		return nil
-	}
-	samples := collectSamples(listings, described)
-	termsBySkill := make([][]term, len(listings))
+// about 0 for any other.
+func trainClassifier(listings []skills.Listing, described [][]feature, v *vocabulary) *model {
+	samples := collectSamples(listings, described, v)
+	textsBySkill := make([][][]feature, len(listings))
 	for _, s := range samples {
-		termsBySkill[s.skill] = append(termsBySkill[s.skill], s.terms...)
+		textsBySkill[s.skill] = append(textsBySkill[s.skill], s.text)
 	}
-	m := newModel(termsBySkill, weighting{
-		kinds: [...]float32{wordTerm: 1, pairTerm: 0.7, fragmentTerm: 0.3, characterTerm: 0.5, compoundTerm: 1},
+	m := newModel(textsBySkill, len(v.ids.terms), weighting{
+		kinds: [kindCount]float32{
+			wordTerm: 1, pairTerm: 0.6, fragmentTerm: 0.3, characterTerm: 0.5, compoundTerm: 1, nearbyTerm: 0.45, numberTerm: 1,
+		},
 		// Phrasing tells skills apart, but it takes many skills to learn which phrasing is common to all.
 		function: crowding(len(listings)),
 		dampened: true,
 	})
 	for i := range samples {
-		samples[i].vector, _ = m.vector(samples[i].terms)
+		samples[i].vector, _ = m.vector(samples[i].text, nil)
 	}
 
 	const negligible = 0.02 // most coefficients are smaller, and only slow the ranking down
+	coefficients := make([]float32, len(m.postings))
 	for skill, l := range listings {
 		if len(l.Examples) == 0 {
 			continue
 		}
-		for id, coefficient := range separate(skill, samples, len(m.postings)) {
+		clear(coefficients)
+		separate(skill, samples, coefficients)
+		addCentroid(skill, samples, coefficients)
+		for id, coefficient := range coefficients {
 			if max(coefficient, -coefficient) > negligible {
 				m.postings[id] = append(m.postings[id], entry{int32(skill), coefficient})
 			}
@@ -50,14 +53,35 @@ func trainClassifier(listings []skills.Listing, described [][]term) *model {
 	return m
 }
 
+// addCentroid adds what a skill's samples have in common. The SVM stops at the terms that suffice
+// to separate them, and a new request may hold only the others.
+func addCentroid(skill int, samples []sample, coefficients []float32) {
+	const weight = 0.3
+	sums := map[int32]float32{}
+	var total float32
+	for i := range samples {
+		if samples[i].skill == skill {
+			for _, e := range samples[i].vector {
+				sums[e.at] += e.value
+				total += e.value
+			}
+		}
+	}
+	// The roots make a unit vector in which no frequent term drowns the rest.
+	for id, sum := range sums {
+		coefficients[id] += product(weight, sqrt(sum/total))
+	}
+}
+
 // collectSamples shuffles by a hash of the text, so that editing one skill leaves the samples of the
 // others in the same order.
-func collectSamples(listings []skills.Listing, described [][]term) []sample {
+func collectSamples(listings []skills.Listing, described [][]feature, v *vocabulary) []sample {
 	var samples []sample
+	var w workspace
 	for skill, l := range listings {
-		samples = append(samples, sample{skill: skill, order: hashText(l.Name), terms: described[skill]})
+		samples = append(samples, sample{skill: skill, order: hashText(l.Name), text: described[skill]})
 		for _, example := range l.Examples {
-			samples = append(samples, sample{skill: skill, order: hashText(example), terms: termsOf(example)})
+			samples = append(samples, sample{skill: skill, order: hashText(example), text: v.learn(&w, example)})
 		}
 	}
 	slices.SortFunc(samples, func(a, b sample) int {

@@ -26,7 +26,7 @@ var (
 func (x *Index) RankAfter(earlier []string, request string, limit int, bar float64) Ranking {
 	ranking := x.rank(request, limit, bar)
 	for _, previous := range slices.Backward(earlier) {
-		if ranking.Fits || !isFollowUp(request) {
+		if ranking.Fits || !PointsBack(request) {
 			break
 		}
 		request = previous
@@ -37,7 +37,8 @@ func (x *Index) RankAfter(earlier []string, request string, limit int, bar float
 	return ranking
 }
 
-func isFollowUp(request string) bool {
+// PointsBack reports whether a request leaves out what an earlier one said.
+func PointsBack(request string) bool {
 	words := strings.Join(splitWords(request), " ")
 	return pointsBack.MatchString(words) && !courtesy.MatchString(words)
 }

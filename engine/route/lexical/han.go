@@ -1,23 +1,20 @@
 package lexical
 
-import (
-	"sort"
-	"unicode/utf8"
-)
+import "sort"
 
 // simplify turns a Traditional Chinese character into its Simplified form, so that a request in one
 // matches a description in the other. Any other rune is returned as it is.
 func simplify(r rune) rune {
 	const charBytes, pairBytes = 3, 6
+	// Decoding by hand is faster, and every character of the table has three bytes.
 	at := func(offset int) rune {
-		char, _ := utf8.DecodeRuneInString(hanPairs[offset:])
-		return char
+		return rune(hanPairs[offset]&0xf)<<12 | rune(hanPairs[offset+1]&0x3f)<<6 | rune(hanPairs[offset+2]&0x3f)
 	}
-	i, found := sort.Find(len(hanPairs)/pairBytes, func(i int) int { return int(r - at(i*pairBytes)) })
-	if !found {
+	i := sort.Search(len(hanPairs)/pairBytes, func(i int) bool { return at(i*pairBytes) >= r }) * pairBytes
+	if i == len(hanPairs) || at(i) != r {
 		return r
 	}
-	return at(i*pairBytes + charBytes)
+	return at(i + charBytes)
 }
 
 // hanPairs holds Traditional characters in code point order, each followed by its Simplified form.

@@ -5,6 +5,7 @@ package lexical
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -30,8 +31,10 @@ type Index struct {
 	names         []string // sorted; a skill is known by its place here
 	exampleCounts []int
 	priorities    []int
+	vocabulary    *vocabulary
 	similarity    *model
 	classifier    *model // nil when no skill has examples
+	workspaces    sync.Pool
 }
 
 // Train builds an index from the names, descriptions, keywords and examples of the listings, whose
@@ -40,8 +43,14 @@ func Train(listings []skills.Listing) *Index {
 	listings = slices.SortedFunc(slices.Values(listings), func(a, b skills.Listing) int {
 		return cmp.Compare(a.Name, b.Name)
 	})
-	described := describe(listings)
-	x := &Index{similarity: trainSimilarity(described), classifier: trainClassifier(listings, described)}
+	hasExamples := slices.ContainsFunc(listings, func(l skills.Listing) bool { return len(l.Examples) > 0 })
+	x := &Index{vocabulary: newVocabulary(hasExamples)}
+	x.workspaces.New = func() any { return new(workspace) }
+	described := describe(listings, x.vocabulary)
+	if hasExamples {
+		x.classifier = trainClassifier(listings, described, x.vocabulary)
+	}
+	x.similarity = trainSimilarity(described, len(x.vocabulary.ids.terms))
 	for _, l := range listings {
 		x.names = append(x.names, l.Name)
 		x.exampleCounts = append(x.exampleCounts, len(l.Examples))
@@ -61,12 +70,17 @@ func (x *Index) rank(request string, limit int, bar float64) Ranking {
 	if len(x.names) == 0 {
 		return Ranking{}
 	}
-	terms := termsOf(request)
-	similarities := x.similarity.score(terms, len(x.names))
-	scores, margins := similarities, make([]float32, len(x.names))
+	w := x.workspaces.Get().(*workspace)
+	defer x.workspaces.Put(w)
+	x.vocabulary.read(w, request)
+	w.similarities, w.margins = zeroed(w.similarities, len(x.names)), zeroed(w.margins, len(x.names))
+	x.similarity.score(w, w.similarities)
+	scores := w.similarities
 	if x.classifier != nil {
-		margins = x.classifier.score(terms, len(x.names))
-		scores = x.combine(similarities, margins)
+		x.classifier.score(w, w.margins)
+		w.scores = append(w.scores[:0], w.similarities...)
+		scores = w.scores
+		x.combine(scores, w.margins)
 	}
 	best := 0
 	for skill, score := range scores {
@@ -74,7 +88,7 @@ func (x *Index) rank(request string, limit int, bar float64) Ranking {
 			best = skill
 		}
 	}
-	confidence := func(skill int) float64 { return x.confidence(skill, similarities[skill], margins[skill]) }
+	confidence := func(skill int) float64 { return x.confidence(skill, w.similarities[skill], w.margins[skill]) }
 	fits := func(skill int) bool { return confidence(skill) > 0 && confidence(skill) >= bar }
 	ranking := Ranking{Matches: x.top(scores, limit), Confidence: confidence(best), Fits: fits(best)}
 	if ranking.Fits {
@@ -87,17 +101,18 @@ func (x *Index) rank(request string, limit int, bar float64) Ranking {
 // combine puts skills with and without examples on one scale. Examples order the skills that have
 // them, and that group as a whole stands where its best description puts it, or higher if the
 // classifier is sure. Otherwise the skills with examples would take the others' requests.
-func (x *Index) combine(similarities, margins []float32) []float32 {
-	const doubt = 0.35 // the part of a margin that does not count against a description
-	scores := slices.Clone(similarities)
+// The scores come in as similarities.
+func (x *Index) combine(scores, margins []float32) {
 	var standing, leader float32
 	for skill, count := range x.exampleCounts {
 		if count > 0 {
-			// The fewer the examples, the more the description has to add.
-			scores[skill] = margins[skill] + similarities[skill]/float32(1+count)
-			if s := max(similarities[skill], margins[skill]-doubt); s > standing {
+			// The part of a margin that does not count against a description. Margins grow with the examples.
+			doubt := 0.35 + product(0.22, crowding(count))
+			if s := max(scores[skill], margins[skill]-doubt); s > standing {
 				standing = s
 			}
+			// The fewer the examples, the more the description has to add.
+			scores[skill] = margins[skill] + scores[skill]/float32(1+count)
 			if scores[skill] > leader {
 				leader = scores[skill]
 			}
@@ -108,7 +123,6 @@ func (x *Index) combine(similarities, margins []float32) []float32 {
 			scores[skill] = standing - (leader - scores[skill])
 		}
 	}
-	return scores
 }
 
 // top keeps the best scores by insertion, which beats sorting them all when limit is small.

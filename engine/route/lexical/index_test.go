@@ -112,6 +112,27 @@ var _ = Describe("Ranking", func() {
 		Expect(hits).To(BeNumerically(">=", 270))
 	})
 
+	DescribeTable("learns from examples what single words do not say",
+		func(request, skill string) {
+			Expect(route([]skills.Listing{
+				{Name: "a", Examples: []string{"cancel my order", "renew my plan"}},
+				{Name: "b", Examples: []string{"cancel my plan", "renew my order"}},
+				{Name: "c", Examples: []string{"track 4471", "track 90210"}},
+				{Name: "d", Examples: []string{"track", "track it"}},
+			}, request)).To(Equal(skill))
+		},
+		Entry("words that go together, in any order", "the order, cancel", "a"),
+		Entry("the same word in other company", "the plan, cancel", "b"),
+		Entry("that a number belongs there", "track 83", "c"),
+	)
+
+	It("keeps nothing of one request for the next", func() {
+		index := lexical.Train(officeWithExamples())
+		want := ranking(index, "say rain in French")
+		ranking(index, newGenerator().text(1, 5000)+" weather receipt")
+		Expect(ranking(index, "say rain in French")).To(Equal(want))
+	})
+
 	It("leaves a skill's score alone when others gain examples", func() {
 		const request = "file my receipt"
 		Expect(ranking(lexical.Train(officeWithExamples()), request)[0]).
@@ -166,9 +187,9 @@ var _ = Describe("Determinism", func() {
 
 	// Users commit baselines, so a change of these numbers is a change that they will notice.
 	It("gives these exact scores on every processor", func() {
-		matches, _ := lexical.Train(officeWithExamples()).Rank("how do I say rain in the meeting room", 3)
+		matches, _ := lexical.Train(officeWithExamples()).Rank("how do I say I need an umbrella in the meeting room", 3)
 		Expect(fmt.Sprint(matches)).To(Equal(
-			"[{book-room 0.4005429148674011} {translate 0.11199569702148438} {weather 0.007329463958740234}]"))
+			"[{book-room 0.3567999303340912} {weather 0.20314037799835205} {expenses 0}]"))
 	})
 })
 

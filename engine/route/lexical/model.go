@@ -1,6 +1,9 @@
 package lexical
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // weighting says how much each sort of term counts, against 1 for a word that only one skill has.
 type weighting struct {
@@ -11,71 +14,59 @@ type weighting struct {
 
 // A model scores skills as a linear function of a text's TF-IDF vector.
 type model struct {
-	weighting weighting
-	ids       map[term]int32
-	rarity    []float32 // by term id
-	postings  [][]entry // by term id: the term's coefficient for each skill
+	weights  [sortCount]float32
+	rarity   []float32 // by term id; 0 for a term that this model has not seen
+	postings [][]entry // by term id: the term's coefficient for each skill
 }
 
-// newModel learns the vocabulary from each skill's terms. The coefficients are left to the caller.
-func newModel(termsBySkill [][]term, w weighting) *model {
-	m := &model{weighting: w, ids: map[term]int32{}}
-	var holders, lastHolder []int
-	for skill, terms := range termsBySkill {
-		for _, t := range terms {
-			id, known := m.ids[t]
-			if !known {
-				id = int32(len(holders))
-				m.ids[t] = id
-				holders, lastHolder = append(holders, 0), append(lastHolder, -1)
-			}
-			if lastHolder[id] != skill {
-				holders[id]++
-				lastHolder[id] = skill
+// newModel learns the rarity of terms from each skill's texts. The coefficients are left to the caller.
+func newModel(textsBySkill [][][]feature, termCount int, w weighting) *model {
+	m := &model{rarity: make([]float32, termCount), postings: make([][]entry, termCount)}
+	for kind, weight := range w.kinds {
+		m.weights[kind], m.weights[term(kind)|functionTerm] = weight, weight*w.function
+	}
+	holders, lastHolder := make([]int, termCount), make([]int, termCount)
+	for skill, texts := range textsBySkill {
+		for _, text := range texts {
+			for _, f := range text {
+				if lastHolder[f.id] != skill+1 {
+					holders[f.id]++
+					lastHolder[f.id] = skill + 1
+				}
 			}
 		}
 	}
-	skillCount := len(termsBySkill)
+	skillCount := len(textsBySkill)
 	rarityByHolders := make([]float32, skillCount+1)
-	for n := range rarityByHolders {
+	for n := 1; n <= skillCount; n++ {
 		rarityByHolders[n] = inverseFrequency(n, skillCount) / inverseFrequency(1, skillCount)
 		if w.dampened {
 			rarityByHolders[n] = sqrt(rarityByHolders[n])
 		}
 	}
-	m.rarity, m.postings = make([]float32, len(holders)), make([][]entry, len(holders))
 	for id, n := range holders {
 		m.rarity[id] = rarityByHolders[n]
 	}
 	return m
 }
 
-// vector returns the unit vector of sorted terms, and its length before scaling. Unknown terms add
+// vector returns the unit vector of a text, and its length before scaling. Unknown terms add
 // to the length, so a request that is mostly about something else scores low.
-func (m *model) vector(terms []term) (vector []entry, length float32) {
-	vector = make([]entry, 0, len(terms))
+func (m *model) vector(text []feature, reused []entry) (vector []entry, length float32) {
+	vector = slices.Grow(reused[:0], len(text))
 	var squares float32
-	for len(terms) > 0 {
-		t, repeats := terms[0], 1
-		for repeats < len(terms) && terms[repeats] == t {
-			repeats++
-		}
-		terms = terms[repeats:]
-
-		value := m.weighting.kinds[t.kind()]
-		if t.isFunction() {
-			value *= m.weighting.function
-		}
+	for _, f := range text {
+		value := m.weights[f.sort]
 		if value == 0 {
 			continue
 		}
-		if repeats > 1 {
-			value *= float32(repeats) / sqrt(sqrt(float32(repeats)))
+		if f.repeats > 1 {
+			value *= float32(f.repeats) / sqrt(sqrt(float32(f.repeats)))
 		}
-		if id, known := m.ids[t]; known {
-			value *= m.rarity[id]
-			vector = append(vector, entry{id, value})
-		} else if t.kind() == compoundTerm {
+		if f.id >= 0 && m.rarity[f.id] > 0 {
+			value *= m.rarity[f.id]
+			vector = append(vector, entry{f.id, value})
+		} else if term(f.sort).kind() == compoundTerm {
 			// Chinese has no spaces, so an unknown compound is as likely to straddle two words as to be one.
 			value /= 2
 		}
@@ -88,14 +79,12 @@ func (m *model) vector(terms []term) (vector []entry, length float32) {
 	return vector, length
 }
 
-// score returns the score of each of skillCount skills for sorted terms.
-func (m *model) score(terms []term, skillCount int) []float32 {
-	scores := make([]float32, skillCount)
-	vector, _ := m.vector(terms)
-	for _, e := range vector {
+// score adds each skill's score for the text that was read into the workspace.
+func (m *model) score(w *workspace, scores []float32) {
+	w.vector, _ = m.vector(w.features, w.vector)
+	for _, e := range w.vector {
 		addScaled(scores, m.postings[e.at], e.value)
 	}
-	return scores
 }
 
 // inverseFrequency is rounded to float32, which drops the last bits, where math.Log differs

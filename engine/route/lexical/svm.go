@@ -9,14 +9,14 @@ type svm struct {
 	coefficients []float32 // by term id
 }
 
-// separate returns the coefficients that tell one skill's samples from all others.
-func separate(skill int, samples []sample, termCount int) []float32 {
+// separate turns coefficients of 0 into those that tell one skill's samples from all others.
+func separate(skill int, samples []sample, coefficients []float32) {
 	const (
 		rounds    = 2
 		refits    = 4    // passes over the few samples near the margin, after each pass over all
 		nearSlack = 0.05 // how far beyond its margin a sample is still near
 	)
-	m := svm{skill, samples, make([]float32, len(samples)), make([]float32, termCount)}
+	m := svm{skill, samples, make([]float32, len(samples)), coefficients}
 	// The skill's own samples go first: until then, no other sample has anything to push against.
 	for i := range samples {
 		if samples[i].skill == skill {
@@ -37,17 +37,16 @@ func separate(skill int, samples []sample, termCount int) []float32 {
 			}
 		}
 	}
-	return m.coefficients
 }
 
 // fit takes the best step for sample i, and returns how far the sample was from its margin before.
 func (m *svm) fit(i int) (shortfall float32) {
 	s := &m.samples[i]
-	// The skill's samples should score at least 1, and others at most 0.1. The others are many, so
+	// The skill's samples should score at least 1, and others at most 0.2. The others are many, so
 	// each of them is let off more easily.
-	var sign, margin, softness float32 = 1, 1, 0.25
+	var sign, margin, softness float32 = 1, 1, 0.15
 	if s.skill != m.skill {
-		sign, margin, softness = -1, 0.1, 0.5
+		sign, margin, softness = -1, 0.2, 0.5
 	}
 	shortfall = product(sign, margin-dot(m.coefficients, s.vector))
 	old := m.multipliers[i]

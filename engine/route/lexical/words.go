@@ -1,6 +1,7 @@
 package lexical
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,25 +12,27 @@ import (
 // character of a script written without spaces is a word of its own.
 func splitWords(text string) []string {
 	runes := []rune(norm.NFKC.String(text))
-	words := make([]string, 0, len(runes)/4+1)
-	var word []byte
+	// The words are cut from one string, which saves an allocation for each.
+	var lower strings.Builder
+	lower.Grow(len(text))
+	words, start := make([]string, 0, len(text)/3+1), 0
 	flush := func() {
-		if len(word) > 0 {
-			words = append(words, string(word))
-			word = word[:0]
+		if lower.Len() > start {
+			words, start = append(words, lower.String()[start:]), lower.Len()
 		}
 	}
 	for i, r := range runes {
 		switch {
 		case isUnspaced(r):
 			flush()
-			words = append(words, string(simplify(r)))
+			lower.WriteRune(simplify(r))
+			flush()
 		case r == '\'' || r == '’': // "what's" and "whats" are one word
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && len(word) > 0:
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && lower.Len() > start:
 			if startsHump(runes, i) {
 				flush()
 			}
-			word = utf8.AppendRune(word, unicode.ToLower(r))
+			lower.WriteRune(unicode.ToLower(r))
 		default:
 			flush()
 		}
@@ -52,5 +55,6 @@ func startsHump(runes []rune, i int) bool {
 
 // isUnspaced reports whether r belongs to a script that puts no spaces between words.
 func isUnspaced(r rune) bool {
-	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	isCommonHan := 0x4e00 <= r && r <= 0x9fff
+	return isCommonHan || r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
