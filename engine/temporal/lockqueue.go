@@ -78,9 +78,13 @@ func (q *lockQueue) mayClaim(p place) error {
 	return nil
 }
 
-// claim returns whom to wait for, or nil with the locks. A step that is taken over keeps its place.
 func (q *lockQueue) claim(ctx workflow.Context, p place) (*place, error) {
 	q.updates++
+	return q.enter(p, workflow.Now(ctx)), nil
+}
+
+// enter returns whom to wait for, or nil with the locks. A step that is taken over keeps its place.
+func (q *lockQueue) enter(p place, now time.Time) *place {
 	i := q.find(p)
 	if i < 0 {
 		i, q.Places = len(q.Places), append(q.Places, p)
@@ -88,12 +92,12 @@ func (q *lockQueue) claim(ctx workflow.Context, p place) (*place, error) {
 	mine := &q.Places[i]
 	mine.Lease = p.Lease
 	if ahead := q.ahead(i); ahead != nil {
-		return ahead, nil
+		return ahead
 	}
 	if mine.Held = true; p.For > 0 {
-		mine.Until = workflow.Now(ctx).Add(p.For)
+		mine.Until = now.Add(p.For)
 	}
-	return nil, nil
+	return nil
 }
 
 func (q *lockQueue) mayDrop(p place) error {
@@ -105,7 +109,12 @@ func (q *lockQueue) mayDrop(p place) error {
 
 func (q *lockQueue) drop(_ workflow.Context, p place) error {
 	q.updates++
-	i := q.find(p)
-	q.Places = slices.Delete(q.Places, i, i+1)
+	q.leave(p)
 	return nil
+}
+
+func (q *lockQueue) leave(p place) {
+	if i := q.find(p); i >= 0 {
+		q.Places = slices.Delete(q.Places, i, i+1)
+	}
 }

@@ -47,6 +47,10 @@ type Store struct {
 	config   Config
 	client   client.Client
 	lastRead atomic.Pointer[journal] // so that waiting for a task reads its history only when it has grown
+	locks    lockWatch
+	asking   chan struct{}   // a place for each claim under way that expects to wait
+	open     context.Context // until Close
+	end      context.CancelFunc
 
 	mu        sync.Mutex
 	workflows worker.Worker
@@ -65,7 +69,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, connectTime)
 	defer cancel()
-	s := &Store{config: config}
+	s := &Store{config: config, asking: make(chan struct{}, mostAsking)}
 	var err error
 	if s.client, err = client.DialContext(ctx, options); err != nil {
 		return nil, s.explain(err)
@@ -74,11 +78,13 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		s.client.Close()
 		return nil, err
 	}
+	s.open, s.end = context.WithCancel(context.WithoutCancel(ctx))
 	return s, nil
 }
 
 // Close is durable.Store's.
 func (s *Store) Close() error {
+	s.end()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.workflows != nil {
@@ -91,11 +97,15 @@ func (s *Store) Close() error {
 
 func (s *Store) workflowID(id string) string { return s.config.Queue + "/task/" + id }
 
+func (s *Store) locksID() string { return s.config.Queue + "/locks" }
+
 func (s *Store) workflowTaskTime() time.Duration { return min(s.config.Takeover, defaultTakeover) }
 
 func (s *Store) explain(err error) error {
 	if err == nil {
 		return nil
+	} else if _, silent := errors.AsType[*serviceerror.DeadlineExceeded](err); silent || errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("temporal at %s does not answer: %w", s.config.Address, err)
 	}
 	return fmt.Errorf("temporal at %s: %w", s.config.Address, err)
 }

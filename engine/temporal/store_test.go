@@ -189,6 +189,36 @@ var _ = Describe("a store on Temporal", func() {
 		w.keepHistory("locks", w.config.Queue+"/locks")
 	})
 
+	It("hands a lock on in turn, among more waiters than a workflow may have updates under way", func() {
+		const many = 24
+		w.submit("echo")
+		given, _ := w.leases()
+		lease, turns := next(given), make(chan int, many)
+		claim := func(i int) (func(), error) {
+			return lease.Lock(w.ctx, engine.Claim{Holder: fmt.Sprint(i), Names: []string{"db"}})
+		}
+		release, err := claim(-1)
+		Expect(err).NotTo(HaveOccurred())
+		var waiting sync.WaitGroup
+		for i := range many {
+			waiting.Go(func() {
+				defer GinkgoRecover()
+				unlock, err := claim(i)
+				Expect(err).NotTo(HaveOccurred())
+				turns <- i
+				unlock()
+			})
+			Eventually(w.store.ClaimsSeen).Should(Equal(i + 2))
+		}
+		Expect(turns).To(BeEmpty())
+		release()
+		waiting.Wait()
+		for i := range many {
+			Expect(turns).To(Receive(Equal(i)))
+		}
+		Eventually(w.store.ClaimsSeen).Should(BeZero())
+	})
+
 	It("shows why a worker could not run a task, and offers it again", func() {
 		w.Skill("hang", conformance.Until(nil), conformance.Reads).Workflow("main", `- {id: a, skill: deploy}`, `- {id: b, skill: hang}`)
 		tasks, mended := w.On(w.store), atomic.Bool{}
