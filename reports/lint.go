@@ -41,7 +41,7 @@ func WriteLint(w io.Writer, result *lint.Result, style Style) error {
 			findings, s.more = first(findings, max(mostInComment/len(groups), 1))
 		}
 		for i, finding := range findings {
-			entry := item{status: gate.Status(finding.Severity), text: strings.TrimPrefix(finding.Position.String()+": ", ": ") + finding.Message}
+			entry := item{status: gate.Status(finding.Severity), text: strings.TrimPrefix(finding.String()+": ", ": ") + finding.Message}
 			if i == len(findings)-1 || findings[i+1].Fix != finding.Fix {
 				entry.below = []string{"Fix: " + finding.Fix}
 			}

@@ -44,7 +44,7 @@ func found(all files, disabled ...string) []string {
 func placesOf(result *lint.Result) (places []string) {
 	for _, finding := range result.Findings {
 		Expect(finding.Fix).NotTo(BeEmpty())
-		places = append(places, finding.Rule+" "+filepath.ToSlash(finding.Position.String()))
+		places = append(places, finding.Rule+" "+filepath.ToSlash(finding.String()))
 	}
 	return places
 }
