@@ -91,7 +91,8 @@ var _ = Describe("Tiers", func() {
 	DescribeTable("show a skill, and a workflow that runs it, only while its condition is true",
 		func(condition string, profile object, visible, evaluated bool) {
 			trail := ask("visibility: {skills: '*delete', visible_if: \""+condition+"\"}", "x", profile, model.Turn{Role: "user", Content: "sudo"}).Tiers
-			if Expect(len(trail.Unevaluated) == 0).To(Equal(evaluated)); visible {
+			hadValue := len(trail.Unevaluated) == 0
+			if Expect(hadValue).To(Equal(evaluated)); visible {
 				Expect(trail.Hidden).To(BeEmpty())
 			} else {
 				Expect(trail.Hidden).To(Equal([]string{"db/delete", "tidy"}))
@@ -130,7 +131,8 @@ var _ = Describe("Tiers", func() {
 
 	DescribeTable("match a keyword",
 		func(keyword, input string, matches bool) {
-			Expect(ask("rules: {skill: query, keywords: '"+keyword+"'}", input, nil).Tiers.DecidedBy == route.Rules).To(Equal(matches))
+			byRule := ask("rules: {skill: query, keywords: '"+keyword+"'}", input, nil).Tiers.DecidedBy == route.Rules
+			Expect(byRule).To(Equal(matches))
 		},
 		Entry(nil, "sql", "run this SQL.", true),
 		Entry(nil, "sql", "mysql is down", false),
