@@ -67,5 +67,5 @@ func (m meter) top1(c catalogue, cases string) (float64, error) {
 		return 0, err
 	}
 	f, err := m.measure(skills, cases)
-	return f.RecallAt[1].percent(), err
+	return 100 * f.RecallAt[1], err
 }

@@ -12,19 +12,17 @@ type meter struct{ binary, folder string }
 
 type rate struct{ Hits, Total int }
 
-func (r rate) percent() float64 { return 100 * float64(r.Hits) / float64(r.Total) }
-
 func (r rate) String() string {
 	if r.Total == 0 {
-		return "none to count"
+		return "no negatives"
 	}
-	return fmt.Sprintf("%.1f", r.percent())
+	return fmt.Sprintf("%.1f", 100*float64(r.Hits)/float64(r.Total))
 }
 
 type figures struct {
 	Accuracy      rate
-	FalseTriggers rate         `json:"false_trigger_rate"`
-	RecallAt      map[int]rate `json:"recall_at"`
+	FalseTriggers rate            `json:"false_trigger_rate"`
+	RecallAt      map[int]float64 `json:"recall_at"`
 }
 
 func (m meter) row(s set) (string, error) {
@@ -40,8 +38,8 @@ func (m meter) row(s set) (string, error) {
 		}
 		cost = fmt.Sprintf("%.1f ", points)
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s | %s|",
-		s.name, s.have, f.RecallAt[1], f.RecallAt[10], f.Accuracy, f.FalseTriggers, cost), nil
+	return fmt.Sprintf("| %s | %s | %.1f | %.1f | %s | %s | %s|",
+		s.name, s.have, 100*f.RecallAt[1], 100*f.RecallAt[10], f.Accuracy, f.FalseTriggers, cost), nil
 }
 
 func (m meter) measure(skills, cases string) (figures, error) {
