@@ -94,7 +94,9 @@ func (e *Embedder) keep(texts []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, text := range texts {
-		e.kept[text] = e.kept[text]
+		if _, kept := e.kept[text]; !kept {
+			e.kept[text] = Vector{}
+		}
 	}
 }
 

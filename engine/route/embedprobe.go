@@ -78,13 +78,12 @@ func prefixed(prefix string, texts []string) []string {
 	return all
 }
 
-// retried is a value that is made once, by one caller at a time. A failure that may pass is not kept.
+// retried is a value that is made once, by one caller at a time. A failure is not kept.
 type retried[T any] struct {
 	start sync.Once
 	turn  chan struct{}
 	done  bool
 	value T
-	err   error
 }
 
 func (r *retried[T]) get(ctx context.Context, build func() (T, error)) (none T, err error) {
@@ -96,8 +95,8 @@ func (r *retried[T]) get(ctx context.Context, build func() (T, error)) (none T, 
 		return none, ctx.Err()
 	}
 	if !r.done {
-		r.value, r.err = build()
-		r.done = r.err == nil || turnedDown(r.err)
+		r.value, err = build()
+		r.done = err == nil
 	}
-	return r.value, r.err
+	return r.value, err
 }
