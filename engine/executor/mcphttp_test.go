@@ -1,15 +1,18 @@
 package executor_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -86,6 +89,8 @@ var _ = Describe("an MCP server over HTTP", func() {
 		Entry("another request's reply", regardless(answering(200, `{"jsonrpc":"2.0","id":999,"result":{}}`)), failure.Malformed, time.Duration(0)),
 		Entry("an empty result", replying(`"result":{}`), failure.Malformed, time.Duration(0)),
 		Entry("an internal error", replying(`"error":{"code":-32603,"message":"oops"}`), failure.ServerError, time.Duration(0)),
+		Entry("a capability that the client lacks", replying(`"error":{"code":-32021,"message":"needs sampling"}`), failure.Rejected, time.Duration(0)),
+		Entry("a page to visit first", replying(`"error":{"code":-32042,"message":"sign in"}`), failure.Rejected, time.Duration(0)),
 		Entry("a request to come again", replying(`"result":{"resultType":"input_required","inputRequests":{}}`), failure.SkillError, time.Duration(0)),
 	)
 
@@ -104,6 +109,30 @@ var _ = Describe("an MCP server over HTTP", func() {
 		server, web := tampered("", regardless(answering(429, "", "Retry-After", "7")))
 		Expect(server.call("pay", nil)).To(And(failWith(failure.RateLimited), HaveField("Error.RetryAfter", 7*time.Second)))
 		Expect(web.received()).To(HaveLen(1))
+	})
+
+	It("gets the arguments that it wants as headers, though nobody had listed its tools", func() {
+		var runs atomic.Int32
+		regional := sdk.NewServer(&sdk.Implementation{Name: "regional", Version: "1"}, nil)
+		schema := json.RawMessage(`{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`)
+		regional.AddTool(&sdk.Tool{Name: "pay", InputSchema: schema}, func(_ context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			runs.Add(1)
+			return &sdk.CallToolResult{StructuredContent: object{"in": call.Extra.Header.Get("Mcp-Param-Region")}}, nil
+		})
+		handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return regional }, &sdk.StreamableHTTPOptions{Stateless: true})
+		web := httptest.NewServer(handler)
+		DeferCleanup(web.Close)
+		server := shopWith("url: %q", web.URL)
+		for _, region := range []string{"eu", "us"} {
+			Expect(server.call("pay", object{"region": region})).To(succeedWith(object{"in": region}))
+		}
+		Expect(runs.Load()).To(BeEquivalentTo(2))
+	})
+
+	It("is asked only twice if it always finds the headers wrong", func() {
+		server, web := tampered("tools/call", regardless(answering(400, `{"jsonrpc":"2.0","error":{"code":-32020,"message":"mismatch"}}`)))
+		Expect(server.call("pay", nil)).To(failWith(failure.Rejected))
+		Expect(web.holding("tools/call")).To(HaveLen(2))
 	})
 
 	It("is unreachable when nothing listens", func() {

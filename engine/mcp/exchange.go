@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 )
@@ -100,13 +101,14 @@ func (e *exchange) faultOf(ctx context.Context, over link, err error) *Fault {
 	return &fault
 }
 
-// refusal reads a JSON-RPC error. Only the codes that say "not understood" prove that nothing was done.
+// refusal reads a JSON-RPC error. Only the codes that turn a request away prove that nothing was done.
 func refusal(err error) Fault {
 	fault := Fault{Kind: failure.ServerError, What: "answered with an error", Detail: err.Error()}
 	if coded, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		fault.What = fmt.Sprintf("answered with error %d", coded.Code)
 		switch coded.Code {
-		case jsonrpc.CodeParseError, jsonrpc.CodeInvalidRequest, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams:
+		case jsonrpc.CodeParseError, jsonrpc.CodeInvalidRequest, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams,
+			sdk.CodeHeaderMismatch, sdk.CodeMissingRequiredClientCapabilities, sdk.CodeUnsupportedProtocolVersion, sdk.CodeURLElicitationRequired:
 			fault.Kind = failure.Rejected
 		}
 	}

@@ -56,6 +56,9 @@ type session struct {
 	client    *sdk.ClientSession
 	fault     *Fault
 	abandoned bool // by the caller that began it
+
+	learning sync.Once
+	learnt   chan struct{} // closed once the tools have been listed for their headers
 }
 
 // NewServer starts nothing yet. The timeout, if not zero, replaces DefaultStartTimeout.
@@ -101,7 +104,7 @@ func (s *Server) join(ctx context.Context) *session {
 		return nil
 	}
 	if s.current == nil || s.current.over() {
-		next := &session{ready: make(chan struct{})}
+		next := &session{ready: make(chan struct{}), learnt: make(chan struct{})}
 		s.current = next
 		s.sessions.Go(func() { s.host(ctx, next) })
 	}

@@ -18,19 +18,28 @@ const (
 	largestListing = 16 << 20
 )
 
-// Call sends one tools/call, once, and returns its result as written. The key may be empty.
+// Call sends one tools/call, and returns its result as written. The key may be empty.
+// It is sent again only if the server turned it away for want of headers.
 func (s *Server) Call(ctx context.Context, tool string, arguments json.RawMessage, idempotencyKey string) (json.RawMessage, *Fault) {
 	open, fault := s.session(ctx)
 	if fault != nil {
 		return nil, fault
 	}
+	result, fault := open.call(ctx, tool, arguments, idempotencyKey)
+	if lacksHeaders(fault) && s.learnHeaders(ctx, open) {
+		return open.call(ctx, tool, arguments, idempotencyKey)
+	}
+	return result, fault
+}
+
+func (s *session) call(ctx context.Context, tool string, arguments json.RawMessage, idempotencyKey string) (json.RawMessage, *Fault) {
 	params := &sdk.CallToolParams{Name: tool, Arguments: arguments}
 	ctx, exchange := watch(ctx)
 	if idempotencyKey != "" {
 		params.Meta, exchange.idempotencyKey = sdk.Meta{IdempotencyKey: idempotencyKey}, idempotencyKey
 	}
-	_, err := open.client.CallTool(ctx, params)
-	return exchange.result(ctx, open.link, err)
+	_, err := s.client.CallTool(ctx, params)
+	return exchange.result(ctx, s.link, err)
 }
 
 // List returns the tools of every page of tools/list, as written. Once the server has started, the
