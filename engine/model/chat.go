@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -52,12 +51,4 @@ func (c *Client) askChat(ctx context.Context, question Question) (Reply, error) 
 		reply.CallLost = len(reply.Calls) == 0
 	}
 	return reply, nil
-}
-
-// NeedsResponses reports whether go-openai knows that this model, with these settings,
-// takes tools only through the Responses API.
-func NeedsResponses(config Config) bool {
-	request := openai.ChatCompletionRequest{Model: config.ID, Tools: make([]openai.Tool, 1)}
-	_ = json.Unmarshal(config.Settings["reasoning_effort"], &request.ReasoningEffort) // absent means the default effort
-	return errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningToolsRequireResponses)
 }

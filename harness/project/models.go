@@ -134,9 +134,7 @@ func (p *Project) languageModel(name string, entry modelEntry, problems *problem
 	config.BaseURL = strings.TrimRight(cmp.Or(p.flags.BaseURL, entry.BaseURL, p.getenv(openAIBaseEnv), openAIURL), "/")
 	p.chooseOffer(&config, entry, problems)
 	if config.API == "" {
-		if config.API = model.Chat; model.NeedsResponses(config) {
-			config.API = model.Responses
-		}
+		config.ChooseAPI()
 	}
 	if path := cmp.Or(p.flags.SystemPrompt, p.resolve(entry.SystemPrompt), p.SystemPrompt); path != "" {
 		text, err := textfile.Read(path)
