@@ -15,13 +15,6 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// FormatVersion is the version of the record format that this build writes.
-const FormatVersion = 1
-
-// RouterFormatVersion is the version of a record or baseline that holds a custom router, which
-// an older build would take for builtin.
-const RouterFormatVersion = 2
-
 // Run is all trials of one invocation.
 type Run struct {
 	Header
