@@ -71,7 +71,7 @@ func durationsOf(all []time.Duration) Durations {
 	for _, took := range all {
 		sum += float64(took)
 	}
-	return Durations{Mean: time.Duration(sum / float64(len(all))), P95: all[(len(all)*95+99)/100-1]}
+	return Durations{Mean: time.Duration(sum / float64(len(all))), P95: stats.Percentile(all, 95)}
 }
 
 func skillsOf(tasks []Task) (skills []Skill) {

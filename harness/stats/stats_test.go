@@ -91,3 +91,13 @@ var _ = Describe("the paired tests", func() {
 		Expect(stats.SignFlip(flipped(1, 0, 10))).To(Equal(0.5))
 	})
 })
+
+var _ = DescribeTable("a percentile is by nearest rank", func(count, percent, rank int) {
+	values := make([]int, count)
+	for i := range values {
+		values[i] = i + 1
+	}
+	Expect(stats.Percentile(values, percent)).To(Equal(rank))
+},
+	Entry(nil, 1, 50, 1), Entry(nil, 4, 50, 2), Entry(nil, 5, 50, 3), Entry(nil, 10, 95, 10), Entry(nil, 20, 95, 19), Entry(nil, 100, 95, 95),
+)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/stats"
 )
 
 // Spending is what a model's trials took, extra ones included. Reused replies cost nothing.
@@ -59,7 +60,7 @@ func spendingOf(run *record.Run, definition record.Model) Spending {
 		spending.Cost = new(definition.Prices.Cost(spending.Tokens))
 	}
 	if slices.Sort(latencies); len(latencies) > 0 {
-		spending.LatencyMS = &Latency{Median: latencies[len(latencies)/2], P95: latencies[len(latencies)*95/100]}
+		spending.LatencyMS = &Latency{Median: stats.Percentile(latencies, 50), P95: stats.Percentile(latencies, 95)}
 	}
 	return spending
 }
