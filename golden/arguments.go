@@ -192,9 +192,5 @@ func (w Wanted) spelt() string {
 }
 
 func quote(value any) string {
-	const longest = 120
-	if text := []rune(string(jsonvalue.Encode(value))); len(text) > longest {
-		return string(text[:longest]) + "…"
-	}
-	return string(jsonvalue.Encode(value))
+	return phrase.Shorten(string(jsonvalue.Encode(value)), 120)
 }

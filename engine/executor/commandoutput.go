@@ -1,6 +1,10 @@
 package executor
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
 
 // Node prints an error before its stack, so its own frames would push the error out of sight.
 var nodeFrame = regexp.MustCompile(`(?m)^ +at (?:.*\()?node:\S+`)
@@ -45,7 +49,7 @@ func endOfLog(log string) string {
 	if len(text) > logLength {
 		text = append([]rune{'…'}, text[len(text)-logLength:]...)
 	}
-	return oneLine(string(text))
+	return phrase.OneLine(string(text))
 }
 
 // withLog joins what a program answered and the end of its log. Either may be empty.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // The kernel tells only the program that it was refused, so a refusal is known by the program's words.
@@ -73,7 +74,7 @@ func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 			break
 		}
 	}
-	failed := failure.New(failure.SkillError, "%s reports a failure%s", a.title, a.env.detail(oneLine(shorten(message, logLength))))
+	failed := failure.New(failure.SkillError, "%s reports a failure%s", a.title, a.env.detail(phrase.OneLine(phrase.Shorten(message, logLength))))
 	kind, _ := described["kind"].(string)
 	if slices.Contains(append(failure.OfCalls(), failure.InvalidInput, failure.Misconfigured), failure.Kind(kind)) {
 		failed.Kind = failure.Kind(kind)

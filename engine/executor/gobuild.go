@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // buildGo brings the cached binary of a package up to date, and returns its path. Go itself judges
@@ -47,7 +48,7 @@ func buildGo(ctx context.Context, dir string) (string, error) {
 	}
 	defer context.AfterFunc(ctx, process.Kill)()
 	if err := process.Wait(); err != nil {
-		return "", fmt.Errorf("go build in %s: %w: %s", dir, err, oneLine(shorten(complaint.String(), logLength)))
+		return "", fmt.Errorf("go build in %s: %w: %s", dir, err, phrase.OneLine(phrase.Shorten(complaint.String(), logLength)))
 	}
 	if _, err := exec.LookPath(draft); err != nil {
 		return "", fmt.Errorf("the Go package %s is not a program: it must be package main", dir)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 const (
@@ -46,7 +47,7 @@ func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *fa
 		if failed != nil {
 			return nil, failed
 		}
-		view[field] = shorten(summary, summaryLength)
+		view[field] = phrase.Shorten(summary, summaryLength)
 	}
 	prompt, err := a.write(view)
 	if err != nil {

@@ -8,11 +8,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 const (
@@ -126,5 +126,5 @@ func (s secrets) mask(text string) string {
 }
 
 func (s secrets) excerpt(text string) string {
-	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(strings.ToValidUTF8(s.mask(text), "")), " "))
+	return phrase.Shorten(phrase.OneLine(s.mask(text)), 300)
 }
