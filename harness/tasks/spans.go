@@ -24,6 +24,9 @@ func (s *Service) sendSpans(t *durable.Task) {
 	}
 	s.mu.Unlock()
 	tracer.Task(trace, options)
+	if err := tracer.Trouble(); err != nil {
+		s.options.Warn(err)
+	}
 }
 
 func previousRest(trace *engine.Trace) (since time.Time) {

@@ -2,6 +2,8 @@ package telemetry
 
 import (
 	"context"
+	"regexp"
+	"strconv"
 	"sync/atomic"
 
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
@@ -28,17 +30,34 @@ func (d *delivery) ExportSpans(_ context.Context, spans []sdktrace.ReadOnlySpan)
 	if d.wanted.Err() != nil {
 		return nil //nolint:nilerr // Close has already counted these as lost
 	}
-	if err := d.SpanExporter.ExportSpans(d.wanted, spans); err != nil {
-		if d.wanted.Err() == nil {
-			d.failure.Store(&err)
-			d.unreported.Store(&err)
-		}
+	err := d.SpanExporter.ExportSpans(d.wanted, spans)
+	lost := lostOf(len(spans), err)
+	if lost > 0 && d.wanted.Err() == nil {
+		d.failure.Store(&err)
+		d.unreported.Store(&err)
+	}
+	if lost == len(spans) {
 		return nil
 	}
-	d.sent.Add(int64(len(spans)))
+	d.sent.Add(int64(len(spans) - lost))
 	select {
 	case d.progress <- struct{}{}:
 	default:
 	}
 	return nil
+}
+
+// The exporter keeps this error's type to itself, so its wording is all there is to go by.
+var partialSuccess = regexp.MustCompile(`(?s)^(?:traces export: )?OTLP partial success: .*\((\d+) spans rejected\)$`)
+
+// lostOf counts the spans of a batch that were not taken. A collector may reject only some, or none and give a warning.
+func lostOf(batch int, err error) int {
+	if err == nil {
+		return 0
+	}
+	if found := partialSuccess.FindStringSubmatch(err.Error()); found != nil {
+		rejected, _ := strconv.Atoi(found[1]) // the largest int, if it is larger still
+		return min(rejected, batch)
+	}
+	return batch
 }
