@@ -10,6 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/durable/conformance"
 	"github.com/skilldrill/skilldrill/engine/journal"
 	"github.com/skilldrill/skilldrill/engine/task"
 )
@@ -28,7 +29,7 @@ func BenchmarkDurableFourSteps(b *testing.B) {
 	b.RunParallel(func(pb *testing.PB) {
 		for pb.Next() {
 			order, _ := durable.NewOrder(engine.Request{Name: "daily", Input: object{"day": "2030-01-02"}}, durable.Setting{})
-			if t, err := tasks.Start(b.Context(), order); err != nil || t.State() != task.Done {
+			if t, err := conformance.Start(b.Context(), tasks, order); err != nil || t.State() != task.Done {
 				b.Errorf("the task did not end well: %v", err)
 				return
 			}

@@ -17,33 +17,6 @@ const (
 	workerStartTime = 3 * time.Second
 )
 
-// Start submits a task and sees it to its end, or to a question, as Resume does.
-func (s *Tasks) Start(ctx context.Context, order *Order) (*Task, error) {
-	local, isLocal := s.Store.(Local)
-	if !isLocal {
-		if _, _, err := s.Submit(ctx, order); err != nil {
-			return nil, err
-		}
-		return s.Resume(ctx, order.ID)
-	}
-	t, first, err := s.accept(order)
-	if err != nil {
-		return nil, err
-	}
-	lease, err := local.Begin(first)
-	if err != nil {
-		return nil, err
-	}
-	err = s.run(ctx, t, lease, nil)
-	if lease.Release(err); !errors.Is(err, ErrExists) {
-		return t, err
-	}
-	if _, err := s.same(ctx, order); err != nil {
-		return nil, err
-	}
-	return s.Resume(ctx, order.ID)
-}
-
 // Resume returns a task once it has ended or waits for a person. On a Local store the caller runs it,
 // unless another process is; ending the context then cancels the task. Otherwise it only ends the wait.
 func (s *Tasks) Resume(ctx context.Context, id string) (*Task, error) {

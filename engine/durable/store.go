@@ -46,8 +46,6 @@ type Store interface {
 // Local is a store whose tasks the caller may run itself.
 type Local interface {
 	Store
-	// Begin is Create and Take in one. The task is stored with its first Append, which returns ErrExists if need be.
-	Begin(first Commit) (HeldLease, error)
 	// Take returns the lease of a task, or ErrRunning if another has it, or has brought it to rest.
 	Take(ctx context.Context, id string) (HeldLease, error)
 }

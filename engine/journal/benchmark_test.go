@@ -20,7 +20,7 @@ func BenchmarkList(b *testing.B) {
 	store, err := journal.Open(b.Context(), path)
 	gomega.Expect(err).NotTo(gomega.HaveOccurred())
 	tasks := conformance.NewProject(b.TempDir()).Workflow("main", `- {id: a, skill: echo}`, `- {id: b, skill: echo}`, `- {id: c, skill: echo}`, `- {id: d, skill: send}`).On(store)
-	gomega.Expect(tasks.Start(b.Context(), order("first", "main", nil))).To(beIn(task.Done))
+	gomega.Expect(conformance.Start(b.Context(), tasks, order("first", "main", nil))).To(beIn(task.Done))
 	gomega.Expect(store.Exec(`
 		WITH RECURSIVE count(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM count WHERE i < 100000),
 		copies AS (SELECT 't' || i AS id, CASE WHEN i < 100 THEN 'HUMAN_APPROVAL' WHEN i % 20 = 1 THEN 'FAILED' ELSE 'DONE' END AS state, iif(i % 1000 = 0, 'rare', 'main') AS workflow FROM count)

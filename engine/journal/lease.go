@@ -19,21 +19,15 @@ const poll = 50 * time.Millisecond
 type lease struct {
 	store       *Store
 	id, owner   string
+	n           int64 // of the task's row
 	entries     [][]byte
 	interrupted chan durable.Act
 
 	mu      sync.Mutex
-	n       int64 // zero until the task is stored
-	stored  int   // entries
+	stored  int // entries
 	summary durable.Summary
-	locked  bool // it may have rows among the locks
 	// inherits is set until its first claim, while rows of an earlier run may be among the locks.
 	inherits bool
-}
-
-func (s *Store) newLease(id string) (*lease, error) {
-	owner, err := s.owners.join()
-	return &lease{store: s, id: id, owner: owner, interrupted: make(chan durable.Act, 1)}, err
 }
 
 // hold is called within the write that takes the task, so that nobody sees it owned but not running.
@@ -43,19 +37,13 @@ func (l *lease) hold() {
 	l.store.leases[l.id] = l
 }
 
-// Begin is durable.Local's.
-func (s *Store) Begin(first durable.Commit) (durable.HeldLease, error) {
-	l, err := s.newLease(first.Summary.ID)
-	l.entries = [][]byte{first.Body}
-	return l, err
-}
-
 // Take is durable.Local's.
 func (s *Store) Take(ctx context.Context, id string) (durable.HeldLease, error) {
-	l, err := s.newLease(id)
+	owner, err := s.owners.join()
 	if err != nil {
 		return nil, err
 	}
+	l := &lease{store: s, id: id, owner: owner, interrupted: make(chan durable.Act, 1)}
 	var r row
 	err = s.write(func(tx *tx) (err error) {
 		if r, err = s.row(ctx, tx, id); err != nil {
@@ -71,7 +59,7 @@ func (s *Store) Take(ctx context.Context, id string) (durable.HeldLease, error) 
 		l.drop()
 		return nil, err
 	}
-	l.n, l.summary, l.locked, l.inherits = r.n, r.Summary, true, true
+	l.n, l.summary, l.inherits = r.n, r.Summary, true
 	// The journal is read apart from the writer's batch, which a damaged page would fail for every task in it.
 	if l.entries, err = entriesOf(context.WithoutCancel(ctx), s.readers, r); err != nil {
 		err = s.explain(err)
@@ -92,28 +80,25 @@ func (l *lease) Interrupted() <-chan durable.Act { return l.interrupted }
 func (l *lease) Append(_ context.Context, commit durable.Commit) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	summary, n, stored, encoded := commit.Summary, l.n, max(l.stored, 1), ""
-	if n == 0 || summary.State != l.summary.State || summary.Workflow != l.summary.Workflow || l.summary.Trouble != "" {
+	summary, encoded := commit.Summary, ""
+	if summary.State != l.summary.State || summary.Workflow != l.summary.Workflow || l.summary.Trouble != "" {
 		encoded = encode(summary)
 	}
-	err := l.store.write(func(tx *tx) (err error) {
-		if l.n == 0 {
-			return l.insert(tx, &n, commit, encoded)
-		}
+	err := l.store.write(func(tx *tx) error {
 		if summary.State == task.HumanApproval {
 			if err := l.hearInterrupt(tx); err != nil {
 				return err
 			}
 		}
-		if err := tx.insertEntry(n, stored, commit.Body); err != nil || encoded == "" {
+		if err := tx.insertEntry(l.n, l.stored, commit.Body); err != nil || encoded == "" {
 			return err
 		}
-		return tx.updateTask(n, summary, encoded, stored+1, l.owner, l.locked)
+		return tx.updateTask(l.n, summary, encoded, l.stored+1, l.owner)
 	})
 	if err != nil {
 		return err
 	}
-	if l.n, l.stored, l.summary = n, stored+1, summary; l.locked && !summary.Runnable() {
+	if l.stored, l.summary = l.stored+1, summary; !summary.Runnable() {
 		l.store.signal()
 	}
 	return nil
@@ -128,28 +113,10 @@ func (l *lease) hearInterrupt(tx *tx) error {
 	return err
 }
 
-func (l *lease) insert(tx *tx, n *int64, commit durable.Commit, encoded string) (err error) {
-	owner := ""
-	if commit.Summary.Runnable() {
-		owner = l.owner
-	}
-	if *n, err = tx.insertTask(commit.Summary, encoded, 2, owner); err != nil {
-		return err
-	}
-	l.hold()
-	if err = tx.insertEntry(*n, 0, l.entries[0]); err == nil {
-		err = tx.insertEntry(*n, 1, commit.Body)
-	}
-	if errors.As(err, &refusal{}) {
-		return errDamaged // a new task can have no entries; and this is no refusal, as the batch has been changed
-	}
-	return err
-}
-
 // Release leaves an unfinished task to the next who comes.
 func (l *lease) Release(trouble error) {
 	defer l.drop()
-	if l.n == 0 || !l.summary.Runnable() {
+	if !l.summary.Runnable() {
 		return
 	}
 	why := ""

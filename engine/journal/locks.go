@@ -12,10 +12,7 @@ import (
 // Lock joins the queues of all the claim's locks in one step, and returns when it heads them all, so
 // the oldest claim waits only for calls that are under way.
 func (l *lease) Lock(ctx context.Context, claim engine.Claim) (unlock func(), err error) {
-	l.mu.Lock()
-	l.locked = true
 	n := l.n
-	l.mu.Unlock()
 	unlock = func() {
 		// If this cannot be written, the locks go when the task comes to rest.
 		_ = l.store.write(func(tx *tx) error {

@@ -57,7 +57,7 @@ var _ = Describe("a request to cancel from another process", func() {
 		s.Skill("ask", func(ctx context.Context, input object) (any, error) {
 			return input, other.store.Interrupt(context.WithoutCancel(ctx), "one", durable.Act{By: "ana", Action: "cancel"})
 		}, conformance.Reads).Workflow("main", `- {id: a, skill: ask}`, `- {id: b, skill: deploy}`)
-		Expect(s.open().Start(ctx, order("one", "main", nil))).To(beIn(task.Cancelled))
+		Expect(s.open().start(ctx, order("one", "main", nil))).To(beIn(task.Cancelled))
 		Expect(other.Get(ctx, "one")).To(And(HaveField("State()", task.Cancelled), HaveField("Acts", ConsistOf(HaveField("By", "ana")))))
 	})
 })

@@ -56,6 +56,10 @@ func order(id, name string, input object) *durable.Order {
 	return made
 }
 
+func (p *process) start(ctx context.Context, order *durable.Order) (*durable.Task, error) {
+	return conformance.Start(ctx, p.Tasks, order)
+}
+
 func (p *process) submit(id, name string, input object) {
 	GinkgoHelper()
 	Expect(p.Submit(context.Background(), order(id, name, input))).Error().NotTo(HaveOccurred())
@@ -149,20 +153,20 @@ var _ = Describe("the store's file", func() {
 		p.submit("before", "send", nil)
 		Expect(p.store.Exec(`PRAGMA max_page_count = 1`)).To(Succeed())
 		large := order("large", "send", object{"text": strings.Repeat("x", 1<<16)})
-		_, err := p.Start(ctx, large)
+		_, err := p.start(ctx, large)
 		Expect(err).To(MatchError(ContainSubstring("the disk is full")))
 		Expect(s.Calls()).To(BeEmpty())
 		Expect(p.store.Exec(`PRAGMA max_page_count = 10000`)).To(Succeed())
 		Expect(p.Resume(ctx, "before")).To(beIn(task.Done))
-		Expect(p.Start(ctx, large)).To(beIn(task.Done))
+		Expect(p.start(ctx, large)).To(beIn(task.Done))
 	})
 
 	It("is pruned of tasks that ended before a time, and of their data", func(ctx SpecContext) {
 		p := s.open()
 		for i := range 510 {
-			Expect(p.Start(ctx, order(fmt.Sprint("old", i), "echo", object{"text": "forget-me"}))).Error().NotTo(HaveOccurred())
+			Expect(p.start(ctx, order(fmt.Sprint("old", i), "echo", object{"text": "forget-me"}))).Error().NotTo(HaveOccurred())
 		}
-		Expect(p.Start(ctx, order("waiting", "deploy", nil))).To(beIn(task.HumanApproval))
+		Expect(p.start(ctx, order("waiting", "deploy", nil))).To(beIn(task.HumanApproval))
 		p.submit("pending", "echo", nil)
 		Expect(p.store.Prune(ctx, time.Now().Add(-time.Hour))).To(BeZero())
 		Expect(p.store.Prune(ctx, time.Now().Add(time.Hour))).To(Equal(510))
@@ -187,7 +191,7 @@ var _ = Describe("the store's file", func() {
 			damaged := s.rewrite(damage)
 			store, err := journal.Open(ctx, s.path)
 			if err == nil {
-				_, err = s.On(store).Start(ctx, order("hurt", "send", nil))
+				_, err = conformance.Start(ctx, s.On(store), order("hurt", "send", nil))
 				Expect(store.Close()).To(Succeed())
 			}
 			Expect(err).To(MatchError(ContainSubstring("tasks.db is damaged; restore a backup")))

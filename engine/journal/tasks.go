@@ -122,7 +122,7 @@ func (s *Store) Create(_ context.Context, first durable.Commit) error {
 	defer s.signal()
 	summary := encode(first.Summary)
 	return s.write(func(tx *tx) error {
-		n, err := tx.insertTask(first.Summary, summary, 1, "")
+		n, err := tx.insertTask(first.Summary, summary)
 		if err != nil {
 			return err
 		}
@@ -135,9 +135,9 @@ func encode(summary durable.Summary) string {
 	return string(text)
 }
 
-func (t *tx) insertTask(summary durable.Summary, encoded string, entries int, owner string) (n int64, err error) {
-	result, err := t.exec(`INSERT INTO tasks (id, state, workflow, updated, least_entries, owner, summary) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING`,
-		summary.ID, string(summary.State), summary.Workflow, summary.Updated.UnixMilli(), entries, owner, encoded)
+func (t *tx) insertTask(summary durable.Summary, encoded string) (n int64, err error) {
+	result, err := t.exec(`INSERT INTO tasks (id, state, workflow, updated, least_entries, owner, summary) VALUES (?, ?, ?, ?, 1, '', ?) ON CONFLICT (id) DO NOTHING`,
+		summary.ID, string(summary.State), summary.Workflow, summary.Updated.UnixMilli(), encoded)
 	if err != nil {
 		return 0, err
 	}
@@ -162,13 +162,13 @@ func (t *tx) insertEntry(n int64, seen int, body []byte) error {
 }
 
 // updateTask also frees the locks of a task that has come to rest.
-func (t *tx) updateTask(n int64, summary durable.Summary, encoded string, entries int, owner string, mayHoldLocks bool) error {
+func (t *tx) updateTask(n int64, summary durable.Summary, encoded string, entries int, owner string) error {
 	if !summary.Runnable() {
 		owner = ""
 	}
 	_, err := t.exec(`UPDATE tasks SET state = ?1, updated = ?2, least_entries = ?3, owner = ?4, summary = ?5, trouble = '', interrupt = iif(?6, '', interrupt), workflow = ?7 WHERE n = ?8`,
 		string(summary.State), summary.Updated.UnixMilli(), entries, owner, encoded, summary.State.Ended(), summary.Workflow, n)
-	if err == nil && !summary.Runnable() && mayHoldLocks {
+	if err == nil && !summary.Runnable() {
 		_, err = t.exec(`DELETE FROM locks WHERE task = ?`, n)
 	}
 	return err
@@ -187,7 +187,7 @@ func (s *Store) Amend(ctx context.Context, seen int, commit durable.Commit) erro
 		if err := tx.insertEntry(r.n, seen, commit.Body); err != nil {
 			return err
 		}
-		return tx.updateTask(r.n, commit.Summary, encode(commit.Summary), seen+1, "", true)
+		return tx.updateTask(r.n, commit.Summary, encode(commit.Summary), seen+1, "")
 	})
 }
 

@@ -49,7 +49,7 @@ func lasting(fresh func() Connect) {
 		submitting.Wait()
 		Expect(created.Load()).To(BeEquivalentTo(1))
 		outputOf(s.rest(request.ID))
-		Expect(s.Start(s.ctx, order(request))).To(HaveField("State()", task.Done))
+		Expect(Start(s.ctx, s.Tasks, order(request))).To(HaveField("State()", task.Done))
 		request.Input = object{"n": 2}
 		Expect(s.Submit(s.ctx, order(request))).Error().To(MatchError(durable.ErrOtherOrder))
 		Expect(p.Calls()).To(HaveLen(1))
