@@ -45,7 +45,7 @@ func Narrow(ctx context.Context, run *record.Run, p *project.Project, ref string
 func narrow(run, before *record.Run, ref string) {
 	found := &record.Changed{Ref: ref, Everything: reachesEverything(run, before)}
 	run.Selection.Changed = found
-	for _, edit := range compare.Edits(before.Listings(), run.Listings()) {
+	for _, edit := range compare.EditsSince(before.Listings(), before.HasTiers(), run) {
 		if !slices.ContainsFunc(run.Models, edit.SeenBy) {
 			continue
 		}
@@ -115,7 +115,7 @@ func reachesEverything(run, before *record.Run) string {
 			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {
 				return strings.Join(changes, "; ")
 			}
-			if crowdsOthers(run, before, now.Endpoint.Budget) {
+			if crowdsOthers(run, before, now) {
 				return "what the listing budget cuts or hides"
 			}
 			// A model that a flag names is the same at the ref, so only the baseline shows an upgrade.

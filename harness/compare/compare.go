@@ -53,7 +53,8 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 	if run.Baseline == nil {
 		return nil
 	}
-	c := &Comparison{Models: []Model{}, Edits: Edits(run.Baseline.Skills, run.Listings())}
+	hadTiers := slices.ContainsFunc(run.Baseline.Models, func(m record.BaselineModel) bool { return m.Tiers != nil })
+	c := &Comparison{Models: []Model{}, Edits: EditsSince(run.Baseline.Skills, hadTiers, run)}
 	for _, edit := range c.Edits {
 		if edit.Kind == Removed {
 			c.GoneSkills = append(c.GoneSkills, edit.Skill)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // TierChanges describes each way in which a model's tiers differ now.
@@ -14,6 +15,26 @@ func TierChanges(was, now record.Model) []string {
 		changes = append(changes, "the model that draws up the shortlist, "+now.Ranker.Name+", is set up differently")
 	}
 	return changes
+}
+
+// EditsSince lists how a run's skills differ from earlier ones, whose models had tiers or not.
+// Patterns and steps are recorded only under tiers, so a side without any says nothing of them.
+func EditsSince(before []skills.Listing, hadTiers bool, run *record.Run) []Edit {
+	now := run.Listings()
+	if (hadTiers || tiers.Declared(before)) && (run.HasTiers() || tiers.Declared(now)) {
+		return Edits(before, now)
+	}
+	current := make(map[string]*skills.Listing, len(now))
+	for i := range now {
+		current[now[i].Name] = &now[i]
+	}
+	before = slices.Clone(before)
+	for i := range before {
+		if listing := current[before[i].Name]; listing != nil {
+			before[i].Patterns, before[i].Steps = listing.Patterns, listing.Steps
+		}
+	}
+	return Edits(before, now)
 }
 
 // ReachesAnyRequest reports whether an edit changes a rule or a condition, which may take or free

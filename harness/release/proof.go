@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -155,6 +156,10 @@ func (f *proof) headerUnfit(header *record.Header) string {
 		return "is partial, and only a run of every case counts"
 	case header.Repeat < f.expected.Repeat:
 		return fmt.Sprintf("is partial: it has %s of each case, and the project asks for %d", phrase.Plural(header.Repeat, "trial"), f.expected.Repeat)
+	case len(compare.TierChanges(header.Models[i], wanted)) > 0:
+		return "is stale: the tiers of " + wanted.Name + " have changed since"
+	case len(compare.RouterChanges(header.Models[i].Router, wanted.Router)) > 0:
+		return "is stale: the command, address or files of the router " + wanted.Name + " have changed since"
 	case modelHash(header.Models[i]) != modelHash(wanted):
 		return "is stale: it asked " + wanted.Name + " at another address, or with other settings or another system prompt, than the project does"
 	}
@@ -171,7 +176,7 @@ func (f *proof) headerUnfit(header *record.Header) string {
 		}
 	}
 	switch now := f.expected; {
-	case header.Inputs.Skills != now.Inputs.Skills:
+	case header.Inputs.Skills != now.Inputs.Skills && !f.offeredBesideTiers(header):
 		return "is stale or partial: it offered other skills than the project has now"
 	case header.Inputs.Cases != now.Inputs.Cases:
 		return "is stale or partial: its cases, or the skills and stubs that they run, are not those of the project now"
@@ -179,6 +184,11 @@ func (f *proof) headerUnfit(header *record.Header) string {
 		return "is stale: the task settings, variables or neutral skills have changed since"
 	}
 	return f.outdated(header)
+}
+
+// offeredBesideTiers holds for a run of today's skills in which some model's tiers had more of them recorded.
+func (f *proof) offeredBesideTiers(header *record.Header) bool {
+	return header.HasTiers() && header.Inputs.Skills == record.HashOf(f.contents.Library.TieredListings())
 }
 
 func (f *proof) unfit(run *record.Run) string {

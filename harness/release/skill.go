@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stage"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -65,7 +66,7 @@ func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 		return failed(name, f.rerun("--repeat", repeat), "it needs %d trials and has %d; add cases with `expect: %s`, or repeat them", least, group.Planned(), m.Name)
 	}
 	status, detail := gate.AtLeast(f.project.Release.Routing, group.Tally)
-	return f.checkOf(name, status, detail)
+	return f.ofChoices(f.checkOf(name, status, detail))
 }
 
 // falseTriggers holds each kind of negative to the limit alone, so that many easy ones cannot hide the hard ones.
@@ -84,7 +85,7 @@ func (f *proof) falseTriggers(m *Promotion, figures *summary.Skill) Check {
 			continue
 		}
 		if status, detail := gate.AtMost(f.project.Gates.MaxFalseTrigger, group.Tally); status != gate.Pass {
-			return f.checkOf(name, status, detail)
+			return f.ofChoices(f.checkOf(name, status, detail))
 		}
 		all = summary.Tally{Good: all.Good + group.Good, Bad: all.Bad + group.Bad, Unknown: all.Unknown + group.Unknown}
 	}
@@ -100,6 +101,20 @@ func (f *proof) checkOf(name string, status gate.Status, detail string) Check {
 	case gate.Fail:
 		check.Command = f.rerun()
 	}
+	return check
+}
+
+// ofChoices points a failed check of routing at the misses, where the router would only make them again.
+func (f *proof) ofChoices(check Check) Check {
+	if check.Status != gate.Fail || !f.model.Definition.Ranks() {
+		return check
+	}
+	words := []string{"skilldrill", "report", f.result.Run.ID, "--verbose"}
+	if f.project.File != "" && f.project.File != project.FileName {
+		words = append(words, "--config", f.project.File)
+	}
+	check.Detail += "; " + f.model.Name + " chooses the same every time, so mend the descriptions, examples or cases first. To see the misses:"
+	check.Command = phrase.Command(words...)
 	return check
 }
 

@@ -26,6 +26,9 @@ func (f *proof) judge(run *record.Run) (err error) {
 	check := passed("run", "%s is complete and fresh, and passes on %s", run.ID, name)
 	if worst, which := worstOf(f.result.Verdict.Gates, f.concerns); worst == gate.Fail {
 		check = failed("run", f.rerun(), "run %s failed: %s", run.ID, which)
+		if !slices.ContainsFunc(f.result.Verdict.Gates, func(g gate.Gate) bool { return f.concerns(g) && g.OfTask() && g.Status == gate.Fail }) {
+			check = f.ofChoices(check)
+		}
 	} else if worst == gate.Inconclusive {
 		check = failed("run", f.rerun("--resume"), "run %s is inconclusive: %s", run.ID, which)
 	}

@@ -16,6 +16,7 @@ type Stack struct {
 	ranker route.Ranker
 	reads  bool
 	own    *catalogue
+	byName map[string]*skills.Listing // of the listings that it was made over
 }
 
 // Options are what a stack needs to know of the routers around it.
@@ -43,7 +44,7 @@ func New(config *Config, listings []skills.Listing, options Options) (*Stack, er
 	if config.Shortlisted() != nil && options.Ranker == nil {
 		return nil, errors.New("a shortlist needs a router that ranks")
 	}
-	s := &Stack{config: config, ranker: options.Ranker, reads: options.Reads}
+	s := &Stack{config: config, ranker: options.Ranker, reads: options.Reads, byName: byName(listings)}
 	var err error
 	s.own, err = s.over(listings)
 	return s, err
@@ -104,7 +105,7 @@ type Passage struct {
 func (s *Stack) Narrow(ctx context.Context, request route.Request) (_ Passage, err error) {
 	c := s.own
 	if len(request.Skills) > 0 {
-		c, err = s.over(request.Skills)
+		c, err = s.over(s.completed(request.Skills))
 	}
 	if c == nil || err != nil {
 		return Passage{Request: request}, err
