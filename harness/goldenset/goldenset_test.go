@@ -127,6 +127,18 @@ var _ = Describe("A golden set on a Go router", func() {
 		Expect(run().Details.Models).To(HaveExactElements(HaveField("Name", "builtin"), HaveField("Name", "router")))
 	})
 
+	It("holds arguments to MinArguments", func() {
+		Expect(os.WriteFile(filepath.Join(options.Project, "golden/own.yaml"),
+			[]byte("[{id: own-1, input: one, expect: track, arguments: {n: 1}}, {id: own-2, input: two, expect: track, arguments: {n: 2}}]"), 0o644)).To(Succeed())
+		options.IDs = []string{"own-*"}
+		options.Router = func(context.Context, goldenset.Request) (goldenset.Answer, error) {
+			return goldenset.Answer{Calls: []goldenset.Call{{Skill: "track", Arguments: map[string]int{"n": 1}}}}, nil
+		}
+		Expect(run().Verdict).To(Equal(goldenset.Fail))
+		options.MinArguments = "50%"
+		Expect(run().Verdict).To(Equal(goldenset.Pass))
+	})
+
 	DescribeTable("refuses bad options",
 		func(spoil func(), words string) {
 			spoil()

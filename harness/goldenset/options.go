@@ -63,7 +63,7 @@ type Options struct {
 	Timeout time.Duration
 
 	// Thresholds are written 8/10, 80% or 0.8.
-	MinAccuracy, MinSkillAccuracy, MaxFalseTrigger string
+	MinAccuracy, MinSkillAccuracy, MaxFalseTrigger, MinArguments string
 	// Baseline is a file that Result.SaveBaseline wrote, or "none" to ignore the project's.
 	Baseline string
 }
@@ -87,7 +87,7 @@ func (o Options) request() (harness.Request, error) {
 	}
 	request.Gates = record.Gates{
 		MinAccuracy: threshold("MinAccuracy", o.MinAccuracy), MinSkillAccuracy: threshold("MinSkillAccuracy", o.MinSkillAccuracy),
-		MaxFalseTrigger: threshold("MaxFalseTrigger", o.MaxFalseTrigger),
+		MaxFalseTrigger: threshold("MaxFalseTrigger", o.MaxFalseTrigger), MinArguments: threshold("MinArguments", o.MinArguments),
 	}
 	if o.Timeout < 0 {
 		mistakes = append(mistakes, fmt.Errorf("option Timeout: %s is not a time above zero", o.Timeout))
