@@ -41,7 +41,11 @@ func initialise(w *world, dir string, uses []string) error {
 		if say("wrote", written...); err != nil {
 			return err
 		}
-		defer say("next:", phrase.Command("skilldrill", "run", "--config", written[0]))
+		next := []string{"skilldrill", "run"}
+		if written[0] != project.FileName {
+			next = append(next, "--config", written[0])
+		}
+		defer say("next:", phrase.Command(next...))
 	}
 	if len(uses) == 0 {
 		return nil

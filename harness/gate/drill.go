@@ -25,7 +25,7 @@ func judgeDrills(run *record.Run) Verdict {
 	case reason != "":
 		gates = []Gate{{Rule: "finished", Status: Inconclusive, Detail: "the run stopped early (" + reason + ")"}}
 	case len(run.Cases) == 0:
-		gates = []Gate{{Rule: "coverage", Status: Inconclusive, Detail: "nothing could be drilled: no step that was reached has a backend that these faults fit"}}
+		gates = []Gate{{Rule: "coverage", Status: Inconclusive, Detail: "nothing could be drilled: no step that was reached has a backend that these faults fit; give a skill an executor, or drill your own program with --exec"}}
 	}
 	for _, c := range run.Cases {
 		gates = append(gates, drillGate(&c, trials[c.ID]))
