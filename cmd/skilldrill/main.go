@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -35,7 +34,7 @@ func (w *world) person() string {
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(170) // the live heap is small, so the default collects very often
+		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
