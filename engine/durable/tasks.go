@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
@@ -45,7 +46,10 @@ func (s *Tasks) stored(t *Task) {
 	}
 }
 
-var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]{0,199}$`)
+// The length is checked apart: a counted repeat of these classes takes megabytes to compile.
+var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]*$`)
+
+const longestTaskID = 200
 
 // NewOrder settles what a request leaves open.
 func NewOrder(request engine.Request, setting Setting) (*Order, error) {
@@ -55,7 +59,7 @@ func NewOrder(request engine.Request, setting Setting) (*Order, error) {
 	}
 	if order.ID == "" {
 		order.ID = strings.ToLower(rand.Text()[:16])
-	} else if !taskID.MatchString(order.ID) {
+	} else if !taskID.MatchString(order.ID) || utf8.RuneCountInString(order.ID) > longestTaskID {
 		return nil, fmt.Errorf("the id %.40q must be 1 to 200 letters, digits and _.:@+=-, and begin with a letter or digit", order.ID)
 	}
 	if order.Now.IsZero() {
