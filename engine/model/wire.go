@@ -91,11 +91,10 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 }
 
 func (w *wire) fetch(request *http.Request, call *exchange) error {
-	head, err := io.ReadAll(request.Body)
+	request, release, err := w.withTail(request, call.tail)
 	if err != nil {
 		return err
 	}
-	request, release := w.withBody(request, head[:bytes.LastIndexByte(head, '}')], call.tail)
 	defer release()
 	response, err := w.client.Do(request)
 	if err != nil {
@@ -118,12 +117,15 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	return nil
 }
 
-// withBody joins the body in one piece, since net/http flushes the headers apart from any other kind.
+// withTail joins the body in one piece, since net/http flushes the headers apart from any other kind.
 // release reuses its buffer, but only if the one write of it has ended: a server may answer early.
-func (w *wire) withBody(request *http.Request, head, tail []byte) (ready *http.Request, release func()) {
+func (w *wire) withTail(request *http.Request, tail []byte) (ready *http.Request, release func(), err error) {
 	buffer := w.buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
-	buffer.Write(head)
+	if _, err := buffer.ReadFrom(request.Body); err != nil {
+		return nil, nil, err
+	}
+	buffer.Truncate(bytes.LastIndexByte(buffer.Bytes(), '}'))
 	buffer.Write(tail)
 	var writing atomic.Int32
 	ready = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
@@ -139,5 +141,5 @@ func (w *wire) withBody(request *http.Request, head, tail []byte) (ready *http.R
 		if writing.Load() == 0 {
 			w.buffers.Put(buffer)
 		}
-	}
+	}, nil
 }

@@ -53,13 +53,13 @@ func (p *Project) Load() (*Contents, error) {
 			problems.Add(problem.Position{}, suite.Bind(contents.Library, contents.Stubs.Hash))
 		}
 		contents.Warnings = slices.Concat(contents.Warnings, suite.Warnings)
+		isDrill := func(c golden.Case) bool { return c.Kind() == golden.DrillCase }
 		for _, c := range suite.Cases {
-			if c.Kind() == golden.DrillCase {
+			if isDrill(c) {
 				contents.Drills = append(contents.Drills, c)
-			} else {
-				contents.Cases = append(contents.Cases, c)
 			}
 		}
+		contents.Cases = slices.DeleteFunc(suite.Cases, isDrill)
 	}
 	contents.Models, err = p.Models()
 	problems.Add(problem.Position{}, err)

@@ -21,11 +21,6 @@ type Inputs struct {
 
 // HashInputs fingerprints a run whose cases are not yet sharded. Where files lie does not matter.
 func HashInputs(run *Run) Inputs {
-	cases := slices.Clone(run.Cases)
-	slices.SortFunc(cases, func(a, b golden.Case) int { return strings.Compare(a.ID, b.ID) })
-	for i := range cases {
-		cases[i].Source = problem.Position{}
-	}
 	models := slices.Clone(run.Models)
 	slices.SortFunc(models, func(a, b Model) int { return strings.Compare(a.Name, b.Name) })
 	for i := range models {
@@ -39,17 +34,36 @@ func HashInputs(run *Run) Inputs {
 		scoring = append(scoring, run.LiveSkills)
 	}
 	return Inputs{
-		Skills: HashOf(run.Listings()), Cases: HashOf(cases), Models: HashOf(models),
+		Skills: HashOf(run.Listings()), Cases: hashCases(run.Cases), Models: HashOf(models),
 		Scoring: HashOf(scoring),
 	}
 }
 
+// hashCases takes them in the order of their ids, and copies one at a time, as a suite may be large.
+func hashCases(cases []golden.Case) string {
+	byID := make([]*golden.Case, len(cases))
+	for i := range cases {
+		byID[i] = &cases[i]
+	}
+	slices.SortFunc(byID, func(a, b *golden.Case) int { return strings.Compare(a.ID, b.ID) })
+	var placeless golden.Case
+	return hashEach(len(byID), func(i int) any {
+		placeless = *byID[i]
+		placeless.Source = problem.Position{}
+		return &placeless
+	})
+}
+
 // HashOf fingerprints plain data.
 func HashOf[T any](values []T) string {
+	return hashEach(len(values), func(i int) any { return &values[i] })
+}
+
+func hashEach(count int, value func(i int) any) string {
 	hash := sha256.New()
 	encoder := json.NewEncoder(hash)
-	for i := range values {
-		_ = encoder.Encode(&values[i]) // plain data, into a hash
+	for i := range count {
+		_ = encoder.Encode(value(i)) // plain data, into a hash
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

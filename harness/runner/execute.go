@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -32,11 +33,14 @@ func (j job) slot(l *lane) record.Slot {
 // execute runs the jobs that are not done yet. After an error it starts no more, and lets those in flight finish.
 func (r *Runner) execute(ctx context.Context, l *lane, ask *asker, jobs []job) error {
 	r.mu.Lock()
+	r.indexTrials()
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return r.done[j.slot(l)] })
 	r.progress.Total += len(jobs)
-	r.run.Trials = slices.Grow(r.run.Trials, len(jobs))
+	r.run.Trials = slices.Grow(r.run.Trials, r.progress.Total-r.progress.Done) // for every lane
 	r.mu.Unlock()
-	ask.prepare(ctx, routingRequests(jobs))
+	if ask.vectorRouter() != nil {
+		ask.prepare(ctx, routingRequests(jobs))
+	}
 	if !l.model.Builtin() {
 		// Mixed, a run that stops early is a fair sample, and one file of bad cases does not look like an outage.
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(jobs), func(i, j int) { jobs[i], jobs[j] = jobs[j], jobs[i] })
@@ -107,15 +111,22 @@ func (r *Runner) store(l *lane, trial *record.Trial, started time.Time) error {
 	if r.options.Finished != nil {
 		r.options.Finished(l.model, trial, started)
 	}
+	precious := trial.Attempts > 0 || trial.Task != nil // what was paid for, or had effects, must survive a kill
+	if err := r.add(trial); err != nil || !precious {
+		return err
+	}
+	runtime.Gosched() // so that replies which came together share one write
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.writer.Flush()
+}
+
+func (r *Runner) add(trial *record.Trial) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	err := r.writer.Add(trial)
-	if err == nil && (trial.Attempts > 0 || trial.Task != nil) { // what was paid for, or had effects, must survive a kill
-		err = r.writer.Flush()
-	}
 	trial.Raw, trial.Task = "", nil // the file has them, and no later stage reads them
 	r.run.Trials = append(r.run.Trials, *trial)
-	r.done[trial.Slot()] = true
 	if r.progress.Done++; trial.Outcome == golden.Error {
 		r.progress.Errors++
 	}

@@ -56,16 +56,15 @@ type Runner struct {
 
 	mu       sync.Mutex
 	writer   *record.Writer
-	done     map[record.Slot]bool
+	done     map[record.Slot]bool // of the first indexed trials
+	indexed  int
 	progress Progress
 }
 
 // New prepares to finish a run. Trials that the run already holds are not asked again.
 func New(run *record.Run, options Options) (*Runner, error) {
 	r := &Runner{run: run, options: options, done: make(map[record.Slot]bool, len(run.Trials))}
-	for i := range run.Trials {
-		r.done[run.Trials[i].Slot()] = true
-	}
+	r.indexTrials()
 	budget := newBudget(options.Caps)
 	for _, model := range run.Models {
 		l, err := newLane(model, run.Listings(), options, budget)
@@ -75,6 +74,13 @@ func New(run *record.Run, options Options) (*Runner, error) {
 		r.lanes = append(r.lanes, l)
 	}
 	return r, nil
+}
+
+// indexTrials brings done up to date. Most runs have one pass, and so never need it for their own trials.
+func (r *Runner) indexTrials() {
+	for ; r.indexed < len(r.run.Trials); r.indexed++ {
+		r.done[r.run.Trials[r.indexed].Slot()] = true
+	}
 }
 
 // Progress may be called while Run is going.
@@ -132,7 +138,7 @@ func (r *Runner) eachLane(ctx context.Context, work func(context.Context, *lane)
 }
 
 func (r *Runner) firstPass(l *lane) []job {
-	var jobs []job
+	jobs := make([]job, 0, len(r.run.Cases))
 	for i := range r.run.Cases {
 		c := &r.run.Cases[i]
 		for repeat := range summary.OwnGateTrials(c, l.model, r.run.Repeat) {
