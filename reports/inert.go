@@ -3,9 +3,9 @@ package reports
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // obeyed reports whether a terminal would act on a character, or reorder text for it.
@@ -13,16 +13,30 @@ func obeyed(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
-// loud matches what JSON and XML encoders let through, and a terminal or CI runner would obey.
-// Runners find ##[command] and ##vso[command] anywhere in a line.
-var loud = regexp.MustCompile(`[\x{7f}-\x{9f}\p{Cf}]|##(?:vso)?\[`)
+// loud reports whether JSON and XML encoders let the character after before through, though a terminal
+// or CI runner would obey it. Runners find ##[command] and ##vso[command] anywhere in a line.
+func loud(before []byte, r rune) bool {
+	if r == '[' {
+		return bytes.HasSuffix(before, []byte("##")) || bytes.HasSuffix(before, []byte("##vso"))
+	}
+	return r >= 0x7f && (r <= 0x9f || unicode.Is(unicode.Cf, r))
+}
 
-// respell writes the last character of each loud match as an escape, which a parser reads as the same text.
+// respell writes each loud character as an escape, which a parser reads as the same text.
 func respell(encoded []byte, escape func(rune) string) []byte {
-	return loud.ReplaceAllFunc(encoded, func(match []byte) []byte {
-		runes := bytes.Runes(match)
-		return []byte(string(runes[:len(runes)-1]) + escape(runes[len(runes)-1]))
-	})
+	var respelled []byte
+	copied := 0
+	for at := 0; at < len(encoded); {
+		r, size := utf8.DecodeRune(encoded[at:])
+		if loud(encoded[:at], r) {
+			respelled, copied = append(append(respelled, encoded[copied:at]...), escape(r)...), at+size
+		}
+		at += size
+	}
+	if copied == 0 {
+		return encoded
+	}
+	return append(respelled, encoded[copied:]...)
 }
 
 func inertXML(encoded []byte) []byte {
@@ -30,10 +44,6 @@ func inertXML(encoded []byte) []byte {
 }
 
 func inertJSON(encoded []byte) []byte {
-	// The pattern is slow on megabytes, and most reports have nothing for it to find.
-	if !bytes.Contains(encoded, []byte("##")) && !bytes.ContainsFunc(encoded, func(r rune) bool { return r >= 0x7f && (obeyed(r) || unicode.Is(unicode.Cf, r)) }) {
-		return encoded
-	}
 	return respell(encoded, func(r rune) (escaped string) {
 		for _, unit := range utf16.AppendRune(nil, r) {
 			escaped += fmt.Sprintf(`\u%04x`, unit)

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"time"
@@ -92,13 +91,18 @@ func jsonOf(result *harness.Result) jsonReport {
 }
 
 func writeJSON(w io.Writer, value any) error {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+	encoder := json.NewEncoder(inertJSONWriter{w})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
+	return encoder.Encode(value)
+}
+
+// inertJSONWriter takes whole values, as an encoder writes them.
+type inertJSONWriter struct{ to io.Writer }
+
+func (w inertJSONWriter) Write(encoded []byte) (int, error) {
+	if _, err := w.to.Write(inertJSON(encoded)); err != nil {
+		return 0, err
 	}
-	_, err := w.Write(inertJSON(out.Bytes()))
-	return err
+	return len(encoded), nil
 }

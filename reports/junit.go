@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"bytes"
 	"encoding/xml"
 	"io"
 	"strings"
@@ -105,7 +106,7 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 	}
 	encoded, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
-		_, err = io.WriteString(w, xml.Header+string(inertXML(encoded))+"\n")
+		_, err = io.Copy(w, io.MultiReader(strings.NewReader(xml.Header), bytes.NewReader(inertXML(encoded)), strings.NewReader("\n")))
 	}
 	return err
 }

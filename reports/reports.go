@@ -82,12 +82,15 @@ func draw(w io.Writer, p page, style Style) error {
 
 // WriteFolder writes every kind of report into a folder, with a copy of the record if its path is given.
 func WriteFolder(dir string, result *harness.Result, recordPath string) error {
-	for name, format := range map[string]Format{"report.json": JSON, "junit.xml": JUnit, "report.md": Markdown, "report.html": HTML} {
+	for _, file := range []struct {
+		name   string
+		format Format
+	}{{"report.json", JSON}, {"junit.xml", JUnit}, {"report.md", Markdown}, {"report.html", HTML}} { // HTML loads the raw replies, so it goes last
 		var out bytes.Buffer
-		if err := Write(&out, result, Style{Format: format, Record: recordPath}); err != nil {
+		if err := Write(&out, result, Style{Format: file.format, Record: recordPath}); err != nil {
 			return err
 		}
-		if err := textfile.Replace(filepath.Join(dir, name), out.Bytes()); err != nil {
+		if err := textfile.Replace(filepath.Join(dir, file.name), out.Bytes()); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package archive
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness"
@@ -27,7 +26,7 @@ type Digest struct {
 	Whole    bool
 	Readings []Reading
 
-	files []string // the names of its case files
+	files map[string]bool // the names of its case files
 	tasks []activity.Task
 }
 
@@ -55,7 +54,7 @@ func digestOf(ref Ref, result *harness.Result) *Digest {
 	d := &Digest{
 		Ref: ref, Started: run.Started, Status: result.Verdict.Status, Reason: result.Verdict.Reason(), Cases: len(run.Cases),
 		Drills: run.Drills != nil, Whole: !run.Selection.Partial() && run.Unfinished() == "" && len(run.ModelFaults) == 0,
-		tasks: tasksOf(ref, run),
+		tasks: tasksOf(ref, run), files: map[string]bool{},
 	}
 	read := func(measure Measure, model string, rate *stats.Rate) {
 		if rate != nil && rate.Value != nil {
@@ -71,15 +70,18 @@ func digestOf(ref Ref, result *harness.Result) *Digest {
 	if d.Drills {
 		read(DrillsPassed, "", new(overview.DrillsPassed(result)))
 	}
-	for _, c := range run.Cases {
-		if name := filepath.Base(cmp.Or(c.Source.Path, ".")); !slices.Contains(d.files, name) {
-			d.files = append(d.files, name)
-		}
+	for i := range run.Cases {
+		d.files[filepath.Base(cmp.Or(run.Cases[i].Source.Path, "."))] = true
 	}
 	return d
 }
 
 // comparable keeps a run of some other suite, given by --cases, out of a trend.
 func (d *Digest) comparable(other *Digest) bool {
-	return other.Whole && d.Drills == other.Drills && slices.ContainsFunc(d.files, func(name string) bool { return slices.Contains(other.files, name) })
+	for name := range d.files {
+		if other.files[name] {
+			return other.Whole && d.Drills == other.Drills
+		}
+	}
+	return false
 }

@@ -48,7 +48,7 @@ func (a *Archive) TrendUpTo(id string, result *harness.Result) Trend {
 		if info, err := os.Stat(ref.Path); err == nil {
 			bytes += info.Size()
 		}
-		if len(earlier) == trendRuns-1 || bytes > trendBytes && len(earlier) > 0 {
+		if len(earlier) == trendRuns-1 || bytes > trendBytes {
 			break
 		}
 		earlier = append(earlier, ref)

@@ -1,10 +1,6 @@
 package dashboard
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"html/template"
 
@@ -50,21 +46,23 @@ type standingRow struct {
 // CaseData packs the cases. If they would make the file too large, it tries again with less of each.
 func (r Run) CaseData() (data CaseData, err error) {
 	const mostBytes = 3_500_000
-	for i, space := range []allowance{
+	spaces := []allowance{
 		{text: 16 << 10, timelines: 2000, trials: 100, passing: true},
 		{text: 2 << 10, timelines: 500, trials: 10},
 		{text: 256, timelines: 100, trials: 3},
 		{text: 64, timelines: 20, trials: 1},
-	} {
-		rows, details := make([]caseRow, len(r.Cases)), make([][]trialDetail, len(r.Cases))
-		for i, c := range r.Cases {
-			rows[i], details[i] = rowOf(c, r.Run.Neutral, max(space.text, 160)), space.detailsOf(c)
+	}
+	for i, space := range spaces {
+		rows, details := newPacker(), newPacker()
+		tooLarge := func() bool { return i < len(spaces)-1 && rows.size()+details.size() > mostBytes }
+		for _, c := range r.Cases {
+			rows.add(rowOf(c, r.Run.Neutral, max(space.text, 160)))
+			if details.add(space.detailsOf(c)); tooLarge() {
+				break
+			}
 		}
-		var packing [2]error
-		data.Rows, packing[0] = pack(rows)
-		data.Details, packing[1] = pack(details)
-		data.Cut = i > 0 || space.spent
-		if err = errors.Join(space.err, packing[0], packing[1]); err != nil || len(data.Rows)+len(data.Details) <= mostBytes {
+		data = CaseData{Rows: rows.finish(), Details: details.finish(), Cut: i > 0 || space.spent}
+		if err = errors.Join(space.err, rows.err, details.err); err != nil || !tooLarge() {
 			break
 		}
 	}
@@ -101,12 +99,4 @@ func rowOf(c overview.Case, neutral []string, most int) caseRow {
 		row.Standings = append(row.Standings, standing)
 	}
 	return row
-}
-
-// pack gives only base64, which is safe in HTML as it is.
-func pack(value any) (template.HTML, error) {
-	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
-	err := errors.Join(json.NewEncoder(zip).Encode(value), zip.Close())
-	return template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes())), err
 }
