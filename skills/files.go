@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 var caseFileName = regexp.MustCompile(`(?i)^(?:` +
@@ -65,13 +67,10 @@ func (s *Skill) FilesDigest() string {
 	if s.Dir == "" {
 		return ""
 	}
-	hash, folder := sha256.New(), os.DirFS(s.Dir)
+	hash := sha256.New()
 	for _, path := range s.Files() {
-		if file, err := folder.Open(path); err == nil {
-			_, _ = io.WriteString(hash, path+"\x00")
-			_, _ = io.Copy(hash, file)
-			_ = file.Close()
-		}
+		_, _ = io.WriteString(hash, path+"\x00")
+		_ = textfile.CopyContent(hash, filepath.Join(s.Dir, path)) // running the skill reports what cannot be read
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

@@ -4,9 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // SourcesDigest identifies the code that the executor runs, which may lie outside the skill's folder.
@@ -17,9 +18,9 @@ func (s *Spec) SourcesDigest() string {
 	}
 	hash := sha256.New()
 	for _, path := range slices.Concat(s.command.sources()) {
-		if content, err := os.ReadFile(path); err == nil { // running the skill reports what cannot be read
+		if file := sha256.New(); textfile.CopyContent(file, path) == nil { // running the skill reports what cannot be read
 			name, _ := filepath.Rel(s.command.dir, path)
-			_, _ = fmt.Fprintf(hash, "%s\x00%x", filepath.ToSlash(name), sha256.Sum256(content))
+			_, _ = fmt.Fprintf(hash, "%s\x00%x", filepath.ToSlash(name), file.Sum(nil))
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])

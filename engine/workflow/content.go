@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // RoutedOnly reports whether the skill has nothing to execute, as a SKILL.md has not.
@@ -72,11 +71,9 @@ func (s *Skill) hashContent() string {
 		_, _ = fmt.Fprintln(hash, s.Manifest.Digest)
 	}
 	for _, path := range s.ContentFiles() {
-		data, _ := os.ReadFile(filepath.Join(anchor, path))
-		if utf8.Valid(data) { // git and editors change these from one machine to the next
-			data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
-		}
-		_, _ = fmt.Fprintf(hash, "%s\x00%x", path, sha256.Sum256(data))
+		file := sha256.New()
+		_ = textfile.CopyContent(file, filepath.Join(anchor, path)) // running the skill reports what cannot be read
+		_, _ = fmt.Fprintf(hash, "%s\x00%x", path, file.Sum(nil))
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

@@ -4,11 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // hashRouterFiles identifies a router's code: the named files and folders or, with none, the project's files among its command's words.
@@ -38,21 +39,11 @@ func (p *Project) hashRouterFiles(command, named []string) (string, error) {
 				return err
 			}
 			fmt.Fprintf(hash, "\x00%s\x00", filepath.ToSlash(strings.TrimPrefix(path, root)))
-			return copyFile(hash, path)
+			return textfile.CopyContent(hash, path)
 		})
 		if err != nil {
 			return "", err
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8]), nil
-}
-
-func copyFile(to io.Writer, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(to, file)
-	return err
 }

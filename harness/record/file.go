@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // line is any line of a record but the first, which is the header.
@@ -85,7 +87,7 @@ func IsRecord(path string) bool {
 
 // ReadHeader reads only a record's first line.
 func ReadHeader(path string) (*Header, error) {
-	run, err := read(path, true)
+	run, err := read(path, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -93,25 +95,32 @@ func ReadHeader(path string) (*Header, error) {
 }
 
 // Read reads a record, finished or not. A last line that a kill cut short is left out.
-func Read(path string) (*Run, error) { return read(path, false) }
+func Read(path string) (*Run, error) { return read(path, (*Run).add) }
 
-func read(path string, headerOnly bool) (*Run, error) {
+// read hands each line after the header to take. With none, it stops at the header.
+func read(path string, take func(*Run, line)) (*Run, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	reader := bufio.NewReaderSize(file, 64<<10)
+	// Until the header has been read, this may be any file, of any size.
+	bounded := &io.LimitedReader{R: textfile.Decoded(file), N: textfile.MaxBytes + 1}
+	reader := bufio.NewReaderSize(bounded, 64<<10)
 	at := problem.Position{Path: path, Line: 1}
 	run := &Run{}
 	first, _ := reader.ReadBytes('\n') // whatever went wrong, there is then no header
+	if len(first) > textfile.MaxBytes {
+		return nil, problem.New(at, "not a run record: its first line is longer than the limit of %d MiB", textfile.MaxBytes>>20)
+	}
+	bounded.N = math.MaxInt64
 	if err := checkVersion(first, at, "run record", RouterFormatVersion); err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(first, &run.Header); err != nil || run.ID == "" || run.Repeat < 1 {
 		return nil, problem.New(at, "not a run record; --out writes one as record.jsonl")
 	}
-	for !headerOnly {
+	for take != nil {
 		at.Line++
 		text, err := reader.ReadBytes('\n')
 		if errors.Is(err, io.EOF) && !json.Valid(text) {
@@ -119,31 +128,44 @@ func read(path string, headerOnly bool) (*Run, error) {
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		if err := run.add(text); err != nil {
+		if len(bytes.TrimSpace(text)) == 0 {
+			continue
+		}
+		entry, err := parseLine(text)
+		if err != nil {
 			return nil, problem.New(at, "the record is damaged: %v", err)
 		}
+		take(run, entry)
 	}
 	return run, nil
 }
 
-func (r *Run) add(text []byte) error {
-	if len(bytes.TrimSpace(text)) == 0 {
-		return nil
+// parseLine returns a line with a case, else a trial, else an end.
+func parseLine(text []byte) (entry line, err error) {
+	if err := json.Unmarshal(text, &entry); err != nil {
+		return line{}, err
 	}
-	var entry line
-	switch err := json.Unmarshal(text, &entry); {
-	case err != nil:
-		return err
+	if entry.Trial != nil && (entry.Trial.Repeat < 0 || entry.Trial.Repeat >= maxRepeatNumber) {
+		entry.Trial = nil
+	}
+	if entry == (line{}) {
+		return line{}, errors.New("this line is no case, trial or end")
+	}
+	return entry, nil
+}
+
+func (r *Run) add(entry line) {
+	switch {
 	case entry.Case != nil:
 		r.Cases = append(r.Cases, *entry.Case)
-	case entry.Trial != nil && entry.Trial.Repeat >= 0 && entry.Trial.Repeat < maxRepeatNumber:
+	case entry.Trial != nil:
+		if r.Trials == nil { // growing step by step would copy a large run many times
+			r.Trials = make([]Trial, 0, len(r.Cases))
+		}
 		r.Trials = append(r.Trials, *entry.Trial)
-	case entry.End != nil:
-		r.End = entry.End
 	default:
-		return errors.New("this line is no case, trial or end")
+		r.End = entry.End
 	}
-	return nil
 }
 
 // MaxRepeat is the most repeats of a case.

@@ -38,6 +38,16 @@ var _ = Describe("A record file", func() {
 
 	It("reads back as it was written", func() { Expect(record.Read(path)).To(Equal(run)) })
 
+	It("reads the same with a byte-order mark and CRLF", func() {
+		Expect(readAs(append([]byte("\uFEFF"), bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))...))).To(Equal(run))
+	})
+
+	It("is not looked for in the whole of a huge file", func() {
+		Expect(os.WriteFile(path, nil, 0o644)).To(Succeed())
+		Expect(os.Truncate(path, 129<<20)).To(Succeed())
+		Expect(record.Read(path)).Error().To(MatchError(ContainSubstring("longer than the limit of 128 MiB")))
+	})
+
 	It("reads as unfinished wherever a kill cut it, with only whole trials", func() {
 		for end := bytes.Index(text, []byte(`{"trial"`)); end < len(text)-1; end++ {
 			cut, err := readAs(text[:end])

@@ -44,6 +44,11 @@ func Read(path string) ([]byte, error) {
 	return text, nil
 }
 
+// Decoded returns a stream as UTF-8 with no byte-order mark, for a file that is read a line at a time.
+func Decoded(from io.Reader) io.Reader {
+	return transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+}
+
 func readBounded(path string) ([]byte, error) {
 	errTooLarge := errors.New("larger than the limit of 128 MiB")
 	file, err := os.Open(path)

@@ -1,6 +1,7 @@
 package textfile_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 
@@ -22,6 +23,16 @@ var _ = Describe("a text file", func() {
 		Entry("from CR", "é\rb"),
 		Entry("from UTF-16LE", "\xff\xfe\xe9\x00\n\x00b\x00"),
 		Entry("from UTF-16BE", "\xfe\xff\x00\xe9\x00\n\x00b"),
+	)
+
+	DescribeTable("has one content in every checkout", func(saved, content string) {
+		Expect(os.WriteFile(path, []byte(saved), 0o644)).To(Succeed())
+		var copied bytes.Buffer
+		Expect(textfile.CopyContent(&copied, path)).To(Succeed())
+		Expect(copied.String()).To(Equal(content))
+	},
+		Entry("from Windows", "\ufeffa\r\nb\r\n", "a\nb\n"),
+		Entry("while data stays as it is", "\x89PNG\r\n", "\x89PNG\r\n"),
 	)
 
 	DescribeTable("is refused, with the line, in another encoding", func(saved string) {
