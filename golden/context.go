@@ -39,7 +39,7 @@ func (l *loader) history(written []*document.Node) (turns []model.Turn) {
 			turn.Role = node.Fields[0].Key
 			l.problems = append(l.problems, document.Decode(node.Fields[0].Value, &turn.Content)...)
 		}
-		turn.Role, turn.Content = strings.ToLower(turn.Role), strings.TrimSpace(turn.Content)
+		turn.Role, turn.Content = strings.ToLower(strings.TrimSpace(turn.Role)), strings.TrimSpace(turn.Content)
 		switch {
 		case len(l.problems) > before:
 		case !slices.Contains(roles(), turn.Role):

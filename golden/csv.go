@@ -28,8 +28,11 @@ func (l *loader) table(path string, text []byte) error {
 		return mistakes
 	}
 	l.problems = append(l.problems, mistakes...)
-	belowHeader := false
+	belowHeader, before := false, len(l.problems)
 	for row, err := range rows(path, text, head.delimiter) {
+		if err := l.tooManyMistakes(path, before); err != nil {
+			return err
+		}
 		switch {
 		case !belowHeader:
 			belowHeader = err == nil && row[0].at.Line == head.line()

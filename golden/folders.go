@@ -37,14 +37,19 @@ func (f skillFolders) skillIn(dir string) (name string, found bool) {
 
 // liesBelow reports whether a skill of the catalogue is in or below dir.
 func (f skillFolders) liesBelow(dir string) bool {
-	const separator = string(filepath.Separator)
-	prefix := realPath(dir) + separator
+	dir = realPath(dir)
 	for folder := range f {
-		if strings.HasPrefix(folder+separator, prefix) {
+		if holds(dir, folder) {
 			return true
 		}
 	}
 	return false
+}
+
+// holds reports whether inner is outer, or lies below it. Both are real paths.
+func holds(outer, inner string) bool {
+	const separator = string(filepath.Separator)
+	return strings.HasPrefix(inner+separator, strings.TrimSuffix(outer, separator)+separator)
 }
 
 // owner names the nearest skill whose folder holds the file.

@@ -21,8 +21,11 @@ func (l *loader) jsonLines(path string, text []byte) error {
 		return problem.New(problem.Position{Path: path}, "holds one JSON list, not a case a line; name the file .json")
 	}
 	l.reserve(text)
-	at := problem.Position{Path: path}
+	at, before := problem.Position{Path: path}, len(l.problems)
 	for line := range bytes.Lines(text) {
+		if err := l.tooManyMistakes(path, before); err != nil {
+			return err
+		}
 		at.Line++
 		node, err := document.ParseJSON(bytes.TrimSpace(line), at)
 		switch {
@@ -40,6 +43,7 @@ func (l *loader) jsonLines(path string, text []byte) error {
 // reserve makes room for a case a line, as growing step by step would copy a large suite many times.
 func (l *loader) reserve(text []byte) {
 	const shortestCase = len(`{"input":"a","not":"b"}`)
-	most := min(bytes.Count(text, []byte("\n"))+1, len(text)/shortestCase)
+	const mostReserved = 200_000 // the lines may turn out to be no cases
+	most := min(bytes.Count(text, []byte("\n"))+1, len(text)/shortestCase, mostReserved)
 	l.Cases, l.unnamed = slices.Grow(l.Cases, most), slices.Grow(l.unnamed, most)
 }

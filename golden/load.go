@@ -48,6 +48,17 @@ type loader struct {
 	answerFiles int              // BFCL's, which are read with their questions
 }
 
+// mostMistakes ends the reading of a file of rows, which past it is likely some other kind of data.
+const mostMistakes = 10_000
+
+// tooManyMistakes is nil until the file, which began with so many problems known, has reached the limit.
+func (l *loader) tooManyMistakes(path string, before int) error {
+	if len(l.problems)-before < mostMistakes {
+		return nil
+	}
+	return problem.New(problem.Position{Path: path}, "reading stopped at the limit of %d mistakes; is this a case file?", mostMistakes)
+}
+
 // said counts all that reading has produced so far.
 func (l *loader) said() int {
 	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.search.unnamedEvals) + l.answerFiles

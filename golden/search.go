@@ -121,6 +121,9 @@ func (s *search) walk(dir string, at place, visited map[string]bool) (found []fo
 		if below == skillOtherFolder && !entry.IsDir() {
 			continue // a skill's link to its data may lead anywhere
 		}
+		if !entry.IsDir() && holds(realPath(path), resolved) {
+			continue // a link to a folder above is a loop, and would bring in all that lies beside the cases
+		}
 		inside, skillsInside := s.walk(path, below, visited)
 		for _, file := range inside {
 			file.nested = file.nested || below == skillRoot

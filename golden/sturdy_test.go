@@ -1,0 +1,51 @@
+package golden_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+var _ = Describe("A folder of cases", func() {
+	var project string
+	BeforeEach(func() { project = GinkgoT().TempDir() })
+	put := func(name, text string) {
+		Expect(os.MkdirAll(filepath.Dir(filepath.Join(project, name)), 0o755)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(project, name), []byte(text), 0o644)).To(Succeed())
+	}
+	read := func() (*golden.Suite, error) {
+		put("skills/track/SKILL.md", "---\nname: track\ndescription: Finds parcels.\n---\n")
+		catalogue, err := skills.Load(filepath.Join(project, "skills"))
+		Expect(err).NotTo(HaveOccurred())
+		return golden.Load(catalogue, filepath.Join(project, "golden"))
+	}
+
+	It("keeps its cases when it holds a link to the project around it", func() {
+		put("golden/routing.yaml", "- {input: Where is it, expect: track}")
+		if err := os.Symlink("..", filepath.Join(project, "golden", "up")); err != nil {
+			Skip("no symbolic links here: " + err.Error())
+		}
+		Expect(read()).To(And(HaveField("Cases", HaveLen(1)), HaveField("Warnings", BeEmpty())))
+	})
+
+	It("takes a role with space around it", func() {
+		put("golden/routing.yaml", `- {input: And now, expect: track, history: [{role: " User ", content: Hi}]}`)
+		Expect(read()).To(HaveField("Cases", ConsistOf(HaveField("Context.History", ConsistOf(HaveField("Role", "user"))))))
+	})
+
+	DescribeTable("gives up on rows of some other data", func(name, head, row string) {
+		put(name, head+strings.Repeat(row, 30_000))
+		_, err := read()
+		Expect(err).To(HaveLen(10_001))
+		Expect(strings.SplitN(err.Error(), "\n", 2)[0]).To(HaveSuffix("reading stopped at the limit of 10000 mistakes; is this a case file?"))
+	},
+		Entry("in JSON Lines", "golden/log.jsonl", "", "started\n"),
+		Entry("in a table", "golden/log.csv", "input,expect\n", "started,\n"),
+	)
+})
