@@ -36,6 +36,7 @@ var _ = Describe("parsing", func() {
 		Entry("merged keys", "a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}", `{"a":{"x":1,"y":2},"b":{"y":3,"x":1}}`),
 		Entry("an alias as a key", "a: &k b\n*k : 1", `{"a":"b","b":1}`),
 		Entry("a value that belies its tag", "[!!bool maybe, !!int '[1]']", `["maybe","[1]"]`),
+		Entry("a merge in another letter case", "{a: 1, <<: [{A: 2, b: 3}, {B: 4}]}", `{"a":1,"b":3}`),
 		Entry("nothing", "# only a comment", "null"),
 		Entry("a trailing separator", "a: 1\n---\n", `{"a":1}`),
 	)
@@ -60,6 +61,9 @@ var _ = Describe("parsing", func() {
 		Entry("a second document", document.ParseYAML, "a: 1\n---\nb: 2", "^f:3: a second YAML document"),
 		Entry("deep JSON", document.ParseJSON, strings.Repeat("[", 300)+strings.Repeat("]", 300), "^f:1: nested deeper"),
 		Entry("an alias of itself", document.ParseYAML, "&a [*a]", "^f:1: nested deeper"),
+		Entry("aliases that multiply a long text", document.ParseYAML, strings.Replace(aliasBomb(), "x", strings.Repeat("x", 10_000), 1), "64 MiB of text$"),
+		Entry("aliases that multiply a long key", document.ParseYAML, strings.Replace(aliasBomb(), "x", "{? "+strings.Repeat("x", 10_000)+"}", 1), "64 MiB of text$"),
+		Entry("a fence pasted from Markdown", document.ParseYAML, "```yaml\na: 1\n```", "^f:1: .*remove the lines of Markdown's"),
 		Entry("aliases that multiply", document.ParseYAML, aliasBomb(), `^f:\d: aliases expand past`),
 	)
 })

@@ -14,8 +14,11 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// maxAliasNodes bounds what aliases may expand to; the library does not when it decodes to nodes.
-const maxAliasNodes = 1_000_000
+// These bound what aliases may expand to; the library does not when it decodes to nodes.
+const (
+	maxAliasNodes = 1_000_000
+	maxAliasBytes = 64 << 20
+)
 
 // ParseYAML parses one YAML document whose text begins at start. Its error is a problem.Problem.
 func ParseYAML(text []byte, start problem.Position) (*Node, error) {
@@ -27,7 +30,7 @@ func ParseYAML(text []byte, start problem.Position) (*Node, error) {
 		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-			return nil, problem.New(converter.at(max(load.Mark.Line, 1)), "not valid YAML: %s%s", load.Message, invisibleCause(text, load.Mark.Line))
+			return nil, problem.New(converter.at(max(load.Mark.Line, 1)), "not valid YAML: %s%s", load.Message, likelyCause(text, load.Mark.Line))
 		} else if err != nil {
 			return nil, problem.New(start, "not valid YAML: %v", err)
 		}
@@ -44,12 +47,14 @@ func ParseYAML(text []byte, start problem.Position) (*Node, error) {
 	}
 }
 
-// invisibleCause names a character that an editor does not show, on the line of an error or the one before.
-func invisibleCause(text []byte, line int) string {
+// likelyCause names what pasting leaves, or an editor does not show, on the line of an error or the one before.
+func likelyCause(text []byte, line int) string {
 	number := 0
 	for written := range bytes.Lines(text) {
 		switch number++; {
 		case number != line && number != line-1:
+		case bytes.HasPrefix(written, []byte("```")):
+			return "; remove the lines of Markdown's ``` fence"
 		case bytes.HasPrefix(bytes.TrimLeft(written, " "), []byte("\t")):
 			return "; indent with spaces, not tabs"
 		case bytes.Contains(written, []byte("\u00a0")):
@@ -62,6 +67,7 @@ func invisibleCause(text []byte, line int) string {
 type yamlConverter struct {
 	start      problem.Position
 	aliasNodes int
+	aliasBytes int
 }
 
 func (c *yamlConverter) at(line int) problem.Position {
@@ -76,6 +82,9 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int, inAlias bool) (*Node
 	if inAlias {
 		if c.aliasNodes++; c.aliasNodes > maxAliasNodes {
 			return nil, problem.New(node.At, "aliases expand past the limit of %d values", maxAliasNodes)
+		}
+		if c.aliasBytes += textBytes(from); c.aliasBytes > maxAliasBytes {
+			return nil, problem.New(node.At, "aliases expand past the limit of %d MiB of text", maxAliasBytes>>20)
 		}
 	}
 	switch from.Kind {
@@ -123,12 +132,33 @@ func (c *yamlConverter) convertFields(node *Node, from *yaml.Node, depth int, in
 	if err := repeatedKey(node.Fields); err != nil {
 		return err
 	}
-	for _, field := range merged {
-		if node.Get(field.Key) == nil {
-			node.Fields = append(node.Fields, field)
-		}
+	if len(merged) > 0 {
+		node.Fields = merge(node.Fields, merged)
 	}
 	return nil
+}
+
+// merge adds the fields whose keys are not yet given in any letter case.
+func merge(own, more []Field) []Field {
+	given := map[string]bool{}
+	for _, field := range own {
+		given[strings.ToLower(field.Key)] = true
+	}
+	for _, field := range more {
+		if key := strings.ToLower(field.Key); !given[key] {
+			own, given[key] = append(own, field), true
+		}
+	}
+	return own
+}
+
+// textBytes is the length of a scalar, or of a map's keys.
+func textBytes(node *yaml.Node) int {
+	length := len(node.Value)
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		length += len(cmp.Or(node.Content[i].Alias, node.Content[i]).Value)
+	}
+	return length
 }
 
 func scalarKind(scalar *yaml.Node) Kind {

@@ -19,7 +19,7 @@ const (
 	costLimit    = 2_000_000
 	bytesPerUnit = 10
 
-	// maxExpansion bounds the bytes that one call could write at worst.
+	// maxExpansion bounds the bytes that one call could write, or the pairs that it could compare, at worst.
 	maxExpansion = 256 << 20
 )
 
@@ -105,8 +105,8 @@ func size(value ref.Val) int {
 	return int(count)
 }
 
-// guardExpansion replaces a function that repeats one operand for each part of its first. A call is
-// charged only after it has run, which for these could be after memory has run out.
+// guardExpansion replaces a function that goes through one operand for each part of its first. A call is
+// charged only after it has run, which for these could be minutes later, or after memory has run out.
 func guardExpansion(function *decls.FunctionDecl, repeated int) (cel.EnvOption, error) {
 	bindings, err := function.Bindings()
 	if err != nil {
@@ -120,7 +120,14 @@ func guardExpansion(function *decls.FunctionDecl, repeated int) (cel.EnvOption, 
 		if repeated < len(args) && (size(args[0])+1)*size(args[repeated]) > maxExpansion {
 			return types.WrapErr(errTooCostly)
 		}
-		return bindings[i].Function(args...)
+		switch call := bindings[i]; {
+		case call.Unary != nil && len(args) == 1:
+			return call.Unary(args[0])
+		case call.Binary != nil && len(args) == 2:
+			return call.Binary(args[0], args[1])
+		default:
+			return call.Function(args...)
+		}
 	}
 	name := ownPrefix + function.Name()
 	return cel.Function(name, cel.Overload(name, nil, cel.DynType), cel.SingletonFunctionBinding(guarded)), nil

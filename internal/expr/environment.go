@@ -34,7 +34,9 @@ func newEnv() (*cel.Env, error) {
 		return nil, err
 	}
 	own, declared := functions(), base.Functions()
-	for name, repeatedOperand := range map[string]int{"join": 1, "replace": 2, "regex.replace": 2} {
+	for name, repeatedOperand := range map[string]int{
+		"join": 1, "replace": 2, "regex.replace": 2, "distinct": 0, "sets.contains": 1, "sets.intersects": 1, "sets.equivalent": 1,
+	} {
 		guarded, err := guardExpansion(declared[name], repeatedOperand)
 		if err != nil {
 			return nil, err

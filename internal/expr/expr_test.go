@@ -111,12 +111,19 @@ var _ = Describe("an expression", func() {
 		Expect(eval(source)).Error().To(MatchError(HaveSuffix("costs too much to evaluate")))
 	},
 		Entry("in loops", "lists.range(9999).all(a, lists.range(9999).size() > 0)"),
+		Entry("by comparing every pair of a list", "lists.range(20000).distinct().size()"),
+		Entry("by comparing every pair of two lists", "sets.contains(lists.range(20000), lists.range(20000))"),
 		Entry("by doubling a text", "[text]"+strings.Repeat(".map(s, s + s)", 40)),
 		Entry("by doubling a list", "[items]"+strings.Repeat(".map(l, l + l)", 40)),
 		Entry("by comparing nested lists", "cel.bind(x, [items]"+strings.Repeat(".map(l, [l, l])", 40)+", x == x)"),
 		Entry("by nesting bindings", "cel.bind(l, items, "+strings.Repeat("cel.bind(l, [l, l], ", 40)+"l"+strings.Repeat(")", 41)),
 		Entry("by one replacement", "cel.bind(s, [text]"+strings.Repeat(".map(s, s + s)", 16)+"[0], s.replace('', s) == '')"),
 	)
+
+	It("may compare lists as sets", func() {
+		Expect(eval("sets.equivalent([1, 2, 1].distinct(), [2, 1]) && sets.contains([1, 2], [2]) && !sets.intersects([1], [2])")).To(BeTrue())
+		Expect(eval("n.distinct()")).Error().To(HaveOccurred())
+	})
 
 	It("may loop over ten thousand rows", func() {
 		Expect(eval("lists.range(10000).map(i, {'n': i}).filter(r, r.n % 2 == 0).map(r, r.n).sum()")).To(Equal(24995000.0))
