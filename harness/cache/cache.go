@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -63,7 +64,7 @@ func read(path string) ([]entry, error) {
 		return nil, err
 	}
 	var entries []entry
-	for line := range bytes.Lines(text) {
+	for line := range lines(text) {
 		var e entry
 		err := json.Unmarshal(line, &e)
 		if e.FormatVersion > FormatVersion {
@@ -74,6 +75,11 @@ func read(path string) ([]entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// lines drops the byte-order mark that an editor may have added, which would cost the first entry.
+func lines(text []byte) iter.Seq[[]byte] {
+	return bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF")))
 }
 
 // Get returns the reply to an input's given repeat. Among cases that share an input, each gets its own.

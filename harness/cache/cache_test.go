@@ -27,6 +27,16 @@ var _ = Describe("A recording", func() {
 		return text
 	}
 
+	It("keeps its first reply when an editor adds a byte-order mark", func() {
+		made := open()
+		Expect(made.Put("a", "hello", 0, "1")).To(Succeed())
+		Expect(made.Close()).To(Succeed())
+		text, err := os.ReadFile(path)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(os.WriteFile(path, append([]byte("\uFEFF"), text...), 0o644)).To(Succeed())
+		Expect(reply(open(), "a", 0)).To(Equal("1"))
+	})
+
 	It("serves later runs, even after a kill, and never the run that makes it", func() {
 		killed := open()
 		Expect(killed.Put("a", "hello", 0, "{\n\"n\": 1}")).To(Succeed())

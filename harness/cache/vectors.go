@@ -49,7 +49,7 @@ func OpenVectors(dir string, config model.Config) (*Vectors, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	for line := range bytes.Lines(text) {
+	for line := range lines(text) {
 		var e vectorEntry
 		err := json.Unmarshal(line, &e)
 		if e.FormatVersion > VectorsVersion {
