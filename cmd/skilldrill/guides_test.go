@@ -1,0 +1,85 @@
+package main
+
+import (
+	"encoding/csv"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/faults/modelstub"
+)
+
+// follow does what a guide says. A block under a line "`PATH`:" is a file, one of sh holds commands,
+// and one of text holds parts of what the last command printed.
+func (w *workspace) follow(guide string) {
+	var last outcome
+	blocks := regexp.MustCompile("(?ms)^(?:`([^`\n]+)`:\n\n)?```(\\w+)\n(.*?)^```").FindAllStringSubmatch(strings.ReplaceAll(guide, "\r\n", "\n"), -1)
+	Expect(blocks).NotTo(BeEmpty())
+	for _, block := range blocks {
+		path, language, text := block[1], block[2], block[3]
+		if path != "" {
+			write(path, text)
+			continue
+		}
+		Expect(language).To(BeElementOf("sh", "text"), "a file needs its path above it:\n%s", text)
+		for line := range strings.Lines(text) {
+			if language == "sh" {
+				last = w.enter(line)
+			} else {
+				Expect(last.Stdout).To(contain(strings.Split(strings.TrimSpace(line), "...")...), "%s", last.Stdout)
+			}
+		}
+	}
+}
+
+// enter runs one line, which must pass unless its comment is "exits N".
+func (w *workspace) enter(line string) outcome {
+	By(line)
+	command, comment, _ := strings.Cut(line, " # ")
+	reader := csv.NewReader(strings.NewReader(strings.TrimSpace(command)))
+	reader.Comma = ' '
+	words, err := reader.Read()
+	Expect(err).NotTo(HaveOccurred())
+	Expect(words[0]).To(Equal("skilldrill"))
+	if _, missing := exec.LookPath("python3"); missing != nil && strings.Contains(command, "python3") {
+		Skip("needs python3")
+	}
+	code := exitPass
+	if number, stated := strings.CutPrefix(strings.TrimSpace(comment), "exits "); stated {
+		code, err = strconv.Atoi(number)
+		Expect(err).NotTo(HaveOccurred())
+	}
+	got := w.skilldrill(words[1:]...)
+	Expect(got).To(exitWith(code), line)
+	return got
+}
+
+// orderClerk routes the cases that init writes.
+func orderClerk(request modelstub.Request) modelstub.Reply {
+	switch {
+	case regexp.MustCompile("sales|revenue").MatchString(request.Input):
+		return calling("order-summary")
+	case regexp.MustCompile("order|parcel").MatchString(request.Input):
+		return calling("order-lookup")
+	}
+	return modelstub.Reply{Text: "No tool is needed."}
+}
+
+var _ = Describe("A guide of the manual", func() {
+	guides, _ := filepath.Glob("../../docs/guides/*.md")
+	for _, path := range guides {
+		It("works as written in an empty folder: "+filepath.Base(path), func() {
+			guide := read(path)
+			w := newWorkspace()
+			w.env["OPENAI_BASE_URL"], w.env["OPENAI_API_KEY"] = serve(orderClerk).url, "for-the-stub"
+			w.follow(guide)
+		})
+	}
+
+	It("exists for each of the four uses", func() { Expect(guides).To(HaveLen(4)) })
+})
