@@ -21,7 +21,7 @@ func (t *Seconds) UnmarshalText(text []byte) error {
 		duration, err = time.ParseDuration(written + "s")
 	}
 	if err != nil || duration <= 0 {
-		return fmt.Errorf("%q is not a number of seconds above 0", written)
+		return fmt.Errorf("%q is not a time above zero, such as 30 (seconds) or 2m", written)
 	}
 	*t = Seconds(duration)
 	return nil

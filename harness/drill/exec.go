@@ -15,6 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 const defaultLimit = time.Minute
@@ -24,8 +25,8 @@ type Exec struct {
 	Command string // for the shell
 	Route   string // to fault; empty for all
 	Stubs   []string
-	Limit   project.Duration // of one run; zero for a minute
-	Output  io.Writer        // for all that the program prints
+	Limit   skills.Seconds // of one run; zero for a minute
+	Output  io.Writer      // for all that the program prints
 }
 
 func usualFaults() (usual []faults.Fault) {

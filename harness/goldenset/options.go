@@ -72,7 +72,7 @@ func (o Options) request() (harness.Request, error) {
 	request := harness.Request{Filter: harness.Filter{Tags: o.Tags, IDs: o.IDs}, Live: o.Live}
 	request.Config, request.Settings = o.Project, project.Settings{
 		Skills: o.Skills, Cases: o.Cases, DefaultModels: o.Models, Environment: o.Environment, Baseline: o.Baseline,
-		Repeat: ifSet(o.Repeat), Concurrency: ifSet(o.Concurrency), Timeout: project.Duration(o.Timeout),
+		Repeat: ifSet(o.Repeat), Concurrency: ifSet(o.Concurrency), Timeout: skills.Seconds(o.Timeout),
 	}
 	var mistakes []error
 	threshold := func(field, text string) *golden.Threshold {

@@ -17,6 +17,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/textfile"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 const (
@@ -46,7 +47,7 @@ type modelEntry struct {
 	Prices        *record.Prices             `json:"prices"`
 	Tiers         *tiers.Config              `json:"tiers"`
 	Concurrency   int                        `json:"concurrency"`
-	Timeout       Duration                   `json:"timeout"`
+	Timeout       skills.Seconds             `json:"timeout"`
 	RateLimit     struct {
 		RequestsPerMinute float64 `json:"requests_per_minute"`
 		TokensPerMinute   float64 `json:"tokens_per_minute"`

@@ -4,11 +4,8 @@ package project
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
@@ -17,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // FileName is the name of the project file.
@@ -32,27 +30,27 @@ const (
 
 // Settings can come from the project file or from flags. A zero field is unset.
 type Settings struct {
-	Skills        []string     `json:"skills"`
-	Cases         []string     `json:"cases"`
-	Workflows     []string     `json:"workflows"`
-	Stubs         []string     `json:"stubs"`
-	Environment   string       `json:"default_environment"`
-	Tasks         Tasks        `json:"tasks"`
-	Drills        Drills       `json:"drills"`
-	Release       Release      `json:"release"`
-	Lint          Lint         `json:"lint"`
-	Sandbox       Sandbox      `json:"sandbox"`
-	DefaultModels []string     `json:"default_models"`
-	SystemPrompt  string       `json:"system_prompt"` // a file
-	Neutral       []string     `json:"neutral_skills"`
-	Repeat        *int         `json:"repeat"`
-	Concurrency   *int         `json:"concurrency"`
-	Timeout       Duration     `json:"timeout"`
-	Gates         record.Gates `json:"gates"`
-	Baseline      string       `json:"baseline"`
-	Cache         string       `json:"cache"`
-	MaxCalls      *int         `json:"max_calls"`
-	MaxCost       *float64     `json:"max_cost"`
+	Skills        []string       `json:"skills"`
+	Cases         []string       `json:"cases"`
+	Workflows     []string       `json:"workflows"`
+	Stubs         []string       `json:"stubs"`
+	Environment   string         `json:"default_environment"`
+	Tasks         Tasks          `json:"tasks"`
+	Drills        Drills         `json:"drills"`
+	Release       Release        `json:"release"`
+	Lint          Lint           `json:"lint"`
+	Sandbox       Sandbox        `json:"sandbox"`
+	DefaultModels []string       `json:"default_models"`
+	SystemPrompt  string         `json:"system_prompt"` // a file
+	Neutral       []string       `json:"neutral_skills"`
+	Repeat        *int           `json:"repeat"`
+	Concurrency   *int           `json:"concurrency"`
+	Timeout       skills.Seconds `json:"timeout"`
+	Gates         record.Gates   `json:"gates"`
+	Baseline      string         `json:"baseline"`
+	Cache         string         `json:"cache"`
+	MaxCalls      *int           `json:"max_calls"`
+	MaxCost       *float64       `json:"max_cost"`
 
 	SharedSkills []gitsource.Source `json:"shared_skills"`
 }
@@ -82,22 +80,6 @@ type Project struct {
 	servers      *executor.MCPServers
 	routers      *routers
 	sharedPaths  []string // set by Connect
-}
-
-// Duration is a positive time, such as 30s, 2m or a number of seconds.
-type Duration time.Duration
-
-// UnmarshalText reads a duration.
-func (d *Duration) UnmarshalText(text []byte) error {
-	if _, err := strconv.ParseFloat(string(text), 64); err == nil {
-		text = append(slices.Clone(text), 's')
-	}
-	parsed, err := time.ParseDuration(string(text))
-	if err != nil || parsed <= 0 {
-		return fmt.Errorf("%q is not a time above zero, such as 30s or 2m", text)
-	}
-	*d = Duration(parsed)
-	return nil
 }
 
 // Open reads the project file, if there is one. After an error the project is still as complete as
@@ -174,7 +156,7 @@ func (p *Project) override(flags Settings) {
 	p.Environment = cmp.Or(flags.Environment, p.Environment)
 	p.SystemPrompt = cmp.Or(flags.SystemPrompt, p.SystemPrompt)
 	p.Repeat, p.Concurrency = cmp.Or(flags.Repeat, p.Repeat, new(1)), cmp.Or(flags.Concurrency, p.Concurrency)
-	p.Timeout = cmp.Or(flags.Timeout, p.Timeout, Duration(defaultTimeout))
+	p.Timeout = cmp.Or(flags.Timeout, p.Timeout, skills.Seconds(defaultTimeout))
 	p.MaxCalls, p.MaxCost = cmp.Or(flags.MaxCalls, p.MaxCalls), cmp.Or(flags.MaxCost, p.MaxCost)
 	p.Gates = p.Gates.Override(flags.Gates)
 	if p.Baseline = cmp.Or(flags.Baseline, p.Baseline); p.Baseline == None {
