@@ -152,21 +152,29 @@ func (s *Store) Close() (err error) {
 // errDamaged is damage that SQLite itself cannot see.
 var errDamaged = errors.New("what it holds is not what was written")
 
-// explain says what an error of the file means for the user.
+// explained marks an error that already says what it means.
+type explained struct{ error }
+
+func (e explained) Unwrap() error { return e.error }
+
+// explain says what an error of the file means for the user, once however often it is passed on.
 func (s *Store) explain(err error) error {
+	if _, done := errors.AsType[explained](err); done || err == nil {
+		return err
+	}
 	code := 0
 	if failed, ok := errors.AsType[*sqlite.Error](err); ok {
 		code = failed.Code() & 0xff
 	}
 	switch {
 	case code == sqlite3.SQLITE_FULL:
-		return fmt.Errorf("the task store %s cannot grow, as the disk is full; nothing committed is lost, so free some space and resume the task: %w", s.path, err)
+		return explained{fmt.Errorf("the task store %s cannot grow, as the disk is full; nothing committed is lost, so free some space and resume the task: %w", s.path, err)}
 	case code == sqlite3.SQLITE_IOERR, code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_READONLY:
-		return fmt.Errorf("the task store %s cannot be read or written; check the disk, its free space and the permissions: %w", s.path, err)
+		return explained{fmt.Errorf("the task store %s cannot be read or written; check the disk, its free space and the permissions: %w", s.path, err)}
 	case code == sqlite3.SQLITE_CORRUPT, code == sqlite3.SQLITE_NOTADB, errors.Is(err, errDamaged):
-		return fmt.Errorf("the task store %s is damaged; restore a backup, or salvage a copy with `sqlite3 FILE .recover`: %w", s.path, err)
+		return explained{fmt.Errorf("the task store %s is damaged; restore a backup, or salvage a copy with `sqlite3 FILE .recover`: %w", s.path, err)}
 	case code != 0:
-		return fmt.Errorf("the task store %s: %w", s.path, err)
+		return explained{fmt.Errorf("the task store %s: %w", s.path, err)}
 	default:
 		return err
 	}
