@@ -99,7 +99,7 @@ var _ = Describe("the schemas", func() {
 	})
 
 	It("accept every excerpt in the docs", func() {
-		for _, path := range append(must(filepath.Glob("../docs/*.md")), "../README.md") {
+		for _, path := range manualPages() {
 			for _, block := range regexp.MustCompile("(?ms)^```yaml\r?\n(.*?)^```").FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
 				root := parse(block[1])
 				kind := kindOfExcerpt(root)
