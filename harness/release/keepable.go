@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/gitcmd"
 )
 
 // checkKeepable refuses a version that cannot be copied, or whose copy would commit what git is told to ignore.
@@ -81,11 +81,9 @@ func ignoredByGit(ctx context.Context, dir string, paths []string) map[string]bo
 		return strings.Count(filepath.ToSlash(within), "../")
 	}
 	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
-	git := exec.CommandContext(ctx, "git", "check-ignore", "-z", "--stdin")
-	git.Dir, git.Stdin = dir, strings.NewReader(strings.Join(paths, "\x00")+"\x00")
-	out, _ := git.Output()
+	out, _ := gitcmd.Git{Dir: dir, Input: strings.Join(paths, "\x00") + "\x00"}.Run(ctx, "check-ignore", "-z", "--stdin")
 	ignored := map[string]bool{}
-	for path := range strings.SplitSeq(string(out), "\x00") {
+	for path := range strings.SplitSeq(out, "\x00") {
 		ignored[path] = true
 	}
 	return ignored
