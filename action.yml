@@ -54,6 +54,7 @@ runs:
         REF: ${{ github.action_ref }}
         REPOSITORY: ${{ github.action_repository }}
         GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/find.sh"
     - if: steps.find.outputs.build == 'true'
       uses: actions/setup-go@v6
@@ -94,8 +95,10 @@ runs:
         DIRECTORY: ${{ inputs.working-directory }}
         KEY: ${{ inputs.comment-key }}
         GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
         SKILLDRILL_GITHUB: "off"
       run: |
+        export GH_HOST=${GH_HOST:-${GITHUB_SERVER_URL#*://}} # gh would otherwise ask github.com
         "$BINARY" comment "$SUMMARY" --pr "$PULL_REQUEST" --key "$GITHUB_WORKFLOW/$GITHUB_JOB/$COMMAND/$DIRECTORY/$KEY" ||
           echo "::warning title=skilldrill::no comment was posted; it needs gh and the permission pull-requests: write"
     - id: verdict

@@ -34,9 +34,10 @@ func newJob() *job {
 	j.env = map[string]string{
 		"PATH": j.temp + ":" + os.Getenv("PATH"), "HOME": os.Getenv("HOME"), "RUNNER_TEMP": j.temp, "RUNNER_OS": "Linux", "RUNNER_ARCH": "X64",
 		"GITHUB_ACTIONS": "true", "GITHUB_ACTION_PATH": j.checkout, "GITHUB_WORKSPACE": string(j.project), "GITHUB_REPOSITORY": "shop/agent",
-		"GITHUB_EVENT_NAME": "push", "GITHUB_ACTOR": "ann", "GITHUB_STEP_SUMMARY": filepath.Join(j.temp, "summary"),
+		"GITHUB_SERVER_URL": "https://github.com", "GITHUB_EVENT_NAME": "push", "GITHUB_ACTOR": "ann", "GITHUB_STEP_SUMMARY": filepath.Join(j.temp, "summary"),
 	}
 	Expect(os.WriteFile(filepath.Join(j.temp, "gh"), []byte(`#!/bin/sh
+echo "$GH_HOST $GH_ENTERPRISE_TOKEN" >"$RUNNER_TEMP/asked"
 case "$*" in
 "api user") exit 1 ;;
 *--paginate) echo '[]' ;;
@@ -142,6 +143,13 @@ var _ = Describe("The GitHub action", Label("ci"), func() {
 		j.write("golden/orders.yaml", "{")
 		Expect(j.use(nil)).To(Equal(2))
 		Expect(j.left("comment")).To(ContainSubstring("## ERROR"))
+	})
+
+	It("comments on the job's own server", func() {
+		j.pullRequestFrom("shop/agent")
+		j.env["GITHUB_SERVER_URL"] = "https://git.shop.example"
+		Expect(j.use(nil)).To(BeZero())
+		Expect(j.left("asked")).To(Equal("git.shop.example made-up-token\n"))
 	})
 
 	It("only warns when it may not comment", func() {

@@ -31,6 +31,8 @@ echo "binary=$binary" >>"$GITHUB_OUTPUT"
 if [[ -x $binary ]]; then
   exit # an earlier step of the job installed it
 fi
+# The token is for the job's own server, and gh would otherwise send it to github.com.
+export GH_HOST=${GH_HOST:-${GITHUB_SERVER_URL#*://}}
 if [[ ! $REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+ ]] ||
   ! gh release download "$REF" --repo "$REPOSITORY" --pattern "$name.$format" --pattern checksums.txt --clobber ||
   [[ ! -f $name.$format ]]; then
