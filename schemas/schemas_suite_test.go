@@ -1,6 +1,7 @@
 package schemas_test
 
 import (
+	"strings"
 	"os"
 	"path/filepath"
 	"testing"
@@ -51,7 +52,10 @@ func load(kind, text string) error {
 	var err error
 	switch kind {
 	case "project":
-		_, err = project.Open(project.Flags{Config: write("skilldrill.yaml", text)}, func(string) string { return "" })
+		var p *project.Project
+		if p, err = project.Open(project.Flags{Config: write("skilldrill.yaml", text)}, func(string) string { return "" }); err == nil && strings.Contains(text, "listing_budget") {
+			_, err = p.Models() // a budget is read with its model
+		}
 	case "manifest":
 		if catalogue, err = skills.Load(write("own/manifest.yaml", text)); err == nil {
 			_, problems := executor.Parse(catalogue.Skills[0])
