@@ -73,11 +73,12 @@ func (c *Case) Score(answer Answer, neutral []string) Score {
 		score.Missing = slices.DeleteFunc(slices.Clone(c.Expect), func(skill string) bool { return slices.Contains(answer.Fired, skill) })
 		satisfied = len(score.Missing) == 0
 	}
-	if answer.Malformed {
+	switch {
+	case answer.Malformed:
 		score.Outcome, score.FalseTrigger = Malformed, c.Negative()
-	} else if !satisfied || len(score.Unwanted) > 0 {
+	case !satisfied || len(score.Unwanted) > 0:
 		score.Outcome = Wrong
-	} else {
+	default:
 		score.Arguments = answer.Arguments
 	}
 	return score

@@ -53,11 +53,12 @@ func Decide(ctx context.Context, p *project.Project, request route.Request) ([]D
 			made, err := runner.Decide(ctx, model.Model, listings, runner.AccessTo(model), request)
 			answer := golden.Answer{Fired: made.Fired, Malformed: made.Malformed != "", Errored: err != nil}
 			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made, Definition: model.Model, Started: started, Ended: time.Now()}
-			if err != nil {
+			switch {
+			case err != nil:
 				decisions[i].Error = err.Error()
-			} else if model.Builtin() {
+			case model.Builtin():
 				decisions[i].Note = builtinCaveat
-			} else {
+			default:
 				decisions[i].Note = made.Overrun.String()
 			}
 		})

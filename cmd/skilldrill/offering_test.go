@@ -20,7 +20,9 @@ var _ = Describe("Skills offered as a list", func() {
 		}
 		return modelstub.Reply{Text: "None fits."}
 	}
-	withEntry := func(keys string) { write("skilldrill.yaml", "models: {host: {model: m, base_url: '"+e.url+"', "+keys+"}}") }
+	withEntry := func(keys string) {
+		write("skilldrill.yaml", "models: {host: {model: m, base_url: '"+e.url+"', "+keys+"}}")
+	}
 	BeforeEach(func() { w, e = newShop(), serve(loading) })
 
 	It("pass with no budget, and replay from a recording", func() {

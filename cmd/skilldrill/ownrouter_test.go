@@ -24,7 +24,9 @@ var _ = Describe("A user's own router", func() {
 			url     string
 			instead atomic.Pointer[func(http.ResponseWriter, *http.Request, string) bool]
 		)
-		sometimes := func(handle func(out http.ResponseWriter, r *http.Request, body string) (handled bool)) { instead.Store(&handle) }
+		sometimes := func(handle func(out http.ResponseWriter, r *http.Request, body string) (handled bool)) {
+			instead.Store(&handle)
+		}
 		BeforeEach(func() {
 			instead.Store(nil)
 			server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
@@ -64,7 +66,9 @@ var _ = Describe("A user's own router", func() {
 		})
 
 		It("never has an empty reply taken for no skill", func() {
-			sometimes(func(_ http.ResponseWriter, _ *http.Request, body string) bool { return strings.Contains(body, "no_skill") })
+			sometimes(func(_ http.ResponseWriter, _ *http.Request, body string) bool {
+				return strings.Contains(body, "no_skill")
+			})
 			Expect(w.skilldrill("run", "--model", url)).To(And(exitWith(exitNotMeasured), HaveField("Stdout", contain("empty reply"))))
 		})
 

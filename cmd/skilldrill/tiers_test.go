@@ -43,8 +43,10 @@ var _ = Describe("Tiers in a run", func() {
 	It("say in every report which tier decided, and which lost the answer", func() {
 		got := run().model()
 		Expect(got.Tiers.Each).To(Equal([]summary.Tier{
-			{Tier: route.Visibility, Lost: 1}, {Tier: route.Rules, Decided: 2, Correct: 1, Lost: 1},
-			{Tier: route.Shortlist, Lost: 1}, {Tier: route.Model, Decided: 4, Correct: 2},
+			{Tier: route.Visibility, Lost: 1},
+			{Tier: route.Rules, Decided: 2, Correct: 1, Lost: 1},
+			{Tier: route.Shortlist, Lost: 1},
+			{Tier: route.Model, Decided: 4, Correct: 2},
 		}))
 		Expect(e.asked()).To(And(HaveLen(4), HaveEach(HaveField("Tools", HaveLen(1)))))
 		Expect(latestRecord().FormatVersion).To(Equal(record.RouterFormatVersion))
@@ -194,7 +196,8 @@ var _ = Describe("A skill that its manifest hides from guests", func() {
 		e.become(planning("wipe"))
 		for role, passes := range map[string]bool{"admin": true, "guest": false} {
 			w.skilldrill("task", "start", "--id", role, "--text", "go", "--plan", "model", "--attribute", "role="+role, "--detach")
-			Expect(w.skilldrill("task", "resume", role).Code == exitPass).To(Equal(passes))
+			done := w.skilldrill("task", "resume", role).Code == exitPass
+			Expect(done).To(Equal(passes))
 			Expect(w.skilldrill("task", "replay", role)).To(exitWith(exitPass))
 		}
 	})

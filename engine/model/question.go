@@ -1,6 +1,10 @@
 package model
 
-import "github.com/sashabaranov/go-openai"
+import (
+	"slices"
+
+	"github.com/sashabaranov/go-openai"
+)
 
 // Question is what differs from one request to the next.
 type Question struct {
@@ -25,7 +29,7 @@ func (q Question) system(config Config) string {
 }
 
 func (q Question) turns() []Turn {
-	return append(q.History[:len(q.History):len(q.History)], Turn{Role: openai.ChatMessageRoleUser, Content: q.Input})
+	return append(slices.Clip(q.History), Turn{Role: openai.ChatMessageRoleUser, Content: q.Input})
 }
 
 // size is the bytes that the question adds to a request.
