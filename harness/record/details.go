@@ -9,7 +9,9 @@ func (r *Run) ReadDetails(path string) error {
 		builtin[model.Name] = model.Builtin()
 	}
 	for _, c := range r.Cases {
-		tasks[c.ID] = c.Task != nil
+		if c.Task != nil {
+			tasks[c.ID] = true
+		}
 	}
 	for i, trial := range r.Trials {
 		if trial.Raw == "" && trial.Task == nil && (!builtin[trial.Model] || tasks[trial.Case]) {
@@ -19,14 +21,12 @@ func (r *Run) ReadDetails(path string) error {
 	if len(lacking) == 0 || path == "" {
 		return nil
 	}
-	stored, err := Read(path)
-	if err != nil {
-		return err
-	}
-	for _, whole := range stored.Trials {
-		if trial := lacking[whole.Slot()]; trial != nil {
-			trial.Raw, trial.Task = whole.Raw, whole.Task
+	_, err := read(path, func(_ *Run, entry line) {
+		if whole := entry.Trial; whole != nil {
+			if trial := lacking[whole.Slot()]; trial != nil {
+				trial.Raw, trial.Task = whole.Raw, whole.Task
+			}
 		}
-	}
-	return nil
+	})
+	return err
 }
