@@ -2,7 +2,9 @@ package lexical
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -13,6 +15,7 @@ type sample struct {
 	order  uint64
 	text   []feature
 	vector []entry
+	shared []entry // the part of the vector whose terms other samples have too
 }
 
 // trainClassifier returns a model that scores about 1 for a request like a skill's examples, and
@@ -35,33 +38,74 @@ func trainClassifier(listings []skills.Listing, described [][]feature, v *vocabu
 		samples[i].vector, _ = m.vector(samples[i].text, nil)
 	}
 
-	const negligible = 0.02 // most coefficients are smaller, and only slow the ranking down
-	coefficients := make([]float32, len(m.postings))
+	var taught []int
 	for skill, l := range listings {
-		if len(l.Examples) == 0 {
-			continue
+		if len(l.Examples) > 0 {
+			taught = append(taught, skill)
 		}
-		clear(coefficients)
-		separate(skill, samples, coefficients)
-		addCentroid(skill, samples, coefficients)
-		for id, coefficient := range coefficients {
-			if max(coefficient, -coefficient) > negligible {
-				m.postings[id] = append(m.postings[id], entry{int32(skill), coefficient})
-			}
+	}
+	ids := pack(samples, len(m.postings))
+	for _, group := range learnGroups(slices.Collect(slices.Chunk(taught, lanes)), samples, len(ids)) {
+		for _, learnt := range group {
+			id := ids[learnt.place]
+			m.postings[id] = append(m.postings[id], learnt.entry)
 		}
 	}
 	return m
 }
 
+// A posting is one term's coefficient for one skill.
+type posting struct {
+	place int32
+	entry
+}
+
+// learnGroups returns the postings of each group of skills, which are the same on any number of cores.
+func learnGroups(groups [][]int, samples []sample, termCount int) [][]posting {
+	const mostWorkers = 4 // each holds a coefficient for every term and lane
+	learnt := make([][]posting, len(groups))
+	workers := min(runtime.GOMAXPROCS(0), mostWorkers, len(groups))
+	var running sync.WaitGroup
+	for worker := range workers {
+		running.Go(func() {
+			m := svm{
+				samples: samples, moved: make([]bool, len(samples)),
+				multipliers: make([][lanes]float32, len(samples)), coefficients: make([][lanes]float32, termCount),
+			}
+			for i := worker; i < len(groups); i += workers {
+				learnt[i] = m.learn(groups[i])
+			}
+		})
+	}
+	running.Wait()
+	return learnt
+}
+
+func (m *svm) learn(skills []int) (learnt []posting) {
+	const negligible = 0.02 // most coefficients are smaller, and only slow the ranking down
+	m.separate(skills)
+	for lane := range skills {
+		m.addCentroid(lane)
+	}
+	for place := range m.coefficients {
+		for lane, coefficient := range &m.coefficients[place] {
+			if coefficient > negligible || coefficient < -negligible {
+				learnt = append(learnt, posting{int32(place), entry{int32(skills[lane]), coefficient}})
+			}
+		}
+	}
+	return learnt
+}
+
 // addCentroid adds what a skill's samples have in common. The SVM stops at the terms that suffice
 // to separate them, and a new request may hold only the others.
-func addCentroid(skill int, samples []sample, coefficients []float32) {
+func (m *svm) addCentroid(lane int) {
 	const weight = 0.3
 	sums := map[int32]float32{}
 	var total float32
-	for i := range samples {
-		if samples[i].skill == skill {
-			for _, e := range samples[i].vector {
+	for i := range m.samples {
+		if m.samples[i].skill == m.skills[lane] {
+			for _, e := range m.samples[i].vector {
 				sums[e.at] += e.value
 				total += e.value
 			}
@@ -69,7 +113,7 @@ func addCentroid(skill int, samples []sample, coefficients []float32) {
 	}
 	// The roots make a unit vector in which no frequent term drowns the rest.
 	for id, sum := range sums {
-		coefficients[id] += product(weight, sqrt(sum/total))
+		m.coefficients[id][lane] += product(weight, sqrt(sum/total))
 	}
 }
 
