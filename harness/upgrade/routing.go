@@ -55,8 +55,8 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 		asked, malformed = asked+r.asked, malformed+len(r.malformed)
 	}
 	for _, r := range book {
-		requests = slices.Concat(requests, r.lookAlikes(all), r.missingLanguages(), r.missingWords(), r.falseTriggers(),
-			r.malformedCalls(malformed-len(r.malformed), asked-r.asked))
+		requests = append(requests, slices.Concat(r.lookAlikes(all), r.missingLanguages(), r.missingWords(), r.falseTriggers(),
+			r.malformedCalls(malformed-len(r.malformed), asked-r.asked))...)
 	}
 	return requests
 }
