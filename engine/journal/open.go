@@ -24,6 +24,8 @@ import (
 // applicationID marks the file as a task store: "skdr".
 const applicationID = 0x736b6472
 
+const mostConnections = 8
+
 // migrations lead from an empty file to today's format, whose version is their number.
 func migrations() []string {
 	return []string{
@@ -84,6 +86,8 @@ func open(ctx context.Context, path string, steps []string) (_ *Store, err error
 	if s.readers, err = sql.Open("sqlite", address(path)); err != nil {
 		return nil, err
 	}
+	s.readers.SetMaxOpenConns(mostConnections)
+	s.readers.SetMaxIdleConns(mostConnections) // opening one costs more than most reads
 	if s.writer, err = newWriter(ctx, s.readers); err != nil {
 		return nil, err
 	}
