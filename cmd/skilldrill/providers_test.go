@@ -50,6 +50,12 @@ var _ = Describe("Asking a provider", func() {
 			"tools":[{"type":"function","name":"refunds","description":"Pays back","strict":true,"parameters":{"type":"object","properties":{"z":{},"a":{}}}}]`),
 	)
 
+	It("asks the Responses API not to keep the prompts", func() {
+		write("skilldrill.yaml", "models: {mine: {model: stub-2, api: responses, base_url: '"+e.url+"'}}")
+		Expect(w.skilldrill("run")).To(exitWith(exitPass))
+		Expect(string(e.asked()[0].Body)).To(ContainSubstring(`"store":false`))
+	})
+
 	DescribeTable("uses Azure's address and header when there is an API version",
 		func(api, address string) {
 			w.env["AZURE_KEY"] = "azure-secret-1"

@@ -13,7 +13,11 @@ func (c *Client) askResponses(ctx context.Context, question Question) (Reply, er
 	for _, turn := range question.turns() {
 		messages = append(messages, openai.ResponseInputMessage{Role: turn.Role, Content: turn.Content})
 	}
-	response, err := c.api.CreateResponse(ctx, openai.CreateResponseRequest{Model: c.config.ID, Instructions: question.system(c.config), Input: messages})
+	request := openai.CreateResponseRequest{Model: c.config.ID, Instructions: question.system(c.config), Input: messages}
+	if c.config.Settings["store"] == nil { // unlike chat completions, this API keeps every prompt unless told not to
+		request.Store = new(false)
+	}
+	response, err := c.api.CreateResponse(ctx, request)
 	if err != nil {
 		return Reply{}, err
 	}
