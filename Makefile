@@ -7,11 +7,12 @@ PYTHON_TOOLS := $(TOOLS)/python
 PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=
+FUZZ_TIME ?= 10s
 DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build dist test simulate race lint lint-go lint-python lint-workflows actionlint-path format services check bench bench-peers
+.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format services check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -27,6 +28,12 @@ test: ## Run the specs; those that need a real service skip
 
 simulate: ## Play the regression gate 2,000 times for each row of its table in the docs
 	SKILLDRILL_TEST_SIMULATIONS=2000 go test ./harness/gate -timeout 30m -v -ginkgo.v -ginkgo.label-filter=simulation
+
+fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
+	@git grep --untracked -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | sed 's/:func / /' | while read -r file target; do \
+		echo "$$target"; \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime '$(FUZZ_TIME)' -fuzzminimizetime 1s -parallel 1 || exit; \
+	done
 
 race: ## Run the specs under the race detector
 	go test -race ./...

@@ -71,6 +71,11 @@ func (t *Task) absorb(record *Record, tasks map[string]*Task) error {
 
 // replay applies an event, and notes the commands that followed without carrying them out.
 func (t *Task) replay(event *task.Event, tasks map[string]*Task) error {
+	if event.Program != nil {
+		if err := event.Program.CheckLinks(); err != nil {
+			return err
+		}
+	}
 	if err := t.advance(event); err != nil {
 		return err
 	}

@@ -66,5 +66,7 @@ func libraryOf(files ...string) *workflow.Library {
 
 func compiled(lines ...string) *workflow.Workflow {
 	GinkgoHelper()
-	return libraryOf(file("main", lines...)).Find("main").Inner
+	main := libraryOf(file("main", lines...)).Find("main").Inner
+	Expect(main.Program.CheckLinks()).To(Succeed())
+	return main
 }
