@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
@@ -70,7 +71,8 @@ func (w *world) warn(warnings problem.List) {
 }
 
 func (w *world) complain(level string, err error) {
-	lines := strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' })
+	// One cause, such as a full disk, may fail several writes in a row.
+	lines := slices.Compact(strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' }))
 	for _, line := range lines[:min(len(lines), mostProblemLines)] {
 		fmt.Fprintf(w.stderr, "%s: %s\n", level, reports.Plain(line))
 	}

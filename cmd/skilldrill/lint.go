@@ -28,11 +28,11 @@ func lintVerb(w *world) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(command *cobra.Command, _ []string) error {
 			if listRules {
 				return reports.WriteLintRules(w.stdout, lint.Rules(), out.styleFor(w))
 			}
-			result, err := lint.Run(from, options, w.getenv)
+			result, err := unlessInterrupted(command.Context(), func() (*lint.Result, error) { return lint.Run(from, options, w.getenv) })
 			if err != nil {
 				return err
 			}
