@@ -24,6 +24,14 @@ func zeroed[T any](old []T, n int) []T {
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
+func dot(dense []float32, sparse []entry) float32 {
+	var sum float32
+	for _, e := range sparse {
+		sum += product(dense[e.at], e.value)
+	}
+	return sum
+}
+
 func addScaled(dense []float32, sparse []entry, factor float32) {
 	for _, e := range sparse {
 		dense[e.at] += product(e.value, factor)

@@ -2,9 +2,7 @@ package lexical
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -44,68 +42,23 @@ func trainClassifier(listings []skills.Listing, described [][]feature, v *vocabu
 			taught = append(taught, skill)
 		}
 	}
-	ids := pack(samples, len(m.postings))
-	for _, group := range learnGroups(slices.Collect(slices.Chunk(taught, lanes)), samples, len(ids)) {
+	for _, group := range learnGroups(slices.Collect(slices.Chunk(taught, lanes)), pack(samples, len(m.postings))) {
 		for _, learnt := range group {
-			id := ids[learnt.place]
-			m.postings[id] = append(m.postings[id], learnt.entry)
+			m.postings[learnt.id] = append(m.postings[learnt.id], learnt.entry)
 		}
 	}
 	return m
 }
 
-// A posting is one term's coefficient for one skill.
-type posting struct {
-	place int32
-	entry
-}
-
-// learnGroups returns the postings of each group of skills, which are the same on any number of cores.
-func learnGroups(groups [][]int, samples []sample, termCount int) [][]posting {
-	const mostWorkers = 4 // each holds a coefficient for every term and lane
-	learnt := make([][]posting, len(groups))
-	workers := min(runtime.GOMAXPROCS(0), mostWorkers, len(groups))
-	var running sync.WaitGroup
-	for worker := range workers {
-		running.Go(func() {
-			m := svm{
-				samples: samples, moved: make([]bool, len(samples)),
-				multipliers: make([][lanes]float32, len(samples)), coefficients: make([][lanes]float32, termCount),
-			}
-			for i := worker; i < len(groups); i += workers {
-				learnt[i] = m.learn(groups[i])
-			}
-		})
-	}
-	running.Wait()
-	return learnt
-}
-
-func (m *svm) learn(skills []int) (learnt []posting) {
-	const negligible = 0.02 // most coefficients are smaller, and only slow the ranking down
-	m.separate(skills)
-	for lane := range skills {
-		m.addCentroid(lane)
-	}
-	for place := range m.coefficients {
-		for lane, coefficient := range &m.coefficients[place] {
-			if coefficient > negligible || coefficient < -negligible {
-				learnt = append(learnt, posting{int32(place), entry{int32(skills[lane]), coefficient}})
-			}
-		}
-	}
-	return learnt
-}
-
 // addCentroid adds what a skill's samples have in common. The SVM stops at the terms that suffice
 // to separate them, and a new request may hold only the others.
-func (m *svm) addCentroid(lane int) {
+func addCentroid(skill int, samples []sample, coefficients []float32) {
 	const weight = 0.3
 	sums := map[int32]float32{}
 	var total float32
-	for i := range m.samples {
-		if m.samples[i].skill == m.skills[lane] {
-			for _, e := range m.samples[i].vector {
+	for i := range samples {
+		if samples[i].skill == skill {
+			for _, e := range samples[i].vector {
 				sums[e.at] += e.value
 				total += e.value
 			}
@@ -113,7 +66,7 @@ func (m *svm) addCentroid(lane int) {
 	}
 	// The roots make a unit vector in which no frequent term drowns the rest.
 	for id, sum := range sums {
-		m.coefficients[id][lane] += product(weight, sqrt(sum/total))
+		coefficients[id] += product(weight, sqrt(sum/total))
 	}
 }
 

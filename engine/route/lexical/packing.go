@@ -5,14 +5,25 @@ import (
 	"slices"
 )
 
-// pack renumbers the terms of the samples' vectors, commonest first, and returns the id of the term in each
-// place. Training waits on memory, and this keeps the coefficients that it reads most in the processor's cache.
-func pack(samples []sample, termCount int) (ids []int32) {
+// A packing is samples whose terms are numbered by place, commonest first. Training waits on memory,
+// and this keeps the coefficients that it reads most in the processor's cache.
+type packing struct {
+	samples     []sample
+	ids         []int32 // by place
+	sharedCount int     // of the terms that several samples have
+}
+
+// pack renumbers the samples' own vectors.
+func pack(samples []sample, termCount int) packing {
+	var ids []int32
+	sharedCount := 0
 	holders := make([]int32, termCount)
 	for i := range samples {
 		for _, e := range samples[i].vector {
 			if holders[e.at]++; holders[e.at] == 1 {
 				ids = append(ids, e.at)
+			} else if holders[e.at] == 2 {
+				sharedCount++
 			}
 		}
 	}
@@ -32,5 +43,5 @@ func pack(samples []sample, termCount int) (ids []int32) {
 		}
 		s.shared = slices.Clone(shared)
 	}
-	return ids
+	return packing{samples, ids, sharedCount}
 }
