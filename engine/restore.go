@@ -75,6 +75,8 @@ func (t *Task) replay(event *task.Event, tasks map[string]*Task) error {
 		if err := event.Program.CheckLinks(); err != nil {
 			return err
 		}
+	} else if event.Verb == task.Plan && event.Failure == nil {
+		return errors.New("it has neither steps nor a failure")
 	}
 	if err := t.advance(event); err != nil {
 		return err

@@ -32,6 +32,7 @@ func FuzzJournal(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(seed)
+	f.Add(bytes.Replace(seed, []byte(`"program"`), []byte(`"lost"`), 1))
 	for _, link := range []string{`"parent":`, `"next":`, `"fallback":`} {
 		for _, wrong := range []string{"0", "7"} {
 			damaged := bytes.Replace(seed, []byte(link+"-1"), []byte(link+wrong), 1)

@@ -228,16 +228,16 @@ func ReadBaseline(path string) (*Baseline, error) {
 			return nil, located // such as a merge conflict
 		}
 	} else if baseline.FormatVersion > 0 && len(baseline.Models) > 0 && len(baseline.Cases) > 0 {
-		return &baseline, baseline.checkCounts(at)
+		return &baseline, baseline.checkCounts(at, MaxRepeat)
 	}
 	return nil, problem.New(at, "neither a baseline nor a run record; --save-baseline and --out write them")
 }
 
-func (b *Baseline) checkCounts(at problem.Position) error {
+func (b *Baseline) checkCounts(at problem.Position, most int) error {
 	for _, c := range b.Cases {
 		for _, counts := range c.Answers {
 			for answer, count := range counts {
-				if count < 1 || count > MaxRepeat {
+				if count < 1 || count > most {
 					return problem.New(at, "case %s counts %s %d times, which no run can have", c.ID, answer, count)
 				}
 			}

@@ -120,6 +120,11 @@ func read(path string, take func(*Run, line)) (*Run, error) {
 	if err := json.Unmarshal(first, &run.Header); err != nil || run.ID == "" || run.Repeat < 1 {
 		return nil, problem.New(at, "not a run record; --out writes one as record.jsonl")
 	}
+	if run.Baseline != nil {
+		if err := run.Baseline.checkCounts(at, maxRepeatNumber); err != nil {
+			return nil, err
+		}
+	}
 	for take != nil {
 		at.Line++
 		text, err := reader.ReadBytes('\n')
@@ -147,6 +152,13 @@ func parseLine(text []byte) (entry line, err error) {
 	}
 	if entry.Trial != nil && (entry.Trial.Repeat < 0 || entry.Trial.Repeat >= maxRepeatNumber) {
 		entry.Trial = nil
+	}
+	if entry.Case != nil {
+		switch kind := entry.Case.Kind(); kind {
+		case golden.RoutingCase, golden.SkillCase, golden.WorkflowCase, golden.DrillCase:
+		default:
+			return line{}, fmt.Errorf("%q is no kind of case", kind)
+		}
 	}
 	if entry == (line{}) {
 		return line{}, errors.New("this line is no case, trial or end")
