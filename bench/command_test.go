@@ -27,13 +27,16 @@ var _ = Describe("the command", Ordered, func() {
 	})
 
 	It("verifies a small run of the real binary", func() {
-		output, err := exec.Command(self, "-binary", build("cmd/skilldrill"), "-cases", "60", "-only", "throughput,replay,builtin").CombinedOutput()
+		output, err := exec.Command(self, "-binary", build("cmd/skilldrill"), "-cases", "60", "-only", "throughput,replay,builtin,large,startup,lint").CombinedOutput()
 
 		Expect(err).NotTo(HaveOccurred(), string(output))
 		Expect(string(output)).To(And(
 			MatchRegexp("`throughput`.* skilldrill .* 60 \\| 60 \\| 0 \\|\n.* bare client .* 60 \\| 60 \\| 0 \\|"),
 			MatchRegexp("`replay`.* 60 \\| 0 \\| 0 \\|"),
 			MatchRegexp("`builtin`.* 60 \\| 0 \\| 0 \\|"),
+			MatchRegexp("`large`.* 60 \\| 60 \\| 0 \\|"),
+			MatchRegexp("`startup`.* skilldrill "),
+			MatchRegexp("`lint`: 60 skills.* skilldrill "),
 		))
 	})
 
@@ -49,6 +52,8 @@ var _ = Describe("the command", Ordered, func() {
 	},
 		Entry(nil, "throughput", "the endpoint answered 0 cases, not 5"),
 		Entry(nil, "replay", "filling the cache"),
+		Entry(nil, "startup", "no version"),
+		Entry(nil, "lint", "0 skills were read, not 5"),
 		Entry(nil, "dead", "exit code 0, not 3"),
 	)
 })

@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"strconv"
+	"time"
 )
 
 func writeFigures(w io.Writer, results []result) {
@@ -14,7 +15,7 @@ func writeFigures(w io.Writer, results []result) {
 	fmt.Fprintln(w, "| Scenario | Tool | Wall | Wall ÷ skilldrill's | CPU | Peak memory | Correct | Requests | Rejected |")
 	fmt.Fprintln(w, "|---|---|--:|--:|--:|--:|--:|--:|--:|")
 	for _, r := range results {
-		label := fmt.Sprintf("`%s`: %d cases, %s", r.name, r.cases, r.title)
+		label := r.label()
 		ours, _ := r.of(skilldrillName)
 		for _, name := range []string{skilldrillName, bareName, promptfooName} {
 			got, measured := r.of(name)
@@ -24,13 +25,22 @@ func writeFigures(w io.Writer, results []result) {
 			over, correct := "", strconv.Itoa(got.correct)
 			if got.Stopped {
 				over, correct = "over ", "stopped"
+			} else if r.verb != running {
+				correct = ""
 			}
-			fmt.Fprintf(w, "| %s | %s | %s%.2f s | %s%.2f | %.2f s | %.0f MiB | %s | %d | %d |\n",
-				label, name, over, got.Wall.Seconds(), over, got.Wall.Seconds()/ours.Wall.Seconds(),
-				got.CPU.Seconds(), got.PeakMiB, correct, got.requests, got.rejected)
+			fmt.Fprintf(w, "| %s | %s | %s%s | %s%.2f | %s | %.0f MiB | %s | %d | %d |\n",
+				label, name, over, seconds(got.Wall), over, got.Wall.Seconds()/ours.Wall.Seconds(),
+				seconds(got.CPU), got.PeakMiB, correct, got.requests, got.rejected)
 			label = ""
 		}
 	}
+}
+
+func seconds(d time.Duration) string {
+	if d < 100*time.Millisecond {
+		return fmt.Sprintf("%.3f s", d.Seconds())
+	}
+	return fmt.Sprintf("%.2f s", d.Seconds())
 }
 
 func writeTargets(w io.Writer, results []result) (missed int) {

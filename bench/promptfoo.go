@@ -33,7 +33,7 @@ func findPromptfoo(command string) (tool, error) {
 	}
 	return tool{
 		name: promptfooName, peer: true,
-		takes: func(s scenario) bool { return !s.builtin },
+		takes: func(s scenario) bool { return s.verb == running && !s.builtin && !s.folder },
 		prepare: func(s scenario, dir, baseURL string) ([]string, error) {
 			return promptfooCommand(path, s), os.WriteFile(filepath.Join(dir, "promptfooconfig.json"), promptfooConfig(s, baseURL), 0o644)
 		},

@@ -9,6 +9,15 @@ import (
 	"time"
 )
 
+// verb is what skilldrill is asked to do. Only a run has cases, an endpoint and rivals.
+type verb int
+
+const (
+	running verb = iota
+	starting
+	linting
+)
+
 // scenario is one job that each tool is given.
 type scenario struct {
 	name, title string
@@ -17,6 +26,9 @@ type scenario struct {
 	endpoint    behaviour
 	replay      bool // from the tool's own cache, which an unmeasured run fills
 	builtin     bool
+	folder      bool // every report is written too, with --out
+	verb        verb
+	skills      int // of a generated library, for lint
 	// bareConcurrency is zero where a client with no retries, cache or router has nothing to do.
 	bareConcurrency int
 	rounds          int
@@ -29,7 +41,7 @@ func scenarios() []scenario {
 		{
 			name: "throughput", title: "instant replies, concurrency 16",
 			cases: 10_000, concurrency: 16, bareConcurrency: 16, rounds: 5, patience: 15 * time.Minute,
-			targets: []target{peakAtMost(75), cpuOverBareAtMost(2), fasterThanPromptfoo(100)},
+			targets: []target{peakAtMost(75), cpuOverBareAtMost(2), fasterThanPromptfoo(150)},
 		},
 		{
 			name: "latency", title: "replies after 200 ms, default settings",
@@ -55,7 +67,28 @@ func scenarios() []scenario {
 			name: "builtin", title: "the offline router",
 			cases: 10_000, builtin: true, rounds: 5, patience: time.Minute,
 		},
+		{
+			name: "large", title: "instant replies, concurrency 16, every report written",
+			cases: 100_000, concurrency: 16, folder: true, rounds: 1, patience: 15 * time.Minute,
+			targets: []target{peakAtMost(300)},
+		},
+		{
+			name: "startup", title: "`--version`",
+			verb: starting, rounds: 21, patience: time.Minute,
+			targets: []target{wallAtMost(0.03)},
+		},
+		{
+			name: "lint", title: "a SKILL.md each",
+			verb: linting, skills: 5000, rounds: 3, patience: 5 * time.Minute,
+			targets: []target{wallAtMost(2)},
+		},
 	}
+}
+
+// label names the scenario, with its size and settings.
+func (s scenario) label() string {
+	size := map[verb]string{running: fmt.Sprintf("%d cases, ", s.cases), linting: fmt.Sprintf("%d skills, ", s.skills)}
+	return fmt.Sprintf("`%s`: %s%s", s.name, size[s.verb], s.title)
 }
 
 func names(all []scenario) string {
@@ -80,7 +113,10 @@ func choose(only string, cases int) ([]scenario, error) {
 		}
 		s := all[i]
 		if cases > 0 {
-			s.cases, s.rounds, s.targets = cases, 1, nil
+			s.rounds, s.targets = 1, nil
+			if s.skills = min(s.skills, cases); s.verb == running {
+				s.cases = cases
+			}
 		}
 		chosen = append(chosen, s)
 	}

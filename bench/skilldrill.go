@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -14,8 +15,15 @@ func skilldrill(binary string) tool {
 	return tool{
 		name:  skilldrillName,
 		takes: func(scenario) bool { return true },
-		prepare: func(s scenario, _, baseURL string) ([]string, error) {
-			return append([]string{binary, "run"}, skilldrillFlags(s, baseURL)...), nil
+		prepare: func(s scenario, dir, baseURL string) ([]string, error) {
+			switch s.verb {
+			case starting:
+				return []string{binary, "--version"}, nil
+			case linting:
+				return []string{binary, "lint", "--skills", libraryFolder, "--format", "json"}, writeLibrary(dir, s.skills)
+			default:
+				return append([]string{binary, "run"}, skilldrillFlags(s, baseURL)...), nil
+			}
 		},
 		read: readSkilldrill,
 	}
@@ -33,10 +41,27 @@ func skilldrillFlags(s scenario, baseURL string) []string {
 	if s.replay {
 		flags = append(flags, "--cache", "cache")
 	}
+	if s.folder {
+		flags = append(flags, "--out", "reports")
+	}
 	return flags
 }
 
 func readSkilldrill(s scenario, p process) (tally, error) {
+	switch s.verb {
+	case starting:
+		if p.ExitCode != 0 || !bytes.HasPrefix(p.stdout, []byte(skilldrillName)) {
+			return tally{}, fmt.Errorf("exit code %d, and no version", p.ExitCode)
+		}
+		return tally{}, nil
+	case linting:
+		return tally{}, readLint(s, p)
+	default:
+		return readRun(s, p)
+	}
+}
+
+func readRun(s scenario, p process) (tally, error) {
 	want := 0
 	if s.endpoint.dead {
 		want = 3

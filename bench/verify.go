@@ -11,6 +11,8 @@ func verify(s scenario, got sample, mayLose bool) error {
 		answered = 0
 	}
 	switch {
+	case s.verb != running:
+		return nil // there are no cases, and reading the output has checked it
 	case got.correct+got.errors != s.cases:
 		return fmt.Errorf("%d correct and %d errors do not make %d cases", got.correct, got.errors, s.cases)
 	case got.answered != answered:

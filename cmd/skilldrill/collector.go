@@ -9,8 +9,8 @@ import (
 // Between collections the heap may grow by leastGarbage, or by leastPercent if that is more. Go's
 // own 100% collects a small run very often, and doubles the memory of a large one.
 const (
-	leastGarbage = 16 << 20
-	leastPercent = 30
+	leastGarbage = 12 << 20
+	leastPercent = 25
 	smallestHeap = 4 << 20 // the runtime scales this by the percentage, as its least goal
 )
 
