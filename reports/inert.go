@@ -3,6 +3,7 @@ package reports
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -41,6 +42,24 @@ func respell(encoded []byte, escape func(rune) string) []byte {
 
 func inertXML(encoded []byte) []byte {
 	return respell(encoded, func(r rune) string { return fmt.Sprintf("&#x%X;", r) })
+}
+
+// inertXMLLines passes on whole lines only, as a write may end inside something loud.
+type inertXMLLines struct {
+	to   io.Writer
+	held []byte
+}
+
+func (w *inertXMLLines) Write(text []byte) (int, error) {
+	end := bytes.LastIndexByte(text, '\n') + 1
+	if end > 0 {
+		if _, err := w.to.Write(inertXML(append(w.held, text[:end]...))); err != nil {
+			return 0, err
+		}
+		w.held = w.held[:0]
+	}
+	w.held = append(w.held, text[end:]...)
+	return len(text), nil
 }
 
 func inertJSON(encoded []byte) []byte {

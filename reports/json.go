@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"time"
@@ -91,17 +92,21 @@ func jsonOf(result *harness.Result) jsonReport {
 }
 
 func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(inertJSONWriter{w})
+	encoder := json.NewEncoder(jsonFinisher{w})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }
 
-// inertJSONWriter takes whole values, as an encoder writes them.
-type inertJSONWriter struct{ to io.Writer }
+// jsonFinisher indents whole values, as an encoder writes them, and makes them inert. The encoder's own
+// indenting grows its buffer step by step, which takes several times a large report's size.
+type jsonFinisher struct{ to io.Writer }
 
-func (w inertJSONWriter) Write(encoded []byte) (int, error) {
-	if _, err := w.to.Write(inertJSON(encoded)); err != nil {
+func (w jsonFinisher) Write(encoded []byte) (int, error) {
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, encoded, "", "  "); err != nil {
+		return 0, err
+	}
+	if _, err := w.to.Write(inertJSON(indented.Bytes())); err != nil {
 		return 0, err
 	}
 	return len(encoded), nil

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"bytes"
 	"encoding/xml"
 	"io"
 	"strings"
@@ -104,15 +103,18 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 	for _, suite := range all.Suites {
 		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
 	}
-	encoded, err := xml.MarshalIndent(all, "", "  ")
-	if err == nil {
-		_, err = io.Copy(w, io.MultiReader(strings.NewReader(xml.Header), bytes.NewReader(inertXML(encoded)), strings.NewReader("\n")))
+	out := &inertXMLLines{to: w, held: []byte(xml.Header)}
+	encoder := xml.NewEncoder(out)
+	encoder.Indent("", "  ")
+	if err := encoder.Encode(all); err != nil {
+		return err
 	}
+	_, err := io.WriteString(out, "\n")
 	return err
 }
 
 func junitCases(model *summary.Model, verdict gate.Status, tasks map[[2]string]gate.Gate) junitSuite {
-	suite := junitSuite{Name: model.Name}
+	suite := junitSuite{Name: model.Name, Cases: make([]junitCase, 0, len(model.Results))}
 	for i := range model.Results {
 		r := &model.Results[i]
 		entry := junitCase{Class: "cases." + model.Name, Name: r.ID}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -86,11 +87,7 @@ func WriteFolder(dir string, result *harness.Result, recordPath string) error {
 		name   string
 		format Format
 	}{{"report.json", JSON}, {"junit.xml", JUnit}, {"report.md", Markdown}, {"report.html", HTML}} { // HTML loads the raw replies, so it goes last
-		var out bytes.Buffer
-		if err := Write(&out, result, Style{Format: file.format, Record: recordPath}); err != nil {
-			return err
-		}
-		if err := textfile.Replace(filepath.Join(dir, file.name), out.Bytes()); err != nil {
+		if err := writeFile(filepath.Join(dir, file.name), result, Style{Format: file.format, Record: recordPath}); err != nil {
 			return err
 		}
 	}
@@ -103,4 +100,14 @@ func WriteFolder(dir string, result *harness.Result, recordPath string) error {
 	}
 	defer original.Close()
 	return textfile.ReplaceFrom(filepath.Join(dir, record.FileName), original)
+}
+
+// writeFile keeps no copy of the report, which may be large. A report that fails leaves the old file.
+func writeFile(path string, result *harness.Result, style Style) error {
+	report, drawing := io.Pipe()
+	var drawn sync.WaitGroup
+	defer drawn.Wait()
+	defer report.Close()
+	drawn.Go(func() { drawing.CloseWithError(Write(drawing, result, style)) })
+	return textfile.ReplaceFrom(path, report)
 }

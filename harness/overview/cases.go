@@ -28,7 +28,7 @@ type Standing struct {
 	// Status is that of the case's own gate. Without one, a majority of trials decides, and a
 	// pass with some misses is a warning.
 	Status gate.Status
-	Result summary.Result
+	Result *summary.Result // never nil; empty for a drill
 	Flip   *compare.Flip
 	Trials []*record.Trial // nil where one never ran
 	gate   *gate.Gate
@@ -72,7 +72,7 @@ func Cases(result *harness.Result) []Case {
 	if result.Run.Drills != nil {
 		for i, row := range drillRows(result.Run) {
 			g := gates[[2]string{"", row.Case.ID}]
-			cases[i].Standings = []Standing{{Status: g.Status, Trials: row.Trials, gate: g}}
+			cases[i].Standings = []Standing{{Status: g.Status, Result: &summary.Result{}, Trials: row.Trials, gate: g}}
 		}
 	}
 	urgency := map[string]int{}
@@ -84,7 +84,7 @@ func Cases(result *harness.Result) []Case {
 	for _, m := range result.Models {
 		flips := flipsOf(result.Comparison.Find(m.Name))
 		for i, r := range m.Results {
-			s := Standing{Model: m.Name, Status: statusOf(r.Tally), Result: r, Flip: flips[r.ID], Trials: m.Rows[i].Trials, gate: gates[[2]string{m.Name, r.ID}]}
+			s := Standing{Model: m.Name, Status: statusOf(r.Tally), Result: &m.Results[i], Flip: flips[r.ID], Trials: m.Rows[i].Trials, gate: gates[[2]string{m.Name, r.ID}]}
 			if s.gate != nil {
 				s.Status = s.gate.Status
 			}
@@ -95,7 +95,7 @@ func Cases(result *harness.Result) []Case {
 	for i := range cases {
 		c := &cases[i]
 		if len(c.Standings) == 0 {
-			c.Standings = []Standing{{Status: gate.Inconclusive}}
+			c.Standings = []Standing{{Status: gate.Inconclusive, Result: &summary.Result{}}}
 		}
 		worst := c.Worst()
 		c.Case, c.Status = &result.Run.Cases[i], worst.Status

@@ -14,7 +14,7 @@ import (
 // CaseData is the case list as two gzipped JSON arrays in base64. The page unpacks the rows at once
 // and draws a few, and unpacks the details when a case is first opened.
 type CaseData struct {
-	Rows, Details template.HTML
+	Rows, Details []template.HTML
 	Cut           bool // some details were left out to keep the file small
 }
 
@@ -49,12 +49,12 @@ func (r Run) CaseData() (data CaseData, err error) {
 	spaces := []allowance{
 		{text: 16 << 10, timelines: 2000, trials: 100, passing: true},
 		{text: 2 << 10, timelines: 500, trials: 10},
-		{text: 256, timelines: 100, trials: 3},
-		{text: 64, timelines: 20, trials: 1},
+		{text: 256, timelines: 100, trials: 3, shortlist: 10},
+		{text: 64, timelines: 20, trials: 1, shortlist: 3},
 	}
 	for i, space := range spaces {
 		rows, details := newPacker(), newPacker()
-		tooLarge := func() bool { return i < len(spaces)-1 && rows.size()+details.size() > mostBytes }
+		tooLarge := func() bool { return i < len(spaces)-1 && rows.size+details.size > mostBytes }
 		for _, c := range r.Cases {
 			rows.add(rowOf(c, r.Run.Neutral, max(space.text, 160)))
 			if details.add(space.detailsOf(c)); tooLarge() {

@@ -3,12 +3,13 @@
 package dashboard
 
 import (
-	"bytes"
+	"bufio"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -69,25 +70,31 @@ func Policy() string {
 
 // Write draws a page whole, or writes nothing.
 func Write(w io.Writer, page Page) error {
-	body, err := render(page.View.template(), page.View)
-	if err != nil {
+	var body pieces
+	if err := kit().templates.ExecuteTemplate(&body, page.View.template(), page.View); err != nil {
 		return err
 	}
-	text, err := render("page", struct {
+	const gap = "<!--body-->" // the body may be megabytes, which the template would copy twice
+	frame, err := render("page", struct {
 		Page
 		Body   template.HTML
 		Style  template.CSS
 		Script template.JS
 		Policy string
-	}{page, template.HTML(body), template.CSS(kit().style), template.JS(kit().script), Policy()})
-	if err == nil {
-		_, err = io.WriteString(w, strings.Map(visible, text))
+	}{page, gap, template.CSS(kit().style), template.JS(kit().script), Policy()})
+	if err != nil {
+		return err
 	}
-	return err
+	before, after, _ := strings.Cut(frame, gap)
+	out := bufio.NewWriter(w)
+	for _, text := range slices.Concat([]template.HTML{template.HTML(before)}, body.list, []template.HTML{template.HTML(after)}) {
+		_, _ = out.WriteString(strings.Map(visible, string(text))) // Flush reports it
+	}
+	return out.Flush()
 }
 
 func render(name string, data any) (string, error) {
-	var out bytes.Buffer
+	var out strings.Builder
 	err := kit().templates.ExecuteTemplate(&out, name, data)
 	return out.String(), err
 }

@@ -33,6 +33,7 @@ type allowance struct {
 	timelines int  // still to be drawn
 	trials    int  // of a case on a model
 	passing   bool // the replies of cases that passed are kept too
+	shortlist int  // unless zero, the most candidates of a trial, and cases that passed keep none
 
 	spent bool // something was left out
 	err   error
@@ -74,7 +75,13 @@ func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDeta
 			}
 		}
 	}
-	for _, candidate := range trial.Candidates {
+	candidates := trial.Candidates
+	if a.shortlist > 0 && s.Status == gate.Pass {
+		candidates = nil
+	} else if a.shortlist > 0 {
+		candidates = candidates[:min(len(candidates), a.shortlist)]
+	}
+	for _, candidate := range candidates {
 		detail.Candidates = append(detail.Candidates, [2]any{candidate.Skill, math.Round(candidate.Score*1000) / 1000})
 	}
 	if a.passing || s.Status != gate.Pass {

@@ -1,47 +1,56 @@
 package dashboard
 
 import (
-	"bytes"
 	"cmp"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"html/template"
+	"io"
 )
 
-// packer gzips a JSON array an item at a time, so that a large one is never whole in memory.
+// pieces keeps HTML as it was written, since joining megabytes would copy them many times.
+type pieces struct {
+	list []template.HTML
+	size int
+}
+
+func (p *pieces) Write(text []byte) (int, error) {
+	p.list, p.size = append(p.list, template.HTML(text)), p.size+len(text)
+	return len(text), nil
+}
+
+// packer makes a gzipped JSON array in base64, which is safe in HTML as it is, an item at a time.
 type packer struct {
-	packed    bytes.Buffer
-	zip       *gzip.Writer
-	separator string
-	err       error
+	pieces
+	base64, zip io.WriteCloser
+	separator   string
+	err         error
 }
 
 func newPacker() *packer {
 	p := &packer{}
-	p.zip = gzip.NewWriter(&p.packed)
-	p.write([]byte("["))
+	p.base64 = base64.NewEncoder(base64.StdEncoding, &p.pieces)
+	p.zip = gzip.NewWriter(p.base64)
+	p.pack([]byte("["))
 	return p
 }
 
 func (p *packer) add(item any) {
 	encoded, err := json.Marshal(item)
-	p.write([]byte(p.separator))
-	p.write(encoded)
+	p.pack([]byte(p.separator))
+	p.pack(encoded)
 	p.separator, p.err = ",", cmp.Or(p.err, err)
 }
 
-func (p *packer) write(text []byte) {
+func (p *packer) pack(text []byte) {
 	_, err := p.zip.Write(text)
 	p.err = cmp.Or(p.err, err)
 }
 
-// size is that of the base64 so far.
-func (p *packer) size() int { return base64.StdEncoding.EncodedLen(p.packed.Len()) }
-
-// finish gives only base64, which is safe in HTML as it is.
-func (p *packer) finish() template.HTML {
-	p.write([]byte("]\n"))
-	p.err = cmp.Or(p.err, p.zip.Close())
-	return template.HTML(base64.StdEncoding.EncodeToString(p.packed.Bytes()))
+func (p *packer) finish() []template.HTML {
+	p.pack([]byte("]\n"))
+	p.err = errors.Join(p.err, p.zip.Close(), p.base64.Close())
+	return p.list
 }
