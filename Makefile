@@ -35,8 +35,9 @@ fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime '$(FUZZ_TIME)' -fuzzminimizetime 1s -parallel 1 || exit; \
 	done
 
+# Specs start their own binary as a helper, and each would linger for a second.
 race: ## Run the specs under the race detector
-	go test -race ./...
+	GORACE=atexit_sleep_ms=0 go test -race -timeout 20m ./...
 
 lint: lint-go lint-python lint-workflows ## Run every linter
 
