@@ -188,7 +188,7 @@ func (f *proof) headerUnfit(header *record.Header) string {
 
 // offeredBesideTiers holds for a run of today's skills in which some model's tiers had more of them recorded.
 func (f *proof) offeredBesideTiers(header *record.Header) bool {
-	return header.HasTiers() && header.Inputs.Skills == record.HashOf(f.contents.Library.TieredListings())
+	return header.HasTiers() && header.Inputs.Skills == record.HashOf(f.contents.TieredListings())
 }
 
 func (f *proof) unfit(run *record.Run) string {
