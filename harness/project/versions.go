@@ -158,9 +158,9 @@ func (v *Versions) withOlder(name string, problems *problem.List) []*workflow.Sk
 // Serve returns what real tasks run under some stages, for a request that gets the named canaries.
 // Once anything is promoted, a workflow that does not fit those versions refuses only its own tasks.
 func (v *Versions) Serve(stages *stage.File, canaries []string) (*workflow.Library, error) {
-	chosen, onlyPromoted := map[string][]*workflow.Skill{}, v.project.Release.OnlyPromoted
-	for _, name := range v.Own.Catalogue.Names() {
-		if onlyPromoted {
+	chosen := map[string][]*workflow.Skill{}
+	if v.project.Release.OnlyPromoted {
+		for _, name := range v.Own.Catalogue.Names() {
 			chosen[name] = nil
 		}
 	}

@@ -17,16 +17,13 @@ func checkFit(p *project.Project, versions *project.Versions, after *stage.File,
 	for _, m := range promotions {
 		versions.Offer(m.skill)
 	}
-	before, _ := unrunnable(versions, versions.Stages) // a damaged copy matters only if it is still needed
-	broken, err := unrunnable(versions, after)
+	broken, err := brokenBy(versions, after, promotions)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(broken)) {
-		if before[name] == "" || slices.ContainsFunc(promotions, func(m *Promotion) bool { return m.Name == name }) {
-			checks = append(checks, failed("workflows", command(p, "skill promote", "--to", "live", "NAME", "NAME..."),
-				"%s could not run on the released versions: %s; pin the step to a version that fits, or promote what belongs together", name, broken[name]))
-		}
+	for _, one := range broken {
+		checks = append(checks, failed("workflows", command(p, "skill promote", "--to", "live", "NAME", "NAME..."),
+			"%s could not run on the released versions: %s; pin the step to a version that fits, or promote what belongs together", one.name, one.why))
 	}
 	served, _ := versions.Serve(after, after.Names())
 	for _, m := range promotions {
@@ -37,13 +34,27 @@ func checkFit(p *project.Project, versions *project.Versions, after *stage.File,
 	return checks, nil
 }
 
+type brokenWorkflow struct{ name, why string }
+
+// brokenBy lists, by name, the workflows that could not run under other stages, and that can now or are being promoted.
+func brokenBy(versions *project.Versions, after *stage.File, promotions []*Promotion) (broken []brokenWorkflow, err error) {
+	before, _ := unrunnable(versions, versions.Stages) // a damaged copy matters only if it is still needed
+	reasons, err := unrunnable(versions, after)
+	for _, name := range slices.Sorted(maps.Keys(reasons)) {
+		if before[name] == "" || slices.ContainsFunc(promotions, func(m *Promotion) bool { return m.Name == name }) {
+			broken = append(broken, brokenWorkflow{name, reasons[name]})
+		}
+	}
+	return broken, err
+}
+
 // unrunnable gives a reason for each workflow that real tasks could not run, in or out of the canaries.
 func unrunnable(versions *project.Versions, stages *stage.File) (map[string]string, error) {
 	broken := map[string]string{}
 	audiences := [][]string{nil}
 	if canaries := slices.DeleteFunc(stages.Names(), func(name string) bool { return stages.Skills[name].Canary == nil }); len(canaries) > 0 {
 		audiences = append(audiences, canaries)
-		for name := range slices.Values(canaries) { // each canary picks its users apart from the others
+		for _, name := range canaries { // each canary picks its users apart from the others
 			if len(canaries) > 1 && !versions.IsRoutedOnly(name) {
 				audiences = append(audiences, []string{name})
 			}

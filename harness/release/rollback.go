@@ -3,7 +3,6 @@ package release
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -52,12 +51,9 @@ func RollBack(ctx context.Context, p *project.Project, name, to string, act Act)
 		}
 		done.Live = &staged.Live.Key
 	}
-	before, _ := unrunnable(versions, versions.Stages)
-	broken, _ := unrunnable(versions, after)
-	for _, other := range slices.Sorted(maps.Keys(broken)) {
-		if before[other] == "" {
-			done.Checks = append(done.Checks, warned("workflows", "%s cannot run now: %s", other, broken[other]))
-		}
+	broken, _ := brokenBy(versions, after, nil)
+	for _, other := range broken {
+		done.Checks = append(done.Checks, warned("workflows", "%s cannot run now: %s", other.name, other.why))
 	}
 	if err := after.Save(); err != nil {
 		return nil, err
@@ -122,12 +118,8 @@ func Retire(ctx context.Context, p *project.Project, name string) error {
 	}
 	after := versions.Stages.Clone()
 	delete(after.Skills, name)
-	before, _ := unrunnable(versions, versions.Stages)
-	broken, _ := unrunnable(versions, after)
-	for _, other := range slices.Sorted(maps.Keys(broken)) {
-		if before[other] == "" {
-			return fmt.Errorf("%s still needs it: %s", other, broken[other])
-		}
+	if broken, _ := brokenBy(versions, after, nil); len(broken) > 0 {
+		return fmt.Errorf("%s still needs it: %s", broken[0].name, broken[0].why)
 	}
 	return after.Save()
 }
