@@ -15,6 +15,8 @@ type Suite struct {
 	Cases []Case
 	// Warnings say what was passed over, or read in a way that the user may not expect.
 	Warnings problem.List
+	// PassedOver holds each file that looked like cases and was not read, with the reason.
+	PassedOver problem.List
 	// BringsSkills is set when a case, sound or not, defines skills of its own.
 	BringsSkills bool
 }

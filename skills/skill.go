@@ -42,6 +42,7 @@ type Skill struct {
 	Listing
 	Source problem.Position
 	Author string // of the manifest, or a SKILL.md's metadata.author
+	Plugin string // the name of the plugin that ships it, or ""
 	// Dir is the folder that the skill owns. It is empty for an entry of a list.
 	Dir string
 	// Manifest says how the skill is carried out. It is nil for a skill that can only be routed to.

@@ -19,6 +19,8 @@ type Contents struct {
 	Drills   []golden.Case // the cases with faults, which no golden run takes
 	Models   []Model
 	Warnings problem.List
+	// PassedOver holds each file that looked like a skill or like cases and was not read, with the reason.
+	PassedOver problem.List
 
 	project *Project
 }
@@ -46,6 +48,7 @@ func (p *Project) Load() (*Contents, error) {
 	contents.Stubs, err = p.LoadStubs(contents.Catalogue)
 	problems.Add(problem.Position{}, err)
 	contents.Warnings = slices.Concat(contents.Catalogue.Warnings, lookAlikeWarnings(contents.Catalogue))
+	contents.PassedOver = contents.Catalogue.PassedOver
 	if len(contents.Catalogue.Skills) > 0 { // otherwise every label would be one more complaint
 		suite, err := p.LoadCases(contents.Catalogue)
 		problems.Add(problem.Position{}, err)
@@ -53,6 +56,7 @@ func (p *Project) Load() (*Contents, error) {
 			problems.Add(problem.Position{}, suite.Bind(contents.Library, contents.Stubs.Hash))
 		}
 		contents.Warnings = slices.Concat(contents.Warnings, suite.Warnings)
+		contents.PassedOver = slices.Concat(contents.PassedOver, suite.PassedOver)
 		isDrill := func(c golden.Case) bool { return c.Kind() == golden.DrillCase }
 		for _, c := range suite.Cases {
 			if isDrill(c) {

@@ -13,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gitsource"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -32,6 +33,7 @@ const (
 type Settings struct {
 	Skills        []string       `json:"skills"`
 	Cases         []string       `json:"cases"`
+	Exclude       []string       `json:"exclude"` // globs, relative to the project's folder
 	Workflows     []string       `json:"workflows"`
 	Stubs         []string       `json:"stubs"`
 	Environment   string         `json:"default_environment"`
@@ -188,6 +190,11 @@ func (p *Project) at(key string, byFlag bool) problem.Position {
 		return node.At
 	}
 	return problem.Position{}
+}
+
+// Exclusions are the paths that hold neither skills nor cases, whatever they look like.
+func (p *Project) Exclusions() glob.Exclusions {
+	return glob.Exclusions{Dir: p.Dir, Patterns: p.Exclude}
 }
 
 // Store is where the project's runs accumulate.

@@ -1,0 +1,51 @@
+// Package glob matches the patterns that users write for paths, such as plugins/*/skills or **/fixtures.
+package glob
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Expand returns the paths that a pattern matches, sorted. A path that exists is never read as a
+// pattern, and neither is one with no wildcard: the caller reports it if it is missing.
+func Expand(pattern string) ([]string, error) {
+	if _, err := os.Lstat(pattern); err == nil || !strings.ContainsAny(pattern, "*?[{") {
+		return []string{pattern}, nil
+	}
+	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow())
+	if err != nil {
+		return nil, fmt.Errorf("not a valid pattern: %w", err)
+	}
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("this pattern matches no file or folder")
+	}
+	slices.Sort(matches)
+	return matches, nil
+}
+
+// Exclusions are patterns, relative to Dir, of what is not to be read. The zero value excludes nothing.
+type Exclusions struct {
+	Dir      string
+	Patterns []string
+}
+
+// Match returns the pattern that excludes the path or a folder above it, or "".
+func (e Exclusions) Match(path string) string {
+	if len(e.Patterns) == 0 {
+		return ""
+	}
+	dir, _ := filepath.Abs(e.Dir)
+	path, _ = filepath.Abs(path)
+	relative, _ := filepath.Rel(dir, path)
+	for _, pattern := range e.Patterns {
+		if matched, _ := doublestar.Match(filepath.ToSlash(filepath.Clean(pattern))+"/**", filepath.ToSlash(relative)); matched {
+			return pattern
+		}
+	}
+	return ""
+}
