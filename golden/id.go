@@ -40,7 +40,7 @@ func (l *loader) claimID(c *Case) {
 func (l *loader) add(c Case, owner string) {
 	c.StoredTerms = c.Terms()
 	if c.ID == "" {
-		asked := owner + "\x00" + wording(c.Input)
+		asked := l.labels.short(owner) + "\x00" + wording(c.Input)
 		if c.Context != nil {
 			asked += "\x00" + c.setting()
 		}

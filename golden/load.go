@@ -68,6 +68,7 @@ func (l *loader) said() int {
 
 func (l *loader) file(path string) {
 	whole, before := problem.Position{Path: path}, l.said()
+	l.labels.enter(path)
 	l.problems.Add(whole, l.read(path))
 	if l.said() == before {
 		l.Warnings.Addf(whole, "holds no cases")

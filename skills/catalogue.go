@@ -16,7 +16,8 @@ type Catalogue struct {
 	// PassedOver holds each file that looked like a skill and was not loaded, with the reason.
 	PassedOver problem.List
 
-	older map[string][]*Skill // by name, highest version first
+	older     map[string][]*Skill // by name, highest version first
+	preferred string              // the plugin under test
 }
 
 // Find returns the skill of that name, or nil.
@@ -69,7 +70,7 @@ func (c *Catalogue) Add(skill *Skill) error {
 
 // With returns a catalogue in which some names have other versions, the preferred one first. None drops the name.
 func (c *Catalogue) With(versions map[string][]*Skill) *Catalogue {
-	other := &Catalogue{Warnings: c.Warnings, PassedOver: c.PassedOver, older: map[string][]*Skill{}}
+	other := &Catalogue{Warnings: c.Warnings, PassedOver: c.PassedOver, preferred: c.preferred, older: map[string][]*Skill{}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(c.Names(), maps.Keys(versions))))) {
 		chosen, replaced := versions[name]
 		if !replaced {

@@ -16,14 +16,19 @@ func (s *search) examineFiles(files []string, within zone) (isSkill bool) {
 	for _, path := range files {
 		switch {
 		case isSkillMarkdown(path) && within == assetZone:
-			s.warnings.Addf(problem.Position{Path: path}, "skipped as an asset of the skill around it; name this path to load it")
+			s.skip(problem.Position{Path: path}, "skipped as an asset of the skill around it; name this path to load it")
+		case isSkillMarkdown(path) && within == fixtureZone:
+			s.passedOver.Addf(problem.Position{Path: path}, "a test fixture; name this path to load it")
+		case within == fixtureZone:
+		case isSkillMarkdown(path) && within == skillZone && isHelperPage(path):
+			s.passedOver.Addf(problem.Position{Path: path}, "a page of the skill around it, with no name or description")
 		case isSkillMarkdown(path):
-			s.sources = append(s.sources, source{path: path, format: markdownFormat})
+			s.sources = append(s.sources, source{path: path, format: markdownFormat, nested: within == skillZone})
 			isSkill = true
 		case isManifestFile(path) && within != assetZone:
 			isSkill = s.examineManifest(path, within, slices.ContainsFunc(files, isSkillMarkdown)) || isSkill
 		case strings.EqualFold(filepath.Base(path), "SKILL.md.txt") && within != assetZone:
-			s.warnings.Addf(problem.Position{Path: path}, "skipped; rename it to SKILL.md to load it")
+			s.skip(problem.Position{Path: path}, "skipped; rename it to SKILL.md to load it")
 		}
 	}
 	if within == openZone && !isSkill {
@@ -54,7 +59,7 @@ func (s *search) examineManifest(path string, within zone, besideMarkdown bool) 
 	case found == manifestFormat, found != unknownFormat && !mayBeAsset:
 		s.sources = append(s.sources, source{path: path, format: found, root: root})
 	case stem(path) == "skill", !isOtherDocument(root) && (!mayBeAsset || besideMarkdown && root.Get("name") != nil):
-		s.warnings.Addf(root.At, "skipped: this does not look like a skill's manifest")
+		s.skip(root.At, "skipped: this does not look like a skill's manifest")
 	}
 	return found == manifestFormat
 }
@@ -87,9 +92,9 @@ func (s *search) examineLooseFile(path string) {
 	if found := formatOf(root); found != unknownFormat {
 		s.sources = append(s.sources, source{path: path, format: found, root: root})
 	} else if hint := misspeltListKey(root); hint != "" {
-		s.warnings.Addf(root.At, "skipped: not a skill file%s", hint)
+		s.skip(root.At, "skipped: not a skill file%s", hint)
 	} else if !isOtherDocument(root) && (isDescribed(root) || anyEntry(toolsOf(root), isDescribed)) {
-		s.warnings.Addf(root.At, "skipped: it is not clear that this file describes skills; name this path to load it")
+		s.skip(root.At, "skipped: it is not clear that this file describes skills; name this path to load it")
 	}
 }
 
@@ -100,9 +105,9 @@ func isBrokenSkillFile(path string) bool {
 			mentionsKey(text, "description") && !mentionsKey(text, "question", "expect", "steps", "format_version")
 }
 
-func (s *search) warnOfUnreadable(err error) {
+func (r *reading) warnOfUnreadable(err error) {
 	for _, one := range problemsOf(err) {
-		s.warnings.Addf(one.At, "skipped: %s", one.Message)
+		r.skip(one.At, "skipped: %s", one.Message)
 	}
 }
 

@@ -17,7 +17,7 @@ func (r *reading) catalogue() *Catalogue {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		namesakes := r.joinFolders(byName[name])
 		slices.SortStableFunc(namesakes, func(a, b definition) int {
-			return cmp.Or(CompareVersions(b.Version, a.Version), cmp.Compare(a.format, b.format))
+			return cmp.Or(CompareVersions(b.Version, a.Version), cmp.Compare(a.format, b.format), nestedLast(a, b))
 		})
 		versions := r.distinctVersions(r.joinRegistry(namesakes))
 		catalogue.Skills = append(catalogue.Skills, versions[0])
@@ -26,6 +26,17 @@ func (r *reading) catalogue() *Catalogue {
 		}
 	}
 	return catalogue
+}
+
+func nestedLast(a, b definition) int {
+	switch {
+	case a.nested == b.nested:
+		return 0
+	case a.nested:
+		return 1
+	default:
+		return -1
+	}
 }
 
 // warnOfSplitFolders finds a SKILL.md and a manifest that share a folder but, perhaps by a slip, not a name.
@@ -137,9 +148,17 @@ func (r *reading) distinctVersions(namesakes []definition) []*Skill {
 			if len(versions) > 0 && parseVersion(defined.Version) == nil && !defined.incomplete {
 				r.warnings.Addf(defined.Source, "skill %q has no semantic version here, so the one at %s is used", defined.Name, versions[0].Source)
 			}
+			if len(versions) > 0 {
+				r.passOverVersion(defined, versions[0])
+			}
 			r.checkDescription(defined)
 			kept, versions = defined, append(versions, defined.Skill)
-		case !kept.incomplete && !defined.incomplete && !kept.isCopyOf(defined):
+		case kept.incomplete || defined.incomplete:
+		case kept.isCopyOf(defined) || kept.isHostCopyOf(defined):
+			r.passOverCopy(defined, kept)
+		case defined.nested:
+			r.skip(defined.Source, "skipped as a page of the skill around it, since %s has the name %q too", kept.Source, kept.Name)
+		default:
 			r.problems.Addf(defined.Source, "skill %q is also defined, differently, at %s; rename one or give it another version", defined.Name, kept.Source)
 		}
 	}

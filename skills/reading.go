@@ -19,6 +19,8 @@ type definition struct {
 	content string
 	// incomplete marks a definition whose file has a mistake, which needs no second complaint.
 	incomplete bool
+	// nested marks a definition that lies within another skill's folder.
+	nested bool
 }
 
 // reading gathers what files say, and what is wrong with them.
@@ -26,12 +28,20 @@ type reading struct {
 	definitions []definition
 	problems    problem.List
 	warnings    problem.List
+	passedOver  problem.List
+}
+
+// skip passes over what the user may have meant as a skill, and so warns of it too.
+func (r *reading) skip(at problem.Position, format string, args ...any) {
+	r.warnings.Addf(at, format, args...)
+	r.passedOver.Addf(at, format, args...)
 }
 
 func (r *reading) absorb(other reading) {
 	r.definitions = append(r.definitions, other.definitions...)
 	r.problems = append(r.problems, other.problems...)
 	r.warnings = append(r.warnings, other.warnings...)
+	r.passedOver = append(r.passedOver, other.passedOver...)
 }
 
 // add keeps a definition, read from node, if its name can be used.

@@ -15,6 +15,7 @@ const NoSkill = "no_skill"
 // Listing is all that a router may know of a skill. Run records and baselines store it.
 type Listing struct {
 	Name        string          `json:"name"`
+	Prefix      string          `json:"plugin,omitempty"` // the plugin's name, where Name starts with it
 	Version     string          `json:"version,omitempty"`
 	Description string          `json:"description"`              // with when_to_use, as hosts show it
 	InputSchema json.RawMessage `json:"input_schema,omitempty"`   // compact, with keys in file order
@@ -43,6 +44,10 @@ type Skill struct {
 	Source problem.Position
 	Author string // of the manifest, or a SKILL.md's metadata.author
 	Plugin string // the name of the plugin that ships it, or ""
+	// PluginDir is the real path of that plugin's folder.
+	PluginDir string
+	// Copies are the folders of its other copies, such as those for other hosts. They are not tested.
+	Copies []string
 	// Dir is the folder that the skill owns. It is empty for an entry of a list.
 	Dir string
 	// Manifest says how the skill is carried out. It is nil for a skill that can only be routed to.

@@ -12,6 +12,7 @@ type source struct {
 	path   string
 	format format
 	root   *document.Node // nil for Markdown, which is recognised without being read
+	nested bool           // within another skill's folder
 }
 
 // namedSource recognises a file that the user named, so it has to be in one of the formats.
@@ -67,6 +68,9 @@ func (s source) read() reading {
 		r.readTools(s.root)
 	default:
 		r.readList(s.root, s.format)
+	}
+	for i := range r.definitions {
+		r.definitions[i].nested = s.nested
 	}
 	return r
 }

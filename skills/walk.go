@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -15,10 +16,13 @@ import (
 type zone int
 
 const (
-	openZone  zone = iota // outside any skill: any format counts
-	skillZone             // within a skill's folder: only nested skills count
-	assetZone             // within a skill's references, fixtures and the like: nothing counts
+	openZone    zone = iota // outside any skill: any format counts
+	skillZone               // within a skill's folder: only nested skills count
+	assetZone               // within a skill's references, fixtures and the like: nothing counts
+	fixtureZone             // within a repository's or a plugin's tests: nothing counts
 )
+
+func (z zone) holdsSkills() bool { return z == openZone || z == skillZone }
 
 type folder struct {
 	path string // as the user would spell it
@@ -32,10 +36,11 @@ type search struct {
 	sources []source
 	visited map[string]bool
 	links   []folder
+	exclude glob.Exclusions
 }
 
-func searchFolder(path string) *search {
-	s := &search{visited: map[string]bool{}}
+func searchFolder(path string, exclude glob.Exclusions) *search {
+	s := &search{visited: map[string]bool{}, exclude: exclude}
 	// Links wait until the real folders are done, so that a skill is known by its real path.
 	s.links = []folder{{path: path, real: realPath(path)}}
 	for len(s.links) > 0 {
@@ -50,9 +55,9 @@ func (s *search) visit(dir folder) {
 	if s.visited[dir.real] {
 		return
 	}
-	s.visited[dir.real] = dir.zone != assetZone // a link from elsewhere may still make it a skill
+	s.visited[dir.real] = dir.zone.holdsSkills() // a link from elsewhere may still make it a skill
 	entries, err := os.ReadDir(dir.path)
-	if err != nil && dir.zone != assetZone {
+	if err != nil && dir.zone.holdsSkills() && s.exclude.Match(dir.path) == "" {
 		s.problems.Addf(problem.Position{Path: dir.path}, "%v", withoutPath(err))
 	}
 	files, folders, links := s.sortEntries(dir, entries)
@@ -63,7 +68,7 @@ func (s *search) visit(dir folder) {
 	}
 	for _, link := range links {
 		// A link to a folder above is a loop, and would lead out of the catalogue too.
-		if link.zone = zoneOf(link, dir.zone, isSkill); link.zone != assetZone && !contains(link.real, dir.real) {
+		if link.zone = zoneOf(link, dir.zone, isSkill); link.zone.holdsSkills() && !contains(link.real, dir.real) {
 			s.links = append(s.links, link)
 		}
 	}
@@ -74,6 +79,7 @@ func (s *search) sortEntries(dir folder, entries []fs.DirEntry) (files []string,
 		path := filepath.Join(dir.path, entry.Name())
 		switch {
 		case isIgnored(entry.Name()):
+		case !entry.IsDir() && s.excludes(path):
 		case entry.IsDir():
 			folders = append(folders, folder{path: path, real: filepath.Join(dir.real, entry.Name())})
 		case entry.Type().IsRegular():
@@ -85,7 +91,7 @@ func (s *search) sortEntries(dir folder, entries []fs.DirEntry) (files []string,
 			case err == nil && target.Mode().IsRegular(), err != nil && (isSkillMarkdown(path) || isManifestFile(path)):
 				files = append(files, path)
 			case err != nil && dir.zone == openZone:
-				s.warnings.Addf(problem.Position{Path: path}, "this link is skipped: %v", withoutPath(err))
+				s.skip(problem.Position{Path: path}, "this link is skipped: %v", withoutPath(err))
 			}
 		}
 	}
@@ -95,13 +101,37 @@ func (s *search) sortEntries(dir folder, entries []fs.DirEntry) (files []string,
 func zoneOf(child folder, parent zone, parentIsSkill bool) zone {
 	assetFolders := []string{"assets", "evals", "examples", "fixtures", "references", "resources", "scripts", "templates", "test", "testdata", "tests"}
 	switch {
-	case parent == assetZone || parent == openZone && !parentIsSkill:
+	case parent == openZone && !parentIsSkill && holdsFixtures(child.path):
+		return fixtureZone
+	case !parent.holdsSkills() || parent == openZone && !parentIsSkill:
 		return parent
-	case slices.Contains(assetFolders, strings.ToLower(filepath.Base(child.path))):
+	case slices.Contains(assetFolders, strings.ToLower(filepath.Base(child.path))), isFixtureFolder(filepath.Base(child.path)):
 		return assetZone
 	default:
 		return skillZone
 	}
+}
+
+// holdsFixtures allows for a skill that is called "fixtures", and for a group of skills in skills/test.
+func holdsFixtures(dir string) bool {
+	name := strings.ToLower(filepath.Base(dir))
+	isTests := (name == "test" || name == "tests") && exists(filepath.Join(filepath.Dir(dir), "skills"))
+	if !isTests && !isFixtureFolder(name) {
+		return false
+	}
+	entries, _ := os.ReadDir(dir) // the visit reports it
+	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return isSkillMarkdown(entry.Name()) || isManifestFile(entry.Name())
+	})
+}
+
+// excludes notes each skill that the project leaves out. Excluded folders are still entered, to name those.
+func (s *search) excludes(path string) bool {
+	pattern := s.exclude.Match(path)
+	if pattern != "" && (isSkillMarkdown(path) || isManifestFile(path)) {
+		s.passOverExcluded(path, pattern)
+	}
+	return pattern != ""
 }
 
 func isIgnored(name string) bool {

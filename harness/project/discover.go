@@ -10,16 +10,12 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-const skillFolders = "skills .claude/skills .agents/skills .github/skills"
-
-// SkillPaths are the paths that were named, or else the usual places that exist.
-func (p *Project) SkillPaths() []string {
-	if len(p.Skills) > 0 {
-		return p.Skills
-	}
-	paths := existing(p.Dir, append(strings.Fields(skillFolders), "skills.yaml", "skills.yml", "skills.json", "SKILL.md")...)
-	return slices.DeleteFunc(paths, func(path string) bool { return !skills.Holds(path) })
+func (p *Project) skillSearch() skills.Search {
+	return skills.Search{Root: p.Dir, Paths: p.Skills, Shared: p.sharedPaths, Exclude: p.Exclusions()}
 }
+
+// SkillPaths are the paths that were named, or else the places in which hosts would find skills.
+func (p *Project) SkillPaths() []string { return p.skillSearch().Places() }
 
 // workflowPaths leaves the project's workflows out when --skills names other skills than those they run.
 func (p *Project) workflowPaths() []string {
@@ -43,27 +39,46 @@ func (p *Project) LoadLibrary() (*workflow.Library, error) {
 func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
 	var problems problem.List
 	problems.Add(problem.Position{}, p.checkSharedOpen())
-	paths := slices.Concat(p.SkillPaths(), p.sharedPaths)
-	if len(paths) == 0 && !p.HasServers() {
-		problems.Addf(problem.Position{}, "no skills in %s; name them with --skills, or start with `skilldrill init`", strings.ReplaceAll(skillFolders, " ", "/, ")+"/")
-		return &workflow.Library{Catalogue: &skills.Catalogue{}}, problems, nil
+	catalogue, err := p.skillSearch().Load()
+	if len(catalogue.Skills) == 0 && err == nil && !p.HasServers() {
+		problems.Addf(problem.Position{}, "%s", noSkillsMessage(catalogue))
+		return &workflow.Library{Catalogue: catalogue}, problems, nil
 	}
-	catalogue, err := skills.Load(paths...)
 	problems.Add(problem.Position{}, err)
 	problems.Add(problem.Position{}, p.servers.AddTools(catalogue))
 	library, mistakes := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
 	problems = slices.Concat(problems, library.Unreadable, p.checkServerNames(library))
-	for _, name := range p.Neutral {
-		if catalogue.Find(name) == nil {
-			problems.Addf(p.at("neutral_skills", false), "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
-		}
-	}
+	problems = append(problems, p.resolveNeutral(catalogue)...)
 	if len(catalogue.Skills) == 0 && len(problems) == 0 {
 		problems.Addf(p.at("mcp_servers", false), "no skills: the MCP servers list no tools")
 	} else if len(problems) == 0 && !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
 		problems.Addf(problem.Position{}, "every skill is hidden from routing")
 	}
 	return library, problems, mistakes
+}
+
+func noSkillsMessage(catalogue *skills.Catalogue) string {
+	const message = "no skills in skills/, a host's folder such as .claude/skills/, a plugin or a top-level folder; "
+	if len(catalogue.PassedOver) > 0 {
+		return message + "`skilldrill list` says what was passed over, and --skills names a path"
+	}
+	return message + "name them with --skills, or start with `skilldrill init`"
+}
+
+// resolveNeutral gives the neutral skills the catalogue's names for them.
+func (p *Project) resolveNeutral(catalogue *skills.Catalogue) (problems problem.List) {
+	at := p.at("neutral_skills", false)
+	for i, written := range p.Neutral {
+		switch name, err := catalogue.Resolve(written); {
+		case err != nil:
+			problems.Addf(at, "neutral_skills: %v", err)
+		case catalogue.Find(name) == nil:
+			problems.Addf(at, "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
+		case name != written:
+			p.Neutral[i] = name
+		}
+	}
+	return problems
 }
 
 // visibleIn reports whether path is dir, or lies below it under no name that begins with a dot.

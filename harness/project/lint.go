@@ -84,7 +84,7 @@ func (p *Project) LoadOffline() *Offline {
 // loadInPart takes any unknown name for that of an unread skill.
 func (p *Project) loadInPart(o *Offline) {
 	keep := func(err error) { o.Errors.Add(problem.Position{}, err) }
-	catalogue, err := skills.Load(slices.Concat(p.SkillPaths(), p.sharedPaths)...)
+	catalogue, err := p.skillSearch().Load()
 	keep(err)
 	library, err := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
 	keep(err)

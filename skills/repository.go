@@ -1,0 +1,141 @@
+package skills
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// usualPlaces are searched first and in this order, which also decides among copies of one skill.
+func usualPlaces() []string {
+	return []string{
+		"skills", ".claude/skills", ".agents/skills", ".github/skills", "skills.yaml", "skills.yml", "skills.json", "SKILL.md",
+	}
+}
+
+// repository is what a walk of a whole project finds. It goes by names, and opens no file.
+type repository struct {
+	root       string
+	skillFiles []skillFile
+	pluginDirs []string // the folders that may declare plugins
+}
+
+type skillFile struct {
+	path string
+	// aside is the folder above it that holds tests, samples or other people's code, or "".
+	aside string
+}
+
+func surveyRepository(root string) *repository {
+	r := &repository{root: root}
+	r.visit(root, "")
+	return r
+}
+
+func (r *repository) visit(dir, aside string) {
+	entries, _ := os.ReadDir(dir) // a host could not read it either
+	if aside == "" && dir != r.root && slices.ContainsFunc(entries, marksOtherProject) {
+		aside = dir
+	}
+	parent := filepath.Base(dir)
+	if aside == "" && (dir == r.root || filepath.Base(filepath.Dir(dir)) == "plugins" || slices.ContainsFunc(entries, marksPlugin)) &&
+		(dir == r.root || !isManifestFolder(parent) && !isHostFolder(filepath.Base(filepath.Dir(dir)))) {
+		r.pluginDirs = append(r.pluginDirs, dir)
+	}
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case isIgnored(name):
+		case entry.IsDir():
+			path := filepath.Join(dir, name)
+			// A skill or a plugin may well be called "build" or "test".
+			if aside == "" && isAsideFolder(name) && parent != "skills" && parent != "plugins" {
+				r.visit(path, path)
+			} else {
+				r.visit(path, aside)
+			}
+		case strings.EqualFold(name, "SKILL.md"):
+			r.skillFiles = append(r.skillFiles, skillFile{path: filepath.Join(dir, name), aside: aside})
+		}
+	}
+}
+
+func marksPlugin(entry os.DirEntry) bool {
+	name := entry.Name()
+	return isManifestFolder(name) || name == "plugin.json" || name == "gemini-extension.json"
+}
+
+// marksOtherProject recognises a checkout, a Python environment or a skilldrill project within this one.
+func marksOtherProject(entry os.DirEntry) bool {
+	return slices.Contains([]string{".git", "pyvenv.cfg", "skilldrill.yaml", "skilldrill.yml"}, entry.Name())
+}
+
+func isAsideFolder(name string) bool {
+	return isFixtureFolder(name) || slices.Contains([]string{
+		"test", "tests", "__tests__", "evals", "example", "examples", "samples", "template", "templates",
+		"vendor", "third_party", "build", "dist", "out", "target", ".cache",
+	}, strings.ToLower(name))
+}
+
+func isFixtureFolder(name string) bool {
+	name = strings.Trim(strings.ToLower(name), "_")
+	return name == "testdata" || strings.HasSuffix(name, "fixtures")
+}
+
+// isHostFolder holds for .claude, .cursor and the folder of any host that is yet to come.
+func isHostFolder(name string) bool {
+	return strings.HasPrefix(name, ".") && name != "." && name != ".." && !isIgnored(name)
+}
+
+// places returns the paths in which hosts find skills. The reading says what is wrong with the plugins' files.
+func (r *repository) places() (paths []string, said reading) {
+	for _, place := range usualPlaces() {
+		paths = append(paths, filepath.Join(r.root, place))
+	}
+	for _, dir := range r.pluginDirs {
+		declared := declaredIn(dir)
+		said.absorb(declared.reading)
+		for _, one := range declared.plugins {
+			paths = append(paths, one.paths...)
+		}
+	}
+	var ofHosts []string
+	entries, _ := os.ReadDir(r.root) // as in visit
+	for _, entry := range entries {
+		dir := filepath.Join(r.root, entry.Name())
+		if isHostFolder(entry.Name()) {
+			ofHosts = append(ofHosts, filepath.Join(dir, "skills"))
+		} else if isTopLevelSkill(dir) {
+			paths = append(paths, dir)
+		}
+	}
+	var kept []string
+	for _, path := range slices.Concat(paths, ofHosts) {
+		if !slices.Contains(kept, path) && Holds(path) {
+			kept = append(kept, path)
+		}
+	}
+	return kept, said
+}
+
+// isTopLevelSkill holds for a folder such as pdf/ with its SKILL.md, but not for template/ or a page of the docs.
+func isTopLevelSkill(dir string) bool {
+	name := filepath.Base(dir)
+	entries, _ := os.ReadDir(dir) // a file has none
+	i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return isSkillMarkdown(entry.Name()) })
+	if i < 0 || isIgnored(name) {
+		return false
+	}
+	path := filepath.Join(dir, entries[i].Name())
+	if isAsideFolder(name) {
+		front, _ := readFrontMatter(path) // one that cannot be read has no name
+		return guessName(front.lines) == name
+	}
+	return !isHelperPage(path)
+}
+
+// isHelperPage holds for a SKILL.md that makes no attempt at a name or a description.
+func isHelperPage(path string) bool {
+	front, _ := readFrontMatter(path) // its lines are there even when they cannot be parsed
+	return exists(path) && !mentionsKey([]byte(strings.ToLower(strings.Join(front.lines, "\n"))), "name", "description")
+}

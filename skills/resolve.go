@@ -1,0 +1,76 @@
+package skills
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ShortName is the name without the plugin's prefix: "pdf" for "docs:pdf".
+func (l Listing) ShortName() string {
+	if l.Prefix == "" {
+		return l.Name
+	}
+	return strings.TrimPrefix(l.Name, l.Prefix+":")
+}
+
+// InPlugin returns the listing as hosts name it within a plugin. A name that has the prefix does not get it twice.
+func (l Listing) InPlugin(plugin string) Listing {
+	if !strings.HasPrefix(l.Name, plugin+":") {
+		l.Name, l.Prefix = plugin+":"+l.Name, plugin
+	}
+	return l
+}
+
+// Resolve returns the catalogue's name for what a user wrote: "docs:pdf" for "pdf", or the reverse where the project
+// is itself that plugin. A name that fits no skill comes back as it is, for the caller to report in its own words.
+// The error is for a short name that several plugins have.
+func (c *Catalogue) Resolve(written string) (string, error) { return c.ResolveNear(written, "") }
+
+// ResolveNear is Resolve for a name that was written in a file. Within a plugin's folder, a short name means
+// that plugin's skill. Elsewhere a tie goes to the plugin that is under test, if there is one.
+func (c *Catalogue) ResolveNear(written, path string) (string, error) {
+	var fitting []*Skill
+	for _, skill := range c.Skills {
+		if skill.AnswersTo(written) {
+			fitting = append(fitting, skill)
+		}
+	}
+	for _, prefer := range []func(*Skill) bool{
+		func(s *Skill) bool {
+			return path != "" && s.Prefix != "" && s.Dir != "" && contains(realPath(s.Dir), realPath(path))
+		},
+		func(s *Skill) bool { return path != "" && s.Prefix != "" && contains(s.PluginDir, realPath(path)) },
+		func(s *Skill) bool { return c.preferred != "" && s.Plugin == c.preferred },
+		func(s *Skill) bool { return s.Name == written },
+	} {
+		if len(fitting) > 1 && slices.ContainsFunc(fitting, prefer) {
+			fitting = slices.DeleteFunc(fitting, func(s *Skill) bool { return !prefer(s) })
+		}
+	}
+	switch len(fitting) {
+	case 0:
+		return written, nil
+	case 1:
+		return fitting[0].Name, nil
+	default:
+		choices := (&Catalogue{Skills: fitting}).Names()
+		return written, fmt.Errorf("%q could be %s; write the one that you mean", written, strings.Join(choices, " or "))
+	}
+}
+
+// AnswersTo reports whether a name is the skill's, with or without its plugin's prefix.
+func (s *Skill) AnswersTo(name string) bool {
+	return name == s.Name || name == s.ShortName() || s.Plugin != "" && s.Prefix == "" && name == s.Plugin+":"+s.Name
+}
+
+// Plugins returns the names of the plugins that ship the skills, sorted.
+func (c *Catalogue) Plugins() (names []string) {
+	for _, skill := range c.Skills {
+		if skill.Plugin != "" {
+			names = append(names, skill.Plugin)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
