@@ -114,6 +114,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if len(problems) > 0 {
 		return plan, problems.Err()
 	}
+	if err := rerankBaseline(ctx, run); err != nil {
+		return plan, problem.New(problem.Position{Path: p.Baseline}, "%v", err)
+	}
 	if err := plan.selectCases(ctx, p, request); err != nil {
 		return plan, err
 	}

@@ -11,9 +11,9 @@ import (
 // BuiltinName is the model name of the offline router.
 const BuiltinName = "builtin"
 
-// builtinVersion is reported as the model served. Raise it when the ranking changes, so that
-// a comparison with an older baseline says why cases moved.
-const builtinVersion = "lexical-2"
+// BuiltinVersion is reported as the model served. Raise it when the ranking changes, so that
+// a run works out the answers of an older baseline again.
+const BuiltinVersion = "lexical-3"
 
 // RankDepth is how many candidates a ranking router gives.
 const RankDepth = 10
@@ -53,7 +53,7 @@ func (b *Builtin) Rank(request Request, limit int) lexical.Ranking {
 // Route fires the best candidate if it fits well enough. It never fails.
 func (b *Builtin) Route(_ context.Context, request Request) (Decision, error) {
 	ranking := b.Rank(request, RankDepth)
-	decision := Decision{Served: builtinVersion, Candidates: make([]Candidate, len(ranking.Matches))}
+	decision := Decision{Served: BuiltinVersion, Candidates: make([]Candidate, len(ranking.Matches))}
 	for i, match := range ranking.Matches {
 		decision.Candidates[i] = Candidate{Skill: match.Skill, Score: math.Round(match.Score*1000) / 1000}
 	}

@@ -3,6 +3,18 @@ package lexical
 // DefaultBar is the confidence at which the evidence for a skill is more than chance would give.
 const DefaultBar = 1
 
+// invokedConfidence is far above what shared words give, so that a calibrated bar stays below it.
+const invokedConfidence = 50
+
+// named returns the skills that a request names, and the confidence that this gives. A mere mention counts only
+// where nothing fits, since "Review the develop-adr skill" is a request for a reviewer.
+func (x *Index) named(request string, best int, confidence float64) ([]int, float64) {
+	if invoked := x.naming.invoked(request); len(invoked) > 0 || confidence >= DefaultBar {
+		return invoked, invokedConfidence
+	}
+	return x.naming.mentioned(request, best, x.vocabulary), DefaultBar
+}
+
 // confidence measures the evidence for a skill. The description and the examples each have a bar,
 // and the fractions of the two bars that are reached add up.
 func (x *Index) confidence(skill int, similarity, margin float32) float64 {

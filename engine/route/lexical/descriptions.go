@@ -2,22 +2,26 @@ package lexical
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // describe returns the terms of what each skill says of itself. Its name and keywords count twice.
 func describe(listings []skills.Listing, v *vocabulary) [][]feature {
-	names := make(map[string]bool, len(listings))
-	for _, l := range listings {
-		names[lowerASCII(l.Name)] = true
-	}
+	spelt := spellings(listings)
 	var w workspace
 	described := make([][]feature, len(listings))
 	for skill, l := range listings {
-		isOtherSkill := func(name string) bool { return names[name] && name != lowerASCII(l.Name) }
-		labels := append([]string{l.Name}, l.Keywords...)
-		described[skill] = v.learn(&w, slices.Concat(labels, labels, claims(l.Description, isOtherSkill))...)
+		isOtherSkill := func(name string) bool { return spelt[name] != nil && !slices.Contains(spelt[name], skill) }
+		name := shortName(l.Name)
+		labels := append([]string{name}, l.Keywords...)
+		texts := slices.Concat(labels, labels, claims(l.Description, isOtherSkill))
+		// A plugin's name would draw requests to all its skills, so it counts only where nothing else tells one apart.
+		if plugin := strings.TrimSuffix(l.Name, name); len(spelt[lowerASCII(name)]) > 1 || l.Description == "" {
+			texts = append(texts, plugin)
+		}
+		described[skill] = v.learn(&w, texts...)
 	}
 	return described
 }

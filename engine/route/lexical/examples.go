@@ -76,7 +76,7 @@ func collectSamples(listings []skills.Listing, described [][]feature, v *vocabul
 	var samples []sample
 	var w workspace
 	for skill, l := range listings {
-		samples = append(samples, sample{skill: skill, order: hashText(l.Name), text: described[skill]})
+		samples = append(samples, sample{skill: skill, order: hashText(shortName(l.Name)), text: described[skill]})
 		for _, example := range l.Examples {
 			samples = append(samples, sample{skill: skill, order: hashText(example), text: v.learn(&w, example)})
 		}

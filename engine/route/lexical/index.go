@@ -13,7 +13,7 @@ import (
 // Match is one skill's standing for a request.
 type Match struct {
 	Skill string
-	// Score orders the matches of one request, but for one that its priority put first.
+	// Score orders the matches of one request, but for one that its priority or its name put first.
 	// It is not a probability, and may be negative.
 	Score float64
 }
@@ -32,6 +32,7 @@ type Index struct {
 	exampleCounts []int
 	priorities    []int
 	vocabulary    *vocabulary
+	naming        names
 	similarity    *model
 	classifier    *model // nil when no skill has examples
 	workspaces    sync.Pool
@@ -51,6 +52,7 @@ func Train(listings []skills.Listing) *Index {
 		x.classifier = trainClassifier(listings, described, x.vocabulary)
 	}
 	x.similarity = trainSimilarity(described, len(x.vocabulary.ids.terms))
+	x.naming = newNames(listings, x.vocabulary)
 	for _, l := range listings {
 		x.names = append(x.names, l.Name)
 		x.exampleCounts = append(x.exampleCounts, len(l.Examples))
@@ -91,10 +93,14 @@ func (x *Index) rank(request string, limit int, bar float64) Ranking {
 	confidence := func(skill int) float64 { return x.confidence(skill, w.similarities[skill], w.margins[skill]) }
 	fits := func(skill int) bool { return confidence(skill) > 0 && confidence(skill) >= bar }
 	ranking := Ranking{Matches: x.top(scores, limit), Confidence: confidence(best), Fits: fits(best)}
-	if ranking.Fits {
-		chosen := x.preferred(best, scores, fits)
-		ranking.Matches = putFirst(ranking.Matches, Match{x.names[chosen], float64(scores[chosen])})
+	chosen := best
+	if named, evidence := x.named(request, best, ranking.Confidence); len(named) > 0 {
+		chosen = slices.MaxFunc(named, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
+		ranking.Confidence, ranking.Fits = evidence, evidence >= bar
+	} else if ranking.Fits {
+		chosen = x.preferred(best, scores, fits)
 	}
+	ranking.Matches = putFirst(ranking.Matches, Match{x.names[chosen], float64(scores[chosen])})
 	return ranking
 }
 

@@ -65,6 +65,14 @@ func (v *vocabulary) stem(word string) term {
 	return stemOf(word)
 }
 
+func (v *vocabulary) stemAll(words []string) []term {
+	stems := make([]term, len(words))
+	for i, word := range words {
+		stems[i] = v.stem(word)
+	}
+	return stems
+}
+
 // tally counts the terms, in the order of their first appearance.
 func (w *workspace) tally() {
 	w.distinct.reset(len(w.terms))
