@@ -50,7 +50,8 @@ func newNames(listings []skills.Listing, v *vocabulary) names {
 	for skill, words := range wordsOf {
 		stems := v.stemAll(words)
 		if len(stems) > 1 {
-			add(phrase{skill: skill, stems: stems})
+			// Examples say more than a name does, so a name does not overturn their order.
+			add(phrase{skill: skill, stems: stems, ifBest: len(listings[skill].Examples) > 0})
 		}
 		// People leave out the words that put a skill in a family: "deliver-release-notes" is "release notes".
 		for start := 1; start+1 < len(stems) && holders[stems[start-1]] > 1; start++ {
