@@ -35,7 +35,6 @@ type reach struct {
 	library *workflow.Library
 	names   []string // paths, ids and skills, as a case may spell them
 	skills  []*workflow.Skill
-	called  []string // the skills that no stub of the case stands in for
 	replans bool
 }
 
@@ -93,7 +92,7 @@ func (r *reach) visit(skill *workflow.Skill, id, path string) {
 	if r.stubFor(path+id, skill.Name) != nil {
 		return
 	}
-	r.called = append(r.called, skill.Name)
+	r.Called = append(r.Called, skill.Name)
 	if r.UsesModel = r.UsesModel || skill.AsksModel(); skill.Inner != nil {
 		r.walk(skill.Inner, path+id+"/")
 	}
@@ -123,7 +122,7 @@ func (r *reach) settle(stubHash func(string) string) {
 			depends.WriteString(skill.Digest())
 		}
 	}
-	for _, name := range r.called {
+	for _, name := range r.Called {
 		if depends.WriteString(stubHash(name)); r.library.Find(name).AsksModel() {
 			depends.WriteString(stubHash(""))
 		}

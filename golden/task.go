@@ -43,6 +43,8 @@ type Task struct {
 	Depends   string   `json:"depends,omitempty"` // a hash of their definitions and stubs
 	UsesModel bool     `json:"uses_model,omitempty"`
 
+	// Called names the skills that it may run, but for those that its own stubs stand in for.
+	Called []string `json:"-"`
 	// Private is set when a skill that it may run has sensitive fields, so that no prompt or reply is cached.
 	Private bool `json:"-"`
 

@@ -27,11 +27,13 @@ var _ = Describe("init --ci", func() {
 		w := newWorkspace()
 		Expect(os.Mkdir(".git", 0o755)).To(Succeed())
 		write("my agent/skills.yaml", shopSkills)
-		write("my agent/skilldrill.yaml", "default_models: [builtin]\nrelease: {model: a}\nmodels: {a: {model: m, api_key_env: SHOP_KEY}}\n")
+		write("my agent/skilldrill.yaml", "default_models: [builtin, b]\nrelease: {model: a}\n"+
+			"models: {a: {model: m, api_key_env: RELEASE_KEY}, b: {model: m, api_key_env: SHOP_KEY}}\n")
 		GinkgoT().Chdir("my agent")
-		Expect(w.skilldrill("init", "--ci", "skill-change,release", "--ci", "gitlab").Stdout).To(ContainSubstring("secrets: SHOP_KEY"))
+		Expect(w.skilldrill("init", "--ci", "skill-change,release", "--ci", "gitlab").Stdout).
+			To(ContainSubstring("secrets: RELEASE_KEY, SHOP_KEY"))
 		Expect(read("../" + change)).To(contain(`working-directory: "my agent"`, "== github.repository) && secrets.SHOP_KEY"))
-		Expect(read("../.github/workflows/skilldrill-release.yml")).To(contain("--model builtin --model a", "skill status", "--all --dry-run"))
+		Expect(read("../.github/workflows/skilldrill-release.yml")).To(contain("--model builtin --model b --model a", "skill status", "--all --dry-run"))
 		Expect(read("../.gitlab/skilldrill.yml")).To(contain(`"my agent"`, "junit: skilldrill-reports/junit.xml"))
 		Expect("golden").NotTo(BeADirectory())
 	})

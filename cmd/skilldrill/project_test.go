@@ -73,24 +73,6 @@ var _ = Describe("Finding a project", func() {
 	})
 })
 
-var _ = Describe("init", func() {
-	It("makes a project that passes, and does not make it twice", func() {
-		w := newWorkspace()
-		Expect(w.skilldrill("init", "new").Stdout).To(ContainSubstring("next: skilldrill run --config new/skilldrill.yaml"))
-		Expect(w.skilldrill("run", "--config", "new/skilldrill.yaml")).To(exitWith(exitPass))
-		Expect(w.skilldrill("init", "new")).To(beRefused("exists already"))
-	})
-
-	It("adds only starter cases to skills that exist", func() {
-		w := newWorkspace()
-		writeSkill(".claude/skills/refunds", "Returns money.")
-		Expect(w.skilldrill("init")).To(exitWith(exitPass))
-		Expect("skills").NotTo(BeADirectory())
-		Expect(read("golden/cases.yaml")).To(ContainSubstring(`expect: "refunds"`))
-		Expect(w.skilldrill("run").Stdout).To(ContainSubstring("accuracy not judged"))
-	})
-})
-
 var _ = Describe("route", func() {
 	var w *workspace
 	BeforeEach(func() { w = newShop() })

@@ -18,7 +18,7 @@ func (s *MCPServers) List(ctx context.Context, env Environment) error {
 	unlisted := make([]error, len(s.declared))
 	var listing sync.WaitGroup
 	for i, source := range s.declared {
-		if source.Tools == nil || len(source.Tools) > 0 {
+		if source.offersTools() {
 			listing.Go(func() { source.listed, unlisted[i] = s.list(ctx, source, env) })
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -45,7 +46,10 @@ func (p *Project) LintAt(steps ...string) problem.Position {
 // Offline is what can be known of a project with no server started and nothing fetched.
 type Offline struct {
 	Catalogue        *skills.Catalogue
+	Library          *workflow.Library
+	Stubs            *stub.Stubs // nil if they have mistakes
 	Cases            []golden.Case
+	PassedOver       problem.List
 	Errors, Warnings problem.List
 	// Unread names the sources of the skills that the catalogue lacks.
 	Unread []string
@@ -78,6 +82,7 @@ func (p *Project) LoadOffline() *Offline {
 	contents, err := local.Load()
 	o.Errors.Add(problem.Position{}, err)
 	o.Catalogue, o.Cases, o.Warnings = contents.Catalogue, slices.Concat(contents.Cases, contents.Drills), contents.Warnings
+	o.Library, o.Stubs, o.PassedOver = contents.Library, contents.Stubs, contents.PassedOver
 	return o
 }
 
@@ -89,7 +94,7 @@ func (p *Project) loadInPart(o *Offline) {
 	library, err := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
 	keep(err)
 	keep(p.checkServerNames(library).Err())
-	_, err = p.LoadStubs(catalogue)
+	o.Stubs, err = p.LoadStubs(catalogue)
 	keep(err)
 	_, err = p.Models()
 	keep(err)
@@ -110,6 +115,7 @@ func (p *Project) loadInPart(o *Offline) {
 	keep(err)
 	o.Errors = slices.DeleteFunc(o.Errors, func(one problem.Problem) bool { return unknownSkillIn(one) != "" })
 	o.Catalogue, o.Cases, o.Warnings = catalogue, suite.Cases, slices.Concat(catalogue.Warnings, suite.Warnings)
+	o.Library, o.PassedOver = library, slices.Concat(catalogue.PassedOver, suite.PassedOver)
 }
 
 // A problem has no kind, so this goes by the loaders' words. Lint's specs hold the two together.

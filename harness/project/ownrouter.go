@@ -106,11 +106,9 @@ func (p *Project) commandOf(entry modelEntry, complain func(string, ...any)) *ow
 	} else if len(command.Words) == 0 {
 		complain("the command is empty")
 	}
-	// Programs need these to start, and none is a secret.
-	plain := strings.Fields("PATH HOME USER LANG LC_ALL TZ TMPDIR VIRTUAL_ENV PYTHONPATH SSL_CERT_FILE SYSTEMROOT PATHEXT TEMP TMP USERPROFILE APPDATA LOCALAPPDATA")
-	for _, name := range slices.Concat(plain, entry.Env, []string{entry.APIKeyEnv}) {
+	for _, name := range slices.Concat(strings.Fields(plainVariables), entry.Env, []string{entry.APIKeyEnv}) {
 		if value := p.getenv(name); value != "" {
-			if command.Env = append(command.Env, name+"="+value); !slices.Contains(plain, name) {
+			if command.Env = append(command.Env, name+"="+value); !IsPlainVariable(name) {
 				command.Secrets = append(command.Secrets, strings.TrimSpace(value))
 			}
 		}

@@ -1,5 +1,7 @@
 # Use it from .gitlab-ci.yml with:  include: {local: .gitlab/skilldrill.yml}
-# Set the model's key as a masked CI/CD variable.
+<%- range .Run %>
+# Set <% .Variable %> as a masked CI/CD variable.
+<%- end %>
 skilldrill:
   image: golang:1.26
   variables:

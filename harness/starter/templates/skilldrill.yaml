@@ -1,5 +1,5 @@
-# Paths are relative to this file. Unless they are named here, skills are read from skills/,
-# .claude/skills/, .agents/skills/ and .github/skills/, and cases from golden/ and beside each skill.
+# Skills are found where hosts find them, and cases in golden/ and beside each skill; `skilldrill list` shows them.
+# Naming paths here, relative to this file, ends that search, so a plugin that is added later is not read.
 # skills: [skills]
 # cases: [golden]
 

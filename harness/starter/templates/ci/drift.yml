@@ -22,12 +22,7 @@ jobs:
         with:
           working-directory: <% .Dir %>
           args: --repeat 3 --cache none # a recorded reply would hide the drift
-<%- if .Keys %>
-        env:
-<%- range .Keys %>
-          <% . %>: ${{ secrets.<% . %> }}
-<%- end %>
-<%- end %>
+<%- template "env" .Run %>
       - if: ${{ !cancelled() && steps.skilldrill.outputs.reports }}
         uses: actions/upload-artifact@v4
         with:

@@ -23,17 +23,13 @@ jobs:
         with:
           persist-credentials: false
       # A fork's pull request gets no key. It has the offline checks, and a warning that the model was not measured.
+      # The step gets only the secrets under its env, so add the key of any model that you add.
       - id: skilldrill
         uses: <% .Action %>
         with:
           working-directory: <% .Dir %>
           unmeasured: warn # or fail
-<%- if .Keys %>
-        env:
-<%- range .Keys %>
-          <% . %>: ${{ (github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository) && secrets.<% . %> || '' }}
-<%- end %>
-<%- end %>
+<%- template "env" .Run %>
       - if: ${{ !cancelled() && steps.skilldrill.outputs.reports }}
         uses: actions/upload-artifact@v4
         with:

@@ -22,24 +22,21 @@ jobs:
         with:
           command: skill status
           working-directory: <% .Dir %>
+<%- template "env" .Listing %>
       - id: skilldrill
         name: Run every case
         uses: <% .Action %>
         with:
           working-directory: <% .Dir %>
           args: <% .ReleaseArgs %>
-<%- if .Keys %>
-        env:
-<%- range .Keys %>
-          <% . %>: ${{ secrets.<% . %> }}
-<%- end %>
-<%- end %>
+<%- template "env" .Run %>
 <%- if .Drills %>
       - name: Run every drill
         uses: <% .Action %>
         with:
           command: drill
           working-directory: <% .Dir %>
+<%- template "env" .Listing %>
 <%- end %>
       - name: Weigh the evidence
         uses: <% .Action %>
@@ -47,6 +44,7 @@ jobs:
           command: skill promote
           args: --all --dry-run
           working-directory: <% .Dir %>
+<%- template "env" .Listing %>
       - if: ${{ !cancelled() && steps.skilldrill.outputs.reports }}
         uses: actions/upload-artifact@v4
         with:

@@ -1,4 +1,5 @@
-# Do the workflows survive their backends' faults? Every backend is a stub, so this needs no secret.
+# Do the workflows survive their backends' faults? Every backend is a stub.
+# A secret is needed only to list the tools of an MCP server.
 name: Fault drill
 
 on:
@@ -24,6 +25,7 @@ jobs:
         with:
           command: drill
           working-directory: <% .Dir %>
+<%- template "env" .Listing %>
       - if: ${{ !cancelled() && steps.skilldrill.outputs.reports }}
         uses: actions/upload-artifact@v4
         with:

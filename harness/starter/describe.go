@@ -1,0 +1,100 @@
+package starter
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// mostNamed keeps a description of a large repository on one screen.
+const mostNamed = 3
+
+// describe says what a folder with skills holds, and what stands between it and a verdict.
+func (out *Outcome) describe(p *project.Project, files *project.Offline) {
+	out.Found = []string{describeSkills(files.Catalogue.Names()), describeCases(files.Cases)}
+	if count := len(files.PassedOver); count > 0 {
+		out.Found = append(out.Found,
+			fmt.Sprintf("%s that no run reads; `%s` says why", phrase.Plural(count, "file"), command(p, "list")))
+	}
+	for _, one := range files.Errors[:min(len(files.Errors), mostNamed)] {
+		out.Warnings = append(out.Warnings, one.Error())
+	}
+	next := func(when bool, text string) {
+		if when {
+			out.Next = append(out.Next, text)
+		}
+	}
+	next(len(files.Errors) > 0,
+		fmt.Sprintf("mend %s, since a run would stop there: %s", phrase.Plural(len(files.Errors), "mistake"), command(p, "lint")))
+	mappings := unmapped(files)
+	for _, one := range mappings {
+		out.Next = append(out.Next, one.Error())
+	}
+	next(len(mappings) == 0 && !slices.ContainsFunc(files.Cases, judgesSkill),
+		"write requests as your users would type them, in "+filepath.Join(p.Dir, blankCases))
+	out.Next = append(out.Next, command(p, "run"), "to fail on regressions from then on, "+howToKeepBaseline(p))
+}
+
+// describeUnread is for a folder whose skills all lie where a run does not look.
+func (out *Outcome) describeUnread(p *project.Project, paths []string) {
+	out.Found = []string{fmt.Sprintf("%s of skills that no run reads: %s",
+		phrase.Plural(len(paths), "file"), phrase.List(paths, mostNamed))}
+	out.Next = []string{fmt.Sprintf("name your skills under `skills:` in %s, then check with `%s`", p.File, command(p, "list"))}
+}
+
+func describeSkills(names []string) string {
+	var plugins []string
+	for _, name := range names {
+		if plugin, _, found := strings.Cut(name, ":"); found {
+			plugins = append(plugins, plugin)
+		}
+	}
+	text := phrase.Plural(len(names), "skill")
+	if len(names) > 0 {
+		text += ": " + phrase.List(names, mostNamed)
+	}
+	if plugins = sortedSet(plugins); len(plugins) > 1 {
+		text += fmt.Sprintf("; --plugin NAME tests one of the %d plugins alone", len(plugins))
+	}
+	return text
+}
+
+func describeCases(cases []golden.Case) string {
+	if len(cases) == 0 {
+		return "no cases that a run can read"
+	}
+	var paths []string
+	for _, c := range cases {
+		paths = append(paths, c.Source.Path)
+	}
+	text := phrase.Plural(len(cases), "case") + " in " + phrase.List(sortedSet(paths), mostNamed)
+	return text
+}
+
+// judgesSkill reports whether a case fails when a skill stops working.
+func judgesSkill(c golden.Case) bool { return c.Positive() || c.Task != nil }
+
+// unmapped returns the warnings that suggest a mapping for files of cases in a format of their own.
+func unmapped(files *project.Offline) problem.List {
+	return slices.DeleteFunc(slices.Clone(files.Warnings), func(one problem.Problem) bool {
+		return !strings.Contains(one.Message, "${row.")
+	})
+}
+
+// command spells a command on the project, to be run from the current folder.
+func command(p *project.Project, words ...string) string {
+	if p.Dir != "." {
+		words = append(words, "--config", p.File)
+	}
+	return phrase.Command(append([]string{"skilldrill"}, words...)...)
+}
+
+func saveBaseline(p *project.Project) string {
+	return command(p, "run", "--save-baseline", filepath.Join(p.Dir, "baseline.json"))
+}

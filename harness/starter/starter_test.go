@@ -1,0 +1,62 @@
+package starter_test
+
+import (
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/starter"
+)
+
+func initialise() starter.Outcome {
+	GinkgoHelper()
+	outcome, err := starter.Init(".", noEnvironment)
+	Expect(err).NotTo(HaveOccurred())
+	return outcome
+}
+
+func load() *project.Offline {
+	GinkgoHelper()
+	p, err := project.Open(project.Flags{}, noEnvironment)
+	Expect(err).NotTo(HaveOccurred())
+	return p.LoadOffline()
+}
+
+var _ = Describe("Init", func() {
+	It("writes samples where there is no skill", func() {
+		enter(files{"package.json": `{"name": "shop"}`, "README.md": "# Shop"})
+		initialise()
+		Expect(load().Catalogue.Names()).To(ConsistOf("order-lookup", "order-summary"))
+	})
+
+	DescribeTable("writes no sample and no case, and names what is there",
+		func(there files, told string) {
+			enter(there)
+			outcome := initialise()
+			Expect("skills/order-lookup").NotTo(BeADirectory())
+			Expect(load().Cases).To(BeEmpty())
+			Expect(strings.Join(append(outcome.Found, outcome.Warnings...), "\n")).To(ContainSubstring(told))
+		},
+		Entry("for a skill", files{"skills/pdf/SKILL.md": pdfSkill}, "1 skill: pdf"),
+		Entry("for a plugin", files{
+			".claude-plugin/marketplace.json":  `{"name": "m", "plugins": [{"name": "docs", "source": "./plugins/docs"}]}`,
+			"plugins/docs/skills/pdf/SKILL.md": pdfSkill,
+		}, "pdf"),
+		Entry("for a broken skill", files{"skills/pdf/SKILL.md": "---\nname: [\n"}, "SKILL.md"),
+		Entry("for a skill that no run reads", files{"tests/fixtures/pdf/SKILL.md": pdfSkill}, "no run reads"),
+		Entry("for a skill in small letters", files{"a/b/c/skill.md": pdfSkill}, "no run reads"),
+		Entry("for a list of tools", files{
+			"agent/tools.json": `[{"type": "function", "function": {"name": "refund", "description": "Pays back."}}]`,
+		}, "tools.json"),
+	)
+
+	It("counts the cases that are there, and adds none", func() {
+		enter(files{"skills/pdf/SKILL.md": pdfSkill, "cases.yaml": "cases: [{input: join these, expect: pdf}]"})
+		outcome := initialise()
+		Expect(outcome.Written).To(Equal([]string{project.FileName}))
+		Expect(outcome.Found).To(ContainElement("1 case in cases.yaml"))
+		Expect(outcome.Next[0]).To(Equal("skilldrill run"))
+	})
+})

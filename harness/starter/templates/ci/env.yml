@@ -1,0 +1,8 @@
+<%- define "env" %>
+<%- if . %>
+        env:
+<%- range . %>
+          <% .Variable %>: ${{ <% .Value %> }}
+<%- end %>
+<%- end %>
+<%- end %>
