@@ -100,7 +100,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	plan.Run, plan.Store, plan.Warnings = run, p.Store(), contents.Warnings
 	if len(run.Cases) == 0 && len(problems) == 0 {
 		where := cmp.Or(strings.Join(p.Cases, ", "), "golden/ or beside the skills")
-		problems.Addf(problem.Position{}, "no cases in %s; name them with --cases, or start with `skilldrill init`", where)
+		problems.Addf(problem.Position{}, "no cases in %s; write some, or name their files with --cases", where)
 	}
 	note(plan.setOptions(p, contents.Models, request))
 	note(plan.addRouters(p, request))

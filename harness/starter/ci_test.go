@@ -55,7 +55,7 @@ func httpSkill(name, scope string) string {
 }
 
 func skillCase(name string) string {
-	return "skill: " + name + "\ncases: [{input: {}, expect: {status: success}}]"
+	return "skill: " + name + "\ncases: [{input: {}, expect: {state: DONE}}]"
 }
 
 const shopServer = "mcp_servers: {shop: {url: 'http://127.0.0.1:9/mcp', headers: {A: '${secret.SHOP_TOKEN}'}}}\n"
