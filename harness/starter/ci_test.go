@@ -50,7 +50,7 @@ func passedBy(use string) map[string][]string {
 }
 
 func httpSkill(name, scope string) string {
-	return "name: " + name + "\ndescription: Calls the shop.\nscope: " + scope + "\nexecutor:\n  http:\n" +
+	return "name: " + name + "\ndescription: Calls the shop.\nauth: {scope: " + scope + "}\nexecutor:\n  http:\n" +
 		"    url: http://127.0.0.1:9/a\n    headers: {Authorization: '${secret." + strings.ToUpper(name) + "}'}\n"
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // mostNamed keeps a description of a large repository on one screen.
@@ -17,7 +18,7 @@ const mostNamed = 3
 
 // describe says what a folder with skills holds, and what stands between it and a verdict.
 func (out *Outcome) describe(p *project.Project, files *project.Offline) {
-	out.Found = []string{describeSkills(files.Catalogue.Names()), describeCases(files.Cases)}
+	out.Found = append(describeSkills(files.Catalogue), describeCases(files.Cases))
 	if count := len(files.PassedOver); count > 0 {
 		out.Found = append(out.Found,
 			fmt.Sprintf("%s that no run reads; `%s` says why", phrase.Plural(count, "file"), command(p, "list")))
@@ -48,21 +49,26 @@ func (out *Outcome) describeUnread(p *project.Project, paths []string) {
 	out.Next = []string{fmt.Sprintf("name your skills under `skills:` in %s, then check with `%s`", p.File, command(p, "list"))}
 }
 
-func describeSkills(names []string) string {
+func describeSkills(catalogue *skills.Catalogue) []string {
 	var plugins []string
-	for _, name := range names {
-		if plugin, _, found := strings.Cut(name, ":"); found {
-			plugins = append(plugins, plugin)
+	for _, skill := range catalogue.Skills {
+		if skill.Plugin != "" {
+			plugins = append(plugins, skill.Plugin)
 		}
 	}
+	names := catalogue.Names()
 	text := phrase.Plural(len(names), "skill")
 	if len(names) > 0 {
 		text += ": " + phrase.List(names, mostNamed)
 	}
-	if plugins = sortedSet(plugins); len(plugins) > 1 {
-		text += fmt.Sprintf("; --plugin NAME tests one of the %d plugins alone", len(plugins))
+	if plugins = sortedSet(plugins); len(plugins) == 0 {
+		return []string{text}
 	}
-	return text
+	ofPlugins := phrase.Plural(len(plugins), "plugin") + ": " + phrase.List(plugins, mostNamed)
+	if len(plugins) > 1 {
+		ofPlugins += "; --plugin NAME tests one alone"
+	}
+	return []string{text, ofPlugins}
 }
 
 func describeCases(cases []golden.Case) string {

@@ -43,7 +43,7 @@ var _ = Describe("Init", func() {
 		Entry("for a plugin", files{
 			".claude-plugin/marketplace.json":  `{"name": "m", "plugins": [{"name": "docs", "source": "./plugins/docs"}]}`,
 			"plugins/docs/skills/pdf/SKILL.md": pdfSkill,
-		}, "pdf"),
+		}, "1 skill: docs:pdf\n1 plugin: docs"),
 		Entry("for a broken skill", files{"skills/pdf/SKILL.md": "---\nname: [\n"}, "SKILL.md"),
 		Entry("for a skill that no run reads", files{"tests/fixtures/pdf/SKILL.md": pdfSkill}, "no run reads"),
 		Entry("for a skill in small letters", files{"a/b/c/skill.md": pdfSkill}, "no run reads"),
@@ -51,6 +51,16 @@ var _ = Describe("Init", func() {
 			"agent/tools.json": `[{"type": "function", "function": {"name": "refund", "description": "Pays back."}}]`,
 		}, "tools.json"),
 	)
+
+	It("pins no path, so a plugin that is added later is read", func() {
+		enter(files{"skills/pdf/SKILL.md": pdfSkill})
+		initialise()
+		files{
+			"plugins/mail/.claude-plugin/plugin.json": `{"name": "mail"}`,
+			"plugins/mail/skills/send/SKILL.md":       "---\nname: send\ndescription: Sends mail.\n---\n",
+		}.write()
+		Expect(load().Catalogue.Names()).To(ContainElement("mail:send"))
+	})
 
 	It("counts the cases that are there, and adds none", func() {
 		enter(files{"skills/pdf/SKILL.md": pdfSkill, "cases.yaml": "cases: [{input: join these, expect: pdf}]"})

@@ -69,6 +69,11 @@ func newNames(listings []skills.Listing, v *vocabulary) names {
 
 // invoked returns the skills that a request calls for: "/name", "$name" or "use the name skill".
 func (n names) invoked(request string) []int {
+	// Every request comes here, and most can be ruled out without cutting them into words.
+	lower := lowerASCII(request)
+	if !strings.ContainsAny(lower, "/$") && !strings.Contains(lower, "use") && !strings.Contains(lower, "invoke") {
+		return nil
+	}
 	return unlessRefused(request, func(text string) (called []int) {
 		words := identifiers(text)
 		for i, word := range words {
