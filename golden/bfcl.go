@@ -23,7 +23,14 @@ func isBFCL(row *document.Node) bool {
 	if len(row.Items) > 0 {
 		row = row.Items[0]
 	}
-	return row.Get("input") == nil && row.Get("id") != nil && (row.Get("question") != nil || row.Get("ground_truth") != nil)
+	if row.Get("input") != nil || row.Get("id") == nil {
+		return false
+	}
+	// Other formats use these keys too, for plain text.
+	if question := row.Get("question"); question != nil {
+		return isCollection(question) || row.Get("function") != nil
+	}
+	return row.Get("ground_truth") != nil && isCollection(row.Get("ground_truth"))
 }
 
 // bfcl reads a file of questions. Its error is one that holds for the whole file.
@@ -35,7 +42,7 @@ func (l *loader) bfcl(path string) error {
 	}
 	if rows[0].Get("question") == nil {
 		questions := filepath.Join(filepath.Dir(path), "..", filepath.Base(path))
-		if l.answerFiles++; l.search.taken[realPath(questions)] {
+		if l.readLater++; l.search.taken[realPath(questions)] {
 			return nil
 		}
 		return problem.New(rows[0].At, "these are BFCL's answers; name the questions, %s, and the answers are found beside them", questions)

@@ -19,6 +19,9 @@ type Case struct {
 	Critical bool             `json:"critical,omitempty"`
 	Pass     *Threshold       `json:"pass,omitempty"` // the case's own gate over its trials
 	Source   problem.Position `json:"source"`
+	// Weak is set when the label is a guess. Such a case is shown and compared with a baseline,
+	// but it decides no threshold and supports no advice.
+	Weak bool `json:"weak,omitempty"`
 	// Context is what a router is told beside the input.
 	Context *route.Context `json:"context,omitempty"`
 	// Borrowed names the skills of the context that are the project's own.

@@ -19,7 +19,14 @@ func (l *loader) table(path string, text []byte) error {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil
 	}
-	head, found := findHeader(path, text)
+	head, found := findHeader(path, text, columnNames())
+	if !head.has("input") || !head.has("expect") && !head.has("expect_all") && !head.has("not") {
+		if root, err := tableData(path, text, tableKeys()); err == nil {
+			if other := shapeOf(path, root); other != nil && other.input != "" && l.setAside(other) {
+				return nil
+			}
+		}
+	}
 	if !found {
 		return problem.New(problem.Position{Path: path, Line: 1}, "no header row; name the columns input and expect, and any of id, not, tags, critical, pass")
 	}
@@ -28,17 +35,12 @@ func (l *loader) table(path string, text []byte) error {
 		return mistakes
 	}
 	l.problems = append(l.problems, mistakes...)
-	belowHeader, before := false, len(l.problems)
-	for row, err := range rows(path, text, head.delimiter) {
+	before := len(l.problems)
+	for row, err := range head.body(path, text) {
 		if err := l.tooManyMistakes(path, before); err != nil {
 			return err
 		}
-		switch {
-		case !belowHeader:
-			belowHeader = err == nil && row[0].at.Line == head.line()
-		case err != nil:
-			l.problems.Add(problem.Position{Path: path}, err)
-		case !head.isRepeatedBy(row):
+		if l.problems.Add(problem.Position{Path: path}, err); err == nil {
 			l.row(head, row)
 		}
 	}
@@ -53,7 +55,7 @@ func (l *loader) row(head header, row []cell) {
 		switch {
 		case c.text == "":
 		case i >= len(head.columns) || head.columns[i].text == "":
-			l.problems.Addf(c.at, "%q is in column %d, which has no name; put quotes around a cell that holds %q", c.text, i+1, head.delimiter)
+			l.problems = append(l.problems, head.strayCell(c, i))
 		case slices.Contains(columnNames(), head.columns[i].text):
 			column := head.columns[i].text
 			node.Fields = append(node.Fields, document.Field{Key: column, At: c.at, Value: l.cellValue(column, c)})

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -23,14 +24,15 @@ type header struct {
 // findHeader takes the first row that names two columns under some delimiter, and failing that the
 // first to name one, whose other names can then be corrected. As the header shows the delimiter,
 // a sep= line is just another title.
-func findHeader(path string, text []byte) (best header, found bool) {
+func findHeader(path string, text []byte, names []string) (best header, found bool) {
 	mostKnown := 0
 	for _, delimiter := range ",;\t|" {
 		seen := 0
 		for row := range rows(path, text, delimiter) { //nolint:errcheck // a row that cannot be read is no header
 			known := 0
 			for i := range row {
-				if row[i].text = strings.ToLower(row[i].text); slices.Contains(columnNames(), row[i].text) {
+				row[i].text = strings.ToLower(row[i].text)
+				if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, row[i].text) }) {
 					known++
 				}
 			}
@@ -74,6 +76,25 @@ func (h header) check() (mistakes problem.List, usable bool) {
 		usable = false
 	}
 	return mistakes, usable
+}
+
+// body yields the rows below the header.
+func (h header) body(path string, text []byte) iter.Seq2[[]cell, error] {
+	return func(yield func([]cell, error) bool) {
+		below := false
+		for row, err := range rows(path, text, h.delimiter) {
+			if !below {
+				below = err == nil && row[0].at.Line == h.line()
+			} else if !h.isRepeatedBy(row) && !yield(row, err) {
+				return
+			}
+		}
+	}
+}
+
+func (h header) strayCell(c cell, column int) problem.Problem {
+	return problem.New(c.at, "%q is in column %d, which has no name; put quotes around a cell that holds %q",
+		c.text, column+1, h.delimiter)
 }
 
 // isRepeatedBy reports whether the row is the header again, as where two exports were joined.

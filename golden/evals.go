@@ -1,26 +1,97 @@
 package golden
 
 import (
+	"slices"
+
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 func isEvals(root *document.Node) bool { return root.Get("evals") != nil }
 
-// evals reads skill-creator's evals.json. Taking its prompts as positives is a guess, which only
-// the user may make, by naming the file.
+// hasPrompts tells skill-creator's evals from another format that uses the same key.
+func hasPrompts(root *document.Node) bool {
+	list := entries(root.Get("evals"))
+	return len(list) == 0 ||
+		slices.ContainsFunc(list, func(entry *document.Node) bool { return isText(entry) || entry.Get("prompt") != nil })
+}
+
+// evals reads skill-creator's evals.json. It has no routing labels, so taking its prompts as
+// positives is a guess. The guess has the weight of a label only when the user named the file.
 func (l *loader) evals(root *document.Node) error {
 	path := root.At.Path
 	if !l.search.named[realPath(path)] {
-		l.search.unnamedEvals = append(l.search.unnamedEvals, path)
+		delete(l.search.taken, realPath(path))
+		l.search.takeEvals(path)
+		l.readLater++
 		return nil
 	}
+	if !hasPrompts(root) && l.setAside(shapeOf(path, root)) {
+		return nil
+	}
+	before := len(l.Cases)
+	err := l.evalPrompts(root)
+	if len(l.Cases) > before {
+		l.Warnings.Addf(problem.Position{Path: path},
+			"has no routing labels, so every prompt is read as a positive for its skill; some may belong to other skills")
+	}
+	return err
+}
+
+func (l *loader) evalPrompts(root *document.Node) error {
 	var prompts []prompt
 	for _, entry := range entries(root.Get("evals")) {
 		prompts = append(prompts, l.readPrompt(entry, "prompt", true)...)
 	}
-	if len(prompts) > 0 {
-		l.Warnings.Addf(problem.Position{Path: path}, "has no routing labels, so every prompt is read as a positive for its skill; some may belong to other skills")
+	for i := range prompts {
+		prompts[i].guessed = true
 	}
-	return l.addPrompts(path, root.Get("skill_name"), prompts)
+	return l.addPrompts(root, prompts)
+}
+
+// foundEvals adds the prompts of each evals.json that was found, as weak cases. Nobody asked for
+// these files, so one with a mistake is passed over and stops no run.
+func (l *loader) foundEvals() {
+	if len(l.search.evals) == 0 {
+		return
+	}
+	// A weak twin would change the id of the labelled case, which a baseline knows it by.
+	known := make(map[string]bool, len(l.unnamed))
+	for _, c := range l.unnamed {
+		known[c.id] = true
+	}
+	for _, path := range l.search.evals {
+		if l.search.taken[realPath(path)] {
+			continue
+		}
+		alone := newLoader(l.labels, l.search)
+		if alone.problems.Add(problem.Position{Path: path}, alone.weakFile(path)); len(alone.problems) > 0 {
+			l.search.candidates = append(l.search.candidates, candidate{path, true, alone.problems[0].Message})
+			continue
+		}
+		l.search.taken[realPath(path)] = true
+		l.Warnings = append(l.Warnings, alone.Warnings...)
+		for _, c := range alone.Cases {
+			if !known[c.ID] {
+				known[c.ID], c.Weak = true, true
+				l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
+				l.Cases = append(l.Cases, c)
+			}
+		}
+	}
+}
+
+func (l *loader) weakFile(path string) error {
+	l.labels.enter(path)
+	root, err := readData(path, nil)
+	switch {
+	case err != nil:
+		return err
+	case isTriggerSet(root):
+		return l.triggerSet(root)
+	case isEvals(root):
+		return l.evalPrompts(root)
+	default:
+		return problem.New(root.At, `it has no list under "evals"; if it holds cases, name the file itself`)
+	}
 }

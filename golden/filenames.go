@@ -14,6 +14,8 @@ func hasCaseExtension(path string) bool {
 	return slices.Contains(caseExtensions(), strings.ToLower(filepath.Ext(path)))
 }
 
+func isTable(path string) bool { return syntaxOf(path, nil) == tableSyntax }
+
 // isCaseFolder reports whether a skill's sub-folder of this name is searched for cases.
 func isCaseFolder(name string) bool {
 	return slices.Contains([]string{"evals", "eval", "tests", "test", "golden", "cases"}, strings.ToLower(name))

@@ -45,6 +45,14 @@ func mustLoad(paths ...string) *golden.Suite {
 	return suite
 }
 
+// discover loads what a project with no settings would.
+func discover() *golden.Suite {
+	GinkgoHelper()
+	suite, err := golden.Sources{Discover: true, Survey: true, Dir: "."}.Load(shopCatalogue())
+	Expect(err).NotTo(HaveOccurred())
+	return suite
+}
+
 func loadProblems(paths ...string) []string {
 	GinkgoHelper()
 	_, err := golden.Load(shopCatalogue(), paths...)

@@ -20,6 +20,9 @@ func (l *loader) jsonLines(path string, text []byte) error {
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) && json.Valid(text) {
 		return problem.New(problem.Position{Path: path}, "holds one JSON list, not a case a line; name the file .json")
 	}
+	if l.foreignLines(path, text) {
+		return nil
+	}
 	l.reserve(text)
 	at, before := problem.Position{Path: path}, len(l.problems)
 	for line := range bytes.Lines(text) {
@@ -38,6 +41,24 @@ func (l *loader) jsonLines(path string, text []byte) error {
 		}
 	}
 	return nil
+}
+
+// foreignLines sets a file aside if it is in another format. Its first lines rule that out cheaply.
+func (l *loader) foreignLines(path string, text []byte) bool {
+	const sampleBytes = 4 << 10
+	sample := text
+	if end := bytes.IndexByte(text[min(sampleBytes, len(text)):], '\n'); end >= 0 {
+		sample = text[:sampleBytes+end]
+	}
+	root, err := linesData(path, sample)
+	if err != nil || slices.ContainsFunc(root.Items, isBFCL) {
+		return false
+	}
+	if found := shapeOf(path, root); found == nil || !found.isForeign() {
+		return false
+	}
+	root, err = linesData(path, text)
+	return err == nil && l.setAside(shapeOf(path, root))
 }
 
 // reserve makes room for a case a line, as growing step by step would copy a large suite many times.

@@ -2,12 +2,10 @@ package golden
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/textfile"
-	"github.com/skilldrill/skilldrill/skills"
 )
 
 // Suite is the cases of a run, in the order of their files and lines.
@@ -21,23 +19,6 @@ type Suite struct {
 	BringsSkills bool
 }
 
-// Load reads case files and folders of them, and checks every label against the catalogue.
-// A folder that holds skills is searched only for the case files beside them, and a file that is
-// reached twice loads once. The error is a problem.List of every mistake; the suite is never nil,
-// and holds the cases that have none.
-func Load(catalogue *skills.Catalogue, paths ...string) (*Suite, error) {
-	l := loader{labels: newLabels(catalogue), search: newSearch(catalogue), explicitIDs: map[string]problem.Position{}, inputs: map[string]input{}}
-	for _, path := range paths {
-		l.search.path(path)
-	}
-	for _, file := range l.search.files {
-		l.file(file)
-	}
-	l.separateIDs()
-	l.Warnings = append(l.Warnings, l.search.warnings()...)
-	return &Suite{Cases: l.Cases, Warnings: l.Warnings, BringsSkills: l.BringsSkills}, append(l.problems, l.search.problems...).Err()
-}
-
 // loader is the state of one Load.
 type loader struct {
 	Suite
@@ -47,7 +28,21 @@ type loader struct {
 	explicitIDs map[string]problem.Position
 	unnamed     []unnamedCase
 	inputs      map[string]input // by schema, so that each is compiled once
-	answerFiles int              // BFCL's, which are read with their questions
+	readLater   int              // files that are read at another point: BFCL's answers, and evals that were not named
+	unknown     []*shape         // files in no known format
+}
+
+func newLoader(labels *labels, search *search) *loader {
+	return &loader{labels: labels, search: search, explicitIDs: map[string]problem.Position{}, inputs: map[string]input{}}
+}
+
+// setAside keeps a file that is in some other format, so that it gets one message and not one for each row.
+func (l *loader) setAside(found *shape) bool {
+	if found == nil || !found.isForeign() {
+		return false
+	}
+	l.unknown = append(l.unknown, found)
+	return true
 }
 
 // mostMistakes ends the reading of a file of rows, which past it is likely some other kind of data.
@@ -63,7 +58,7 @@ func (l *loader) tooManyMistakes(path string, before int) error {
 
 // said counts all that reading has produced so far.
 func (l *loader) said() int {
-	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.search.unnamedEvals) + l.answerFiles
+	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.unknown) + l.readLater
 }
 
 func (l *loader) file(path string) {
@@ -77,8 +72,8 @@ func (l *loader) file(path string) {
 
 // read picks the syntax by the file's extension. Its error is one that ends the reading of the file.
 func (l *loader) read(path string) error {
-	if !hasCaseExtension(path) {
-		return problem.New(problem.Position{Path: path}, "not a kind of case file; save it as one of %s", strings.Join(caseExtensions(), ", "))
+	if err := checkExtension(path); err != nil {
+		return err
 	}
 	if skill := l.inertOwner(path); skill != nil && isExecutionTests(filepath.Base(path)) {
 		// Another tool's tests, in whatever shape, must not stop a routing run.
@@ -90,16 +85,14 @@ func (l *loader) read(path string) error {
 		return err
 	}
 	parse := document.ParseYAML
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".csv", ".tsv":
+	switch syntaxOf(path, text) {
+	case tableSyntax:
 		return l.table(path, text)
-	case ".jsonl", ".ndjson":
+	case linesSyntax:
 		return l.jsonLines(path, text)
-	case ".json":
-		if isJSONLines(text) {
-			return l.jsonLines(path, text)
-		}
+	case jsonSyntax:
 		parse = document.ParseJSON
+	case yamlSyntax:
 	}
 	root, err := parse(text, problem.Position{Path: path, Line: 1})
 	if err != nil {
@@ -116,11 +109,13 @@ func (l *loader) document(root *document.Node) error {
 	case isBFCL(root):
 		return l.bfcl(root.At.Path)
 	case isTriggerSet(root):
-		return l.triggerSet(root)
+		return l.foldingMistakes(l.triggerSet, root)
 	case isWaza(root):
-		return l.waza(root)
+		return l.foldingMistakes(l.waza, root)
 	case isEvals(root):
-		return l.evals(root)
+		return l.foldingMistakes(l.evals, root)
+	case l.setAside(shapeOf(root.At.Path, root)):
+		return nil
 	default:
 		return l.caseList(root)
 	}

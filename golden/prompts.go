@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -12,7 +13,8 @@ import (
 type prompt struct {
 	text          string
 	shouldTrigger bool
-	at            problem.Position
+	guessed       bool // the format has no labels, so shouldTrigger is only assumed
+	entry         *document.Node
 }
 
 // readPrompt takes the text under key, or the entry itself where that is bare text.
@@ -27,7 +29,7 @@ func (l *loader) readPrompt(entry *document.Node, key string, shouldTrigger bool
 	case isCollection(text):
 		l.problems.Addf(text.At, "%s must be text, not %s", key, text.Kind)
 	default:
-		return []prompt{{text: strings.TrimSpace(text.Text), shouldTrigger: shouldTrigger, at: entry.At}}
+		return []prompt{{text: strings.TrimSpace(text.Text), shouldTrigger: shouldTrigger, entry: entry}}
 	}
 	return nil
 }
@@ -40,27 +42,45 @@ func entries(list *document.Node) (items []*document.Node) {
 
 // addPrompts adds a file's prompts as cases of the skill that it declares, or else of the skill
 // whose folder holds it.
-func (l *loader) addPrompts(path string, declared *document.Node, prompts []prompt) error {
-	skill, err := l.subject(path, declared)
-	if err != nil {
-		return err
+func (l *loader) addPrompts(root *document.Node, prompts []prompt) error {
+	path := root.At.Path
+	ofFile, noSubject := l.subject(path, declaredSkill(root))
+	if noSubject != nil && len(prompts) == 0 {
+		return noSubject
 	}
-	skipped := 0
+	skipped, hidden := 0, ""
+	var unused problem.List
 	for _, p := range prompts {
-		c := Case{Input: p.text, Source: p.at, Not: []string{skill}}
+		skill, err := ofFile, noSubject
+		if own := cmp.Or(p.entry.Get("skill"), p.entry.Get("skill_name")); err != nil && own != nil {
+			skill, err = l.subject(path, own)
+		}
+		if err != nil {
+			return err
+		}
+		c := Case{Input: p.text, Source: p.entry.At, Not: []string{skill}}
 		if p.shouldTrigger {
 			c.Expect, c.Not = c.Not, nil
 		}
+		unused = append(unused, l.useStated(&c, p, skill)...)
+		if len(c.Not) > 0 && l.labels.unreachable(&c) {
+			c.Expect = nil // its own skill is still forbidden
+		}
 		if l.labels.unreachable(&c) {
-			skipped++
+			skipped, hidden = skipped+1, c.Expect[0]
 		} else {
 			l.add(c, skill)
 		}
 	}
+	l.Warnings = append(l.Warnings, foldAlike(unused)...)
 	if skipped > 0 {
-		l.Warnings.Addf(problem.Position{Path: path}, "%s is hidden from routing, so its positives are skipped (%d of %d prompts)", skill, skipped, len(prompts))
+		l.Warnings.Addf(problem.Position{Path: path}, "%s is hidden from routing, so its positives are skipped (%d of %d prompts)", hidden, skipped, len(prompts))
 	}
 	return nil
+}
+
+func declaredSkill(root *document.Node) *document.Node {
+	return cmp.Or(root.Get("skill_name"), root.Get("skill"), root.Get("expected_skill"))
 }
 
 func (l *loader) subject(path string, declared *document.Node) (string, error) {

@@ -1,6 +1,8 @@
 package golden_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -62,12 +64,68 @@ var _ = Describe("Loading other tools' files", func() {
 			Expect(messagesOf(suite.Warnings)).To(ConsistOf(ContainSubstring("every prompt is read as a positive")))
 		})
 
-		It("is otherwise passed over under any name, with one warning for all", func() {
-			writeFile("golden/a/evals.json", text)
-			writeFile("golden/b/renamed.json", text)
-			suite := mustLoad("golden")
-			Expect(suite.Cases).To(BeEmpty())
-			Expect(messagesOf(suite.Warnings)).To(ConsistOf(HavePrefix("golden/a/evals.json: not read (and 1 more like it): an evals.json has no routing labels")))
+		It("has weak labels when it is found, under any name and in any usual place", func() {
+			writeFile("golden/renamed.json", strings.Replace(text, "Sales", "Totals", 1))
+			writeFile("evals/evals.json", strings.Replace(text, "Sales", "Sums", 1))
+			writeFile("skills/orders/evals/evals.json", text)
+			suite, err := golden.Sources{Paths: []string{"golden"}, Discover: true, Survey: true, Dir: "."}.Load(shopCatalogue())
+			Expect(err).NotTo(HaveOccurred())
+			Expect(inputsOf(suite)).To(ConsistOf("Sales?", "Totals?", "Sums?"))
+			Expect(suite.Cases).To(HaveEach(HaveField("Weak", true)))
+			Expect(suite.Warnings).To(BeEmpty())
 		})
+
+		It("is not reported as unread when it is both named and found", func() {
+			path := writeFile("skills/orders/evals/evals.json", text)
+			suite, err := golden.Sources{Paths: []string{path}, Discover: true, Survey: true, Dir: "."}.Load(shopCatalogue())
+			Expect(err).NotTo(HaveOccurred())
+			Expect(suite.Cases).To(ConsistOf(HaveField("Weak", false)))
+			Expect(suite.PassedOver).To(BeEmpty())
+			Expect(messagesOf(suite.Warnings)).NotTo(ContainElement(ContainSubstring("not read")))
+		})
+
+		It("leaves the id of a labelled case with the same prompt alone", func() {
+			writeFile("skills/orders/evals/eval_set.json", triggerSetText)
+			before := discover().Cases
+			writeFile("skills/orders/evals/evals.json", text)
+			Expect(discover().Cases).To(Equal(before))
+		})
+
+		DescribeTable("stops no run when it was found and is odd", func(text, why string) {
+			path := writeFile("skills/orders/evals/evals.json", text)
+			Expect(discover().Cases).To(BeEmpty())
+			Expect(messagesOf(discover().PassedOver)).To(ConsistOf(And(HavePrefix(path), ContainSubstring(why))))
+		},
+			Entry("cut off", `{"evals": [`, ""),
+			Entry("for another skill", `{"skill_name": "gone", "evals": [{"prompt": "x"}]}`, `"gone" names no skill`),
+			Entry("with an empty prompt", `{"evals": [{"prompt": "x"}, {"prompt": ""}]}`, "prompt is missing"),
+			Entry("in another shape", `[{"question": "x"}, {"question": "y"}]`, `input: "${row.question}"`),
+		)
 	})
+
+	DescribeTable("uses a key that states which skill should fire", func(text string, want golden.Case) {
+		want.Input = "x"
+		suite := mustLoad(writeFile("skills/orders/a.yaml", text))
+		Expect(contentOf(suite)).To(ConsistOf(want))
+		Expect(messagesOf(suite.Warnings)).NotTo(ContainElement(ContainSubstring("ignored")))
+	},
+		Entry("a sibling", "- {query: x, should_trigger: false, expected_skill: weather}",
+			golden.Case{Expect: []string{"weather"}, Not: []string{"orders"}}),
+		Entry("null", "- {query: x, should_trigger: false, expectedSkill: null}",
+			golden.Case{Expect: []string{"no_skill"}, Not: []string{"orders"}}),
+		Entry("in waza", "should_not_trigger_prompts: [{prompt: x, should_route_to: refunds}]",
+			golden.Case{Expect: []string{"refunds"}, Not: []string{"orders"}}),
+		Entry("in evals", "evals: [{prompt: x, expected: refunds, expected_output: y}]", golden.Case{Expect: []string{"refunds"}}),
+	)
+
+	DescribeTable("warns once of such a key when it cannot be used", func(stated string) {
+		row := "- {query: x, should_trigger: false, " + stated + "}\n"
+		suite := mustLoad(writeFile("skills/orders/a.yaml", row+row))
+		key, _, _ := strings.Cut(stated, ":")
+		Expect(messagesOf(suite.Warnings)).To(ConsistOf(MatchRegexp(key + " is ignored.*and 1 more like it")))
+	},
+		EntryDescription("%s"),
+		Entry(nil, "expected_skill: gone"), Entry(nil, "expected_skill: orders"), Entry(nil, "skill: weather"),
+		Entry(nil, "forbidden_skills: [weather]"),
+	)
 })

@@ -2,28 +2,15 @@ package golden
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
-
-// Beside returns the case files in each skill's own folder and its evals, tests or like
-// sub-folders, to be given to Load. The warnings name what it passed over, such as evals.json.
-func Beside(catalogue *skills.Catalogue) (files []string, warnings problem.List) {
-	s := newSearch(catalogue)
-	for _, skill := range catalogue.Skills {
-		if skill.CaseDir() != "" {
-			found, _ := s.walk(skill.CaseDir(), skillRoot, map[string]bool{})
-			s.takeBeside(slices.DeleteFunc(found, func(file foundFile) bool { return file.nested }))
-		}
-	}
-	return s.files, append(s.warnings(), s.problems...)
-}
 
 // place is where a file lies in relation to the nearest skill.
 type place int
@@ -54,17 +41,77 @@ type foundFile struct {
 
 // search turns paths into case files, and remembers what it left out.
 type search struct {
-	folders      skillFolders
-	files        []string
-	taken, named map[string]bool // by real path
-	unnamedEvals []string
-	unrecognised []string
-	barren       []string
-	problems     problem.List
+	Sources
+	folders              skillFolders
+	files                []string
+	evals                []string        // each evals.json that was found and not named
+	covered              [][]string      // the files of each mapping
+	taken, named, mapped map[string]bool // by real path
+	candidates           []candidate
+	barren               []string
+	problems             problem.List
 }
 
-func newSearch(catalogue *skills.Catalogue) *search {
-	return &search{folders: foldersOf(catalogue), taken: map[string]bool{}, named: map[string]bool{}}
+func newSearch(sources Sources, catalogue *skills.Catalogue) *search {
+	return &search{
+		Sources: sources, folders: foldersOf(catalogue),
+		taken: map[string]bool{}, named: map[string]bool{}, mapped: map[string]bool{},
+	}
+}
+
+func (s *search) find(catalogue *skills.Catalogue) {
+	for _, mapping := range s.Mappings {
+		s.covered = append(s.covered, s.cover(mapping))
+	}
+	for _, pattern := range s.Paths {
+		paths, err := glob.Expand(pattern)
+		s.problems.Add(problem.Position{Path: pattern}, err)
+		for _, path := range paths {
+			s.path(path)
+		}
+	}
+	for _, skill := range catalogue.Skills {
+		if s.Discover && skill.CaseDir() != "" {
+			found, _ := s.walk(skill.CaseDir(), skillRoot, map[string]bool{})
+			s.takeBeside(slices.DeleteFunc(found, func(file foundFile) bool { return file.nested }))
+		}
+	}
+	if s.Survey {
+		s.survey(s.Dir, 0, false)
+	}
+}
+
+// cover lists the files of a mapping. They are taken only under Discover, and otherwise wait to be named.
+func (s *search) cover(mapping *Mapping) []string {
+	own := newSearch(s.Sources, &skills.Catalogue{})
+	for _, pattern := range mapping.Paths {
+		paths, err := glob.Expand(pattern)
+		if err != nil {
+			own.problems.Addf(mapping.at, "%s: %v", pattern, err)
+		}
+		for _, path := range paths {
+			found := []foundFile{{path: path}}
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				found, _ = own.walk(path, outsideSkills, map[string]bool{})
+				found = slices.DeleteFunc(found, func(file foundFile) bool { return !hasCaseExtension(file.path) })
+			}
+			for _, file := range found {
+				own.take(file.path)
+			}
+		}
+	}
+	if len(own.files)+len(own.problems) == 0 && !mapping.broken {
+		own.problems.Addf(mapping.at, "this mapping matches no row: its path holds no file, or only excluded ones")
+	}
+	for _, path := range own.files {
+		if s.mapped[realPath(path)] = true; s.Discover {
+			s.take(path)
+		}
+	}
+	if s.Discover {
+		s.problems, s.candidates = append(s.problems, own.problems...), append(s.candidates, own.candidates...)
+	}
+	return own.files
 }
 
 // path adds a file or folder that the user named.
@@ -147,12 +194,13 @@ func (s *search) takeAll(found []foundFile) (count int) {
 	for _, file := range found {
 		switch name := filepath.Base(file.path); {
 		case isEvalsName(name):
-			s.unnamedEvals = append(s.unnamedEvals, file.path)
+			s.takeEvals(file.path)
+			count++
 		case hasCaseExtension(name):
 			s.take(file.path)
 			count++
 		case !isProse(name):
-			s.unrecognised = append(s.unrecognised, file.path)
+			s.candidates = append(s.candidates, candidate{path: file.path, certain: true})
 		}
 	}
 	return count
@@ -164,22 +212,40 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 		name := filepath.Base(file.path)
 		amongCases := file.place == skillCaseFolder || file.place == outsideSkills && isCaseFolder(filepath.Base(filepath.Dir(file.path)))
 		switch {
-		case isEvalsName(name):
-			s.unnamedEvals = append(s.unnamedEvals, file.path)
-		case skills.IsCaseFile(name) && (file.place == skillRoot || file.place == skillCaseFolder):
+		case s.mapped[realPath(file.path)]:
 			s.take(file.path)
 			count++
-		case skills.IsCaseFile(name), amongCases && hasCaseExtension(name):
-			s.unrecognised = append(s.unrecognised, file.path)
+		case isEvalsName(name) && file.place != skillOtherFolder:
+			s.takeEvals(file.path)
+			count++
+		case skills.IsCaseFile(name) && (file.place == skillRoot || file.place == skillCaseFolder):
+			s.named[realPath(file.path)] = true // it has a case file's name, whatever its format
+			s.take(file.path)
+			count++
+		case skills.IsCaseFile(name), isEvalsName(name), amongCases && hasCaseExtension(name):
+			s.candidates = append(s.candidates, candidate{path: file.path, certain: true})
+		case hasCaseExtension(name) && caseWord.MatchString(name) && !s.amongSamples(file.path):
+			s.candidates = append(s.candidates, candidate{path: file.path})
 		}
 	}
 	return count
 }
 
 func (s *search) take(path string) {
-	if resolved := realPath(path); !s.taken[resolved] {
+	if s.Exclude.Match(path) != "" {
+		s.candidates = append(s.candidates, candidate{path: path, certain: true})
+	} else if resolved := realPath(path); !s.taken[resolved] {
 		s.taken[resolved] = true
 		s.files = append(s.files, path)
+	}
+}
+
+// takeEvals keeps an evals.json that was found, for its weak cases.
+func (s *search) takeEvals(path string) {
+	if s.mapped[realPath(path)] || s.Exclude.Match(path) != "" {
+		s.take(path)
+	} else {
+		s.evals = append(s.evals, path)
 	}
 }
 
@@ -188,28 +254,4 @@ func (s *search) unreadable(path string, err error) {
 		err = pathErr.Err
 	}
 	s.problems.Addf(problem.Position{Path: path}, "%v", err)
-}
-
-// warnings has one line for each reason to pass files over, however many files there are.
-func (s *search) warnings() (warnings problem.List) {
-	for _, dir := range s.barren {
-		warnings.Addf(problem.Position{Path: dir}, "holds no case files")
-	}
-	passedOver := func(paths []string, read map[string]bool, why string) {
-		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-		paths = slices.DeleteFunc(paths, func(path string) bool { return read[realPath(path)] })
-		if len(paths) > 0 {
-			warnings.Addf(problem.Position{Path: paths[0]}, "not read%s: %s", andMore(len(paths)-1), why)
-		}
-	}
-	passedOver(s.unnamedEvals, s.named, "an evals.json has no routing labels; name the file itself to use its prompts as positives")
-	passedOver(s.unrecognised, s.taken, "its name or place is not that of a case file; if it is one, name the file itself")
-	return warnings
-}
-
-func andMore(others int) string {
-	if others == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" (and %d more like it)", others)
 }

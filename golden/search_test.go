@@ -2,6 +2,7 @@ package golden_test
 
 import (
 	"os"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -25,9 +26,13 @@ var _ = Describe("Finding case files", func() {
 		DescribeTable("finds a file by its name",
 			func(name string) {
 				path := writeCase("skills/orders/" + name)
-				files, warnings := golden.Beside(shopCatalogue())
-				Expect(files).To(ConsistOf(path))
-				Expect(warnings).To(BeEmpty())
+				if strings.HasSuffix(name, ".csv") {
+					writeFile(path, "input,expect\n"+path+",orders")
+				} else if strings.HasSuffix(name, ".jsonl") {
+					writeFile(path, `{"input": "`+path+`", "expect": "orders"}`)
+				}
+				Expect(inputsOf(discover())).To(ConsistOf(path))
+				Expect(discover().Warnings).To(BeEmpty())
 			},
 			EntryDescription("%s"),
 			Entry(nil, "trigger-eval.json"), Entry(nil, "evals/eval_set.json"), Entry(nil, "eval/eval_queries.json"),
@@ -37,9 +42,7 @@ var _ = Describe("Finding case files", func() {
 		DescribeTable("leaves alone what belongs to the skill itself",
 			func(name string) {
 				writeCase("skills/orders/" + name)
-				files, warnings := golden.Beside(shopCatalogue())
-				Expect(files).To(BeEmpty())
-				Expect(warnings).To(BeEmpty())
+				Expect(discover()).To(Equal(&golden.Suite{}))
 			},
 			EntryDescription("%s"),
 			Entry(nil, "manifest.yaml"), Entry(nil, "tests/fixtures/input.json"), Entry(nil, "node_modules/x/cases.json"),
@@ -48,9 +51,8 @@ var _ = Describe("Finding case files", func() {
 		DescribeTable("says so when it passes over what may hold cases",
 			func(name string) {
 				path := writeCase("skills/orders/" + name)
-				files, warnings := golden.Beside(shopCatalogue())
-				Expect(files).To(BeEmpty())
-				Expect(messagesOf(warnings)).To(ConsistOf(HavePrefix(path + ": not read: ")))
+				Expect(discover().Cases).To(BeEmpty())
+				Expect(messagesOf(discover().Warnings)).To(ConsistOf(HavePrefix(path + ": not read: ")))
 			},
 			EntryDescription("%s"),
 			Entry(nil, "evals/evals.json"), Entry(nil, "evals/queries.json"), Entry(nil, "assets/cases.csv"),
@@ -59,7 +61,7 @@ var _ = Describe("Finding case files", func() {
 		It("does not enter a nested skill", func() {
 			writeFile("skills/orders/tests/inner/SKILL.md", "")
 			writeCase("skills/orders/tests/inner/cases.json")
-			Expect(golden.Beside(shopCatalogue())).To(BeEmpty())
+			Expect(discover().Cases).To(BeEmpty())
 		})
 	})
 

@@ -13,7 +13,10 @@ func isTriggerSet(root *document.Node) bool {
 		return slices.ContainsFunc(queries, func(query *document.Node) bool { return query.Get(key) != nil })
 	}
 	// A file with skilldrill's own labels is held to that format, whatever it calls its input.
-	return !has("expect") && !has("not") && (has("should_trigger") || has("query") && root.Kind == document.List)
+	if has("expect") || has("not") || !has("query") && !has("prompt") && len(queries) > 1 {
+		return false
+	}
+	return has("should_trigger") || has("query") && len(root.Items) == 1 && len(queries[0].Fields) == 1
 }
 
 // triggerQueries also finds a list that was wrapped in the shape of evals.json.
@@ -43,5 +46,5 @@ func (l *loader) triggerSet(root *document.Node) error {
 			prompts = append(prompts, read...)
 		}
 	}
-	return l.addPrompts(root.At.Path, root.Get("skill_name"), prompts)
+	return l.addPrompts(root, prompts)
 }

@@ -20,5 +20,5 @@ func (l *loader) waza(root *document.Node) error {
 	for _, entry := range entries(root.Get(wazaNegatives)) {
 		prompts = append(prompts, l.readPrompt(entry, "prompt", false)...)
 	}
-	return l.addPrompts(root.At.Path, root.Get("skill"), prompts)
+	return l.addPrompts(root, prompts)
 }

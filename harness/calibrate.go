@@ -105,7 +105,7 @@ type validation struct {
 func validationOf(run *record.Run) *validation {
 	v := &validation{neutral: run.Neutral, falseTriggers: map[int]int{}}
 	for i := range run.Cases {
-		if c := &run.Cases[i]; c.Task == nil {
+		if c := &run.Cases[i]; c.Task == nil && !c.Weak {
 			if v.cases = append(v.cases, c); c.Negative() {
 				v.negatives = append(v.negatives, c)
 			}

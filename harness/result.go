@@ -15,6 +15,9 @@ import (
 
 const builtinCaveat = "builtin matches words; it does not predict what a language model will do."
 
+const weakCaveat = "Weak labels come from an evals.json that was found. They are compared with a baseline and decide " +
+	"no threshold; name the file under cases to make them count."
+
 // Result is a run with everything that follows from its record.
 type Result struct {
 	Run        *record.Run
@@ -42,6 +45,9 @@ func Assess(run *record.Run) *Result {
 	}
 	if run.Selection.Changed != nil {
 		result.Notes = append(result.Notes, notesOnChanges(run)...)
+	}
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Weak }) {
+		result.Notes = append(result.Notes, weakCaveat)
 	}
 	result.Notes = append(result.Notes, notesOnSeenCases(run)...)
 	if run.End != nil {

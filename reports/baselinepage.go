@@ -21,7 +21,7 @@ func explanation(result *harness.Result, test *compare.Test, space room) []strin
 		takers = append(takers, fmt.Sprintf("%s (%d)", taker.Name, taker.Count))
 		involved = append(involved, taker.Name)
 	}
-	if len(takers) > 0 && (test.Measure == compare.Accuracy || test.Skill == "") {
+	if len(takers) > 0 && (test.Measure != compare.FalseTriggers || test.Skill == "") {
 		lines = append(lines, "now taken by "+phrase.List(takers, space.names))
 	}
 	if test.Blame != nil {

@@ -131,7 +131,7 @@ func junitCases(model *summary.Model, verdict gate.Status, tasks map[[2]string]g
 			note.Message = describeMiss(r)
 		}
 		status := gate.Warn
-		if r.Tally.Fails() && verdict == gate.Fail {
+		if r.Tally.Fails() && verdict == gate.Fail && !r.Weak {
 			status = gate.Fail
 		} else if !r.Tally.Fails() && (verdict == gate.Fail || verdict == gate.Inconclusive) {
 			status = gate.Inconclusive

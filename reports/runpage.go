@@ -92,9 +92,10 @@ func modelSection(result *harness.Result) section {
 			column("False triggers", &m.FalseTriggerRate)
 		}
 		column("Arguments", m.ArgumentRate)
+		column("Weak labels", m.WeakLabels)
 		column("Skill cases", m.SkillSuccess)
 		column("Workflow cases", m.WorkflowSuccess)
-		if m.SkillSuccess == nil && m.WorkflowSuccess == nil {
+		if m.SkillSuccess == nil && m.WorkflowSuccess == nil && (m.WeakLabels == nil || m.PassRate.Total > 0) {
 			column("Cases passed", &m.PassRate)
 		}
 		s.header, s.rows = header, append(s.rows, row)

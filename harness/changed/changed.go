@@ -53,7 +53,8 @@ func narrow(run, before *record.Run, ref string) {
 		if found.Everything == "" && edit.ReachesAnyRequest(run) {
 			found.Everything = "the tiers' rules or conditions for " + edit.Skill
 		}
-		if edit.Kind != compare.Removed && !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Names(edit.Skill) }) {
+		tests := func(c golden.Case) bool { return c.Names(edit.Skill) && (!c.Weak || run.Baseline != nil) }
+		if edit.Kind != compare.Removed && !slices.ContainsFunc(run.Cases, tests) {
 			found.Untested = append(found.Untested, edit.Skill)
 		}
 	}

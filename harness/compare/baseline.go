@@ -21,7 +21,7 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	baseline := &record.Baseline{FormatVersion: record.BaselineVersion, Neutral: run.Neutral, Skills: run.Listings(), Cases: make([]record.BaselineCase, len(run.Cases))}
 	for i, c := range run.Cases {
 		baseline.Cases[i] = record.BaselineCaseOf(&c)
-		if baseline.Cases[i].Terms != "" { // an older build would pair and score it as a plain case
+		if baseline.Cases[i].Terms != "" || c.Weak { // an older build would pair and score it as a plain case
 			baseline.FormatVersion = record.RouterFormatVersion
 		}
 		if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines

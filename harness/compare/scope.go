@@ -18,6 +18,9 @@ const (
 	FalseTriggers Measure = "false_triggers"
 	Arguments     Measure = "arguments"    // of the trials that chose rightly
 	Success       Measure = "task_success" // of the skill and workflow cases that depend on a model
+	// WeakLabels is the share of correct trials among the cases with weak labels. They are tested apart,
+	// so that they neither hide a loss in the other cases nor stand in for them.
+	WeakLabels Measure = "weak_labels"
 )
 
 // Finding is the answer of a test.
@@ -60,10 +63,17 @@ type Test struct {
 
 // scopes lists the tests that have cases: the suite's first, then each skill's.
 func scopes(run *record.Run, pairs []*pair) []Test {
-	var positives, negatives, expectNothing, tasks, called []*pair
-	calling := map[string][]*pair{}
+	var positives, negatives, expectNothing, tasks, called, weak []*pair
+	calling, guessed := map[string][]*pair{}, map[string][]*pair{}
 	expecting, forbidding := map[string][]*pair{}, map[string][]*pair{}
 	for _, p := range pairs {
+		if p.Weak {
+			weak = append(weak, p)
+			for _, skill := range p.Named() {
+				guessed[skill] = append(guessed[skill], p)
+			}
+			continue
+		}
 		if p.Task != nil && p.Task.UsesModel {
 			tasks = append(tasks, p)
 		}
@@ -97,6 +107,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 		}
 	}
 	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}, {Measure: Success, pairs: tasks}, {Measure: Arguments, pairs: called}}
+	tests = append(tests, Test{Measure: WeakLabels, pairs: weak})
 	shared := newUnasked(expectNothing)
 	for _, skill := range run.Skills {
 		triggers := Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidding[skill.Name]}
@@ -106,7 +117,8 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 			triggers.pairs = append(triggers.pairs, heard...)
 		}
 		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, triggers,
-			Test{Measure: Arguments, Skill: skill.Name, pairs: calling[skill.Name]})
+			Test{Measure: Arguments, Skill: skill.Name, pairs: calling[skill.Name]},
+			Test{Measure: WeakLabels, Skill: skill.Name, pairs: guessed[skill.Name]})
 	}
 	return slices.DeleteFunc(tests, func(t Test) bool { return t.size() == 0 })
 }

@@ -16,8 +16,11 @@ import (
 // Check refuses, before any model is paid, a run in which a gate that the user set would have
 // nothing to judge, or in which no gate would.
 func Check(run *record.Run) error {
+	if len(run.Cases) > 0 && onlyWeak(run) { // the run is inconclusive, and can still become a baseline
+		return nil
+	}
 	has := func(test func(*golden.Case) bool) bool {
-		return slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return test(&c) })
+		return slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !c.Weak && test(&c) })
 	}
 	positives, negatives := has((*golden.Case).Positive), has((*golden.Case).Negative)
 	var problems problem.List
@@ -56,11 +59,16 @@ func gaps(run *record.Run, models []summary.Model) []string {
 	if len(models) == 0 || len(run.Cases) == 0 || selection.Shard.Count > 0 {
 		return gaps
 	}
-	model, uncovered := &models[0], 0
+	model, uncovered, guessed := &models[0], 0, 0
 	for _, skill := range model.Skills {
-		if skill.Cases == 0 {
+		if skill.Cases == 0 && skill.WeakCases > 0 {
+			guessed++
+		} else if skill.Cases == 0 {
 			uncovered++
 		}
+	}
+	if guessed > 0 {
+		gaps = append(gaps, "only weak labels for "+phrase.Plural(guessed, "skill"))
 	}
 	if verb := "have"; uncovered > 0 && !selection.Partial() {
 		if uncovered == 1 {
@@ -96,6 +104,11 @@ func baselineGaps(run *record.Run, comparison *compare.Comparison) []string {
 		gaps = append(gaps, phrase.Plural(removed, "case")+" removed")
 	}
 	return gaps
+}
+
+// onlyWeak reports whether the run lacks a case that could decide a threshold.
+func onlyWeak(run *record.Run) bool {
+	return !slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !c.Weak })
 }
 
 func hasRouting(run *record.Run) bool {

@@ -126,8 +126,12 @@ func runGates(run *record.Run, others []Gate) []Gate {
 	if slices.ContainsFunc(others, func(g Gate) bool { return g.Status != NotJudged }) {
 		return nil
 	}
-	if changed := run.Selection.Changed; changed != nil && len(changed.Skills)+len(run.Cases) == 0 {
+	if changed := run.Selection.Changed; changed != nil && len(changed.Skills) == 0 && onlyWeak(run) {
 		return []Gate{{Rule: "unchanged", Status: Pass, Detail: "nothing that a model sees has changed since " + changed.Ref}}
+	}
+	if len(run.Cases) > 0 && onlyWeak(run) {
+		const detail = "weak labels are judged only against a baseline; save one with --save-baseline"
+		return []Gate{{Rule: "coverage", Status: Inconclusive, Detail: detail}}
 	}
 	return []Gate{{Rule: "coverage", Status: Inconclusive, Detail: "no gate has a case to judge"}}
 }

@@ -58,9 +58,11 @@ func CaseIDs(ctx context.Context, options Options) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]string, len(plan.Run.Cases))
-	for i, c := range plan.Run.Cases {
-		ids[i] = c.ID
+	ids := make([]string, 0, len(plan.Run.Cases))
+	for _, c := range plan.Run.Cases {
+		if !c.Weak { // callers make a spec of each id, and a weak label must not fail one
+			ids = append(ids, c.ID)
+		}
 	}
 	return ids, nil
 }

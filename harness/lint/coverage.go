@@ -36,6 +36,7 @@ func (s *subject) coverage() coverage {
 	}
 	for i := range s.Cases {
 		switch one := &s.Cases[i]; {
+		case one.Weak:
 		case one.Task != nil:
 			mark(c.run, one.Task.Target)
 			mark(c.run, one.Task.Uses...)

@@ -5,30 +5,49 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
+// readCaseEntries sorts what the project file has under cases into paths and mappings.
+func (p *Project) readCaseEntries(entries []*document.Node) (problems problem.List) {
+	for _, entry := range entries {
+		switch entry.Kind {
+		case document.List:
+			problems.Addf(entry.At, "an item of cases must be a path or a mapping, not %s", entry.Kind)
+		case document.Map:
+			mapping, mistakes := golden.ParseMapping(entry)
+			for i, path := range mapping.Paths {
+				mapping.Paths[i] = p.resolve(path)
+			}
+			p.mappings, problems = append(p.mappings, mapping), append(problems, mistakes...)
+		default:
+			p.Cases = append(p.Cases, entry.Text)
+		}
+	}
+	return problems
+}
+
 // LoadCases reads the cases that --cases names. Without that flag it reads the project's,
 // or those in the usual places, and those that lie beside the skills.
 func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
-	paths := p.casePaths()
-	var warnings problem.List
+	sources := golden.Sources{Paths: p.casePaths(), Mappings: p.mappings, Dir: p.Dir, Exclude: p.Exclusions()}
 	if len(p.flags.Cases) == 0 {
-		var beside []string
-		beside, warnings = golden.Beside(catalogue)
-		paths = slices.Concat(paths, beside, workflow.CaseFiles(p.workflowPaths()...))
+		sources.Paths = slices.Concat(sources.Paths, workflow.CaseFiles(p.workflowPaths()...))
+		sources.Discover = true
+		// When --skills names skills elsewhere, the current folder may be anything, such as a home folder.
+		inProject := func(path string) bool { return visibleIn(p.Dir, path) }
+		sources.Survey = len(catalogue.Skills) > 0 && (len(p.flags.Skills) == 0 || slices.ContainsFunc(p.flags.Skills, inProject))
 	}
-	suite, err := golden.Load(catalogue, paths...)
-	suite.Warnings = append(suite.Warnings, warnings...)
-	return suite, err
+	return sources.Load(catalogue)
 }
 
 func (p *Project) casePaths() []string {
-	if len(p.Cases) > 0 {
+	if len(p.Cases)+len(p.mappings) > 0 {
 		return p.Cases
 	}
-	return existing(p.Dir, "golden", "cases.yaml", "cases.yml", "cases.json", "cases.jsonl", "cases.csv")
+	return existing(p.Dir, "golden", "cases.yaml", "cases.yml", "cases.json", "cases.jsonl", "cases.ndjson", "cases.csv", "cases.tsv")
 }
 
 // CheckOutput refuses to write where the next run would read the output as cases, and stop at it.

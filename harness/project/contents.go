@@ -79,7 +79,7 @@ func (c *Contents) Run() *record.Run {
 	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates, Environment: p.Environment}}
 	run.DrillsLeftOut = len(c.Drills)
 	record.SortCases(run.Cases)
-	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Terms() != "" }) { // an older build would score them as plain ones
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Terms() != "" || c.Weak }) { // an older build would score them as plain ones
 		run.FormatVersion = record.RouterFormatVersion
 	}
 	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil }) {

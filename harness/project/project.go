@@ -10,6 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/route/own"
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/gitsource"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -77,6 +78,7 @@ type Project struct {
 	getenv       func(string) string
 	place        func(string) string // where an absolute path of the project file is read
 	root         *document.Node
+	mappings     []*golden.Mapping // the maps under cases; Cases holds only the plain paths
 	entries      map[string]modelEntry
 	environments map[string]map[string]string
 	servers      *executor.MCPServers
@@ -118,12 +120,14 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 func (p *Project) readFile() problem.List {
 	var file struct {
 		Settings
+		Cases        []*document.Node             `json:"cases"` // paths and mappings
 		Models       map[string]modelEntry        `json:"models"`
 		Environments map[string]map[string]string `json:"environments"`
 		MCPServers   *document.Node               `json:"mcp_servers"`
 	}
 	problems := document.Decode(p.root, &file)
 	p.Settings, p.entries, p.environments = file.Settings, file.Models, file.Environments
+	problems = append(problems, p.readCaseEntries(file.Cases)...)
 	for _, paths := range [][]string{p.Skills, p.Cases, p.Workflows, p.Stubs} {
 		for i := range paths {
 			paths[i] = p.resolve(paths[i])

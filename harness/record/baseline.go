@@ -47,6 +47,7 @@ type BaselineCase struct {
 	ID     string   `json:"id"`
 	Expect []string `json:"expect,omitempty"`
 	Not    []string `json:"not,omitempty"`
+	Weak   bool     `json:"weak,omitempty"`
 	// These are for a case with more to it than an input and labels. Terms is golden.Case.Terms.
 	Terms     string   `json:"terms,omitempty"`
 	All       bool     `json:"all,omitempty"`

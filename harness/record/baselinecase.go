@@ -10,7 +10,7 @@ import (
 // BaselineCaseOf keeps what it takes to pair a case, and to score its answers again. It has no answers yet.
 func BaselineCaseOf(c *golden.Case) BaselineCase {
 	stored := BaselineCase{
-		ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Answers: map[string]map[string]int{},
+		ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Weak: c.Weak, Answers: map[string]map[string]int{},
 		Terms: c.Terms(), All: c.All, Neutral: c.Neutral, Arguments: c.Arguments != nil,
 	}
 	for _, listing := range c.Request().Skills {
@@ -21,7 +21,7 @@ func BaselineCaseOf(c *golden.Case) BaselineCase {
 
 func (c *BaselineCase) asCase(at problem.Position) golden.Case {
 	restored := golden.Case{
-		ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Task: c.Task, Pass: c.Pass, Source: at,
+		ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Weak: c.Weak, Task: c.Task, Pass: c.Pass, Source: at,
 		StoredTerms: c.Terms, All: c.All, Neutral: c.Neutral,
 	}
 	if c.Arguments {

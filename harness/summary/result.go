@@ -100,11 +100,15 @@ func Describe(trial *record.Trial, score golden.Score) (Kind, string) {
 	}
 }
 
-// sortWorstFirst puts gated cases first, then those that missed most often, then those of the weakest skills.
+// sortWorstFirst puts gated cases first and weak ones last. Between them come
+// those that missed most often, then those of the weakest skills.
 func sortWorstFirst(misses []Result, book *skillBook) {
 	gated := func(r Result) int {
 		if r.Tally.Bad > 0 && (r.Critical || r.Pass != nil) {
 			return 0
+		}
+		if r.Weak {
+			return 2
 		}
 		return 1
 	}

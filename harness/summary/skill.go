@@ -18,6 +18,8 @@ type Skill struct {
 	// Definition is that of record.Skill.
 	Definition string `json:"definition,omitempty"`
 	Cases      int    `json:"cases"` // that name it
+	// WeakCases name it with a weak label, and count in none of its figures.
+	WeakCases int `json:"weak_cases,omitempty"`
 	// Recall is the accuracy on the cases that expect it.
 	Recall stats.Rate `json:"recall"`
 	// Precision is how often it was wanted when it fired, on cases whose labels say.
@@ -118,6 +120,14 @@ func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
 		if c.ExpectsNothing() && !slices.Contains(c.Not, name) {
 			skill.Unasked.Add(Tally{Good: known - fired.Bad, Bad: fired.Bad, Unknown: correct.Unknown})
 			skill.Unasked.join(silent, -1)
+		}
+	}
+}
+
+func (b *skillBook) addWeak(c *golden.Case) {
+	for _, name := range c.Named() {
+		if skill := b.byName[name]; skill != nil {
+			skill.WeakCases++
 		}
 	}
 }

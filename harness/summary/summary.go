@@ -32,6 +32,8 @@ type Model struct {
 	// ArgumentsUngiven counts the right choices that came with no arguments to judge. OnlyChooses is set if all did.
 	ArgumentsUngiven int  `json:"arguments_ungiven,omitempty"`
 	OnlyChooses      bool `json:"-"`
+	// WeakLabels is the share of correct trials among the cases with weak labels, which are in no other rate.
+	WeakLabels *stats.Rate `json:"weak_label_rate,omitempty"`
 	// The share of trials that went as expected; nil where there are no such cases.
 	SkillSuccess    *stats.Rate `json:"skill_success_rate,omitempty"`
 	WorkflowSuccess *stats.Rate `json:"workflow_success_rate,omitempty"`
@@ -87,7 +89,7 @@ func summarise(run *record.Run, definition record.Model) Model {
 	}
 	bySkill := newSkillBook(run)
 	var arguments argumentBook
-	var nothingExpected, skillForbidden, passing Group
+	var nothingExpected, skillForbidden, passing, weak Group
 	errors, tasks := map[string]int{}, map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
 	for i := range m.Rows {
 		row := &m.Rows[i]
@@ -103,6 +105,14 @@ func summarise(run *record.Run, definition record.Model) Model {
 		}
 		result := resultOf(row, scores)
 		m.Results[i] = result
+		if result.Tally.Good < len(scores) && result.Got != "" {
+			m.Misses = append(m.Misses, result)
+		}
+		if row.Case.Weak {
+			weak.Add(result.Tally)
+			bySkill.addWeak(row.Case)
+			continue
+		}
 		bySkill.add(row, scores, result.Choice)
 		arguments.add(row.Case, scores, bySkill)
 		if row.Case.Task != nil {
@@ -121,15 +131,13 @@ func summarise(run *record.Run, definition record.Model) Model {
 		}
 		verdict.Count(result.Tally.Passes() || result.Tally.Fails(), result.Tally.Passes())
 		passing.Add(verdict)
-		if result.Tally.Good < len(scores) && result.Got != "" {
-			m.Misses = append(m.Misses, result)
-		}
 		if result.Tally.Good > 0 && result.Tally.Bad > 0 {
 			m.Flaky = append(m.Flaky, row.Case.ID)
 		}
 	}
 	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Positives.GoodRate(), m.Negatives.BadRate(), passing.GoodRate()
 	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": nothingExpected.BadRate(), "not": skillForbidden.BadRate()}
+	m.WeakLabels = weak.rateIfAny()
 	m.SkillSuccess, m.WorkflowSuccess = tasks[golden.SkillCase].rateIfAny(), tasks[golden.WorkflowCase].rateIfAny()
 	if definition.Ranks() || definition.Router != nil && slices.ContainsFunc(m.Rows, ranked) {
 		m.RecallAt = recallAt(m.Rows)
@@ -166,7 +174,7 @@ func recallAt(rows []Row) map[string]*float64 {
 		hits, total := 0, 0
 		for i := range rows {
 			trial := rows[i].Trial(0)
-			if trial == nil || !rows[i].Case.Positive() {
+			if trial == nil || !rows[i].Case.Positive() || rows[i].Case.Weak {
 				continue
 			}
 			total++

@@ -42,6 +42,9 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 	var asked, malformed int
 	for i := range model.Results {
 		result := &model.Results[i]
+		if result.Weak {
+			continue
+		}
 		if result.Task != nil || result.Kind == summary.OverBudget || result.OwnCatalogue() || !result.Choice.Passes() && !result.Choice.Fails() {
 			continue
 		}

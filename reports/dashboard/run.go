@@ -186,6 +186,9 @@ func Expectation(c *golden.Case) string {
 	if len(c.Not) > 0 {
 		parts = append(parts, "not "+strings.Join(c.Not, " or "))
 	}
+	if c.Weak {
+		return strings.Join(parts, ", ") + " (weak label)"
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -1,0 +1,149 @@
+package golden_test
+
+import (
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/glob"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+func mappingOf(text string) (*golden.Mapping, problem.List) {
+	GinkgoHelper()
+	node, err := document.ParseYAML([]byte(text), problem.Position{Path: "skilldrill.yaml", Line: 1})
+	Expect(err).NotTo(HaveOccurred())
+	return golden.ParseMapping(node)
+}
+
+// loadMapped loads a project with one mapping, and gives the messages of its mistakes.
+func loadMapped(text string) (*golden.Suite, []string) {
+	GinkgoHelper()
+	mapping, problems := mappingOf(text)
+	sources := golden.Sources{Mappings: []*golden.Mapping{mapping}, Discover: true, Survey: true, Dir: "."}
+	suite, err := sources.Load(shopCatalogue())
+	problems.Add(problem.Position{}, err)
+	return suite, messagesOf(problems)
+}
+
+var _ = Describe("Cases in a format of their own", func() {
+	inScratchFolder()
+
+	sales := golden.Case{Input: "Sales?", Expect: []string{"orders"}}
+	nothing := golden.Case{Input: "Joke?", Expect: []string{"no_skill"}}
+	notOrders := golden.Case{Input: "Joke?", Not: []string{"orders"}}
+
+	DescribeTable("are read through a mapping", func(path, text, mapping string, want ...golden.Case) {
+		suite, mistakes := loadMapped("{path: " + writeFile(path, text) + ", " + mapping + "}")
+		Expect(mistakes).To(BeEmpty())
+		Expect(contentOf(suite)).To(Equal(want))
+		Expect(suite.PassedOver).To(BeEmpty())
+	},
+		Entry("with the skill in the row, where null is no skill", "evals/a.yaml",
+			"evals: [{id: 1, Question: 'Sales?', to: orders}, {question: 'Joke?', to: null}]",
+			`rows: evals, input: "${row.question}", expect: "${row.to}"`, sales, nothing),
+		Entry("with the skill in the path, and negatives", "tests/orders/eval.json", `[{"q": "Sales?"}, {"q": "Joke?", "on": false}]`,
+			`input: "${row.q}", expect: "${path.folder}", should_trigger: "${row.on != false}"`, sales, notOrders),
+		Entry("as bare texts, for the skill that holds them", "skills/orders/evals/evals.json", `{"bad": ["Joke?"]}`,
+			`rows: bad, input: "${row}", not: "${path.skill}"`, notOrders),
+		Entry("in nested groups", "a.yaml", "groups: [{skill: orders, asks: ['Sales?']}, {skill: no_skill, asks: ['Joke?']}]",
+			`rows: groups.asks, input: "${row}", expect: "${parent.skill}"`, sales, nothing),
+		Entry("under their skills' names", "a.yaml", "{orders: ['Sales?'], no_skill: ['Joke?']}",
+			`rows: "*", input: "${row}", expect: "${key}"`, sales, nothing),
+		Entry("filtered, a row a line", "a.jsonl", `{"q": "Sales?", "n": 1}`+"\n\n"+`{"q": "Joke?", "n": 2}`,
+			`where: "${row.n < 2}", input: "${row.q}", expect: orders`, sales),
+		Entry("from a table with a title", "a.csv", "Our tests\nUser says;Skill;Tags;Must\nSales?;orders;a|b;YES\n;;;\n",
+			`input: "${row['User says']}", expect: "${row.skill}", tags: "${row.tags}", critical: "${row.must}"`,
+			golden.Case{Input: "Sales?", Expect: []string{"orders"}, Tags: []string{"a", "b"}, Critical: true}),
+		Entry("but for the positives of a hidden skill", "a.yaml", "[{q: 'Sales?', s: orders}, {q: Ship, s: deploy}]",
+			`input: "${row.q}", expect: "${row.s}"`, sales),
+	)
+
+	It("keep their rows' ids and lines", func() {
+		writeFile("a.yaml", "- {n: 1, q: a}\n- {n: 2, q: b}")
+		suite, _ := loadMapped(`{path: a.yaml, id: "${path.name}-${row.n}", input: "${row.q}", expect: orders}`)
+		Expect(idsOf(suite)).To(Equal([]string{"a-1", "a-2"}))
+		Expect(linesOf(suite)).To(Equal([]int{1, 2}))
+	})
+
+	It("use the mapping when only one of its files is named", func() {
+		writeFile("b.yaml", "[{q: 'Joke?', on: false}]")
+		mapping, _ := mappingOf(`{path: "*.yaml", input: "${row.q}", expect: orders, should_trigger: "${row.on != false}"}`)
+		sources := golden.Sources{Paths: []string{writeFile("a.yaml", "[{q: 'Sales?'}]")}, Mappings: []*golden.Mapping{mapping}}
+		Expect(sources.Load(shopCatalogue())).To(WithTransform(contentOf, ConsistOf(sales)))
+	})
+
+	DescribeTable("have a mistake in their mapping said once", func(mapping, message string) {
+		for _, name := range []string{"a", "b"} {
+			writeFile("data/"+name+".yaml", "rows: [{ask: one, skill: orders}, {ask: two, skill: orders}, {ask: three}]")
+		}
+		_, mistakes := loadMapped(`{path: "data/*", ` + mapping + "}")
+		Expect(mistakes).To(ConsistOf(ContainSubstring(message)))
+	},
+		Entry(nil, `rows: rows, input: "${row.asks}", expect: orders`, `no row has the key "asks"; did you mean "ask"?`),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, should_trigger: "${row.on != false}"`, `no row has the key "on"`),
+		Entry(nil, `rows: row, input: "${row.ask}", expect: orders`, `the file has no "row"; did you mean "rows"? (and 1 more`),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${row.ask}"`, `(and 5 more like it, such as "two", "three")`),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${row.skill}"`, "gives this row no skill"),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, where: "${row.ask == 'x'}"`, "matches no row"),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, should_trigger: "${row.ask}"`, "must be true or false"),
+		Entry(nil, `rows: rows, input: ask, expect: orders`, "an input that comes from the row"),
+		Entry(nil, `rows: rows, input: "${row.ask}", expects: orders`, `unknown key "expects"`),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${path.dir}"`, `path has no "dir"`),
+	)
+
+	DescribeTable("get one message, with a mapping that works as it stands", func(path, text string, want ...golden.Case) {
+		writeFile(path, text)
+		Expect(discover().PassedOver).To(HaveLen(1))
+		_, whenNamed := golden.Load(shopCatalogue(), path)
+		Expect(whenNamed).To(HaveLen(1))
+		for _, message := range append(messagesOf(discover().Warnings), whenNamed.Error()) {
+			_, mapping, _ := strings.Cut(message, ": - ")
+			suite, mistakes := loadMapped(mapping)
+			Expect(mistakes).To(BeEmpty())
+			Expect(contentOf(suite)).To(Equal(want))
+		}
+	},
+		Entry(nil, "evals/dataset.yaml", "evals: [{id: 1, question: 'Sales?', primary_skill: orders}, {id: 2, question: 'Joke?'}]", sales, nothing),
+		Entry(nil, "tests/shop/orders/eval.yaml", "scenarios: [{prompt: 'Sales?'}, {prompt: 'Joke?', expect_activation: false}]", sales, notOrders),
+		Entry(nil, "skills/orders/evals/fixtures.json",
+			`{"skill": "orders", "queries": [{"q": "Sales?", "expect": "trigger"}, {"q": "Joke?", "expect": "no-trigger", "near": "weather"}]}`,
+			sales, notOrders),
+		Entry(nil, "a.jsonl", `{"id": 1, "question": "Sales?", "label": "orders"}`+"\n"+`{"id": 2, "question": "Joke?", "label": "none"}`, sales, nothing),
+		Entry(nil, "a.csv", "Prompt,Expected skill\nSales?,orders\nJoke?,\n", sales, nothing),
+		Entry(nil, "a.yaml", "[{query: 'Sales?', skill: orders}, {query: 'Joke?', skill: null}]", sales, nothing),
+	)
+
+	It("are each listed when nobody named them, under one warning", func() {
+		for _, skill := range []string{"orders", "refunds", "weather"} {
+			writeFile("tests/"+skill+"/eval.yaml", "scenarios: [{prompt: x}]")
+		}
+		Expect(discover().PassedOver).To(HaveLen(3))
+		Expect(messagesOf(discover().Warnings)).To(ConsistOf(
+			And(ContainSubstring("not read (and 2 more like it)"), ContainSubstring(`path: "tests/*/eval.yaml"`))))
+	})
+
+	It("are told from other data, and from another project's cases", func() {
+		writeFile("package.json", `{"contributors": [{"name": "orders"}]}`)
+		writeFile("tests/strings.json", `[{"text": "OK"}, {"text": "Cancel"}]`)
+		writeFile("baseline.json", `{"format_version": 1, "cases": [{"input": "x", "expect": ["orders"], "answers": {}}]}`)
+		writeFile("other/skilldrill.yaml", "")
+		writeFile("other/cases.yaml", "[{input: x, expect: orders}]")
+		path := writeFile("routing.cases.yaml", "[{input: x, expect: orders}]")
+		Expect(messagesOf(discover().Warnings)).To(ConsistOf(HavePrefix(path + ": not read: ")))
+	})
+
+	It("can be named by a glob and left out by exclude, which lists them without a warning", func() {
+		writeFile("sets/a.yaml", "[{input: 'Sales?', expect: orders}]")
+		writeFile("sets/old/b.yaml", "broken: [")
+		sources := golden.Sources{Paths: []string{"sets/**/*.yaml"}, Exclude: glob.Exclusions{Dir: ".", Patterns: []string{"**/old"}}}
+		suite, err := sources.Load(shopCatalogue())
+		Expect(err).NotTo(HaveOccurred())
+		Expect(contentOf(suite)).To(ConsistOf(sales))
+		Expect(messagesOf(suite.PassedOver)).To(ConsistOf("sets/old/b.yaml: excluded by **/old"))
+		Expect(suite.Warnings).To(BeEmpty())
+	})
+})

@@ -1,0 +1,131 @@
+package golden
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// candidate is a file that was not taken and may hold cases.
+type candidate struct {
+	path    string
+	certain bool   // its name or place is reason enough to mention it
+	why     string // empty when only its name or place kept it out
+}
+
+// largestSniffed is the size in bytes past which a file that nobody named is not opened.
+const largestSniffed = 2 << 20
+
+// reportPassedOver lists every file that looks like cases and was not read, and warns once for each reason.
+func (l *loader) reportPassedOver() {
+	s := l.search
+	for _, dir := range s.barren {
+		l.Warnings.Addf(problem.Position{Path: dir}, "holds no case files")
+	}
+	var reasons []string
+	var foreign []*shape
+	byReason := map[string][]string{}
+	note := func(path, why string) {
+		if byReason[why] == nil {
+			reasons = append(reasons, why)
+		}
+		byReason[why] = append(byReason[why], path)
+		l.PassedOver.Addf(problem.Position{Path: path}, "%s", why)
+	}
+	for _, file := range s.unread() {
+		found, known := sniff(file.path)
+		switch pattern := s.Exclude.Match(file.path); {
+		case !file.certain && !known && (found == nil || !l.holdsRequests(found)):
+		case pattern != "": // the user asked for this, so it needs no warning
+			l.PassedOver.Addf(problem.Position{Path: file.path}, "excluded by %s", pattern)
+		case s.amongSamples(file.path):
+			note(file.path, "it lies among fixtures; if it holds cases, name it under cases, and otherwise under exclude")
+		case found != nil && found.input != "" && !known:
+			foreign = append(foreign, found)
+		case file.why != "":
+			note(file.path, file.why)
+		default:
+			note(file.path, "its name or place is not that of a case file; if it is one, name the file itself")
+		}
+	}
+	for _, files := range groupShapes(foreign) {
+		why := l.suggestMapping(files)
+		for _, file := range files {
+			note(file.path, why)
+		}
+	}
+	for _, why := range reasons {
+		paths := byReason[why]
+		l.Warnings.Addf(problem.Position{Path: paths[0]}, "not read%s: %s", andMore(len(paths)-1), why)
+	}
+	slices.SortFunc(l.PassedOver, func(a, b problem.Problem) int { return strings.Compare(a.At.Path, b.At.Path) })
+}
+
+// unread gives each candidate that no other route took, once and in order.
+func (s *search) unread() (files []candidate) {
+	places := map[string]int{}
+	for _, file := range s.candidates {
+		resolved := realPath(file.path)
+		if i, met := places[resolved]; met && (file.why != "" || !files[i].certain) {
+			files[i] = file
+		} else if !met && !s.taken[resolved] {
+			places[resolved], files = len(files), append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b candidate) int { return strings.Compare(a.path, b.path) })
+	return files
+}
+
+// sniff looks into a file that nobody named. known is set for cases in a format that needs no mapping.
+func sniff(path string) (found *shape, known bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestSniffed {
+		return nil, false
+	}
+	root, err := readData(path, tableKeys())
+	if err != nil || isOwnOutput(root) {
+		return nil, false
+	}
+	found = shapeOf(path, root)
+	if !isTable(path) && (isBFCL(root) || isTriggerSet(root) || isWaza(root) || isEvals(root) && hasPrompts(root)) {
+		return found, true
+	}
+	if found == nil || found.isForeign() {
+		return found, false
+	}
+	labelled := func(row *document.Node) bool {
+		return row.Get("input") != nil && (row.Get("expect") != nil || row.Get("not") != nil || row.Get("expect_all") != nil)
+	}
+	return found, slices.ContainsFunc(found.rows, labelled)
+}
+
+// tableKeys are the columns by which the header of an unknown table is found.
+func tableKeys() (keys []string) {
+	for _, key := range slices.Concat(inputKeys(), expectedKeys(), subjectKeys(), []string{shouldTriggerKey, "id", "label"}) {
+		keys = append(keys, key, strings.ReplaceAll(key, "_", " "))
+	}
+	return keys
+}
+
+// isOwnOutput recognises baselines, records and reports, which quote cases.
+func isOwnOutput(root *document.Node) bool {
+	if len(root.Items) > 0 {
+		root = root.Items[0]
+	}
+	return root.Get("format_version") != nil
+}
+
+// holdsRequests tells rows of requests from other data, which may well have a key such as text or message.
+func (l *loader) holdsRequests(found *shape) bool {
+	if found.input == "" {
+		return false
+	}
+	l.labels.enter(found.path)
+	saysRequest := isAmong(found.input, []string{"prompt", "query", "question", "utterance"})
+	place := filepath.Join(filepath.Base(filepath.Dir(found.path)), filepath.Base(found.path))
+	return saysRequest && caseWord.MatchString(place) || l.skillInRows(found.rows) != "" ||
+		triggerCondition(found.rows) != "" || l.skillOfFiles([]*shape{found}) != ""
+}

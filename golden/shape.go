@@ -1,0 +1,128 @@
+package golden
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// inputKeys are what other formats call a request, the likeliest first.
+func inputKeys() []string {
+	return []string{
+		"input", "prompt", "query", "question", "q", "request", "utterance", "user_input", "user_prompt",
+		"user_message", "user_query", "message", "task", "text",
+	}
+}
+
+// expectedKeys are what other formats call the skill that should get a request.
+func expectedKeys() []string {
+	return []string{
+		"expected_skill", "expected_skills", "expect_skill", "should_route_to", "route_to", "routes_to", "expected_route",
+		"primary_skill", "target_skill", "correct_skill", "expected_tool", "expected", "expect",
+	}
+}
+
+// plainKey makes expectedSkill, "Expected skill" and expected_skill the same.
+func plainKey(key string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("_- ", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(key))
+}
+
+func isAmong(key string, keys []string) bool {
+	key = plainKey(key)
+	return slices.ContainsFunc(keys, func(other string) bool { return plainKey(other) == key })
+}
+
+// shape is where a file in an unknown format seems to keep its requests.
+type shape struct {
+	path    string
+	root    *document.Node
+	rowsKey string // "" when the file is the list
+	rows    []*document.Node
+	input   string // a key of the rows; "" when none has a name for a request
+}
+
+// shapeOf picks the longest list of maps that hold a request, or else the longest list of maps.
+// It is nil when the file has no such list.
+func shapeOf(path string, root *document.Node) *shape {
+	var best *shape
+	for _, key := range listKeys(root, "", 3) {
+		found := &shape{path: path, root: root, rowsKey: key}
+		selected, _ := selectRows(root, key)
+		for _, row := range selected {
+			if row.node.Kind == document.Map {
+				found.rows = append(found.rows, row.node)
+			}
+		}
+		found.input = inputKeyOf(found.rows)
+		switch {
+		case len(found.rows) == 0:
+		case best == nil, best.input == "" && found.input != "":
+			best = found
+		case (best.input == "") == (found.input == "") && found.input != "" && len(found.rows) > len(best.rows):
+			best = found
+		}
+	}
+	return best
+}
+
+// listKeys gives the dotted keys of the lists in a tree, down to a depth. A list is known by its first item.
+func listKeys(node *document.Node, prefix string, depth int) (keys []string) {
+	if len(node.Items) > 0 {
+		keys, node = append(keys, prefix), node.Items[0]
+	}
+	for _, key := range keysIn(node) {
+		if depth > 0 && !strings.Contains(key, ".") {
+			keys = append(keys, listKeys(node.Get(key), strings.TrimPrefix(prefix+"."+key, "."), depth-1)...)
+		}
+	}
+	return keys
+}
+
+// inputKeyOf finds the key under which most rows hold text that is named like a request.
+func inputKeyOf(rows []*document.Node) string {
+	keys := keysIn(rows...)
+	for _, name := range inputKeys() {
+		for _, key := range keys {
+			if plainKey(key) == plainKey(name) && 2*countRows(rows, key, isText) > len(rows) {
+				return key
+			}
+		}
+	}
+	return ""
+}
+
+func isText(node *document.Node) bool { return node.Kind == document.String && !isBlank(node) }
+
+// countRows counts the rows that have the key with a value that passes the test.
+func countRows(rows []*document.Node, key string, test func(*document.Node) bool) (count int) {
+	for _, row := range rows {
+		if value := row.Get(key); value != nil && test(value) {
+			count++
+		}
+	}
+	return count
+}
+
+// isForeign tells a file in some other format from one of skilldrill's that has mistakes.
+func (s *shape) isForeign() bool {
+	if s.rowsKey != "" && !strings.EqualFold(s.rowsKey, "cases") {
+		return s.root.Get("cases") == nil && problem.Misspelling(s.rowsKey, []string{"cases"}) == ""
+	}
+	var file taskDefaults
+	_ = document.DecodeLenient(s.root, &file) // its mistakes are reported when the file is read
+	isUnknown := func(field document.Field) bool { return !slices.Contains(columnNames(), strings.ToLower(field.Key)) }
+	namesRequestOtherwise := s.input != "" && !strings.EqualFold(s.input, "input")
+	for _, row := range s.rows {
+		if !slices.ContainsFunc(row.Fields, isUnknown) || isTaskCase(row, file) && !namesRequestOtherwise {
+			return false
+		}
+	}
+	return len(s.rows) > 1 || namesRequestOtherwise
+}

@@ -1,0 +1,56 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/internal/glob"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Sources say where the cases of a run come from.
+type Sources struct {
+	// Paths are files, folders and globs.
+	Paths []string
+	// Mappings read the files that they cover, however those are reached.
+	Mappings []*Mapping
+	// Discover adds the files of every mapping, and the case files beside each skill.
+	Discover bool
+	// Survey looks through Dir for any evals.json, and for other files that look like cases.
+	Survey bool
+	// Dir is the project's folder.
+	Dir     string
+	Exclude glob.Exclusions
+}
+
+// Load reads case files and folders of them; see Sources.Load.
+func Load(catalogue *skills.Catalogue, paths ...string) (*Suite, error) {
+	return Sources{Paths: paths}.Load(catalogue)
+}
+
+// Load reads the cases, and checks every label against the catalogue.
+// A folder that holds skills is searched only for the case files beside them, and a file that is
+// reached twice loads once. The error is a problem.List of every mistake; the suite is never nil,
+// and holds the cases that have none.
+func (s Sources) Load(catalogue *skills.Catalogue) (*Suite, error) {
+	l := newLoader(newLabels(catalogue), newSearch(s, catalogue))
+	l.search.find(catalogue)
+	for _, file := range l.search.files {
+		if !l.search.mapped[realPath(file)] {
+			l.file(file)
+		}
+	}
+	for i, mapping := range s.Mappings {
+		files := slices.DeleteFunc(l.search.covered[i], func(path string) bool { return !l.search.taken[realPath(path)] })
+		if len(files) > 0 && !mapping.broken {
+			l.mapFiles(mapping, files, s.Discover)
+		}
+	}
+	for _, files := range groupShapes(l.unknown) {
+		l.problems.Addf(problem.Position{Path: files[0].path}, "cannot be read%s: %s", andMore(len(files)-1), l.suggestMapping(files))
+	}
+	l.foundEvals()
+	l.separateIDs()
+	l.reportPassedOver()
+	return new(l.Suite), append(l.problems, l.search.problems...).Err()
+}

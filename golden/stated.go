@@ -1,0 +1,63 @@
+package golden
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// aboutRouting matches the keys of other tools' entries that may say which skill should fire.
+var aboutRouting = regexp.MustCompile(`(?i)skill|trigger|activat|rout(e|ing)|invoke|^(not|forbid(den)?)$|^should`)
+
+func subjectKeys() []string { return []string{"skill", "skill_name"} }
+
+// useStated adds to a case what its entry in another tool's file states beyond that format's own
+// keys, such as expected_skill. It returns a warning for each such key that it cannot use.
+func (l *loader) useStated(c *Case, p prompt, subject string) (unused problem.List) {
+	for _, field := range p.entry.Fields {
+		named := l.skillsNamed(field.Value)
+		isExpected := isAmong(field.Key, expectedKeys())
+		switch {
+		case isAmong(field.Key, []string{shouldTriggerKey}) && saysTruth(field.Value, p.shouldTrigger):
+		case isAmong(field.Key, subjectKeys()) && slices.Equal(named, []string{subject}):
+		case isExpected && statesNoSkill(field.Value) && len(named) == 0 && (!p.shouldTrigger || p.guessed):
+			c.Expect = []string{skills.NoSkill}
+		case isExpected && len(named) > 0 && (p.guessed || p.shouldTrigger == slices.Contains(named, subject)):
+			c.Expect = named
+		case isExpected || aboutRouting.MatchString(field.Key):
+			unused.Addf(field.At, "%s is ignored: it names no skill, or does not agree with the rest of the entry; "+
+				"a mapping under cases in skilldrill.yaml can say what it means", field.Key)
+		}
+	}
+	return unused
+}
+
+func saysTruth(node *document.Node, want bool) bool {
+	var truth bool
+	return len(document.Decode(node, &truth)) == 0 && truth == want
+}
+
+func statesNoSkill(node *document.Node) bool {
+	return node.Kind != document.Map && len(node.Items) == 0 && meansNoSkill(node.Text) &&
+		(node.Kind != document.String || !isBlank(node))
+}
+
+// skillsNamed gives the skills that a value names, sorted. It is empty unless every item names one.
+func (l *loader) skillsNamed(value *document.Node) (names []string) {
+	const longestName = 200 // prose is not worth the search for a similar name
+	for _, item := range entries(value) {
+		if !isText(item) || len(item.Text) > longestName {
+			return nil
+		}
+		name, err := l.labels.resolve(item.Text)
+		if err != nil {
+			return nil
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

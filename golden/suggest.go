@@ -1,0 +1,219 @@
+package golden
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/glob"
+)
+
+// groupShapes puts together the files that one mapping could read.
+func groupShapes(shapes []*shape) (groups [][]*shape) {
+	places := map[[3]string]int{}
+	for _, s := range shapes {
+		key := [3]string{filepath.Ext(s.path), s.rowsKey, s.input}
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], s)
+	}
+	return groups
+}
+
+// suggestMapping words a mapping for files of one shape, from their own keys and values.
+func (l *loader) suggestMapping(files []*shape) string {
+	var rows []*document.Node
+	var paths []string
+	for _, file := range files {
+		rows, paths = append(rows, file.rows...), append(paths, file.path)
+	}
+	l.labels.enter(paths[0])
+	parts := []string{"path: " + l.patternFor(paths)}
+	add := func(key, value string) { parts = append(parts, key+": "+strconv.Quote(value)) }
+	if files[0].rowsKey != "" {
+		add("rows", files[0].rowsKey)
+	}
+	input := cmp.Or(files[0].input, wordiestKey(rows))
+	add("input", "${"+selector("row", input)+"}")
+	if countRows(rows, input, isText) < len(rows) {
+		add("where", "${!("+selector("row", input)+" in [null, ''])}")
+	}
+	expect, advice := cmp.Or(l.skillInRows(rows), l.skillOfFiles(files)), ""
+	if expect == "" {
+		expect, advice = "SKILL", ", with a skill's name or ${row.KEY} for SKILL"
+	}
+	add("expect", expect)
+	if condition := triggerCondition(rows); condition != "" {
+		add(shouldTriggerKey, "${"+condition+"}")
+	}
+	for _, key := range keysIn(rows...) {
+		if slices.Contains([]string{"not", "tags", "critical", "pass"}, strings.ToLower(key)) {
+			add(strings.ToLower(key), "${"+selector("row", key)+"}")
+		}
+	}
+	return fmt.Sprintf("its format is unknown; map it under cases in skilldrill.yaml%s: - {%s}",
+		advice, strings.Join(parts, ", "))
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func selector(name, key string) string {
+	if identifier.MatchString(key) {
+		return name + "." + key
+	}
+	return name + "[" + celText(key) + "]"
+}
+
+func celText(text string) string {
+	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(text) + "'"
+}
+
+// wordiestKey stands in for a request when no key is named like one.
+func wordiestKey(rows []*document.Node) (best string) {
+	most := -1
+	for _, key := range keysIn(rows...) {
+		words := 0
+		for _, row := range rows {
+			words += len(strings.Fields(textOf(row.Get(key))))
+		}
+		if words > most {
+			best, most = key, words
+		}
+	}
+	return best
+}
+
+func meansNoSkill(text string) bool {
+	return isAmong(text, []string{"", "none", "null", "no_skill", "n/a", "nothing"})
+}
+
+// skillInRows gives the expression for the key whose values name skills most often, or "".
+func (l *loader) skillInRows(rows []*document.Node) string {
+	best, most := "", 0
+	for _, key := range keysIn(rows...) {
+		naming := countRows(rows, key, func(value *document.Node) bool { return len(l.skillsNamed(value)) > 0 })
+		// A key that only some rows have is a note on them, unless its name says otherwise.
+		everywhere := countRows(rows, key, func(*document.Node) bool { return true }) == len(rows)
+		if naming > most && !strings.EqualFold(key, "not") && (everywhere || isAmong(key, expectedKeys())) {
+			best, most = key, naming
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	var none []string
+	for _, row := range rows {
+		spelling := "null"
+		if value := row.Get(best); value != nil {
+			if value.Kind != document.String || !meansNoSkill(value.Text) || len(l.skillsNamed(value)) > 0 {
+				continue
+			}
+			spelling = celText(value.Text)
+		}
+		if row.Get("not") == nil && !slices.Contains(none, spelling) {
+			none = append(none, spelling)
+		}
+	}
+	if len(none) == 0 {
+		return "${" + selector("row", best) + "}"
+	}
+	return fmt.Sprintf("${%[1]s in [%s] ? 'no_skill' : %[1]s}", selector("row", best), strings.Join(none, ", "))
+}
+
+// skillOfFiles gives the expression that names a skill for most of the files, or "".
+func (l *loader) skillOfFiles(files []*shape) string {
+	var sources []string
+	votes := map[string]int{}
+	vote := func(source, label string) {
+		if _, err := l.labels.resolve(label); err == nil {
+			sources = append(sources, source)
+			votes[source]++
+		}
+	}
+	for _, file := range files {
+		l.labels.enter(file.path)
+		for _, key := range keysIn(file.root) {
+			vote(selector("file", key), file.root.Get(key).Text)
+		}
+		owner, _ := l.search.folders.owner(file.path)
+		vote("path.skill", owner)
+		vote("path.name", strings.TrimSuffix(filepath.Base(file.path), filepath.Ext(file.path)))
+		folders := append(foldersAbove(absolute(file.path)), "")
+		vote("path.folder", folders[0])
+		vote("path.folders[1]", folders[1])
+	}
+	if len(sources) == 0 {
+		return ""
+	}
+	return "${" + slices.MaxFunc(sources, func(a, b string) int { return votes[a] - votes[b] }) + "}"
+}
+
+var (
+	triggerKey = regexp.MustCompile(`(?i)trigger|activat|invoke|fire|^(should|expect|expected|label|type|kind|polarity)$`)
+	negatedKey = regexp.MustCompile(`(?i)(^|[-_ ])(no|not|never)([-_ ]|$)|should_?not|(?:^|_)negative$`)
+)
+
+// triggerCondition finds a key whose values only say yes or no, and gives the condition for yes, or "".
+func triggerCondition(rows []*document.Node) string {
+	yes := []string{"true", "yes", "1", "trigger", "should_trigger", "positive", "activate"}
+	no := []string{"false", "no", "0", "no_trigger", "not_trigger", "should_not_trigger", "negative", "no_activate"}
+	for _, key := range keysIn(rows...) {
+		isOther := func(v *document.Node) bool { return !isBlank(v) && !isAmong(v.Text, yes) && !isAmong(v.Text, no) }
+		if !triggerKey.MatchString(key) && !negatedKey.MatchString(key) || countRows(rows, key, isOther) > 0 {
+			continue
+		}
+		negative := no
+		if negatedKey.MatchString(key) {
+			negative = yes
+		}
+		var spellings []string
+		for _, row := range rows {
+			if value := row.Get(key); value != nil && isAmong(value.Text, negative) {
+				spelling := string(value.JSON())
+				if value.Kind == document.String {
+					spelling = celText(value.Text)
+				}
+				spellings = append(spellings, selector("row", key)+" != "+spelling)
+			}
+		}
+		if len(spellings) > 0 {
+			return strings.Join(slices.Compact(slices.Sorted(slices.Values(spellings))), " && ")
+		}
+	}
+	return ""
+}
+
+// patternFor spells the files as one glob where that matches nothing else, and otherwise lists them.
+func (l *loader) patternFor(paths []string) string {
+	dir := absolute(l.search.Dir)
+	var quoted, pattern []string
+	for _, path := range paths {
+		relative, _ := filepath.Rel(dir, absolute(path))
+		quoted = append(quoted, strconv.Quote(filepath.ToSlash(relative)))
+		steps := strings.Split(filepath.ToSlash(relative), "/")
+		if pattern == nil {
+			pattern = steps
+		}
+		for i := range min(len(pattern), len(steps)) {
+			if pattern[i] != steps[i] {
+				pattern[i] = "*"
+			}
+		}
+	}
+	joined := strings.Join(pattern, "/")
+	if strings.HasSuffix(joined, "*") {
+		joined += filepath.Ext(paths[0])
+	}
+	matches, _ := glob.Expand(filepath.Join(dir, joined)) // a pattern that fails matches nothing
+	missed := func(path string) bool { return !slices.Contains(matches, absolute(path)) }
+	if len(matches) == len(paths) && !slices.ContainsFunc(paths, missed) {
+		return strconv.Quote(joined)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}

@@ -1,0 +1,48 @@
+package golden
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// surveyDepth is how many folders deep a project is searched for files that look like cases.
+const surveyDepth = 6
+
+// caseWord matches the names of files and folders that are worth a look inside.
+var caseWord = regexp.MustCompile(`(?i)eval|trigger|case|golden|test|routing|prompt|quer(y|ies)|scenario|dataset|benchmark`)
+
+// survey notes the files outside the skills that may hold cases. Reading them later tells which do.
+// hinted is set below a folder with a name such as tests.
+func (s *search) survey(dir string, depth int, hinted bool) {
+	entries, _ := os.ReadDir(dir) // nobody asked for this folder, so one that cannot be read is no mistake
+	if depth > 0 && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isProjectFile(e.Name()) }) {
+		return // its cases are another project's
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		path := filepath.Join(dir, name)
+		switch {
+		case isClutter(name) || name == "vendor" || isProjectFile(name):
+		case entry.IsDir():
+			if _, isSkill := s.folders[realPath(path)]; !isSkill && depth < surveyDepth {
+				s.survey(path, depth+1, hinted || caseWord.MatchString(name))
+			}
+		case isEvalsName(name) && !s.amongSamples(path):
+			s.takeEvals(path)
+		case hasCaseExtension(name) && (depth == 0 || hinted || caseWord.MatchString(name)):
+			s.candidates = append(s.candidates, candidate{path: path, certain: skills.IsCaseFile(name) && !isExecutionTests(name)})
+		}
+	}
+}
+
+func isProjectFile(name string) bool { return name == "skilldrill.yaml" || name == "skilldrill.yml" }
+
+// amongSamples reports whether the file lies below a folder of the project such as fixtures.
+func (s *search) amongSamples(path string) bool {
+	relative, err := filepath.Rel(absolute(s.Dir), absolute(path))
+	return err == nil && slices.ContainsFunc(foldersAbove(relative), isSampleFolder)
+}
