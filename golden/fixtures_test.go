@@ -45,10 +45,19 @@ func mustLoad(paths ...string) *golden.Suite {
 	return suite
 }
 
+// loadProject loads the sources as a project in the current folder does.
+func loadProject(sources golden.Sources) (*golden.Suite, error) {
+	for _, skill := range shopCatalogue().Skills {
+		Expect(os.MkdirAll(skill.Dir, 0o755)).To(Succeed())
+	}
+	sources.Discover, sources.Survey, sources.Dir = true, true, "."
+	return sources.Load(shopCatalogue())
+}
+
 // discover loads what a project with no settings would.
 func discover() *golden.Suite {
 	GinkgoHelper()
-	suite, err := golden.Sources{Discover: true, Survey: true, Dir: "."}.Load(shopCatalogue())
+	suite, err := loadProject(golden.Sources{})
 	Expect(err).NotTo(HaveOccurred())
 	return suite
 }

@@ -23,8 +23,7 @@ func mappingOf(text string) (*golden.Mapping, problem.List) {
 func loadMapped(text string) (*golden.Suite, []string) {
 	GinkgoHelper()
 	mapping, problems := mappingOf(text)
-	sources := golden.Sources{Mappings: []*golden.Mapping{mapping}, Discover: true, Survey: true, Dir: "."}
-	suite, err := sources.Load(shopCatalogue())
+	suite, err := loadProject(golden.Sources{Mappings: []*golden.Mapping{mapping}})
 	problems.Add(problem.Position{}, err)
 	return suite, messagesOf(problems)
 }

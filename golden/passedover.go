@@ -23,9 +23,7 @@ const largestSniffed = 2 << 20
 // reportPassedOver lists every file that looks like cases and was not read, and warns once for each reason.
 func (l *loader) reportPassedOver() {
 	s := l.search
-	for _, dir := range s.barren {
-		l.Warnings.Addf(problem.Position{Path: dir}, "holds no case files")
-	}
+	l.Warnings = append(l.Warnings, s.warnings...)
 	var reasons []string
 	var foreign []*shape
 	byReason := map[string][]string{}

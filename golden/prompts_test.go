@@ -68,7 +68,7 @@ var _ = Describe("Loading other tools' files", func() {
 			writeFile("golden/renamed.json", strings.Replace(text, "Sales", "Totals", 1))
 			writeFile("evals/evals.json", strings.Replace(text, "Sales", "Sums", 1))
 			writeFile("skills/orders/evals/evals.json", text)
-			suite, err := golden.Sources{Paths: []string{"golden"}, Discover: true, Survey: true, Dir: "."}.Load(shopCatalogue())
+			suite, err := loadProject(golden.Sources{Paths: []string{"golden"}})
 			Expect(err).NotTo(HaveOccurred())
 			Expect(inputsOf(suite)).To(ConsistOf("Sales?", "Totals?", "Sums?"))
 			Expect(suite.Cases).To(HaveEach(HaveField("Weak", true)))
@@ -77,7 +77,7 @@ var _ = Describe("Loading other tools' files", func() {
 
 		It("is not reported as unread when it is both named and found", func() {
 			path := writeFile("skills/orders/evals/evals.json", text)
-			suite, err := golden.Sources{Paths: []string{path}, Discover: true, Survey: true, Dir: "."}.Load(shopCatalogue())
+			suite, err := loadProject(golden.Sources{Paths: []string{path}})
 			Expect(err).NotTo(HaveOccurred())
 			Expect(suite.Cases).To(ConsistOf(HaveField("Weak", false)))
 			Expect(suite.PassedOver).To(BeEmpty())

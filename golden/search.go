@@ -48,7 +48,7 @@ type search struct {
 	covered              [][]string      // the files of each mapping
 	taken, named, mapped map[string]bool // by real path
 	candidates           []candidate
-	barren               []string
+	warnings             problem.List
 	problems             problem.List
 }
 
@@ -70,12 +70,15 @@ func (s *search) find(catalogue *skills.Catalogue) {
 			s.path(path)
 		}
 	}
+	ofNamed := len(s.problems)
 	for _, skill := range catalogue.Skills {
 		if s.Discover && skill.CaseDir() != "" {
 			found, _ := s.walk(skill.CaseDir(), skillRoot, map[string]bool{})
 			s.takeBeside(slices.DeleteFunc(found, func(file foundFile) bool { return file.nested }))
 		}
 	}
+	// Nobody named the skills' folders, so one that cannot be read stops no run.
+	s.problems, s.warnings = s.problems[:ofNamed:ofNamed], append(s.warnings, s.problems[ofNamed:]...)
 	if s.Survey {
 		s.survey(s.Dir, 0, false)
 	}
@@ -136,7 +139,7 @@ func (s *search) path(path string) {
 		take = s.takeBeside
 	}
 	if take(found) == 0 {
-		s.barren = append(s.barren, path)
+		s.warnings.Addf(problem.Position{Path: path}, "holds no case files")
 	}
 }
 
@@ -232,7 +235,7 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 }
 
 func (s *search) take(path string) {
-	if s.Exclude.Match(path) != "" {
+	if s.isExcluded(path) {
 		s.candidates = append(s.candidates, candidate{path: path, certain: true})
 	} else if resolved := realPath(path); !s.taken[resolved] {
 		s.taken[resolved] = true
@@ -240,9 +243,14 @@ func (s *search) take(path string) {
 	}
 }
 
+// isExcluded is false for a file that the user named in full.
+func (s *search) isExcluded(path string) bool {
+	return s.Exclude.Match(path) != "" && !slices.Contains(s.Paths, path)
+}
+
 // takeEvals keeps an evals.json that was found, for its weak cases.
 func (s *search) takeEvals(path string) {
-	if s.mapped[realPath(path)] || s.Exclude.Match(path) != "" {
+	if s.mapped[realPath(path)] || s.isExcluded(path) {
 		s.take(path)
 	} else {
 		s.evals = append(s.evals, path)

@@ -81,7 +81,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 			own = append(own, shardGate(model))
 		} else {
 			compared := comparison.Find(model.Name)
-			own = slices.Concat(regressionGates(compared), suiteGates(run, model, compared), argumentGates(run, model, models, compared), own, skillGates(run, model, compared))
+			own = slices.Concat(regressionGates(run, compared), suiteGates(run, model, compared), argumentGates(run, model, models, compared), own, skillGates(run, model, compared))
 		}
 		for _, g := range own {
 			g.Model = model.Name
@@ -130,7 +130,7 @@ func runGates(run *record.Run, others []Gate) []Gate {
 		return []Gate{{Rule: "unchanged", Status: Pass, Detail: "nothing that a model sees has changed since " + changed.Ref}}
 	}
 	if len(run.Cases) > 0 && onlyWeak(run) {
-		const detail = "weak labels are judged only against a baseline; save one with --save-baseline"
+		const detail = "weak labels are judged only against a baseline"
 		return []Gate{{Rule: "coverage", Status: Inconclusive, Detail: detail}}
 	}
 	return []Gate{{Rule: "coverage", Status: Inconclusive, Detail: "no gate has a case to judge"}}

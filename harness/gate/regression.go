@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
-func regressionGates(compared *compare.Model) []Gate {
+func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 	if compared == nil {
 		return nil
 	}
@@ -32,6 +33,13 @@ func regressionGates(compared *compare.Model) []Gate {
 		case compare.Undecided:
 			g.Status, g.Detail = Inconclusive, g.Detail+"; too few answered trials to tell"
 		case compare.Held:
+		}
+		// With too few cases for the test to fail, a threshold catches a loss. Weak labels have none to do so.
+		if test.Blind && test.Worsened() && g.Status != Fail && onlyWeak(run) {
+			g.Status, g.Detail = Inconclusive, g.Detail+"; too few cases to allow any loss"
+			if test.Tolerance != nil { // the router has no noise
+				g.Status = Fail
+			}
 		}
 		gates[i] = g
 	}

@@ -50,6 +50,7 @@ var _ = Describe("weak labels", func() {
 	},
 		Entry("pass when they hold", []string{"weak: +---"}, []string{"weak: +---"}, gate.Pass),
 		Entry("fail when they regress", []string{"weak: +++"}, []string{"weak: ---"}, gate.Fail),
+		Entry("fail when the only case is lost", []string{"weak: +"}, []string{"weak: -"}, gate.Fail),
 		Entry("turn nothing when it lacks them", []string{"a: +---"}, []string{"a: +---", "weak: " + times(20, "-")}, gate.Pass),
 		Entry("hide no loss by their gains", []string{"a: +++++", "b: +++++", "c: +++++", "weak: -----"},
 			[]string{"a: ++++-", "b: ++++-", "c: ++++-", "weak: +++++"}, gate.Fail),

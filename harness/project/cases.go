@@ -2,6 +2,7 @@ package project
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
@@ -34,7 +35,7 @@ func (p *Project) readCaseEntries(entries []*document.Node) (problems problem.Li
 func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
 	sources := golden.Sources{Paths: p.casePaths(), Mappings: p.mappings, Dir: p.Dir, Exclude: p.Exclusions()}
 	if len(p.flags.Cases) == 0 {
-		sources.Paths = slices.Concat(sources.Paths, workflow.CaseFiles(p.workflowPaths()...))
+		sources.Paths = slices.Concat(sources.Paths, p.unexcludedCases(workflow.CaseFiles(p.workflowPaths()...)))
 		sources.Discover = true
 		// When --skills names skills elsewhere, the current folder may be anything, such as a home folder.
 		inProject := func(path string) bool { return visibleIn(p.Dir, path) }
@@ -47,7 +48,12 @@ func (p *Project) casePaths() []string {
 	if len(p.Cases)+len(p.mappings) > 0 {
 		return p.Cases
 	}
-	return existing(p.Dir, "golden", "cases.yaml", "cases.yml", "cases.json", "cases.jsonl", "cases.ndjson", "cases.csv", "cases.tsv")
+	usual := "golden cases.yaml cases.yml cases.json cases.jsonl cases.ndjson cases.csv cases.tsv"
+	return p.unexcludedCases(existing(p.Dir, strings.Fields(usual)...))
+}
+
+func (p *Project) unexcludedCases(paths []string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool { return p.Exclusions().Match(path) != "" })
 }
 
 // CheckOutput refuses to write where the next run would read the output as cases, and stop at it.
