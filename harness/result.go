@@ -78,7 +78,7 @@ func notesOnChanges(run *record.Run) []string {
 	var notes, removed []string
 	present := slices.Clone(changed.Redefined)
 	for _, name := range changed.Skills {
-		if slices.ContainsFunc(run.Skills, func(s record.Skill) bool { return s.Name == name && !s.Hidden }) {
+		if slices.ContainsFunc(run.Skills, func(s record.Skill) bool { return s.Name == name && !run.Hides(s.Listing) }) {
 			present = append(present, name)
 		} else {
 			removed = append(removed, name)

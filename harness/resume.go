@@ -65,7 +65,7 @@ func (plan *Plan) DropResumed() error {
 func skillHashes(baseline *record.Baseline) []string {
 	var hashes []string
 	for i := 0; baseline != nil && i < len(baseline.Skills); i++ {
-		hashes = append(hashes, baseline.Skills[i].Hash())
+		hashes = append(hashes, baseline.Skills[i].Hash(), fmt.Sprint(baseline.Skills[i].Hosts))
 	}
 	return hashes
 }

@@ -37,8 +37,8 @@ func WriteLint(w io.Writer, result *lint.Result, style Style) error {
 	groups := byRule(result.Findings)
 	for _, findings := range groups {
 		s := section{title: fmt.Sprintf("%s: %s", findings[0].Rule, phrase.Plural(len(findings), string(findings[0].Severity))), uncut: true}
-		if style.Format == Markdown && !style.Verbose {
-			findings, s.more = first(findings, max(mostInComment/len(groups), 1))
+		if !style.Verbose {
+			findings, s.more = first(findings, mostShown(findings, len(groups), style))
 		}
 		for i, finding := range findings {
 			entry := item{status: gate.Status(finding.Severity), text: strings.TrimPrefix(finding.String()+": ", ": ") + finding.Message}
@@ -53,6 +53,19 @@ func WriteLint(w io.Writer, result *lint.Result, style Style) error {
 		p.add(section{items: []item{{text: "Not read, since lint is offline: " + strings.Join(result.Unread, "; ") + ". Unknown skill names are taken to be theirs."}}})
 	}
 	return draw(w, p, style)
+}
+
+// mostShown folds a warning that repeats, since its first few findings show the pattern.
+func mostShown(findings []lint.Finding, rules int, style Style) int {
+	const foldsAbove, shownOfFolded = 10, 5
+	most := len(findings)
+	if most > foldsAbove && findings[0].Severity == lint.Warning {
+		most = shownOfFolded
+	}
+	if style.Format == Markdown {
+		return min(most, max(mostInComment/rules, 1))
+	}
+	return most
 }
 
 // byRule puts errors first, and then the rarest findings, which a long list would bury.

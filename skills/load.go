@@ -61,6 +61,7 @@ func (s Search) Load() (*Catalogue, error) {
 	}
 	s.read(sources, &all)
 	catalogue := all.catalogue()
+	all.addHostViews(catalogue, slices.Concat(paths, s.Shared))
 	s.passOverRest(repo, sources, &all)
 	catalogue.preferred = s.Plugin
 	catalogue.Warnings, catalogue.PassedOver = problemsOf(all.warnings.Err()), problemsOf(all.passedOver.Err())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 // readMarkdown reads a SKILL.md. It accepts what hosts accept; the naming rules are not checked.
@@ -46,6 +47,17 @@ func (r *reading) readMarkdown(path string) {
 		Version:     strings.TrimSpace(written.Version),
 		Description: oneLine(written.Description + " " + strings.Join(written.WhenToUse, " ")),
 		Hidden:      written.Hidden,
+	}
+	if skill.Dir != "" {
+		file := hosts.File{
+			FileName: filepath.Base(path), LateFence: front.start.Line > 2, FirstLine: firstLine(front.body),
+			Name: skill.Name, Description: oneLine(written.Description),
+			WhenToUse: oneLine(strings.Join(written.WhenToUse, " ")), Switches: r.switchesOf(front.fields, skill.Dir),
+		}
+		if written.Hidden {
+			file.Switches = append(file.Switches, hosts.DisableModelInvocation)
+		}
+		skill.HostCopies = []HostCopy{{File: file, Path: path}}
 	}
 	if skill.Name == "" && skill.Dir != "" && !isCollection(front.fields.Get("name")) {
 		skill.Name = folderName(skill.Dir)

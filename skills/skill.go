@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 // NoSkill is the answer "no skill fits". No skill may take this name.
@@ -25,14 +26,17 @@ type Listing struct {
 	Priority    int             `json:"priority_level,omitempty"` // nor this, which settles a near tie
 	Hidden      bool            `json:"hidden,omitempty"`         // never offered to a router
 	Routing     Routing         `json:"routing,omitzero"`
+	// Hosts holds the view of each host that would show something else than this listing.
+	Hosts map[hosts.Name]hosts.View `json:"hosts,omitempty"`
 	// These two are filled in only where there are tiers.
 	Patterns []string `json:"patterns,omitempty"` // of its triggers
 	Steps    []string `json:"steps,omitempty"`    // the skills that a workflow may run, however deep
 }
 
 // Hash identifies what routers see of the skill, so it ignores the version.
+// It ignores the hosts' views too, which matter only under a host's preset.
 func (l Listing) Hash() string {
-	l.Version, l.Patterns, l.Steps = "", nil, nil
+	l.Version, l.Patterns, l.Steps, l.Hosts = "", nil, nil, nil
 	encoded, _ := json.Marshal(l) // the schema was checked when it was read
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:6])
@@ -57,6 +61,8 @@ type Skill struct {
 	Home string
 	// Written holds the definitions that make up the skill, the one that hosts show first. One that cannot be parsed is left out.
 	Written []Written
+	// HostCopies holds each SKILL.md of the skill, as hosts find it.
+	HostCopies []HostCopy
 }
 
 // CaseDir is the folder in which the skill's own cases lie, or "".

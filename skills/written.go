@@ -14,12 +14,15 @@ type Written struct {
 	Node *document.Node
 	// The rest is of a Markdown file, whose Node is the front matter.
 	Markdown  bool
+	Body      []byte
+	BodyAt    problem.Position
 	BodyLines int
 	Unquoted  problem.Position // the first line that YAML cannot read as prose without quotes, if any
 }
 
 func (f frontMatter) written() Written {
-	written := Written{Node: f.fields, Markdown: true}
+	written := Written{Node: f.fields, Markdown: true, Body: f.body}
+	written.BodyAt = problem.Position{Path: f.start.Path, Line: f.start.Line + len(f.lines) + 1}
 	if body := bytes.TrimSpace(f.body); len(body) > 0 {
 		written.BodyLines = 1 + bytes.Count(body, []byte("\n"))
 	}

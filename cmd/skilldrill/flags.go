@@ -61,7 +61,7 @@ func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 		err = offer.UnmarshalText([]byte(text))
 		return offer, err
 	})
-	optional(flags, &to.Offering.Budget, "listing-budget", "list them within a `BUDGET`: claude-code, codex, copilot, none, or characters",
+	optional(flags, &to.Offering.Budget, "listing-budget", "list them within a `BUDGET`: "+budget.Choices(),
 		func(text string) (budget.Budget, error) { return budget.Parse(text, 0) })
 	flags.Func("timeout", "the longest `TIME` for one call (default 30s)", func(text string) error { return to.Timeout.UnmarshalText([]byte(text)) })
 }

@@ -54,6 +54,10 @@ func (l *LLM) Reread(ctx context.Context, request Request, raw string) (Decision
 	return offered.decide(reply, err)
 }
 
+// Fingerprint identifies all that is sent with every request. It covers the host's view of skills that the
+// whole list had no room for, since a case's shorter list may show them.
+func (l *LLM) Fingerprint() string { return l.Caller.Fingerprint() + l.own.hostViews }
+
 // Estimate guesses the input tokens of a request.
 func (l *LLM) Estimate(request Request) int {
 	question, _ := l.ask(request)

@@ -14,19 +14,22 @@ type offering struct {
 	tools   []model.Tool
 	listing string // for the system prompt
 	overrun Overrun
-	read    func(reply model.Reply, into *Decision)
+	// hostViews is a hash of what the budget's host sees differently, or "" if there is nothing.
+	hostViews string
+	read      func(reply model.Reply, into *Decision)
 }
 
 func offer(config model.Config, listings []skills.Listing) offering {
-	switch listings = Offered(listings); {
-	case len(listings) == 0: // as for a step's prompt
+	isOffered := func(l skills.Listing) bool { return !l.Hidden || !l.For(config.Budget.Host).Hidden }
+	switch {
+	case !slices.ContainsFunc(listings, isOffered): // as for a step's prompt
 		return offerTools(nil)
 	case config.Offer == model.AsList:
-		return offerList(listings, config.Budget)
+		return offerList(listings, config.Budget) // the budget's host decides what is hidden
 	case config.Offer == model.AsJSON:
-		return offerJSON(listings)
+		return offerJSON(Offered(listings))
 	default:
-		return offerTools(listings)
+		return offerTools(Offered(listings))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/skills"
 	"github.com/skilldrill/skilldrill/skills/budget"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 type Overrun struct {
 	Cut    int `json:"cut,omitempty"`    // descriptions
 	Hidden int `json:"hidden,omitempty"` // skills
+	// Withheld counts the skills that the host would skip, or keep from its model, whatever the room.
+	Withheld int `json:"withheld,omitempty"`
 	// Wanted are the hidden skills that a case expected. The harness fills it in afterwards.
 	Wanted []string `json:"wanted,omitempty"`
 
@@ -48,10 +51,14 @@ func (o Overrun) String() string {
 	if o.Cut > 0 {
 		parts = append(parts, "cut "+phrase.Plural(o.Cut, "description"))
 	}
-	if len(parts) == 0 {
-		return ""
+	var clauses []string
+	if o.Withheld > 0 {
+		clauses = append(clauses, "the host does not offer "+phrase.Plural(o.Withheld, "skill"))
 	}
-	return "the listing budget " + strings.Join(parts, " and ")
+	if len(parts) > 0 {
+		clauses = append(clauses, "the listing budget "+strings.Join(parts, " and "))
+	}
+	return strings.Join(clauses, ", and ")
 }
 
 func offerList(listings []skills.Listing, room budget.Budget) offering {
@@ -78,9 +85,23 @@ func offerList(listings []skills.Listing, room budget.Budget) offering {
 			decision.Malformed = unparsedCall
 		}
 	}
+	overrun := Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), Withheld: len(fitted.Withheld), hidden: fitted.Hidden}
+	for _, withheld := range fitted.Withheld {
+		overrun.hidden = append(overrun.hidden, withheld.Skill)
+	}
 	return offering{
 		tools:   []model.Tool{{Name: loadTool, Description: "Loads the instructions of one skill from the list.", Parameters: json.RawMessage(loadParameters)}},
 		listing: listPreamble + list.String(), read: read,
-		overrun: Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), hidden: fitted.Hidden},
+		overrun: overrun, hostViews: hashOfViews(listings, room.Host),
 	}
+}
+
+func hashOfViews(listings []skills.Listing, host hosts.Name) string {
+	var seen Context
+	for _, listing := range listings {
+		if _, differs := listing.Hosts[host]; differs {
+			seen.Skills = append(seen.Skills, listing.For(host))
+		}
+	}
+	return seen.Hash()
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/skills"
@@ -27,6 +28,10 @@ type Context struct {
 func (c Context) Hash() string {
 	if len(c.History)+len(c.Profile)+len(c.Skills) == 0 {
 		return ""
+	}
+	c.Skills = slices.Clone(c.Skills)
+	for i := range c.Skills {
+		c.Skills[i].Hosts = nil // as in a listing's own hash
 	}
 	encoded, _ := json.Marshal(c) // it was read from JSON or YAML
 	sum := sha256.Sum256(encoded)

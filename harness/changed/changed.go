@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/compare"
@@ -142,7 +141,10 @@ func withNeighbours(changed []string, run, before *record.Run) map[string]bool {
 	affected[skills.NoSkill] = true
 	isChanged := func(match lexical.Match) bool { return slices.Contains(changed, match.Skill) }
 	for _, side := range []*record.Run{run, before} {
-		listings := route.Offered(side.Listings())
+		// A changed skill that is hidden may be one that a host offers all the same.
+		listings := slices.DeleteFunc(side.Listings(), func(l skills.Listing) bool {
+			return l.Hidden && !slices.Contains(changed, l.Name)
+		})
 		if len(listings) == 0 {
 			continue
 		}

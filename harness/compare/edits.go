@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
-	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/skills"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 // EditKind is what happened to a skill.
@@ -38,18 +38,21 @@ type Edit struct {
 }
 
 // Edits lists how the offered skills differ between two catalogues, by name.
-func Edits(before, after []skills.Listing) []Edit {
+// seenBy holds the host of each model, as Header.Hosts gives them.
+func Edits(before, after []skills.Listing, seenBy ...hosts.Name) []Edit {
 	earlier := map[string]*skills.Listing{}
-	for _, listing := range route.Offered(before) {
+	for _, listing := range offeredToAny(before, seenBy) {
 		earlier[listing.Name] = &listing
 	}
 	var edits []Edit
-	for _, now := range route.Offered(after) {
+	for _, now := range offeredToAny(after, seenBy) {
 		was := earlier[now.Name]
 		delete(earlier, now.Name)
 		if was == nil {
 			edits = append(edits, Edit{Skill: now.Name, Kind: Added})
-		} else if fields := editedFields(was, &now); len(fields) > 0 {
+		} else if !record.HiddenFrom(seenBy, *was) && record.HiddenFrom(seenBy, now) {
+			edits = append(edits, Edit{Skill: now.Name, Kind: Removed, before: was})
+		} else if fields := append(editedFields(was, &now), editedViews(was, &now, seenBy)...); len(fields) > 0 {
 			edits = append(edits, Edit{Skill: now.Name, Kind: Edited, Fields: fields, DescriptionDiff: WordDiff(was.Description, now.Description), before: was})
 		}
 	}
@@ -104,8 +107,12 @@ func (e Edit) SeenBy(m record.Model) bool {
 	if m.Router != nil {
 		return true // it is handed the whole listing
 	}
+	if slices.Contains(e.Fields, viewField(m.Host())) {
+		return true
+	}
 	if m.Ranks() {
-		return !slices.Equal(e.Fields, []string{"input_schema"})
+		isRanked := func(field string) bool { return field != "input_schema" && !strings.HasPrefix(field, viewPrefix) }
+		return e.Kind != Edited || slices.ContainsFunc(e.Fields, isRanked)
 	}
 	return e.Kind != Edited || slices.Contains(e.Fields, "description") || slices.Contains(e.Fields, "input_schema") && m.Endpoint.Offer != model.AsList
 }

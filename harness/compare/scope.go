@@ -111,7 +111,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 	shared := newUnasked(expectNothing)
 	for _, skill := range run.Skills {
 		triggers := Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidding[skill.Name]}
-		if !skill.Hidden && !slices.Contains(run.Neutral, skill.Name) {
+		if !run.Hides(skill.Listing) && !slices.Contains(run.Neutral, skill.Name) {
 			var heard []*pair
 			heard, triggers.idle = shared.split(skill.Name)
 			triggers.pairs = append(triggers.pairs, heard...)

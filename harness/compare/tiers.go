@@ -22,7 +22,7 @@ func TierChanges(was, now record.Model) []string {
 func EditsSince(before []skills.Listing, hadTiers bool, run *record.Run) []Edit {
 	now := run.Listings()
 	if (hadTiers || tiers.Declared(before)) && (run.HasTiers() || tiers.Declared(now)) {
-		return Edits(before, now)
+		return Edits(before, now, run.Hosts()...)
 	}
 	current := make(map[string]*skills.Listing, len(now))
 	for i := range now {
@@ -34,7 +34,7 @@ func EditsSince(before []skills.Listing, hadTiers bool, run *record.Run) []Edit 
 			before[i].Patterns, before[i].Steps = listing.Patterns, listing.Steps
 		}
 	}
-	return Edits(before, now)
+	return Edits(before, now, run.Hosts()...)
 }
 
 // ReachesAnyRequest reports whether an edit changes a rule or a condition, which may take or free

@@ -7,49 +7,83 @@ import (
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/skills"
 	"github.com/skilldrill/skilldrill/skills/budget"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 func budgetRules() []Rule {
 	return []Rule{{
 		ID: "host-budget", Severity: Warning, check: checkBudget,
-		Finds: "A catalogue that does not fit a host's list of skills",
+		Finds: "A catalogue, or one plugin, that does not fit a host's list of skills",
 		Fix:   "shorten descriptions or offer fewer skills; lint.budget or --budget names your host, or none",
 	}}
 }
 
-// checkBudget, when no host is named, tries each on the SKILL.md files, which are all that those hosts list.
 func checkBudget(s *subject, r report) {
-	var listings []skills.Listing
-	for _, skill := range s.offered {
-		if s.chosen.host != "" || skill.Written[0].Markdown {
-			listings = append(listings, skill.Listing)
+	var all []*skills.Skill
+	for _, skill := range s.Catalogue.Skills {
+		// With no host named, only SKILL.md files count, since hosts list nothing else.
+		if len(skill.Written) > 0 && (s.chosen.host != "" || skill.Written[0].Markdown) {
+			all = append(all, skill)
 		}
 	}
-	var losses []string
-	try := func(host string, room budget.Budget) {
-		if loss := lossOf(budget.Fit(listings, room)); loss != "" {
-			losses = append(losses, host+" "+loss)
+	for _, installed := range byPlugin(all) {
+		losses := s.lossesOf(installed)
+		if len(losses) == 0 {
+			continue
+		}
+		at, what := s.whole(), phrase.Plural(len(installed), "skill")
+		if first := installed[0]; first.Plugin != "" {
+			if what += " in the plugin " + first.Plugin; s.Owns(first) {
+				at = first.Source
+			}
+		}
+		r(Finding{Position: at, Message: fmt.Sprintf("of %s, %s", what, strings.Join(losses, "; "))})
+	}
+}
+
+// lossesOf tries the budget that the user named, or else that of each host.
+func (s *subject) lossesOf(installed []*skills.Skill) (losses []string) {
+	var listings []skills.Listing
+	for _, skill := range installed {
+		listings = append(listings, skill.Listing)
+	}
+	var remarks []string
+	try := func(name string, room budget.Budget) {
+		if loss := lossOf(budget.Fit(listings, room), room); loss != "" {
+			losses = append(losses, name+" "+loss)
+		}
+		if host, _ := hosts.Find(room.Host); host.List.NamesByDefault && !room.NamesOnly {
+			remarks = append(remarks, fmt.Sprintf("by default %s shows no descriptions at all, as in the preset %s%s",
+				host.Title, host.Name, budget.NamesSuffix))
 		}
 	}
 	if s.chosen.host != "" {
 		try("the budget "+s.chosen.host, s.chosen.room)
 	} else {
-		for _, preset := range budget.Presets() {
-			try(string(preset), preset.Budget(0))
+		for _, host := range hosts.All() {
+			try(string(host.Name), budget.Of(host, 0))
 		}
 	}
-	if len(losses) > 0 {
-		r(Finding{Position: s.whole(), Message: fmt.Sprintf("of %s, %s", phrase.Plural(len(listings), "skill"), strings.Join(losses, "; "))})
+	if len(losses) == 0 {
+		return nil
 	}
+	return append(losses, remarks...)
 }
 
-func lossOf(fitted budget.Fitted) string {
-	var losses, cut []string
+func lossOf(fitted budget.Fitted, room budget.Budget) string {
+	var losses, cut, bare []string
 	for _, one := range fitted.Cut {
-		cut = append(cut, one.Skill)
+		if one.Kept > 0 {
+			cut = append(cut, one.Skill)
+		} else if !room.NamesOnly { // no edit would change that
+			bare = append(bare, one.Skill)
+		}
 	}
 	if len(fitted.Hidden) > 0 {
 		losses = append(losses, fmt.Sprintf("hides %d (%s)", len(fitted.Hidden), phrase.List(fitted.Hidden, 1)))
+	}
+	if len(bare) > 0 {
+		losses = append(losses, fmt.Sprintf("lists %d by name only (%s)", len(bare), phrase.List(bare, 1)))
 	}
 	if len(cut) > 0 {
 		losses = append(losses, fmt.Sprintf("cuts %s (%s)", phrase.Plural(len(cut), "description"), phrase.List(cut, 1)))

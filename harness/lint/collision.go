@@ -35,8 +35,14 @@ func checkCollisions(s *subject, r report) {
 			s.reportPair(r, p, "description", fmt.Sprintf("have nearly the same description (similarity %.2f)", p.similarity))
 		}
 	}
+	for _, installed := range s.together {
+		s.checkNamesAndExamples(installed, r)
+	}
+}
+
+func (s *subject) checkNamesAndExamples(installed []*skills.Skill, r report) {
 	names, examples := map[string]*skills.Skill{}, map[string]*skills.Skill{}
-	for _, skill := range s.offered {
+	for _, skill := range installed {
 		if other := claim(names, bare(skill.Name), skill); other != nil {
 			s.reportPair(r, pair{first: skill, second: other}, "name", "have names that differ only in capitals or punctuation")
 		}
@@ -59,7 +65,8 @@ func checkLookAlikes(s *subject, r report) {
 func (p pair) isToldApart() bool {
 	points := func(from, to *skills.Skill) bool {
 		// A name of one word may be there by chance, and a longer name may hold a shorter one.
-		return saysWhenNot(from.Description) || strings.ContainsAny(to.Name, "-_.") && strings.Contains(strings.ReplaceAll(from.Description, from.Name, ""), to.Name)
+		name, text := ownName(to), strings.ReplaceAll(from.Description, ownName(from), "")
+		return saysWhenNot(from.Description) || strings.ContainsAny(name, "-_.") && strings.Contains(text, name)
 	}
 	return points(p.first, p.second) || points(p.second, p.first) || hasOwnSubject(p.first, p.second) && hasOwnSubject(p.second, p.first)
 }
@@ -70,7 +77,7 @@ func hasOwnSubject(skill, other *skills.Skill) bool {
 	wordsOf := func(text string) []string {
 		return strings.FieldsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
-	name, theirs := wordsOf(strings.ToLower(skill.Name)), wordsOf(strings.ToLower(other.Name+" "+other.Description))
+	name, theirs := wordsOf(strings.ToLower(ownName(skill))), wordsOf(strings.ToLower(ownName(other)+" "+other.Description))
 	for sentence := range strings.SplitSeq(skill.Description, ". ") {
 		for _, word := range wordsOf(sentence) {
 			// Any word has a capital at the start of a sentence.

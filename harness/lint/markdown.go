@@ -55,7 +55,7 @@ func eachMarkdown(check func(*skills.Skill, skills.Written, report)) func(*subje
 }
 
 func checkName(skill *skills.Skill, front skills.Written, r report) {
-	written, name := front.Node.Get("name"), norm.NFKC.String(skill.Name)
+	written, name := front.Node.Get("name"), norm.NFKC.String(ownName(skill))
 	foreign := func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }
 	at := skill.Field("name").At
 	switch length := utf8.RuneCountInString(name); {
@@ -65,18 +65,18 @@ func checkName(skill *skills.Skill, front skills.Written, r report) {
 		r.skill(skill, at, "the name has %d characters, and may have %d", length, longestName)
 	case strings.ContainsFunc(name, foreign):
 		first, _ := utf8.DecodeRuneInString(name[strings.IndexFunc(name, foreign):])
-		r.skill(skill, at, "the name %q holds %q", skill.Name, first)
+		r.skill(skill, at, "the name %q holds %q", ownName(skill), first)
 	case name != strings.ToLower(name):
-		r.skill(skill, at, "the name %q has capitals", skill.Name)
+		r.skill(skill, at, "the name %q has capitals", ownName(skill))
 	case slices.Contains(strings.Split(name, "-"), ""):
-		r.skill(skill, at, "the name %q has a hyphen at an end, or two together", skill.Name)
+		r.skill(skill, at, "the name %q has a hyphen at an end, or two together", ownName(skill))
 	}
 }
 
 func checkFolder(skill *skills.Skill, _ skills.Written, r report) {
 	dir, err := filepath.Abs(skill.Dir)
-	if folder := filepath.Base(dir); skill.Dir != "" && err == nil && norm.NFKC.String(folder) != norm.NFKC.String(skill.Name) {
-		r.skill(skill, skill.Field("name").At, "the skill %q lies in the folder %q", skill.Name, folder)
+	if folder := filepath.Base(dir); skill.Dir != "" && err == nil && norm.NFKC.String(folder) != norm.NFKC.String(ownName(skill)) {
+		r.skill(skill, skill.Field("name").At, "the skill %q lies in the folder %q", ownName(skill), folder)
 	}
 }
 

@@ -15,8 +15,8 @@ type Rule struct {
 
 // Rules lists every rule, family by family.
 func Rules() []Rule {
-	return slices.Concat(loadRules(), markdownRules(), descriptionRules(), collisionRules(), parameterRules(), keywordRules(),
-		contractRules(), coverageRules(), twinRules(), budgetRules())
+	return slices.Concat(loadRules(), markdownRules(), linkRules(), hostRules(), descriptionRules(), collisionRules(),
+		parameterRules(), keywordRules(), contractRules(), coverageRules(), twinRules(), budgetRules())
 }
 
 // RuleIDs lists the names by which rules are switched.

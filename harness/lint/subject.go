@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -14,8 +16,10 @@ type subject struct {
 	project *project.Project
 	chosen  *choices
 
-	own      []*skills.Skill // every version that the project can mend, and that could be parsed
-	offered  []*skills.Skill // what a router sees, shared skills included
+	own     []*skills.Skill // every version that the project can mend, and that could be parsed
+	offered []*skills.Skill // what a router sees, shared skills included
+	// together holds the offered skills in the sets that are installed together: one for each plugin, and one for the rest.
+	together [][]*skills.Skill
 	pairs    []pair
 	misspelt map[problem.Problem]*skills.Skill
 	skillsIn map[string][]string // by file
@@ -40,8 +44,30 @@ func newSubject(p *project.Project, files *project.Offline, chosen *choices) *su
 			}
 		}
 	}
-	s.pairs, s.misspelt = nearestPairs(s.offered), misspeltKeywords(s.own)
+	s.together, s.misspelt = byPlugin(s.offered), misspeltKeywords(s.own)
+	for _, installed := range s.together {
+		s.pairs = append(s.pairs, nearestPairs(installed)...)
+	}
 	return s
+}
+
+func byPlugin(all []*skills.Skill) (sets [][]*skills.Skill) {
+	members := map[string][]*skills.Skill{}
+	for _, skill := range all {
+		members[skill.Plugin] = append(members[skill.Plugin], skill)
+	}
+	for _, plugin := range slices.Sorted(maps.Keys(members)) {
+		sets = append(sets, members[plugin])
+	}
+	return sets
+}
+
+// ownName is a skill's name without its plugin's.
+func ownName(skill *skills.Skill) string {
+	if skill.Plugin == "" {
+		return skill.Name
+	}
+	return strings.TrimPrefix(skill.Name, skill.Plugin+":")
 }
 
 // eachSkill makes a rule of a check on one skill.

@@ -63,7 +63,7 @@ func checkContradictions(s *subject, r report) {
 	for i := range s.Cases {
 		c := &s.Cases[i]
 		for _, other := range expecting[requests[i]] {
-			if other != c && s.rulesOut(c, other.Expect) {
+			if other != c && s.areInstalledTogether(c, other) && s.rulesOut(c, other.Expect) {
 				if reported[[2]*golden.Case{c, other}] = true; !reported[[2]*golden.Case{other, c}] {
 					r(Finding{
 						Position: c.Source, Skills: slices.Concat(c.Named(), other.Named()),
@@ -74,6 +74,21 @@ func checkContradictions(s *subject, r report) {
 			}
 		}
 	}
+}
+
+// areInstalledTogether is false for two cases that are about different plugins, each of which may be tested alone.
+func (s *subject) areInstalledTogether(a, b *golden.Case) bool {
+	pluginsOf := func(c *golden.Case) (plugins []string) {
+		for _, name := range c.Named() {
+			if skill := s.Catalogue.Find(name); skill != nil {
+				plugins = append(plugins, skill.Plugin)
+			}
+		}
+		return plugins
+	}
+	first, second := pluginsOf(a), pluginsOf(b)
+	return len(first) == 0 || len(second) == 0 ||
+		slices.ContainsFunc(first, func(plugin string) bool { return slices.Contains(second, plugin) })
 }
 
 // rulesOut reports whether a case fails on each of the answers. A neutral helper may fire beside anything.

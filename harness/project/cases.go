@@ -41,7 +41,7 @@ func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 		inProject := func(path string) bool { return visibleIn(p.Dir, path) }
 		sources.Survey = len(catalogue.Skills) > 0 && (len(p.flags.Skills) == 0 || slices.ContainsFunc(p.flags.Skills, inProject))
 	}
-	return sources.Load(catalogue)
+	return sources.Load(p.revealed(catalogue))
 }
 
 func (p *Project) casePaths() []string {

@@ -2,11 +2,15 @@ package project
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
 	"github.com/skilldrill/skilldrill/skills/budget"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 // Offering is how a language model is shown the skills, as flags give it. Nil is unset.
@@ -40,9 +44,12 @@ func (p *Project) chooseOffer(config *model.Config, entry modelEntry, problems *
 func readBudget(node *document.Node, problems *problem.List) budget.Budget {
 	const largestContext = 100_000_000
 	written := struct {
-		Preset        string `json:"preset"`
-		ContextTokens int    `json:"context_tokens"`
-		budget.Budget
+		Preset        string         `json:"preset"`
+		ContextTokens int            `json:"context_tokens"`
+		Characters    int            `json:"characters"`
+		Description   int            `json:"description_characters"`
+		Markup        int            `json:"markup_characters"`
+		Overflow      hosts.Overflow `json:"overflow"`
 	}{Preset: node.Text}
 	if node.Kind == document.Map || node.Kind == document.List {
 		*problems = append(*problems, document.Decode(node, &written)...)
@@ -61,7 +68,7 @@ func readBudget(node *document.Node, problems *problem.List) budget.Budget {
 		base = budget.Plain(written.Characters)
 	}
 	if node.Get("characters") != nil {
-		base.Characters = written.Characters
+		base.Characters, base.BuiltIn = written.Characters, 0 // the figure is the room for the project's skills
 	}
 	if node.Get("description_characters") != nil {
 		base.Description = written.Description
@@ -69,6 +76,30 @@ func readBudget(node *document.Node, problems *problem.List) budget.Budget {
 	if node.Get("markup_characters") != nil {
 		base.Markup = written.Markup
 	}
-	base.Overflow = cmp.Or(written.Overflow, base.Overflow)
+	if written.Overflow != "" {
+		base.Overflow, base.BareNames = written.Overflow, 0
+	}
 	return base
+}
+
+// revealed returns the catalogue in which a hidden skill is not hidden if the host of every model offers it,
+// so that cases may expect it.
+func (p *Project) revealed(catalogue *skills.Catalogue) *skills.Catalogue {
+	if !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return s.Hidden && s.Hosts != nil }) {
+		return catalogue
+	}
+	var run record.Header
+	models, _ := p.Models() // their mistakes are reported where they are loaded
+	for _, one := range models {
+		run.Models = append(run.Models, one.Model)
+	}
+	shown := map[string][]*skills.Skill{}
+	for _, skill := range catalogue.Skills {
+		if skill.Hidden && !run.Hides(skill.Listing) {
+			versions := catalogue.Versions(skill.Name)
+			versions[0] = new(*skill)
+			versions[0].Hidden, shown[skill.Name] = false, versions
+		}
+	}
+	return catalogue.With(shown)
 }

@@ -28,6 +28,7 @@ func listingOf(run *record.Run, m *Model) *Listing {
 		for repeat := range m.Results[i].Trials {
 			if trial := m.Rows[i].Trial(repeat); trial != nil {
 				listing.Worst.Cut, listing.Worst.Hidden = max(listing.Worst.Cut, trial.Overrun.Cut), max(listing.Worst.Hidden, trial.Overrun.Hidden)
+				listing.Worst.Withheld = max(listing.Worst.Withheld, trial.Overrun.Withheld)
 				lost = lost || len(trial.Overrun.Wanted) > 0
 			}
 		}

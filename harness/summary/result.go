@@ -80,6 +80,9 @@ func Describe(trial *record.Trial, score golden.Score) (Kind, string) {
 	case score.Outcome == golden.Error:
 		return Errored, trial.Error
 	case len(trial.Overrun.Wanted) > 0 && !score.FalseTrigger:
+		if trial.Overrun.Hidden == 0 {
+			return OverBudget, "the host does not offer " + strings.Join(trial.Overrun.Wanted, ", ") + " to the model"
+		}
 		return OverBudget, "the listing budget hid " + strings.Join(trial.Overrun.Wanted, ", ") + " from the model"
 	case score.Outcome == golden.Malformed && trial.Text != "":
 		return Malformed, trial.Malformed + ": " + trial.Text

@@ -59,8 +59,8 @@ type skillBook struct {
 func newSkillBook(run *record.Run) *skillBook {
 	book := &skillBook{byName: map[string]*Skill{}, neutral: run.Neutral, confusions: map[Confusion]int{}, skills: []Skill{}}
 	for _, skill := range run.Skills {
-		if !skill.Hidden || skill.Definition != "" {
-			book.skills = append(book.skills, Skill{Name: skill.Name, Version: skill.Version, Hash: skill.Hash, Definition: skill.Definition, hidden: skill.Hidden})
+		if hidden := run.Hides(skill.Listing); !hidden || skill.Definition != "" {
+			book.skills = append(book.skills, Skill{Name: skill.Name, Version: skill.Version, Hash: skill.Hash, Definition: skill.Definition, hidden: hidden})
 		}
 	}
 	for i := range book.skills {

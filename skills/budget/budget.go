@@ -4,75 +4,60 @@ package budget
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
-// Budget is the room for a list. Its zero value has no limit. Records store it whole, so a later change to a preset alters no old run.
+// Budget is the room for a list. Its zero value has no limit.
+// Records store it whole, so a later change to a preset alters no old run. hosts.List explains the figures.
 type Budget struct {
-	Characters  int      `json:"characters,omitempty"`             // of the whole list
-	Description int      `json:"description_characters,omitempty"` // of any one description
-	Markup      int      `json:"markup_characters,omitempty"`      // what an entry costs beyond its name and description
-	Overflow    Overflow `json:"overflow,omitempty"`
+	Characters  int            `json:"characters,omitempty"`             // of the whole list; bytes with InBytes
+	Description int            `json:"description_characters,omitempty"` // of any one description
+	Markup      int            `json:"markup_characters,omitempty"`
+	Overflow    hosts.Overflow `json:"overflow,omitempty"`
+
+	Host      hosts.Name `json:"host,omitempty"` // whose view of the skills is listed
+	InBytes   bool       `json:"in_bytes,omitempty"`
+	BuiltIn   int        `json:"built_in_characters,omitempty"`
+	BareNames int        `json:"bare_name_characters,omitempty"`
+	NamesOnly bool       `json:"names_only,omitempty"`
 }
 
-// Overflow is what a host does with a list that is too long.
-type Overflow string
+// None is the preset with no limit and no host.
+const None = "none"
 
-// The first two hide skills only when the names alone do not fit.
-const (
-	Shorten   Overflow = "shorten"    // the longest descriptions lose their ends
-	KeepNames Overflow = "keep_names" // descriptions that do not fit are dropped whole
-	Hide      Overflow = "hide"       // the list ends at the first skill that does not fit
-)
+// NamesSuffix ends the second preset of a host that by default lists names alone, as in codex-names.
+const NamesSuffix = "-names"
 
-// UnmarshalText accepts the names of the overflows.
-func (o *Overflow) UnmarshalText(text []byte) error {
-	if *o = Overflow(text); !slices.Contains([]Overflow{Shorten, KeepNames, Hide}, *o) {
-		return fmt.Errorf("%q is not an overflow; use shorten, keep_names or hide", text)
+// Presets lists the names that Parse accepts.
+func Presets() (names []string) {
+	for _, host := range hosts.All() {
+		if names = append(names, string(host.Name)); host.List.NamesByDefault {
+			names = append(names, string(host.Name)+NamesSuffix)
+		}
 	}
-	return nil
+	return append(names, None)
 }
 
-// Preset names a host's budget. docs/offering.md gives the source of each figure.
-type Preset string
+// Choices says what Parse accepts, for a flag's help.
+func Choices() string { return strings.Join(Presets(), ", ") + ", or characters" }
 
-// The presets.
-const (
-	ClaudeCode Preset = "claude-code"
-	Codex      Preset = "codex"
-	Copilot    Preset = "copilot"
-	None       Preset = "none"
-)
-
-// Presets lists the hosts, without None.
-func Presets() []Preset { return []Preset{ClaudeCode, Codex, Copilot} }
-
-// plainMarkup is that of "- name: description\n".
-const plainMarkup = 5
-
-// Budget is the host's budget for a context of so many tokens, or its usual one for 0.
-func (p Preset) Budget(contextTokens int) Budget {
-	const charactersInAToken, usual = 4, 8000
-	share := func(percent int) int { return cmp.Or(contextTokens*charactersInAToken*percent/100, usual) }
-	switch p {
-	case ClaudeCode:
-		return Budget{Characters: share(1), Description: 1536, Markup: plainMarkup, Overflow: KeepNames}
-	case Codex:
-		return Budget{Characters: share(2), Description: 1024, Markup: 60, Overflow: Shorten}
-	case Copilot:
-		return Budget{Characters: 15000, Markup: 100, Overflow: Hide}
-	default:
-		return Budget{}
+// Of returns a host's budget for a context of so many tokens, or its usual one for 0.
+func Of(host hosts.Host, contextTokens int) Budget {
+	list := host.List
+	return Budget{
+		Host: host.Name, Characters: list.SizeFor(contextTokens), InBytes: list.InBytes, BuiltIn: list.BuiltIn,
+		Description: list.Description, Markup: list.Markup, Overflow: list.Overflow, BareNames: list.BareNames,
 	}
 }
 
 // Plain hides the skills past so many characters.
 func Plain(characters int) Budget {
-	return Budget{Characters: characters, Markup: plainMarkup, Overflow: Hide}
+	const markup = len("- : \n")
+	return Budget{Characters: characters, Markup: markup, Overflow: hosts.Hide}
 }
 
 // Parse reads a preset's name, or the characters of a Plain budget.
@@ -80,22 +65,42 @@ func Parse(text string, contextTokens int) (Budget, error) {
 	if characters, err := strconv.Atoi(text); err == nil && characters > 0 {
 		return Plain(characters), nil
 	}
-	var names []string
-	for _, preset := range append(Presets(), None) {
-		if names = append(names, string(preset)); text == string(preset) {
-			return preset.Budget(contextTokens), nil
-		}
+	if text == None {
+		return Budget{}, nil
 	}
-	return Budget{}, fmt.Errorf("%q is neither a number of characters above zero nor a preset%s", text, problem.Suggest(text, names))
+	name, namesOnly := strings.CutSuffix(text, NamesSuffix)
+	host, known := hosts.Find(hosts.Name(name))
+	if !known || namesOnly && !host.List.NamesByDefault {
+		return Budget{}, fmt.Errorf("%q is neither a number of characters above zero nor a preset%s",
+			text, problem.Suggest(text, Presets()))
+	}
+	budget := Of(host, contextTokens)
+	budget.NamesOnly = namesOnly
+	return budget, nil
 }
 
+// Unit is what the size of the list is counted in.
+func (b Budget) Unit() string {
+	if b.InBytes {
+		return "bytes"
+	}
+	return "characters"
+}
+
+// String names every figure, since a comparison finds a changed budget by it.
 func (b Budget) String() string {
 	var parts []string
-	if b.Characters > 0 {
-		parts = append(parts, fmt.Sprintf("%d characters, %d of markup a skill, overflow %s", b.Characters, b.Markup, cmp.Or(b.Overflow, Hide)))
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			parts = append(parts, fmt.Sprintf(format, args...))
+		}
 	}
-	if b.Description > 0 {
-		parts = append(parts, fmt.Sprintf("%d characters a description", b.Description))
-	}
-	return cmp.Or(strings.Join(parts, ", "), string(None))
+	add(b.Characters > 0, "%d %s, %d of markup a skill, overflow %s",
+		b.Characters, b.Unit(), b.Markup, cmp.Or(b.Overflow, hosts.Hide))
+	add(b.BuiltIn > 0, "%d taken by the host's own skills", b.BuiltIn)
+	add(b.BareNames > 0, "%d more for bare names", b.BareNames)
+	add(b.Description > 0, "%d characters a description", b.Description)
+	add(b.NamesOnly, "names only")
+	add(b.Host != "", "as %s sees the skills", b.Host)
+	return cmp.Or(strings.Join(parts, ", "), None)
 }

@@ -27,7 +27,7 @@ func (s *Stack) completed(requested []skills.Listing) []skills.Listing {
 		for _, name := range known.Steps {
 			if step := s.byName[name]; step != nil && !has(listings, name) {
 				listings = append(listings, *step)
-				listings[len(listings)-1].Hidden = true
+				listings[len(listings)-1].Hidden, listings[len(listings)-1].Hosts = true, nil
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func (s *Stack) annotate(offered []skills.Listing, notes []LookAlike, trail *rou
 	}
 	annotated := slices.Clone(offered)
 	for i, listing := range annotated {
-		annotated[i].Description = strings.Join(append([]string{listing.Description}, added[listing.Name]...), "\n")
+		annotated[i] = listing.WithNotes(added[listing.Name])
 	}
 	return annotated
 }
