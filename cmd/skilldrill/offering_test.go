@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/skills/budget"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 var _ = Describe("Skills offered as a list", func() {
@@ -50,7 +51,9 @@ var _ = Describe("Skills offered as a list", func() {
 	It("take a preset with figures of the project's own, which a flag overrides", func() {
 		withEntry("listing_budget: {preset: codex, context_tokens: 1000, markup_characters: 0}")
 		ran := w.skilldrill("run", "--format", "json")
-		Expect(ran.model().Listing.Budget).To(Equal(budget.Budget{Characters: 80, Description: 1024, Overflow: budget.Shorten}))
+		Expect(ran.model().Listing.Budget).To(Equal(budget.Budget{
+			Characters: 80, Description: 1024, Overflow: hosts.Shorten, Host: hosts.Codex, InBytes: true,
+		}))
 		Expect(ran.report().Reason).To(contain("cut 3 descriptions"))
 		Expect(w.skilldrill("run", "--format", "json", "--offer", "tools").model().Listing).To(BeNil())
 	})

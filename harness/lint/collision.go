@@ -13,6 +13,9 @@ import (
 // Cosines of two descriptions. docs/lint.md says what each finds in real catalogues.
 const lookAlike, collision = 0.4, 0.8
 
+// Two descriptions that each say when to use them share the words for saying so, and need a higher bar.
+const lookAlikeWithTriggers = 0.5
+
 func collisionRules() []Rule {
 	return []Rule{
 		{
@@ -56,6 +59,9 @@ func (s *subject) checkNamesAndExamples(installed []*skills.Skill, r report) {
 
 func checkLookAlikes(s *subject, r report) {
 	for _, p := range s.pairs {
+		if p.similarity < lookAlikeWithTriggers && saysWhen(p.first.Description) && saysWhen(p.second.Description) {
+			continue
+		}
 		if p.similarity < collision && !p.isToldApart() && isJudged(p.first) && isJudged(p.second) {
 			s.reportPair(r, p, "description", fmt.Sprintf("look alike (similarity %.2f), and neither says when not to use it", p.similarity))
 		}

@@ -11,6 +11,7 @@ import (
 // The patterns read lower-case text. Chinese is in both scripts.
 var (
 	whenEnglish = regexp.MustCompile(`\b(?:when|whenever|triggers?|triggered|useful|` +
+		`user-invoked|(?:before|after|during) (?:an?|each|every)|at (?:the |\w+ )?(?:start|beginning|end|close)|` +
 		`if (?:the |a |an )?(?:users?|you|someone|asked)|users? (?:asks?|wants?|needs?|says?|mentions?|requests?)|` +
 		`(?:use|used|invoke|activate|activates|call|run|load|apply)(?: (?:this|it|me))?(?: (?:skill|tool|function))?(?: (?:only|proactively|first|also))? ` +
 		`(?:to|for|if|before|after|during|while|once|at|on|in|as|with|any ?time)|(?:ideal|best|suited|suitable|intended|designed|perfect) for)\b|` +

@@ -31,7 +31,7 @@ var generalWords = sync.OnceValue(func() map[string]role {
 	add(filler, `a an the this it its me i my you your we our is are be been being was to of for in on at by with from as
 		and or do does can could may might must should will would shall please s t there here have has had get gets so
 		under up out very really just also first ever even single possible kind kinds type types sort sorts circumstance
-		circumstances case cases reason reasons purpose purposes time times situation situations context when before
+		circumstances case cases reason reasons purpose purposes time times situation situations context when whenever before
 		after during start starts starting begin beginning new incoming user users human agent assistant model llm ai claude
 		codex gemini copilot skill skills tool tools helper utility function feature capability capabilities
 		need needs needed necessary required appropriate relevant applicable suitable useful helpful handy good great best
@@ -46,7 +46,7 @@ var generalWords = sync.OnceValue(func() map[string]role {
 	add(using, `use uses used using invoke invokes invoked call called trigger triggers triggered activate activates
 		activated load loaded run runs apply applies applied select selected choose chosen pick picked consult
 		使用 用 用于 调用 触发 启用 适用`)
-	add(negating, `not never don't dont doesn't shouldn't mustn't cannot can't avoid no nobody 不 不要 勿 禁止 切勿 永不 别 不得`)
+	add(negating, `not never don't dont doesn't shouldn't mustn't cannot can't avoid nobody 不 不要 勿 禁止 切勿 永不 别 不得`)
 	add(universal, `any every all each 任何 所有 每个 每次 一切 全部`)
 	add(request, `request requests task tasks question questions query queries prompt prompts message messages conversation
 		conversations interaction interactions input inputs response responses turn turns session sessions chat time topic
@@ -54,7 +54,7 @@ var generalWords = sync.OnceValue(func() map[string]role {
 	add(universal|request, `anything everything whatever`)
 	add(always, `always regardless matter unconditionally 总是 始终 无论`)
 	add(limiting, `if unless except but only else other others otherwise then that which where about involving these those such
-		whenever until without directly alone again 如果 除非 其他 否则`)
+		until without directly alone again 如果 除非 其他 否则`)
 	return words
 })
 

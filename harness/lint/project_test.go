@@ -47,11 +47,11 @@ var _ = Describe("Cases", func() {
 var _ = Describe("A host's budget", func() {
 	It("is one finding for SKILL.md files that do not fit, and none once another is named", func() {
 		all := files{}
-		for i := range 12 {
-			all[fmt.Sprintf("skills/s%d/SKILL.md", i)] = markdown(fmt.Sprint("s", i), strings.Repeat("x", 1000))
+		for i := range 20 {
+			all[fmt.Sprintf("skills/s%d/SKILL.md", i)] = markdown(fmt.Sprint("s", i), strings.Repeat("y", 1000))
 		}
 		Expect(found(all, "no-cases", "no-when", "collision")).To(ConsistOf(HavePrefix("host-budget")))
-		all["skilldrill.yaml"] = "lint: {budget: copilot}"
+		all["skilldrill.yaml"] = "lint: {budget: gemini-cli}"
 		Expect(found(all, "no-cases", "no-when", "collision")).To(BeEmpty())
 	})
 

@@ -18,7 +18,7 @@ var _ = Describe("A SKILL.md", func() {
 			for i := range want {
 				want[i] = strings.Replace(want[i], ":", " "+path+":", 1)
 			}
-			Expect(found(files{path: text}, "no-cases", "load-warning", "host-budget")).To(ConsistOf(want))
+			Expect(found(files{path: text}, "no-cases", "load-warning", "host-budget", "host-skips")).To(ConsistOf(want))
 		},
 		Entry("a good one", "orders", markdown("orders", good)),
 		Entry("a Chinese name", "订单-2", markdown("订单-2", good)),
@@ -63,6 +63,7 @@ var _ = DescribeTable("A description",
 	Entry(nil, "Totals orders. Use for sales questions.", true, false),
 	Entry(nil, "Totals orders. Not for single orders.", false, true),
 	Entry(nil, "Totals orders. Don't use when one order is meant.", false, true),
+	Entry(nil, "Prepares notes before a meeting.", true, false),
 	Entry(nil, "Use after a sale. For refunds, use refund-order.", true, true),
 	Entry(nil, "统计当前订单的数量和时间。", false, false),
 	Entry(nil, "统计订单。当用户询问销售额时使用。", true, false),

@@ -67,7 +67,7 @@ func All() []Host {
 			Depth:    6, SkipsDotFolders: true, LongestName: 64,
 			List: List{
 				Size: 21760, InBytes: true, ContextPercent: 2,
-				Description: 1024, Markup: 47, Overflow: Shorten, NamesByDefault: true,
+				Description: 1024, Markup: 49, Overflow: Shorten, NamesByDefault: true,
 			},
 		},
 		{
