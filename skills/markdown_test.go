@@ -17,7 +17,7 @@ var _ = Describe("a SKILL.md", func() {
 		func(content string) {
 			want := skills.Listing{Name: "sales", Description: description}
 			got := loadQuietly(files{"sales/SKILL.md": content}).Find("sales")
-			Expect(got.Listing).To(Equal(want))
+			Expect(got.For("")).To(Equal(want)) // hosts are stricter, and have specs of their own
 			Expect(got.Hash()).To(Equal(want.Hash()))
 		},
 		Entry("as it is", clean),
