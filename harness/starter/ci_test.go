@@ -75,7 +75,8 @@ var _ = Describe("The secrets of a workflow", func() {
 models:
   a: {model: m, api_key_env: CHAT_KEY, tiers: {shortlist: {size: 5, by: e}}}
   e: {model: m, api: embeddings, api_key_env: VECTOR_KEY}`, nil, "CHAT_KEY", "VECTOR_KEY"),
-		Entry("for a router, but not the machine's own", "models: {a: {command: sh, env: [ROUTER_KEY, PATH, CI]}}", nil, "ROUTER_KEY"),
+		Entry("for a router, but not the machine's own",
+			"models: {a: {command: sh, env: [ROUTER_KEY, PATH, CI]}}", nil, "ROUTER_KEY"),
 		Entry("for a server at a url", shopServer, nil, "SHOP_TOKEN"),
 		Entry("for a server that is a program", "mcp_servers: {a: {command: sh, env: [PASSED, {B: '${secret.FILLED}'}]}}",
 			nil, "FILLED", "PASSED"),
@@ -105,7 +106,8 @@ models: {a: {model: m, api_key_env: A_KEY}, b: {model: m, api_key_env: B_KEY}}`}
 	It("include those of shared skills", func() {
 		enter(soundProject(), files{
 			project.FileName:                 "shared_skills: [{git: ./.upstream}]",
-			".upstream/remote/manifest.yaml": httpSkill("remote", "read_only"), ".upstream/remote/cases.yaml": skillCase("remote"),
+			".upstream/remote/manifest.yaml": httpSkill("remote", "read_only"),
+			".upstream/remote/cases.yaml":    skillCase("remote"),
 		})
 		for _, args := range []string{"init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm first"} {
 			Expect(exec.Command("git", strings.Fields("-C .upstream "+args)...).Run()).To(Succeed())
@@ -132,12 +134,14 @@ var _ = Describe("A gate that would measure nothing", func() {
 	DescribeTable("gets a warning",
 		func(use string, changes files, why string) {
 			enter(soundProject(), changes)
-			Expect(initCI(use).Warnings).To(ContainElement(And(ContainSubstring("would measure nothing"), ContainSubstring(why))))
+			Expect(initCI(use).Warnings).
+				To(ContainElement(And(ContainSubstring("would measure nothing"), ContainSubstring(why))))
 		},
 		Entry(nil, "skill-change", files{"cases.yaml": "cases: []"}, "no cases"),
 		Entry(nil, "gitlab", files{"cases.yaml": "cases: [{input: hello, expect: no_skill}]"}, "no case expects a skill"),
 		Entry(nil, "skill-change", files{"cases.yaml": "cases: [{input: hello, expect: pfd}]"}, "pfd"),
 		Entry(nil, "skill-change", files{project.FileName: "baseline: gone.json"}, "gone.json is missing"),
+		Entry(nil, "skill-change", files{"cases.yaml": "cases: []", "skills/pdf/evals/evals.json": pdfEvals}, "weak labels"),
 		Entry(nil, "drift", nil, "needs a baseline"),
 		Entry(nil, "drift", nil, "builtin never drifts"),
 		Entry(nil, "drill", nil, "an executor"),

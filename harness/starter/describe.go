@@ -23,22 +23,23 @@ func (out *Outcome) describe(p *project.Project, files *project.Offline) {
 		out.Found = append(out.Found,
 			fmt.Sprintf("%s that no run reads; `%s` says why", phrase.Plural(count, "file"), command(p, "list")))
 	}
-	for _, one := range files.Errors[:min(len(files.Errors), mostNamed)] {
+	mappings := unmapped(files)
+	troubles := slices.DeleteFunc(slices.Concat(files.Errors, files.Warnings), func(one problem.Problem) bool {
+		return slices.Contains(mappings, one)
+	})
+	for _, one := range troubles[:min(len(troubles), mostNamed)] {
 		out.Warnings = append(out.Warnings, one.Error())
 	}
-	next := func(when bool, text string) {
-		if when {
-			out.Next = append(out.Next, text)
-		}
+	if count := len(files.Errors); count > 0 {
+		out.Next = append(out.Next,
+			fmt.Sprintf("mend %s that would stop a run; `%s` lists all", phrase.Plural(count, "mistake"), command(p, "lint")))
 	}
-	next(len(files.Errors) > 0,
-		fmt.Sprintf("mend %s, since a run would stop there: %s", phrase.Plural(len(files.Errors), "mistake"), command(p, "lint")))
-	mappings := unmapped(files)
 	for _, one := range mappings {
 		out.Next = append(out.Next, one.Error())
 	}
-	next(len(mappings) == 0 && !slices.ContainsFunc(files.Cases, judgesSkill),
-		"write requests as your users would type them, in "+filepath.Join(p.Dir, blankCases))
+	if len(mappings) == 0 && !slices.ContainsFunc(firmlyLabelled(files.Cases), judgesSkill) {
+		out.Next = append(out.Next, "write requests as your users would type them, in "+filepath.Join(p.Dir, blankCases))
+	}
 	out.Next = append(out.Next, command(p, "run"), "to fail on regressions from then on, "+howToKeepBaseline(p))
 }
 
@@ -46,7 +47,9 @@ func (out *Outcome) describe(p *project.Project, files *project.Offline) {
 func (out *Outcome) describeUnread(p *project.Project, paths []string) {
 	out.Found = []string{fmt.Sprintf("%s of skills that no run reads: %s",
 		phrase.Plural(len(paths), "file"), phrase.List(paths, mostNamed))}
-	out.Next = []string{fmt.Sprintf("name your skills under `skills:` in %s, then check with `%s`", p.File, command(p, "list"))}
+	out.Next = []string{
+		fmt.Sprintf("name your skills under `skills:` in %s, then check with `%s`", p.File, command(p, "list")),
+	}
 }
 
 func describeSkills(catalogue *skills.Catalogue) []string {
@@ -80,16 +83,23 @@ func describeCases(cases []golden.Case) string {
 		paths = append(paths, c.Source.Path)
 	}
 	text := phrase.Plural(len(cases), "case") + " in " + phrase.List(sortedSet(paths), mostNamed)
+	if weak := len(cases) - len(firmlyLabelled(cases)); weak > 0 {
+		text += fmt.Sprintf("; %d with weak labels, which count only against a baseline", weak)
+	}
 	return text
 }
 
 // judgesSkill reports whether a case fails when a skill stops working.
 func judgesSkill(c golden.Case) bool { return c.Positive() || c.Task != nil }
 
+func firmlyLabelled(cases []golden.Case) []golden.Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c golden.Case) bool { return c.Weak })
+}
+
 // unmapped returns the warnings that suggest a mapping for files of cases in a format of their own.
 func unmapped(files *project.Offline) problem.List {
 	return slices.DeleteFunc(slices.Clone(files.Warnings), func(one problem.Problem) bool {
-		return !strings.Contains(one.Message, "${row.")
+		return !strings.Contains(one.Message, "${row")
 	})
 }
 

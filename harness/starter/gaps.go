@@ -55,6 +55,8 @@ func whyNothingIsJudged(p *project.Project, files *project.Offline) string {
 		return "the only cases are the samples"
 	case !slices.ContainsFunc(cases, judgesSkill):
 		return "no case expects a skill"
+	case p.Baseline == "" && !slices.ContainsFunc(firmlyLabelled(cases), judgesSkill):
+		return "only weak labels expect a skill, and they need a baseline; " + howToKeepBaseline(p)
 	}
 	return ""
 }

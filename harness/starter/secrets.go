@@ -120,7 +120,8 @@ func (out *Outcome) warnOfUnpassed(path string, variables []string) {
 	})
 	if len(missing) > 0 {
 		out.Warnings = append(out.Warnings, fmt.Sprintf(
-			"%s does not pass %s; add that to its env, or delete the file and run this again", path, strings.Join(missing, ", ")))
+			"%s does not pass %s; add that to its env, or delete the file and run this again",
+			path, strings.Join(missing, ", ")))
 	}
 }
 

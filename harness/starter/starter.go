@@ -65,7 +65,8 @@ func Init(dir string, getenv func(string) string) (out Outcome, err error) {
 		return out, nil
 	}
 	files := p.LoadOffline()
-	if names := files.Catalogue.Names(); len(names) > 0 && len(files.Cases) == 0 && len(unmapped(files)) == 0 {
+	names := files.Catalogue.Names()
+	if len(names) > 0 && len(firmlyLabelled(files.Cases)) == 0 && len(unmapped(files)) == 0 {
 		blank := strings.ReplaceAll(templateText("cases.yaml.tmpl"), "SKILL", strconv.Quote(names[0]))
 		if err := out.write(filepath.Join(dir, blankCases), blank); err != nil {
 			return out, err

@@ -19,6 +19,8 @@ type files map[string]string
 
 const pdfSkill = "---\nname: pdf\ndescription: Use to merge, split or rotate PDF files.\n---\nDo it.\n"
 
+const pdfEvals = `{"skill_name": "pdf", "evals": [{"id": 1, "prompt": "Join these two files"}]}`
+
 func noEnvironment(string) string { return "" }
 
 // enter makes a new folder the current one, and writes the files there. A later set overrides an earlier one.

@@ -62,6 +62,18 @@ var _ = Describe("Init", func() {
 		Expect(load().Catalogue.Names()).To(ContainElement("mail:send"))
 	})
 
+	It("suggests the mapping for cases in a format of their own", func() {
+		enter(files{"skills/pdf/SKILL.md": pdfSkill, "tests/pdf/eval.yaml": "scenarios: [{prompt: Join these two files}]"})
+		outcome := initialise()
+		Expect(outcome.Written).To(Equal([]string{project.FileName}))
+		Expect(outcome.Next[0]).To(And(ContainSubstring("tests/pdf/eval.yaml"), ContainSubstring("${row.prompt}")))
+	})
+
+	It("says that the labels of an evals.json are weak", func() {
+		enter(files{"skills/pdf/SKILL.md": pdfSkill, "skills/pdf/evals/evals.json": pdfEvals})
+		Expect(initialise().Found).To(ContainElement(ContainSubstring("1 with weak labels")))
+	})
+
 	It("counts the cases that are there, and adds none", func() {
 		enter(files{"skills/pdf/SKILL.md": pdfSkill, "cases.yaml": "cases: [{input: join these, expect: pdf}]"})
 		outcome := initialise()

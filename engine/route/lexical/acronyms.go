@@ -11,7 +11,8 @@ func mayBeAcronym(word string) bool {
 	return shortest <= len(word) && len(word) <= longest && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
-// spellsOut reports whether a text has capitalised words with these initials, as "Architecture Decision Record" for "adr".
+// spellsOut reports whether a text has capitalised words with these initials,
+// as "Architecture Decision Record" for "adr".
 func spellsOut(text, acronym string) bool {
 	var initials []byte
 	for word := range strings.FieldsFuncSeq(text, isNoLetter) {
