@@ -71,6 +71,10 @@ func accept(chosen *workflow.Workflow, input map[string]any, text string) (map[s
 
 func (p *performer) named(name string) (*workflow.Workflow, *failure.Failure) {
 	library := p.engine.Library
+	name, err := library.Catalogue.Resolve(name)
+	if err != nil {
+		return nil, failure.New(failure.BadPlan, "%v", err)
+	}
 	skill := library.Find(name)
 	if skill == nil {
 		return nil, failure.New(failure.BadPlan, "unknown workflow or skill %q%s", name, problem.Suggest(name, library.Catalogue.Names()))

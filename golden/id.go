@@ -38,11 +38,12 @@ func (l *loader) claimID(c *Case) {
 // add keeps a valid case. The owner is the skill of a per-skill file, where one prompt rightly
 // appears under several skills. Labels stay out of the id, so that relabelling keeps it.
 func (l *loader) add(c Case, owner string) {
-	c.StoredTerms = c.Terms()
+	plain := l.labels.withoutPrefixes(c)
+	c.StoredTerms = plain.Terms()
 	if c.ID == "" {
 		asked := l.labels.short(owner) + "\x00" + wording(c.Input)
 		if c.Context != nil {
-			asked += "\x00" + c.setting()
+			asked += "\x00" + plain.setting()
 		}
 		c.ID = digest(asked, idLength)
 		l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
@@ -81,7 +82,8 @@ func (l *loader) tellApart(group []unnamedCase) {
 	twins := make([]twin, len(group))
 	for i, member := range group {
 		c := &l.Cases[member.index]
-		twins[i] = twin{c, fmt.Sprintf("%q%q", c.Expect, c.Not) + c.demands(), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
+		plain := l.labels.withoutPrefixes(*c)
+		twins[i] = twin{c, fmt.Sprintf("%q%q", plain.Expect, plain.Not) + plain.demands(), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
 		if c.Task != nil {
 			twins[i].labels = c.Task.Hash
 		}

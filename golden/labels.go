@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 type labels struct {
 	catalogue *skills.Catalogue
 	file      string // the one being read, whose plugin has the first claim to a short name
+	// shortNames has those of plugins' skills that no other skill shares, by the full name.
+	shortNames map[string]string
 	// answers is kept because a large file repeats each label, and each mistake, many times.
 	answers map[string]resolution
 }
@@ -23,7 +26,17 @@ type resolution struct {
 }
 
 func newLabels(catalogue *skills.Catalogue) *labels {
-	return &labels{catalogue: catalogue, answers: map[string]resolution{}}
+	l := &labels{catalogue: catalogue, shortNames: map[string]string{}, answers: map[string]resolution{}}
+	uses := map[string]int{}
+	for _, skill := range catalogue.Skills {
+		uses[skill.ShortName()]++
+	}
+	for _, skill := range catalogue.Skills {
+		if skill.Prefix != "" && uses[skill.ShortName()] == 1 {
+			l.shortNames[skill.Name] = skill.ShortName()
+		}
+	}
+	return l
 }
 
 // enter starts on the labels of a file.
@@ -76,6 +89,38 @@ func (l *labels) short(name string) string {
 		return skill.ShortName()
 	}
 	return name
+}
+
+// withoutPrefixes spells a case as its id and terms are derived: with each short name that only one skill has.
+func (l *labels) withoutPrefixes(c Case) *Case {
+	if len(l.shortNames) == 0 {
+		return &c
+	}
+	shorten := func(name string) string { return cmp.Or(l.shortNames[name], name) }
+	for _, names := range []*[]string{&c.Expect, &c.Not, &c.Neutral, &c.Borrowed} {
+		*names = slices.Clone(*names)
+		for i, name := range *names {
+			(*names)[i] = shorten(name)
+		}
+		slices.Sort(*names)
+	}
+	if c.Arguments != nil {
+		arguments := *c.Arguments
+		arguments.Calls = map[string][]WantedCall{}
+		for name, calls := range c.Arguments.Calls {
+			arguments.Calls[shorten(name)] = calls
+		}
+		c.Arguments = &arguments
+	}
+	if c.Context != nil {
+		context := *c.Context
+		context.Skills = slices.Clone(context.Skills)
+		for i, listing := range context.Skills {
+			context.Skills[i].Name = shorten(listing.Name)
+		}
+		c.Context = &context
+	}
+	return &c
 }
 
 // unreachable reports whether the case can pass only through a skill that no router is offered.

@@ -65,7 +65,7 @@ func Rebase(run *record.Run, baseline *record.Baseline) error {
 	if run.Drills != nil {
 		return fmt.Errorf("run %s holds drills, which have no baseline", run.ID)
 	}
-	run.Baseline, run.Confirms = baseline, false
+	run.Baseline, run.Confirms = baseline.NamedAs(run), false
 	kept := run.Trials[:0]
 	for _, trial := range run.Trials {
 		if trial.Purpose != record.ForBlame {

@@ -24,6 +24,15 @@ type criterion struct {
 	valuesOf   func(*golden.Case) []string
 }
 
+// matches lets a wildcard such as pdf-* pass over a plugin's prefix. A plain name has been resolved before.
+func (c criterion) matches(pattern, value string) bool {
+	wild, _ := path.Match(pattern, value)
+	if !wild && c.flag == "--skill" && strings.Contains(pattern, "*") {
+		wild, _ = path.Match("*:"+pattern, value)
+	}
+	return wild || pattern == value
+}
+
 func (f Filter) criteria() []criterion {
 	return slices.DeleteFunc([]criterion{
 		{"--skill", "skill with cases", f.Skills, (*golden.Case).Named},
@@ -65,7 +74,7 @@ func (f Filter) Apply(all []golden.Case) ([]golden.Case, error) {
 		for _, pattern := range c.patterns {
 			found := false
 			for _, value := range values {
-				if wild, _ := path.Match(pattern, value); wild || pattern == value {
+				if c.matches(pattern, value) {
 					matched[value], found = true, true
 				}
 			}

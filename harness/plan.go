@@ -19,6 +19,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -102,6 +103,12 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 		where := cmp.Or(strings.Join(p.Cases, ", "), "golden/ or beside the skills")
 		problems.Addf(problem.Position{}, "no cases in %s; write some, or name their files with --cases", where)
 	}
+	if left := contents.OtherPluginCases; left > 0 {
+		plan.Warnings.Addf(problem.Position{}, "testing the plugin %s alone leaves out %s", p.Plugin, phrase.Plural(left, "case"))
+	}
+	request.Filter.Skills, request.LiveSkills = slices.Clone(request.Filter.Skills), slices.Clone(request.LiveSkills)
+	note(contents.Catalogue.ResolveAll(request.Filter.Skills))
+	note(contents.Catalogue.ResolveAll(request.LiveSkills))
 	note(plan.setOptions(p, contents.Models, request))
 	note(plan.addRouters(p, request))
 	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
@@ -178,6 +185,7 @@ func (plan *Plan) setBaseline(p *project.Project, request Request) (err error) {
 	if p.Baseline != "" && (request.Baseline != "" || !samePath(p.Baseline, request.SaveBaseline)) {
 		plan.Run.Baseline, err = OpenBaseline(p.Store(), p.Baseline)
 		problems.Add(problem.Position{Path: p.Baseline}, err)
+		plan.Run.Baseline = plan.Run.Baseline.NamedAs(plan.Run)
 		plan.Run.Confirms = request.Shard.Count == 0
 	} else if request.Blame {
 		problems.Addf(problem.Position{}, "--blame needs a baseline to say what changed; name one with --baseline")

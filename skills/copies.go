@@ -20,8 +20,12 @@ func (r *reading) nameByPlugin(root string, keepShort []string) {
 	if isRoot && len(names) == 1 {
 		return
 	}
-	shippedBy := map[string][]string{}
+	// Stubs, workflows and stored tasks call a skill with a manifest by the manifest's name.
+	shippedBy, keepShort := map[string][]string{}, slices.Clone(keepShort)
 	for _, defined := range r.definitions {
+		if defined.Plugin != "" && defined.format == manifestFormat {
+			keepShort = append(keepShort, defined.Name)
+		}
 		if defined.Plugin != "" && !slices.Contains(shippedBy[defined.Name], defined.Plugin) {
 			shippedBy[defined.Name] = append(shippedBy[defined.Name], defined.Plugin)
 		}

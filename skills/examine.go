@@ -12,7 +12,7 @@ import (
 )
 
 // examineFiles picks the skill files of one folder, and reports whether the folder is a skill's own.
-func (s *search) examineFiles(files []string, within zone) (isSkill bool) {
+func (s *folderSearch) examineFiles(files []string, within zone) (isSkill bool) {
 	for _, path := range files {
 		switch {
 		case isSkillMarkdown(path) && within == assetZone:
@@ -42,7 +42,7 @@ func (s *search) examineFiles(files []string, within zone) (isSkill bool) {
 }
 
 // examineManifest allows for the many other things that are called manifest.json or manifest.yaml.
-func (s *search) examineManifest(path string, within zone, besideMarkdown bool) (isSkill bool) {
+func (s *folderSearch) examineManifest(path string, within zone, besideMarkdown bool) (isSkill bool) {
 	root, err := document.Read(path)
 	if err != nil {
 		return s.examineBrokenManifest(path, err, within)
@@ -64,7 +64,7 @@ func (s *search) examineManifest(path string, within zone, besideMarkdown bool) 
 	return found == manifestFormat
 }
 
-func (s *search) examineBrokenManifest(path string, err error, within zone) (isSkill bool) {
+func (s *folderSearch) examineBrokenManifest(path string, err error, within zone) (isSkill bool) {
 	text, _ := textfile.Read(path) // an unreadable file mentions nothing
 	if mentionsKey(text, "apiVersion", "manifest_version") {
 		return false
@@ -79,7 +79,7 @@ func (s *search) examineBrokenManifest(path string, err error, within zone) (isS
 }
 
 // examineLooseFile judges a file by its content. What only resembles skills is a warning, and the rest is no concern.
-func (s *search) examineLooseFile(path string) {
+func (s *folderSearch) examineLooseFile(path string) {
 	root, err := document.Read(path)
 	if err != nil {
 		if isBrokenSkillFile(path) {

@@ -27,6 +27,7 @@ type declarations struct {
 // pluginIndex reads each folder's declarations once. Its paths are real ones.
 type pluginIndex struct {
 	root  string
+	given string // the root as the paths of skills spell it
 	byDir map[string]*declarations
 }
 
@@ -36,9 +37,11 @@ func (x *pluginIndex) owners(path string) (owners []plugin) {
 		return nil
 	}
 	// A plugin may hold a link to the skill, and a link may lead into a plugin.
-	dir := filepath.Dir(path)
-	asLinked := filepath.Join(realPath(filepath.Dir(dir)), filepath.Base(dir), filepath.Base(path))
-	for _, file := range slices.Compact([]string{realPath(path), asLinked}) {
+	spellings := []string{realPath(path)}
+	if relative, err := filepath.Rel(x.given, path); err == nil && filepath.IsLocal(relative) {
+		spellings = append(spellings, filepath.Join(x.root, relative))
+	}
+	for _, file := range slices.Compact(spellings) {
 		closest := map[string]int{}
 		var found []plugin
 		for _, candidate := range x.above(file) {

@@ -28,34 +28,32 @@ type skillFile struct {
 }
 
 func surveyRepository(root string) *repository {
-	r := &repository{root: root}
-	r.visit(root, "")
+	r := &repository{root: root, pluginDirs: []string{root}}
+	r.visit(".", "")
 	return r
 }
 
-func (r *repository) visit(dir, aside string) {
+// visit takes a folder's path from the root, so that what the root itself is called makes no difference.
+func (r *repository) visit(relative, aside string) {
+	dir, name, parent := filepath.Join(r.root, relative), filepath.Base(relative), filepath.Base(filepath.Dir(relative))
 	entries, _ := os.ReadDir(dir) // a host could not read it either
-	if aside == "" && dir != r.root && slices.ContainsFunc(entries, marksOtherProject) {
+	switch {
+	case relative == "." || aside != "":
+	case parent == "plugins":
+		r.pluginDirs = append(r.pluginDirs, dir)
+	case isAsideFolder(name) && parent != "skills", slices.ContainsFunc(entries, marksOtherProject):
 		aside = dir
-	}
-	parent := filepath.Base(dir)
-	if aside == "" && (dir == r.root || filepath.Base(filepath.Dir(dir)) == "plugins" || slices.ContainsFunc(entries, marksPlugin)) &&
-		(dir == r.root || !isManifestFolder(parent) && !isHostFolder(filepath.Base(filepath.Dir(dir)))) {
+	case isManifestFolder(name) || isHostFolder(parent): // its manifest is that of a folder above
+	case slices.ContainsFunc(entries, marksPlugin):
 		r.pluginDirs = append(r.pluginDirs, dir)
 	}
 	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case isIgnored(name):
+		switch {
+		case isIgnored(entry.Name()):
 		case entry.IsDir():
-			path := filepath.Join(dir, name)
-			// A skill or a plugin may well be called "build" or "test".
-			if aside == "" && isAsideFolder(name) && parent != "skills" && parent != "plugins" {
-				r.visit(path, path)
-			} else {
-				r.visit(path, aside)
-			}
-		case strings.EqualFold(name, "SKILL.md"):
-			r.skillFiles = append(r.skillFiles, skillFile{path: filepath.Join(dir, name), aside: aside})
+			r.visit(filepath.Join(relative, entry.Name()), aside)
+		case isSkillMarkdown(entry.Name()):
+			r.skillFiles = append(r.skillFiles, skillFile{path: filepath.Join(dir, entry.Name()), aside: aside})
 		}
 	}
 }

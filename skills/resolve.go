@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,6 +58,38 @@ func (c *Catalogue) ResolveNear(written, path string) (string, error) {
 		choices := (&Catalogue{Skills: fitting}).Names()
 		return written, fmt.Errorf("%q could be %s; write the one that you mean", written, strings.Join(choices, " or "))
 	}
+}
+
+// ResolveAll replaces each name in the list with what Resolve makes of it.
+func (c *Catalogue) ResolveAll(names []string) error {
+	var ambiguous []error
+	for i, written := range names {
+		name, err := c.Resolve(written)
+		if name != written {
+			names[i] = name
+		}
+		ambiguous = append(ambiguous, err)
+	}
+	return errors.Join(ambiguous...)
+}
+
+// ResolveAmong is Resolve for a router, which has only the listings.
+func ResolveAmong(listings []Listing, written string) (string, error) {
+	among := &Catalogue{}
+	for _, listing := range listings {
+		if listing.Name == written || listing.ShortName() == written {
+			among.Skills = append(among.Skills, &Skill{Listing: listing})
+		}
+	}
+	return among.Resolve(written)
+}
+
+// ListingNamed returns a listing for a name that was stored alone, and may have a plugin's prefix.
+func ListingNamed(name string) Listing {
+	if plugin, short, found := strings.Cut(name, ":"); found {
+		return Listing{Name: short}.InPlugin(plugin)
+	}
+	return Listing{Name: name}
 }
 
 // AnswersTo reports whether a name is the skill's, with or without its plugin's prefix.

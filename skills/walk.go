@@ -30,8 +30,8 @@ type folder struct {
 	zone zone
 }
 
-// search finds the skill files under one folder.
-type search struct {
+// folderSearch finds the skill files under one folder.
+type folderSearch struct {
 	reading // what is wrong with the files that are not among the sources
 	sources []source
 	visited map[string]bool
@@ -39,8 +39,8 @@ type search struct {
 	exclude glob.Exclusions
 }
 
-func searchFolder(path string, exclude glob.Exclusions) *search {
-	s := &search{visited: map[string]bool{}, exclude: exclude}
+func searchFolder(path string, exclude glob.Exclusions) *folderSearch {
+	s := &folderSearch{visited: map[string]bool{}, exclude: exclude}
 	// Links wait until the real folders are done, so that a skill is known by its real path.
 	s.links = []folder{{path: path, real: realPath(path)}}
 	for len(s.links) > 0 {
@@ -51,7 +51,7 @@ func searchFolder(path string, exclude glob.Exclusions) *search {
 	return s
 }
 
-func (s *search) visit(dir folder) {
+func (s *folderSearch) visit(dir folder) {
 	if s.visited[dir.real] {
 		return
 	}
@@ -74,7 +74,7 @@ func (s *search) visit(dir folder) {
 	}
 }
 
-func (s *search) sortEntries(dir folder, entries []fs.DirEntry) (files []string, folders, links []folder) {
+func (s *folderSearch) sortEntries(dir folder, entries []fs.DirEntry) (files []string, folders, links []folder) {
 	for _, entry := range entries {
 		path := filepath.Join(dir.path, entry.Name())
 		switch {
@@ -126,7 +126,7 @@ func holdsFixtures(dir string) bool {
 }
 
 // excludes notes each skill that the project leaves out. Excluded folders are still entered, to name those.
-func (s *search) excludes(path string) bool {
+func (s *folderSearch) excludes(path string) bool {
 	pattern := s.exclude.Match(path)
 	if pattern != "" && (isSkillMarkdown(path) || isManifestFile(path)) {
 		s.passOverExcluded(path, pattern)

@@ -65,7 +65,7 @@ func exitCode(ctx context.Context, err error, w *world) int {
 }
 
 func (w *world) warn(warnings problem.List) {
-	if err := warnings.Err(); err != nil {
+	if err := warnings.Condensed().Err(); err != nil {
 		w.complain("warning", err)
 	}
 }

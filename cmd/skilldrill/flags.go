@@ -50,9 +50,17 @@ func configFlag(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringVar(&to.Config, "config", "", "the project `FILE` (default "+project.FileName+", if there is one)")
 }
 
+func skillsFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringArrayVar(&to.Skills, "skills", nil, "a `PATH` of skills, file or folder; repeatable")
+}
+
+func pluginFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringVar(&to.Plugin, "plugin", "", "take only the skills of the plugin of this `NAME`, and their cases")
+}
+
 func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	configFlag(flags, to)
-	flags.StringArrayVar(&to.Skills, "skills", nil, "a `PATH` of skills, file or folder; repeatable")
+	skillsFlag(flags, to)
 	flags.StringSliceVar(&to.DefaultModels, "model", nil, "builtin, openai:`NAME`, command:LINE, a URL, or a name from the project file; repeatable")
 	flags.StringVar(&to.BaseURL, "base-url", "", "the `URL` of an OpenAI-compatible endpoint")
 	flags.StringVar(&to.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds its key")

@@ -44,7 +44,8 @@ func lintVerb(w *world) *cobra.Command {
 	}
 	flags := command.Flags()
 	configFlag(flags, &from)
-	flags.StringArrayVar(&from.Skills, "skills", nil, "a `PATH` of skills, file or folder; repeatable")
+	skillsFlag(flags, &from)
+	pluginFlag(flags, &from)
 	flags.StringArrayVar(&from.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
 	flags.StringSliceVar(&options.Disable, "disable", nil, "switch this `RULE` off; repeatable")
 	flags.StringSliceVar(&options.Enable, "enable", nil, "switch this `RULE` on; repeatable")

@@ -48,6 +48,7 @@ func routeVerb(w *world) *cobra.Command {
 	}
 	contextFlags(command.Flags(), &around)
 	modelFlags(command.Flags(), &flags)
+	pluginFlag(command.Flags(), &flags)
 	out.formatFlag(command.Flags(), reports.Table, reports.JSON)
 	return command
 }

@@ -26,6 +26,7 @@ func runVerb(w *world) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	modelFlags(flags, &request.Flags)
+	pluginFlag(flags, &request.Flags)
 	flags.StringArrayVar(&request.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
 	optional(flags, &request.Repeat, "repeat", "run each case `N` times (default 1)", wholeNumber)
 	optional(flags, &request.Concurrency, "concurrency", "keep `N` calls in flight for each model (default: adapt)", wholeNumber)

@@ -43,7 +43,7 @@ func (all *indexes) other(listings []skills.Listing) *retried[*vectorIndex] {
 
 // textsOf returns a skill's description, and then its examples. Those are requests, and are marked as such.
 func (e *Embedder) textsOf(l skills.Listing) []string {
-	passage := strings.NewReplacer("-", " ", "_", " ").Replace(l.Name) + ": " + strings.TrimSpace(l.Description)
+	passage := strings.NewReplacer("-", " ", "_", " ").Replace(l.ShortName()) + ": " + strings.TrimSpace(l.Description)
 	examples := slices.DeleteFunc(slices.Clone(l.Examples), blank)
 	return append([]string{e.settings.PassagePrefix + passage}, prefixed(e.settings.QueryPrefix, examples)...)
 }

@@ -41,6 +41,8 @@ func offerTools(listings []skills.Listing) offering {
 		for _, call := range reply.Calls {
 			if skill, offered := skillOf[call.Name]; offered {
 				decision.add(Call{Skill: skill, Arguments: call.Arguments})
+			} else if skill, _ := skills.ResolveAmong(listings, call.Name); isPluginSkill(listings, skill) {
+				decision.add(Call{Skill: skill, Arguments: call.Arguments})
 			} else {
 				decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
 			}
@@ -51,8 +53,13 @@ func offerTools(listings []skills.Listing) offering {
 	}}
 }
 
+func isPluginSkill(listings []skills.Listing, name string) bool {
+	return slices.ContainsFunc(Offered(listings), func(l skills.Listing) bool { return l.Prefix != "" && l.Name == name })
+}
+
 // Choose adds a call that names its skill in its own words. no_skill adds nothing, and any other name that is not on offer is malformed.
 func (d *Decision) Choose(call Call, offered []skills.Listing) {
+	call.Skill, _ = skills.ResolveAmong(offered, call.Skill) // an ambiguous name is not on offer
 	if slices.ContainsFunc(offered, func(l skills.Listing) bool { return l.Name == call.Skill }) {
 		d.add(call)
 	} else if call.Skill != skills.NoSkill {

@@ -84,7 +84,7 @@ func (c *compiler) fallback(i int, written *writtenStep, before past, inGroup bo
 // withVersionMet puts a step's fallback in its place when no version of its skill meets the constraint, or is released.
 func (c *compiler) withVersionMet(written *writtenStep) *writtenStep {
 	fallback, constraint := fallbackOf(written), c.constraint(written)
-	name := written.Skill.Text
+	name, _ := c.library.Catalogue.ResolveNear(written.Skill.Text, written.Skill.At.Path) // the step reports a tie
 	unmet := constraint != nil && c.library.Catalogue.Find(name) != nil && c.library.matching(name, constraint) == nil
 	if fallback == nil || fallback.Get("skill") == nil || !unmet && !c.library.withdrawn[name] {
 		return written

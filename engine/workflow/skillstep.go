@@ -29,7 +29,12 @@ func (c *compiler) constraint(written *writtenStep) *semver.Constraints {
 }
 
 func (c *compiler) skillStep(i int, written *writtenStep, before past, inGroup bool) {
-	name, at := written.Skill.Text, written.Skill.At
+	at := written.Skill.At
+	name, err := c.library.Catalogue.ResolveNear(written.Skill.Text, at.Path)
+	if err != nil {
+		c.problems.Addf(at, "step %s: %v", written.ID, err)
+		return
+	}
 	inputs := cmp.Or(written.Inputs, &document.Node{Kind: document.Map, At: written.At})
 	if inputs.Kind == document.Null {
 		inputs = &document.Node{Kind: document.Map, At: inputs.At}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -89,7 +90,9 @@ func Run(flags project.Flags, options Options, getenv func(string) string) (*Res
 func missingPaths(flags project.Flags) error {
 	var problems problem.List
 	for _, path := range slices.Concat(flags.Skills, flags.Cases) {
-		if _, err := os.Stat(path); err != nil {
+		if matches, err := glob.Expand(path); err != nil {
+			problems.Add(problem.Position{Path: path}, err)
+		} else if _, err := os.Stat(matches[0]); err != nil {
 			problems.Addf(problem.Position{Path: path}, "%v", errors.Unwrap(err))
 		}
 	}

@@ -21,6 +21,8 @@ type Contents struct {
 	Warnings problem.List
 	// PassedOver holds each file that looked like a skill or like cases and was not read, with the reason.
 	PassedOver problem.List
+	// OtherPluginCases counts the cases that --plugin left out.
+	OtherPluginCases int
 
 	project *Project
 }
@@ -33,6 +35,7 @@ func (p *Project) Load() (*Contents, error) {
 	if suite, enough, mistakes := p.needsNoSkills(); enough {
 		problems.Add(problem.Position{}, mistakes)
 		contents.Library, contents.Cases, contents.Warnings = &workflow.Library{Catalogue: &skills.Catalogue{}}, suite.Cases, suite.Warnings
+		contents.PassedOver = suite.PassedOver
 		contents.Stubs, err = p.LoadStubs(contents.Catalogue)
 		problems.Add(problem.Position{}, err)
 		contents.Models, err = p.Models()
@@ -42,9 +45,9 @@ func (p *Project) Load() (*Contents, error) {
 		}
 		return contents, problems.Err()
 	}
-	contents.Library, err = p.LoadLibrary()
-	problems.Add(problem.Position{}, err)
-	sound := err == nil
+	whole, scope, problems := p.loadWhole()
+	contents.Library = whole
+	sound := len(scope.problems(problems)) == 0
 	contents.Stubs, err = p.LoadStubs(contents.Catalogue)
 	problems.Add(problem.Position{}, err)
 	contents.Warnings = slices.Concat(contents.Catalogue.Warnings, lookAlikeWarnings(contents.Catalogue))
@@ -57,6 +60,8 @@ func (p *Project) Load() (*Contents, error) {
 		}
 		contents.Warnings = slices.Concat(contents.Warnings, suite.Warnings)
 		contents.PassedOver = slices.Concat(contents.PassedOver, suite.PassedOver)
+		inScope := scope.cases(suite.Cases)
+		contents.OtherPluginCases, suite.Cases = len(suite.Cases)-len(inScope), inScope
 		isDrill := func(c golden.Case) bool { return c.Kind() == golden.DrillCase }
 		for _, c := range suite.Cases {
 			if isDrill(c) {
@@ -67,10 +72,12 @@ func (p *Project) Load() (*Contents, error) {
 	}
 	contents.Models, err = p.Models()
 	problems.Add(problem.Position{}, err)
-	if len(problems) == 0 { // a skill that did not load would be one more complaint
+	if len(scope.problems(problems)) == 0 { // a skill that did not load would be one more complaint
 		problems.Add(problem.Position{}, CheckTiers(contents.Models, contents.Library, contents.Cases))
 	}
-	return contents, problems.Err()
+	contents.Library, contents.Warnings = scope.library(whole), scope.problems(contents.Warnings)
+	contents.PassedOver = slices.Concat(contents.PassedOver, scope.passedOver(whole.Catalogue))
+	return contents, scope.problems(problems).Err()
 }
 
 // Run returns a run of every case on every model, with no id and no trials.

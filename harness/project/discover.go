@@ -11,7 +11,10 @@ import (
 )
 
 func (p *Project) skillSearch() skills.Search {
-	return skills.Search{Root: p.Dir, Paths: p.Skills, Shared: p.sharedPaths, Exclude: p.Exclusions()}
+	return skills.Search{
+		Root: p.Dir, Paths: p.Skills, Shared: p.sharedPaths, Exclude: p.Exclusions(),
+		Plugin: p.Plugin, KeepShort: p.releasedNames(), Thorough: p.thorough,
+	}
 }
 
 // SkillPaths are the paths that were named, or else the places in which hosts would find skills.
@@ -28,10 +31,18 @@ func (p *Project) workflowPaths() []string {
 // LoadLibrary returns what runs and drills test: the project's own skills and workflows, with the
 // released versions that a constraint or --use asks for. The library is never nil; see skills.Load.
 func (p *Project) LoadLibrary() (*workflow.Library, error) {
+	whole, scope, problems := p.loadWhole()
+	return scope.library(whole), scope.problems(problems).Err()
+}
+
+// loadWhole is LoadLibrary with the skills that --plugin leaves out.
+func (p *Project) loadWhole() (*workflow.Library, pluginScope, problem.List) {
 	tree, unreadable, unsound := p.readLibrary()
 	library, unsound := p.onTrial(tree, unsound)
 	unreadable.Add(problem.Position{}, unsound)
-	return library, unreadable.Err()
+	scope, err := p.scopeOf(library.Catalogue)
+	unreadable.Add(problem.Position{}, err)
+	return library, scope, unreadable
 }
 
 // readLibrary reads the project's own files, and adds the tools that Connect found.
@@ -48,7 +59,13 @@ func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
 	problems.Add(problem.Position{}, p.servers.AddTools(catalogue))
 	library, mistakes := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
 	problems = slices.Concat(problems, library.Unreadable, p.checkServerNames(library))
-	problems = append(problems, p.resolveNeutral(catalogue)...)
+	problems = append(problems, p.resolveNames(catalogue)...)
+	for _, name := range p.Neutral {
+		if _, ambiguous := catalogue.Resolve(name); ambiguous == nil && catalogue.Find(name) == nil {
+			hint := problem.Suggest(name, catalogue.Names())
+			problems.Addf(p.at("neutral_skills", false), "neutral skill %q does not exist%s", name, hint)
+		}
+	}
 	if len(catalogue.Skills) == 0 && len(problems) == 0 {
 		problems.Addf(p.at("mcp_servers", false), "no skills: the MCP servers list no tools")
 	} else if len(problems) == 0 && !slices.ContainsFunc(p.revealed(catalogue).Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
@@ -63,22 +80,6 @@ func noSkillsMessage(catalogue *skills.Catalogue) string {
 		return message + "`skilldrill list` says what was passed over, and --skills names a path"
 	}
 	return message + "name them with --skills, or start with `skilldrill init`"
-}
-
-// resolveNeutral gives the neutral skills the catalogue's names for them.
-func (p *Project) resolveNeutral(catalogue *skills.Catalogue) (problems problem.List) {
-	at := p.at("neutral_skills", false)
-	for i, written := range p.Neutral {
-		switch name, err := catalogue.Resolve(written); {
-		case err != nil:
-			problems.Addf(at, "neutral_skills: %v", err)
-		case catalogue.Find(name) == nil:
-			problems.Addf(at, "neutral skill %q does not exist%s", name, problem.Suggest(name, catalogue.Names()))
-		case name != written:
-			p.Neutral[i] = name
-		}
-	}
-	return problems
 }
 
 // visibleIn reports whether path is dir, or lies below it under no name that begins with a dot.

@@ -51,6 +51,8 @@ type Offline struct {
 	Cases            []golden.Case
 	PassedOver       problem.List
 	Errors, Warnings problem.List
+	// OtherPluginCases counts the cases that --plugin left out.
+	OtherPluginCases int
 	// Unread names the sources of the skills that the catalogue lacks.
 	Unread []string
 
@@ -83,6 +85,7 @@ func (p *Project) LoadOffline() *Offline {
 	o.Errors.Add(problem.Position{}, err)
 	o.Catalogue, o.Cases, o.Warnings = contents.Catalogue, slices.Concat(contents.Cases, contents.Drills), contents.Warnings
 	o.Library, o.Stubs, o.PassedOver = contents.Library, contents.Stubs, contents.PassedOver
+	o.OtherPluginCases = contents.OtherPluginCases
 	return o
 }
 
@@ -94,6 +97,9 @@ func (p *Project) loadInPart(o *Offline) {
 	library, err := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
 	keep(err)
 	keep(p.checkServerNames(library).Err())
+	keep(p.resolveNames(catalogue).Err())
+	scope, err := p.scopeOf(catalogue)
+	keep(err)
 	o.Stubs, err = p.LoadStubs(catalogue)
 	keep(err)
 	_, err = p.Models()
@@ -114,8 +120,11 @@ func (p *Project) loadInPart(o *Offline) {
 	}
 	keep(err)
 	o.Errors = slices.DeleteFunc(o.Errors, func(one problem.Problem) bool { return unknownSkillIn(one) != "" })
-	o.Catalogue, o.Cases, o.Warnings = catalogue, suite.Cases, slices.Concat(catalogue.Warnings, suite.Warnings)
-	o.Library, o.PassedOver = library, slices.Concat(catalogue.PassedOver, suite.PassedOver)
+	o.Library = scope.library(library)
+	o.Catalogue, o.Cases = o.Library.Catalogue, scope.cases(suite.Cases)
+	o.Errors, o.Warnings = scope.problems(o.Errors), scope.problems(slices.Concat(catalogue.Warnings, suite.Warnings))
+	o.PassedOver = slices.Concat(catalogue.PassedOver, suite.PassedOver, scope.passedOver(catalogue))
+	o.OtherPluginCases = len(suite.Cases) - len(o.Cases)
 }
 
 // A problem has no kind, so this goes by the loaders' words. Lint's specs hold the two together.
@@ -130,5 +139,5 @@ func unknownSkillIn(one problem.Problem) string {
 	return name
 }
 
-// SkillsByFlag reports whether --skills chose the skills, so that the project file may name others.
-func (p *Project) SkillsByFlag() bool { return len(p.flags.Skills) > 0 }
+// SkillsByFlag reports whether --skills or --plugin chose the skills, so that the project file may name others.
+func (p *Project) SkillsByFlag() bool { return len(p.flags.Skills) > 0 || p.Plugin != "" }

@@ -35,6 +35,7 @@ type Settings struct {
 	Skills        []string       `json:"skills"`
 	Cases         []string       `json:"cases"`
 	Exclude       []string       `json:"exclude"` // globs, relative to the project's folder
+	Plugin        string         `json:"plugin"`  // the one plugin whose skills are tested
 	Workflows     []string       `json:"workflows"`
 	Stubs         []string       `json:"stubs"`
 	Environment   string         `json:"default_environment"`
@@ -84,6 +85,7 @@ type Project struct {
 	servers      *executor.MCPServers
 	routers      *routers
 	sharedPaths  []string // set by Connect
+	thorough     bool     // see skills.Search
 }
 
 // Open reads the project file, if there is one. After an error the project is still as complete as
@@ -159,6 +161,7 @@ func (p *Project) override(flags Settings) {
 	list(&p.Skills, flags.Skills)
 	list(&p.Cases, flags.Cases)
 	list(&p.DefaultModels, flags.DefaultModels)
+	p.Plugin = cmp.Or(flags.Plugin, p.Plugin)
 	p.Environment = cmp.Or(flags.Environment, p.Environment)
 	p.SystemPrompt = cmp.Or(flags.SystemPrompt, p.SystemPrompt)
 	p.Repeat, p.Concurrency = cmp.Or(flags.Repeat, p.Repeat, new(1)), cmp.Or(flags.Concurrency, p.Concurrency)
@@ -178,6 +181,11 @@ func (p *Project) check(problems *problem.List) {
 	within := func(key string, value, flag *int, most int) {
 		if value != nil && (*value < 1 || *value > most) {
 			problems.Addf(p.at(key, flag != nil), "%s must be from 1 to %d, not %d", key, most, *value)
+		}
+	}
+	for _, pattern := range p.Exclude {
+		if err := glob.Check(pattern); err != nil {
+			problems.Addf(p.at("exclude", false), "exclude: %v", err)
 		}
 	}
 	within("repeat", p.Repeat, flags.Repeat, record.MaxRepeat)

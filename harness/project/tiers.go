@@ -55,7 +55,7 @@ func CheckTiers(models []Model, library *workflow.Library, cases []golden.Case) 
 	for i := range cases {
 		listings = append(listings, cases[i].Request().Skills...)
 	}
-	var problems problem.List
+	problems := resolveTierNames(models, library.Catalogue)
 	for _, m := range models {
 		for _, found := range m.Tiers.Check(listings) {
 			if !slices.Contains(problems, found) { // entries may share their tiers through an anchor

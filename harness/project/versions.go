@@ -82,6 +82,10 @@ func (v *Versions) Resolve(written string) (*workflow.Skill, error) {
 	if at := strings.LastIndex(written, "@"); at > 0 && v.Own.Catalogue.Find(written) == nil {
 		name, label = written[:at], written[at+1:]
 	}
+	name, err := v.Name(name)
+	if err != nil {
+		return nil, err
+	}
 	matches := func(key kept.Key) bool {
 		return label == "" || key.Version != "" && skills.CompareVersions(key.Version, label) == 0 || len(label) >= 6 && strings.HasPrefix(key.Content, label)
 	}

@@ -35,6 +35,9 @@ func RollBack(ctx context.Context, p *project.Project, name, to string, act Act)
 		return nil, err
 	}
 	versions, _ := p.LoadVersions()
+	if name, err = versions.Name(name); err != nil {
+		return nil, err
+	}
 	after := versions.Stages.Clone()
 	staged := after.Skills[name]
 	if staged == nil || staged.Live == nil && staged.Canary == nil {
@@ -108,6 +111,9 @@ func Retire(ctx context.Context, p *project.Project, name string) error {
 	}
 	defer unlock()
 	versions, err := p.LoadVersions()
+	if err == nil {
+		name, err = versions.Name(name)
+	}
 	switch stages := versions.Stages; {
 	case err != nil:
 		return err

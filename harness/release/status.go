@@ -57,6 +57,11 @@ func StatusOf(p *project.Project, names []string, everywhere bool) ([]Status, er
 		if err != nil {
 			return nil, err
 		}
+		for i := range names {
+			if names[i], err = versions.Name(names[i]); err != nil {
+				return nil, err
+			}
+		}
 		present := slices.Compact(slices.Sorted(slices.Values(append(versions.Own.Catalogue.Names(), versions.Stages.Names()...))))
 		known = append(known, present...)
 		all = append(all, statusIn(&there, versions, slices.DeleteFunc(present, func(name string) bool { return len(names) > 0 && !slices.Contains(names, name) })))

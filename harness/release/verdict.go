@@ -55,6 +55,7 @@ func (f *proof) against(run *record.Run, path string) (*harness.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	baseline = baseline.NamedAs(run)
 	// Confirmation trials speak only of the baseline that they were run against.
 	again.Baseline, again.Confirms = baseline, run.Confirms && record.HashOf([]any{baseline}) == record.HashOf([]any{run.Baseline})
 	return harness.Assess(&again), nil

@@ -24,6 +24,9 @@ func Which(p *project.Project, name string) (func(stage.Audience) Assignment, er
 	if err != nil {
 		return nil, err
 	}
+	if name, err = versions.Name(name); err != nil {
+		return nil, err
+	}
 	staged := cmp.Or(versions.Stages.Skills[name], &stage.Skill{})
 	if versions.Stages.Skills[name] == nil && versions.Own.Find(name) == nil {
 		return nil, fmt.Errorf("unknown skill %q%s", name, problem.Suggest(name, slices.AppendSeq(versions.Own.Catalogue.Names(), maps.Keys(versions.Stages.Skills))))

@@ -2,6 +2,7 @@
 package glob
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,10 +23,26 @@ func Expand(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("not a valid pattern: %w", err)
 	}
 	if len(matches) == 0 {
-		return nil, fmt.Errorf("this pattern matches no file or folder")
+		return nil, errors.New("this pattern matches no file or folder")
 	}
 	slices.Sort(matches)
 	return matches, nil
+}
+
+// Check refuses a pattern of Exclusions that could never match.
+func Check(pattern string) error {
+	switch {
+	case strings.TrimSpace(pattern) == "":
+		return errors.New("a pattern is empty")
+	case !doublestar.ValidatePattern(filepath.ToSlash(pattern)):
+		return fmt.Errorf("%q is not a valid pattern: a bracket or a brace is left open", pattern)
+	case strings.HasPrefix(pattern, "!"):
+		return fmt.Errorf("%q is not a valid pattern: one cannot be negated with !", pattern)
+	case filepath.IsAbs(pattern):
+		return fmt.Errorf("%q must be relative to the project's folder", pattern)
+	default:
+		return nil
+	}
 }
 
 // Exclusions are patterns, relative to Dir, of what is not to be read. The zero value excludes nothing.

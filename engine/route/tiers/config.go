@@ -122,7 +122,9 @@ func (c *Config) Reads(field string) bool {
 
 func (s Selector) picks(listing skills.Listing) bool {
 	return slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(listing.Routing.Tags, tag) }) ||
-		slices.ContainsFunc(s.Skills, func(name string) bool { return matchesName(name, listing.Name) })
+		slices.ContainsFunc(s.Skills, func(name string) bool {
+			return matchesName(name, listing.Name) || matchesName(name, listing.ShortName())
+		})
 }
 
 // matchesName lets * cross a slash, which path.Match alone would not, and so would leave a skill showing.

@@ -1,0 +1,80 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// NamedAs returns the baseline with the run's names for its skills. A skill is "pdf" on its own and "docs:pdf" as
+// one of several plugins, and its cases must pair either way. It is safe on a nil baseline.
+func (b *Baseline) NamedAs(run *Run) *Baseline {
+	if b == nil {
+		return nil
+	}
+	renamed, names := *b, map[string]string{}
+	renamed.Skills = slices.Clone(b.Skills)
+	for i, before := range b.Skills {
+		if now, found := b.successorOf(before, run.Listings()); found {
+			names[before.Name], renamed.Skills[i].Name, renamed.Skills[i].Prefix = now.Name, now.Name, now.Prefix
+		}
+	}
+	if len(names) == 0 {
+		return b
+	}
+	rename := func(written []string) []string {
+		written = slices.Clone(written)
+		for i, name := range written {
+			if now, found := names[name]; found {
+				written[i] = now
+			}
+		}
+		slices.Sort(written)
+		return written
+	}
+	renamed.Neutral, renamed.Cases = rename(b.Neutral), slices.Clone(b.Cases)
+	for i := range renamed.Cases {
+		c := &renamed.Cases[i]
+		c.Expect, c.Not, c.Neutral = rename(c.Expect), rename(c.Not), rename(c.Neutral)
+		if c.Task == nil {
+			c.Answers = renameAnswers(c.Answers, rename)
+		}
+	}
+	return &renamed
+}
+
+// successorOf finds the one skill that has gained or lost a prefix. Among namesakes, the description tells.
+func (b *Baseline) successorOf(before skills.Listing, listings []skills.Listing) (now skills.Listing, found bool) {
+	has := func(all []skills.Listing, name string) bool {
+		return slices.ContainsFunc(all, func(l skills.Listing) bool { return l.Name == name })
+	}
+	if has(listings, before.Name) {
+		return now, false
+	}
+	listings = slices.DeleteFunc(listings, func(l skills.Listing) bool {
+		return l.ShortName() != before.Name && l.Name != before.ShortName() || has(b.Skills, l.Name)
+	})
+	namesakesBefore := slices.ContainsFunc(b.Skills, func(l skills.Listing) bool {
+		return l.Name != before.Name && l.ShortName() == before.ShortName()
+	})
+	if len(listings) > 1 || namesakesBefore {
+		listings = slices.DeleteFunc(listings, func(l skills.Listing) bool { return l.Description != before.Description })
+	}
+	if len(listings) != 1 {
+		return now, false
+	}
+	return listings[0], true
+}
+
+func renameAnswers(byModel map[string]map[string]int, rename func([]string) []string) map[string]map[string]int {
+	renamed := make(map[string]map[string]int, len(byModel))
+	for model, counts := range byModel {
+		renamed[model] = make(map[string]int, len(counts))
+		for name, count := range counts {
+			answer := ParseAnswer(name)
+			answer.Fired = rename(answer.Fired)
+			renamed[model][AnswerName(answer)] += count
+		}
+	}
+	return renamed
+}
