@@ -75,11 +75,11 @@ func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
 }
 
 func noSkillsMessage(catalogue *skills.Catalogue) string {
-	const message = "no skills in skills/, a host's folder such as .claude/skills/, a plugin or a top-level folder; "
+	const message = "no skills in skills/, a host's folder such as .claude/skills/, a plugin or a top-level folder"
 	if len(catalogue.PassedOver) > 0 {
-		return message + "`skilldrill list` says what was passed over, and --skills names a path"
+		return message + "; `skilldrill list` says what was passed over, and --skills names a path"
 	}
-	return message + "name them with --skills, or start with `skilldrill init`"
+	return message + "; name them with --skills, or start with `skilldrill init`"
 }
 
 // visibleIn reports whether path is dir, or lies below it under no name that begins with a dot.
