@@ -58,7 +58,7 @@ var _ = Describe("A repository of plugins", func() {
 		Expect(w.skilldrill("run", "--skill", "query")).To(exitWith(exitPass))
 		Expect(latestRecord().Neutral).To(ConsistOf("db:query"))
 		Expect(w.skilldrill("run", "--skill", "set*")).To(exitWith(exitPass))
-		Expect(w.skilldrill("lint")).To(exitWith(exitPass))
+		Expect(w.skilldrill("lint").Stdout).To(And(contain("3 skills"), Not(contain("there is no skill"))))
 		Expect(w.skilldrill("skill", "which", "query", "--user", "ann")).To(exitWith(exitPass))
 		Expect(w.skilldrill("run", "--skill", "setup")).To(beRefused("db:setup or web:setup"))
 		Expect(w.skilldrill("skill", "promote", "setup")).To(beRefused("db:setup or web:setup"))
