@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"strings"
 )
 
 var _ = Describe("skilldrill lint", func() {
@@ -52,4 +53,14 @@ var _ = Describe("skilldrill lint", func() {
 	It("lists its rules without a project", func() {
 		Expect(newWorkspace().skilldrill("lint", "--rules").Stdout).To(MatchRegexp(`no-when-not +warning, off`))
 	})
+})
+
+var _ = It("folds a lint warning that repeats, unless all are asked for", func() {
+	w := newWorkspace()
+	for _, name := range strings.Split("abcdefghijkl", "") {
+		write("skills/group/"+name+"/SKILL.md", "---\nname: "+name+"\ndescription: Use for "+name+name+name+".\n---\n")
+	}
+	Expect(w.skilldrill("lint").Stdout).To(contain("host-skips: 12 warnings", "... and 7 more"))
+	Expect(strings.Count(w.skilldrill("lint", "--verbose").Stdout, "is not loaded by")).To(Equal(12))
+	Expect(strings.Count(w.skilldrill("lint", "--format", "json").Stdout, "is not loaded by")).To(Equal(12))
 })

@@ -33,7 +33,8 @@ func checkBudget(s *subject, r report) {
 		}
 		at, what := s.whole(), phrase.Plural(len(installed), "skill")
 		if first := installed[0]; first.Plugin != "" {
-			if what += " in the plugin " + first.Plugin; s.Owns(first) {
+			what += " in the plugin " + first.Plugin
+			if s.Owns(first) {
 				at = first.Source
 			}
 		}
@@ -43,7 +44,7 @@ func checkBudget(s *subject, r report) {
 
 // lossesOf tries the budget that the user named, or else that of each host.
 func (s *subject) lossesOf(installed []*skills.Skill) (losses []string) {
-	var listings []skills.Listing
+	listings := make([]skills.Listing, 0, len(installed))
 	for _, skill := range installed {
 		listings = append(listings, skill.Listing)
 	}
@@ -61,7 +62,9 @@ func (s *subject) lossesOf(installed []*skills.Skill) (losses []string) {
 		try("the budget "+s.chosen.host, s.chosen.room)
 	} else {
 		for _, host := range hosts.All() {
-			try(string(host.Name), budget.Of(host, 0))
+			if host.List != (hosts.List{}) {
+				try(string(host.Name), budget.Of(host, 0))
+			}
 		}
 	}
 	if len(losses) == 0 {

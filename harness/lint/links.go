@@ -42,12 +42,14 @@ func checkLinks(skill *skills.Skill, front skills.Written, r report) {
 		if link.inCode && isMissing(dir, folder) || slices.Contains(missing, link.path) || !isMissing(dir, link.path) {
 			continue
 		}
-		if missing = append(missing, link.path); len(missing) == 1 {
+		if len(missing) == 0 {
 			at.Line += link.line
 		}
+		missing = append(missing, link.path)
 	}
 	if len(missing) > 0 {
-		r.skill(skill, at, "%s links to %s: %s", skill.Name, phrase.Plural(len(missing), "missing file"), phrase.List(missing, 3))
+		r.skill(skill, at, "%s links to %s: %s",
+			skill.Name, phrase.Plural(len(missing), "missing file"), phrase.List(missing, 3))
 	}
 }
 
@@ -115,7 +117,8 @@ func linksOnLine(line string, number int) (links []link) {
 		}
 		return ""
 	})
-	for _, match := range slices.Concat(inlineLink.FindAllStringSubmatch(line, -1), linkDefinition.FindAllStringSubmatch(line, 1)) {
+	definitions := linkDefinition.FindAllStringSubmatch(line, 1)
+	for _, match := range slices.Concat(inlineLink.FindAllStringSubmatch(line, -1), definitions) {
 		if path := localPathOf(match[1]); path != "" {
 			links = append(links, link{path: path, line: number})
 		}

@@ -18,7 +18,7 @@ type subject struct {
 
 	own     []*skills.Skill // every version that the project can mend, and that could be parsed
 	offered []*skills.Skill // what a router sees, shared skills included
-	// together holds the offered skills in the sets that are installed together: one for each plugin, and one for the rest.
+	// together holds the offered skills as they are installed: a set for each plugin, and one for the rest.
 	together [][]*skills.Skill
 	pairs    []pair
 	misspelt map[problem.Problem]*skills.Skill

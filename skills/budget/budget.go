@@ -35,7 +35,8 @@ const NamesSuffix = "-names"
 // Presets lists the names that Parse accepts.
 func Presets() (names []string) {
 	for _, host := range hosts.All() {
-		if names = append(names, string(host.Name)); host.List.NamesByDefault {
+		names = append(names, string(host.Name))
+		if host.List.NamesByDefault {
 			names = append(names, string(host.Name)+NamesSuffix)
 		}
 	}

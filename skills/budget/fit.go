@@ -38,6 +38,7 @@ func Fit(listings []skills.Listing, budget Budget) Fitted {
 	var fitted Fitted
 	listings, fitted.Withheld = budget.offered(listings)
 	entries := make([]entry, len(listings))
+	fitted.Shown = make([]skills.Listing, 0, len(listings))
 	for i, listing := range listings {
 		description := strings.Join(strings.Fields(listing.Description), " ")
 		entries[i] = entry{name: listing.Name, whole: description, kept: description}
@@ -68,7 +69,11 @@ func Fit(listings []skills.Listing, budget Budget) Fitted {
 
 func (b Budget) offered(listings []skills.Listing) (offered []skills.Listing, withheld []Withheld) {
 	byName := func(a, b skills.Listing) int { return strings.Compare(a.Name, b.Name) }
-	for _, listing := range slices.SortedStableFunc(slices.Values(listings), byName) {
+	if !slices.IsSortedFunc(listings, byName) {
+		listings = slices.SortedStableFunc(slices.Values(listings), byName)
+	}
+	offered = make([]skills.Listing, 0, len(listings))
+	for _, listing := range listings {
 		if seen := listing.For(b.Host); !seen.Hidden {
 			offered = append(offered, seen)
 		} else if !listing.Hidden {
