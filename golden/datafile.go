@@ -100,7 +100,8 @@ func tableData(path string, text []byte, columns []string) (*document.Node, erro
 		node := &document.Node{Kind: document.Map, At: row[0].at}
 		for i, c := range row {
 			if i < len(head.columns) && head.columns[i].text != "" {
-				node.Fields = append(node.Fields, document.Field{Key: head.columns[i].text, At: c.at, Value: textCell(c)})
+				field := document.Field{Key: head.columns[i].text, At: c.at, Value: textCell(c)}
+				node.Fields = append(node.Fields, field)
 			} else if c.text != "" {
 				return nil, head.strayCell(c, i)
 			}

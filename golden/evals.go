@@ -32,8 +32,8 @@ func (l *loader) evals(root *document.Node) error {
 	before := len(l.Cases)
 	err := l.evalPrompts(root)
 	if len(l.Cases) > before {
-		l.Warnings.Addf(problem.Position{Path: path},
-			"has no routing labels, so every prompt is read as a positive for its skill; some may belong to other skills")
+		l.Warnings.Addf(problem.Position{Path: path}, "has no routing labels, so every prompt is read as a positive "+
+			"for its skill; some may belong to other skills")
 	}
 	return err
 }

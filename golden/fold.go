@@ -39,7 +39,8 @@ func foldAlike(problems problem.List) (folded problem.List) {
 	}
 	for i, k := range kinds {
 		if len(k.values) > 1 {
-			folded[i].Message += fmt.Sprintf(" (and %d more like it, such as %s)", k.count-1, strings.Join(k.values[1:], ", "))
+			folded[i].Message += fmt.Sprintf(" (and %d more like it, such as %s)",
+				k.count-1, strings.Join(k.values[1:], ", "))
 		} else {
 			folded[i].Message += andMore(k.count - 1)
 		}

@@ -33,7 +33,9 @@ type loader struct {
 }
 
 func newLoader(labels *labels, search *search) *loader {
-	return &loader{labels: labels, search: search, explicitIDs: map[string]problem.Position{}, inputs: map[string]input{}}
+	return &loader{
+		labels: labels, search: search, explicitIDs: map[string]problem.Position{}, inputs: map[string]input{},
+	}
 }
 
 // setAside keeps a file that is in some other format, so that it gets one message and not one for each row.

@@ -44,17 +44,20 @@ var _ = Describe("Cases in a format of their own", func() {
 		Entry("with the skill in the row, where null is no skill", "evals/a.yaml",
 			"evals: [{id: 1, Question: 'Sales?', to: orders}, {question: 'Joke?', to: null}]",
 			`rows: evals, input: "${row.question}", expect: "${row.to}"`, sales, nothing),
-		Entry("with the skill in the path, and negatives", "tests/orders/eval.json", `[{"q": "Sales?"}, {"q": "Joke?", "on": false}]`,
+		Entry("with the skill in the path, and negatives", "tests/orders/eval.json",
+			`[{"q": "Sales?"}, {"q": "Joke?", "on": false}]`,
 			`input: "${row.q}", expect: "${path.folder}", should_trigger: "${row.on != false}"`, sales, notOrders),
 		Entry("as bare texts, for the skill that holds them", "skills/orders/evals/evals.json", `{"bad": ["Joke?"]}`,
 			`rows: bad, input: "${row}", not: "${path.skill}"`, notOrders),
-		Entry("in nested groups", "a.yaml", "groups: [{skill: orders, asks: ['Sales?']}, {skill: no_skill, asks: ['Joke?']}]",
+		Entry("in nested groups", "a.yaml",
+			"groups: [{skill: orders, asks: ['Sales?']}, {skill: no_skill, asks: ['Joke?']}]",
 			`rows: groups.asks, input: "${row}", expect: "${parent.skill}"`, sales, nothing),
 		Entry("under their skills' names", "a.yaml", "{orders: ['Sales?'], no_skill: ['Joke?']}",
 			`rows: "*", input: "${row}", expect: "${key}"`, sales, nothing),
 		Entry("filtered, a row a line", "a.jsonl", `{"q": "Sales?", "n": 1}`+"\n\n"+`{"q": "Joke?", "n": 2}`,
 			`where: "${row.n < 2}", input: "${row.q}", expect: orders`, sales),
-		Entry("from a table with a title", "a.csv", "Our tests\nUser says;Skill;Tags;Must\nSales?;orders;a|b;YES\n;;;\n",
+		Entry("from a table with a title", "a.csv",
+			"Our tests\nUser says;Skill;Tags;Must\nSales?;orders;a|b;YES\n;;;\n",
 			`input: "${row['User says']}", expect: "${row.skill}", tags: "${row.tags}", critical: "${row.must}"`,
 			golden.Case{Input: "Sales?", Expect: []string{"orders"}, Tags: []string{"a", "b"}, Critical: true}),
 		Entry("but for the positives of a hidden skill", "a.yaml", "[{q: 'Sales?', s: orders}, {q: Ship, s: deploy}]",
@@ -82,13 +85,18 @@ var _ = Describe("Cases in a format of their own", func() {
 		_, mistakes := loadMapped(`{path: "data/*", ` + mapping + "}")
 		Expect(mistakes).To(ConsistOf(ContainSubstring(message)))
 	},
-		Entry(nil, `rows: rows, input: "${row.asks}", expect: orders`, `no row has the key "asks"; did you mean "ask"?`),
-		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, should_trigger: "${row.on != false}"`, `no row has the key "on"`),
-		Entry(nil, `rows: row, input: "${row.ask}", expect: orders`, `the file has no "row"; did you mean "rows"? (and 1 more`),
-		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${row.ask}"`, `(and 5 more like it, such as "two", "three")`),
+		Entry(nil, `rows: rows, input: "${row.asks}", expect: orders`,
+			`no row has the key "asks"; did you mean "ask"?`),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, should_trigger: "${row.on != false}"`,
+			`no row has the key "on"`),
+		Entry(nil, `rows: row, input: "${row.ask}", expect: orders`,
+			`the file has no "row"; did you mean "rows"? (and 1 more`),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${row.ask}"`,
+			`(and 5 more like it, such as "two", "three")`),
 		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${row.skill}"`, "gives this row no skill"),
 		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, where: "${row.ask == 'x'}"`, "matches no row"),
-		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, should_trigger: "${row.ask}"`, "must be true or false"),
+		Entry(nil, `rows: rows, input: "${row.ask}", expect: orders, should_trigger: "${row.ask}"`,
+			"must be true or false"),
 		Entry(nil, `rows: rows, input: ask, expect: orders`, "an input that comes from the row"),
 		Entry(nil, `rows: rows, input: "${row.ask}", expects: orders`, `unknown key "expects"`),
 		Entry(nil, `rows: rows, input: "${row.ask}", expect: "${path.dir}"`, `path has no "dir"`),
@@ -106,12 +114,17 @@ var _ = Describe("Cases in a format of their own", func() {
 			Expect(contentOf(suite)).To(Equal(want))
 		}
 	},
-		Entry(nil, "evals/dataset.yaml", "evals: [{id: 1, question: 'Sales?', primary_skill: orders}, {id: 2, question: 'Joke?'}]", sales, nothing),
-		Entry(nil, "tests/shop/orders/eval.yaml", "scenarios: [{prompt: 'Sales?'}, {prompt: 'Joke?', expect_activation: false}]", sales, notOrders),
+		Entry(nil, "evals/dataset.yaml",
+			"evals: [{id: 1, question: 'Sales?', primary_skill: orders}, {id: 2, question: 'Joke?'}]", sales, nothing),
+		Entry(nil, "tests/shop/orders/eval.yaml",
+			"scenarios: [{prompt: 'Sales?'}, {prompt: 'Joke?', expect_activation: false}]", sales, notOrders),
 		Entry(nil, "skills/orders/evals/fixtures.json",
 			`{"skill": "orders", "queries": [{"q": "Sales?", "expect": "trigger"}, {"q": "Joke?", "expect": "no-trigger", "near": "weather"}]}`,
 			sales, notOrders),
-		Entry(nil, "a.jsonl", `{"id": 1, "question": "Sales?", "label": "orders"}`+"\n"+`{"id": 2, "question": "Joke?", "label": "none"}`, sales, nothing),
+		Entry(nil, "a.jsonl",
+			`{"id": 1, "question": "Sales?", "label": "orders"}`+"\n"+`{"id": 2, "question": "Joke?", "label": "none"}`, sales, nothing),
+		Entry(nil, "tests/orders.yaml",
+			"{note: x, should_trigger: ['Sales?'], should_not_trigger: ['Joke?']}", sales, notOrders),
 		Entry(nil, "a.csv", "Prompt,Expected skill\nSales?,orders\nJoke?,\n", sales, nothing),
 		Entry(nil, "a.yaml", "[{query: 'Sales?', skill: orders}, {query: 'Joke?', skill: null}]", sales, nothing),
 	)
@@ -123,6 +136,11 @@ var _ = Describe("Cases in a format of their own", func() {
 		Expect(discover().PassedOver).To(HaveLen(3))
 		Expect(messagesOf(discover().Warnings)).To(ConsistOf(
 			And(ContainSubstring("not read (and 2 more like it)"), ContainSubstring(`path: "tests/*/eval.yaml"`))))
+	})
+
+	It("are mentioned whatever they hold when they lie in evals", func() {
+		path := writeFile("evals/first.yaml", "inputs: {prompt: x}")
+		Expect(messagesOf(discover().PassedOver)).To(ConsistOf(HavePrefix(path)))
 	})
 
 	It("are told from other data, and from another project's cases", func() {

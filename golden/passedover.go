@@ -17,8 +17,8 @@ type candidate struct {
 	why     string // empty when only its name or place kept it out
 }
 
-// largestSniffed is the size in bytes past which a file that nobody named is not opened.
-const largestSniffed = 2 << 20
+// largestPeeked is the size in bytes past which a file that nobody named is not opened.
+const largestPeeked = 2 << 20
 
 // reportPassedOver lists every file that looks like cases and was not read, and warns once for each reason.
 func (l *loader) reportPassedOver() {
@@ -35,19 +35,23 @@ func (l *loader) reportPassedOver() {
 		l.PassedOver.Addf(problem.Position{Path: path}, "%s", why)
 	}
 	for _, file := range s.unread() {
-		found, known := sniff(file.path)
+		root := peek(file.path)
+		if root != nil && isOwnOutput(root) {
+			continue
+		}
+		found, known := recognise(file.path, root)
 		switch pattern := s.Exclude.Match(file.path); {
-		case !file.certain && !known && (found == nil || !l.holdsRequests(found)):
+		case !file.certain && !known && !l.holdsRequests(found):
 		case pattern != "": // the user asked for this, so it needs no warning
 			l.PassedOver.Addf(problem.Position{Path: file.path}, "excluded by %s", pattern)
 		case s.amongSamples(file.path):
-			note(file.path, "it lies among fixtures; if it holds cases, name it under cases, and otherwise under exclude")
-		case found != nil && found.input != "" && !known:
+			note(file.path, "it lies among fixtures; name it under cases or under exclude")
+		case found.hasRequests() && !known:
 			foreign = append(foreign, found)
 		case file.why != "":
 			note(file.path, file.why)
 		default:
-			note(file.path, "its name or place is not that of a case file; if it is one, name the file itself")
+			note(file.path, "its name or place is not that of a case file; if it is one, name it or map it under cases")
 		}
 	}
 	for _, files := range groupShapes(foreign) {
@@ -78,13 +82,21 @@ func (s *search) unread() (files []candidate) {
 	return files
 }
 
-// sniff looks into a file that nobody named. known is set for cases in a format that needs no mapping.
-func sniff(path string) (found *shape, known bool) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestSniffed {
-		return nil, false
+// peek reads a file that nobody named. It is nil for one that is large or broken.
+func peek(path string) *document.Node {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestPeeked {
+		return nil
 	}
 	root, err := readData(path, tableKeys())
-	if err != nil || isOwnOutput(root) {
+	if err != nil {
+		return nil
+	}
+	return root
+}
+
+// recognise takes what peek gave. known is set for cases in a format that needs no mapping.
+func recognise(path string, root *document.Node) (found *shape, known bool) {
+	if root == nil {
 		return nil, false
 	}
 	found = shapeOf(path, root)
@@ -95,14 +107,16 @@ func sniff(path string) (found *shape, known bool) {
 		return found, false
 	}
 	labelled := func(row *document.Node) bool {
-		return row.Get("input") != nil && (row.Get("expect") != nil || row.Get("not") != nil || row.Get("expect_all") != nil)
+		return row.Get("input") != nil &&
+			(row.Get("expect") != nil || row.Get("not") != nil || row.Get("expect_all") != nil)
 	}
 	return found, slices.ContainsFunc(found.rows, labelled)
 }
 
 // tableKeys are the columns by which the header of an unknown table is found.
 func tableKeys() (keys []string) {
-	for _, key := range slices.Concat(inputKeys(), expectedKeys(), subjectKeys(), []string{shouldTriggerKey, "id", "label"}) {
+	others := []string{shouldTriggerKey, "id", "label"}
+	for _, key := range slices.Concat(inputKeys(), expectedKeys(), subjectKeys(), others) {
 		keys = append(keys, key, strings.ReplaceAll(key, "_", " "))
 	}
 	return keys
@@ -118,7 +132,7 @@ func isOwnOutput(root *document.Node) bool {
 
 // holdsRequests tells rows of requests from other data, which may well have a key such as text or message.
 func (l *loader) holdsRequests(found *shape) bool {
-	if found.input == "" {
+	if !found.hasRequests() {
 		return false
 	}
 	l.labels.enter(found.path)

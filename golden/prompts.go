@@ -74,7 +74,8 @@ func (l *loader) addPrompts(root *document.Node, prompts []prompt) error {
 	}
 	l.Warnings = append(l.Warnings, foldAlike(unused)...)
 	if skipped > 0 {
-		l.Warnings.Addf(problem.Position{Path: path}, "%s is hidden from routing, so its positives are skipped (%d of %d prompts)", hidden, skipped, len(prompts))
+		l.Warnings.Addf(problem.Position{Path: path},
+			"%s is hidden from routing, so its positives are skipped (%d of %d prompts)", hidden, skipped, len(prompts))
 	}
 	return nil
 }

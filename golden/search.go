@@ -84,39 +84,6 @@ func (s *search) find(catalogue *skills.Catalogue) {
 	}
 }
 
-// cover lists the files of a mapping. They are taken only under Discover, and otherwise wait to be named.
-func (s *search) cover(mapping *Mapping) []string {
-	own := newSearch(s.Sources, &skills.Catalogue{})
-	for _, pattern := range mapping.Paths {
-		paths, err := glob.Expand(pattern)
-		if err != nil {
-			own.problems.Addf(mapping.at, "%s: %v", pattern, err)
-		}
-		for _, path := range paths {
-			found := []foundFile{{path: path}}
-			if info, err := os.Stat(path); err == nil && info.IsDir() {
-				found, _ = own.walk(path, outsideSkills, map[string]bool{})
-				found = slices.DeleteFunc(found, func(file foundFile) bool { return !hasCaseExtension(file.path) })
-			}
-			for _, file := range found {
-				own.take(file.path)
-			}
-		}
-	}
-	if len(own.files)+len(own.problems) == 0 && !mapping.broken {
-		own.problems.Addf(mapping.at, "this mapping matches no row: its path holds no file, or only excluded ones")
-	}
-	for _, path := range own.files {
-		if s.mapped[realPath(path)] = true; s.Discover {
-			s.take(path)
-		}
-	}
-	if s.Discover {
-		s.problems, s.candidates = append(s.problems, own.problems...), append(s.candidates, own.candidates...)
-	}
-	return own.files
-}
-
 // path adds a file or folder that the user named.
 func (s *search) path(path string) {
 	info, err := os.Stat(path)

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ func inputKeys() []string {
 // expectedKeys are what other formats call the skill that should get a request.
 func expectedKeys() []string {
 	return []string{
-		"expected_skill", "expected_skills", "expect_skill", "should_route_to", "route_to", "routes_to", "expected_route",
-		"primary_skill", "target_skill", "correct_skill", "expected_tool", "expected", "expect",
+		"expected_skill", "expected_skills", "expect_skill", "should_route_to", "route_to", "routes_to",
+		"expected_route", "primary_skill", "target_skill", "correct_skill", "expected_tool", "expected", "expect",
 	}
 }
 
@@ -46,7 +47,12 @@ type shape struct {
 	rowsKey string // "" when the file is the list
 	rows    []*document.Node
 	input   string // a key of the rows; "" when none has a name for a request
+	// textLists are keys such as should_trigger that hold bare requests. Such a file has no rows.
+	textLists []string
 }
+
+// hasRequests reports whether some key is named as if it held requests.
+func (s *shape) hasRequests() bool { return s != nil && (s.input != "" || len(s.textLists) > 0) }
 
 // shapeOf picks the longest list of maps that hold a request, or else the longest list of maps.
 // It is nil when the file has no such list.
@@ -69,7 +75,21 @@ func shapeOf(path string, root *document.Node) *shape {
 			best = found
 		}
 	}
+	if lists := textListsOf(root); len(lists) > 0 && !best.hasRequests() {
+		return &shape{path: path, root: root, rowsKey: "*", textLists: lists}
+	}
 	return best
+}
+
+var textListKey = regexp.MustCompile(`(?i)should|positive|negative|prompts|queries|questions|utterances`)
+
+func textListsOf(root *document.Node) (keys []string) {
+	for _, field := range root.Fields {
+		if items := field.Value.Items; len(items) > 0 && isText(items[0]) && textListKey.MatchString(field.Key) {
+			keys = append(keys, field.Key)
+		}
+	}
+	return keys
 }
 
 // listKeys gives the dotted keys of the lists in a tree, down to a depth. A list is known by its first item.

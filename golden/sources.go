@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"os"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/internal/glob"
@@ -41,16 +42,51 @@ func (s Sources) Load(catalogue *skills.Catalogue) (*Suite, error) {
 		}
 	}
 	for i, mapping := range s.Mappings {
-		files := slices.DeleteFunc(l.search.covered[i], func(path string) bool { return !l.search.taken[realPath(path)] })
+		untaken := func(path string) bool { return !l.search.taken[realPath(path)] }
+		files := slices.DeleteFunc(l.search.covered[i], untaken)
 		if len(files) > 0 && !mapping.broken {
 			l.mapFiles(mapping, files, s.Discover)
 		}
 	}
 	for _, files := range groupShapes(l.unknown) {
-		l.problems.Addf(problem.Position{Path: files[0].path}, "cannot be read%s: %s", andMore(len(files)-1), l.suggestMapping(files))
+		l.problems.Addf(problem.Position{Path: files[0].path},
+			"cannot be read%s: %s", andMore(len(files)-1), l.suggestMapping(files))
 	}
 	l.foundEvals()
 	l.separateIDs()
 	l.reportPassedOver()
 	return new(l.Suite), append(l.problems, l.search.problems...).Err()
+}
+
+// cover lists the files of a mapping. They are taken only under Discover, and otherwise wait to be named.
+func (s *search) cover(mapping *Mapping) []string {
+	own := newSearch(s.Sources, &skills.Catalogue{})
+	for _, pattern := range mapping.Paths {
+		paths, err := glob.Expand(pattern)
+		if err != nil {
+			own.problems.Addf(mapping.at, "%s: %v", pattern, err)
+		}
+		for _, path := range paths {
+			found := []foundFile{{path: path}}
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				found, _ = own.walk(path, outsideSkills, map[string]bool{})
+				found = slices.DeleteFunc(found, func(file foundFile) bool { return !hasCaseExtension(file.path) })
+			}
+			for _, file := range found {
+				own.take(file.path)
+			}
+		}
+	}
+	if len(own.files)+len(own.problems) == 0 && !mapping.broken {
+		own.problems.Addf(mapping.at, "this mapping matches no row: its path holds no file, or only excluded ones")
+	}
+	for _, path := range own.files {
+		if s.mapped[realPath(path)] = true; s.Discover {
+			s.take(path)
+		}
+	}
+	if s.Discover {
+		s.problems, s.candidates = append(s.problems, own.problems...), append(s.candidates, own.candidates...)
+	}
+	return own.files
 }

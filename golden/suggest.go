@@ -29,32 +29,40 @@ func groupShapes(shapes []*shape) (groups [][]*shape) {
 // suggestMapping words a mapping for files of one shape, from their own keys and values.
 func (l *loader) suggestMapping(files []*shape) string {
 	var rows []*document.Node
-	var paths []string
+	var paths, textLists []string
 	for _, file := range files {
 		rows, paths = append(rows, file.rows...), append(paths, file.path)
+		textLists = append(textLists, file.textLists...)
 	}
 	l.labels.enter(paths[0])
+	input, where, condition := "row", "", triggerCondition(rows)
+	if len(textLists) > 0 {
+		where, condition = listConditions(textLists)
+	} else {
+		key := cmp.Or(files[0].input, wordiestKey(rows))
+		if input = selector("row", key); countRows(rows, key, isText) < len(rows) {
+			where = "!(" + input + " in [null, ''])"
+		}
+	}
 	parts := []string{"path: " + l.patternFor(paths)}
-	add := func(key, value string) { parts = append(parts, key+": "+strconv.Quote(value)) }
 	if files[0].rowsKey != "" {
-		add("rows", files[0].rowsKey)
+		parts = append(parts, "rows: "+strconv.Quote(files[0].rowsKey))
 	}
-	input := cmp.Or(files[0].input, wordiestKey(rows))
-	add("input", "${"+selector("row", input)+"}")
-	if countRows(rows, input, isText) < len(rows) {
-		add("where", "${!("+selector("row", input)+" in [null, ''])}")
+	add := func(key, expression string) {
+		if expression != "" {
+			parts = append(parts, key+": "+strconv.Quote("${"+expression+"}"))
+		}
 	}
+	add("where", where)
+	add("input", input)
 	expect, advice := cmp.Or(l.skillInRows(rows), l.skillOfFiles(files)), ""
-	if expect == "" {
-		expect, advice = "SKILL", ", with a skill's name or ${row.KEY} for SKILL"
+	if add("expect", expect); expect == "" {
+		parts, advice = append(parts, "expect: SKILL"), ", with a skill's name or ${row.KEY} for SKILL"
 	}
-	add("expect", expect)
-	if condition := triggerCondition(rows); condition != "" {
-		add(shouldTriggerKey, "${"+condition+"}")
-	}
+	add(shouldTriggerKey, condition)
 	for _, key := range keysIn(rows...) {
 		if slices.Contains([]string{"not", "tags", "critical", "pass"}, strings.ToLower(key)) {
-			add(strings.ToLower(key), "${"+selector("row", key)+"}")
+			add(strings.ToLower(key), selector("row", key))
 		}
 	}
 	return fmt.Sprintf("its format is unknown; map it under cases in skilldrill.yaml%s: - {%s}",
@@ -121,9 +129,9 @@ func (l *loader) skillInRows(rows []*document.Node) string {
 		}
 	}
 	if len(none) == 0 {
-		return "${" + selector("row", best) + "}"
+		return selector("row", best)
 	}
-	return fmt.Sprintf("${%[1]s in [%s] ? 'no_skill' : %[1]s}", selector("row", best), strings.Join(none, ", "))
+	return fmt.Sprintf("%[1]s in [%s] ? 'no_skill' : %[1]s", selector("row", best), strings.Join(none, ", "))
 }
 
 // skillOfFiles gives the expression that names a skill for most of the files, or "".
@@ -151,42 +159,7 @@ func (l *loader) skillOfFiles(files []*shape) string {
 	if len(sources) == 0 {
 		return ""
 	}
-	return "${" + slices.MaxFunc(sources, func(a, b string) int { return votes[a] - votes[b] }) + "}"
-}
-
-var (
-	triggerKey = regexp.MustCompile(`(?i)trigger|activat|invoke|fire|^(should|expect|expected|label|type|kind|polarity)$`)
-	negatedKey = regexp.MustCompile(`(?i)(^|[-_ ])(no|not|never)([-_ ]|$)|should_?not|(?:^|_)negative$`)
-)
-
-// triggerCondition finds a key whose values only say yes or no, and gives the condition for yes, or "".
-func triggerCondition(rows []*document.Node) string {
-	yes := []string{"true", "yes", "1", "trigger", "should_trigger", "positive", "activate"}
-	no := []string{"false", "no", "0", "no_trigger", "not_trigger", "should_not_trigger", "negative", "no_activate"}
-	for _, key := range keysIn(rows...) {
-		isOther := func(v *document.Node) bool { return !isBlank(v) && !isAmong(v.Text, yes) && !isAmong(v.Text, no) }
-		if !triggerKey.MatchString(key) && !negatedKey.MatchString(key) || countRows(rows, key, isOther) > 0 {
-			continue
-		}
-		negative := no
-		if negatedKey.MatchString(key) {
-			negative = yes
-		}
-		var spellings []string
-		for _, row := range rows {
-			if value := row.Get(key); value != nil && isAmong(value.Text, negative) {
-				spelling := string(value.JSON())
-				if value.Kind == document.String {
-					spelling = celText(value.Text)
-				}
-				spellings = append(spellings, selector("row", key)+" != "+spelling)
-			}
-		}
-		if len(spellings) > 0 {
-			return strings.Join(slices.Compact(slices.Sorted(slices.Values(spellings))), " && ")
-		}
-	}
-	return ""
+	return slices.MaxFunc(sources, func(a, b string) int { return votes[a] - votes[b] })
 }
 
 // patternFor spells the files as one glob where that matches nothing else, and otherwise lists them.

@@ -13,7 +13,11 @@ import (
 const surveyDepth = 6
 
 // caseWord matches the names of files and folders that are worth a look inside.
-var caseWord = regexp.MustCompile(`(?i)eval|trigger|case|golden|test|routing|prompt|quer(y|ies)|scenario|dataset|benchmark`)
+var caseWord = regexp.MustCompile(
+	`(?i)eval|trigger|case|golden|test|routing|prompt|quer(y|ies)|scenario|dataset|benchmark`)
+
+// evalWord matches the names of files and folders that are mentioned whatever they hold.
+var evalWord = regexp.MustCompile(`(?i)^(evals?|golden)$|^(evals?|trigger[-_]\w+)\.`)
 
 // survey notes the files outside the skills that may hold cases. Reading them later tells which do.
 // hinted is set below a folder with a name such as tests.
@@ -34,7 +38,9 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 		case isEvalsName(name) && !s.amongSamples(path):
 			s.takeEvals(path)
 		case hasCaseExtension(name) && (depth == 0 || hinted || caseWord.MatchString(name)):
-			s.candidates = append(s.candidates, candidate{path: path, certain: skills.IsCaseFile(name) && !isExecutionTests(name)})
+			certain := skills.IsCaseFile(name) || evalWord.MatchString(name) ||
+				evalWord.MatchString(filepath.Base(dir)) && depth > 0
+			s.candidates = append(s.candidates, candidate{path: path, certain: certain && !isExecutionTests(name)})
 		}
 	}
 }

@@ -39,6 +39,9 @@ func kindOfFile(path string) string {
 
 // kindOfExcerpt goes by an excerpt's keys. It is empty for another tool's YAML, and for a skill list.
 func kindOfExcerpt(root *document.Node) string {
+	if cases := root.Get("cases"); cases != nil && len(cases.Items) > 0 && cases.Items[0].Get("path") != nil {
+		return "project" // these are mappings
+	}
 	holdsMaps := func(key string) bool {
 		list := root.Get(key)
 		return list != nil && len(list.Items) > 0 && list.Items[0].Kind == document.Map

@@ -1,12 +1,14 @@
 package project
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -39,7 +41,8 @@ func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 		sources.Discover = true
 		// When --skills names skills elsewhere, the current folder may be anything, such as a home folder.
 		inProject := func(path string) bool { return visibleIn(p.Dir, path) }
-		sources.Survey = len(catalogue.Skills) > 0 && (len(p.flags.Skills) == 0 || slices.ContainsFunc(p.flags.Skills, inProject))
+		sources.Survey = len(catalogue.Skills) > 0 &&
+			(len(p.flags.Skills) == 0 || slices.ContainsFunc(p.flags.Skills, inProject))
 	}
 	return sources.Load(p.revealed(catalogue))
 }
@@ -58,9 +61,16 @@ func (p *Project) unexcludedCases(paths []string) []string {
 
 // CheckOutput refuses to write where the next run would read the output as cases, and stop at it.
 func (c *Contents) CheckOutput(flag, path string) error {
-	for _, dir := range c.project.casePaths() {
+	if path == "" || c.project.Exclusions().Match(path) != "" {
+		return nil
+	}
+	places := slices.Clone(c.project.casePaths())
+	for _, mapping := range c.project.mappings {
+		places = append(places, mapping.Paths...)
+	}
+	for _, dir := range places {
 		holdsSkills := slices.ContainsFunc(c.Catalogue.Skills, func(s *skills.Skill) bool { return s.Dir != "" && visibleIn(dir, s.Dir) })
-		if path != "" && visibleIn(dir, path) && !holdsSkills {
+		if visibleIn(dir, path) && !holdsSkills || filepath.Ext(dir) != "" && glob.Covers(dir, path) {
 			return problem.New(problem.Position{}, "%s %s lies in %s, whose files are all read as cases; choose a place outside it", flag, path, dir)
 		}
 	}

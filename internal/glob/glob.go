@@ -45,6 +45,14 @@ func Check(pattern string) error {
 	}
 }
 
+// Covers reports whether a pattern would match the path, which need not exist.
+func Covers(pattern, path string) bool {
+	pattern, _ = filepath.Abs(pattern)
+	path, _ = filepath.Abs(path)
+	matched, _ := doublestar.PathMatch(pattern, path) // Expand reports a pattern that is not valid
+	return matched
+}
+
 // Exclusions are patterns, relative to Dir, of what is not to be read. The zero value excludes nothing.
 type Exclusions struct {
 	Dir      string
