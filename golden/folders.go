@@ -15,6 +15,9 @@ type skillFolders map[string]string
 func foldersOf(catalogue *skills.Catalogue) skillFolders {
 	folders := skillFolders{}
 	for _, skill := range catalogue.Skills {
+		for _, dir := range skill.Copies {
+			folders[realPath(dir)] = skill.Name
+		}
 		if skill.CaseDir() != "" {
 			folders[realPath(skill.CaseDir())] = skill.Name
 		}

@@ -73,8 +73,7 @@ func (s *search) find(catalogue *skills.Catalogue) {
 	ofNamed := len(s.problems)
 	for _, skill := range catalogue.Skills {
 		if s.Discover && skill.CaseDir() != "" {
-			found, _ := s.walk(skill.CaseDir(), skillRoot, map[string]bool{})
-			s.takeBeside(slices.DeleteFunc(found, func(file foundFile) bool { return file.nested }))
+			s.takeBesideCopies(skill)
 		}
 	}
 	// Nobody named the skills' folders, so one that cannot be read stops no run.

@@ -70,7 +70,8 @@ func (c *Catalogue) Add(skill *Skill) error {
 
 // With returns a catalogue in which some names have other versions, the preferred one first. None drops the name.
 func (c *Catalogue) With(versions map[string][]*Skill) *Catalogue {
-	other := &Catalogue{Warnings: c.Warnings, PassedOver: c.PassedOver, preferred: c.preferred, older: map[string][]*Skill{}}
+	other := &Catalogue{Warnings: c.Warnings, PassedOver: c.PassedOver, preferred: c.preferred}
+	other.older = map[string][]*Skill{}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(c.Names(), maps.Keys(versions))))) {
 		chosen, replaced := versions[name]
 		if !replaced {

@@ -30,6 +30,7 @@ var _ = Describe("Load", func() {
 	},
 		Entry(nil, ".git/b/SKILL.md", described("b")),
 		Entry(nil, "node_modules/b/SKILL.md", described("b")),
+		Entry(nil, ".releases/kept/b/1/files/SKILL.md", described("b")),
 		Entry(nil, ".skilldrill/list.yaml", list),
 		Entry(nil, "a/data.yaml", list),
 		Entry(nil, "a/references/manifest.yaml", "name: b\ndescription: x"),

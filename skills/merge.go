@@ -157,7 +157,8 @@ func (r *reading) distinctVersions(namesakes []definition) []*Skill {
 		case kept.isCopyOf(defined) || kept.isHostCopyOf(defined):
 			r.passOverCopy(defined, kept)
 		case defined.nested:
-			r.skip(defined.Source, "skipped as a page of the skill around it, since %s has the name %q too", kept.Source, kept.Name)
+			r.skip(defined.Source, "skipped as a page of the skill around it, since %s has the name %q too",
+				kept.Source, kept.Name)
 		default:
 			r.problems.Addf(defined.Source, "skill %q is also defined, differently, at %s; rename one or give it another version", defined.Name, kept.Source)
 		}

@@ -79,7 +79,8 @@ func declaredIn(dir string) *declarations {
 	}
 	// A manifest is optional, so plugins/NAME/skills is a plugin too.
 	isListed := slices.ContainsFunc(d.plugins, func(listed plugin) bool { return listed.dir == dir })
-	if len(manifests) > 0 || !isListed && folderName(filepath.Dir(dir)) == "plugins" && exists(filepath.Join(dir, "skills")) {
+	isImplied := folderName(filepath.Dir(dir)) == "plugins" && exists(filepath.Join(dir, "skills"))
+	if len(manifests) > 0 || isImplied && !isListed {
 		d.plugins = append(d.plugins, d.readPlugin(dir, folderName(dir)))
 	}
 	return d

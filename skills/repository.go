@@ -10,7 +10,8 @@ import (
 // usualPlaces are searched first and in this order, which also decides among copies of one skill.
 func usualPlaces() []string {
 	return []string{
-		"skills", ".claude/skills", ".agents/skills", ".github/skills", "skills.yaml", "skills.yml", "skills.json", "SKILL.md",
+		"skills", ".claude/skills", ".agents/skills", ".github/skills",
+		"skills.yaml", "skills.yml", "skills.json", "SKILL.md",
 	}
 }
 
@@ -19,6 +20,8 @@ type repository struct {
 	root       string
 	skillFiles []skillFile
 	pluginDirs []string // the folders that may declare plugins
+	// entersAside is set to find the skillFiles that lie aside too. No skill is loaded from there.
+	entersAside bool
 }
 
 type skillFile struct {
@@ -27,8 +30,8 @@ type skillFile struct {
 	aside string
 }
 
-func surveyRepository(root string) *repository {
-	r := &repository{root: root, pluginDirs: []string{root}}
+func surveyRepository(root string, entersAside bool) *repository {
+	r := &repository{root: root, entersAside: entersAside, pluginDirs: []string{root}}
 	r.visit(".", "")
 	return r
 }
@@ -46,6 +49,9 @@ func (r *repository) visit(relative, aside string) {
 	case isManifestFolder(name) || isHostFolder(parent): // its manifest is that of a folder above
 	case slices.ContainsFunc(entries, marksPlugin):
 		r.pluginDirs = append(r.pluginDirs, dir)
+	}
+	if aside != "" && !r.entersAside {
+		return
 	}
 	for _, entry := range entries {
 		switch {

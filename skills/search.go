@@ -30,7 +30,7 @@ func (s Search) Places() []string {
 	if len(s.Paths) > 0 {
 		return s.Paths
 	}
-	paths, _ := surveyRepository(s.Root).places()
+	paths, _ := surveyRepository(s.Root, false).places()
 	return paths
 }
 
@@ -40,7 +40,7 @@ func (s Search) Load() (*Catalogue, error) {
 	paths, repo := all.expand(s.Paths), &repository{}
 	discovers := s.Root != "" && len(s.Paths) == 0
 	if discovers || s.Thorough {
-		repo = surveyRepository(s.Root)
+		repo = surveyRepository(s.Root, true)
 	}
 	if discovers {
 		paths, all = repo.places()
@@ -132,7 +132,8 @@ func (s Search) passOverRest(repo *repository, sources []source, all *reading) {
 		case len(s.Paths) > 0:
 			all.passedOver.Addf(at, "outside the paths that --skills or the project's skills name")
 		case file.aside != "":
-			all.passedOver.Addf(at, "%s holds tests, samples, built files or another project; name this path to load it", file.aside)
+			all.passedOver.Addf(at, "%s holds tests, samples, built files or another project; name this path to load it",
+				file.aside)
 		case isHelperPage(file.path):
 			all.passedOver.Addf(at, "it has no name or description, and lies where no host looks for skills")
 		default:

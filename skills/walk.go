@@ -100,12 +100,12 @@ func (s *folderSearch) sortEntries(dir folder, entries []fs.DirEntry) (files []s
 
 func zoneOf(child folder, parent zone, parentIsSkill bool) zone {
 	assetFolders := []string{"assets", "evals", "examples", "fixtures", "references", "resources", "scripts", "templates", "test", "testdata", "tests"}
-	switch {
+	switch name := strings.ToLower(filepath.Base(child.path)); {
 	case parent == openZone && !parentIsSkill && holdsFixtures(child.path):
 		return fixtureZone
 	case !parent.holdsSkills() || parent == openZone && !parentIsSkill:
 		return parent
-	case slices.Contains(assetFolders, strings.ToLower(filepath.Base(child.path))), isFixtureFolder(filepath.Base(child.path)):
+	case slices.Contains(assetFolders, name), isFixtureFolder(name):
 		return assetZone
 	default:
 		return skillZone
@@ -135,8 +135,9 @@ func (s *folderSearch) excludes(path string) bool {
 }
 
 func isIgnored(name string) bool {
-	// macOS leaves a binary "._" twin of each file in archives.
-	return name == ".git" || name == "node_modules" || name == ".skilldrill" || strings.HasPrefix(name, "._")
+	// .releases holds the kept copies of skills. macOS leaves a binary "._" twin of each file in archives.
+	return name == ".git" || name == "node_modules" || name == ".skilldrill" || name == ".releases" ||
+		strings.HasPrefix(name, "._")
 }
 
 func contains(outer, inner string) bool {

@@ -59,7 +59,7 @@ var _ = Describe("A repository of plugins", func() {
 		Expect(latestRecord().Neutral).To(ConsistOf("db:query"))
 		Expect(w.skilldrill("run", "--skill", "set*")).To(exitWith(exitPass))
 		Expect(w.skilldrill("lint").Stdout).To(And(contain("3 skills"), Not(contain("there is no skill"))))
-		Expect(w.skilldrill("skill", "which", "query", "--user", "ann")).To(exitWith(exitPass))
+		Expect(w.skilldrill("skill", "which", "query", "ann")).To(exitWith(exitPass))
 		Expect(w.skilldrill("run", "--skill", "setup")).To(beRefused("db:setup or web:setup"))
 		Expect(w.skilldrill("skill", "promote", "setup")).To(beRefused("db:setup or web:setup"))
 		write("cases.yaml", "cases: [{input: x, expect: setup}]")
@@ -107,6 +107,18 @@ var _ = Describe("A repository of plugins", func() {
 		skill("plugins/db/skills/query", "Helps.")
 		Expect(w.skilldrill("run", "--baseline", "baseline.json", "--format", "json").report().Comparison.Edits).To(
 			ConsistOf(HaveField("Skill", "db:query")))
+	})
+
+	It("reads the cases beside any copy of a skill, and a copied file once", func() {
+		for _, host := range []string{".claude", ".cursor"} {
+			skill(host+"/skills/query", "Writes SQL queries.")
+		}
+		for _, dir := range []string{"plugins/db", ".cursor"} {
+			write(dir+"/skills/query/trigger-eval.json", `[{"query": "More SQL queries", "should_trigger": true}]`)
+		}
+		ran := w.skilldrill("run")
+		Expect(ran.Stdout).To(contain("3 skills, 4 cases"))
+		Expect(ran.Stderr).To(BeEmpty())
 	})
 
 	It("says a warning that repeats once, and refuses an invalid exclusion", func() {
