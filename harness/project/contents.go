@@ -126,7 +126,9 @@ func (c *Contents) DrillBasis() string {
 			}
 		}
 	}
-	for _, one := range slices.Concat(c.Cases, c.Drills) {
+	cases := slices.Clone(c.Cases)
+	record.SortCases(cases) // as Run does, so that it makes no difference whether Run was called
+	for _, one := range slices.Concat(cases, c.Drills) {
 		if one.Task != nil {
 			basis = append(basis, one.Task.Hash)
 		}
