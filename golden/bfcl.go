@@ -42,7 +42,7 @@ func (l *loader) bfcl(path string) error {
 	}
 	if rows[0].Get("question") == nil {
 		questions := filepath.Join(filepath.Dir(path), "..", filepath.Base(path))
-		if l.readLater++; l.search.taken[realPath(questions)] {
+		if l.readLater++; l.search.taken[l.search.real.Of(questions)] {
 			return nil
 		}
 		return problem.New(rows[0].At, "these are BFCL's answers; name the questions, %s, and the answers are found beside them", questions)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -21,7 +22,7 @@ func (s *search) takeBesideCopies(skill *skills.Skill) {
 			}
 			within, _ := filepath.Rel(dir, file.path) // the walk began at dir
 			if slices.ContainsFunc(earlier[within], func(other string) bool { return sameText(other, file.path) }) {
-				s.taken[realPath(file.path)] = true
+				s.taken[s.real.Of(file.path)] = true
 				return true
 			}
 			earlier[within] = append(earlier[within], file.path)
@@ -33,5 +34,5 @@ func (s *search) takeBesideCopies(skill *skills.Skill) {
 func sameText(a, b string) bool {
 	first, errA := textfile.Read(a)
 	second, errB := textfile.Read(b)
-	return errA == nil && errB == nil && realPath(a) != realPath(b) && bytes.Equal(first, second)
+	return errA == nil && errB == nil && realpath.Of(a) != realpath.Of(b) && bytes.Equal(first, second)
 }

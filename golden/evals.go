@@ -20,8 +20,8 @@ func hasPrompts(root *document.Node) bool {
 // positives is a guess. The guess has the weight of a label only when the user named the file.
 func (l *loader) evals(root *document.Node) error {
 	path := root.At.Path
-	if !l.search.named[realPath(path)] {
-		delete(l.search.taken, realPath(path))
+	if !l.search.named[l.search.real.Of(path)] {
+		delete(l.search.taken, l.search.real.Of(path))
 		l.search.takeEvals(path)
 		l.readLater++
 		return nil
@@ -61,7 +61,7 @@ func (l *loader) foundEvals() {
 		known[c.id] = true
 	}
 	for _, path := range l.search.evals {
-		if l.search.taken[realPath(path)] {
+		if l.search.taken[l.search.real.Of(path)] {
 			continue
 		}
 		alone := newLoader(l.labels, l.search)
@@ -69,7 +69,7 @@ func (l *loader) foundEvals() {
 			l.search.candidates = append(l.search.candidates, candidate{path, true, alone.problems[0].Message})
 			continue
 		}
-		l.search.taken[realPath(path)] = true
+		l.search.taken[l.search.real.Of(path)] = true
 		l.Warnings = append(l.Warnings, alone.Warnings...)
 		for _, c := range alone.Cases {
 			if !known[c.ID] {

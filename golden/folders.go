@@ -6,30 +6,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// skillFolders maps the real path of each skill's folder to the skill's name.
-type skillFolders map[string]string
+// skillFolders knows which skill owns a folder.
+type skillFolders struct {
+	names map[string]string // by the real path of the skill's folder
+	real  realpath.Cache
+}
 
 func foldersOf(catalogue *skills.Catalogue) skillFolders {
-	folders := skillFolders{}
+	f := skillFolders{names: map[string]string{}, real: realpath.Cache{}}
 	for _, skill := range catalogue.Skills {
 		for _, dir := range skill.Copies {
-			folders[realPath(dir)] = skill.Name
+			f.names[f.real.Of(dir)] = skill.Name
 		}
 		if skill.CaseDir() != "" {
-			folders[realPath(skill.CaseDir())] = skill.Name
+			f.names[f.real.Of(skill.CaseDir())] = skill.Name
 		}
 	}
-	return folders
+	return f
 }
 
 // skillIn names the skill that owns exactly this folder. A skill that the catalogue has from
 // elsewhere, such as a copy or another version, goes by the folder's name.
 func (f skillFolders) skillIn(dir string) (name string, found bool) {
-	dir = realPath(dir)
-	if name, found = f[dir]; found {
+	dir = f.real.Of(dir)
+	if name, found = f.names[dir]; found {
 		return name, true
 	}
 	return filepath.Base(dir), slices.ContainsFunc([]string{"SKILL.md", "manifest.yaml", "manifest.json", "skill.yaml"}, func(definition string) bool {
@@ -40,8 +44,8 @@ func (f skillFolders) skillIn(dir string) (name string, found bool) {
 
 // liesBelow reports whether a skill of the catalogue is in or below dir.
 func (f skillFolders) liesBelow(dir string) bool {
-	dir = realPath(dir)
-	for folder := range f {
+	dir = f.real.Of(dir)
+	for folder := range f.names {
 		if holds(dir, folder) {
 			return true
 		}
@@ -58,7 +62,7 @@ func holds(outer, inner string) bool {
 // owner names the nearest skill whose folder holds the file.
 func (f skillFolders) owner(path string) (name string, found bool) {
 	// The path as given comes first, since a skill's evals folder may be a link to elsewhere.
-	for _, dir := range []string{absolute(path), realPath(path)} {
+	for _, dir := range []string{absolute(path), f.real.Of(path)} {
 		for dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 			if name, found = f.skillIn(dir); found {
@@ -67,15 +71,6 @@ func (f skillFolders) owner(path string) (name string, found bool) {
 		}
 	}
 	return "", false
-}
-
-// realPath gives every spelling of a path, and every link to it, the same text.
-func realPath(path string) string {
-	path = absolute(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 func absolute(path string) string {

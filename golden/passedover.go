@@ -26,7 +26,7 @@ func (l *loader) reportPassedOver() {
 	l.Warnings = append(l.Warnings, s.warnings...)
 	var reasons []string
 	var foreign []*shape
-	byReason := map[string][]string{}
+	byReason, kinds := map[string][]string{}, map[string]problem.Kind{}
 	note := func(path, why string) {
 		if byReason[why] == nil {
 			reasons = append(reasons, why)
@@ -56,13 +56,16 @@ func (l *loader) reportPassedOver() {
 	}
 	for _, files := range groupShapes(foreign) {
 		why := l.suggestMapping(files)
+		kinds[why] = problem.NeedsMapping
 		for _, file := range files {
 			note(file.path, why)
 		}
 	}
 	for _, why := range reasons {
 		paths := byReason[why]
-		l.Warnings.Addf(problem.Position{Path: paths[0]}, "not read%s: %s", andMore(len(paths)-1), why)
+		warning := problem.New(problem.Position{Path: paths[0]}, "not read%s: %s", andMore(len(paths)-1), why)
+		warning.Kind = kinds[why]
+		l.Warnings = append(l.Warnings, warning)
 	}
 	slices.SortFunc(l.PassedOver, func(a, b problem.Problem) int { return strings.Compare(a.At.Path, b.At.Path) })
 }
@@ -71,7 +74,7 @@ func (l *loader) reportPassedOver() {
 func (s *search) unread() (files []candidate) {
 	places := map[string]int{}
 	for _, file := range s.candidates {
-		resolved := realPath(file.path)
+		resolved := s.real.Of(file.path)
 		if i, met := places[resolved]; met && (file.why != "" || !files[i].certain) {
 			files[i] = file
 		} else if !met && !s.taken[resolved] {

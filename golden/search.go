@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -47,14 +48,16 @@ type search struct {
 	evals                []string        // each evals.json that was found and not named
 	covered              [][]string      // the files of each mapping
 	taken, named, mapped map[string]bool // by real path
+	real                 realpath.Cache
 	candidates           []candidate
 	warnings             problem.List
 	problems             problem.List
 }
 
 func newSearch(sources Sources, catalogue *skills.Catalogue) *search {
+	folders := foldersOf(catalogue)
 	return &search{
-		Sources: sources, folders: foldersOf(catalogue),
+		Sources: sources, folders: folders, real: folders.real,
 		taken: map[string]bool{}, named: map[string]bool{}, mapped: map[string]bool{},
 	}
 }
@@ -91,7 +94,7 @@ func (s *search) path(path string) {
 		return
 	}
 	if !info.IsDir() {
-		s.named[realPath(path)] = true
+		s.named[s.real.Of(path)] = true
 		s.take(path)
 		return
 	}
@@ -111,7 +114,7 @@ func (s *search) path(path string) {
 
 // walk lists the files below dir in the order of their names. Links never bring it to a folder twice.
 func (s *search) walk(dir string, at place, visited map[string]bool) (found []foundFile, holdsSkills bool) {
-	resolved := realPath(dir)
+	resolved := s.real.Of(dir)
 	if visited[resolved] {
 		return nil, false
 	}
@@ -137,7 +140,7 @@ func (s *search) walk(dir string, at place, visited map[string]bool) (found []fo
 		if below == skillOtherFolder && !entry.IsDir() {
 			continue // a skill's link to its data may lead anywhere
 		}
-		if !entry.IsDir() && holds(realPath(path), resolved) {
+		if !entry.IsDir() && holds(s.real.Of(path), resolved) {
 			continue // a link to a folder above is a loop, and would bring in all that lies beside the cases
 		}
 		inside, skillsInside := s.walk(path, below, visited)
@@ -181,14 +184,14 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 		name := filepath.Base(file.path)
 		amongCases := file.place == skillCaseFolder || file.place == outsideSkills && isCaseFolder(filepath.Base(filepath.Dir(file.path)))
 		switch {
-		case s.mapped[realPath(file.path)]:
+		case len(s.mapped) > 0 && s.mapped[s.real.Of(file.path)]:
 			s.take(file.path)
 			count++
 		case isEvalsName(name) && file.place != skillOtherFolder:
 			s.takeEvals(file.path)
 			count++
 		case skills.IsCaseFile(name) && (file.place == skillRoot || file.place == skillCaseFolder):
-			s.named[realPath(file.path)] = true // it has a case file's name, whatever its format
+			s.named[s.real.Of(file.path)] = true // it has a case file's name, whatever its format
 			s.take(file.path)
 			count++
 		case skills.IsCaseFile(name), isEvalsName(name), amongCases && hasCaseExtension(name):
@@ -203,7 +206,7 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 func (s *search) take(path string) {
 	if s.isExcluded(path) {
 		s.candidates = append(s.candidates, candidate{path: path, certain: true})
-	} else if resolved := realPath(path); !s.taken[resolved] {
+	} else if resolved := s.real.Of(path); !s.taken[resolved] {
 		s.taken[resolved] = true
 		s.files = append(s.files, path)
 	}
@@ -216,7 +219,7 @@ func (s *search) isExcluded(path string) bool {
 
 // takeEvals keeps an evals.json that was found, for its weak cases.
 func (s *search) takeEvals(path string) {
-	if s.mapped[realPath(path)] || s.isExcluded(path) {
+	if s.mapped[s.real.Of(path)] || s.isExcluded(path) {
 		s.take(path)
 	} else {
 		s.evals = append(s.evals, path)

@@ -37,12 +37,12 @@ func (s Sources) Load(catalogue *skills.Catalogue) (*Suite, error) {
 	l := newLoader(newLabels(catalogue), newSearch(s, catalogue))
 	l.search.find(catalogue)
 	for _, file := range l.search.files {
-		if !l.search.mapped[realPath(file)] {
+		if !l.search.mapped[l.search.real.Of(file)] {
 			l.file(file)
 		}
 	}
 	for i, mapping := range s.Mappings {
-		untaken := func(path string) bool { return !l.search.taken[realPath(path)] }
+		untaken := func(path string) bool { return !l.search.taken[l.search.real.Of(path)] }
 		files := slices.DeleteFunc(l.search.covered[i], untaken)
 		if len(files) > 0 && !mapping.broken {
 			l.mapFiles(mapping, files, s.Discover)
@@ -81,7 +81,7 @@ func (s *search) cover(mapping *Mapping) []string {
 		own.problems.Addf(mapping.at, "this mapping matches no row: its path holds no file, or only excluded ones")
 	}
 	for _, path := range own.files {
-		if s.mapped[realPath(path)] = true; s.Discover {
+		if s.mapped[s.real.Of(path)] = true; s.Discover {
 			s.take(path)
 		}
 	}

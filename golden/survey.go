@@ -32,7 +32,7 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 		switch {
 		case isClutter(name) || name == "vendor" || isProjectFile(name):
 		case entry.IsDir():
-			if _, isSkill := s.folders[realPath(path)]; !isSkill && depth < surveyDepth {
+			if _, isSkill := s.folders.names[s.real.Of(path)]; !isSkill && depth < surveyDepth {
 				s.survey(path, depth+1, hinted || caseWord.MatchString(name))
 			}
 		case isEvalsName(name) && !s.amongSamples(path):

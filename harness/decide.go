@@ -31,13 +31,8 @@ func Decide(ctx context.Context, p *project.Project, request route.Request) ([]D
 		return nil, err
 	}
 	var problems problem.List
-	library, err := p.LoadLibrary()
+	library, models, err := p.LoadRouting()
 	problems.Add(problem.Position{}, err)
-	models, err := p.Models()
-	problems.Add(problem.Position{}, err)
-	if len(problems) == 0 {
-		problems.Add(problem.Position{}, project.CheckTiers(models, library, nil))
-	}
 	listings, _ := project.ListingsFor(library, models...)
 	for _, model := range models {
 		problems.Add(problem.Position{}, model.CheckCallable(len(route.Offered(listings))))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // nameByPlugin gives each plugin's skills the names that hosts give them, which keeps two plugins' namesakes apart.
@@ -54,7 +55,7 @@ func (r *reading) joinHostCopiesToPlugins() {
 		}
 		i := slices.IndexFunc(namesakes, func(other definition) bool {
 			if defined.format == manifestFormat && defined.Dir != "" {
-				return realPath(defined.Dir) == realPath(other.Dir)
+				return realpath.Of(defined.Dir) == realpath.Of(other.Dir)
 			}
 			return defined.format == registryFormat || defined.Description == other.Description
 		})

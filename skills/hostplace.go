@@ -32,7 +32,7 @@ func (p placer) place(file HostCopy) (copies []HostCopy) {
 		return []HostCopy{file}
 	}
 	dir, project := filepath.Dir(file.Path), filepath.Dir(skillsDir)
-	if below, _ := filepath.Rel(skillsDir, dir); below != "." && !p.isNamedBelow(skillsDir, dir) {
+	if below, _ := filepath.Rel(skillsDir, dir); below != "." && !p.isNamedBelow(skillsDir, file.Path) {
 		file.Below = strings.Split(filepath.ToSlash(below), "/")
 	}
 	if isHostFolder(filepath.Base(project)) {
@@ -55,9 +55,13 @@ func (p placer) place(file HostCopy) (copies []HostCopy) {
 
 // isNamedBelow reports whether a plugin or the user named a folder that is deeper than skills/NAME, or a group
 // such as skills/design. Hosts are then pointed at that folder, so how deep it lies does not matter.
-func (p placer) isNamedBelow(skillsDir, skillDir string) bool {
+func (p placer) isNamedBelow(skillsDir, file string) bool {
+	skillDir := filepath.Dir(file)
 	if filepath.Dir(skillDir) == skillsDir {
 		return false
+	}
+	if p.searched[file] {
+		return true
 	}
 	for dir := skillDir; dir != skillsDir; dir = filepath.Dir(dir) {
 		if p.searched[dir] && (dir == skillDir || !exists(filepath.Join(dir, "SKILL.md"))) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // Load reads the skills at each path: a file, or a folder that is searched with all below it.
@@ -23,8 +24,9 @@ func Holds(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return err == nil
 	}
-	found := searchFolder(path, glob.Exclusions{})
-	return len(found.sources)+len(found.problems) > 0
+	found := folderSearch{stopsAtFirst: true}
+	found.search(path)
+	return found.foundAny()
 }
 
 func (r *reading) findSources(path string, exclude glob.Exclusions) []source {
@@ -47,10 +49,12 @@ func (r *reading) findSources(path string, exclude glob.Exclusions) []source {
 			}
 			return nil
 		}
+		named.real = realpath.Of(path)
 		return []source{named}
 	}
-	found := searchFolder(path, exclude)
-	if len(found.sources) == 0 && len(found.problems) == 0 && !Holds(path) { // it may hold only what is excluded
+	found := folderSearch{exclude: exclude}
+	found.search(path)
+	if !found.foundAny() && !Holds(path) { // it may hold only what is excluded
 		r.problems.Addf(at, "no skills in this folder; expected %s", expectedFormats)
 	}
 	r.absorb(found.reading)
@@ -64,8 +68,8 @@ func readAll(sources []source) []reading {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range sources {
-		if resolved := realPath(file.path); !seen[resolved] {
-			seen[resolved] = true
+		if !seen[file.real] {
+			seen[file.real] = true
 			group.Go(func() error {
 				readings[i] = file.read()
 				return nil

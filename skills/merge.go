@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // catalogue settles, name by name, which definitions are one skill, which are versions, and which clash.
@@ -57,7 +59,7 @@ func (r *reading) joinFolders(namesakes []definition) []definition {
 	for _, defined := range namesakes {
 		i := slices.IndexFunc(joined, func(other definition) bool {
 			return defined.Dir != "" && other.Dir != "" && defined.format != other.format &&
-				(defined.Manifest == nil || other.Manifest == nil) && realPath(defined.Dir) == realPath(other.Dir)
+				(defined.Manifest == nil || other.Manifest == nil) && realpath.Of(defined.Dir) == realpath.Of(other.Dir)
 		})
 		if i < 0 {
 			joined = append(joined, defined)

@@ -32,13 +32,13 @@ type pluginIndex struct {
 }
 
 // owners returns the plugins that ship a SKILL.md. One that names the skill's own folder comes first.
-func (x *pluginIndex) owners(path string) (owners []plugin) {
+func (x *pluginIndex) owners(skill source) (owners []plugin) {
 	if x.root == "" {
 		return nil
 	}
 	// A plugin may hold a link to the skill, and a link may lead into a plugin.
-	spellings := []string{realPath(path)}
-	if relative, err := filepath.Rel(x.given, path); err == nil && filepath.IsLocal(relative) {
+	spellings := []string{skill.real}
+	if relative, err := filepath.Rel(x.given, skill.path); err == nil && filepath.IsLocal(relative) {
 		spellings = append(spellings, filepath.Join(x.root, relative))
 	}
 	for _, file := range slices.Compact(spellings) {

@@ -8,11 +8,14 @@ import (
 )
 
 // usualPlaces are searched first and in this order, which also decides among copies of one skill.
-func usualPlaces() []string {
-	return []string{
+func usualPlaces(root string) (paths []string) {
+	for _, place := range []string{
 		"skills", ".claude/skills", ".agents/skills", ".github/skills",
 		"skills.yaml", "skills.yml", "skills.json", "SKILL.md",
+	} {
+		paths = append(paths, filepath.Join(root, place))
 	}
+	return paths
 }
 
 // repository is what a walk of a whole project finds. It goes by names, and opens no file.
@@ -20,8 +23,6 @@ type repository struct {
 	root       string
 	skillFiles []skillFile
 	pluginDirs []string // the folders that may declare plugins
-	// entersAside is set to find the skillFiles that lie aside too. No skill is loaded from there.
-	entersAside bool
 }
 
 type skillFile struct {
@@ -30,8 +31,8 @@ type skillFile struct {
 	aside string
 }
 
-func surveyRepository(root string, entersAside bool) *repository {
-	r := &repository{root: root, entersAside: entersAside, pluginDirs: []string{root}}
+func surveyRepository(root string) *repository {
+	r := &repository{root: root, pluginDirs: []string{root}}
 	r.visit(".", "")
 	return r
 }
@@ -49,9 +50,6 @@ func (r *repository) visit(relative, aside string) {
 	case isManifestFolder(name) || isHostFolder(parent): // its manifest is that of a folder above
 	case slices.ContainsFunc(entries, marksPlugin):
 		r.pluginDirs = append(r.pluginDirs, dir)
-	}
-	if aside != "" && !r.entersAside {
-		return
 	}
 	for _, entry := range entries {
 		switch {
@@ -93,9 +91,7 @@ func isHostFolder(name string) bool {
 
 // places returns the paths in which hosts find skills. The reading says what is wrong with the plugins' files.
 func (r *repository) places() (paths []string, said reading) {
-	for _, place := range usualPlaces() {
-		paths = append(paths, filepath.Join(r.root, place))
-	}
+	paths = usualPlaces(r.root)
 	for _, dir := range r.pluginDirs {
 		declared := declaredIn(dir)
 		said.absorb(declared.reading)

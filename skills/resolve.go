@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // ShortName is the name without the plugin's prefix: "pdf" for "docs:pdf".
@@ -39,9 +41,9 @@ func (c *Catalogue) ResolveNear(written, path string) (string, error) {
 	}
 	for _, prefer := range []func(*Skill) bool{
 		func(s *Skill) bool {
-			return path != "" && s.Prefix != "" && s.Dir != "" && contains(realPath(s.Dir), realPath(path))
+			return path != "" && s.Prefix != "" && s.Dir != "" && contains(realpath.Of(s.Dir), realpath.Of(path))
 		},
-		func(s *Skill) bool { return path != "" && s.Prefix != "" && contains(s.PluginDir, realPath(path)) },
+		func(s *Skill) bool { return path != "" && s.Prefix != "" && contains(s.PluginDir, realpath.Of(path)) },
 		func(s *Skill) bool { return c.preferred != "" && s.Plugin == c.preferred },
 		func(s *Skill) bool { return s.Name == written },
 	} {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // Search says where a project's skills are.
@@ -25,13 +26,13 @@ type Search struct {
 	Thorough bool
 }
 
-// Places returns the paths that were given, or else those in which hosts would find skills.
-func (s Search) Places() []string {
-	if len(s.Paths) > 0 {
-		return s.Paths
+// HasPlaces reports whether paths were given, or hosts would find skills under Root.
+func (s Search) HasPlaces() bool {
+	if len(s.Paths) > 0 || slices.ContainsFunc(usualPlaces(s.Root), Holds) { // this spares most projects the survey
+		return true
 	}
-	paths, _ := surveyRepository(s.Root, false).places()
-	return paths
+	paths, _ := surveyRepository(s.Root).places()
+	return len(paths) > 0
 }
 
 // Load is like the function Load. Finding no skill under Root is not an error.
@@ -40,7 +41,7 @@ func (s Search) Load() (*Catalogue, error) {
 	paths, repo := all.expand(s.Paths), &repository{}
 	discovers := s.Root != "" && len(s.Paths) == 0
 	if discovers || s.Thorough {
-		repo = surveyRepository(s.Root, true)
+		repo = surveyRepository(s.Root)
 	}
 	if discovers {
 		paths, all = repo.places()
@@ -66,7 +67,7 @@ func (r *reading) expand(patterns []string) (paths []string) {
 	for _, pattern := range patterns {
 		matches, err := glob.Expand(pattern)
 		if err == nil && !slices.Equal(matches, []string{pattern}) {
-			matches = slices.DeleteFunc(matches, func(path string) bool { return !isWorthReading(path) })
+			matches = slices.DeleteFunc(matches, func(path string) bool { return !isWorthReading(path, pattern) })
 			if len(matches) == 0 {
 				err = errors.New("this pattern matches no skills")
 			}
@@ -78,8 +79,10 @@ func (r *reading) expand(patterns []string) (paths []string) {
 }
 
 // isWorthReading keeps a glob such as skills/* from making an error of a README or of node_modules.
-func isWorthReading(path string) bool {
-	if slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), isIgnored) {
+// A pattern may still lead into node_modules by name.
+func isWorthReading(path, pattern string) bool {
+	isUnwanted := func(name string) bool { return isIgnored(name) && !strings.Contains(pattern, name) }
+	if slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), isUnwanted) {
 		return false
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -93,17 +96,16 @@ func isWorthReading(path string) bool {
 func (s Search) read(sources []source, all *reading) {
 	plugins := pluginIndex{given: s.Root, byDir: map[string]*declarations{}}
 	if s.Root != "" {
-		plugins.root = realPath(s.Root)
+		plugins.root = realpath.Of(s.Root)
 	}
 	owners := map[string][]plugin{} // by real path, since several links may lead to one file
 	for _, file := range sources {
 		if isSkillMarkdown(file.path) {
-			resolved := realPath(file.path)
-			owners[resolved] = append(owners[resolved], plugins.owners(file.path)...)
+			owners[file.real] = append(owners[file.real], plugins.owners(file)...)
 		}
 	}
 	for i, file := range readAll(sources) {
-		if shipping := owners[realPath(sources[i].path)]; len(shipping) > 0 {
+		if shipping := owners[sources[i].real]; len(shipping) > 0 {
 			owner := shipping[max(0, slices.IndexFunc(shipping, func(p plugin) bool { return p.name == s.Plugin }))]
 			for _, defined := range file.definitions {
 				defined.Plugin, defined.PluginDir = owner.name, owner.dir
@@ -118,15 +120,15 @@ func (s Search) read(sources []source, all *reading) {
 func (s Search) passOverRest(repo *repository, sources []source, all *reading) {
 	seen := map[string]bool{}
 	for _, file := range sources {
-		seen[realPath(file.path)] = true
+		seen[file.path], seen[file.real] = true, true
 	}
 	for _, passed := range all.passedOver {
-		seen[realPath(passed.At.Path)] = true
+		seen[realpath.Of(passed.At.Path)] = true
 	}
 	for _, file := range repo.skillFiles {
 		at := problem.Position{Path: file.path}
 		switch pattern := s.Exclude.Match(file.path); {
-		case seen[realPath(file.path)]:
+		case seen[file.path], seen[realpath.Of(file.path)]: // the first is quicker, and nearly always enough
 		case pattern != "":
 			all.passOverExcluded(file.path, pattern)
 		case len(s.Paths) > 0:

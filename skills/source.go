@@ -10,6 +10,7 @@ import (
 // source is a file that defines skills.
 type source struct {
 	path   string
+	real   string // absolute, with no symlinks
 	format format
 	root   *document.Node // nil for Markdown, which is recognised without being read
 	nested bool           // within another skill's folder

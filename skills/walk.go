@@ -10,6 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // zone is where a folder lies, which decides what its files may be.
@@ -37,22 +38,25 @@ type folderSearch struct {
 	visited map[string]bool
 	links   []folder
 	exclude glob.Exclusions
+	// stopsAtFirst ends the search as soon as it has a source or a problem.
+	stopsAtFirst bool
 }
 
-func searchFolder(path string, exclude glob.Exclusions) *folderSearch {
-	s := &folderSearch{visited: map[string]bool{}, exclude: exclude}
+func (s *folderSearch) foundAny() bool { return len(s.sources)+len(s.problems) > 0 }
+
+func (s *folderSearch) search(path string) {
+	s.visited = map[string]bool{}
 	// Links wait until the real folders are done, so that a skill is known by its real path.
-	s.links = []folder{{path: path, real: realPath(path)}}
+	s.links = []folder{{path: path, real: realpath.Of(path)}}
 	for len(s.links) > 0 {
 		next := s.links[0]
 		s.links = s.links[1:]
 		s.visit(next)
 	}
-	return s
 }
 
 func (s *folderSearch) visit(dir folder) {
-	if s.visited[dir.real] {
+	if s.visited[dir.real] || s.stopsAtFirst && s.foundAny() {
 		return
 	}
 	s.visited[dir.real] = dir.zone.holdsSkills() // a link from elsewhere may still make it a skill
@@ -61,7 +65,11 @@ func (s *folderSearch) visit(dir folder) {
 		s.problems.Addf(problem.Position{Path: dir.path}, "%v", withoutPath(err))
 	}
 	files, folders, links := s.sortEntries(dir, entries)
+	before := len(s.sources)
 	isSkill := s.examineFiles(files, dir.zone)
+	for i := before; i < len(s.sources); i++ {
+		s.sources[i].real = realPathIn(dir, entries, s.sources[i].path)
+	}
 	for _, child := range folders {
 		child.zone = zoneOf(child, dir.zone, isSkill)
 		s.visit(child)
@@ -72,6 +80,18 @@ func (s *folderSearch) visit(dir folder) {
 			s.links = append(s.links, link)
 		}
 	}
+}
+
+// realPathIn returns the real path of one of a folder's files. It asks the system only about a link.
+func realPathIn(dir folder, entries []fs.DirEntry, path string) string {
+	name := filepath.Base(path)
+	i, _ := slices.BinarySearchFunc(entries, name, func(entry fs.DirEntry, name string) int {
+		return strings.Compare(entry.Name(), name)
+	})
+	if entries[i].Type().IsRegular() {
+		return filepath.Join(dir.real, name)
+	}
+	return realpath.Of(path)
 }
 
 func (s *folderSearch) sortEntries(dir folder, entries []fs.DirEntry) (files []string, folders, links []folder) {
@@ -87,7 +107,7 @@ func (s *folderSearch) sortEntries(dir folder, entries []fs.DirEntry) (files []s
 		case entry.Type()&fs.ModeSymlink != 0:
 			switch target, err := os.Stat(path); {
 			case err == nil && target.IsDir():
-				links = append(links, folder{path: path, real: realPath(path)})
+				links = append(links, folder{path: path, real: realpath.Of(path)})
 			case err == nil && target.Mode().IsRegular(), err != nil && (isSkillMarkdown(path) || isManifestFile(path)):
 				files = append(files, path)
 			case err != nil && dir.zone == openZone:
@@ -143,17 +163,6 @@ func isIgnored(name string) bool {
 func contains(outer, inner string) bool {
 	relative, err := filepath.Rel(outer, inner)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-// realPath resolves a path as far as it can: a pipe, for one, has no real path.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // withoutPath drops the path from an error whose position already gives it.

@@ -89,6 +89,24 @@ var _ = Describe("A repository of plugins", func() {
 		Expect(w.skilldrill("run", "--plugin", "db")).To(beRefused("no closing"))
 	})
 
+	It("routes within one plugin though the tiers name another's skill", func() {
+		write("skilldrill.yaml", "models: {builtin: {tiers: {rules: [{skill: query, keywords: [sql]}]}}}")
+		Expect(w.skilldrill("route", "sql").Stdout).To(contain("builtin: db:query"))
+		Expect(w.skilldrill("route", "--plugin", "web", "sql").Stdout).To(contain("builtin: no_skill"))
+	})
+
+	It("takes a short name among a manifest's look-alikes", func() {
+		write("skills/report/manifest.yaml", `name: report
+description: Writes a report.
+routing: {look_alikes: {query: Only reports have charts., setup: Reports change nothing.}}
+`)
+		write("cases.yaml", "cases: [{input: x, expect: query}]")
+		server := serve(always(calling("db_query")))
+		ran := w.run(server)
+		Expect(ran.Stderr).To(And(contain("never shown", "db:setup or web:setup"), Not(contain("is no skill here"))))
+		Expect(string(server.asked()[0].Body)).To(contain("Not to be confused with db:query: Only reports have charts."))
+	})
+
 	It("pairs every case with a baseline that has short names", func() {
 		Expect(os.RemoveAll("plugins/web")).To(Succeed())
 		write("cases.yaml", `cases:

@@ -18,7 +18,7 @@ const mostBaselineErrors = 0.02
 
 // BaselineOf reduces a run to what later comparisons need.
 func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
-	baseline := &record.Baseline{FormatVersion: record.BaselineVersion, Neutral: run.Neutral, Skills: run.Listings(), Cases: make([]record.BaselineCase, len(run.Cases))}
+	baseline := &record.Baseline{FormatVersion: record.BaselineVersion, Neutral: run.Neutral, Skills: run.ListingsInUse(), Cases: make([]record.BaselineCase, len(run.Cases))}
 	for i, c := range run.Cases {
 		baseline.Cases[i] = record.BaselineCaseOf(&c)
 		if baseline.Cases[i].Terms != "" || c.Weak { // an older build would pair and score it as a plain case

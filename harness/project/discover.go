@@ -17,8 +17,8 @@ func (p *Project) skillSearch() skills.Search {
 	}
 }
 
-// SkillPaths are the paths that were named, or else the places in which hosts would find skills.
-func (p *Project) SkillPaths() []string { return p.skillSearch().Places() }
+// HasSkillPaths reports whether paths of skills were named, or hosts would find skills in the project's folder.
+func (p *Project) HasSkillPaths() bool { return p.skillSearch().HasPlaces() }
 
 // workflowPaths leaves the project's workflows out when --skills names other skills than those they run.
 func (p *Project) workflowPaths() []string {
@@ -33,6 +33,18 @@ func (p *Project) workflowPaths() []string {
 func (p *Project) LoadLibrary() (*workflow.Library, error) {
 	whole, scope, problems := p.loadWhole()
 	return scope.library(whole), scope.problems(problems).Err()
+}
+
+// LoadRouting returns the library and the models, for routing without cases. Its error holds every mistake.
+func (p *Project) LoadRouting() (*workflow.Library, []Model, error) {
+	whole, scope, problems := p.loadWhole()
+	problems = scope.problems(problems)
+	models, err := p.Models()
+	problems.Add(problem.Position{}, err)
+	if len(problems) == 0 { // tiers may name the skills that --plugin leaves out
+		problems.Add(problem.Position{}, CheckTiers(models, whole, nil))
+	}
+	return scope.library(whole), models, problems.Err()
 }
 
 // loadWhole is LoadLibrary with the skills that --plugin leaves out.

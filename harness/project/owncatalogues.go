@@ -10,7 +10,7 @@ import (
 // needsNoSkills reports whether the project has no skills, and each of its cases brings its own.
 // The suite and the error are then those of LoadCases.
 func (p *Project) needsNoSkills() (*golden.Suite, bool, error) {
-	if len(p.SkillPaths())+len(p.sharedPaths) > 0 || p.HasServers() || p.HasSharedSkills() {
+	if p.HasSkillPaths() || len(p.sharedPaths) > 0 || p.HasServers() || p.HasSharedSkills() {
 		return nil, false, nil
 	}
 	suite, err := p.LoadCases(&skills.Catalogue{})

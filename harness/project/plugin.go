@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -38,7 +39,7 @@ func (p *Project) scopeOf(whole *skills.Catalogue) (scope pluginScope, err error
 		}
 		for _, dir := range append([]string{skill.PluginDir, skill.Dir}, skill.Copies...) {
 			if dir != "" {
-				*folders = append(*folders, resolved(dir))
+				*folders = append(*folders, realpath.Of(dir))
 			}
 		}
 	}
@@ -58,7 +59,7 @@ func (s pluginScope) excludes(at problem.Position) bool {
 	if at.Path == "" || len(s.rest) == 0 {
 		return false
 	}
-	for dir := resolved(at.Path); dir != filepath.Dir(dir) && !slices.Contains(s.own, dir); dir = filepath.Dir(dir) {
+	for dir := realpath.Of(at.Path); dir != filepath.Dir(dir) && !slices.Contains(s.own, dir); dir = filepath.Dir(dir) {
 		if slices.Contains(s.rest, dir) {
 			// A plugin at the top of the project holds the project's own files too.
 			return len(existing(dir, FileName, "skilldrill.yml")) == 0 &&
@@ -103,12 +104,4 @@ func (s pluginScope) cases(all []golden.Case) (kept []golden.Case) {
 		}
 	}
 	return kept
-}
-
-func resolved(path string) string {
-	path, _ = filepath.Abs(path)
-	if direct, err := filepath.EvalSymlinks(path); err == nil {
-		return direct
-	}
-	return path
 }

@@ -14,8 +14,9 @@ func (b *Baseline) NamedAs(run *Run) *Baseline {
 	}
 	renamed, names := *b, map[string]string{}
 	renamed.Skills = slices.Clone(b.Skills)
+	was, is := byShortName(b.Skills), byShortName(run.Listings())
 	for i, before := range b.Skills {
-		if now, found := b.successorOf(before, run.Listings()); found {
+		if now, found := successorOf(before, was[before.ShortName()], is[before.ShortName()]); found {
 			names[before.Name], renamed.Skills[i].Name, renamed.Skills[i].Prefix = now.Name, now.Name, now.Prefix
 		}
 	}
@@ -43,21 +44,27 @@ func (b *Baseline) NamedAs(run *Run) *Baseline {
 	return &renamed
 }
 
-// successorOf finds the one skill that has gained or lost a prefix. Among namesakes, the description tells.
-func (b *Baseline) successorOf(before skills.Listing, listings []skills.Listing) (now skills.Listing, found bool) {
+func byShortName(listings []skills.Listing) map[string][]skills.Listing {
+	grouped := map[string][]skills.Listing{}
+	for _, listing := range listings {
+		grouped[listing.ShortName()] = append(grouped[listing.ShortName()], listing)
+	}
+	return grouped
+}
+
+// successorOf finds the one skill that has gained or lost a prefix, given those that had and have its short name.
+// Where there are several, the description tells.
+func successorOf(before skills.Listing, had, have []skills.Listing) (now skills.Listing, found bool) {
 	has := func(all []skills.Listing, name string) bool {
 		return slices.ContainsFunc(all, func(l skills.Listing) bool { return l.Name == name })
 	}
-	if has(listings, before.Name) {
+	if has(have, before.Name) {
 		return now, false
 	}
-	listings = slices.DeleteFunc(listings, func(l skills.Listing) bool {
-		return l.ShortName() != before.Name && l.Name != before.ShortName() || has(b.Skills, l.Name)
+	listings := slices.DeleteFunc(slices.Clone(have), func(l skills.Listing) bool {
+		return l.ShortName() != before.Name && l.Name != before.ShortName() || has(had, l.Name)
 	})
-	namesakesBefore := slices.ContainsFunc(b.Skills, func(l skills.Listing) bool {
-		return l.Name != before.Name && l.ShortName() == before.ShortName()
-	})
-	if len(listings) > 1 || namesakesBefore {
+	if len(listings) > 1 || len(had) > 1 {
 		listings = slices.DeleteFunc(listings, func(l skills.Listing) bool { return l.Description != before.Description })
 	}
 	if len(listings) != 1 {

@@ -35,8 +35,8 @@ func HiddenFrom(seenBy []hosts.Name, listing skills.Listing) bool {
 	return listing.Hidden && (len(seenBy) == 0 || slices.ContainsFunc(seenBy, hides))
 }
 
-// listingsInUse leaves out the hosts' views where no model has a host, since they then change nothing.
-func (h *Header) listingsInUse() []skills.Listing {
+// ListingsInUse leaves out the hosts' views where no model has a host, since they then change nothing.
+func (h *Header) ListingsInUse() []skills.Listing {
 	listings := h.Listings()
 	if !slices.ContainsFunc(h.Models, func(m Model) bool { return m.Host() != "" }) {
 		for i := range listings {

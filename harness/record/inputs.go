@@ -34,7 +34,7 @@ func HashInputs(run *Run) Inputs {
 		scoring = append(scoring, run.LiveSkills)
 	}
 	return Inputs{
-		Skills: HashOf(run.listingsInUse()), Cases: hashCases(run.Cases), Models: HashOf(models),
+		Skills: HashOf(run.ListingsInUse()), Cases: hashCases(run.Cases), Models: HashOf(models),
 		Scoring: HashOf(scoring),
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
@@ -53,18 +52,12 @@ func (out *Outcome) describeUnread(p *project.Project, paths []string) {
 }
 
 func describeSkills(catalogue *skills.Catalogue) []string {
-	var plugins []string
-	for _, skill := range catalogue.Skills {
-		if skill.Plugin != "" {
-			plugins = append(plugins, skill.Plugin)
-		}
-	}
-	names := catalogue.Names()
+	names, plugins := catalogue.Names(), catalogue.Plugins()
 	text := phrase.Plural(len(names), "skill")
 	if len(names) > 0 {
 		text += ": " + phrase.List(names, mostNamed)
 	}
-	if plugins = sortedSet(plugins); len(plugins) == 0 {
+	if len(plugins) == 0 {
 		return []string{text}
 	}
 	ofPlugins := phrase.Plural(len(plugins), "plugin") + ": " + phrase.List(plugins, mostNamed)
@@ -99,7 +92,7 @@ func firmlyLabelled(cases []golden.Case) []golden.Case {
 // unmapped returns the warnings that suggest a mapping for files of cases in a format of their own.
 func unmapped(files *project.Offline) problem.List {
 	return slices.DeleteFunc(slices.Clone(files.Warnings), func(one problem.Problem) bool {
-		return !strings.Contains(one.Message, "${row")
+		return one.Kind != problem.NeedsMapping
 	})
 }
 

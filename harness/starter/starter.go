@@ -51,7 +51,7 @@ func Init(dir string, getenv func(string) string) (out Outcome, err error) {
 		return out, err
 	}
 	defer p.Close()
-	if len(p.SkillPaths()) == 0 {
+	if !p.HasSkillPaths() {
 		if unread := skillFilesIn(dir); len(unread) > 0 {
 			out.describeUnread(p, unread)
 			return out, nil

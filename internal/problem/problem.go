@@ -27,7 +27,14 @@ func (p Position) String() string {
 type Problem struct {
 	At      Position
 	Message string
+	Kind    Kind `json:"-"`
 }
+
+// Kind tells apart the problems that a caller treats in a way of their own. Most have none.
+type Kind int
+
+// NeedsMapping is the kind of a file of cases in an unknown format. The message suggests a mapping for it.
+const NeedsMapping Kind = 1
 
 // New returns a problem at a position.
 func New(at Position, format string, args ...any) Problem {

@@ -20,7 +20,8 @@ func lookAlikesOver(config *Config, listings []skills.Listing) (notes []LookAlik
 	}
 	for _, listing := range listings {
 		for _, other := range slices.Sorted(maps.Keys(listing.Routing.LookAlikes)) {
-			notes = append(notes, LookAlike{Skills: []string{listing.Name, other}, Note: listing.Routing.LookAlikes[other]})
+			name, _ := skills.ResolveAmong(listings, other) // loading warns of a name that several plugins have
+			notes = append(notes, LookAlike{Skills: []string{listing.Name, name}, Note: listing.Routing.LookAlikes[other]})
 		}
 	}
 	return notes
