@@ -133,14 +133,17 @@ func countRows(rows []*document.Node, key string, test func(*document.Node) bool
 // isForeign tells a file in some other format from one of skilldrill's that has mistakes.
 func (s *shape) isForeign() bool {
 	if s.rowsKey != "" && !strings.EqualFold(s.rowsKey, "cases") {
-		return s.root.Get("cases") == nil && problem.Misspelling(s.rowsKey, []string{"cases"}) == ""
+		// The rows may be data within skilldrill's own cases, such as the messages that a workflow takes.
+		return s.root.Get("cases") == nil && problem.Misspelling(s.rowsKey, []string{"cases"}) == "" &&
+			!slices.ContainsFunc(s.root.Items, func(item *document.Node) bool { return isTaskCase(item, taskDefaults{}) })
 	}
 	var file taskDefaults
 	_ = document.DecodeLenient(s.root, &file) // its mistakes are reported when the file is read
 	isUnknown := func(field document.Field) bool { return !slices.Contains(columnNames(), strings.ToLower(field.Key)) }
 	namesRequestOtherwise := s.input != "" && !strings.EqualFold(s.input, "input")
+	fitsTask := !namesRequestOtherwise || strings.EqualFold(s.input, "user_input")
 	for _, row := range s.rows {
-		if !slices.ContainsFunc(row.Fields, isUnknown) || isTaskCase(row, file) && !namesRequestOtherwise {
+		if !slices.ContainsFunc(row.Fields, isUnknown) || isTaskCase(row, file) && fitsTask {
 			return false
 		}
 	}
