@@ -67,7 +67,7 @@ func (l *labels) nearest(label string) resolution {
 	}
 	spellings := append(l.catalogue.Names(), skills.NoSkill)
 	for _, skill := range l.catalogue.Skills {
-		if !slices.Contains(spellings, skill.ShortName()) {
+		if skill.Prefix != "" && !slices.Contains(spellings, skill.ShortName()) {
 			spellings = append(spellings, skill.ShortName())
 		}
 	}
@@ -92,9 +92,9 @@ func (l *labels) short(name string) string {
 }
 
 // withoutPrefixes spells a case as its id and terms are derived: with each short name that only one skill has.
-func (l *labels) withoutPrefixes(c Case) *Case {
+func (l *labels) withoutPrefixes(c Case) Case {
 	if len(l.shortNames) == 0 {
-		return &c
+		return c
 	}
 	shorten := func(name string) string { return cmp.Or(l.shortNames[name], name) }
 	for _, names := range []*[]string{&c.Expect, &c.Not, &c.Neutral, &c.Borrowed} {
@@ -120,7 +120,7 @@ func (l *labels) withoutPrefixes(c Case) *Case {
 		}
 		c.Context = &context
 	}
-	return &c
+	return c
 }
 
 // unreachable reports whether the case can pass only through a skill that no router is offered.

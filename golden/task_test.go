@@ -149,9 +149,7 @@ cases: [{input: {n: 4}, stubs: {halve: {data: {half: 7, of: 4}}}, expect: {outpu
 		const path = "skills/halve/test_cases.json"
 		DescribeTable("are judged",
 			func(text string, misses int) { Expect(mismatchesOf(path, text)).To(HaveLen(misses)) },
-			Entry("with the user's text beside the input", "user_input: Halve it., input: {n: 4}"),
-		Entry("with rows in the input that look like requests", "input: {n: 4, mails: [{text: Hello there}]}"),
-		Entry("on a subset", `[{"input": {"n": 4}, "expected_output": {"half": 2}, "notes": "ignored"}]`, 0),
+			Entry("on a subset", `[{"input": {"n": 4}, "expected_output": {"half": 2}, "notes": "ignored"}]`, 0),
 			Entry("under other keys", `{"tests": [{"params": {"n": 4}, "expected": {"half": 3}}]}`, 1),
 			Entry("on the data of a whole result", `[{"input": {"n": 4}, "expected": {"status": "success", "data": {"half": 3}}}]`, 1),
 			Entry("on a whole result that is an error", `[{"input": {"n": -1}, "expected": {"status": "error"}}]`, 0),

@@ -96,7 +96,15 @@ func ListingNamed(name string) Listing {
 
 // AnswersTo reports whether a name is the skill's, with or without its plugin's prefix.
 func (s *Skill) AnswersTo(name string) bool {
-	return name == s.Name || name == s.ShortName() || s.Plugin != "" && s.Prefix == "" && name == s.Plugin+":"+s.Name
+	if s.Prefix != "" {
+		return name == s.Name || isPrefixed(s.Name, s.Prefix, name)
+	}
+	return name == s.Name || s.Plugin != "" && isPrefixed(name, s.Plugin, s.Name)
+}
+
+// isPrefixed reports whether full is plugin:short. The lengths come first, since every label meets every skill.
+func isPrefixed(full, plugin, short string) bool {
+	return len(full) == len(plugin)+1+len(short) && strings.HasSuffix(full, short) && strings.HasPrefix(full, plugin+":")
 }
 
 // Plugins returns the names of the plugins that ship the skills, sorted.
