@@ -41,10 +41,12 @@ func (l *loader) evals(root *document.Node) error {
 func (l *loader) evalPrompts(root *document.Node) error {
 	var prompts []prompt
 	for _, entry := range entries(root.Get("evals")) {
-		prompts = append(prompts, l.readPrompt(entry, "prompt", true)...)
-	}
-	for i := range prompts {
-		prompts[i].guessed = true
+		stated := entry.Get(shouldTriggerKey)
+		isNegative := stated != nil && !isBlank(stated) && saysTruth(stated, false)
+		for _, read := range l.readPrompt(entry, "prompt", !isNegative) {
+			read.guessed = !isNegative
+			prompts = append(prompts, read)
+		}
 	}
 	return l.addPrompts(root, prompts)
 }
@@ -66,7 +68,8 @@ func (l *loader) foundEvals() {
 		}
 		alone := newLoader(l.labels, l.search)
 		if alone.problems.Add(problem.Position{Path: path}, alone.weakFile(path)); len(alone.problems) > 0 {
-			l.search.candidates = append(l.search.candidates, candidate{path, true, alone.problems[0].Message})
+			l.search.candidates = append(l.search.candidates,
+				candidate{path: path, certain: true, why: alone.problems[0].Message})
 			continue
 		}
 		l.search.taken[l.search.real.Of(path)] = true

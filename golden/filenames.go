@@ -35,6 +35,13 @@ func isProse(name string) bool {
 	return strings.EqualFold(filepath.Ext(name), ".md") || strings.HasPrefix(name, "LICENSE")
 }
 
+// definitionNames are the files that make a folder a skill's.
+func definitionNames() []string {
+	return []string{"SKILL.md", "manifest.yaml", "manifest.json", "skill.yaml"}
+}
+
+func isDefinitionName(name string) bool { return slices.Contains(definitionNames(), name) }
+
 func isEvalsName(name string) bool { return strings.EqualFold(name, "evals.json") }
 
 // isExecutionTests reports whether the file tests what a skill returns, not when it is chosen.

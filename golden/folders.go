@@ -36,7 +36,7 @@ func (f skillFolders) skillIn(dir string) (name string, found bool) {
 	if name, found = f.names[dir]; found {
 		return name, true
 	}
-	return filepath.Base(dir), slices.ContainsFunc([]string{"SKILL.md", "manifest.yaml", "manifest.json", "skill.yaml"}, func(definition string) bool {
+	return filepath.Base(dir), slices.ContainsFunc(definitionNames(), func(definition string) bool {
 		_, err := os.Stat(filepath.Join(dir, definition))
 		return err == nil
 	})

@@ -125,8 +125,24 @@ var _ = Describe("Cases in a format of their own", func() {
 			`{"id": 1, "question": "Sales?", "label": "orders"}`+"\n"+`{"id": 2, "question": "Joke?", "label": "none"}`, sales, nothing),
 		Entry(nil, "tests/orders.yaml",
 			"{note: x, should_trigger: ['Sales?'], should_not_trigger: ['Joke?']}", sales, notOrders),
+		Entry(nil, "evals/one.yaml", "{name: first, prompt: 'Sales?', skill: orders}", sales),
+		Entry(nil, "skills/orders/evaluations/one.json", `{"skills": ["orders"], "query": "Sales?", "steps": ["x"]}`, sales),
+		Entry(nil, "evals/orders/tasks/one.yaml", "{inputs: {prompt: 'Joke?'}, expected: {should_trigger: false}}", notOrders),
+		Entry(nil, "promptfooconfig.yaml", "tests: [{vars: {request: 'Sales?'}, metadata: {skill: orders}}]", sales),
 		Entry(nil, "a.csv", "Prompt,Expected skill\nSales?,orders\nJoke?,\n", sales, nothing),
 		Entry(nil, "a.yaml", "[{query: 'Sales?', skill: orders}, {query: 'Joke?', skill: null}]", sales, nothing),
+	)
+
+	DescribeTable("get a mapping that also reads what is added later", func(first, later string, want golden.Case) {
+		writeFile("evals/orders.yaml", first)
+		_, mapping, _ := strings.Cut(discover().Warnings[0].Message, ": - ")
+		writeFile("evals/orders.yaml", first+later)
+		suite, mistakes := loadMapped(mapping)
+		Expect(mistakes).To(BeEmpty())
+		Expect(contentOf(suite)).To(HaveExactElements(HaveField("Expect", ConsistOf("orders")), Equal(want)))
+	},
+		Entry("a first negative", "- {ask: x, q: 'Sales?', activates: true}\n", "- {q: 'Joke?', activates: false}", notOrders),
+		Entry("another key", "orders: [Any sales]\n", "no_skill: ['Joke?']", nothing),
 	)
 
 	It("are each listed when nobody named them, under one warning", func() {
@@ -149,7 +165,8 @@ var _ = Describe("Cases in a format of their own", func() {
 		writeFile("baseline.json", `{"format_version": 1, "cases": [{"input": "x", "expect": ["orders"], "answers": {}}]}`)
 		writeFile("other/skilldrill.yaml", "")
 		writeFile("other/cases.yaml", "[{input: x, expect: orders}]")
-		path := writeFile("routing.cases.yaml", "[{input: x, expect: orders}]")
+		writeFile("prompts/greeting.yaml", "prompt: Say hello")
+		path := writeFile("routing.yaml", "[{input: x, expect: orders}]")
 		Expect(messagesOf(discover().Warnings)).To(ConsistOf(HavePrefix(path + ": not read: ")))
 	})
 

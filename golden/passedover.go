@@ -13,8 +13,10 @@ import (
 // candidate is a file that was not taken and may hold cases.
 type candidate struct {
 	path    string
-	certain bool   // its name or place is reason enough to mention it
-	why     string // empty when only its name or place kept it out
+	certain bool // its name or place is reason enough to mention it
+	// unlikely is set when nothing hints at cases, so that it is mentioned only if it is in a known format.
+	unlikely bool
+	why      string // empty when only its name or place kept it out
 }
 
 // largestPeeked is the size in bytes past which a file that nobody named is not opened.
@@ -41,7 +43,7 @@ func (l *loader) reportPassedOver() {
 		}
 		found, known := recognise(file.path, root)
 		switch pattern := s.Exclude.Match(file.path); {
-		case !file.certain && !known && !l.holdsRequests(found):
+		case !file.certain && !known && (file.unlikely || !l.holdsRequests(found)):
 		case pattern != "": // the user asked for this, so it needs no warning
 			l.PassedOver.Addf(problem.Position{Path: file.path}, "excluded by %s", pattern)
 		case s.amongSamples(file.path):
@@ -50,8 +52,10 @@ func (l *loader) reportPassedOver() {
 			foreign = append(foreign, found)
 		case file.why != "":
 			note(file.path, file.why)
+		case known:
+			note(file.path, "it holds cases; name it under cases in skilldrill.yaml to run them, or under exclude")
 		default:
-			note(file.path, "its name or place is not that of a case file; if it is one, name it or map it under cases")
+			note(file.path, "it may hold cases; if so, name it or map it under cases, and if not, name it under exclude")
 		}
 	}
 	for _, files := range groupShapes(foreign) {
@@ -139,8 +143,11 @@ func (l *loader) holdsRequests(found *shape) bool {
 		return false
 	}
 	l.labels.enter(found.path)
-	saysRequest := isAmong(found.input, []string{"prompt", "query", "question", "utterance"})
+	saysRequest := isAmong(found.input, []string{"prompt", "query", "question", "utterance", "request"})
 	place := filepath.Join(filepath.Base(filepath.Dir(found.path)), filepath.Base(found.path))
-	return saysRequest && caseWord.MatchString(place) || l.skillInRows(found.rows) != "" ||
-		triggerCondition(found.rows) != "" || l.skillOfFiles([]*shape{found}) != ""
+	labelled := l.skillInRows(found.rows) != "" || triggerCondition(found.rows) != "" || l.listsBySkill(found)
+	if found.isOneRow() && !l.search.liesBelow(found.path, evalWord.MatchString) {
+		return saysRequest && labelled // a file with one prompt is more often a template or a setting
+	}
+	return labelled || saysRequest && caseWord.MatchString(place) || l.skillOfFiles([]*shape{found}) != ""
 }

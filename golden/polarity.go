@@ -14,7 +14,7 @@ var (
 )
 
 // triggerCondition finds a key whose values only say yes or no, and gives the condition for yes, or "".
-func triggerCondition(rows []*document.Node) string {
+func triggerCondition(rows []*document.Node) (condition string) {
 	yes := []string{"true", "yes", "1", "trigger", "should_trigger", "positive", "activate"}
 	no := []string{"false", "no", "0", "no_trigger", "not_trigger", "should_not_trigger", "negative", "no_activate"}
 	for _, key := range keysIn(rows...) {
@@ -39,8 +39,13 @@ func triggerCondition(rows []*document.Node) string {
 		if len(spellings) > 0 {
 			return strings.Join(slices.Compact(slices.Sorted(slices.Values(spellings))), " && ")
 		}
+		// With no negative yet, the mapping must still read one that is added later.
+		isTrue := func(v *document.Node) bool { return string(v.JSON()) == "true" }
+		if !negatedKey.MatchString(key) && countRows(rows, key, isTrue) > 0 {
+			condition = selector("row", key) + " != false"
+		}
 	}
-	return ""
+	return condition
 }
 
 // listConditions gives the conditions for a row to lie in one of the lists, and in one that holds positives.

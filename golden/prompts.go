@@ -2,6 +2,7 @@ package golden
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -80,6 +81,12 @@ func (l *loader) addPrompts(root *document.Node, prompts []prompt) error {
 	return nil
 }
 
+// isNamedForSkill holds for the folder of a file such as evals/pdf/evals.json.
+func (l *loader) isNamedForSkill(folder, path string) bool {
+	_, err := l.labels.resolve(folder)
+	return err == nil && l.search.liesBelow(path, isCaseFolder)
+}
+
 func declaredSkill(root *document.Node) *document.Node {
 	return cmp.Or(root.Get("skill_name"), root.Get("skill"), root.Get("expected_skill"))
 }
@@ -91,6 +98,8 @@ func (l *loader) subject(path string, declared *document.Node) (string, error) {
 		label, at = declared.Text, declared.At
 	} else if owner, found := l.search.folders.owner(path); found {
 		label = owner
+	} else if folder := filepath.Base(filepath.Dir(absolute(path))); l.isNamedForSkill(folder, path) {
+		label = folder
 	} else {
 		return "", problem.New(at, "the file does not say which skill it tests, and lies in no skill's folder; move it into that folder")
 	}

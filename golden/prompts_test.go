@@ -75,6 +75,14 @@ var _ = Describe("Loading other tools' files", func() {
 			Expect(suite.Warnings).To(BeEmpty())
 		})
 
+		It("may mark only its negatives", func() {
+			writeFile("skills/orders/evals/evals.json",
+				`{"evals": [{"prompt": "Sales?"}, {"prompt": "Rain?", "should_trigger": false}]}`)
+			Expect(discover().Cases).To(HaveExactElements(
+				HaveField("Expect", ConsistOf("orders")), HaveField("Not", ConsistOf("orders"))))
+			Expect(discover().Warnings).To(BeEmpty())
+		})
+
 		It("is not reported as unread when it is both named and found", func() {
 			path := writeFile("skills/orders/evals/evals.json", text)
 			suite, err := loadProject(golden.Sources{Paths: []string{path}})

@@ -196,8 +196,11 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 			count++
 		case skills.IsCaseFile(name), isEvalsName(name), amongCases && hasCaseExtension(name):
 			s.candidates = append(s.candidates, candidate{path: file.path, certain: true})
-		case hasCaseExtension(name) && caseWord.MatchString(name) && !s.amongSamples(file.path):
+		case !hasCaseExtension(name) || s.amongSamples(file.path):
+		case caseWord.MatchString(name) || evalWord.MatchString(filepath.Base(filepath.Dir(file.path))):
 			s.candidates = append(s.candidates, candidate{path: file.path})
+		case file.place == skillRoot && !isDefinitionName(name):
+			s.candidates = append(s.candidates, candidate{path: file.path, unlikely: true})
 		}
 	}
 	return count

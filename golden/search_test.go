@@ -56,12 +56,63 @@ var _ = Describe("Finding case files", func() {
 			},
 			EntryDescription("%s"),
 			Entry(nil, "evals/evals.json"), Entry(nil, "evals/queries.json"), Entry(nil, "assets/cases.csv"),
+			Entry(nil, "smoke.yaml"),
 		)
 
 		It("does not enter a nested skill", func() {
 			writeFile("skills/orders/tests/inner/SKILL.md", "")
 			writeCase("skills/orders/tests/inner/cases.json")
 			Expect(discover().Cases).To(BeEmpty())
+		})
+	})
+
+	Describe("elsewhere in the project", func() {
+		DescribeTable("reads a plainly named file, unless the project names its case files",
+			func(path string) {
+				writeCase(path)
+				Expect(inputsOf(discover())).To(ConsistOf(path))
+				Expect(discover().Warnings).To(BeEmpty())
+				chosen, err := loadProject(golden.Sources{Chosen: true})
+				Expect(err).NotTo(HaveOccurred())
+				Expect(chosen.Cases).To(BeEmpty())
+				Expect(messagesOf(chosen.Warnings)).To(ConsistOf(HavePrefix(path + ": not read: it holds cases")))
+			},
+			EntryDescription("%s"),
+			Entry(nil, "routing.cases.yaml"), Entry(nil, "Cases.yaml"), Entry(nil, "evals/cases.json"),
+			Entry(nil, "plugins/shop/golden/a.yaml"), Entry(nil, ".claude/evals/cases.yaml"),
+		)
+
+		DescribeTable("stops at a mistake in such a file",
+			func(path, text string) {
+				writeFile(path, text)
+				_, err := loadProject(golden.Sources{})
+				Expect(err).To(MatchError(ContainSubstring(path)))
+			},
+			Entry(nil, "routing.cases.yaml", "[{input: x, expect: order}]"),
+			Entry(nil, "tests/routing.cases.yaml", "[{input: x"),
+		)
+
+		DescribeTable("only reports what may not be meant for this run",
+			func(path, label string) {
+				writeFile(path, `[{"input": "x", "expect": "`+label+`"}]`)
+				Expect(discover().Cases).To(BeEmpty())
+				Expect(messagesOf(discover().Warnings)).To(ConsistOf(HavePrefix(path + ": not read: ")))
+			},
+			Entry(nil, "parser/tests/cases.json", "X"), Entry(nil, "examples/a.cases.yaml", "orders"),
+			Entry(nil, "qa/smoke.yaml", "orders"),
+		)
+
+		It("follows a link to a folder of evals", func() {
+			shared := GinkgoT().TempDir()
+			path := writeCase(shared + "/cases.yaml")
+			Expect(os.Symlink(shared, "evals")).To(Succeed())
+			Expect(inputsOf(discover())).To(ConsistOf(path))
+		})
+
+		It("gives a trigger set to the skill that its folder is named for", func() {
+			writeFile("evals/orders/eval_set.json", triggerSetText)
+			Expect(discover().Cases).To(HaveExactElements(
+				HaveField("Expect", ConsistOf("orders")), HaveField("Not", ConsistOf("orders"))))
 		})
 	})
 

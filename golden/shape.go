@@ -25,8 +25,9 @@ func expectedKeys() []string {
 	}
 }
 
-// plainKey makes expectedSkill, "Expected skill" and expected_skill the same.
+// plainKey makes expectedSkill, "Expected skill" and expected_skill the same. It drops what withInnerKeys adds.
 func plainKey(key string) string {
+	key = key[strings.LastIndex(key, innerKeyMark)+1:]
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune("_- ", r) {
 			return -1
@@ -55,7 +56,7 @@ type shape struct {
 func (s *shape) hasRequests() bool { return s != nil && (s.input != "" || len(s.textLists) > 0) }
 
 // shapeOf picks the longest list of maps that hold a request, or else the longest list of maps.
-// It is nil when the file has no such list.
+// A file with one request is its own row. The shape is nil when the file has none of these.
 func shapeOf(path string, root *document.Node) *shape {
 	var best *shape
 	for _, key := range listKeys(root, "", 3) {
@@ -63,7 +64,7 @@ func shapeOf(path string, root *document.Node) *shape {
 		selected, _ := selectRows(root, key)
 		for _, row := range selected {
 			if row.node.Kind == document.Map {
-				found.rows = append(found.rows, row.node)
+				found.rows = append(found.rows, withInnerKeys(row.node))
 			}
 		}
 		found.input = inputKeyOf(found.rows)
@@ -78,16 +79,55 @@ func shapeOf(path string, root *document.Node) *shape {
 	if lists := textListsOf(root); len(lists) > 0 && !best.hasRequests() {
 		return &shape{path: path, root: root, rowsKey: "*", textLists: lists}
 	}
+	rows := []*document.Node{withInnerKeys(root)}
+	if key := inputKeyOf(rows); key != "" && !best.hasRequests() && root.Get("cases") == nil {
+		return &shape{path: path, root: root, rows: rows, input: key}
+	}
 	return best
+}
+
+func (s *shape) isOneRow() bool { return s.rowsKey == "" && s.root.Kind == document.Map }
+
+// innerKeyMark joins a key to that of the map around it. A dot would not do, since keys may hold dots.
+const innerKeyMark = "\x00"
+
+// withInnerKeys lifts the fields of the maps in which other formats wrap a request or its label, such as vars.
+func withInnerKeys(row *document.Node) *document.Node {
+	if row.Get("input") != nil || row.Get("expect") != nil {
+		return row
+	}
+	lifted := *row
+	lifted.Fields = slices.Clip(row.Fields)
+	for _, outer := range row.Fields {
+		if outer.Value.Kind == document.Map && isAmong(outer.Key, []string{"inputs", "vars", "expected", "metadata"}) {
+			for _, inner := range outer.Value.Fields {
+				inner.Key = outer.Key + innerKeyMark + inner.Key
+				lifted.Fields = append(lifted.Fields, inner)
+			}
+		}
+	}
+	return &lifted
 }
 
 var textListKey = regexp.MustCompile(`(?i)should|positive|negative|prompts|queries|questions|utterances`)
 
+// textListsOf gives the keys that are named as lists of requests, or all keys if each holds a list of sentences.
 func textListsOf(root *document.Node) (keys []string) {
+	sentences := 0
 	for _, field := range root.Fields {
-		if items := field.Value.Items; len(items) > 0 && isText(items[0]) && textListKey.MatchString(field.Key) {
+		items := field.Value.Items
+		if len(items) == 0 || !isText(items[0]) {
+			continue
+		}
+		if textListKey.MatchString(field.Key) {
 			keys = append(keys, field.Key)
 		}
+		if strings.Contains(items[0].Text, " ") {
+			sentences++
+		}
+	}
+	if len(keys) == 0 && sentences == len(root.Fields) && root.Get("cases") == nil {
+		return keysIn(root)
 	}
 	return keys
 }

@@ -19,6 +19,8 @@ type Sources struct {
 	Discover bool
 	// Survey looks through Dir for any evals.json, and for other files that look like cases.
 	Survey bool
+	// Chosen is set when the project names its case files, so that the survey adds none but evals.json.
+	Chosen bool
 	// Dir is the project's folder.
 	Dir     string
 	Exclude glob.Exclusions
@@ -36,6 +38,7 @@ func Load(catalogue *skills.Catalogue, paths ...string) (*Suite, error) {
 func (s Sources) Load(catalogue *skills.Catalogue) (*Suite, error) {
 	l := newLoader(newLabels(catalogue), newSearch(s, catalogue))
 	l.search.find(catalogue)
+	l.takePlainFiles()
 	for _, file := range l.search.files {
 		if !l.search.mapped[l.search.real.Of(file)] {
 			l.file(file)

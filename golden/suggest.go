@@ -36,7 +36,10 @@ func (l *loader) suggestMapping(files []*shape) string {
 	}
 	l.labels.enter(paths[0])
 	input, where, condition := "row", "", triggerCondition(rows)
-	if len(textLists) > 0 {
+	expect, advice := cmp.Or(l.skillInRows(rows), l.skillOfFiles(files)), ""
+	if l.listsBySkill(files[0]) {
+		expect = "key"
+	} else if len(textLists) > 0 {
 		where, condition = listConditions(textLists)
 	} else {
 		key := cmp.Or(files[0].input, wordiestKey(rows))
@@ -55,7 +58,6 @@ func (l *loader) suggestMapping(files []*shape) string {
 	}
 	add("where", where)
 	add("input", input)
-	expect, advice := cmp.Or(l.skillInRows(rows), l.skillOfFiles(files)), ""
 	if add("expect", expect); expect == "" {
 		parts, advice = append(parts, "expect: SKILL"), ", with a skill's name or ${row.KEY} for SKILL"
 	}
@@ -69,9 +71,20 @@ func (l *loader) suggestMapping(files []*shape) string {
 		advice, strings.Join(parts, ", "))
 }
 
+// listsBySkill holds for a file whose keys are skills, each with a list of bare requests.
+func (l *loader) listsBySkill(file *shape) bool {
+	return len(file.textLists) > 0 && !slices.ContainsFunc(file.textLists, func(key string) bool {
+		_, err := l.labels.resolve(key)
+		return err != nil
+	})
+}
+
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func selector(name, key string) string {
+	if outer, inner, isInner := strings.Cut(key, innerKeyMark); isInner {
+		return selector(selector(name, outer), inner)
+	}
 	if identifier.MatchString(key) {
 		return name + "." + key
 	}
@@ -155,6 +168,7 @@ func (l *loader) skillOfFiles(files []*shape) string {
 		folders := append(foldersAbove(absolute(file.path)), "")
 		vote("path.folder", folders[0])
 		vote("path.folders[1]", folders[1])
+		vote("path.folders[1] + ':' + path.folder", folders[1]+":"+folders[0])
 	}
 	if len(sources) == 0 {
 		return ""

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -17,7 +18,7 @@ var caseWord = regexp.MustCompile(
 	`(?i)eval|trigger|case|golden|test|routing|prompt|quer(y|ies)|scenario|dataset|benchmark`)
 
 // evalWord matches the names of files and folders that are mentioned whatever they hold.
-var evalWord = regexp.MustCompile(`(?i)^(evals?|golden)$|^(evals?|trigger[-_]\w+)\.`)
+var evalWord = regexp.MustCompile(`(?i)^(evals?|evaluations|golden)$|^(evals?|trigger[-_]\w+)\.`)
 
 // survey notes the files outside the skills that may hold cases. Reading them later tells which do.
 // hinted is set below a folder with a name such as tests.
@@ -30,8 +31,10 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 		name := entry.Name()
 		path := filepath.Join(dir, name)
 		switch {
+		case depth == 0 && entry.IsDir() && strings.HasPrefix(name, "."):
+			s.survey(filepath.Join(path, "evals"), 2, true) // as in .claude/evals
 		case isClutter(name) || name == "vendor" || isProjectFile(name):
-		case entry.IsDir():
+		case entry.IsDir(), isCaseFolder(name) && depth == 0 && isFolder(path, entry): // only such a link is followed
 			if _, isSkill := s.folders.names[s.real.Of(path)]; !isSkill && depth < surveyDepth {
 				s.survey(path, depth+1, hinted || caseWord.MatchString(name))
 			}
@@ -41,6 +44,8 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 			certain := skills.IsCaseFile(name) || evalWord.MatchString(name) ||
 				evalWord.MatchString(filepath.Base(dir)) && depth > 0
 			s.candidates = append(s.candidates, candidate{path: path, certain: certain && !isExecutionTests(name)})
+		case hasCaseExtension(name) && depth == 1:
+			s.candidates = append(s.candidates, candidate{path: path, unlikely: true})
 		}
 	}
 }
@@ -48,7 +53,10 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 func isProjectFile(name string) bool { return name == "skilldrill.yaml" || name == "skilldrill.yml" }
 
 // amongSamples reports whether the file lies below a folder of the project such as fixtures.
-func (s *search) amongSamples(path string) bool {
+func (s *search) amongSamples(path string) bool { return s.liesBelow(path, isSampleFolder) }
+
+// liesBelow reports whether the name of some folder between the project's and the file passes the test.
+func (s *search) liesBelow(path string, test func(name string) bool) bool {
 	relative, err := filepath.Rel(absolute(s.Dir), absolute(path))
-	return err == nil && slices.ContainsFunc(foldersAbove(relative), isSampleFolder)
+	return err == nil && slices.ContainsFunc(foldersAbove(relative), test)
 }

@@ -16,6 +16,11 @@ func isTriggerSet(root *document.Node) bool {
 	if has("expect") || has("not") || !has("query") && !has("prompt") && len(queries) > 1 {
 		return false
 	}
+	// In an evals.json, only the negatives may say so.
+	unlabelled := func(query *document.Node) bool { return query.Get(shouldTriggerKey) == nil }
+	if isEvals(root) && !has("query") && slices.ContainsFunc(queries, unlabelled) {
+		return false
+	}
 	return has("should_trigger") || has("query") && len(root.Items) == 1 && len(queries[0].Fields) == 1
 }
 

@@ -103,6 +103,8 @@ func (r *reading) passOverCopy(unused, used definition) {
 	case unused.Hidden != used.Hidden:
 		r.skip(at, "only one of this copy of %q and %s, which is the one tested, is hidden from routing",
 			used.Name, used.Source.Path)
+	case unused.content != used.content && unused.format == markdownFormat && used.Manifest == nil:
+		r.passedOver.Addf(at, "a copy of %s with another body, which no case runs", used.Source.Path)
 	case unused.Source.Path != used.Source.Path:
 		r.passedOver.Addf(at, "a copy of %s", used.Source.Path)
 	}

@@ -38,7 +38,7 @@ func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 	sources := golden.Sources{Paths: p.casePaths(), Mappings: p.mappings, Dir: p.Dir, Exclude: p.Exclusions()}
 	if len(p.flags.Cases) == 0 {
 		sources.Paths = slices.Concat(sources.Paths, p.unexcludedCases(workflow.CaseFiles(p.workflowPaths()...)))
-		sources.Discover = true
+		sources.Discover, sources.Chosen = true, len(p.Cases) > 0
 		// When --skills names skills elsewhere, the current folder may be anything, such as a home folder.
 		inProject := func(path string) bool { return visibleIn(p.Dir, path) }
 		sources.Survey = len(catalogue.Skills) > 0 &&
@@ -48,7 +48,7 @@ func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 }
 
 func (p *Project) casePaths() []string {
-	if len(p.Cases)+len(p.mappings) > 0 {
+	if len(p.Cases) > 0 {
 		return p.Cases
 	}
 	usual := "golden cases.yaml cases.yml cases.json cases.jsonl cases.ndjson cases.csv cases.tsv"
