@@ -126,8 +126,10 @@ var _ = Describe("Cases in a format of their own", func() {
 		Entry(nil, "tests/orders.yaml",
 			"{note: x, should_trigger: ['Sales?'], should_not_trigger: ['Joke?']}", sales, notOrders),
 		Entry(nil, "evals/one.yaml", "{name: first, prompt: 'Sales?', skill: orders}", sales),
-		Entry(nil, "skills/orders/evaluations/one.json", `{"skills": ["orders"], "query": "Sales?", "steps": ["x"]}`, sales),
-		Entry(nil, "evals/orders/tasks/one.yaml", "{inputs: {prompt: 'Joke?'}, expected: {should_trigger: false}}", notOrders),
+		Entry(nil, "skills/orders/evaluations/one.json",
+			`{"skills": ["orders"], "query": "Sales?", "steps": ["x"]}`, sales),
+		Entry(nil, "evals/orders/tasks/one.yaml",
+			"{inputs: {prompt: 'Joke?'}, expected: {should_trigger: false}}", notOrders),
 		Entry(nil, "promptfooconfig.yaml", "tests: [{vars: {request: 'Sales?'}, metadata: {skill: orders}}]", sales),
 		Entry(nil, "a.csv", "Prompt,Expected skill\nSales?,orders\nJoke?,\n", sales, nothing),
 		Entry(nil, "a.yaml", "[{query: 'Sales?', skill: orders}, {query: 'Joke?', skill: null}]", sales, nothing),
@@ -141,7 +143,8 @@ var _ = Describe("Cases in a format of their own", func() {
 		Expect(mistakes).To(BeEmpty())
 		Expect(contentOf(suite)).To(HaveExactElements(HaveField("Expect", ConsistOf("orders")), Equal(want)))
 	},
-		Entry("a first negative", "- {ask: x, q: 'Sales?', activates: true}\n", "- {q: 'Joke?', activates: false}", notOrders),
+		Entry("a first negative",
+			"- {ask: x, q: 'Sales?', activates: true}\n", "- {q: 'Joke?', activates: false}", notOrders),
 		Entry("another key", "orders: [Any sales]\n", "no_skill: ['Joke?']", nothing),
 	)
 

@@ -89,7 +89,8 @@ var _ = Describe("Searching a repository", func() {
 		Entry(nil, "old/plugins/x/skills/a/SKILL.md", described("a"), "another project", false),
 		Entry(nil, "docs/SKILL.md", "# How to write one", "no name or description", false),
 		Entry(nil, "drafts/new/SKILL.md", described("new"), "no host looks for skills here", true),
-		Entry(nil, ".agents/skills/pdf/SKILL.md", pdf+"Run $pdf.", "a copy of skills/pdf/SKILL.md with another body", false),
+		Entry(nil, ".agents/skills/pdf/SKILL.md", pdf+"Run $pdf.",
+			"a copy of skills/pdf/SKILL.md with another body", false),
 		Entry(nil, ".agents/skills/pdf/SKILL.md", markdown("name: pdf", "description: x"), "another description", true),
 		Entry(nil, ".agents/skills/pdf/SKILL.md", described("pdf", "disable-model-invocation: true"), "hidden", true),
 	)

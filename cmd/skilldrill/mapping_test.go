@@ -34,11 +34,20 @@ var _ = Describe("Cases that a repository already has", func() {
 
 	It("are read from a table at the top, and named when they are not read", func() {
 		write("cases.tsv", "input\texpect\tcritical\nmerge two files\tsky\ttrue\n")
-		write("routing.cases.yaml", "[{input: x, expect: sky}]")
+		write("routing.yaml", "[{input: x, expect: sky}]")
 		got := w.skilldrill("run")
 		Expect(got).To(exitWith(1))
-		Expect(got.Stderr).To(ContainSubstring("routing.cases.yaml: not read"))
+		Expect(got.Stderr).To(ContainSubstring("routing.yaml: not read"))
 	})
+
+	DescribeTable("are still read when a mapping is added", func(path string) {
+		write(path, "[{input: merge two files, expect: sky, critical: true}]")
+		write("other.json", prompts)
+		write("skilldrill.yaml", `cases: {path: other.json, input: "${row.prompt}", expect: pdf}`)
+		Expect(w.skilldrill("run")).To(exitWith(1))
+	},
+		Entry(nil, "golden/eu/a.yaml"), Entry(nil, "routing.cases.yaml"),
+	)
 
 	It("keep a baseline out of a glob's way", func() {
 		write("sets/a.json", `[{"input": "merge two files", "expect": "pdf"}]`)
