@@ -54,11 +54,10 @@ func limitsPaths(node *document.Node) bool {
 	if given(node) == nil {
 		return false
 	}
-	written := node.Text
-	for _, item := range node.Items {
-		written += "," + item.Text
+	var patterns []string
+	for _, written := range append([]*document.Node{node}, node.Items...) {
+		patterns = append(patterns, strings.Fields(strings.ReplaceAll(written.Text, ",", " "))...)
 	}
-	patterns := strings.Fields(strings.ReplaceAll(written, ",", " "))
 	return len(patterns) > 0 && !slices.Contains(patterns, "**")
 }
 

@@ -64,6 +64,13 @@ var _ = Describe("Each host's view of a skill", func() {
 			files{".claude/skills/a/SKILL.md": text(""), ".codex/skills/a/SKILL.md": "\n" + text("")}, "Adds.|-|Adds.|Adds.|Adds."),
 	)
 
+	It("does not count the folders above a file that the user names", func() {
+		enter(files{"skills/x/a/SKILL.md": text("")})
+		catalogue, err := skills.Load("skills/x/a/SKILL.md")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(views(catalogue)).To(Equal(all))
+	})
+
 	It("loses a long description on Copilot alone", func() {
 		long := strings.Repeat("x", 1025)
 		enter(files{path: "---\nname: a\ndescription: " + long + "\n---\n"})

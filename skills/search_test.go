@@ -77,7 +77,8 @@ var _ = Describe("Searching a repository", func() {
 		catalogue := discover(files{"skills/pdf/SKILL.md": pdf, "old/skilldrill.yaml": "", path: content})
 		Expect(catalogue.Skills).To(ConsistOf(HaveField("Dir", "skills/pdf")))
 		Expect(catalogue.PassedOver).To(ConsistOf(say(path, why)))
-		Expect(len(catalogue.Warnings) > 0).To(Equal(warns))
+		warned := len(catalogue.Warnings) > 0
+		Expect(warned).To(Equal(warns))
 	},
 		Entry(nil, "skills/pdf/merge/SKILL.md", "# Merging", "a page of the skill", false),
 		Entry(nil, "skills/pdf/merge/SKILL.md", markdown("title: Merging"), "a page of the skill", false),
@@ -93,6 +94,14 @@ var _ = Describe("Searching a repository", func() {
 			"a copy of skills/pdf/SKILL.md with another body", false),
 		Entry(nil, ".agents/skills/pdf/SKILL.md", markdown("name: pdf", "description: x"), "another description", true),
 		Entry(nil, ".agents/skills/pdf/SKILL.md", described("pdf", "disable-model-invocation: true"), "hidden", true),
+	)
+
+	DescribeTable("enters node_modules only where a pattern names it", func(pattern string, names ...string) {
+		tree := files{"own/skills/doc/SKILL.md": described("doc"), "node_modules/skills/pdf/SKILL.md": pdf}
+		Expect(search(tree, skills.Search{Paths: []string{pattern}}).Names()).To(Equal(names))
+	},
+		Entry(nil, "*/skills", "doc"),
+		Entry(nil, "node_modules/*/pdf", "pdf"),
 	)
 
 	It("still refuses a skill of its own that has no front matter", func() {

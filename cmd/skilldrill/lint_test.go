@@ -1,9 +1,10 @@
 package main
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"strings"
 )
 
 var _ = Describe("skilldrill lint", func() {
@@ -57,7 +58,7 @@ var _ = Describe("skilldrill lint", func() {
 
 var _ = It("folds a lint warning that repeats, unless all are asked for", func() {
 	w := newWorkspace()
-	for _, name := range strings.Split("abcdefghijkl", "") {
+	for name := range strings.SplitSeq("abcdefghijkl", "") {
 		write("skills/group/"+name+"/SKILL.md", "---\nname: "+name+"\ndescription: Use for "+name+name+name+".\n---\n")
 	}
 	Expect(w.skilldrill("lint").Stdout).To(contain("host-skips: 12 warnings", "... and 7 more"))

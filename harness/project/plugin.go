@@ -17,6 +17,7 @@ type pluginScope struct {
 	others map[string][]*workflow.Skill // the names of the other skills, each with no version
 	own    []string                     // the folders of the plugin and of its skills
 	rest   []string                     // those of the other plugins and skills
+	real   realpath.Cache
 }
 
 // scopeOf divides the whole catalogue, which is read first so that other plugins' labels are known.
@@ -31,7 +32,7 @@ func (p *Project) scopeOf(whole *skills.Catalogue) (scope pluginScope, err error
 		}
 		return scope, problem.New(p.at("plugin", p.flags.Plugin != ""), "no skill belongs to a plugin %q%s", p.Plugin, hint)
 	}
-	scope.others = map[string][]*workflow.Skill{}
+	scope.others, scope.real = map[string][]*workflow.Skill{}, realpath.Cache{}
 	for _, skill := range whole.Skills {
 		folders := &scope.own
 		if skill.Plugin != p.Plugin {
@@ -39,7 +40,7 @@ func (p *Project) scopeOf(whole *skills.Catalogue) (scope pluginScope, err error
 		}
 		for _, dir := range append([]string{skill.PluginDir, skill.Dir}, skill.Copies...) {
 			if dir != "" {
-				*folders = append(*folders, realpath.Of(dir))
+				*folders = append(*folders, scope.real.Of(dir))
 			}
 		}
 	}
@@ -59,7 +60,7 @@ func (s pluginScope) excludes(at problem.Position) bool {
 	if at.Path == "" || len(s.rest) == 0 {
 		return false
 	}
-	for dir := realpath.Of(at.Path); dir != filepath.Dir(dir) && !slices.Contains(s.own, dir); dir = filepath.Dir(dir) {
+	for dir := s.real.Of(at.Path); dir != filepath.Dir(dir) && !slices.Contains(s.own, dir); dir = filepath.Dir(dir) {
 		if slices.Contains(s.rest, dir) {
 			// A plugin at the top of the project holds the project's own files too.
 			return len(existing(dir, FileName, "skilldrill.yml")) == 0 &&

@@ -37,7 +37,7 @@ func Check(pattern string) error {
 	case !doublestar.ValidatePattern(filepath.ToSlash(pattern)):
 		return fmt.Errorf("%q is not a valid pattern: a bracket or a brace is left open", pattern)
 	case strings.HasPrefix(pattern, "!"):
-		return fmt.Errorf("%q is not a valid pattern: one cannot be negated with !", pattern)
+		return fmt.Errorf("%q is not a valid pattern: a leading ! does not negate it", pattern)
 	case filepath.IsAbs(pattern):
 		return fmt.Errorf("%q must be relative to the project's folder", pattern)
 	default:

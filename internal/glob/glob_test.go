@@ -37,7 +37,8 @@ var _ = Describe("Expand", func() {
 
 var _ = DescribeTable("Exclusions", func(pattern, path string, excluded bool) {
 	Expect(glob.Check(pattern)).To(Succeed())
-	Expect(glob.Exclusions{Dir: "project", Patterns: []string{pattern}}.Match(path) == pattern).To(Equal(excluded))
+	matched := glob.Exclusions{Dir: "project", Patterns: []string{pattern}}.Match(path) == pattern
+	Expect(matched).To(Equal(excluded))
 },
 	Entry(nil, "drafts", "project/drafts/a/SKILL.md", true),
 	Entry(nil, "./drafts/", "project/drafts", true),
@@ -52,7 +53,7 @@ var _ = DescribeTable("Check refuses what could never match", func(pattern, mess
 },
 	Entry(nil, "a/[b", "left open"),
 	Entry(nil, "{a,b", "left open"),
-	Entry(nil, "!a", "negated"),
+	Entry(nil, "!a", "does not negate"),
 	Entry(nil, "/a", "relative"),
 	Entry(nil, " ", "empty"),
 )
