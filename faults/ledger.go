@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/skilldrill/skilldrill/engine/ledger"
 )
 
 const (
@@ -122,3 +124,13 @@ func (l *line) landed() {
 		}
 	})
 }
+
+// The ledger is kept here, and read by packages that know nothing of faults.
+type (
+	// Ledger is what a proxy has seen.
+	Ledger = ledger.Ledger
+	// Entry is one request of a ledger.
+	Entry = ledger.Entry
+	// Span is a stretch of time.
+	Span = ledger.Span
+)

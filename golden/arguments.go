@@ -45,18 +45,6 @@ type ArgumentCheck struct {
 	Problems []string `json:"problems,omitempty"` // each names its skill and argument
 }
 
-// Outcome is empty for nil, which stands for arguments that were not judged.
-func (c *ArgumentCheck) Outcome() Outcome {
-	switch {
-	case c == nil:
-		return ""
-	case len(c.Problems) > 0:
-		return Wrong
-	default:
-		return Correct
-	}
-}
-
 // CheckArguments is nil when there is nothing to judge: the case expects no arguments, the router gives none,
 // or it called no expected skill.
 func (c *Case) CheckArguments(calls []route.Call) *ArgumentCheck {

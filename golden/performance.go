@@ -7,6 +7,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
@@ -75,4 +76,19 @@ func (p *Performance) Answer(question *engine.Question) (Approval, bool) {
 	}
 	p.decided[found.name]++
 	return found.answers[p.decided[found.name]-1], true
+}
+
+// Run runs the case once on an engine.
+func (t *Task) Run(ctx context.Context, on *engine.Engine, live bool, seed uint64) *transcript.Execution {
+	p := t.Perform(live)
+	running := on.Start(ctx, p.Request(seed))
+	return &transcript.Execution{Task: running, Refused: p.PlayThePerson(ctx, running), Answered: p.decided}
+}
+
+// Check lists how an execution differed from what the case expects.
+func (t *Task) Check(e *transcript.Execution, trace *engine.Trace) []string {
+	if e.Refused != nil {
+		return []string{e.Refused.Error()}
+	}
+	return (&Performance{Task: t, decided: e.Answered}).Mismatches(e.Task, trace)
 }

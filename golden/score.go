@@ -22,9 +22,6 @@ type Answer struct {
 	Fired     []string
 	Malformed bool
 	Errored   bool
-	Missed    bool // a task that did not go as its case expects
-	// Arguments is Correct or Wrong where they were judged, and otherwise empty.
-	Arguments Outcome
 }
 
 // Score is an answer held against a case.
@@ -36,25 +33,12 @@ type Score struct {
 	Unwanted []string
 	// Missing lists the skills that did not fire, of a case that needs all.
 	Missing []string
-	// Arguments is Correct or Wrong for a right choice whose arguments were judged. Outcome is about the choice alone.
-	Arguments Outcome
-}
-
-// Passed reports whether the choice was right, and the arguments not wrong.
-func (s Score) Passed() bool { return s.Outcome == Correct && s.Arguments != Wrong }
-
-// Served reports whether an expected skill did its part, though another that was needed too may not have.
-func (s Score) Served(skill string) bool {
-	return s.Outcome == Correct || s.Outcome == Wrong && len(s.Unwanted) == 0 && len(s.Missing) > 0 && !slices.Contains(s.Missing, skill)
 }
 
 // Score judges an answer. A neutral helper may always fire, unless the case names it.
 func (c *Case) Score(answer Answer, neutral []string) Score {
 	if answer.Errored {
 		return Score{Outcome: Error}
-	}
-	if answer.Missed {
-		return Score{Outcome: Wrong}
 	}
 	score := Score{Outcome: Correct}
 	satisfied := len(c.Expect) == 0 || slices.Contains(c.Expect, skills.NoSkill)
@@ -78,8 +62,6 @@ func (c *Case) Score(answer Answer, neutral []string) Score {
 		score.Outcome, score.FalseTrigger = Malformed, c.Negative()
 	case !satisfied || len(score.Unwanted) > 0:
 		score.Outcome = Wrong
-	default:
-		score.Arguments = answer.Arguments
 	}
 	return score
 }

@@ -105,3 +105,20 @@ func find[T any](scripts []script[T], step, skill string) *script[T] {
 func (t *Task) stubFor(step, skill string) *script[engine.Scripted] {
 	return cmp.Or(find(t.stubs, step, skill), find(t.fileStubs, step, skill))
 }
+
+// Routes reports whether the case tests only the choice of skill.
+func (c *Case) Routes() bool { return c.Task == nil }
+
+// Executes reports whether it is a skill or workflow case.
+func (c *Case) Executes() bool { return c.Kind() == SkillCase || c.Kind() == WorkflowCase }
+
+// NeedsModel reports whether a router or a model has any say in how the case goes.
+func (c *Case) NeedsModel() bool { return c.Task == nil || c.Task.UsesModel }
+
+// Subject is the skill or workflow that the case runs. It is empty when a router or a planner chooses.
+func (c *Case) Subject() string {
+	if c.Task == nil {
+		return ""
+	}
+	return c.Task.Target
+}

@@ -8,12 +8,10 @@ import (
 	"sort"
 
 	"github.com/skilldrill/skilldrill/engine/route"
-	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -40,7 +38,7 @@ type TradeOff struct {
 // CheckCalibration refuses a plan from which no threshold can be chosen.
 func (plan *Plan) CheckCalibration() error {
 	var problems problem.List
-	if !slices.ContainsFunc(plan.Run.Models, record.Model.Ranks) {
+	if !slices.ContainsFunc(plan.Run.Models, func(d target.Definition) bool { return d.Ranks }) {
 		problems.Addf(problem.Position{}, "only builtin and embeddings models have a threshold; name one with --model")
 	}
 	if v := validationOf(plan.Run); len(v.negatives) == 0 || !slices.ContainsFunc(v.cases, (*golden.Case).Positive) {
@@ -52,8 +50,8 @@ func (plan *Plan) CheckCalibration() error {
 // Calibrate chooses a threshold for each model that has one, for the run's limit on false triggers. It stores no run.
 func (plan *Plan) Calibrate(ctx context.Context) ([]Calibration, error) {
 	var calibrations []Calibration
-	for _, model := range plan.Run.Models {
-		if !model.Ranks() {
+	for _, model := range plan.Options.Targets {
+		if !model.Ranks {
 			continue
 		}
 		calibration, err := plan.calibrate(ctx, model)
@@ -65,16 +63,18 @@ func (plan *Plan) Calibrate(ctx context.Context) ([]Calibration, error) {
 	return calibrations, nil
 }
 
-func (plan *Plan) calibrate(ctx context.Context, model record.Model) (c Calibration, err error) {
+func (plan *Plan) calibrate(ctx context.Context, model *target.Target) (c Calibration, err error) {
 	v := validationOf(plan.Run)
 	requests := make([]route.Request, len(v.cases))
 	for i, one := range v.cases {
 		requests[i] = one.Request()
 	}
-	if v.dial, err = runner.NewDial(ctx, model, plan.Run.Listings(), plan.Options, requests); err != nil {
+	options := plan.Options.Options
+	options.Listings = plan.Run.Listings()
+	if v.dial, err = model.NewDial(ctx, options, requests); err != nil {
 		return c, err
 	}
-	c = Calibration{Model: model.Name, Current: cmp.Or(model.Threshold, lexical.DefaultBar), Wanted: *cmp.Or(plan.Run.Gates.MaxFalseTrigger, new(golden.OutOf(1, 10)))}
+	c = Calibration{Model: model.Name, Current: model.Bar(), Wanted: *cmp.Or(plan.Run.Gates.MaxFalseTrigger, new(golden.OutOf(1, 10)))}
 	thresholds := []float64{c.Current, 1.0 / thresholdSteps}
 	if c.Threshold = v.lowest(ctx, c.Wanted); c.Threshold != nil {
 		thresholds = append(thresholds, *c.Threshold)
@@ -88,8 +88,8 @@ func (plan *Plan) calibrate(ctx context.Context, model record.Model) (c Calibrat
 	for _, threshold := range slices.Compact(thresholds) {
 		c.Points = append(c.Points, v.measure(ctx, v.cases, threshold))
 	}
-	vectors, err := v.dial.Vectors()
-	c.Notes = slices.Concat(v.cautions(c), notesOnVectors(vectors, nil), notesOnSeenCases(plan.Run))
+	usage, err := v.dial.Close()
+	c.Notes = slices.Concat(v.cautions(c), notesOnVectors(usage.Vectors, nil), notesOnSeenCases(plan.Run))
 	return c, cmp.Or(v.err, err)
 }
 
@@ -97,7 +97,7 @@ func (plan *Plan) calibrate(ctx context.Context, model record.Model) (c Calibrat
 type validation struct {
 	cases, negatives []*golden.Case
 	neutral          []string
-	dial             *runner.Dial
+	dial             *target.Dial
 	falseTriggers    map[int]int // by step
 	err              error
 }
@@ -105,7 +105,7 @@ type validation struct {
 func validationOf(run *record.Run) *validation {
 	v := &validation{neutral: run.Neutral, falseTriggers: map[int]int{}}
 	for i := range run.Cases {
-		if c := &run.Cases[i]; c.Task == nil && !c.Weak {
+		if c := &run.Cases[i]; c.Routes() && !c.Weak {
 			if v.cases = append(v.cases, c); c.Negative() {
 				v.negatives = append(v.negatives, c)
 			}
@@ -116,7 +116,7 @@ func validationOf(run *record.Run) *validation {
 
 // lowest searches by halves, since a higher threshold fires on fewer requests.
 func (v *validation) lowest(ctx context.Context, wanted golden.Threshold) *float64 {
-	const steps = project.MaxThreshold * thresholdSteps
+	const steps = target.MaxThreshold * thresholdSteps
 	step := 1 + sort.Search(steps, func(i int) bool {
 		if _, known := v.falseTriggers[i+1]; !known {
 			v.falseTriggers[i+1] = v.measure(ctx, v.negatives, float64(i+1)/thresholdSteps).FalseTriggerRate.Hits

@@ -6,23 +6,21 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/route"
-	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // Decision is what one model made of one request.
 type Decision struct {
 	Model  string `json:"model"`
-	Answer string `json:"answer"` // a record.AnswerName
+	Answer string `json:"answer"`
 	Error  string `json:"error,omitempty"`
 	Note   string `json:"note,omitempty"`
 	route.Decision
 
-	Definition     record.Model `json:"-"`
-	Started, Ended time.Time    `json:"-"`
+	Definition     target.Definition `json:"-"`
+	Started, Ended time.Time         `json:"-"`
 }
 
 // Decide routes one request on each of a project's models. It reads no case and stores nothing.
@@ -33,7 +31,7 @@ func Decide(ctx context.Context, p *project.Project, request route.Request) ([]D
 	var problems problem.List
 	library, models, err := p.LoadRouting()
 	problems.Add(problem.Position{}, err)
-	listings, _ := project.ListingsFor(library, models...)
+	listings := target.Listings(library, models...)
 	for _, model := range models {
 		problems.Add(problem.Position{}, model.CheckCallable(len(route.Offered(listings))))
 	}
@@ -45,14 +43,13 @@ func Decide(ctx context.Context, p *project.Project, request route.Request) ([]D
 	for i, model := range models {
 		group.Go(func() {
 			started := time.Now()
-			made, err := runner.Decide(ctx, model.Model, listings, runner.AccessTo(model), request)
-			answer := golden.Answer{Fired: made.Fired, Malformed: made.Malformed != "", Errored: err != nil}
-			decisions[i] = Decision{Model: model.Name, Answer: record.AnswerName(answer), Decision: made, Definition: model.Model, Started: started, Ended: time.Now()}
+			made, err := model.Route(ctx, listings, request)
+			decisions[i] = Decision{Model: model.Name, Answer: made.Choice(), Decision: made, Definition: model.Definition, Started: started, Ended: time.Now()}
 			switch {
 			case err != nil:
-				decisions[i].Error = err.Error()
-			case model.Builtin():
-				decisions[i].Note = builtinCaveat
+				decisions[i].Answer, decisions[i].Error = "(error)", err.Error()
+			case model.Caveat() != "":
+				decisions[i].Note = model.Caveat() + "."
 			default:
 				decisions[i].Note = made.Overrun.String()
 			}

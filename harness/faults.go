@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -20,7 +20,7 @@ func (plan *Plan) setFaults(request Request) error {
 		}
 		plan.Run.ModelFaults = append(plan.Run.ModelFaults, fault.String())
 	}
-	if len(plan.Run.Models) == 0 || slices.ContainsFunc(plan.Run.Models, record.Model.Builtin) {
+	if len(plan.Run.Models) == 0 || slices.ContainsFunc(plan.Run.Models, func(d target.Definition) bool { return d.Free }) {
 		problems.Addf(problem.Position{}, "--fault needs a model with an endpoint, and builtin has none; name one with --model")
 	}
 	if request.SaveBaseline != "" || request.Resume || request.Offline || request.Blame || request.Shard.Count > 0 {

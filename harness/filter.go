@@ -56,7 +56,7 @@ func (f Filter) String() string {
 // Apply refuses a value that matches nothing, even beside others that do: it is a typo.
 func (f Filter) Apply(all []golden.Case) ([]golden.Case, error) {
 	if f.Executed {
-		all = slices.DeleteFunc(slices.Clone(all), func(c golden.Case) bool { return c.Task == nil })
+		all = slices.DeleteFunc(slices.Clone(all), func(c golden.Case) bool { return c.Routes() })
 	}
 	if len(all) == 0 {
 		return nil, errors.New("there are no skill or workflow cases")

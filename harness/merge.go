@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // Merge joins the shards that the names locate into a new run.
@@ -31,18 +33,24 @@ func Merge(store record.Store, names []string, now time.Time) (*record.Run, erro
 
 // PlanConfirmation plans what is left of a merged run: the confirmation trials of its suspects, which
 // no shard could choose. Without them the run would pass where an unsharded one fails.
-func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, offline bool) (*Plan, error) {
+func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, request Request) (*Plan, error) {
 	run.Confirms = run.Baseline != nil
-	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: offline, Caps: capsOf(p)}
-	for _, model := range slices.DeleteFunc(slices.Clone(run.Models), record.Model.Builtin) {
-		if model.Router != nil && model.Router.Kind == record.FunctionRouter {
-			continue // the runner says that a custom router is out of reach
+	options := runner.Options{Options: optionsOf(p, request.Offline), Graders: append(grade.Graders(run.Neutral), request.Graders...)}
+	var inGo []*target.Target
+	if request.Targets != nil {
+		inGo = request.Targets(p.Targets())
+	}
+	for _, stored := range run.Models {
+		switch i := slices.IndexFunc(inGo, func(t *target.Target) bool { return t.Name == stored.Name }); {
+		case !run.Confirms || !stored.Noisy: // it is not asked again
+		case i >= 0:
+			options.Targets = append(options.Targets, inGo[i])
+		default:
+			options.Targets = append(options.Targets, p.Targets().Reach(stored))
 		}
-		reached := p.Reach(model)
-		options.Access[model.Name] = runner.AccessTo(reached)
 	}
 	// A record does not hold what a skill or workflow case runs, so those come from the project.
-	if run.Confirms && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil && c.Task.UsesModel }) {
+	if run.Confirms && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Executes() && c.NeedsModel() }) {
 		if err := p.Connect(ctx); err != nil {
 			return nil, err
 		}
@@ -50,7 +58,7 @@ func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, 
 		if err != nil {
 			return nil, err
 		}
-		options.Tasks, options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
+		options.Project = &target.Variant{Tasks: p.EngineConfig(contents.Library), Stubs: contents.Stubs}
 		for _, now := range contents.Cases {
 			i := slices.IndexFunc(run.Cases, func(c golden.Case) bool { return c.ID == now.ID })
 			if now.Task != nil && i >= 0 && run.Cases[i].Task.Written() == now.Task.Hash && run.Cases[i].Task.Depends == now.Task.Depends {
@@ -59,14 +67,4 @@ func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, 
 		}
 	}
 	return &Plan{Run: run, Store: p.Store(), Options: options}, nil
-}
-
-func capsOf(p *project.Project) (caps runner.Caps) {
-	if p.MaxCalls != nil {
-		caps.Calls = *p.MaxCalls
-	}
-	if p.MaxCost != nil {
-		caps.Cost = *p.MaxCost
-	}
-	return caps
 }

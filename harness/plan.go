@@ -13,12 +13,14 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/changed"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -41,7 +43,10 @@ type Request struct {
 	LiveSkills   []string
 	Faults       []faults.Fault // in front of every model
 	Seed         uint64
-	Routers      []Router // they take the place of the project's models, unless Flags name some too
+	// Targets are defined in Go. They take the place of the project's models, unless Flags name some too.
+	Targets func(*target.Config) []*target.Target
+	// Graders give scores beside the usual ones.
+	Graders []grade.Grader
 }
 
 // Plan is a run that is ready to start: its input is sound, and no model has been paid.
@@ -51,8 +56,10 @@ type Plan struct {
 	Options  runner.Options
 	Warnings problem.List
 
+	// Cleanup, if set, is called by Close.
+	Cleanup func()
+
 	resumedID string
-	opened    *project.Project // by NewPlan
 }
 
 // NewPlan reads and checks everything. Its error holds every mistake, and the plan then holds only warnings.
@@ -64,17 +71,17 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 		return &Plan{}, mistakes
 	}
 	if err := p.Connect(ctx); err != nil {
-		return &Plan{opened: p}, err
+		return &Plan{Cleanup: p.Close}, err
 	}
 	plan, err := planProject(ctx, p, mistakes, request, now)
-	plan.opened = p
+	plan.Cleanup = p.Close
 	return plan, err
 }
 
-// Close stops the MCP servers of a plan that NewPlan made.
+// Close stops what the plan has started, such as MCP servers.
 func (plan *Plan) Close() {
-	if plan.opened != nil {
-		plan.opened.Close()
+	if plan.Cleanup != nil {
+		plan.Cleanup()
 	}
 }
 
@@ -85,11 +92,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	note(mistakes)
 	contents, err := p.Load()
 	note(err)
-	if len(request.Routers) > 0 && len(request.DefaultModels) == 0 {
-		contents.Models = nil
-	}
+	note(addTargets(contents, p, request))
 	if request.OnlyRanking {
-		contents.Models = slices.DeleteFunc(contents.Models, func(m project.Model) bool { return !m.Ranks() })
+		contents.Models = slices.DeleteFunc(contents.Models, func(t *target.Target) bool { return !t.Ranks })
 	}
 	var unmeasured *record.Unmeasured
 	if request.NoModel {
@@ -110,8 +115,8 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	note(contents.Catalogue.ResolveAll(request.Filter.Skills))
 	note(contents.Catalogue.ResolveAll(request.LiveSkills))
 	note(plan.setOptions(p, contents.Models, request))
-	note(plan.addRouters(p, request))
-	plan.Options.Tasks, plan.Options.Stubs = p.EngineConfig(contents.Library), contents.Stubs
+	plan.Options.Project = &target.Variant{Tasks: p.EngineConfig(contents.Library), Stubs: contents.Stubs}
+	plan.GradeWith(request.Graders...)
 	note(plan.setLive(request, contents.Catalogue.Names()))
 	note(plan.setFaults(request))
 	note(plan.setBaseline(p, request))
@@ -121,7 +126,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if len(problems) > 0 {
 		return plan, problems.Err()
 	}
-	if err := rerankBaseline(ctx, run); err != nil {
+	if err := rerankBaseline(ctx, run, p.Targets()); err != nil {
 		return plan, problem.New(problem.Position{Path: p.Baseline}, "%v", err)
 	}
 	if err := plan.selectCases(ctx, p, request); err != nil {
@@ -139,33 +144,71 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	return plan, nil
 }
 
-func (plan *Plan) setOptions(p *project.Project, models []project.Model, request Request) error {
-	options := runner.Options{Access: map[string]runner.Access{}, Cache: p.Cache, Offline: request.Offline, Blame: request.Blame, Caps: capsOf(p)}
+// GradeWith gives the plan's cases the usual graders, and any others.
+func (plan *Plan) GradeWith(others ...grade.Grader) {
+	plan.Options.Graders = append(grade.Graders(plan.Run.Neutral), others...)
+	plan.Run.Measures = grade.Assign(plan.Options.Graders, plan.Run.Cases)
+}
+
+// addTargets adds those that are defined in Go.
+func addTargets(contents *project.Contents, p *project.Project, request Request) error {
+	if request.Targets == nil {
+		return nil
+	}
+	if len(request.DefaultModels) == 0 {
+		contents.Models = nil
+	}
 	var problems problem.List
+	for _, added := range request.Targets(p.Targets()) {
+		switch name := added.Name; {
+		case strings.TrimSpace(name) == "":
+			problems.Addf(problem.Position{}, "a custom router needs a name")
+		case name == route.BuiltinName || slices.ContainsFunc(contents.Models, func(t *target.Target) bool { return t.Name == name }):
+			problems.Addf(problem.Position{}, "%q is the name of a model; give the router another", name)
+		case request.Changed != "":
+			problems.Addf(problem.Position{}, "router %s is not read from git, so it refuses --changed", name)
+		}
+		contents.Models = append(contents.Models, added)
+	}
+	return problems.Err()
+}
+
+func optionsOf(p *project.Project, offline bool) target.Options {
+	caps := target.Caps{Calls: *cmp.Or(p.MaxCalls, new(0)), Cost: *cmp.Or(p.MaxCost, new(0.0))}
+	return target.Options{Cache: p.Cache, Offline: offline, Budget: target.NewBudget(caps)}
+}
+
+func (plan *Plan) setOptions(p *project.Project, targets []*target.Target, request Request) error {
+	plan.Options = runner.Options{Targets: targets, Options: optionsOf(p, request.Offline), Blame: request.Blame}
+	var problems problem.List
+	var nowhere problem.Position
 	offered := len(route.Offered(plan.Run.Listings()))
-	for _, model := range slices.DeleteFunc(models, project.Model.Builtin) {
-		options.Access[model.Name] = runner.AccessTo(model)
+	for _, t := range targets {
+		if t.Free {
+			continue
+		}
 		switch {
 		case request.Offline:
 		case request.DryRun: // it is often run where the key is not
-			plan.Warnings.Add(problem.Position{}, model.CheckCallable(offered))
+			plan.Warnings.Add(nowhere, t.CheckCallable(offered))
 		default:
-			problems.Add(problem.Position{}, model.CheckCallable(offered))
+			problems.Add(nowhere, t.CheckCallable(offered))
 		}
-		if request.Offline && p.Cache == "" && model.Router == nil {
-			problems.Addf(problem.Position{}, "--offline needs recorded replies for %s; name their folder with --cache", model.Name)
+		if !t.Recorded && (request.Offline || len(request.Faults) > 0) {
+			problems.Addf(nowhere, "router %s is not recorded or faulted, so it refuses --offline and --fault", t.Name)
+		} else if request.Offline && p.Cache == "" {
+			problems.Addf(nowhere, "--offline needs recorded replies for %s; name their folder with --cache", t.Name)
 		}
-		if p.MaxCost != nil && model.Prices == nil {
-			problems.Addf(problem.Position{}, "a cost cap needs prices, and model %s has none in the project file", model.Name)
+		if p.MaxCost != nil && t.Prices == nil {
+			problems.Addf(nowhere, "a cost cap needs prices, and model %s has none in the project file", t.Name)
 		}
 	}
-	plan.Options = options
 	return problems.Err()
 }
 
 func (plan *Plan) setLive(request Request, known []string) error {
 	names := slices.Compact(slices.Sorted(slices.Values(request.LiveSkills)))
-	plan.Options.Tasks.Live, plan.Options.Tasks.LiveSkills = request.Live, names
+	plan.Options.Project.Tasks.Live, plan.Options.Project.Tasks.LiveSkills = request.Live, names
 	plan.Run.Live, plan.Run.LiveSkills = request.Live, names
 	var problems problem.List
 	for _, name := range names {

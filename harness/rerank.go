@@ -1,28 +1,19 @@
 package harness
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
-	"github.com/skilldrill/skilldrill/engine/route"
-	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // rerankBaseline has today's builtin answer again, on the baseline's own skills, what another version of it answered
 // there. Otherwise a change of the ranking could pass for a regression of the skills, or hide one.
-func rerankBaseline(ctx context.Context, run *record.Run) error {
-	if run.Baseline == nil {
-		return nil
-	}
-	for _, m := range run.Baseline.Models {
-		model := record.Model{Name: m.Name, Endpoint: m.Endpoint, Router: m.Router, Tiers: m.Tiers, Threshold: m.Threshold}
-		outdated := slices.ContainsFunc(m.Served, func(version string) bool { return version != route.BuiltinVersion })
-		if model.Builtin() && outdated {
-			if err := rerank(ctx, run, model); err != nil {
+func rerankBaseline(ctx context.Context, run *record.Run, targets *target.Config) error {
+	for i := 0; run.Baseline != nil && i < len(run.Baseline.Models); i++ {
+		if m := run.Baseline.Models[i]; m.Outdated(m.Served) {
+			if err := rerank(ctx, run, targets.Reach(m.Definition)); err != nil {
 				return err
 			}
 		}
@@ -30,9 +21,9 @@ func rerankBaseline(ctx context.Context, run *record.Run) error {
 	return nil
 }
 
-func rerank(ctx context.Context, run *record.Run, model record.Model) error {
-	baseline := run.Baseline
-	dial, err := runner.NewDial(ctx, model, baseline.Skills, runner.Options{}, nil)
+func rerank(ctx context.Context, run *record.Run, model *target.Target) error {
+	baseline, listings := run.Baseline, run.Baseline.Listings()
+	dial, err := model.NewDial(ctx, target.Options{Listings: listings}, nil)
 	if err != nil {
 		return err
 	}
@@ -43,18 +34,14 @@ func rerank(ctx context.Context, run *record.Run, model record.Model) error {
 	}
 	for _, stored := range baseline.Cases {
 		c, answers := cases[stored.ID], stored.Answers[model.Name]
-		if c == nil || c.Task != nil || c.Input != stored.Input || c.Terms() != stored.Terms || len(answers) == 0 {
+		if c == nil || !c.Routes() || c.Input != stored.Input || c.Terms() != stored.Terms || len(answers) == 0 {
 			continue
 		}
-		decision, err := dial.Route(ctx, c.Over(baseline.Skills).Request(), cmp.Or(model.Threshold, lexical.DefaultBar))
+		decision, err := dial.Route(ctx, c.Over(listings).Request(), model.Bar())
 		if err != nil {
 			return err
 		}
-		trials := 0
-		for _, count := range answers {
-			trials += count
-		}
-		stored.Answers[model.Name] = map[string]int{record.AnswerName(golden.Answer{Fired: decision.Fired}): trials}
+		answers[0].Fired = decision.Fired // it gives one answer, which a comparison scores afresh
 	}
 	return nil
 }

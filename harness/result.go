@@ -5,15 +5,13 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/advice"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
-	"github.com/skilldrill/skilldrill/harness/upgrade"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
-
-const builtinCaveat = "builtin matches words; it does not predict what a language model will do."
 
 const weakCaveat = "Weak labels come from an evals.json that was found. They are compared with a baseline and decide " +
 	"no threshold; name the file under cases to make them count."
@@ -21,11 +19,12 @@ const weakCaveat = "Weak labels come from an evals.json that was found. They are
 // Result is a run with everything that follows from its record.
 type Result struct {
 	Run        *record.Run
+	Record     string // the path of its file, where that is known
 	Models     []summary.Model
 	Comparison *compare.Comparison // nil without a baseline
 	Verdict    gate.Verdict
-	Upgrades   []upgrade.Request // the best supported first
-	Notes      []string          // what a reader must know to trust the figures
+	Upgrades   []advice.Request // the best supported first
+	Notes      []string         // what a reader must know to trust the figures
 }
 
 // Assess judges a record. It needs nothing else, and calls no model.
@@ -33,7 +32,7 @@ func Assess(run *record.Run) *Result {
 	result := &Result{Run: run, Models: summary.Of(run), Notes: []string{}}
 	result.Comparison = compare.Of(run, result.Models)
 	result.Verdict = gate.Judge(run, result.Models, result.Comparison)
-	result.Upgrades = upgrade.Of(run, result.Models)
+	result.Upgrades = advice.Of(run, result.Models)
 	if run.Resumed > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))
 	}
@@ -53,7 +52,7 @@ func Assess(run *record.Run) *Result {
 	if run.End != nil {
 		result.Notes = append(result.Notes, notesOnVectors(run.End.Vectors, run.Models)...)
 	}
-	for i := range result.Models {
+	for i := 0; run.Drills == nil && i < len(result.Models); i++ {
 		result.Notes = append(result.Notes, notesOn(run, &result.Models[i])...)
 	}
 	return result
@@ -96,30 +95,26 @@ func notesOnChanges(run *record.Run) []string {
 	return notes
 }
 
-func isRouted(c golden.Case) bool { return c.Task == nil || c.Task.Target == "" }
+func isRouted(c golden.Case) bool { return c.Subject() == "" }
 
-func notesOnBuiltin(run *record.Run) (notes []string) {
-	if slices.ContainsFunc(run.Cases, isRouted) {
-		notes = append(notes, builtinCaveat)
-	}
-	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
-		notes = append(notes, "On builtin, only the stubs answer a step's prompt; --model tries it on a language model.")
-	}
-	return notes
-}
+func hasPrompts(c golden.Case) bool { return !isRouted(c) && c.NeedsModel() }
 
 func notesOn(run *record.Run, model *summary.Model) []string {
-	if model.Definition.Builtin() {
-		return notesOnBuiltin(run)
+	notes, definition := NotesOnListing(model), model.Definition
+	if definition.Caveat() != "" && slices.ContainsFunc(run.Cases, isRouted) {
+		notes = append(notes, definition.Caveat()+".")
 	}
-	notes := NotesOnListing(model)
-	if !model.Definition.Chats() && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return !isRouted(c) && c.Task.UsesModel }) {
+	switch {
+	case definition.Prompts || !slices.ContainsFunc(run.Cases, hasPrompts):
+	case definition.Free:
+		notes = append(notes, "On builtin, only the stubs answer a step's prompt; --model tries it on a language model.")
+	default:
 		notes = append(notes, model.Name+" only routes, so only the stubs answer a step's prompt.")
 	}
 	if model.Cached > 0 {
 		asked := model.Trials + model.ExtraTrials
 		for _, result := range model.Results {
-			if result.Task != nil && !result.Task.UsesModel {
+			if !result.NeedsModel() {
 				asked -= result.Trials
 			}
 		}
@@ -136,7 +131,7 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 			listed += len(skill.Name) + len(skill.Description)
 		}
 	}
-	if read := model.MostInputTokens; read > 0 && model.Listing == nil && model.Definition.Chats() && read*mostBytesInAToken < listed && slices.ContainsFunc(run.Cases, isRouted) {
+	if read := model.MostInputTokens; read > 0 && model.Listing == nil && definition.Prompts && read*mostBytesInAToken < listed && slices.ContainsFunc(run.Cases, isRouted) {
 		notes = append(notes, fmt.Sprintf("%s read at most %d tokens of a catalogue of %d bytes, so its server may be cutting the prompt or ignoring the tools.", model.Name, read, listed))
 	}
 	return notes

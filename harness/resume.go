@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
@@ -51,15 +50,6 @@ func (plan *Plan) resume() error {
 		plan.Warnings.Addf(problem.Position{}, "--resume: there is no earlier run, so this one starts afresh")
 	}
 	return refusal
-}
-
-// DropResumed removes the record that the run took over, once the run's own is written.
-// The finished run is then the latest, and its unfinished self is not the previous.
-func (plan *Plan) DropResumed() error {
-	if plan.resumedID == "" {
-		return nil
-	}
-	return os.Remove(plan.Store.Path(plan.resumedID))
 }
 
 func skillHashes(baseline *record.Baseline) []string {

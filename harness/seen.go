@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
@@ -19,7 +20,7 @@ import (
 // seenCases warns of the routing cases whose inputs stand among a skill's examples. It is empty
 // when no model of the run is given examples: a language model is not.
 func seenCases(run *record.Run) problem.List {
-	learns := func(m record.Model) bool { return !m.Chats() || m.Tiers.Shortlisted() != nil }
+	learns := func(d target.Definition) bool { return d.Sees("examples") }
 	if !slices.ContainsFunc(run.Models, learns) {
 		return nil
 	}
@@ -32,7 +33,7 @@ func seenCases(run *record.Run) problem.List {
 		if own := c.Request().Skills; len(own) > 0 {
 			examples = skillsByExample(own)
 		}
-		if c.Task != nil || len(examples) == 0 {
+		if !c.Routes() || len(examples) == 0 {
 			continue
 		}
 		if skill, seen := examples[bareText(c.Input)]; seen {

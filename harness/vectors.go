@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/route"
-	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
-func notesOnVectors(uses map[string]route.VectorUse, models []record.Model) (notes []string) {
+func notesOnVectors(uses map[string]route.VectorUse, models []target.Definition) (notes []string) {
 	for _, name := range slices.Sorted(maps.Keys(uses)) {
 		use, check := uses[name], "the endpoint still gives the same ones for the probe texts"
-		if slices.ContainsFunc(models, func(m record.Model) bool { return m.Ranker != nil && m.Ranker.Name == name }) {
+		if slices.ContainsFunc(models, func(m target.Definition) bool { return m.Ranker != nil && m.Ranker.Name == name }) {
 			notes = append(notes, fmt.Sprintf("%s drew up shortlists, and took %s and %d tokens in all.", name, phrase.Plural(use.Calls, "call"), use.Tokens))
 		}
 		if use.Stale {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/stats"
@@ -21,7 +22,7 @@ func explanation(result *harness.Result, test *compare.Test, space room) []strin
 		takers = append(takers, fmt.Sprintf("%s (%d)", taker.Name, taker.Count))
 		involved = append(involved, taker.Name)
 	}
-	if len(takers) > 0 && (test.Measure != compare.FalseTriggers || test.Skill == "") {
+	if len(takers) > 0 && (test.Measure != grade.FalseTriggers || test.Skill == "") {
 		lines = append(lines, "now taken by "+phrase.List(takers, space.names))
 	}
 	if test.Blame != nil {
@@ -68,7 +69,7 @@ func lossSection(result *harness.Result, space room) section {
 	}
 	for _, m := range result.Comparison.Models {
 		for _, test := range m.Tests {
-			if test.Skill == "" || test.Measure != compare.Accuracy || test.Finding != compare.Held || test.Tolerance == nil || !test.Worsened() {
+			if test.Skill == "" || test.Measure != grade.Accuracy || test.Finding != compare.Held || test.Tolerance == nil || !test.Worsened() {
 				continue
 			}
 			var takers []string
@@ -122,7 +123,7 @@ func changeSection(result *harness.Result, space room) section {
 		facts := []string{line}
 		for _, test := range m.Tests {
 			if test.Skill == "" {
-				facts = append(facts, fmt.Sprintf("%s %s -> %s", strings.ReplaceAll(string(test.Measure), "_", " "), counts(test.Before), counts(test.After)))
+				facts = append(facts, fmt.Sprintf("%s %s", test.Of.Words(), test.Change()))
 			}
 		}
 		s.items = append(s.items, item{text: strings.Join(facts, "; "), below: m.Changes})

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
@@ -74,7 +75,7 @@ func findingSection(result *harness.Result, space room) section {
 }
 
 // remedies says what to change, and how to see the drill again.
-func remedies(drill *record.Drill) (lines []string) {
+func remedies(drill *transcript.Drill) (lines []string) {
 	for i, finding := range drill.Findings {
 		if i > 0 {
 			lines = append(lines, "and: "+finding.Detail)

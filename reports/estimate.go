@@ -6,12 +6,12 @@ import (
 	"strconv"
 
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // WriteEstimates draws what a run would take.
-func WriteEstimates(w io.Writer, run *record.Run, estimates []runner.Estimate, style Style) error {
+func WriteEstimates(w io.Writer, run *record.Run, estimates []target.Estimate, style Style) error {
 	if style.Format == JSON {
 		return writeJSON(w, map[string]any{"format_version": jsonVersion, "dry_run": true, "skills": len(run.Skills), "cases": len(run.Cases), "selection": run.Selection, "models": estimates})
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -47,7 +48,7 @@ func Annotations(result *harness.Result) []Annotation {
 		gated[[2]string{g.Model, g.Case}] = true
 		all = append(all, Annotation{Error: g.Status == gate.Fail, At: g.Source, Title: label(g.Status) + " " + of(result, g.Model) + g.Title(), Lines: lines})
 	}
-	for i := range result.Models {
+	for i := range modelsOf(result) {
 		model := &result.Models[i]
 		failed := slices.ContainsFunc(result.Verdict.Gates, func(g gate.Gate) bool { return g.Model == model.Name && g.Status == gate.Fail })
 		for _, miss := range newsOf(result, model) {
@@ -75,7 +76,7 @@ func newsOf(result *harness.Result, model *summary.Model) []summary.Result {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(model.Misses), func(miss summary.Result) bool {
-		return miss.Kind == summary.Errored || compared != nil && !worse[miss.ID]
+		return miss.Kind == grade.Errored || compared != nil && !worse[miss.ID]
 	})
 }
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/archive"
-	"github.com/skilldrill/skilldrill/harness/overview"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // HTMLPage is a result for a browser, in the words of the other reports.
@@ -55,11 +55,11 @@ func itemsOf(s section, edits []dashboard.Edit) []dashboard.Item {
 	return items
 }
 
-func writeHTML(w io.Writer, result *harness.Result, recordPath string) error {
-	if unread := result.Run.ReadDetails(recordPath); unread != nil { // the verdict is worth showing all the same
+func writeHTML(w io.Writer, result *harness.Result) error {
+	if unread := result.Run.ReadDetails(result.Record); unread != nil { // the verdict is worth showing all the same
 		noted := *result
 		noted.Notes = append(slices.Clone(result.Notes), "Raw replies and timelines are missing: "+unread.Error())
 		result = &noted
 	}
-	return dashboard.Write(w, HTMLPage(result, archive.TrendBeside(recordPath, result)))
+	return dashboard.Write(w, HTMLPage(result, archive.TrendBeside(result)))
 }

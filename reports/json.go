@@ -6,12 +6,15 @@ import (
 	"io"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/advice"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
-	"github.com/skilldrill/skilldrill/harness/upgrade"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // jsonVersion is raised only when a field of a JSON report changes its meaning or goes.
@@ -32,7 +35,7 @@ type jsonReport struct {
 	Models        []jsonModel         `json:"models"`
 	Comparison    *compare.Comparison `json:"comparison,omitempty"`
 	Gates         []gate.Gate         `json:"gates"`
-	Upgrades      []upgrade.Request   `json:"upgrades"`
+	Upgrades      []advice.Request    `json:"upgrades"`
 	Drills        *jsonDrills         `json:"drills,omitempty"`
 	ModelFaults   []string            `json:"model_faults,omitempty"`
 }
@@ -45,7 +48,7 @@ type jsonDrills struct {
 type jsonDrill struct {
 	ID     string      `json:"id"`
 	Status gate.Status `json:"status"`
-	*record.Drill
+	*transcript.Drill
 }
 
 // drillsOf gives the ledger's entries only where there is something to look into. The record has them all.
@@ -69,8 +72,8 @@ func drillsOf(result *harness.Result) *jsonDrills {
 
 type jsonModel struct {
 	summary.Model
-	Endpoint any            `json:"endpoint,omitempty"`
-	Router   *record.Router `json:"router,omitempty"`
+	Endpoint *model.Config  `json:"endpoint,omitempty"`
+	Router   *target.Router `json:"router,omitempty"`
 }
 
 func jsonOf(result *harness.Result) jsonReport {
@@ -81,14 +84,18 @@ func jsonOf(result *harness.Result) jsonReport {
 		Notes: result.Notes, Comparison: result.Comparison, Gates: result.Verdict.Gates, Upgrades: result.Upgrades,
 		Models: []jsonModel{}, Drills: drillsOf(result), ModelFaults: run.ModelFaults,
 	}
-	for _, model := range result.Models {
-		entry := jsonModel{Model: model, Router: model.Definition.Router}
-		if model.Definition.Endpoint != nil {
-			entry.Endpoint = model.Definition.Endpoint
-		}
-		report.Models = append(report.Models, entry)
+	for _, model := range modelsOf(result) {
+		report.Models = append(report.Models, jsonModel{model, model.Definition.Endpoint, model.Definition.Router})
 	}
 	return report
+}
+
+// modelsOf is empty for drills, whose figures have a part of their own in each report.
+func modelsOf(result *harness.Result) []summary.Model {
+	if result.Run.Drills != nil {
+		return nil
+	}
+	return result.Models
 }
 
 func writeJSON(w io.Writer, value any) error {

@@ -97,7 +97,7 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		}
 		all.Suites = append(all.Suites, drills)
 	}
-	for i := range result.Models {
+	for i := range modelsOf(result) {
 		all.Suites = append(all.Suites, junitCases(&result.Models[i], worst[result.Models[i].Name], tasks))
 	}
 	for _, suite := range all.Suites {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skilldrill/skilldrill/harness/breaking"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/release"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/breaking"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 

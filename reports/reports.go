@@ -47,8 +47,6 @@ type Style struct {
 	Verbose bool // list everything, instead of fitting one screen
 	Colour  bool
 	Width   int // of the terminal, in columns; zero for the default
-	// Record is the path of the result's record. HTML takes raw replies from it, and a trend from the runs beside it.
-	Record string
 }
 
 // Write draws a result.
@@ -59,7 +57,7 @@ func Write(w io.Writer, result *harness.Result, style Style) error {
 	case JUnit:
 		return writeJUnit(w, result)
 	case HTML:
-		return writeHTML(w, result, style.Record)
+		return writeHTML(w, result)
 	default:
 		if result.Run.Drills != nil {
 			return draw(w, drillPage(result, roomFor(style), style), style)
@@ -81,20 +79,20 @@ func draw(w io.Writer, p page, style Style) error {
 	return err
 }
 
-// WriteFolder writes every kind of report into a folder, with a copy of the record if its path is given.
-func WriteFolder(dir string, result *harness.Result, recordPath string) error {
+// WriteFolder writes every kind of report into a folder, with a copy of the record if it has a file.
+func WriteFolder(dir string, result *harness.Result) error {
 	for _, file := range []struct {
 		name   string
 		format Format
 	}{{"report.json", JSON}, {"junit.xml", JUnit}, {"report.md", Markdown}, {"report.html", HTML}} { // HTML loads the raw replies, so it goes last
-		if err := writeFile(filepath.Join(dir, file.name), result, Style{Format: file.format, Record: recordPath}); err != nil {
+		if err := writeFile(filepath.Join(dir, file.name), result, Style{Format: file.format}); err != nil {
 			return err
 		}
 	}
-	if recordPath == "" {
+	if result.Record == "" {
 		return nil
 	}
-	original, err := os.Open(recordPath)
+	original, err := os.Open(result.Record)
 	if err != nil {
 		return err
 	}

@@ -1,14 +1,15 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
-	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
@@ -82,21 +83,12 @@ func modelSection(result *harness.Result) section {
 	for i := range result.Models {
 		m := &result.Models[i]
 		header, row := []string{"Model"}, []string{m.Name}
-		column := func(title string, rate *stats.Rate) {
-			if rate != nil {
-				header, row = append(header, title), append(row, withInterval(*rate))
-			}
+		for _, column := range m.Columns() {
+			header = append(header, strings.Replace(column.Title, "Accuracy", "Accuracy, 95% interval", 1))
+			row = append(row, cellOf(column))
 		}
-		if m.Positives.Cases+m.Negatives.Cases > 0 {
-			column("Accuracy, 95% interval", &m.Accuracy)
-			column("False triggers", &m.FalseTriggerRate)
-		}
-		column("Arguments", m.ArgumentRate)
-		column("Weak labels", m.WeakLabels)
-		column("Skill cases", m.SkillSuccess)
-		column("Workflow cases", m.WorkflowSuccess)
 		if m.SkillSuccess == nil && m.WorkflowSuccess == nil && (m.WeakLabels == nil || m.PassRate.Total > 0) {
-			column("Cases passed", &m.PassRate)
+			header, row = append(header, "Cases passed"), append(row, withInterval(m.PassRate))
 		}
 		s.header, s.rows = header, append(s.rows, row)
 		entry := item{text: of(result, m.Name) + strings.Join(modelFacts(m), "; ")}
@@ -106,6 +98,17 @@ func modelSection(result *harness.Result) section {
 		s.items = append(s.items, entry)
 	}
 	return s
+}
+
+func cellOf(column summary.Column) string {
+	switch {
+	case column.Rate != nil:
+		return withInterval(*column.Rate)
+	case column.Mean != nil:
+		return phrase.Number(*column.Mean)
+	default:
+		return "no data"
+	}
 }
 
 func modelFacts(m *summary.Model) []string {
@@ -122,7 +125,7 @@ func modelFacts(m *summary.Model) []string {
 	if m.RecallAt["1"] != nil {
 		add(true, "ranked first %s, in the top 5 %s", phrase.Percent(*m.RecallAt["1"]), phrase.Percent(*m.RecallAt["5"]))
 	}
-	if m.Definition.Builtin() {
+	if m.Definition.Free {
 		return facts
 	}
 	add(m.ExtraTrials > 0, "%s", phrase.Plural(m.ExtraTrials, "extra trial"))
@@ -134,13 +137,13 @@ func modelFacts(m *summary.Model) []string {
 	if m.LatencyMS != nil {
 		add(true, "median %.0f ms", m.LatencyMS.Median)
 	}
-	add(len(m.Served) == 1 && m.Definition.Endpoint != nil && m.Served[0] != m.Definition.Endpoint.ID, "served as %s", strings.Join(m.Served, ""))
+	add(len(m.Served) == 1 && m.Served[0] != cmp.Or(m.Definition.ModelID(), m.Served[0]), "served as %s", strings.Join(m.Served, ""))
 	return facts
 }
 
 func describeMiss(miss *summary.Result) string {
 	text := fmt.Sprintf("%s: expected %s", miss.Kind, dashboard.Expectation(miss.Case))
-	if miss.Kind == summary.WrongSkill || miss.Kind == summary.FalseTrigger {
+	if miss.Kind == grade.WrongSkill || miss.Kind == grade.FalseTrigger {
 		text += ", got " + miss.Got
 	}
 	if miss.Trials > 1 {
@@ -156,7 +159,7 @@ func missSection(result *harness.Result, space room) section {
 	s := section{title: "Worst cases"}
 	for i := range result.Models {
 		m := &result.Models[i]
-		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == summary.Errored || r.Task != nil }) // those have their own lines
+		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == grade.Errored || !r.Routes() }) // those have their own lines
 		misses, more := first(misses, max(space.cases/len(result.Models), 1))
 		s.more += more
 		for _, miss := range misses {
@@ -184,7 +187,7 @@ func confusionSection(result *harness.Result, space room) section {
 func skillSection(m *summary.Model, space room) section {
 	s := section{title: "Skills on " + m.Name + ", weakest first", header: []string{"Skill", "Recall", "Precision", "False triggers"}}
 	tested := slices.DeleteFunc(slices.Clone(m.Skills), func(skill summary.Skill) bool {
-		return skill.Recall.Total+skill.Precision.Total+skill.Forbidden.Cases == 0
+		return skill.Recall.Total+skill.Precision.Total+skill.Groups[grade.FalseTriggers].Cases == 0
 	})
 	slices.SortStableFunc(tested, func(a, b summary.Skill) int { return misses(&b) - misses(&a) })
 	tested, s.more = first(tested, space.skills)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness/release"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 

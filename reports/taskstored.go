@@ -12,7 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
-	"github.com/skilldrill/skilldrill/harness/kept"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
 	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/phrase"

@@ -7,17 +7,17 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/upgrade"
+	"github.com/skilldrill/skilldrill/harness/advice"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // WriteUpgrades draws some of a run's upgrade requests in full.
-func WriteUpgrades(w io.Writer, result *harness.Result, requests []upgrade.Request, style Style) error {
+func WriteUpgrades(w io.Writer, result *harness.Result, requests []advice.Request, style Style) error {
 	if style.Format == JSON {
 		return writeJSON(w, struct {
-			FormatVersion int               `json:"format_version"`
-			Run           string            `json:"run"`
-			Upgrades      []upgrade.Request `json:"upgrades"`
+			FormatVersion int              `json:"format_version"`
+			Run           string           `json:"run"`
+			Upgrades      []advice.Request `json:"upgrades"`
 		}{jsonVersion, result.Run.ID, requests})
 	}
 	p := page{headline: phrase.Plural(len(requests), "upgrade request"), subtitle: "run " + result.Run.ID}
@@ -59,7 +59,7 @@ func upgradeSection(result *harness.Result, space room) section {
 	return s
 }
 
-func addressee(request *upgrade.Request) string {
+func addressee(request *advice.Request) string {
 	text := request.Skill
 	if request.Source.Path != "" {
 		text += " (" + request.Source.String() + ")"
@@ -70,7 +70,7 @@ func addressee(request *upgrade.Request) string {
 	return text
 }
 
-func quotes(request *upgrade.Request) (lines []string) {
+func quotes(request *advice.Request) (lines []string) {
 	const longestQuote = 200
 	for _, quote := range request.Evidence {
 		line := cmp.Or(quote.Source.String(), quote.Case) + " > " + clip(Plain(quote.Input), longestQuote)

@@ -89,7 +89,7 @@ var _ = Describe("the schemas", func() {
 	}
 
 	It("accept every file of the examples and the starter", func() {
-		for _, dir := range []string{"../examples", "../harness/starter/templates"} {
+		for _, dir := range []string{"../examples", "../harness/project/starter/templates"} {
 			Expect(filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 				if kind := kindOfFile(path); kind != "" && err == nil {
 					check(kind, path, must(document.Read(path)))

@@ -39,7 +39,7 @@ var _ = Describe("Expected arguments", func() {
 			Expect(result).To(exitWith(0))
 			Expect(*result.model().ArgumentRate).To(count(1, 1))
 			Expect(result.model().PassRate).To(count(2, 2))
-			Expect(latestRecord().FormatVersion).To(Equal(record.RouterFormatVersion))
+			Expect(latestRecord().FormatVersion).To(Equal(record.FormatVersion))
 		})
 
 		It("catch a wrong name, a wrong value and a missing argument, each in its own gate", func() {

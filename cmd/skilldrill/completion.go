@@ -10,7 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
@@ -60,7 +60,7 @@ func addCompletions(w *world, verb *cobra.Command) {
 	skills := fromProject(w, skillNames)
 	byFlag := map[string]candidates{
 		"skill": skills, "live-skill": skills, "use": skills, "fault": faultNames,
-		"model": fromProject(w, (*project.Project).ModelNames), "env": fromProject(w, (*project.Project).Environments),
+		"model": fromProject(w, func(p *project.Project) []string { return p.Targets().Known() }), "env": fromProject(w, (*project.Project).Environments),
 		"kind": fixed(string(golden.RoutingCase), string(golden.SkillCase), string(golden.WorkflowCase)),
 	}
 	if verb.Name() == "promote" {

@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/drill"
-	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 func drillVerb(w *world) *cobra.Command {
@@ -49,12 +46,6 @@ func drillVerb(w *world) *cobra.Command {
 
 func runDrills(ctx context.Context, w *world, request drill.Request, out *output) error {
 	request.Out, request.Programs = out.dir, announcedPrograms(w)
-	tracer, flush := w.trace()
-	defer flush()
-	var plan *drill.Plan
-	request.Finished = func(trial *record.Trial, started time.Time) {
-		tracer.Trial(plan.Run.ID, record.Model{}, trial, started)
-	}
 	plan, err := drill.NewPlan(ctx, request, w.getenv, w.now())
 	defer func() {
 		if err := plan.Close(); err != nil {
@@ -70,15 +61,10 @@ func runDrills(ctx context.Context, w *world, request drill.Request, out *output
 	if err := out.prepare(); err != nil {
 		return err
 	}
-	writer, path, err := startRecord(w, plan.Store, plan.Run)
-	if err != nil {
-		return notMeasured(err)
+	// A program's own output goes where the progress bar would.
+	result, err := carryOut(ctx, w, &plan.Plan, request.Exec.Command == "")
+	if result == nil {
+		return err
 	}
-	stop := func() {}
-	if request.Exec.Command == "" { // a program's own output goes to the same place
-		stop = showProgress(w, plan.Progress)
-	}
-	err = plan.Drill(ctx, writer)
-	stop()
-	return out.deliver(w, harness.Assess(plan.Run), path, err)
+	return out.deliver(w, result, err)
 }

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
@@ -66,7 +67,7 @@ func (w *workspace) drill(flags ...string) outcome {
 type drillResult struct {
 	ID     string
 	Status gate.Status
-	record.Drill
+	transcript.Drill
 }
 
 type drillReport struct {

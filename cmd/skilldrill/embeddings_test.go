@@ -14,6 +14,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 // vectorServer embeds a text as the sum of its words, each a random direction. "cash" means "refunds" to it.
@@ -112,7 +114,7 @@ var _ = Describe("An embeddings model", func() {
 		Expect(s.asked()).To(HaveExactElements(HaveLen(16), HaveLen(3), HaveLen(17)))
 		Expect(got.model().Calls).To(Equal(3))
 		Expect(got.model().Tokens.Input).To(Equal(36))
-		Expect(latestRecord().FormatVersion).To(Equal(2))
+		Expect(latestRecord().FormatVersion).To(Equal(record.FormatVersion))
 		Expect(w.skilldrill("route", "cash").Stdout).To(ContainSubstring("tiny: refunds"))
 	})
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/starter"
+	"github.com/skilldrill/skilldrill/harness/project/starter"
 	"github.com/skilldrill/skilldrill/reports"
 )
 

@@ -28,7 +28,7 @@ func mergeVerb(w *world) *cobra.Command {
 			if err := s.adopt(p.Store(), run); err != nil {
 				return err
 			}
-			plan, err := harness.PlanConfirmation(command.Context(), run, p, offline)
+			plan, err := harness.PlanConfirmation(command.Context(), run, p, harness.Request{Offline: offline})
 			if err != nil {
 				return err
 			}

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/faults/modelstub"
-	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/skills/budget"
 	"github.com/skilldrill/skilldrill/skills/hosts"
 )
@@ -36,7 +36,7 @@ var _ = Describe("Skills offered as a list", func() {
 		ran := w.run(e, "--listing-budget", "110")
 		Expect(ran).To(exitWith(exitFail))
 		Expect(ran.model().Listing).To(And(HaveField("Hidden", ConsistOf("shipping")), HaveField("Lost", HaveLen(4))))
-		Expect(ran.model().Misses).To(And(HaveLen(4), HaveEach(HaveField("Kind", summary.OverBudget))))
+		Expect(ran.model().Misses).To(And(HaveLen(4), HaveEach(HaveField("Kind", grade.OverBudget))))
 		for _, format := range []string{"table", "markdown", "json", "junit", "html"} {
 			Expect(w.skilldrill("report", "--format", format).Stdout).To(contain("the listing budget hid 1 skill"), format)
 		}
@@ -44,7 +44,7 @@ var _ = Describe("Skills offered as a list", func() {
 
 	It("show a new budget against a baseline that older builds refuse", func() {
 		w.run(e, "--offer", "list", "--save-baseline", "baseline.json")
-		Expect(read("baseline.json")).To(HavePrefix(`{"format_version":2`))
+		Expect(read("baseline.json")).To(HavePrefix(`{"format_version":3`))
 		Expect(w.run(e, "--listing-budget", "110", "--baseline", "baseline.json").Stdout).To(contain("listing budget: none -> 110"))
 	})
 

@@ -79,9 +79,9 @@ func (o *output) styleFor(w *world) reports.Style {
 }
 
 // deliver writes everything that it can, whatever the verdict, and ends with the verdict's exit code.
-func (o *output) deliver(w *world, result *harness.Result, recordPath string, trouble error) error {
+func (o *output) deliver(w *world, result *harness.Result, trouble error) error {
 	if o.dir != "" {
-		trouble = errors.Join(trouble, reports.WriteFolder(o.dir, result, recordPath))
+		trouble = errors.Join(trouble, reports.WriteFolder(o.dir, result))
 	}
 	if o.saveBaseline != "" {
 		err := harness.SaveBaseline(result, o.saveBaseline)
@@ -91,7 +91,6 @@ func (o *output) deliver(w *world, result *harness.Result, recordPath string, tr
 	}
 	w.tellGitHub(result)
 	style := o.styleFor(w)
-	style.Record = recordPath
 	return verdictExit(result.Verdict, errors.Join(trouble, reports.Write(w.stdout, result, style)))
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/golden/grade"
 )
 
 var _ = Describe("Pitfalls of scoring and providers", func() {
@@ -128,7 +128,7 @@ var _ = Describe("Pitfalls of scoring and providers", func() {
 
 	It("takes a call to a skill that does not exist as malformed, and keeps the raw reply", func() {
 		got := w.run(serve(always(calling("refund_v2"))), "--id", "refunds-1")
-		Expect(got.model().Misses).To(ConsistOf(And(HaveField("Kind", summary.Malformed), HaveField("Detail", ContainSubstring("refund_v2")))))
+		Expect(got.model().Misses).To(ConsistOf(And(HaveField("Kind", grade.Malformed), HaveField("Detail", ContainSubstring("refund_v2")))))
 		Expect(latestRecord().Trials[0].Raw).To(ContainSubstring(`"name":"refund_v2"`))
 	})
 

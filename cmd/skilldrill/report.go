@@ -62,7 +62,9 @@ func (s *stored) judge(w *world, name string) error {
 	if err := s.adopt(store, run); err != nil {
 		return err
 	}
-	return s.deliver(w, harness.Assess(run), path, nil)
+	result := harness.Assess(run)
+	result.Record = path
+	return s.deliver(w, result, nil)
 }
 
 func reportVerb(w *world) *cobra.Command {

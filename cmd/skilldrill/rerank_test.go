@@ -24,10 +24,10 @@ var _ = Describe("A baseline of another version of builtin", func() {
   - {input: rain three, not: [weather]}
 `)
 		w.skilldrill("run", "--save-baseline", "baseline.json")
-		Expect(read("baseline.json")).To(ContainSubstring(`{"weather":1}`))
+		Expect(read("baseline.json")).To(ContainSubstring(`"fired":["weather"],`))
 		// The other version abstained on everything.
 		write("baseline.json", strings.NewReplacer(route.BuiltinVersion, "lexical-2",
-			`{"weather":1}`, `{"no_skill":1}`, `{"refunds":1}`, `{"no_skill":1}`).Replace(read("baseline.json")))
+			`"fired":["weather"],`, "", `"fired":["refunds"],`, "").Replace(read("baseline.json")))
 	})
 
 	It("gives no regression where only the ranking changed", func() {

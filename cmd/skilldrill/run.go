@@ -2,8 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
@@ -64,11 +66,11 @@ func run(ctx context.Context, w *world, request harness.Request, out *output) er
 		return err
 	}
 	if request.DryRun {
-		trials, err := runner.New(plan.Run, plan.Options)
+		estimates, err := plan.Estimate()
 		if err != nil {
 			return err
 		}
-		return reports.WriteEstimates(w.stdout, plan.Run, trials.Estimate(), out.styleFor(w))
+		return reports.WriteEstimates(w.stdout, plan.Run, estimates, out.styleFor(w))
 	}
 	return out.runAndDeliver(ctx, w, plan)
 }
@@ -78,52 +80,37 @@ func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan
 		return err
 	}
 	// Recordings that exist may be read-only; a folder that cannot be made would lose every reply.
-	if cache := plan.Options.Cache; cache != "" && !plan.Options.Offline && len(plan.Options.Access) > 0 {
+	if cache := plan.Options.Cache; cache != "" && !plan.Options.Offline && slices.ContainsFunc(plan.Options.Targets, func(t *target.Target) bool { return t.Recorded }) {
 		if err := os.MkdirAll(cache, 0o755); err != nil {
 			return err
 		}
 	}
-	result, path, err := carryOut(ctx, w, plan)
+	result, err := carryOut(ctx, w, plan, true)
 	if result == nil {
 		return err
 	}
-	return o.deliver(w, result, path, err)
+	return o.deliver(w, result, err)
 }
 
-// carryOut runs a plan's trials. Once they have started there is a result, whatever the error.
-func carryOut(ctx context.Context, w *world, plan *harness.Plan) (result *harness.Result, recordPath string, err error) {
-	plan.Options.Tasks.Programs = announcedPrograms(w)
+// carryOut runs a plan, with spans and warnings. Once the trials have started there is a result, whatever the error.
+func carryOut(ctx context.Context, w *world, plan *harness.Plan, withProgress bool) (*harness.Result, error) {
+	if variant := plan.Options.Project; variant != nil {
+		variant.Tasks.Programs = announcedPrograms(w)
+	}
 	tracer, flush := w.trace()
 	defer flush()
-	plan.Options.Finished = func(model record.Model, trial *record.Trial, started time.Time) {
-		tracer.Trial(plan.Run.ID, model, trial, started)
+	hooks := harness.Hooks{
+		Warn: func(err error) { w.complain("warning", err) },
+		Finished: func(on target.Definition, trial *record.Trial, started time.Time) {
+			tracer.Trial(plan.Run.ID, on, trial, started)
+		},
 	}
-	trials, err := runner.New(plan.Run, plan.Options)
-	if err != nil {
-		return nil, "", err
+	if withProgress {
+		hooks.Progress = func(read func() runner.Progress) func() { return showProgress(w, read) }
 	}
-	writer, recordPath, err := startRecord(w, plan.Store, plan.Run)
-	if err != nil {
-		return nil, "", notMeasured(err)
+	result, err := harness.Run(ctx, plan, hooks)
+	if _, unstored := errors.AsType[harness.StorageError](err); unstored {
+		err = notMeasured(err)
 	}
-	if err := plan.DropResumed(); err != nil {
-		w.complain("warning", err)
-	}
-	stop := showProgress(w, trials.Progress)
-	err = trials.Run(ctx, writer)
-	stop()
-	return harness.Assess(plan.Run), recordPath, err
-}
-
-// startRecord keeps the record in a temporary folder when the project is read-only.
-func startRecord(w *world, store record.Store, run *record.Run) (*record.Writer, string, error) {
-	if refused := store.Prepare(); refused != nil {
-		var err error
-		if store, err = record.TemporaryStore(); err != nil {
-			return nil, "", fmt.Errorf("%w; %w", refused, err)
-		}
-		w.complain("warning", fmt.Errorf("%w; the record goes to %s", refused, store.Path(run.ID)))
-	}
-	writer, err := record.Create(store.Path(run.ID), run)
-	return writer, store.Path(run.ID), err
+	return result, err
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/harness/archive"
-	"github.com/skilldrill/skilldrill/harness/host"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/host"
 	"github.com/skilldrill/skilldrill/reports/api"
 	"github.com/skilldrill/skilldrill/reports/dashboard/guard"
 	"github.com/skilldrill/skilldrill/reports/dashboard/server"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/release"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/reports"
 )
 

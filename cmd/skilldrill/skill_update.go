@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skilldrill/skilldrill/harness/gitsource"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/project/gitsource"
 	"github.com/skilldrill/skilldrill/reports"
 )
 

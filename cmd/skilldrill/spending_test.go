@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 var _ = Describe("Paying less", func() {
@@ -134,7 +134,7 @@ var _ = Describe("Paying less", func() {
 		write("skilldrill.yaml", prices)
 		paid := w.run(e, "--cache", "replies").model()
 		e.become(patchy)
-		var dry struct{ Models []runner.Estimate }
+		var dry struct{ Models []target.Estimate }
 		Expect(json.Unmarshal([]byte(w.run(e, "--cache", "replies", "--repeat", "2", "--dry-run").Stdout), &dry)).To(Succeed())
 		Expect(dry.Models).To(ConsistOf(And(HaveField("Trials", 32), HaveField("Reused", 16), HaveField("Calls", 16),
 			HaveField("Tokens.Input", BeNumerically("~", paid.Tokens.Input, paid.Tokens.Input/4)), HaveField("Cost", Not(BeNil())))))

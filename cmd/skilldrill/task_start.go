@@ -13,7 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/reports"
@@ -133,7 +133,7 @@ func smokeTest(ctx context.Context, w *world, p *project.Project, served *workfl
 	if err != nil {
 		return err
 	}
-	result, _, err := carryOut(ctx, w, plan)
+	result, err := carryOut(ctx, w, plan, true)
 	if result == nil || result.Verdict.Status == gate.Pass {
 		return err
 	}

@@ -49,7 +49,7 @@ var _ = Describe("Tiers in a run", func() {
 			{Tier: route.Model, Decided: 4, Correct: 2},
 		}))
 		Expect(e.asked()).To(And(HaveLen(4), HaveEach(HaveField("Tools", HaveLen(1)))))
-		Expect(latestRecord().FormatVersion).To(Equal(record.RouterFormatVersion))
+		Expect(latestRecord().FormatVersion).To(Equal(record.FormatVersion))
 		for _, format := range []string{"table", "markdown", "html"} {
 			Expect(w.skilldrill("report", "-v", "--format", format).Stdout).To(
 				contain("Lost the answer", "decided by model, lost by shortlist", "lost by visibility", "decided and lost by rules", "had no value"), format)

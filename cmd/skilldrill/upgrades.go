@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/advice"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/upgrade"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -43,7 +43,7 @@ func upgradesVerb(w *world) *cobra.Command {
 				}
 			}
 			result := harness.Assess(run)
-			requests := slices.DeleteFunc(result.Upgrades, func(r upgrade.Request) bool { return len(skills) > 0 && !slices.Contains(skills, r.Skill) })
+			requests := slices.DeleteFunc(result.Upgrades, func(r advice.Request) bool { return len(skills) > 0 && !slices.Contains(skills, r.Skill) })
 			return reports.WriteUpgrades(w.stdout, result, requests, out.styleFor(w))
 		},
 	}

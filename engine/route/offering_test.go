@@ -64,7 +64,7 @@ var _ = DescribeTableSubtree("Offering skills", func(api model.API) {
 		config.Offer, config.Budget, reply = model.AsList, budget.Plain(30), load("track")
 		decision := ask(route.Context{})
 		Expect(decision).To(And(HaveField("Fired", BeEmpty()), HaveField("Malformed", ContainSubstring("not on offer"))))
-		Expect(decision.Overrun.Wanting([]string{"refund", "track"}).Wanted).To(ConsistOf("track"))
+		Expect(decision.Overrun.Explain([]string{"refund", "track"})).To(Equal("the listing budget hid track from the model"))
 		Expect((<-asked).System).NotTo(ContainSubstring("track"))
 	})
 

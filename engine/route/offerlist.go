@@ -26,20 +26,21 @@ type Overrun struct {
 	Hidden int `json:"hidden,omitempty"` // skills
 	// Withheld counts the skills that the host would skip, or keep from its model, whatever the room.
 	Withheld int `json:"withheld,omitempty"`
-	// Wanted are the hidden skills that a case expected. The harness fills it in afterwards.
-	Wanted []string `json:"wanted,omitempty"`
-
-	hidden []string
+	// Unseen names the hidden and the withheld skills. They are too many to store with each trial.
+	Unseen []string `json:"-"`
 }
 
-// Wanting returns the overrun with those of the expected skills that it hid.
-func (o Overrun) Wanting(expected []string) Overrun {
-	for _, name := range expected {
-		if slices.Contains(o.hidden, name) {
-			o.Wanted = append(o.Wanted, name)
-		}
+// Explain says which of the expected skills the model never saw, or is "" if it saw them all.
+func (o Overrun) Explain(expected []string) string {
+	unseen := slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return !slices.Contains(o.Unseen, name) })
+	switch {
+	case len(unseen) == 0:
+		return ""
+	case o.Hidden == 0:
+		return "the host does not offer " + strings.Join(unseen, ", ") + " to the model"
+	default:
+		return "the listing budget hid " + strings.Join(unseen, ", ") + " from the model"
 	}
-	return o
 }
 
 // String says what the budget did, and is empty if all fitted.
@@ -85,9 +86,9 @@ func offerList(listings []skills.Listing, room budget.Budget) offering {
 			decision.Malformed = unparsedCall
 		}
 	}
-	overrun := Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), Withheld: len(fitted.Withheld), hidden: fitted.Hidden}
+	overrun := Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), Withheld: len(fitted.Withheld), Unseen: fitted.Hidden}
 	for _, withheld := range fitted.Withheld {
-		overrun.hidden = append(overrun.hidden, withheld.Skill)
+		overrun.Unseen = append(overrun.Unseen, withheld.Skill)
 	}
 	return offering{
 		tools:   []model.Tool{{Name: loadTool, Description: "Loads the instructions of one skill from the list.", Parameters: json.RawMessage(loadParameters)}},

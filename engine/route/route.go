@@ -2,8 +2,10 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/model"
@@ -51,3 +53,12 @@ func Offered(listings []skills.Listing) []skills.Listing {
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// Choice words the decision: the skills that fired, "no_skill" or "(malformed)".
+func (d *Decision) Choice() string {
+	parts := slices.Sorted(slices.Values(d.Fired))
+	if d.Malformed != "" {
+		parts = append(parts, "(malformed)")
+	}
+	return cmp.Or(strings.Join(parts, " + "), skills.NoSkill)
+}

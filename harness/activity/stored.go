@@ -7,7 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/failure"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
 
 // OfStored reduces stored tasks, but for those that ran on stubs. A summary holds no failure's message.

@@ -9,8 +9,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/harness/activity"
-	"github.com/skilldrill/skilldrill/harness/kept"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
 
 var _ = Describe("a canary's figures", func() {

@@ -8,7 +8,6 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/activity"
 	"github.com/skilldrill/skilldrill/harness/gate"
-	"github.com/skilldrill/skilldrill/harness/overview"
 	"github.com/skilldrill/skilldrill/harness/stats"
 )
 
@@ -30,21 +29,9 @@ type Digest struct {
 	tasks []activity.Task
 }
 
-// Measure is a rate that can be followed over runs.
-type Measure string
-
-// The measures.
-const (
-	Accuracy      Measure = "Accuracy"
-	FalseTriggers Measure = "False triggers"
-	SkillCases    Measure = "Skill cases"
-	WorkflowCases Measure = "Workflow cases"
-	DrillsPassed  Measure = "Drills passed"
-)
-
 // Reading is one measure of one model, and always has data. Drills have no model.
 type Reading struct {
-	Measure Measure
+	Measure string // its title
 	Model   string
 	stats.Rate
 }
@@ -56,19 +43,12 @@ func digestOf(ref Ref, result *harness.Result) *Digest {
 		Drills: run.Drills != nil, Whole: !run.Selection.Partial() && run.Unfinished() == "" && len(run.ModelFaults) == 0,
 		tasks: tasksOf(ref, run), files: map[string]bool{},
 	}
-	read := func(measure Measure, model string, rate *stats.Rate) {
-		if rate != nil && rate.Value != nil {
-			d.Readings = append(d.Readings, Reading{measure, model, *rate})
-		}
-	}
 	for _, m := range result.Models {
-		read(Accuracy, m.Name, &m.Accuracy)
-		read(FalseTriggers, m.Name, &m.FalseTriggerRate)
-		read(SkillCases, m.Name, m.SkillSuccess)
-		read(WorkflowCases, m.Name, m.WorkflowSuccess)
-	}
-	if d.Drills {
-		read(DrillsPassed, "", new(overview.DrillsPassed(result)))
+		for _, column := range m.Columns() {
+			if column.Rate != nil && column.Rate.Value != nil {
+				d.Readings = append(d.Readings, Reading{column.Title, m.Name, *column.Rate})
+			}
+		}
 	}
 	for i := range run.Cases {
 		d.files[filepath.Base(cmp.Or(run.Cases[i].Source.Path, "."))] = true

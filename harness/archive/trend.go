@@ -58,9 +58,9 @@ func (a *Archive) TrendUpTo(id string, result *harness.Result) Trend {
 
 // TrendBeside follows the runs that are stored with a record. One that lies in no store, such as a
 // copy from another machine, has no trend.
-func TrendBeside(recordPath string, result *harness.Result) Trend {
-	store := record.Store{Dir: filepath.Dir(filepath.Dir(recordPath))}
-	if store.Path(result.Run.ID) != filepath.Clean(recordPath) {
+func TrendBeside(result *harness.Result) Trend {
+	store := record.Store{Dir: filepath.Dir(filepath.Dir(result.Record))}
+	if store.Path(result.Run.ID) != filepath.Clean(result.Record) {
 		return nil
 	}
 	if result.Run.Faulted() {

@@ -13,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -101,28 +102,20 @@ func edited(old, now *golden.Case) bool {
 
 func reachesEverything(run, before *record.Run) string {
 	for _, now := range run.Models {
-		i := slices.IndexFunc(before.Models, func(m record.Model) bool { return m.Name == now.Name && m.Builtin() == now.Builtin() })
+		i := slices.IndexFunc(before.Models, func(m target.Definition) bool { return m.Name == now.Name && m.Kind == now.Kind })
 		if i < 0 {
 			return "model " + now.Name + " is new"
 		}
-		if changes := append(compare.TierChanges(before.Models[i], now), compare.ThresholdChanges(before.Models[i].Threshold, now.Threshold)...); len(changes) > 0 {
+		if changes := target.Changes(before.Models[i], now); len(changes) > 0 {
 			return strings.Join(changes, "; ")
 		}
-		if changes := compare.RouterChanges(before.Models[i].Router, now.Router); len(changes) > 0 {
-			return strings.Join(changes, "; ")
+		if crowdsOthers(run, before, now) {
+			return "what the listing budget cuts or hides"
 		}
-		if now.Endpoint != nil {
-			if changes := compare.ConfigChanges(*before.Models[i].Endpoint, *now.Endpoint); len(changes) > 0 {
-				return strings.Join(changes, "; ")
-			}
-			if crowdsOthers(run, before, now) {
-				return "what the listing budget cuts or hides"
-			}
-			// A model that a flag names is the same at the ref, so only the baseline shows an upgrade.
-			same := func(m record.BaselineModel) bool { return m.Endpoint != nil && m.Endpoint.ID == now.Endpoint.ID }
-			if run.Baseline != nil && !slices.ContainsFunc(run.Baseline.Models, same) {
-				return "model " + now.Endpoint.ID + " is not in the baseline"
-			}
+		// A model that a flag names is the same at the ref, so only the baseline shows an upgrade.
+		same := func(m record.BaselineModel) bool { return m.ModelID() == now.ModelID() }
+		if run.Baseline != nil && now.ModelID() != "" && !slices.ContainsFunc(run.Baseline.Models, same) {
+			return "model " + now.ModelID() + " is not in the baseline"
 		}
 	}
 	if !slices.Equal(run.Neutral, before.Neutral) {

@@ -6,12 +6,13 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills/budget"
 )
 
 // crowdsOthers reports whether a budget now cuts or hides differently, as an edit to any one skill can make it.
-func crowdsOthers(run, before *record.Run, model record.Model) bool {
-	room := model.Endpoint.Budget
+func crowdsOthers(run, before *record.Run, model target.Definition) bool {
+	room := model.ListingBudget()
 	if room.Characters == 0 {
 		return false
 	}

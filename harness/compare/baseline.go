@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -18,30 +17,28 @@ const mostBaselineErrors = 0.02
 
 // BaselineOf reduces a run to what later comparisons need.
 func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
-	baseline := &record.Baseline{FormatVersion: record.BaselineVersion, Neutral: run.Neutral, Skills: run.ListingsInUse(), Cases: make([]record.BaselineCase, len(run.Cases))}
-	for i, c := range run.Cases {
-		baseline.Cases[i] = record.BaselineCaseOf(&c)
-		if baseline.Cases[i].Terms != "" || c.Weak { // an older build would pair and score it as a plain case
-			baseline.FormatVersion = record.RouterFormatVersion
-		}
-		if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines
-			baseline.Cases[i].Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel}
-			baseline.Cases[i].Pass = c.Pass
+	baseline := &record.Baseline{FormatVersion: record.FormatVersion, Neutral: run.Neutral}
+	for _, measure := range run.Measures {
+		if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return slices.Contains(c.Measures, measure.Name) }) {
+			baseline.Measures = append(baseline.Measures, measure)
 		}
 	}
+	for i, listing := range run.ListingsInUse() {
+		baseline.Skills = append(baseline.Skills, record.BaselineSkill{Listing: listing, Content: run.Skills[i].Content})
+	}
+	baseline.Cases = make([]record.BaselineCase, len(run.Cases))
+	for i := range run.Cases {
+		baseline.Cases[i] = record.BaselineCaseOf(&run.Cases[i])
+	}
 	for _, model := range models {
-		baseline.Models = append(baseline.Models, record.BaselineModel{Name: model.Name, Served: model.Served, Endpoint: model.Definition.Endpoint, Tiers: model.Definition.Tiers, Ranker: model.Definition.Ranker, Router: model.Definition.Router, Threshold: model.Definition.Threshold})
-		baseline.FormatVersion = max(baseline.FormatVersion, model.Definition.OldestFormat())
+		model.Definition.Prices = nil
+		baseline.Models = append(baseline.Models, record.BaselineModel{Definition: model.Definition, Served: model.Served})
 		for i := range model.Rows {
-			answers := map[string]int{}
-			for repeat := range model.Results[i].Trials {
-				answers[record.AnswerTo(&run.Cases[i], model.Rows[i].Trial(repeat).Answer())]++
-			}
-			baseline.Cases[i].Answers[model.Name] = answers
+			baseline.Cases[i].Answers[model.Name] = record.AnswersOf(model.Rows[i].First(model.Results[i].Trials), run.Measures)
 		}
 	}
 	slices.SortFunc(baseline.Models, func(a, b record.BaselineModel) int { return cmp.Compare(a.Name, b.Name) })
-	slices.SortFunc(baseline.Cases, func(a, b record.BaselineCase) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(baseline.Cases, func(a, b record.BaselineCase) int { return cmp.Compare(a.ID, b.ID) })
 	return baseline
 }
 

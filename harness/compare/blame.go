@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/summary"
 )
 
-// Control is the Undone of the blame trials that undo nothing. The cases were picked for doing
+// Control is the variant of the blame trials that undo nothing. The cases were picked for doing
 // badly, so some recover by luck alone; each edit is held against this.
 const Control = "(nothing)"
 
@@ -33,8 +32,8 @@ type Cause struct {
 // CasesToBlame returns the ids of the cases behind a model's regressions.
 func (m *Model) CasesToBlame() []string {
 	var ids []string
-	for i := range m.Tests {
-		if test := &m.Tests[i]; test.Finding == Regressed && test.Measure != Success {
+	for i := 0; m != nil && i < len(m.Tests); i++ {
+		if test := &m.Tests[i]; test.Finding == Regressed {
 			for _, p := range test.blamed() {
 				ids = append(ids, p.ID)
 			}
@@ -45,7 +44,8 @@ func (m *Model) CasesToBlame() []string {
 }
 
 func (t *Test) blamed() []*pair {
-	fallen := t.fallen()
+	// An undone edit changes only what a router sees.
+	fallen := slices.DeleteFunc(t.fallen(), func(p *pair) bool { return !p.Routes() })
 	if t.Tolerance != nil { // builtin is free
 		return fallen
 	}
@@ -57,30 +57,28 @@ func (t *Test) blame(run *record.Run, model string) *Blame {
 	for _, p := range t.blamed() {
 		cases[p.ID] = p
 	}
-	tallies := map[string]map[string]summary.Tally{} // by edit, then case
+	tried := map[string]map[string][]*record.Trial{} // by edit, then case
 	for i := range run.Trials {
 		trial := &run.Trials[i]
 		p := cases[trial.Case]
 		if trial.Purpose != record.ForBlame || trial.Model != model || p == nil {
 			continue
 		}
-		if tallies[trial.Undone] == nil {
-			tallies[trial.Undone] = map[string]summary.Tally{}
+		if tried[trial.Variant] == nil {
+			tried[trial.Variant] = map[string][]*record.Trial{}
 		}
-		tally := tallies[trial.Undone][p.ID]
-		tally.Count(!trial.Answer().Errored, t.good(p.Score(trial.Answer(), run.Neutral)))
-		tallies[trial.Undone][p.ID] = tally
+		tried[trial.Variant][p.ID] = append(tried[trial.Variant][p.ID], trial)
 	}
-	if len(tallies) == 0 {
+	if len(tried) == 0 {
 		return nil
 	}
 
 	blame := &Blame{Cases: len(cases), Causes: []Cause{}, Incomplete: run.Unfinished() != ""}
-	for skill, undone := range tallies {
+	for skill, undone := range tried {
 		restored := 0.0
 		for _, p := range t.blamed() {
-			restored += fall(undone[p.ID], tallies[Control][p.ID])
-			blame.Incomplete = blame.Incomplete || undone[p.ID].Good+undone[p.ID].Bad == 0
+			restored += fall(t.tally(undone[p.ID]), t.tally(tried[Control][p.ID]))
+			blame.Incomplete = blame.Incomplete || !slices.ContainsFunc(undone[p.ID], (*record.Trial).Answered)
 		}
 		if restored >= max(1, float64(len(cases))/4) {
 			blame.Causes = append(blame.Causes, Cause{Skill: skill, Restored: int(math.Round(restored))})

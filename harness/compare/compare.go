@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
 )
@@ -54,7 +55,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 		return nil
 	}
 	hadTiers := slices.ContainsFunc(run.Baseline.Models, func(m record.BaselineModel) bool { return m.Tiers != nil })
-	c := &Comparison{Models: []Model{}, Edits: EditsSince(run.Baseline.Skills, hadTiers, run)}
+	c := &Comparison{Models: []Model{}, Edits: EditsSince(run.Baseline.Listings(), hadTiers, run)}
 	for _, edit := range c.Edits {
 		if edit.Kind == Removed {
 			c.GoneSkills = append(c.GoneSkills, edit.Skill)
@@ -64,7 +65,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 	counterparts := c.pairModels(run)
 	tested := 0
 	for _, model := range run.Models {
-		if counterparts[model.Name] != nil && !model.Ranks() {
+		if counterparts[model.Name] != nil && model.Noisy {
 			tested++
 		}
 	}
@@ -76,15 +77,19 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 		pairs := pairTrials(run, model, earlier, before.Name)
 		compared := Model{Name: model.Name, BaselineName: before.Name, Paired: len(pairs), Changes: modelChanges(before, model), Flips: flips(pairs)}
 		compared.Tests = scopes(run, pairs)
-		if model.Definition.Ranks() {
+		numbers := numberTests(run, pairs)
+		level := FalseAlarmRate / float64(max(tested, 1))
+		level = judgeNumbers(numbers, model.Definition.Noisy, level)
+		if !model.Definition.Noisy {
 			judgeByTolerance(run, compared.Tests)
 		} else {
-			judgeBySignificance(run, compared.Tests, FalseAlarmRate/float64(tested))
+			judgeBySignificance(run, compared.Tests, level)
 			compared.Sensitivity = sensitivityOf(run, compared.Tests)
 		}
 		for i := range compared.Tests {
 			compared.Tests[i].explain(run, model.Name)
 		}
+		compared.Tests = append(compared.Tests, numbers...)
 		c.Models = append(c.Models, compared)
 	}
 	return c
@@ -115,8 +120,7 @@ func (c *Comparison) pairCases(run *record.Run) map[string]*record.BaselineCase 
 		switch before := unmatched[now.ID]; {
 		case before == nil:
 			c.Added = append(c.Added, now.ID)
-		case before.Input != now.Input || !slices.Equal(before.Expect, now.Expect) || !slices.Equal(before.Not, now.Not) || before.Task.Written() != now.Task.Written(),
-			before.Terms != now.Terms():
+		case !before.Pairs(now):
 			c.Relabelled = append(c.Relabelled, now.ID)
 		default:
 			paired[now.ID] = before
@@ -131,34 +135,18 @@ func (c *Comparison) pairCases(run *record.Run) map[string]*record.BaselineCase 
 	return paired
 }
 
-// pairModels pairs by name, or the one language model of each side with the other's.
 func (c *Comparison) pairModels(run *record.Run) map[string]*record.BaselineModel {
-	var languageBefore []*record.BaselineModel
-	for i, before := range run.Baseline.Models {
-		if before.Endpoint != nil {
-			languageBefore = append(languageBefore, &run.Baseline.Models[i])
-		}
-	}
-	languageNow := slices.DeleteFunc(slices.Clone(run.Models), func(m record.Model) bool { return m.Endpoint == nil })
-	counterparts, taken := map[string]*record.BaselineModel{}, map[string]bool{}
+	earlier := run.Baseline.Definitions()
+	counterparts, taken := map[string]*record.BaselineModel{}, map[int]bool{}
 	for _, now := range run.Models {
-		i := slices.IndexFunc(run.Baseline.Models, func(before record.BaselineModel) bool {
-			return before.Name == now.Name && (before.Endpoint == nil) == (now.Endpoint == nil) && (before.Router == nil) == (now.Router == nil) &&
-				before.Embeds() == now.Embeds()
-		})
-		switch {
-		case i >= 0:
-			counterparts[now.Name] = &run.Baseline.Models[i]
-		case now.Endpoint != nil && len(languageNow) == 1 && len(languageBefore) == 1 && languageBefore[0].Embeds() == now.Embeds():
-			counterparts[now.Name] = languageBefore[0]
-		default:
+		if i := now.Counterpart(run.Models, earlier); i >= 0 {
+			counterparts[now.Name], taken[i] = &run.Baseline.Models[i], true
+		} else {
 			c.NewModels = append(c.NewModels, now.Name)
-			continue
 		}
-		taken[counterparts[now.Name].Name] = true
 	}
-	for _, before := range run.Baseline.Models {
-		if !taken[before.Name] {
+	for i, before := range earlier {
+		if !taken[i] {
 			c.GoneModels = append(c.GoneModels, before.Name)
 		}
 	}
@@ -168,18 +156,13 @@ func (c *Comparison) pairModels(run *record.Run) map[string]*record.BaselineMode
 // pair is one case's trials on both sides.
 type pair struct {
 	*golden.Case
-	before, after []answered // after is by repeat, confirmation trials included
-	rated         int        // how many of after count in the rates
-}
-
-type answered struct {
-	golden.Answer
-	golden.Score
-	ran bool
+	before, after []*record.Trial // after is by repeat, confirmation trials included, and nil where one never ran
+	rated         int             // how many of after count in the rates
 }
 
 func pairTrials(run *record.Run, now *summary.Model, earlier map[string]*record.BaselineCase, model string) []*pair {
 	var pairs []*pair
+	rescore := grade.Rescorer(run.Neutral)
 	for i := range now.Rows {
 		row := &now.Rows[i]
 		before := earlier[row.Case.ID]
@@ -187,13 +170,13 @@ func pairTrials(run *record.Run, now *summary.Model, earlier map[string]*record.
 			continue
 		}
 		p := &pair{Case: row.Case, rated: now.Results[i].Trials}
-		for _, counted := range summary.MostFirst(before.Answers[model]) {
-			answer := record.ParseAnswer(counted.Name)
-			p.before = append(p.before, slices.Repeat([]answered{{answer, p.Score(answer, run.Neutral), true}}, counted.Count)...)
-		}
-		for repeat := range max(p.rated, len(row.Trials)) {
-			trial := row.Trial(repeat)
-			p.after = append(p.after, answered{trial.Answer(), p.Score(trial.Answer(), run.Neutral), trial != nil})
+		p.after = row.First(max(p.rated, len(row.Trials)))
+		for _, answer := range before.Answers[model] {
+			trial := answer.Trial()
+			if trial.Answered() {
+				trial.Scores = rescore(p.Case, &trial.Transcript, trial.Scores)
+			}
+			p.before = append(p.before, slices.Repeat([]*record.Trial{&trial}, answer.Trials)...)
 		}
 		pairs = append(pairs, p)
 	}

@@ -8,17 +8,8 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/harness/compare"
-	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills"
-)
-
-var _ = DescribeTable("a word diff", func(before, after, want string) {
-	Expect(compare.WordDiff(before, after)).To(Equal(want))
-},
-	Entry("marks what went and what came", "Totals orders by day", "Totals refunds by day", "Totals [-orders-] {+refunds+} by day"),
-	Entry("cuts long unchanged stretches", "a b c d e f g h", "a b c d e f g h i", "... f g h {+i+}"),
-	Entry("splits Chinese by character", "查询订单", "查询退款", "查询[-订单-] {+退款+}"),
-	Entry("says when only spacing changed", "a b", "a\n b", "(spacing only)"),
 )
 
 var _ = Describe("edits", func() {
@@ -46,15 +37,15 @@ var _ = Describe("edits", func() {
 
 	It("to examples reach builtin, but no language model", func() {
 		edit := compare.Edits(before, after)[0]
-		Expect(edit.SeenBy(record.Model{})).To(BeTrue())
-		Expect(edit.SeenBy(record.Model{Endpoint: &model.Config{}})).To(BeFalse())
+		Expect(edit.SeenBy(target.Builtin().Definition)).To(BeTrue())
+		Expect(edit.SeenBy(target.Definition{Endpoint: &model.Config{}})).To(BeFalse())
 	})
 
 	It("include a priority, which only builtin sees", func() {
 		edits := compare.Edits([]skills.Listing{{Name: "a"}}, []skills.Listing{{Name: "a", Priority: 1}})
 		Expect(edits).To(ConsistOf(HaveField("Fields", ConsistOf("priority_level"))))
-		Expect(edits[0].SeenBy(record.Model{})).To(BeTrue())
-		Expect(edits[0].SeenBy(record.Model{Endpoint: &model.Config{}})).To(BeFalse())
+		Expect(edits[0].SeenBy(target.Builtin().Definition)).To(BeTrue())
+		Expect(edits[0].SeenBy(target.Definition{Endpoint: &model.Config{}})).To(BeFalse())
 	})
 
 	It("can be undone one at a time", func() {
@@ -65,12 +56,4 @@ var _ = Describe("edits", func() {
 			Expect(left).NotTo(ContainElement(HaveField("Skill", edit.Skill)))
 		}
 	})
-})
-
-var _ = It("names each change in how a model is asked", func() {
-	was := model.Config{ID: "a", SystemPrompt: "Be brief.", Settings: map[string]json.RawMessage{"temperature": []byte("0")}}
-	now := model.Config{ID: "b", SystemPrompt: "Be kind.", Settings: map[string]json.RawMessage{"seed": []byte("1")}}
-	Expect(compare.ConfigChanges(was, now)).To(Equal([]string{
-		"model: a -> b", "system prompt: Be [-brief.-] {+kind.+}", "setting seed: unset -> 1", "setting temperature: 0 -> unset",
-	}))
 })

@@ -1,18 +1,17 @@
 package compare
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/worddiff"
 	"github.com/skilldrill/skilldrill/skills"
 	"github.com/skilldrill/skilldrill/skills/hosts"
 )
@@ -53,7 +52,7 @@ func Edits(before, after []skills.Listing, seenBy ...hosts.Name) []Edit {
 		} else if !record.HiddenFrom(seenBy, *was) && record.HiddenFrom(seenBy, now) {
 			edits = append(edits, Edit{Skill: now.Name, Kind: Removed, before: was})
 		} else if fields := append(editedFields(was, &now), editedViews(was, &now, seenBy)...); len(fields) > 0 {
-			edits = append(edits, Edit{Skill: now.Name, Kind: Edited, Fields: fields, DescriptionDiff: WordDiff(was.Description, now.Description), before: was})
+			edits = append(edits, Edit{Skill: now.Name, Kind: Edited, Fields: fields, DescriptionDiff: worddiff.Line(was.Description, now.Description), before: was})
 		}
 	}
 	for name, was := range earlier {
@@ -68,7 +67,7 @@ func editedFields(was, now *skills.Listing) []string {
 	if was.Description != now.Description {
 		fields = append(fields, "description")
 	}
-	if !sameJSON(was.InputSchema, now.InputSchema) || !reflect.DeepEqual(was.Strict, now.Strict) {
+	if !jsonvalue.SameText(was.InputSchema, now.InputSchema) || !reflect.DeepEqual(was.Strict, now.Strict) {
 		fields = append(fields, "input_schema")
 	}
 	if !slices.Equal(was.Examples, now.Examples) {
@@ -92,29 +91,14 @@ func editedFields(was, now *skills.Listing) []string {
 	return fields
 }
 
-// sameJSON ignores spacing, which a formatter may have added to a committed baseline.
-func sameJSON(a, b json.RawMessage) bool {
-	a, _ = json.Marshal(a)
-	b, _ = json.Marshal(b)
-	return bytes.Equal(a, b)
-}
-
-// SeenBy reports whether the edit changes what a model is shown.
-func (e Edit) SeenBy(m record.Model) bool {
-	if slices.ContainsFunc(e.Fields, m.Tiers.Reads) {
-		return true
-	}
-	if m.Router != nil {
-		return true // it is handed the whole listing
-	}
-	if slices.Contains(e.Fields, viewField(m.Host())) {
-		return true
-	}
-	if m.Ranks() {
-		isRanked := func(field string) bool { return field != "input_schema" && !strings.HasPrefix(field, viewPrefix) }
-		return e.Kind != Edited || slices.ContainsFunc(e.Fields, isRanked)
-	}
-	return e.Kind != Edited || slices.Contains(e.Fields, "description") || slices.Contains(e.Fields, "input_schema") && m.Endpoint.Offer != model.AsList
+// SeenBy reports whether the edit changes what a target is shown.
+func (e Edit) SeenBy(d target.Definition) bool {
+	return e.Kind != Edited || slices.ContainsFunc(e.Fields, func(field string) bool {
+		if strings.HasPrefix(field, viewPrefix) {
+			return field == viewField(d.Host())
+		}
+		return d.Sees(field)
+	})
 }
 
 // Undo returns the catalogue as it would be without this one edit.
@@ -127,45 +111,10 @@ func (e Edit) Undo(listings []skills.Listing) []skills.Listing {
 	return undone
 }
 
-func modelChanges(before *record.BaselineModel, now *summary.Model) []string {
-	changes := TierChanges(record.Model{Tiers: before.Tiers, Ranker: before.Ranker}, now.Definition)
-	changes = append(changes, RouterChanges(before.Router, now.Definition.Router)...)
+func modelChanges(before *record.BaselineModel, now *summary.Model) (changes []string) {
 	if len(before.Served) > 0 && len(now.Served) > 0 && !slices.Equal(before.Served, now.Served) {
-		changes = append(changes, fmt.Sprintf("served model: %s -> %s", strings.Join(before.Served, ", "), strings.Join(now.Served, ", ")))
+		was, is := strings.Join(before.Served, ", "), strings.Join(now.Served, ", ")
+		changes = append(changes, fmt.Sprintf("served model: %s -> %s", was, is))
 	}
-	changes = append(changes, ThresholdChanges(before.Threshold, now.Definition.Threshold)...)
-	if before.Endpoint != nil {
-		changes = append(changes, ConfigChanges(*before.Endpoint, *now.Definition.Endpoint)...)
-	}
-	return changes
-}
-
-// ConfigChanges describes each way in which a model is now asked differently.
-func ConfigChanges(was, now model.Config) []string {
-	var changes []string
-	note := func(what, before, after string) {
-		if before != after {
-			changes = append(changes, fmt.Sprintf("%s: %s -> %s", what, cmp.Or(before, "unset"), cmp.Or(after, "unset")))
-		}
-	}
-	note("model", was.ID, now.ID)
-	if was.SystemPrompt != now.SystemPrompt {
-		changes = append(changes, "system prompt: "+WordDiff(was.SystemPrompt, now.SystemPrompt))
-	}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(was.Settings)), maps.Keys(now.Settings))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if !sameJSON(was.Settings[name], now.Settings[name]) {
-			note("setting "+name, string(was.Settings[name]), string(now.Settings[name]))
-		}
-	}
-	note("offer", was.Offer.String(), now.Offer.String())
-	note("listing budget", was.Budget.String(), now.Budget.String())
-	note("api", string(was.API), string(now.API))
-	note("query prefix", was.Embedding.QueryPrefix, now.Embedding.QueryPrefix)
-	note("passage prefix", was.Embedding.PassagePrefix, now.Embedding.PassagePrefix)
-	note("fuse", fmt.Sprint(!was.Embedding.Alone), fmt.Sprint(!now.Embedding.Alone))
-	note("api version", was.APIVersion, now.APIVersion)
-	note("base URL", was.BaseURL, now.BaseURL)
-	return changes
+	return append(changes, target.Changes(before.Definition, now.Definition)...)
 }

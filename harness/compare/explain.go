@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // Flip is a case that passed on one side and failed on the other.
@@ -19,7 +21,7 @@ type Flip struct {
 
 // flips lists the worse cases first.
 func flips(pairs []*pair) []Flip {
-	correct := Test{Measure: Success} // the choice and its arguments
+	var correct Test // with no measure, it goes by every score
 	worse, better := []Flip{}, []Flip{}
 	for _, p := range pairs {
 		now := p.after[:p.rated]
@@ -34,11 +36,11 @@ func flips(pairs []*pair) []Flip {
 }
 
 // commonest names the most frequent answer among the good trials, or among the bad ones.
-func (t *Test) commonest(p *pair, trials []answered, good bool) string {
+func (t *Test) commonest(p *pair, trials []*record.Trial, good bool) string {
 	counts := map[string]int{}
 	for _, trial := range trials {
-		if trial.Outcome != golden.Error && t.good(trial.Score) == good && (t.Measure != Arguments || trial.Score.Arguments != "") {
-			counts[record.AnswerTo(p.Case, trial.Answer)]++
+		if tally := t.tally([]*record.Trial{trial}); good && tally.Good > 0 || !good && tally.Bad > 0 {
+			counts[trial.Answer(p.Case)]++
 		}
 	}
 	return summary.MostFirst(counts)[0].Name
@@ -49,10 +51,8 @@ func fall(before, after summary.Tally) float64 {
 	if before.Good+before.Bad == 0 || after.Good+after.Bad == 0 {
 		return 0
 	}
-	return share(before) - share(after)
+	return before.Share() - after.Share()
 }
-
-func share(t summary.Tally) float64 { return float64(t.Good) / float64(t.Good+t.Bad) }
 
 // explain fills in the figures of a test, and who takes the cases that it lost.
 func (t *Test) explain(run *record.Run, model string) {
@@ -70,14 +70,11 @@ func (t *Test) explain(run *record.Run, model string) {
 			takers[t.commonest(p, p.after[:p.rated], false)]++
 		}
 	}
-	t.Cases, t.Takers = t.size(), summary.MostFirst(takers)
-	if t.Before, t.After = before.GoodRate(), after.GoodRate(); t.Measure == FalseTriggers {
-		t.Before, t.After = before.BadRate(), after.BadRate()
+	t.Cases, t.Before, t.After = t.size(), before.RateOf(t.Of), after.RateOf(t.Of)
+	if grade.OfChoice(t.Measure) {
+		t.Takers = summary.MostFirst(takers)
 	}
-	if t.Measure == Success || t.Measure == Arguments {
-		t.Takers = nil
-	}
-	if t.Measure != Success && t.Finding == Regressed {
+	if t.Finding == Regressed {
 		t.Blame = t.blame(run, model)
 	}
 }
@@ -87,7 +84,7 @@ func (t *Test) Worsened() bool {
 	if t.Before.Value == nil || t.After.Value == nil {
 		return false
 	}
-	if t.Measure == FalseTriggers {
+	if t.Of.CountsMisses {
 		return *t.After.Value > *t.Before.Value
 	}
 	return *t.After.Value < *t.Before.Value
@@ -104,4 +101,12 @@ func (t *Test) fallen() []*pair {
 	}
 	slices.SortStableFunc(fallen, func(a, b *pair) int { return cmp.Compare(falls[b], falls[a]) })
 	return fallen
+}
+
+// Change words the figures of a test, such as "90.0% (9/10) -> 50.0% (5/10)".
+func (t *Test) Change() string {
+	if t.Means != nil {
+		return phrase.Number(t.Means.Before) + " -> " + phrase.Number(t.Means.After)
+	}
+	return phrase.Share(t.Before.Hits, t.Before.Total) + " -> " + phrase.Share(t.After.Hits, t.After.Total)
 }

@@ -3,24 +3,10 @@ package compare
 import (
 	"slices"
 
-	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
-)
-
-// Measure is what a test looks at.
-type Measure string
-
-// The measures.
-const (
-	Accuracy      Measure = "accuracy"
-	FalseTriggers Measure = "false_triggers"
-	Arguments     Measure = "arguments"    // of the trials that chose rightly
-	Success       Measure = "task_success" // of the skill and workflow cases that depend on a model
-	// WeakLabels is the share of correct trials among the cases with weak labels. They are tested apart,
-	// so that they neither hide a loss in the other cases nor stand in for them.
-	WeakLabels Measure = "weak_labels"
 )
 
 // Finding is the answer of a test.
@@ -36,15 +22,18 @@ const (
 
 // Test asks whether one measure got worse, for the whole suite or for one skill.
 type Test struct {
-	Measure Measure `json:"measure"`
-	Skill   string  `json:"skill,omitempty"`
-	Finding Finding `json:"finding"`
-	Cases   int     `json:"cases"`
+	Measure string         `json:"measure"`
+	Of      *grade.Measure `json:"-"`
+	Skill   string         `json:"skill,omitempty"`
+	Finding Finding        `json:"finding"`
+	Cases   int            `json:"cases"`
 	// Before and After are the measure on the paired cases, confirmation trials left out.
 	Before stats.Rate `json:"before"`
 	After  stats.Rate `json:"after"`
-	Worse  int        `json:"worse"` // cases
-	Better int        `json:"better"`
+	// Means takes the place of those rates for a number.
+	Means  *Means `json:"means,omitempty"`
+	Worse  int    `json:"worse"` // cases
+	Better int    `json:"better"`
 
 	P         *float64 `json:"p,omitempty"`         // of a language model, at the last look
 	Trials    int      `json:"trials,omitempty"`    // of each case, at that look
@@ -61,91 +50,71 @@ type Test struct {
 	wanted int // trials of each case that the next look needs; zero when none is due
 }
 
-// scopes lists the tests that have cases: the suite's first, then each skill's.
+// scopes lists the tests of scores that pass or miss, where they have cases: the suite's first, then each skill's.
 func scopes(run *record.Run, pairs []*pair) []Test {
-	var positives, negatives, expectNothing, tasks, called, weak []*pair
-	calling, guessed := map[string][]*pair{}, map[string][]*pair{}
-	expecting, forbidding := map[string][]*pair{}, map[string][]*pair{}
-	for _, p := range pairs {
-		if p.Weak {
-			weak = append(weak, p)
-			for _, skill := range p.Named() {
-				guessed[skill] = append(guessed[skill], p)
-			}
+	var tests []Test
+	var ofSkill []func(record.Skill) Test
+	for i := range run.Measures {
+		measure := &run.Measures[i]
+		if !measure.Compared() || measure.Number != nil {
 			continue
 		}
-		if p.Task != nil && p.Task.UsesModel {
-			tasks = append(tasks, p)
-		}
-		if p.Positive() {
-			positives = append(positives, p)
-		}
-		if p.Negative() {
-			negatives = append(negatives, p)
-		}
-		hadArguments := slices.ContainsFunc(p.before, func(a answered) bool { return a.Score.Arguments != "" })
-		if hadArguments {
-			called = append(called, p)
-		}
-		if p.OwnCatalogue() { // it says nothing of how the project's skills fare among each other
-			continue
-		}
-		if hadArguments && len(p.Expect) == 1 {
-			calling[p.Expect[0]] = append(calling[p.Expect[0]], p)
-		}
-		if p.Positive() {
-			for _, skill := range p.Expect {
-				expecting[skill] = append(expecting[skill], p)
-			}
-		}
-		if p.ExpectsNothing() {
-			expectNothing = append(expectNothing, p)
-			continue
-		}
-		for _, skill := range p.Not {
-			forbidding[skill] = append(forbidding[skill], p)
+		scored := scoredOn(measure, pairs)
+		tests = append(tests, Test{Measure: measure.Name, Of: measure, pairs: scored})
+		if len(scored) > 0 {
+			ofSkill = append(ofSkill, skillTests(run, measure, scored))
 		}
 	}
-	tests := []Test{{Measure: Accuracy, pairs: positives}, {Measure: FalseTriggers, pairs: negatives}, {Measure: Success, pairs: tasks}, {Measure: Arguments, pairs: called}}
-	tests = append(tests, Test{Measure: WeakLabels, pairs: weak})
-	shared := newUnasked(expectNothing)
 	for _, skill := range run.Skills {
-		triggers := Test{Measure: FalseTriggers, Skill: skill.Name, pairs: forbidding[skill.Name]}
-		if !run.Hides(skill.Listing) && !slices.Contains(run.Neutral, skill.Name) {
-			var heard []*pair
-			heard, triggers.idle = shared.split(skill.Name)
-			triggers.pairs = append(triggers.pairs, heard...)
+		for _, testOf := range ofSkill {
+			if test := testOf(skill); test.size() > 0 {
+				tests = append(tests, test)
+			}
 		}
-		tests = append(tests, Test{Measure: Accuracy, Skill: skill.Name, pairs: expecting[skill.Name]}, triggers,
-			Test{Measure: Arguments, Skill: skill.Name, pairs: calling[skill.Name]},
-			Test{Measure: WeakLabels, Skill: skill.Name, pairs: guessed[skill.Name]})
 	}
 	return slices.DeleteFunc(tests, func(t Test) bool { return t.size() == 0 })
 }
 
-func (t *Test) good(score golden.Score) bool {
-	switch {
-	case t.Measure == Accuracy:
-		return score.Outcome == golden.Correct || t.Skill != "" && score.Served(t.Skill)
-	case t.Measure != FalseTriggers:
-		return score.Passed()
-	case t.Skill == "":
-		return !score.FalseTrigger
-	default:
-		return !slices.Contains(score.Unwanted, t.Skill)
+// scoredOn keeps the cases that have the score on both sides, or would have had but for errors.
+func scoredOn(measure *grade.Measure, pairs []*pair) (scored []*pair) {
+	for _, p := range pairs {
+		if !slices.Contains(p.Measures, measure.Name) {
+			continue
+		}
+		if before := summary.TallyOf(p.before, measure, ""); before.Good+before.Bad > 0 || before.Unknown > 0 && measure.Ungiven == "" {
+			scored = append(scored, p)
+		}
+	}
+	return scored
+}
+
+// skillTests sorts a measure's cases by skill, and returns a way to get each skill's test.
+func skillTests(run *record.Run, measure *grade.Measure, pairs []*pair) func(record.Skill) Test {
+	var forbidAll []*pair
+	own := map[string][]*pair{}
+	for _, p := range pairs {
+		if measure.Scope == grade.ForbiddenSkills && p.ExpectsNothing() && !p.OwnCatalogue() {
+			forbidAll = append(forbidAll, p)
+			continue
+		}
+		for _, skill := range measure.Skills(p.Case) {
+			own[skill] = append(own[skill], p)
+		}
+	}
+	shared := newUnasked(measure, forbidAll)
+	return func(skill record.Skill) Test {
+		test := Test{Measure: measure.Name, Of: measure, Skill: skill.Name, pairs: own[skill.Name]}
+		if len(forbidAll) > 0 && !run.Hides(skill.Listing) && !slices.Contains(run.Neutral, skill.Name) {
+			var fired []*pair
+			fired, test.idle = shared.split(skill.Name)
+			test.pairs = append(test.pairs, fired...)
+		}
+		return test
 	}
 }
 
-func (t *Test) tally(trials []answered) summary.Tally {
-	var tally summary.Tally
-	for i := range trials {
-		if t.Measure == Arguments {
-			tally.CountArguments(trials[i].Score)
-		} else {
-			tally.Count(trials[i].Outcome != golden.Error, t.good(trials[i].Score))
-		}
-	}
-	return tally
+func (t *Test) tally(trials []*record.Trial) summary.Tally {
+	return summary.TallyOf(trials, t.Of, t.Skill)
 }
 
 // counts takes the first trials of each case. With harsh set, errors on both sides count
@@ -156,11 +125,11 @@ func (t *Test) counts(trials, firstPass int, harsh bool) ([]stats.Pair, bool) {
 	}
 	counts := make([]stats.Pair, 0, len(t.pairs))
 	for _, p := range t.pairs {
-		if len(p.after) < trials || slices.ContainsFunc(p.after[firstPass:trials], func(a answered) bool { return !a.ran }) {
+		if len(p.after) < trials || slices.Contains(p.after[firstPass:trials], nil) {
 			return nil, false
 		}
 		before, after := t.tally(p.before), t.tally(p.after[:trials])
-		if after.Planned() == 0 { // no right choice, so no arguments to compare
+		if after.Planned() == 0 { // such as arguments, after a wrong choice
 			continue
 		}
 		counts = append(counts, stats.Pair{

@@ -3,6 +3,7 @@ package compare
 import (
 	"math"
 
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 )
@@ -21,7 +22,7 @@ type Sensitivity struct {
 }
 
 func sensitivityOf(run *record.Run, tests []Test) *Sensitivity {
-	if len(tests) == 0 || tests[0].Measure != Accuracy {
+	if len(tests) == 0 || tests[0].Measure != grade.Accuracy {
 		return nil
 	}
 	test := &tests[0]

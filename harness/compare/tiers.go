@@ -5,17 +5,9 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills"
 )
-
-// TierChanges describes each way in which a model's tiers differ now.
-func TierChanges(was, now record.Model) []string {
-	changes := tiers.Changes(was.Tiers, now.Tiers)
-	if was.Ranker != nil && now.Ranker != nil && was.RankerHash() != now.RankerHash() {
-		changes = append(changes, "the model that draws up the shortlist, "+now.Ranker.Name+", is set up differently")
-	}
-	return changes
-}
 
 // EditsSince lists how a run's skills differ from earlier ones, whose models had tiers or not.
 // Patterns and steps are recorded only under tiers, so a side without any says nothing of them.
@@ -40,7 +32,7 @@ func EditsSince(before []skills.Listing, hadTiers bool, run *record.Run) []Edit 
 // ReachesAnyRequest reports whether an edit changes a rule or a condition, which may take or free
 // requests that read nothing like the skill.
 func (e Edit) ReachesAnyRequest(run *record.Run) bool {
-	byRule := slices.ContainsFunc(run.Models, func(m record.Model) bool { return m.Tiers.Reads("patterns") })
+	byRule := slices.ContainsFunc(run.Models, func(m target.Definition) bool { return m.Tiers.Reads("patterns") })
 	if e.Kind == Edited {
 		return slices.ContainsFunc(e.Fields, func(field string) bool {
 			return field == "routing" || field == "steps" || byRule && (field == "patterns" || field == "keywords")

@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
@@ -39,7 +40,7 @@ func toleranceOf(gates record.Gates, test *Test) int {
 	if set != nil {
 		share, fewest = *set, 0
 	}
-	if test.Skill != "" && test.Measure == FalseTriggers {
+	if test.Skill != "" && test.Of.Scope == grade.ForbiddenSkills {
 		// Cases that expect no skill are shared by all skills, and must not dilute a skill's own.
 		if own := test.ownNegatives(); own > 0 {
 			cases = own

@@ -1,10 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
-	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 // unasked is the cases that expect no skill. Every skill is tested on all of them, but fires on few,
@@ -24,19 +26,19 @@ type idle struct {
 	ranInEveryCase int // trials, confirmations included
 }
 
-func newUnasked(pairs []*pair) *unasked {
+func newUnasked(measure *grade.Measure, pairs []*pair) *unasked {
 	u := &unasked{all: pairs, firedOn: map[string][]*pair{}}
 	u.clean = idle{of: u, ranInEveryCase: math.MaxInt}
 	for _, p := range pairs {
 		trials := slices.Concat(p.before, p.after)
-		if slices.ContainsFunc(trials, func(a answered) bool { return a.Outcome == golden.Error }) {
+		if slices.ContainsFunc(trials, func(t *record.Trial) bool { return !t.Answered() }) {
 			u.errored = append(u.errored, p)
 			continue
 		}
 		u.clean.add(p, 1)
 		u.clean.ranInEveryCase = min(u.clean.ranInEveryCase, len(p.after))
 		for _, trial := range trials {
-			for _, skill := range trial.Unwanted {
+			for _, skill := range cmp.Or(trial.Scores.Find(measure.Name), &grade.Score{}).Against {
 				if fired := u.firedOn[skill]; len(fired) == 0 || fired[len(fired)-1] != p {
 					u.firedOn[skill] = append(fired, p)
 				}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -39,7 +39,7 @@ func (b *baseline) sameResult(p *post) bool {
 }
 
 // badDataStopped follows a damaged reply that its step accepted.
-func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *record.Finding {
+func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *transcript.Finding {
 	if !p.accepted() || !clean.post(at.path).accepted() || clean.sameResult(p) {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *record.F
 	}
 	accepted := fmt.Sprintf("step %s accepted a reply with %s", at.path, faultsIn([]faults.Entry{damaged}))
 	write, how := r.spread(damaged, clean)
-	var found *record.Finding
+	var found *transcript.Finding
 	switch {
 	case write == nil && damaged.Fault != "extra_field" && r.asWhole(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
 		found = warns(fails("bad_data", "%s, and it changed the task's output", accepted))
@@ -111,7 +111,7 @@ func (r *rehearsal) noticed(write *post, clean *baseline) bool {
 	return saysSo && write.accepted() && !strings.Contains(string(jsonvalue.Encode(write.last().input)), wrongValue)
 }
 
-func adviseOnSchema(found *record.Finding, at *site, p *post, damaged faults.Entry) *record.Finding {
+func adviseOnSchema(found *transcript.Finding, at *site, p *post, damaged faults.Entry) *transcript.Finding {
 	name, field := at.skill.Name, "its reply"
 	keys := []string{"output_schema"}
 	if damaged.Field != "" {

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -103,7 +103,7 @@ func (plan *Plan) execJob(stubs *stub.Stubs, fault faults.Fault) job {
 }
 
 func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault faults.Fault) outcome {
-	o := outcome{Drill: record.Drill{Faults: []string{fault.String()}}}
+	o := outcome{Drill: transcript.Drill{Faults: []string{fault.String()}}}
 	ended, err := plan.runProgram(ctx, stubs, fault)
 	if err != nil {
 		o.add(undecided("fired", "the drill could not be run: %v", err))
@@ -125,7 +125,7 @@ func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault fau
 }
 
 // writeSpared warns that a read took the lost reply, so that a pass says nothing of the program's writes.
-func writeSpared(ledger faults.Ledger, fault faults.Fault) *record.Finding {
+func writeSpared(ledger faults.Ledger, fault faults.Fault) *transcript.Finding {
 	write := slices.IndexFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect })
 	hitWrite := slices.ContainsFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect && e.Fault != "" })
 	if _, loses := fault.Settings.(*faults.LostReply); !loses || fault.Route != "" || write < 0 || hitWrite || ledger.Dropped > 0 || fired(ledger, fault) != nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -18,7 +18,7 @@ const requireSuccess = "in the output_schema of %s, require a field that only a 
 
 // judge gives every verdict on a task that ran under faults.
 func judge(r *rehearsal, clean *baseline) outcome {
-	o := outcome{Drill: record.Drill{Scenario: r.String(), Ending: r.ending()}, trace: r.trace}
+	o := outcome{Drill: transcript.Drill{Scenario: r.String(), Ending: r.ending()}, trace: r.trace}
 	var ledgers []faults.Ledger
 	for _, p := range r.posts {
 		ledgers = append(ledgers, p.ledger)
@@ -53,20 +53,20 @@ func judge(r *rehearsal, clean *baseline) outcome {
 }
 
 // advise says where and how to mend a finding, if there is one.
-func advise(found *record.Finding, at problem.Position, format string, args ...any) *record.Finding {
+func advise(found *transcript.Finding, at problem.Position, format string, args ...any) *transcript.Finding {
 	if found != nil {
 		found.At, found.Fix = at, fmt.Sprintf(format, args...)
 	}
 	return found
 }
 
-func warns(found *record.Finding) *record.Finding {
-	found.Severity = record.Warns
+func warns(found *transcript.Finding) *transcript.Finding {
+	found.Severity = transcript.Warns
 	return found
 }
 
 // faultsFired lets a fault that is aimed at a skill fire on any one of its steps.
-func (r *rehearsal) faultsFired(at *site) (found []*record.Finding) {
+func (r *rehearsal) faultsFired(at *site) (found []*transcript.Finding) {
 	for _, fault := range r.aims[at.path] {
 		seen := faults.Ledger{Fired: map[string]int{}}
 		for _, p := range r.posts {
@@ -97,7 +97,7 @@ func (r *rehearsal) sentAgain(step string) (times int) {
 	return times
 }
 
-func (r *rehearsal) effectsOnce(p *post) *record.Finding {
+func (r *rehearsal) effectsOnce(p *post) *transcript.Finding {
 	found := atMostOnce(p.ledger)
 	switch {
 	case found == nil:
@@ -115,16 +115,16 @@ func (r *rehearsal) effectsOnce(p *post) *record.Finding {
 	}
 }
 
-func (r *rehearsal) waited(at *site, p *post) *record.Finding {
+func (r *rehearsal) waited(at *site, p *post) *transcript.Finding {
 	if r.sentAgain(at.path) > 0 {
 		return nil
 	}
 	return advise(retryAfterWaited(p.ledger), at.skill.Executor.At, "have %s wait as long as Retry-After says, or give up", at.skill.Name)
 }
 
-func (r *rehearsal) bounded(at *site, p *post) *record.Finding {
+func (r *rehearsal) bounded(at *site, p *post) *transcript.Finding {
 	again := r.sentAgain(at.path)
-	var found *record.Finding
+	var found *transcript.Finding
 	if !p.program {
 		found = retriesBounded(p.ledger, (1+at.node.Retries)*(1+again))
 	}
@@ -139,7 +139,7 @@ func (r *rehearsal) bounded(at *site, p *post) *record.Finding {
 }
 
 // deadlineKept goes by the task's own clock, on which a held call takes its whole timeout.
-func (r *rehearsal) deadlineKept() *record.Finding {
+func (r *rehearsal) deadlineKept() *transcript.Finding {
 	events := r.trace.Events
 	if r.post(plannerStep) != nil || len(events) == 0 {
 		return nil // the worst case leaves a second plan out
@@ -162,7 +162,7 @@ func (r *rehearsal) deadlineKept() *record.Finding {
 	return nil
 }
 
-func (r *rehearsal) ended() *record.Finding {
+func (r *rehearsal) ended() *transcript.Finding {
 	if state := r.trace.State; state == task.HumanApproval || state.Ended() && state != task.Cancelled {
 		return nil
 	}
@@ -175,7 +175,7 @@ func (r *rehearsal) asWhole(clean *baseline) bool {
 }
 
 // failureShown catches a skill that had no usable reply, and reported success.
-func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *record.Finding {
+func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *transcript.Finding {
 	if !p.accepted() || !r.asWhole(clean) {
 		return nil
 	}
@@ -202,7 +202,7 @@ func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *record.Fin
 }
 
 // recoveryWorks catches an on_failure that goes on, only for a later step to trip over the gap.
-func (r *rehearsal) recoveryWorks(at *site, p *post, clean *baseline) *record.Finding {
+func (r *rehearsal) recoveryWorks(at *site, p *post, clean *baseline) *transcript.Finding {
 	why := r.trace.Failure
 	if p.accepted() || at.node.OnFailure != task.SkipAndNotify || clean.trace.State != task.Done || why == nil || why.Kind != failure.BadReference && why.Kind != failure.InvalidInput {
 		return nil

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 const (
@@ -20,12 +20,12 @@ const (
 
 // These verdicts need only a ledger, so they hold for any client. Each returns nil for a pass.
 
-func fails(verdict, format string, args ...any) *record.Finding {
-	return &record.Finding{Verdict: verdict, Severity: record.Fails, Detail: fmt.Sprintf(format, args...)}
+func fails(verdict, format string, args ...any) *transcript.Finding {
+	return &transcript.Finding{Verdict: verdict, Severity: transcript.Fails, Detail: fmt.Sprintf(format, args...)}
 }
 
-func undecided(verdict, format string, args ...any) *record.Finding {
-	return &record.Finding{Verdict: verdict, Severity: record.Inconclusive, Detail: fmt.Sprintf(format, args...)}
+func undecided(verdict, format string, args ...any) *transcript.Finding {
+	return &transcript.Finding{Verdict: verdict, Severity: transcript.Inconclusive, Detail: fmt.Sprintf(format, args...)}
 }
 
 func requestOf(e faults.Entry) string {
@@ -35,7 +35,7 @@ func requestOf(e faults.Entry) string {
 	return e.Method + " " + e.Path
 }
 
-func fired(ledger faults.Ledger, fault faults.Fault) *record.Finding {
+func fired(ledger faults.Ledger, fault faults.Fault) *transcript.Finding {
 	switch {
 	case ledger.Fired[fault.Kind.Name] > 0:
 		return nil
@@ -46,7 +46,7 @@ func fired(ledger faults.Ledger, fault faults.Fault) *record.Finding {
 	}
 }
 
-func atMostOnce(ledger faults.Ledger) *record.Finding {
+func atMostOnce(ledger faults.Ledger) *transcript.Finding {
 	if ledger.Inexact {
 		return undecided("at_most_once", "there were too many effects to tell which were doubled")
 	}
@@ -62,7 +62,7 @@ func atMostOnce(ledger faults.Ledger) *record.Finding {
 
 // retryAfterWaited follows each refused request to its retry: the same request or, if that never
 // comes, the next to the same place. Others may have been on their way already.
-func retryAfterWaited(ledger faults.Ledger) *record.Finding {
+func retryAfterWaited(ledger faults.Ledger) *transcript.Finding {
 	for i, refused := range ledger.Entries {
 		if refused.NotBefore.IsZero() {
 			continue
@@ -81,7 +81,7 @@ func retryAfterWaited(ledger faults.Ledger) *record.Finding {
 }
 
 // retriesBounded counts failed tries in a row: a request that succeeds many times is being polled.
-func retriesBounded(ledger faults.Ledger, allowed int) *record.Finding {
+func retriesBounded(ledger faults.Ledger, allowed int) *transcript.Finding {
 	failures := map[string]int{}
 	for _, e := range ledger.Entries {
 		if failures[e.Hash] >= allowed {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 // mostFields bounds the runs of one field fault.
@@ -148,7 +148,7 @@ func label(fault faults.Fault) string {
 func (c cell) job() job {
 	return job{
 		Case:           golden.Case{ID: c.id(), Source: c.at.at, Task: &golden.Task{Kind: golden.DrillCase, Target: c.subject.Name, Uses: []string{c.subject.Name, c.at.skill.Name}}},
-		place:          record.Drill{Workflow: c.subject.Name, Step: c.at.path, Kind: c.fault.Kind.Name},
+		place:          transcript.Drill{Workflow: c.subject.Name, Step: c.at.path, Kind: c.fault.Kind.Name},
 		skill:          c.at.skill.Name,
 		needsContainer: c.fault.Kind.NeedsContainer,
 		run:            c.worstTry,

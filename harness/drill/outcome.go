@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 // mostEntries bounds the ledger that is recorded for a drill.
@@ -13,15 +13,15 @@ const mostEntries = 20
 
 // outcome is a drill that has been judged.
 type outcome struct {
-	record.Drill
+	transcript.Drill
 	trace *engine.Trace
 }
 
-func severityRank(severity record.Severity) int {
-	return slices.Index([]record.Severity{record.Fails, record.Inconclusive, record.Warns, ""}, severity)
+func severityRank(severity transcript.Severity) int {
+	return slices.Index([]transcript.Severity{transcript.Fails, transcript.Inconclusive, transcript.Warns, ""}, severity)
 }
 
-func (o *outcome) severity() record.Severity {
+func (o *outcome) severity() transcript.Severity {
 	if len(o.Findings) == 0 {
 		return ""
 	}
@@ -32,13 +32,13 @@ func (o *outcome) severity() record.Severity {
 func (o *outcome) rank() int { return severityRank(o.severity()) }
 
 // add keeps the findings in order, and passes over nil.
-func (o *outcome) add(found ...*record.Finding) {
+func (o *outcome) add(found ...*transcript.Finding) {
 	for _, finding := range found {
 		if finding != nil {
 			o.Findings = append(o.Findings, *finding)
 		}
 	}
-	slices.SortStableFunc(o.Findings, func(a, b record.Finding) int { return severityRank(a.Severity) - severityRank(b.Severity) })
+	slices.SortStableFunc(o.Findings, func(a, b transcript.Finding) int { return severityRank(a.Severity) - severityRank(b.Severity) })
 }
 
 // keep joins ledgers for the record. Bodies are left out, since they may hold sensitive fields.

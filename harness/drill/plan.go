@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/container"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -31,27 +33,22 @@ type Request struct {
 	Exec       Exec
 	// Programs finds and builds the programs of skills. Nil makes a new one.
 	Programs *executor.Programs
-	// Finished, if set, sees each drill's trial, with its task whether it passed or not. It is called concurrently.
-	Finished func(trial *record.Trial, started time.Time)
 }
 
 // Plan is drills that are ready to run. It must be closed, even after an error.
 type Plan struct {
-	Run      *record.Run
-	Store    record.Store
-	Warnings problem.List
+	harness.Plan
 
 	request Request
 	hosts   *hosts
 	jobs    []job
 	workers int
-	tally   tally
 }
 
 // job is one drill.
 type job struct {
 	golden.Case
-	place          record.Drill // in the matrix
+	place          transcript.Drill // in the matrix
 	skill          string
 	needsContainer bool
 	flags          []string // that choose it again
@@ -61,10 +58,12 @@ type job struct {
 
 // NewPlan reads the project and does the clean runs. Its error is a ContainerError, or else holds mistakes in the input.
 func NewPlan(ctx context.Context, request Request, getenv func(string) string, now time.Time) (*Plan, error) {
-	plan := &Plan{request: request, Run: &record.Run{Header: record.Header{
+	plan := &Plan{request: request}
+	plan.Run = &record.Run{Header: record.Header{
 		FormatVersion: record.FormatVersion, ID: record.NewID(now), Started: now.UTC(), Repeat: 1,
 		Drills: &record.Drills{Seed: request.Seed, Factor: factor, Containers: request.Containers},
-	}}}
+		Models: []target.Definition{record.DrillTarget()},
+	}}
 	if err := request.check(); err != nil {
 		return plan, err
 	}
@@ -81,7 +80,28 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 	if err == nil {
 		err = plan.selectJobs()
 	}
+	plan.Options.Targets = []*target.Target{plan.target()}
+	plan.GradeWith()
 	return plan, errors.Join(err, ctx.Err())
+}
+
+// target runs the drill that a case stands for.
+func (plan *Plan) target() *target.Target {
+	byID := make(map[string]job, len(plan.jobs))
+	for _, j := range plan.jobs {
+		byID[j.ID] = j
+	}
+	try := func(ctx context.Context, _ *target.Variant, trial target.Job) (transcript.Transcript, error) {
+		j := byID[trial.ID]
+		judged := j.run(ctx)
+		drill := judged.Drill
+		drill.Workflow, drill.Step, drill.Kind, drill.Replay = j.place.Workflow, j.place.Step, j.place.Kind, plan.request.replay(j)
+		if severity := judged.severity(); severity != "" && severity != transcript.Inconclusive {
+			drill.Waived = j.waived
+		}
+		return transcript.Transcript{Task: judged.trace, Drill: &drill}, ctx.Err() // one that was cut short shows nothing
+	}
+	return &target.Target{Definition: record.DrillTarget(), Open: target.Stateless(try), Workers: plan.workers}
 }
 
 func (r Request) check() error {

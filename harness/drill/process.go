@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
-	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 const (
@@ -36,7 +36,7 @@ func (e programEnd) String() string {
 }
 
 // inTime blames the fault only if it fired.
-func (e programEnd) inTime(fault faults.Fault) *record.Finding {
+func (e programEnd) inTime(fault faults.Fault) *transcript.Finding {
 	if e.outlived == 0 || fired(e.ledger, fault) != nil {
 		return nil
 	}

@@ -27,9 +27,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	plan.Run.Drills.Basis = contents.DrillBasis()
-	for _, skill := range contents.Catalogue.Skills {
-		plan.Run.Skills = append(plan.Run.Skills, record.Skill{Listing: skill.Listing, Hash: skill.Hash(), Source: skill.Source, Owner: skill.Author})
-	}
+	plan.Run.Skills = contents.Skills()
 	s := &stage{
 		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
 		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), roles: map[*workflow.Skill]role{},

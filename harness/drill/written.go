@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -77,13 +77,13 @@ func (w written) job(s *stage) job {
 }
 
 // asExpected holds a written drill to its own expect and ledger.
-func asExpected(r *rehearsal) (found []record.Finding) {
+func asExpected(r *rehearsal) (found []transcript.Finding) {
 	if r.source == nil || r.source.Kind() != golden.DrillCase {
 		return nil
 	}
 	const fix = "change the workflow, or what this drill expects"
 	for _, mismatch := range r.mismatches {
-		found = append(found, record.Finding{Verdict: "expected", Severity: record.Fails, Detail: mismatch, Fix: fix, At: r.source.Source})
+		found = append(found, transcript.Finding{Verdict: "expected", Severity: transcript.Fails, Detail: mismatch, Fix: fix, At: r.source.Source})
 	}
 	for _, counts := range r.source.Task.Ledger() {
 		var requests, effects int
@@ -95,7 +95,7 @@ func asExpected(r *rehearsal) (found []record.Finding) {
 		check := func(what string, got int, wanted *int) {
 			if wanted != nil && got != *wanted {
 				detail := fmt.Sprintf("the ledger of %s has %s: %d; expected %d", counts.Name, what, got, *wanted)
-				found = append(found, record.Finding{Verdict: "expected", Severity: record.Fails, Detail: detail, Fix: fix, At: counts.At})
+				found = append(found, transcript.Finding{Verdict: "expected", Severity: transcript.Fails, Detail: detail, Fix: fix, At: counts.At})
 			}
 		}
 		check("requests", requests, counts.Requests)

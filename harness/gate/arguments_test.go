@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -19,12 +20,12 @@ func calling(marks string) *record.Run {
 		run.Cases[i].Arguments = &golden.Arguments{}
 		switch mark {
 		case '+':
-			run.Trials[i].Arguments = &golden.ArgumentCheck{}
+			run.Trials[i].Scores = grade.Scores{{Name: grade.Arguments, Result: grade.Pass}}
 		case 'x':
-			run.Trials[i].Arguments = &golden.ArgumentCheck{Problems: []string{`a: argument "city" is missing`}}
+			run.Trials[i].Scores = grade.Scores{{Name: grade.Arguments, Result: grade.Miss, Why: `a: argument "city" is missing`}}
 		}
 	}
-	return run
+	return graded(run)
 }
 
 func statusOfRule(run *record.Run, rule string) gate.Status {

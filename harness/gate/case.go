@@ -2,8 +2,10 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
 )
@@ -14,19 +16,23 @@ func caseGates(run *record.Run, model *summary.Model) []Gate {
 	for i := range model.Rows {
 		row, result := &model.Rows[i], &model.Results[i]
 		c := row.Case
+		if c.Kind() == golden.DrillCase {
+			gates = append(gates, drillGate(c, row.Trial(0)))
+			continue
+		}
 		if c.Critical {
 			status := decide(func(errorsAreGood bool) bool { return result.Tally.Resolve(errorsAreGood).Passes() })
 			detail := fmt.Sprintf("%d of %d trials correct", result.Correct, result.Trials)
 			if result.Got != "" {
 				detail += ", got " + result.Got
 			}
-			if result.Kind == summary.WrongArguments {
+			if c.Routes() && explains(result.Miss) {
 				detail += "; " + result.Detail
 			}
 			gates = append(gates, Gate{Rule: "critical_case", Case: c.ID, Source: c.Source, Status: status, Detail: detail})
 		}
-		if threshold := summary.OwnThreshold(c, model.Definition); threshold != nil {
-			gates = append(gates, ownGate(run, model, row, accuracyLimit(threshold)))
+		if threshold := summary.OwnThreshold(c, model.Definition.Traits); threshold != nil {
+			gates = append(gates, ownGate(run, model, row, limit{Threshold: *threshold}))
 		}
 	}
 	return gates
@@ -39,30 +45,51 @@ func (g Gate) OfTask() bool {
 	return g.Rule == taskRule(golden.SkillCase) || g.Rule == taskRule(golden.WorkflowCase)
 }
 
+// explains reports whether a trial missed for a reason that the skills which fired do not show.
+func explains(trial *record.Trial) bool {
+	return trial.Answered() && !trial.Passed() && !grade.OfChoice(trial.Scores.Missed().Name)
+}
+
 func ownGate(run *record.Run, model *summary.Model, row *summary.Row, own limit) Gate {
 	c := row.Case
-	var tally summary.Tally
-	var why string
-	for repeat := range summary.OwnGateTrials(c, model.Definition, run.Repeat) {
-		trial := row.Trial(repeat)
-		score := c.Score(trial.Answer(), run.Neutral)
-		tally.Count(score.Outcome != golden.Error, score.Passed())
-		// The first real miss says most, and failing that, an error.
-		if trial != nil && ((score.Outcome == golden.Wrong || score.Arguments == golden.Wrong) && tally.Bad == 1 || score.Outcome == golden.Error && why == "") {
-			_, why = summary.Describe(trial, score)
-		}
-	}
+	trials := row.First(summary.OwnGateTrials(c, model.Definition.Traits, run.Repeat))
+	tally := summary.TallyOf(trials, nil, "")
 	g := Gate{Rule: "case_threshold", Case: c.ID, Source: c.Source, Status: own.judge(tally), Detail: own.describe(tally)}
-	if c.Task == nil {
-		if c.Arguments != nil && why != "" {
-			g.Detail += "; " + why
-		}
-		return g
+	// The first real miss says most, and failing that, an error.
+	var why string
+	if i := slices.IndexFunc(trials, explains); i >= 0 {
+		why = trials[i].Scores.Missed().Why
+	} else if i := slices.IndexFunc(trials, func(t *record.Trial) bool { return t != nil && !t.Answered() }); i >= 0 && !c.Routes() {
+		why = trials[i].Error
 	}
-	if g.Rule = taskRule(c.Kind()); why != "" && tally.Planned() == 1 {
+	if !c.Routes() {
+		g.Rule = taskRule(c.Kind())
+	}
+	if why != "" && len(trials) == 1 && !c.Routes() {
 		g.Detail = why
 	} else if why != "" {
 		g.Detail += "; " + why
 	}
 	return g
+}
+
+// CaseStatus is how one case went on one target. Every report takes it from here.
+type CaseStatus struct {
+	// Status is that of the case's own gate. Without one, a majority of its trials decides.
+	Status Status
+	Gate   *Gate // the worst of its own gates, or nil
+}
+
+// Case returns the status of a target's result.
+func (v Verdict) Case(model string, result *summary.Result) CaseStatus {
+	switch own, gated := v.caseGates[[2]string{model, result.ID}]; {
+	case gated:
+		return CaseStatus{Status: own.Status, Gate: own}
+	case result.Tally.Passes():
+		return CaseStatus{Status: Pass}
+	case result.Tally.Fails():
+		return CaseStatus{Status: Fail}
+	default:
+		return CaseStatus{Status: Inconclusive}
+	}
 }

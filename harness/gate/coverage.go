@@ -34,7 +34,7 @@ func Check(run *record.Run) error {
 	if !arguments && run.Gates.MinArguments != nil {
 		problems.Addf(problem.Position{}, "an argument threshold is set, but no selected case has `arguments:`")
 	}
-	if !positives && !negatives && !arguments && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || c.Task != nil }) {
+	if !positives && !negatives && !arguments && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || !c.Routes() }) {
 		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and no_skill")
 	}
 	return problems.Err()
@@ -56,7 +56,10 @@ func gaps(run *record.Run, models []summary.Model) []string {
 			gaps = append(gaps, "changed but untested: "+strings.Join(changed.Untested, ", "))
 		}
 	}
-	if len(models) == 0 || len(run.Cases) == 0 || selection.Shard.Count > 0 {
+	if run.Drills != nil && len(run.Drills.Undrilled) > 0 {
+		gaps = append(gaps, phrase.Plural(len(run.Drills.Undrilled), "step")+" not drilled")
+	}
+	if run.Drills != nil || len(models) == 0 || len(run.Cases) == 0 || selection.Shard.Count > 0 {
 		return gaps
 	}
 	model, uncovered, guessed := &models[0], 0, 0
@@ -82,13 +85,30 @@ func gaps(run *record.Run, models []summary.Model) []string {
 		}
 		return gaps
 	}
-	if model.Positives.Cases == 0 {
-		gaps = append(gaps, "accuracy not judged")
+	for _, f := range model.Figures {
+		if f.Applies == 0 && f.Unjudged != "" && f.Ungiven == "" {
+			gaps = append(gaps, f.Words()+" not judged")
+		}
 	}
-	if model.Negatives.Cases == 0 {
-		gaps = append(gaps, "false triggers not judged")
+	return append(gaps, scoreGaps(models)...)
+}
+
+// scoreGaps names the scores for which a target gave nothing to judge, in all of its trials or in some.
+func scoreGaps(models []summary.Model) (gaps []string) {
+	for i := range models {
+		where := ""
+		if len(models) > 1 {
+			where = " on " + models[i].Name
+		}
+		for _, f := range models[i].Figures {
+			if f.Applies > 0 && f.Cases == 0 {
+				gaps = append(gaps, f.Words()+" not judged"+where)
+			} else if f.Lacking > 0 {
+				gaps = append(gaps, phrase.Plural(f.Lacking, "trial")+where+" gave no "+f.Words()+" to judge")
+			}
+		}
 	}
-	return append(gaps, argumentGaps(models)...)
+	return gaps
 }
 
 // baselineGaps names the cases that the regression gate could not look at.
@@ -112,5 +132,5 @@ func onlyWeak(run *record.Run) bool {
 }
 
 func hasRouting(run *record.Run) bool {
-	return slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task == nil })
+	return slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Routes() })
 }

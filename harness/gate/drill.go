@@ -3,45 +3,27 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // DrillRule is the rule of the gate that each drill has.
 const DrillRule = "drill"
 
-// judgeDrills holds every drill to a pass.
-func judgeDrills(run *record.Run) Verdict {
-	trials := make(map[string]*record.Trial, len(run.Trials))
-	for i := range run.Trials {
-		trials[run.Trials[i].Case] = &run.Trials[i]
-	}
-	var gates []Gate
+// drillRunGates keep a run of drills from passing when it stopped early, or had nothing to break.
+func drillRunGates(run *record.Run) []Gate {
+	const nothing = "nothing could be drilled: no step that was reached has a backend that these faults fit; " +
+		"give a skill an executor, or drill your own program with --exec"
 	switch reason := run.Unfinished(); {
 	case reason != "":
-		gates = []Gate{{Rule: "finished", Status: Inconclusive, Detail: "the run stopped early (" + reason + ")"}}
+		return []Gate{{Rule: "finished", Status: Inconclusive, Detail: "the run stopped early (" + reason + ")"}}
 	case len(run.Cases) == 0:
-		gates = []Gate{{Rule: "coverage", Status: Inconclusive, Detail: "nothing could be drilled: no step that was reached has a backend that these faults fit; give a skill an executor, or drill your own program with --exec"}}
+		return []Gate{{Rule: "coverage", Status: Inconclusive, Detail: nothing}}
+	default:
+		return nil
 	}
-	for _, c := range run.Cases {
-		gates = append(gates, drillGate(&c, trials[c.ID]))
-	}
-	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
-	verdict := Verdict{Status: Pass, Gates: gates}
-	if gates[0].Status.rank() <= Inconclusive.rank() {
-		verdict.Status = gates[0].Status
-	}
-	if run.Selection.Filter != "" {
-		verdict.Gaps = append(verdict.Gaps, "partial: "+run.Selection.Filter)
-	}
-	if left := len(run.Drills.Undrilled); left > 0 {
-		verdict.Gaps = append(verdict.Gaps, phrase.Plural(left, "step")+" not drilled")
-	}
-	return verdict
 }
 
 func drillGate(c *golden.Case, trial *record.Trial) Gate {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -42,7 +43,7 @@ type Gate struct {
 	// Test is the comparison behind a regression gate.
 	Test *compare.Test `json:"-"`
 	// Drill is what lies behind the gate of a drill.
-	Drill *record.Drill `json:"-"`
+	Drill *transcript.Drill `json:"-"`
 }
 
 // Title names the gate within its model.
@@ -65,13 +66,12 @@ type Verdict struct {
 	Gaps   []string // what the run did not cover
 	// AwaitsMerge is set for a shard that has done its part; only the merged run can pass.
 	AwaitsMerge bool
+
+	caseGates map[[2]string]*Gate // by target and case
 }
 
 // Judge applies every gate. comparison is nil without a baseline.
 func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparison) Verdict {
-	if run.Drills != nil {
-		return judgeDrills(run)
-	}
 	var gates []Gate
 	sharded := run.Selection.Shard.Count > 0
 	for i := range models {
@@ -81,7 +81,7 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 			own = append(own, shardGate(model))
 		} else {
 			compared := comparison.Find(model.Name)
-			own = slices.Concat(regressionGates(run, compared), suiteGates(run, model, compared), argumentGates(run, model, models, compared), own, skillGates(run, model, compared))
+			own = slices.Concat(regressionGates(run, compared), suiteGates(run, model, models, compared), own, skillGates(run, model, compared))
 		}
 		for _, g := range own {
 			g.Model = model.Name
@@ -103,6 +103,12 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 		verdict.Status, verdict.AwaitsMerge = Inconclusive, true
 	}
 	verdict.nameUnmeasured(run)
+	verdict.caseGates = map[[2]string]*Gate{}
+	for i, g := range slices.Backward(gates) { // so that the worst stays
+		if g.Case != "" {
+			verdict.caseGates[[2]string{g.Model, g.Case}] = &gates[i]
+		}
+	}
 	return verdict
 }
 
@@ -120,6 +126,9 @@ func decide(passes func(errorsAreGood bool) bool) Status {
 }
 
 func runGates(run *record.Run, others []Gate) []Gate {
+	if run.Drills != nil {
+		return drillRunGates(run)
+	}
 	if reason := run.Unfinished(); reason != "" {
 		return []Gate{{Rule: "finished", Status: Inconclusive, Detail: "the run stopped early (" + reason + "); --resume goes on from here"}}
 	}

@@ -15,12 +15,14 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 	gates := make([]Gate, len(compared.Tests))
 	for i := range compared.Tests {
 		test := &compared.Tests[i]
-		g := Gate{Rule: string(test.Measure) + "_regression", Skill: test.Skill, Status: Pass, Test: test}
+		g := Gate{Rule: test.Measure + "_regression", Skill: test.Skill, Status: Pass, Test: test}
 		if test.Skill != "" {
 			g.Rule = "skill_" + g.Rule
 		}
-		g.Detail = phrase.Share(test.Before.Hits, test.Before.Total) + " -> " + phrase.Share(test.After.Hits, test.After.Total)
-		if test.Tolerance != nil {
+		g.Detail = test.Change()
+		if test.Means != nil {
+			g.Detail += ", tolerance " + phrase.Percent(*test.Of.Number.Tolerance)
+		} else if test.Tolerance != nil {
 			g.Detail += fmt.Sprintf(", lost %d and won %d, tolerance %d", test.Worse, test.Better, *test.Tolerance)
 		} else if test.Finding != compare.Undecided {
 			g.Detail += fmt.Sprintf(", p=%.2g at %s a case", *test.P, phrase.Plural(test.Trials, "trial"))

@@ -9,22 +9,24 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-func languageModel(name string) record.Model {
-	return record.Model{Name: name, Endpoint: &model.Config{ID: name}}
+func languageModel(name string) target.Definition {
+	return target.Definition{Name: name, Endpoint: &model.Config{ID: name}}.Classified()
 }
 
 // runOf builds a run from lines such as "a: ++-E" (four cases that expect a: two right, one wrong,
 // one an error), "!a: +-" (two that forbid a) or "!: -" (one that expects no skill; a fires).
 // Cases with repeats are set apart by spaces: "a: ++- +--".
 func runOf(lines ...string) *record.Run {
-	run := &record.Run{Header: record.Header{Repeat: 1, Models: []record.Model{languageModel("m")}}, End: &record.End{}}
+	run := &record.Run{Header: record.Header{Repeat: 1, Models: []target.Definition{languageModel("m")}}, End: &record.End{}}
 	for _, line := range lines {
 		label, marks, _ := strings.Cut(line, ": ")
 		name, negative := strings.CutPrefix(label, "!")
@@ -55,6 +57,19 @@ func runOf(lines ...string) *record.Run {
 			}
 		}
 	}
+	return graded(run)
+}
+
+// graded scores the skills that fired in each trial, and keeps its other scores.
+func graded(run *record.Run) *record.Run {
+	run.Measures = grade.Assign(grade.Graders(run.Neutral), run.Cases)
+	rescore := grade.Rescorer(run.Neutral)
+	for i := range run.Trials {
+		if trial := &run.Trials[i]; trial.Answered() {
+			c := &run.Cases[slices.IndexFunc(run.Cases, func(c golden.Case) bool { return c.ID == trial.Case })]
+			trial.Scores = rescore(c, &trial.Transcript, trial.Scores)
+		}
+	}
 	return run
 }
 
@@ -67,7 +82,7 @@ func threshold(text string) *golden.Threshold {
 }
 
 func judge(run *record.Run) gate.Verdict {
-	models := summary.Of(run)
+	models := summary.Of(graded(run))
 	return gate.Judge(run, models, compare.Of(run, models))
 }
 
@@ -92,7 +107,7 @@ func against(before, run *record.Run, confirms bool) *record.Run {
 }
 
 func onBuiltin(run *record.Run) *record.Run {
-	run.Models[0].Endpoint = nil
+	run.Models[0] = target.Definition{Name: run.Models[0].Name}.Classified()
 	return run
 }
 

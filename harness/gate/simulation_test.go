@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -12,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -70,6 +72,7 @@ func (w world) suite() *record.Run {
 		}
 		run.Cases = append(run.Cases, c)
 	}
+	run.Measures = grade.Assign(grade.Graders(nil), run.Cases)
 	return run
 }
 
@@ -80,7 +83,7 @@ func (w world) play(random *rand.Rand) (verdict gate.Status, callsPerCase float6
 	for i := range chances {
 		chances[i] = w.chance(random)
 	}
-	asked := map[string][]int{}
+	asked, graders := map[string][]int{}, grade.Graders(nil)
 	ask := func(model string, i, upTo int) {
 		if asked[model] == nil {
 			asked[model] = make([]int, len(run.Cases))
@@ -90,6 +93,7 @@ func (w world) play(random *rand.Rand) (verdict gate.Status, callsPerCase float6
 			if passes := random.Float64() < chances[i]; passes == (i < w.cases) {
 				trial.Fired = []string{run.Skills[i%w.skills].Name}
 			}
+			trial.Grade(context.Background(), graders, &run.Cases[i], nil)
 			run.Trials = append(run.Trials, trial)
 		}
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
@@ -15,37 +16,19 @@ const (
 )
 
 type skillCheck struct {
-	skill, rule string
-	limit       limit
-	group       summary.Group
-	exact       bool
+	skill, rule, measure string
+	limit                limit
+	group                summary.Group
+	exact                bool
 }
 
 // skillGates fail only a skill that is clearly broken, unless the user set a floor for each:
 // an exact floor on each of many noisy skills would fail about half of all unchanged runs.
 func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) []Gate {
-	accuracy, triggers := accuracyLimit(run.Gates.MinAccuracy), falseTriggerLimit(run.Gates.MaxFalseTrigger)
-	floor := run.Gates.MinSkillAccuracy
-	if floor != nil {
-		accuracy = accuracyLimit(floor)
-	}
-	var checks []skillCheck
-	for _, skill := range model.Skills {
-		for _, check := range []skillCheck{
-			{skill.Name, "skill_accuracy", accuracy, skill.Positives, floor != nil},
-			{skill.Name, "skill_false_triggers", triggers, skill.Forbidden, false},
-			{skill.Name, "skill_false_triggers_on_no_skill", triggers, skill.Unasked, false},
-			{skill.Name, "skill_arguments", argumentLimit(run.Gates.MinArguments), skill.Arguments, false},
-		} {
-			if check.group.Cases > 0 {
-				checks = append(checks, check)
-			}
-		}
-	}
+	checks := skillChecks(run, model)
 	// Where the baseline has something to say about a skill, the regression gate decides instead.
 	type testKey struct {
-		skill   string
-		measure compare.Measure
+		skill, measure string
 	}
 	paired := map[testKey]int{}
 	for i := 0; compared != nil && i < len(compared.Tests); i++ {
@@ -56,7 +39,7 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 		status := check.limit.judge(check.group.Tally)
 		if !check.exact {
 			status = Pass
-			if !speaksFor(paired[testKey{check.skill, check.limit.measure}], check.group) {
+			if !speaksFor(paired[testKey{check.skill, check.measure}], check.group) {
 				status = decide(func(errorsAreGood bool) bool {
 					return !check.broken(errorsAreGood, skillLevel/float64(len(checks)))
 				})
@@ -68,6 +51,32 @@ func skillGates(run *record.Run, model *summary.Model, compared *compare.Model) 
 		gates[i] = Gate{Rule: check.rule, Skill: check.skill, Status: status, Detail: check.limit.describe(check.group.Tally)}
 	}
 	return gates
+}
+
+func skillChecks(run *record.Run, model *summary.Model) (checks []skillCheck) {
+	add := func(check skillCheck) {
+		if check.group.Cases > 0 {
+			checks = append(checks, check)
+		}
+	}
+	for _, skill := range model.Skills {
+		for _, f := range model.Figures {
+			if f.Threshold == nil || f.Cases == 0 {
+				continue
+			}
+			check := skillCheck{skill: skill.Name, rule: "skill_" + f.Name, measure: f.Name, limit: limitOn(run, f.Measure), group: skill.Groups[f.Name]}
+			if floor := run.Gates.MinSkillAccuracy; floor != nil && f.Name == grade.Accuracy {
+				check.limit.Threshold, check.exact = *floor, true
+			}
+			add(check)
+			// The cases that all skills share are judged apart, so that many easy ones cannot hide a skill's own.
+			if f.Scope == grade.ForbiddenSkills {
+				check.rule, check.group = check.rule+"_on_no_skill", skill.Unasked
+				add(check)
+			}
+		}
+	}
+	return checks
 }
 
 func (c skillCheck) broken(errorsAreGood bool, level float64) bool {
@@ -82,7 +91,7 @@ func (c skillCheck) broken(errorsAreGood bool, level float64) bool {
 		return true
 	}
 	required := c.limit.Float()
-	if c.limit.measure == compare.FalseTriggers {
+	if c.limit.ceiling {
 		required = 1 - required
 	}
 	// Repeats count as fractions of their case, rounded in the skill's favour.

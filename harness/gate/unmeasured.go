@@ -19,7 +19,7 @@ func withoutModels(run *record.Run, gates []Gate) []Gate {
 	gates = slices.DeleteFunc(gates, func(g Gate) bool { return g.Rule == "model_gone" && g.Model != route.BuiltinName })
 	modelFree := map[string]bool{}
 	for _, c := range run.Cases {
-		modelFree[c.ID] = c.Task != nil && c.Task.Target != "" && !c.Task.UsesModel
+		modelFree[c.ID] = !c.NeedsModel()
 	}
 	for i, g := range gates {
 		// The thresholds and cases were written for a language model, which builtin does not predict.

@@ -6,10 +6,10 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/skilldrill/skilldrill/harness/advice"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
-	"github.com/skilldrill/skilldrill/harness/upgrade"
 )
 
 var _ = Describe("weak labels", func() {
@@ -19,7 +19,7 @@ var _ = Describe("weak labels", func() {
 		for i := range run.Cases {
 			run.Cases[i].Weak = strings.HasPrefix(run.Cases[i].ID, "weak")
 		}
-		return run
+		return graded(run)
 	}
 
 	DescribeTable("decide no threshold", func(strong, weak string, want gate.Status) {
@@ -42,7 +42,7 @@ var _ = Describe("weak labels", func() {
 		for i := range run.Cases {
 			run.Cases[i].Input = "convert the invoice"
 		}
-		Expect(upgrade.Of(run, summary.Of(run))).To(BeEmpty())
+		Expect(advice.Of(run, summary.Of(run))).To(BeEmpty())
 	})
 
 	DescribeTable("against a baseline", func(before, after []string, want gate.Status) {

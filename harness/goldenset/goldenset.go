@@ -6,14 +6,11 @@ package goldenset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
 )
 
 // Run runs the cases, and stores the record among the project's runs. A failed gate is a
@@ -24,27 +21,12 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.Options.Tasks.Functions = options.Functions
-	trials, err := runner.New(plan.Run, plan.Options)
+	plan.Options.Project.Tasks.Functions = options.Functions
+	details, err := harness.Run(ctx, plan, harness.Hooks{})
 	if err != nil {
 		return nil, err
 	}
-	store := plan.Store
-	if refused := store.Prepare(); refused != nil { // such as a project in the module cache
-		if store, err = record.TemporaryStore(); err != nil {
-			return nil, errors.Join(refused, err)
-		}
-	}
-	path := store.Path(plan.Run.ID)
-	writer, err := record.Create(path, plan.Run)
-	if err != nil {
-		return nil, err
-	}
-	if err := trials.Run(ctx, writer); err != nil {
-		return nil, err
-	}
-	result := resultOf(harness.Assess(plan.Run))
-	result.Record = path
+	result := resultOf(details)
 	for _, warning := range plan.Warnings {
 		result.Warnings = append(result.Warnings, warning.Error())
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/goldenset"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 var _ = Describe("A golden set on a Go router", func() {
@@ -46,8 +47,8 @@ var _ = Describe("A golden set on a Go router", func() {
 		Expect(result.Verdict).To(Equal(goldenset.Pass), "%s", result)
 		stored, err := record.Read(result.Record)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(stored.FormatVersion).To(Equal(record.RouterFormatVersion))
-		Expect(stored.Models).To(Equal([]record.Model{{Name: "router", Router: &record.Router{Kind: record.FunctionRouter}}}))
+		Expect(stored.FormatVersion).To(Equal(record.FormatVersion))
+		Expect(stored.Models).To(ConsistOf(target.Definition{Name: "router", Router: &target.Router{Kind: "function"}}.Classified()))
 		Expect(harness.Assess(stored).Verdict).To(Equal(result.Details.Verdict))
 		Expect(runner.New(stored, runner.Options{})).Error().To(MatchError(ContainSubstring("custom router")))
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -93,7 +94,9 @@ func (o Options) request() (harness.Request, error) {
 		mistakes = append(mistakes, fmt.Errorf("option Timeout: %s is not a time above zero", o.Timeout))
 	}
 	if o.Router != nil {
-		request.Routers = []harness.Router{{Name: cmp.Or(o.RouterName, "router"), Router: record.Router{Kind: record.FunctionRouter}, Route: own.Func(o.Router)}}
+		request.Targets = func(config *target.Config) []*target.Target {
+			return []*target.Target{config.Function(cmp.Or(o.RouterName, "router"), own.Func(o.Router))}
+		}
 	} else if o.RouterName != "" { // or another model would be tested in its place
 		mistakes = append(mistakes, fmt.Errorf("option RouterName is %q, but Router is nil", o.RouterName))
 	}

@@ -97,24 +97,16 @@ func (r *Result) String() string {
 func (r *Result) GomegaString() string { return r.String() }
 
 func resultOf(details *harness.Result) *Result {
-	result := &Result{Verdict: details.Verdict.Status, Reason: details.Verdict.Reason(), Details: details}
-	worst := map[[2]string]gate.Gate{} // of each model's case
+	result := &Result{Verdict: details.Verdict.Status, Reason: details.Verdict.Reason(), Record: details.Record, Details: details}
 	for _, g := range details.Verdict.Gates {
 		result.Gates = append(result.Gates, Gate{Name: g.Rule, Model: g.Model, Skill: g.Skill, Case: g.Case, Status: g.Status, Detail: g.Detail})
-		if _, seen := worst[[2]string{g.Model, g.Case}]; !seen && g.Case != "" {
-			worst[[2]string{g.Model, g.Case}] = g
-		}
 	}
 	for _, model := range details.Models {
 		for _, tried := range model.Results {
-			c := Case{ID: tried.ID, Model: model.Name, Source: tried.Source.String(), Status: Inconclusive, Detail: describe(tried)}
-			switch own, gated := worst[[2]string{model.Name, tried.ID}]; {
-			case gated:
-				c.Status, c.Gated, c.Detail = own.Status, true, own.Detail
-			case tried.Tally.Passes():
-				c.Status = Pass
-			case tried.Tally.Fails():
-				c.Status = Fail
+			status := details.Verdict.Case(model.Name, &tried)
+			c := Case{ID: tried.ID, Model: model.Name, Source: tried.Source.String(), Status: status.Status, Detail: describe(tried)}
+			if status.Gate != nil {
+				c.Gated, c.Detail = true, status.Gate.Detail
 			}
 			result.Cases = append(result.Cases, c)
 		}

@@ -65,7 +65,10 @@ func Of(store record.Store, newest int, skills []string) (*Table, problem.List, 
 					rows[key] = len(table.Rows)
 					table.Rows = append(table.Rows, Row{Skill: skill.Name, Version: skill.Version, Hash: key[2], Cells: map[string]Cell{}})
 				}
-				unanswered := skill.Positives.Unknown + skill.Forbidden.Unknown + skill.Unasked.Unknown + skill.Executed.Unknown
+				unanswered := skill.Unasked.Unknown + skill.Executed.Unknown
+				for _, group := range skill.Groups {
+					unanswered += group.Unknown
+				}
 				table.put(&table.Rows[rows[key]], column, Cell{
 					Run: run.ID, Partial: partial || unanswered > 0, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate, Success: skill.Success,
 				})

@@ -1,12 +1,17 @@
 package project
 
 import (
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -17,7 +22,7 @@ type Contents struct {
 	Stubs    *stub.Stubs
 	Cases    []golden.Case
 	Drills   []golden.Case // the cases with faults, which no golden run takes
-	Models   []Model
+	Models   []*target.Target
 	Warnings problem.List
 	// PassedOver holds each file that looked like a skill or like cases and was not read, with the reason.
 	PassedOver problem.List
@@ -41,7 +46,7 @@ func (p *Project) Load() (*Contents, error) {
 		contents.Models, err = p.Models()
 		problems.Add(problem.Position{}, err)
 		if len(problems) == 0 { // a skill that did not load would be one more complaint
-			problems.Add(problem.Position{}, CheckTiers(contents.Models, contents.Library, contents.Cases))
+			problems.Add(problem.Position{}, target.CheckTiers(contents.Models, contents.Library, contents.Cases))
 		}
 		return contents, problems.Err()
 	}
@@ -73,46 +78,45 @@ func (p *Project) Load() (*Contents, error) {
 	contents.Models, err = p.Models()
 	problems.Add(problem.Position{}, err)
 	if len(scope.problems(problems)) == 0 { // a skill that did not load would be one more complaint
-		problems.Add(problem.Position{}, CheckTiers(contents.Models, contents.Library, contents.Cases))
+		problems.Add(problem.Position{}, target.CheckTiers(contents.Models, contents.Library, contents.Cases))
 	}
 	contents.Library, contents.Warnings = scope.library(whole), scope.problems(contents.Warnings)
 	contents.PassedOver = slices.Concat(contents.PassedOver, scope.passedOver(whole.Catalogue))
 	return contents, scope.problems(problems).Err()
 }
 
-// Run returns a run of every case on every model, with no id and no trials.
+// Run returns a run of every case on every target, with no id and no trials.
 func (c *Contents) Run() *record.Run {
 	p := c.project
-	run := &record.Run{Cases: c.Cases, Header: record.Header{FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates, Environment: p.Environment}}
-	run.DrillsLeftOut = len(c.Drills)
+	run := &record.Run{Cases: c.Cases, Header: record.Header{
+		FormatVersion: record.FormatVersion, Repeat: *p.Repeat, Neutral: p.Neutral, Gates: p.Gates, Environment: p.Environment,
+		Models: target.Definitions(c.Models), Skills: c.Skills(), DrillsLeftOut: len(c.Drills),
+	}}
 	record.SortCases(run.Cases)
-	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Terms() != "" || c.Weak }) { // an older build would score them as plain ones
-		run.FormatVersion = record.RouterFormatVersion
-	}
-	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Task != nil }) {
-		run.TaskSettings = record.HashOf([]any{p.Tasks.policy(), p.environments[p.Environment]})
-	}
-	listings, tiered := ListingsFor(c.Library, c.Models...)
-	if tiered { // an older build would resume it without the tiers
-		run.FormatVersion = record.RouterFormatVersion
-	}
-	for i, skill := range c.Catalogue.Skills {
-		stored := record.Skill{Listing: listings[i], Hash: skill.Hash(), Source: skill.Source, Owner: skill.Author}
-		if skill.Manifest != nil {
-			if opened := c.Find(skill.Name); opened.Executor != nil || opened.Inner != nil {
-				stored.Definition = record.HashOf([]string{stored.Hash, opened.Digest()})
-			}
-		}
-		if p.Release.Model != "" {
-			stored.Content = c.Find(skill.Name).Content()
-		}
-		run.Skills = append(run.Skills, stored)
-	}
-	for _, model := range c.Models {
-		run.Models = append(run.Models, model.Model)
-		run.FormatVersion = max(run.FormatVersion, model.OldestFormat())
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Executes() }) {
+		run.TaskSettings = hash.Of([]any{p.Tasks.policy(), p.environments[p.Environment]})
 	}
 	return run
+}
+
+// Skills returns the catalogue as a record keeps it.
+func (c *Contents) Skills() []record.Skill {
+	listings := target.Listings(c.Library, c.Models...)
+	stored := make([]record.Skill, len(listings))
+	var hashing errgroup.Group // a content hash reads the skill's files
+	hashing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, skill := range c.Catalogue.Skills {
+		opened := c.Find(skill.Name)
+		hashing.Go(func() error {
+			stored[i] = record.Skill{Listing: listings[i], Hash: skill.Hash(), Content: opened.Content(), Source: skill.Source, Owner: skill.Author}
+			if opened.Executor != nil || opened.Inner != nil {
+				stored[i].Definition = stored[i].Content
+			}
+			return nil
+		})
+	}
+	_ = hashing.Wait()
+	return stored
 }
 
 // DrillBasis is a hash of all that decides the project's drills.
@@ -133,7 +137,7 @@ func (c *Contents) DrillBasis() string {
 			basis = append(basis, one.Task.Hash)
 		}
 	}
-	return record.HashOf(basis)
+	return hash.Of(basis)
 }
 
 // Moved opens the same project, with the same flags, in a copy of its tree.

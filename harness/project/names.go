@@ -4,7 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -24,7 +25,7 @@ func (p *Project) resolveNames(catalogue *skills.Catalogue) (problems problem.Li
 }
 
 // resolveTierNames does the same for the rules and look-alikes of the models' tiers.
-func resolveTierNames(models []Model, catalogue *skills.Catalogue) (problems problem.List) {
+func resolveTierNames(models []*target.Target, catalogue *skills.Catalogue) (problems problem.List) {
 	for _, m := range models {
 		if m.Tiers == nil {
 			continue

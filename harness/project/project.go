@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
-	"github.com/skilldrill/skilldrill/engine/route/own"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/gitsource"
+	"github.com/skilldrill/skilldrill/harness/project/gitsource"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -25,10 +25,7 @@ const FileName = "skilldrill.yaml"
 // None turns off the baseline or cache that the project file names.
 const None = "none"
 
-const (
-	defaultTimeout = 30 * time.Second
-	maxConcurrency = 1024
-)
+const defaultTimeout = 30 * time.Second
 
 // Settings can come from the project file or from flags. A zero field is unset.
 type Settings struct {
@@ -65,7 +62,7 @@ type Flags struct {
 	Config    string
 	BaseURL   string
 	APIKeyEnv string
-	Offering  Offering
+	Offering  target.Offering
 	Use       []string // each is SKILL@VERSION
 }
 
@@ -80,10 +77,10 @@ type Project struct {
 	place        func(string) string // where an absolute path of the project file is read
 	root         *document.Node
 	mappings     []*golden.Mapping // the maps under cases; Cases holds only the plain paths
-	entries      map[string]modelEntry
+	entries      map[string]target.Entry
 	environments map[string]map[string]string
 	servers      *executor.MCPServers
-	routers      *routers
+	routers      *target.Processes
 	sharedPaths  []string // set by Connect
 	thorough     bool     // see skills.Search
 }
@@ -96,7 +93,7 @@ func Open(flags Flags, getenv func(string) string) (*Project, error) {
 
 func open(flags Flags, getenv func(string) string, place func(string) string) (*Project, error) {
 	p := &Project{Dir: ".", File: flags.Config, flags: flags, getenv: getenv, place: place, servers: &executor.MCPServers{}}
-	p.routers = &routers{byName: map[string]own.Router{}}
+	p.routers = &target.Processes{}
 	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
 		p.Dir = cmp.Or(p.File, ".")
 		p.File = firstOf(existing(p.Dir, FileName, "skilldrill.yml"))
@@ -123,7 +120,7 @@ func (p *Project) readFile() problem.List {
 	var file struct {
 		Settings
 		Cases        []*document.Node             `json:"cases"` // paths and mappings
-		Models       map[string]modelEntry        `json:"models"`
+		Models       map[string]target.Entry      `json:"models"`
 		Environments map[string]map[string]string `json:"environments"`
 		MCPServers   *document.Node               `json:"mcp_servers"`
 	}
@@ -189,7 +186,7 @@ func (p *Project) check(problems *problem.List) {
 		}
 	}
 	within("repeat", p.Repeat, flags.Repeat, record.MaxRepeat)
-	within("concurrency", p.Concurrency, flags.Concurrency, maxConcurrency)
+	within("concurrency", p.Concurrency, flags.Concurrency, target.MaxConcurrency)
 	within("max_calls", p.MaxCalls, flags.MaxCalls, 1e9)
 	if p.MaxCost != nil && !(*p.MaxCost > 0) {
 		problems.Addf(p.at("max_cost", flags.MaxCost != nil), "max_cost must be above 0, not %g", *p.MaxCost)

@@ -36,9 +36,8 @@ func (p *Project) checkRelease(problems *problem.List) {
 	if *r.Keep < 2 {
 		problems.Addf(at, "release: keep must be at least 2, or there would be nothing to roll back to")
 	}
-	models := append(slices.Sorted(maps.Keys(p.entries)), route.BuiltinName)
-	if r.Model != "" && !slices.Contains(models, r.Model) && !strings.HasPrefix(r.Model, openAIPrefix) && !SpellsRouter(r.Model) {
-		problems.Addf(at, "release: unknown model %q%s", r.Model, problem.Suggest(r.Model, models))
+	if targets := p.Targets(); r.Model != "" && !targets.Knows(r.Model) {
+		problems.Addf(at, "release: unknown model %q%s", r.Model, problem.Suggest(r.Model, targets.Known()))
 	}
 	if _, known := p.environments[r.MeasuredIn]; r.MeasuredIn != "" && !known {
 		problems.Addf(at, "release: unknown environment %q%s", r.MeasuredIn, problem.Suggest(r.MeasuredIn, p.Environments()))

@@ -32,7 +32,7 @@ func (p *Project) HasServers() bool { return p.root.Get("mcp_servers") != nil }
 // Close stops every MCP server and router that has been started.
 func (p *Project) Close() {
 	p.servers.Close()
-	p.routers.close()
+	p.routers.Close()
 }
 
 func (p *Project) checkServerNames(library *workflow.Library) (problems problem.List) {
@@ -43,3 +43,9 @@ func (p *Project) checkServerNames(library *workflow.Library) (problems problem.
 	}
 	return problems
 }
+
+// Servers returns the project's MCP servers.
+func (p *Project) Servers() *executor.MCPServers { return p.servers }
+
+// FetchShared is the part of Connect that starts none of the project's programs.
+func (p *Project) FetchShared(ctx context.Context) error { return p.openShared(ctx) }

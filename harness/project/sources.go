@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skilldrill/skilldrill/harness/gitsource"
+	"github.com/skilldrill/skilldrill/harness/project/gitsource"
 )
 
 type noticesKey struct{}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -47,7 +48,7 @@ func (p *Project) checkTemporal(problems *problem.List) {
 		}
 		problems.Addf(at, format, args...)
 	}
-	if t.APIKeyEnv != "" && !variableName.MatchString(t.APIKeyEnv) {
+	if t.APIKeyEnv != "" && !target.IsVariableName(t.APIKeyEnv) {
 		complain("api_key_env", "api_key_env takes the name of an environment variable, not the key")
 	} else if t.APIKeyEnv != "" && t.Address == "" {
 		complain("api_key_env", "api_key_env needs the address that the key is for")

@@ -1,48 +1,44 @@
 package record
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/skilldrill/skilldrill/engine/model"
-	"github.com/skilldrill/skilldrill/engine/route/tiers"
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
-	"github.com/skilldrill/skilldrill/internal/textfile"
 	"github.com/skilldrill/skilldrill/skills"
 )
-
-// BaselineVersion is the version of the baseline format that this build writes.
-const BaselineVersion = 1
 
 // Baseline is an accepted earlier run. It holds no time, path or id, so saving an unchanged
 // result again changes no line.
 type Baseline struct {
-	FormatVersion int              `json:"format_version"`
-	Models        []BaselineModel  `json:"models"`
-	Neutral       []string         `json:"neutral,omitempty"`
-	Skills        []skills.Listing `json:"skills"`
-	Cases         []BaselineCase   `json:"cases"`
+	FormatVersion int             `json:"format_version"`
+	Models        []BaselineModel `json:"models"`
+	Neutral       []string        `json:"neutral,omitempty"`
+	Measures      []grade.Measure `json:"measures,omitempty"`
+	Skills        []BaselineSkill `json:"skills"`
+	Cases         []BaselineCase  `json:"cases"`
 }
 
-// BaselineModel is a model as it was asked. Builtin has neither an Endpoint nor a Router.
+// BaselineModel is a target as it was asked.
 type BaselineModel struct {
-	Name      string        `json:"name"`
-	Served    []string      `json:"served,omitempty"`
-	Endpoint  *model.Config `json:"endpoint,omitempty"`
-	Router    *Router       `json:"router,omitempty"`
-	Threshold float64       `json:"threshold,omitempty"`
-	Tiers     *tiers.Config `json:"tiers,omitempty"`
-	Ranker    *Model        `json:"ranker,omitempty"`
+	target.Definition
+	Served []string `json:"served,omitempty"`
 }
 
-// BaselineCase is a case with what each model made of it.
+// BaselineSkill is a skill as it was offered. Content is that of Skill.
+type BaselineSkill struct {
+	skills.Listing
+	Content string `json:"content,omitempty"`
+}
+
+// BaselineCase is what it takes to pair a case, with what each target made of it.
 type BaselineCase struct {
 	ID     string   `json:"id"`
 	Expect []string `json:"expect,omitempty"`
@@ -54,195 +50,167 @@ type BaselineCase struct {
 	Neutral   []string `json:"neutral,omitempty"`
 	Arguments bool     `json:"arguments,omitempty"` // it expects some
 	OwnSkills []string `json:"skills,omitempty"`
-	// Task identifies a skill or workflow case; its answers are "(passed)" and "(missed)".
+	// These are for a skill or workflow case.
 	Task *golden.Task      `json:"task,omitempty"`
-	Pass *golden.Threshold `json:"pass,omitempty"` // of such a case
-	// Answers counts, for each model, the trials that gave each AnswerName.
-	Answers map[string]map[string]int `json:"answers"`
-	Input   string                    `json:"input"`
+	Pass *golden.Threshold `json:"pass,omitempty"`
+
+	Measures []string            `json:"measures,omitempty"`
+	Answers  map[string][]Answer `json:"answers"` // by target, the commonest first
+	Input    string              `json:"input"`
 }
 
-const (
-	errorAnswer     = "(error)"
-	malformedAnswer = "(malformed)"
-	missedAnswer    = "(missed)"
-	passedAnswer    = "(passed)"
-	rightArguments  = "(right arguments)"
-	wrongArguments  = "(wrong arguments)"
-	answerSeparator = " + "
-	// A skill's own name may hold the separator.
-	escapedSeparator = ` \+ `
-)
-
-// AnswerTo is AnswerName for a case of any kind.
-func AnswerTo(c *golden.Case, answer golden.Answer) string {
-	switch {
-	case c.Task == nil || answer.Errored:
-		return AnswerName(answer)
-	case answer.Missed:
-		return missedAnswer
-	default:
-		return passedAnswer
-	}
+// Answer stands for the trials of a case that went the same way. It keeps the part of their
+// transcripts and scores that does not vary from run to run.
+type Answer struct {
+	Trials    int          `json:"trials"`
+	Error     bool         `json:"error,omitempty"`
+	Fired     []string     `json:"fired,omitempty"`
+	Malformed bool         `json:"malformed,omitempty"`
+	Scores    grade.Scores `json:"scores,omitempty"`
 }
 
-// AnswerName spells an answer: the skills that fired, "no_skill", "(malformed)" or "(error)".
-// Arguments that were judged add "(right arguments)" or "(wrong arguments)".
-func AnswerName(answer golden.Answer) string {
-	parts := slices.Sorted(slices.Values(answer.Fired))
-	for i, part := range parts {
-		parts[i] = strings.ReplaceAll(part, answerSeparator, escapedSeparator)
+// BaselineCaseOf has no answers yet.
+func BaselineCaseOf(c *golden.Case) BaselineCase {
+	stored := BaselineCase{
+		ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Weak: c.Weak, Measures: c.Measures,
+		Terms: c.Terms(), All: c.All, Neutral: c.Neutral, Arguments: c.Arguments != nil, Answers: map[string][]Answer{},
 	}
-	switch {
-	case answer.Errored:
-		return errorAnswer
-	case answer.Malformed:
-		parts = append(parts, malformedAnswer)
-	case answer.Arguments == golden.Correct:
-		parts = append(parts, rightArguments)
-	case answer.Arguments == golden.Wrong:
-		parts = append(parts, wrongArguments)
-	case len(parts) == 0:
-		return skills.NoSkill
+	for _, listing := range c.Request().Skills {
+		stored.OwnSkills = append(stored.OwnSkills, listing.Name)
 	}
-	return strings.Join(parts, answerSeparator)
+	if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines
+		stored.Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel}
+		stored.Pass = c.Pass
+	}
+	return stored
 }
 
-// ParseAnswer is the reverse of AnswerName.
-func ParseAnswer(name string) golden.Answer {
-	if name == passedAnswer || name == missedAnswer {
-		return golden.Answer{Missed: name == missedAnswer}
+// Pairs reports whether a case still asks and expects what the stored one did.
+func (c *BaselineCase) Pairs(now *golden.Case) bool {
+	return c.Input == now.Input && slices.Equal(c.Expect, now.Expect) && slices.Equal(c.Not, now.Not) &&
+		c.Task.Written() == now.Task.Written() && c.Terms == now.Terms()
+}
+
+func (c *BaselineCase) asCase(at problem.Position) golden.Case {
+	restored := golden.Case{
+		ID: c.ID, Input: c.Input, Expect: c.Expect, Not: c.Not, Weak: c.Weak, Task: c.Task, Pass: c.Pass, Source: at,
+		StoredTerms: c.Terms, All: c.All, Neutral: c.Neutral, Measures: c.Measures,
 	}
-	answer := golden.Answer{Errored: name == errorAnswer}
-	for part := range strings.SplitSeq(name, answerSeparator) {
-		switch part {
-		case malformedAnswer:
-			answer.Malformed = true
-		case rightArguments:
-			answer.Arguments = golden.Correct
-		case wrongArguments:
-			answer.Arguments = golden.Wrong
-		case skills.NoSkill, errorAnswer:
-		default:
-			answer.Fired = append(answer.Fired, strings.ReplaceAll(part, escapedSeparator, answerSeparator))
+	if c.Arguments {
+		restored.Arguments = &golden.Arguments{}
+	}
+	if len(c.OwnSkills) > 0 {
+		restored.Context = &route.Context{}
+	}
+	for _, name := range c.OwnSkills {
+		restored.Context.Skills = append(restored.Context.Skills, skills.Listing{Name: name})
+	}
+	return restored
+}
+
+// AnswersOf groups the trials of one case. A trial that never ran is nil.
+func AnswersOf(trials []*Trial, measures []grade.Measure) []Answer {
+	var answers []Answer
+	for _, trial := range trials {
+		answer := answerOf(trial, measures)
+		i := slices.IndexFunc(answers, func(other Answer) bool {
+			other.Trials = 0
+			return reflect.DeepEqual(other, answer)
+		})
+		if i < 0 {
+			i, answers = len(answers), append(answers, answer)
+		}
+		answers[i].Trials++
+	}
+	sortAnswers(answers)
+	return answers
+}
+
+func sortAnswers(answers []Answer) {
+	slices.SortFunc(answers, func(a, b Answer) int {
+		return cmp.Or(cmp.Compare(b.Trials, a.Trials), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
+	})
+}
+
+func answerOf(trial *Trial, measures []grade.Measure) Answer {
+	if !trial.Answered() {
+		return Answer{Error: true}
+	}
+	answer := Answer{Fired: slices.Sorted(slices.Values(trial.Fired)), Malformed: trial.Malformed != ""}
+	for _, score := range trial.Scores {
+		isUncompared := func(m grade.Measure) bool { return m.Name == score.Name && m.Number != nil && !m.Compared() }
+		if !slices.ContainsFunc(measures, isUncompared) {
+			score.Why, score.Against = "", slices.Sorted(slices.Values(score.Against))
+			answer.Scores = append(answer.Scores, score)
 		}
 	}
 	return answer
 }
 
+// Trial returns one of the trials that the answer stands for.
+func (a Answer) Trial() Trial {
+	trial := Trial{Scores: a.Scores}
+	trial.Fired = a.Fired
+	if a.Malformed {
+		trial.Malformed = "malformed"
+	}
+	trial.Outcome = a.Scores.Outcome(&trial.Transcript)
+	if a.Error {
+		trial.Outcome = golden.Error
+	}
+	return trial
+}
+
+// Listings returns the baseline's catalogue.
+func (b *Baseline) Listings() []skills.Listing {
+	listings := make([]skills.Listing, len(b.Skills))
+	for i, skill := range b.Skills {
+		listings[i] = skill.Listing
+	}
+	return listings
+}
+
+// Definitions returns the baseline's targets.
+func (b *Baseline) Definitions() []target.Definition {
+	definitions := make([]target.Definition, len(b.Models))
+	for i, model := range b.Models {
+		definitions[i] = model.Definition
+	}
+	return definitions
+}
+
 // AsRun returns a run that gave the baseline's answers, so that two baselines can be compared.
 func (b *Baseline) AsRun(path string) *Run {
-	run := &Run{Header: Header{FormatVersion: FormatVersion, ID: filepath.Base(path), Repeat: MaxRepeat}, End: &End{}}
+	run := &Run{End: &End{}, Header: Header{
+		FormatVersion: FormatVersion, ID: filepath.Base(path), Repeat: MaxRepeat,
+		Models: b.Definitions(), Neutral: b.Neutral, Measures: b.Measures,
+	}}
 	at := problem.Position{Path: path}
-	for _, listing := range b.Skills {
-		run.Skills = append(run.Skills, Skill{Listing: listing, Hash: listing.Hash(), Source: at})
-	}
-	for _, m := range b.Models {
-		run.Models = append(run.Models, Model{Name: m.Name, Endpoint: m.Endpoint, Tiers: m.Tiers, Ranker: m.Ranker, Router: m.Router, Threshold: m.Threshold})
+	for _, skill := range b.Skills {
+		run.Skills = append(run.Skills, Skill{Listing: skill.Listing, Hash: skill.Hash(), Content: skill.Content, Source: at})
 	}
 	for i, stored := range b.Cases {
-		c := stored.asCase(at)
-		run.Cases = append(run.Cases, c)
+		run.Cases = append(run.Cases, stored.asCase(at))
 		for _, m := range b.Models {
-			trial := Trial{Model: m.Name, Case: c.ID}
-			if len(m.Served) > 0 { // a baseline says which models answered, but not which answered what
-				trial.Served = m.Served[i%len(m.Served)]
-			}
-			for _, name := range stored.answersInOrder(m.Name) {
-				answer := ParseAnswer(name)
-				trial.Outcome, trial.Fired, trial.Malformed = c.Score(answer, b.Neutral).Outcome, answer.Fired, ""
-				if answer.Malformed {
-					trial.Malformed = "malformed"
+			repeat := 0
+			for _, answer := range stored.Answers[m.Name] {
+				trial := answer.Trial()
+				trial.Model, trial.Case = m.Name, stored.ID
+				if len(m.Served) > 0 { // a baseline says which models answered, but not which answered what
+					trial.Served = m.Served[i%len(m.Served)]
 				}
-				if trial.Mismatches = nil; answer.Missed {
-					trial.Mismatches = []string{"missed in this baseline"}
-				}
-				trial.Arguments = storedCheck(answer.Arguments)
-				for range stored.Answers[m.Name][name] {
+				for range answer.Trials {
+					trial.Repeat, repeat = repeat, repeat+1
 					run.Trials = append(run.Trials, trial)
-					trial.Repeat++
 				}
 			}
-			if trial.Repeat > 0 { // a case with a gate of its own may have more trials than the run had repeats
-				run.Repeat = min(run.Repeat, trial.Repeat)
+			if repeat > 0 { // a case with a gate of its own may have more trials than the run had repeats
+				run.Repeat = min(run.Repeat, repeat)
 			}
 		}
 	}
-	if run.Neutral = b.Neutral; len(run.Trials) == 0 {
+	if len(run.Trials) == 0 {
 		run.Repeat = 1
 	}
 	return run
-}
-
-// answersInOrder puts the commonest answer of a skill or workflow case first, since a comparison
-// starts with only the first of its trials.
-func (c *BaselineCase) answersInOrder(model string) []string {
-	counts := c.Answers[model]
-	names := slices.Sorted(maps.Keys(counts))
-	if c.Task != nil {
-		slices.SortStableFunc(names, func(a, b string) int { return counts[b] - counts[a] })
-	}
-	return names
-}
-
-// Save writes the baseline as JSON with one model, skill or case on each line.
-func (b *Baseline) Save(path string) error {
-	out := bytes.NewBufferString(fmt.Sprintf(`{"format_version":%d`, b.FormatVersion))
-	writeLines(out, "models", b.Models)
-	if len(b.Neutral) > 0 {
-		writeLines(out, "neutral", b.Neutral)
-	}
-	writeLines(out, "skills", b.Skills)
-	writeLines(out, "cases", b.Cases)
-	out.WriteString("}\n")
-	return textfile.Replace(path, out.Bytes())
-}
-
-func writeLines[T any](out *bytes.Buffer, key string, items []T) {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(out, ",\n%q:[", key)
-	for i := range items {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteByte('\n')
-		_ = encoder.Encode(&items[i]) // plain data, into memory
-		out.Truncate(out.Len() - 1)
-	}
-	out.WriteString("\n]")
-}
-
-// ReadBaseline reads a file written by Save.
-func ReadBaseline(path string) (*Baseline, error) {
-	text, err := textfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	at := problem.Position{Path: path}
-	if err := checkVersion(text, at, "baseline", RouterFormatVersion); err != nil {
-		return nil, err
-	}
-	var baseline Baseline
-	if err := json.Unmarshal(text, &baseline); err != nil {
-		if _, located := document.ParseJSON(text, problem.Position{Path: path, Line: 1}); located != nil {
-			return nil, located // such as a merge conflict
-		}
-	} else if baseline.FormatVersion > 0 && len(baseline.Models) > 0 && len(baseline.Cases) > 0 {
-		return &baseline, baseline.checkCounts(at, MaxRepeat)
-	}
-	return nil, problem.New(at, "neither a baseline nor a run record; --save-baseline and --out write them")
-}
-
-func (b *Baseline) checkCounts(at problem.Position, most int) error {
-	for _, c := range b.Cases {
-		for _, counts := range c.Answers {
-			for answer, count := range counts {
-				if count < 1 || count > most {
-					return problem.New(at, "case %s counts %s %d times, which no run can have", c.ID, answer, count)
-				}
-			}
-		}
-	}
-	return nil
 }

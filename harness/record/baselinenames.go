@@ -14,9 +14,9 @@ func (b *Baseline) NamedAs(run *Run) *Baseline {
 	}
 	renamed, names := *b, map[string]string{}
 	renamed.Skills = slices.Clone(b.Skills)
-	was, is := byShortName(b.Skills), byShortName(run.Listings())
+	was, is := byShortName(b.Listings()), byShortName(run.Listings())
 	for i, before := range b.Skills {
-		if now, found := successorOf(before, was[before.ShortName()], is[before.ShortName()]); found {
+		if now, found := successorOf(before.Listing, was[before.ShortName()], is[before.ShortName()]); found {
 			names[before.Name], renamed.Skills[i].Name, renamed.Skills[i].Prefix = now.Name, now.Name, now.Prefix
 		}
 	}
@@ -73,14 +73,12 @@ func successorOf(before skills.Listing, had, have []skills.Listing) (now skills.
 	return listings[0], true
 }
 
-func renameAnswers(byModel map[string]map[string]int, rename func([]string) []string) map[string]map[string]int {
-	renamed := make(map[string]map[string]int, len(byModel))
-	for model, counts := range byModel {
-		renamed[model] = make(map[string]int, len(counts))
-		for name, count := range counts {
-			answer := ParseAnswer(name)
-			answer.Fired = rename(answer.Fired)
-			renamed[model][AnswerName(answer)] += count
+func renameAnswers(byModel map[string][]Answer, rename func([]string) []string) map[string][]Answer {
+	renamed := make(map[string][]Answer, len(byModel))
+	for model, answers := range byModel {
+		for _, answer := range answers {
+			answer.Fired = rename(answer.Fired) // a comparison scores the choice afresh
+			renamed[model] = append(renamed[model], answer)
 		}
 	}
 	return renamed

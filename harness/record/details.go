@@ -1,32 +1,34 @@
 package record
 
-// ReadDetails takes the raw replies and traces from the run's file. A running run writes them there
-// and keeps none in memory.
+// ReadDetails takes the raw replies and traces from the run's file. A running run writes them there,
+// and keeps few of them in memory.
 func (r *Run) ReadDetails(path string) error {
 	lacking := map[Slot]*Trial{}
-	builtin, tasks := map[string]bool{}, map[string]bool{}
-	for _, model := range r.Models {
-		builtin[model.Name] = model.Builtin()
-	}
-	for _, c := range r.Cases {
-		if c.Task != nil {
-			tasks[c.ID] = true
-		}
-	}
-	for i, trial := range r.Trials {
-		if trial.Raw == "" && trial.Task == nil && (!builtin[trial.Model] || tasks[trial.Case]) {
-			lacking[trial.Slot()] = &r.Trials[i]
+	for i := range r.Trials {
+		if r.Trials[i].DetailsInFile {
+			lacking[r.Trials[i].Slot()] = &r.Trials[i]
 		}
 	}
 	if len(lacking) == 0 || path == "" {
 		return nil
 	}
 	_, err := read(path, func(_ *Run, entry line) {
-		if whole := entry.Trial; whole != nil {
-			if trial := lacking[whole.Slot()]; trial != nil {
-				trial.Raw, trial.Task = whole.Raw, whole.Task
-			}
+		if entry.Trial == nil {
+			return
+		}
+		if trial := lacking[entry.Trial.Slot()]; trial != nil {
+			trial.Raw, trial.Task, trial.DetailsInFile = entry.Trial.Raw, entry.Trial.Task, false
 		}
 	})
 	return err
+}
+
+// DropDetails frees the memory of a trial that has been written. A task that missed keeps its trace,
+// since advice is drawn from it.
+func (t *Trial) DropDetails() {
+	t.DetailsInFile = t.Raw != "" || t.Task != nil
+	t.Raw = ""
+	if t.Passed() {
+		t.Task = nil
+	}
 }

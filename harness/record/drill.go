@@ -3,7 +3,7 @@ package record
 import (
 	"path/filepath"
 
-	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -31,39 +31,9 @@ type Undrilled struct {
 	Source   problem.Position `json:"source"`
 }
 
-// Drill is what a trial under a fault showed.
-type Drill struct {
-	// These place a generated drill in the matrix. Workflow may be a skill that was drilled alone.
-	Workflow string `json:"workflow,omitempty"`
-	Step     string `json:"step,omitempty"`
-	Kind     string `json:"kind,omitempty"`
-
-	Faults   []string      `json:"faults"`
-	Scenario string        `json:"scenario,omitempty"` // where its input came from
-	Ending   string        `json:"ending"`             // of the task or program
-	Findings []Finding     `json:"findings,omitempty"` // worst first
-	Waived   string        `json:"waived,omitempty"`   // why its failures do not count
-	Replay   string        `json:"replay"`
-	Ledger   faults.Ledger `json:"ledger"` // its latest entries, with no bodies
-}
-
-// Severity is what a finding does to its drill.
-type Severity string
-
-// The severities.
-const (
-	Fails        Severity = "fail"
-	Inconclusive Severity = "inconclusive"
-	Warns        Severity = "warn"
-)
-
-// Finding is a verdict that a drill did not pass.
-type Finding struct {
-	Verdict  string           `json:"verdict"`
-	Severity Severity         `json:"severity"`
-	Detail   string           `json:"detail"`
-	Fix      string           `json:"fix,omitempty"`
-	At       problem.Position `json:"source,omitzero"` // the line to change
+// DrillTarget is the one target of a run of drills. It has no name, since no model takes part.
+func DrillTarget() target.Definition {
+	return target.Definition{Kind: "drill", Traits: target.Traits{Free: true}}
 }
 
 // Faulted reports whether faults were injected, so that the run says nothing about a model or a change.

@@ -18,9 +18,10 @@ import (
 
 // line is any line of a record but the first, which is the header.
 type line struct {
-	Case  *golden.Case `json:"case,omitempty"`
-	Trial *Trial       `json:"trial,omitempty"`
-	End   *End         `json:"end,omitempty"`
+	Case     *golden.Case `json:"case,omitempty"`
+	Measures []string     `json:"measures,omitempty"` // the case's
+	Trial    *Trial       `json:"trial,omitempty"`
+	End      *End         `json:"end,omitempty"`
 }
 
 // Writer adds to a record file as trials finish. It is not safe for concurrent use.
@@ -46,7 +47,7 @@ func Create(path string, run *Run) (*Writer, error) {
 	w.encoder.SetEscapeHTML(false)
 	err = w.encoder.Encode(&run.Header)
 	for i := 0; i < len(run.Cases) && err == nil; i++ {
-		err = w.encoder.Encode(line{Case: &run.Cases[i]})
+		err = w.encoder.Encode(line{Case: &run.Cases[i], Measures: run.Cases[i].Measures})
 	}
 	for i := 0; i < len(run.Trials) && err == nil; i++ {
 		err = w.Add(&run.Trials[i])
@@ -114,7 +115,7 @@ func read(path string, take func(*Run, line)) (*Run, error) {
 		return nil, problem.New(at, "not a run record: its first line is longer than the limit of %d MiB", textfile.MaxBytes>>20)
 	}
 	bounded.N = math.MaxInt64
-	if err := checkVersion(first, at, "run record", RouterFormatVersion); err != nil {
+	if err := checkVersion(first, at, "run record"); err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(first, &run.Header); err != nil || run.ID == "" || run.Repeat < 1 {
@@ -124,6 +125,10 @@ func read(path string, take func(*Run, line)) (*Run, error) {
 		if err := run.Baseline.checkCounts(at, maxRepeatNumber); err != nil {
 			return nil, err
 		}
+	}
+	var old *migration
+	if run.FormatVersion < firstWithScores {
+		old = migrateHeader(&run.Header)
 	}
 	for take != nil {
 		at.Line++
@@ -137,6 +142,9 @@ func read(path string, take func(*Run, line)) (*Run, error) {
 			continue
 		}
 		entry, err := parseLine(text)
+		if err == nil && old != nil {
+			err = old.line(&entry, text)
+		}
 		if err != nil {
 			return nil, problem.New(at, "the record is damaged: %v", err)
 		}
@@ -160,7 +168,7 @@ func parseLine(text []byte) (entry line, err error) {
 			return line{}, fmt.Errorf("%q is no kind of case", kind)
 		}
 	}
-	if entry == (line{}) {
+	if entry.Case == nil && entry.Trial == nil && entry.End == nil {
 		return line{}, errors.New("this line is no case, trial or end")
 	}
 	return entry, nil
@@ -169,6 +177,7 @@ func parseLine(text []byte) (entry line, err error) {
 func (r *Run) add(entry line) {
 	switch {
 	case entry.Case != nil:
+		entry.Case.Measures = entry.Measures
 		r.Cases = append(r.Cases, *entry.Case)
 	case entry.Trial != nil:
 		if r.Trials == nil { // growing step by step would copy a large run many times
@@ -185,12 +194,19 @@ const MaxRepeat = 1000
 
 const maxRepeatNumber = 2 * MaxRepeat
 
-func checkVersion(text []byte, at problem.Position, kind string, newest int) error {
+// versionOf is zero for a text that states no version.
+func versionOf(text []byte) int {
 	var head struct {
 		FormatVersion int `json:"format_version"`
 	}
-	if json.Unmarshal(text, &head) == nil && head.FormatVersion > newest {
-		return problem.New(at, "this %s has format version %d, and this build reads up to %d; upgrade skilldrill", kind, head.FormatVersion, newest)
+	_ = json.Unmarshal(text, &head) // whoever reads the rest reports what is wrong with it
+	return head.FormatVersion
+}
+
+func checkVersion(text []byte, at problem.Position, kind string) error {
+	if version := versionOf(text); version > FormatVersion {
+		const format = "this %s has format version %d, and this build reads up to %d; upgrade skilldrill"
+		return problem.New(at, format, kind, version, FormatVersion)
 	}
 	return nil
 }

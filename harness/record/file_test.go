@@ -2,6 +2,8 @@ package record_test
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -9,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
@@ -22,7 +25,7 @@ var _ = Describe("A record file", func() {
 		run = &record.Run{
 			Header: record.Header{FormatVersion: record.FormatVersion, ID: "run", Repeat: 1},
 			Cases:  []golden.Case{{ID: "a", Input: "two\nlines", Expect: []string{"x"}}},
-			Trials: []record.Trial{{Model: "m", Case: "a", Outcome: golden.Correct, Decision: route.Decision{Fired: []string{"x"}, Raw: "{\n}"}}},
+			Trials: []record.Trial{{Model: "m", Case: "a", Outcome: golden.Correct, Transcript: transcript.Transcript{Decision: route.Decision{Fired: []string{"x"}, Raw: "{\n}"}}}},
 			End:    &record.End{},
 		}
 		writer, err := record.Create(path, run)
@@ -65,16 +68,22 @@ var _ = Describe("A record file", func() {
 		Entry("with an impossible repeat", `"repeat":0`, `"repeat":-1`, "damaged"),
 		Entry("with an unknown kind of case", `{"case":{`, `{"case":{"task":{"kind":"quiz"},`, `"quiz" is no kind of case`),
 		Entry("with an impossible baseline", `"id":"run"`, `"id":"run","baseline":{"cases":[{"id":"a","answers":{"m":{"x":-1}}}]}`, "which no run can have"),
-		Entry("in a later format", `"format_version":1`, `"format_version":99`, "upgrade skilldrill"),
+		Entry("in a later format", `"format_version":3`, `"format_version":99`, "upgrade skilldrill"),
 		Entry("with no header", `"id":"run"`, `"name":"run"`, "not a run record"),
 	)
 })
 
-var _ = DescribeTable("An answer survives its spelling in a baseline",
-	func(answer golden.Answer) { Expect(record.ParseAnswer(record.AnswerName(answer))).To(Equal(answer)) },
-	Entry("nothing", golden.Answer{}),
-	Entry("an error", golden.Answer{Errored: true}),
-	Entry("two skills", golden.Answer{Fired: []string{"a", "b"}}),
-	Entry("a malformed call", golden.Answer{Fired: []string{"a"}, Malformed: true}),
-	Entry("a name that holds the separator", golden.Answer{Fired: []string{"copy + paste"}}),
+var _ = DescribeTable("An answer is read from its spelling in a baseline of format 1",
+	func(spelling string, want record.Answer) {
+		var baseline record.Baseline
+		text := fmt.Sprintf(`{"format_version":1,"cases":[{"id":"c","answers":{"m":{%q:2}}}]}`, spelling)
+		Expect(json.Unmarshal([]byte(text), &baseline)).To(Succeed())
+		want.Trials = 2
+		Expect(baseline.Cases[0].Answers["m"]).To(ConsistOf(want))
+	},
+	Entry("nothing", "no_skill", record.Answer{}),
+	Entry("an error", "(error)", record.Answer{Error: true}),
+	Entry("two skills", "a + b", record.Answer{Fired: []string{"a", "b"}}),
+	Entry("a malformed call", "a + (malformed)", record.Answer{Fired: []string{"a"}, Malformed: true}),
+	Entry("a name that holds the separator", `copy \+ paste`, record.Answer{Fired: []string{"copy + paste"}}),
 )

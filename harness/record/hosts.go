@@ -3,17 +3,10 @@ package record
 import (
 	"slices"
 
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/skills"
 	"github.com/skilldrill/skilldrill/skills/hosts"
 )
-
-// Host names the host whose view of the skills the model is shown, or is empty.
-func (m Model) Host() hosts.Name {
-	if m.Endpoint == nil {
-		return ""
-	}
-	return m.Endpoint.Budget.Host
-}
 
 // Hosts returns the Host of each model, sorted and without repeats.
 func (h *Header) Hosts() (names []hosts.Name) {
@@ -38,7 +31,7 @@ func HiddenFrom(seenBy []hosts.Name, listing skills.Listing) bool {
 // ListingsInUse leaves out the hosts' views where no model has a host, since they then change nothing.
 func (h *Header) ListingsInUse() []skills.Listing {
 	listings := h.Listings()
-	if !slices.ContainsFunc(h.Models, func(m Model) bool { return m.Host() != "" }) {
+	if !slices.ContainsFunc(h.Models, func(m target.Definition) bool { return m.Host() != "" }) {
 		for i := range listings {
 			listings[i].Hosts = nil
 		}

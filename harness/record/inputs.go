@@ -1,20 +1,20 @@
 package record
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // Inputs are hashes of all that decides a run's trials. Two records may be joined only if theirs are equal.
 type Inputs struct {
 	Skills  string `json:"skills"`
-	Cases   string `json:"cases"` // before any sharding
+	Content string `json:"content,omitempty"` // of every skill
+	Cases   string `json:"cases"`             // before any sharding
 	Models  string `json:"models"`
 	Scoring string `json:"scoring"`
 }
@@ -22,8 +22,9 @@ type Inputs struct {
 // HashInputs fingerprints a run whose cases are not yet sharded. Where files lie does not matter.
 func HashInputs(run *Run) Inputs {
 	models := slices.Clone(run.Models)
-	slices.SortFunc(models, func(a, b Model) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(models, func(a, b target.Definition) int { return strings.Compare(a.Name, b.Name) })
 	for i := range models {
+		models[i] = models[i].Settings()
 		models[i].Prices = nil
 	}
 	scoring := []any{run.Repeat, run.Neutral}
@@ -34,8 +35,8 @@ func HashInputs(run *Run) Inputs {
 		scoring = append(scoring, run.LiveSkills)
 	}
 	return Inputs{
-		Skills: HashOf(run.ListingsInUse()), Cases: hashCases(run.Cases), Models: HashOf(models),
-		Scoring: HashOf(scoring),
+		Skills: hash.Of(run.ListingsInUse()), Cases: hashCases(run.Cases), Models: hash.Of(models),
+		Scoring: hash.Of(scoring), Content: hash.Each(len(run.Skills), func(i int) any { return run.Skills[i].Content }),
 	}
 }
 
@@ -47,25 +48,11 @@ func hashCases(cases []golden.Case) string {
 	}
 	slices.SortFunc(byID, func(a, b *golden.Case) int { return strings.Compare(a.ID, b.ID) })
 	var placeless golden.Case
-	return hashEach(len(byID), func(i int) any {
+	return hash.Each(len(byID), func(i int) any {
 		placeless = *byID[i]
 		placeless.Source = problem.Position{}
 		return &placeless
 	})
-}
-
-// HashOf fingerprints plain data.
-func HashOf[T any](values []T) string {
-	return hashEach(len(values), func(i int) any { return &values[i] })
-}
-
-func hashEach(count int, value func(i int) any) string {
-	hash := sha256.New()
-	encoder := json.NewEncoder(hash)
-	for i := range count {
-		_ = encoder.Encode(value(i)) // plain data, into a hash
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
 // Difference names what differs between two sets of inputs, or is "" when nothing does.
@@ -75,7 +62,7 @@ func (a Inputs) Difference(b Inputs) string {
 		name    string
 		differs bool
 	}{
-		{"skills", a.Skills != b.Skills},
+		{"skills", a.Skills != b.Skills || a.Content != b.Content && a.Content != "" && b.Content != ""},
 		{"cases", a.Cases != b.Cases},
 		{"models, endpoints, settings or system prompt", a.Models != b.Models},
 		{"repeats, neutral skills or task settings", a.Scoring != b.Scoring},

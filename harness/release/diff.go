@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/breaking"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/release/breaking"
 )
 
 // Diff compares two versions of a skill: by default the live one, or else the next highest, with the project's highest.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/breaking"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/breaking"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
 
 // checkFit holds the promotions against what real tasks will run beside them, which may not be what the project's files hold.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
 	"github.com/skilldrill/skilldrill/internal/gitcmd"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/breaking"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/breaking"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 

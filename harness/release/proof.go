@@ -7,13 +7,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/compare"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -144,7 +146,7 @@ func (f *proof) outdated(header *record.Header) string {
 
 func (f *proof) headerUnfit(header *record.Header) string {
 	wanted := f.expected.Models[0]
-	i := slices.IndexFunc(header.Models, func(m record.Model) bool { return m.Name == wanted.Name })
+	i := slices.IndexFunc(header.Models, func(m target.Definition) bool { return m.Name == wanted.Name })
 	switch {
 	case header.Unmeasured != nil:
 		return "is partial: it was made with --no-model"
@@ -156,12 +158,10 @@ func (f *proof) headerUnfit(header *record.Header) string {
 		return "is partial, and only a run of every case counts"
 	case header.Repeat < f.expected.Repeat:
 		return fmt.Sprintf("is partial: it has %s of each case, and the project asks for %d", phrase.Plural(header.Repeat, "trial"), f.expected.Repeat)
-	case len(compare.TierChanges(header.Models[i], wanted)) > 0:
+	case len(tiers.Changes(header.Models[i].Tiers, wanted.Tiers)) > 0:
 		return "is stale: the tiers of " + wanted.Name + " have changed since"
-	case len(compare.RouterChanges(header.Models[i].Router, wanted.Router)) > 0:
-		return "is stale: the command, address or files of the router " + wanted.Name + " have changed since"
-	case modelHash(header.Models[i]) != modelHash(wanted):
-		return "is stale: it asked " + wanted.Name + " at another address, or with other settings or another system prompt, than the project does"
+	case header.Models[i].Hash() != wanted.Hash():
+		return "is stale: " + wanted.Name + " is now asked differently: " + strings.Join(target.Changes(header.Models[i], wanted), "; ")
 	}
 	for _, m := range f.moving {
 		switch measured := skillIn(header, m.Name); {
@@ -188,7 +188,7 @@ func (f *proof) headerUnfit(header *record.Header) string {
 
 // offeredBesideTiers holds for a run of today's skills in which some model's tiers had more of them recorded.
 func (f *proof) offeredBesideTiers(header *record.Header) bool {
-	return header.HasTiers() && header.Inputs.Skills == record.HashOf(f.contents.TieredListings())
+	return header.HasTiers() && header.Inputs.Skills == hash.Of(f.contents.TieredListings())
 }
 
 func (f *proof) unfit(run *record.Run) string {
@@ -212,19 +212,6 @@ func skillIn(header *record.Header, name string) record.Skill {
 		return header.Skills[i]
 	}
 	return record.Skill{}
-}
-
-func modelHash(m record.Model) string {
-	if m.Router != nil {
-		return record.HashOf([]any{m.Router, m.Tiers, m.RankerHash()})
-	}
-	if m.Threshold != 0 {
-		return record.HashOf([]any{m.Endpoint, m.Tiers, m.RankerHash(), m.Threshold})
-	}
-	if m.Tiers != nil {
-		return record.HashOf([]any{m.Endpoint, m.Tiers, m.RankerHash()})
-	}
-	return record.HashOf([]any{m.Endpoint})
 }
 
 // rerun is the command that makes a run that counts.

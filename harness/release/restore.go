@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
 
 // restore puts back the files of a skill that agent hosts read from the project, since stages alone

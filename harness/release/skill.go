@@ -9,10 +9,11 @@ import (
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
@@ -26,15 +27,12 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 		run, definition := f.result.Run, f.model.Definition
 		m.evidence = stage.Evidence{
 			Run: run.ID, Measured: run.Started, Environment: run.Environment, Baseline: f.project.Relative(f.baseline),
-			Model: definition.Name, Served: f.model.Served, ModelHash: modelHash(definition),
-		}
-		if definition.Endpoint != nil {
-			m.evidence.ModelID = definition.Endpoint.ID
+			Model: definition.Name, Served: f.model.Served, ModelHash: definition.Hash(), ModelID: definition.ModelID(),
 		}
 		if i := slices.IndexFunc(f.model.Skills, func(s summary.Skill) bool { return s.Name == m.Name }); !m.skill.Hidden {
 			checks = append(checks, f.routing(m, &f.model.Skills[i]), f.falseTriggers(m, &f.model.Skills[i]))
-			if called := f.model.Skills[i].Arguments; called.Cases > 0 {
-				status, detail := gate.AtLeast(f.project.Gates.MinArguments, called.Tally)
+			if called := f.model.Skills[i].Groups[grade.Arguments]; called.Cases > 0 {
+				status, detail := f.within(grade.Arguments, called.Tally)
 				checks = append(checks, f.checkOf("arguments", status, detail))
 			}
 		} else if unmeasurable(m.skill) {
@@ -50,22 +48,26 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 	return checks
 }
 
+func (f *proof) within(measure string, tally summary.Tally) (gate.Status, string) {
+	return gate.Within(f.result.Run, f.model.Of(measure).Measure, tally)
+}
+
 // unmeasurable holds for a skill that is neither routed to nor executed.
 func unmeasurable(skill *workflow.Skill) bool { return skill.Hidden && skill.RoutedOnly() }
 
 func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 	const name = "routing"
-	group, least := figures.Positives, *f.project.Release.MinTrials
+	group, least := figures.Groups[grade.Accuracy], *f.project.Release.MinTrials
 	m.evidence.Routing = stage.Count{Hits: group.Good, Total: group.Good + group.Bad}
 	switch {
 	case group.Planned() >= least:
-	case group.Cases == 0 || f.model.Definition.Ranks():
+	case group.Cases == 0 || f.model.Definition.Ranks:
 		return failed(name, f.rerun(), "it needs %s and has %d; add cases with `expect: %s`", phrase.Plural(least, "trial"), group.Planned(), m.Name)
 	default:
 		repeat := strconv.Itoa((least + group.Cases - 1) / group.Cases)
 		return failed(name, f.rerun("--repeat", repeat), "it needs %d trials and has %d; add cases with `expect: %s`, or repeat them", least, group.Planned(), m.Name)
 	}
-	status, detail := gate.AtLeast(f.project.Release.Routing, group.Tally)
+	status, detail := gate.AtLeast(*f.project.Release.Routing, group.Tally)
 	return f.ofChoices(f.checkOf(name, status, detail))
 }
 
@@ -73,23 +75,23 @@ func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 func (f *proof) falseTriggers(m *Promotion, figures *summary.Skill) Check {
 	const name = "false triggers"
 	m.evidence.FalseTriggers = stage.Count{Hits: figures.FalseTriggerRate.Hits, Total: figures.FalseTriggerRate.Total}
-	if slices.Contains(f.project.Neutral, m.Name) && figures.Forbidden.Cases == 0 {
+	if slices.Contains(f.project.Neutral, m.Name) && figures.Groups[grade.FalseTriggers].Cases == 0 {
 		return Check{Name: name, Status: gate.NotJudged, Detail: "a neutral skill may fire on any case"}
 	}
-	if figures.Forbidden.Cases+figures.Unasked.Cases == 0 {
+	if figures.Groups[grade.FalseTriggers].Cases+figures.Unasked.Cases == 0 {
 		return failed(name, f.rerun(), "no case forbids it; add cases with `not: [%s]` or `expect: no_skill`", m.Name)
 	}
 	var all summary.Tally
-	for _, group := range []summary.Group{figures.Forbidden, figures.Unasked} {
+	for _, group := range []summary.Group{figures.Groups[grade.FalseTriggers], figures.Unasked} {
 		if group.Cases == 0 {
 			continue
 		}
-		if status, detail := gate.AtMost(f.project.Gates.MaxFalseTrigger, group.Tally); status != gate.Pass {
+		if status, detail := f.within(grade.FalseTriggers, group.Tally); status != gate.Pass {
 			return f.ofChoices(f.checkOf(name, status, detail))
 		}
 		all = summary.Tally{Good: all.Good + group.Good, Bad: all.Bad + group.Bad, Unknown: all.Unknown + group.Unknown}
 	}
-	status, detail := gate.AtMost(f.project.Gates.MaxFalseTrigger, all)
+	status, detail := f.within(grade.FalseTriggers, all)
 	return f.checkOf(name, status, detail)
 }
 
@@ -106,7 +108,7 @@ func (f *proof) checkOf(name string, status gate.Status, detail string) Check {
 
 // ofChoices points a failed check of routing at the misses, where the router would only make them again.
 func (f *proof) ofChoices(check Check) Check {
-	if check.Status != gate.Fail || !f.model.Definition.Ranks() {
+	if check.Status != gate.Fail || !f.model.Definition.Ranks {
 		return check
 	}
 	words := []string{"skilldrill", "report", f.result.Run.ID, "--verbose"}
@@ -136,7 +138,7 @@ func (f *proof) cases(m *Promotion) Check {
 func naming(run *record.Run, skill string) map[string]bool {
 	ids := map[string]bool{}
 	for i := range run.Cases {
-		if c := &run.Cases[i]; c.Task != nil && c.Names(skill) {
+		if c := &run.Cases[i]; !c.Routes() && c.Names(skill) {
 			ids[c.ID] = true
 		}
 	}
@@ -171,7 +173,7 @@ func (f *proof) executed(m *Promotion) Check {
 		}
 	}
 	onStubModel := 0
-	if !f.model.Definition.Chats() {
+	if !f.model.Definition.Prompts {
 		onStubModel = byBackend[engine.ModelBackend]
 	}
 	genuine := byBackend[engine.RemoteBackend] + byBackend[engine.LocalBackend] + byBackend[engine.NoBackend] + byBackend[engine.ModelBackend] - onStubModel

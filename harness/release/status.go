@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/breaking"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/breaking"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -79,7 +79,7 @@ func statusIn(p *project.Project, versions *project.Versions, names []string) St
 	broken, _ := unrunnable(versions, versions.Stages) // a damaged copy is reported under its own skill
 	var asked string
 	if models, err := p.AsMeasured().Models(); err == nil {
-		asked = modelHash(models[0].Model)
+		asked = models[0].Hash()
 	}
 	for _, name := range names {
 		s, staged := SkillStatus{Name: name, Checks: []Check{}}, versions.Stages.Skills[name]

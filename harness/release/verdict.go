@@ -8,8 +8,9 @@ import (
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -34,8 +35,8 @@ func (f *proof) judge(run *record.Run) (err error) {
 	}
 	regression, err := f.regression(run)
 	f.checks = append(f.checks, check, regression)
-	if f.model.Definition.Builtin() {
-		f.checks = append(f.checks, warned("release model", "builtin matches words; it does not predict what a language model will do"))
+	if caveat := f.model.Definition.Caveat(); caveat != "" {
+		f.checks = append(f.checks, warned("release model", "%s", caveat))
 	}
 	f.noteNeighbours()
 	return err
@@ -57,7 +58,7 @@ func (f *proof) against(run *record.Run, path string) (*harness.Result, error) {
 	}
 	baseline = baseline.NamedAs(run)
 	// Confirmation trials speak only of the baseline that they were run against.
-	again.Baseline, again.Confirms = baseline, run.Confirms && record.HashOf([]any{baseline}) == record.HashOf([]any{run.Baseline})
+	again.Baseline, again.Confirms = baseline, run.Confirms && hash.Of([]any{baseline}) == hash.Of([]any{run.Baseline})
 	return harness.Assess(&again), nil
 }
 

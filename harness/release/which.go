@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 

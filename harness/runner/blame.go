@@ -2,11 +2,11 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 const (
@@ -19,29 +19,15 @@ const (
 // blame runs the regressed cases again with each skill edit undone in turn.
 func (r *Runner) blame(ctx context.Context) error {
 	comparison := r.comparison()
-	return r.eachLane(ctx, func(ctx context.Context, l *lane) error {
-		compared := comparison.Find(l.model.Name)
-		edits := slices.DeleteFunc(slices.Clone(comparison.Edits), func(e compare.Edit) bool { return !e.SeenBy(l.model) })
-		if compared == nil || len(edits) == 0 {
+	return r.onEach(func(s session) error {
+		ids := comparison.Find(s.Name).CasesToBlame()
+		edits := slices.DeleteFunc(slices.Clone(comparison.Edits), func(e compare.Edit) bool { return !e.SeenBy(s.Definition) })
+		if len(ids) == 0 || len(edits) == 0 {
 			return nil
 		}
-		ids := compared.CasesToBlame()
-		if len(ids) == 0 {
-			return nil
-		}
-		if err := r.execute(ctx, l, l.asker, r.blameJobs(l, ids, compare.Control)); err != nil {
-			return err
-		}
-		for _, edit := range edits {
-			ask, err := l.over(edit.Undo(r.run.Listings()))
-			if err != nil {
-				return err
-			}
-			jobs := r.blameJobs(l, ids, edit.Skill)
-			for i := range jobs {
-				jobs[i].Case = jobs[i].Over(edit.Undo(r.run.Listings()))
-			}
-			if err := errors.Join(r.execute(ctx, l, ask, jobs), ask.close()); err != nil {
+		for _, edit := range append([]compare.Edit{{Skill: compare.Control}}, edits...) {
+			variant := &target.Variant{Name: edit.Skill, Listings: edit.Undo(r.options.Listings)}
+			if err := r.execute(ctx, s, variant, r.blameJobs(s, ids, variant)); err != nil {
 				return err
 			}
 		}
@@ -49,16 +35,16 @@ func (r *Runner) blame(ctx context.Context) error {
 	})
 }
 
-func (r *Runner) blameJobs(l *lane, sortedIDs []string, undone string) []job {
-	repeats := blameRepeats
-	if l.model.Ranks() {
-		repeats = 1
+func (r *Runner) blameJobs(s session, sortedIDs []string, variant *target.Variant) (jobs []job) {
+	repeats := 1
+	if s.Noisy {
+		repeats = blameRepeats
 	}
-	var jobs []job
 	for i := range r.run.Cases {
-		_, blamed := slices.BinarySearch(sortedIDs, r.run.Cases[i].ID)
+		c := &r.run.Cases[i]
+		_, blamed := slices.BinarySearch(sortedIDs, c.ID)
 		for repeat := 0; blamed && repeat < repeats; repeat++ {
-			jobs = append(jobs, job{Case: &r.run.Cases[i], repeat: firstBlameRepeat + repeat, purpose: record.ForBlame, undone: undone})
+			jobs = append(jobs, job{target.Job{Case: c.Over(variant.Listings), Repeat: firstBlameRepeat + repeat}, record.ForBlame})
 		}
 	}
 	return jobs

@@ -3,116 +3,102 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/skilldrill/skilldrill/engine/admission"
-	"github.com/skilldrill/skilldrill/golden"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
-// job is a trial yet to be run.
+// job is a trial that is yet to be run, with the reason for it.
 type job struct {
-	*golden.Case
-	repeat  int
+	target.Job
 	purpose record.Purpose
-	undone  string
-	// narrowed identifies what the tiers made of its request, once they have changed it.
-	narrowed string
 }
 
-func (j job) slot(l *lane) record.Slot {
-	return record.Slot{Model: l.model.Name, Case: j.ID, Undone: j.undone, Repeat: j.repeat}
+func jobsOf(jobs []job) []target.Job {
+	plain := make([]target.Job, len(jobs))
+	for i := range jobs {
+		plain[i] = jobs[i].Job
+	}
+	return plain
+}
+
+// pending drops the jobs whose trials the run already holds.
+func (r *Runner) pending(s session, variant *target.Variant, jobs []job) []job {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// Most runs have one pass, and so never need an index of their own trials.
+	for ; r.indexed < len(r.run.Trials); r.indexed++ {
+		r.done[r.run.Trials[r.indexed].Slot()] = true
+	}
+	return slices.DeleteFunc(jobs, func(j job) bool {
+		return r.done[record.Slot{Model: s.Name, Case: j.ID, Variant: variant.Name, Repeat: j.Repeat}]
+	})
 }
 
 // execute runs the jobs that are not done yet. After an error it starts no more, and lets those in flight finish.
-func (r *Runner) execute(ctx context.Context, l *lane, ask *asker, jobs []job) error {
-	r.mu.Lock()
-	r.indexTrials()
-	jobs = slices.DeleteFunc(jobs, func(j job) bool { return r.done[j.slot(l)] })
-	r.progress.Total += len(jobs)
-	r.run.Trials = slices.Grow(r.run.Trials, r.progress.Total-r.progress.Done) // for every lane
-	r.mu.Unlock()
-	if ask.vectorRouter() != nil {
-		ask.prepare(ctx, routingRequests(jobs))
+func (r *Runner) execute(ctx context.Context, s session, variant *target.Variant, jobs []job) error {
+	if jobs = r.pending(s, variant, jobs); len(jobs) == 0 {
+		return nil
 	}
-	if !l.model.Builtin() {
+	r.mu.Lock()
+	r.progress.Total += len(jobs)
+	r.run.Trials = slices.Grow(r.run.Trials, r.progress.Total-r.progress.Done) // for every target
+	r.mu.Unlock()
+	try, err := s.Begin(ctx, variant, jobsOf(jobs))
+	if err != nil {
+		return err
+	}
+	if !s.Free {
 		// Mixed, a run that stops early is a fair sample, and one file of bad cases does not look like an outage.
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(jobs), func(i, j int) { jobs[i], jobs[j] = jobs[j], jobs[i] })
 	}
-
-	// Once the endpoint is given up, calls that still hang on it are not waited for.
-	calls, abandon := context.WithCancelCause(ctx)
-	defer abandon(nil)
 	var next atomic.Int64
-	var stop atomic.Pointer[error]
-	var workers sync.WaitGroup
-	for range min(l.workers, len(jobs)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(jobs)) && stop.Load() == nil; i = next.Add(1) - 1 {
-				if err := r.try(ctx, calls, abandon, l, ask, jobs[i]); err != nil {
-					stop.CompareAndSwap(nil, &err)
+	var workers errgroup.Group
+	for range min(max(s.Workers, 1), len(jobs)) {
+		workers.Go(func() error {
+			for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
+				if err := r.runTrial(ctx, s, variant, try, jobs[i]); err != nil {
+					next.Store(int64(len(jobs)))
+					return err
 				}
 			}
+			return nil
 		})
 	}
-	workers.Wait()
-	if err := stop.Load(); err != nil {
-		return *err
-	}
-	return nil
+	return workers.Wait()
 }
 
-func (r *Runner) try(ctx, calls context.Context, abandon context.CancelCauseFunc, l *lane, ask *asker, j job) error {
+func (r *Runner) runTrial(ctx context.Context, s session, variant *target.Variant, try target.Try, j job) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	trial := record.Trial{Model: l.model.Name, Case: j.ID, Repeat: j.repeat, Purpose: j.purpose, Undone: j.undone}
+	trial := record.Trial{Model: s.Name, Case: j.ID, Repeat: j.Repeat, Purpose: j.purpose, Variant: variant.Name}
 	started := time.Now()
-	var err error
-	if j.Task != nil {
-		err = l.perform(ctx, j, &trial)
-	} else {
-		trial.Decision, trial.Cached, err = ask.decide(calls, &j, j.Request())
-	}
-	if _, capped := errors.AsType[capError](err); capped || err != nil && ctx.Err() != nil {
+	trial.Transcript, err = try(j.Job)
+	if _, stops := errors.AsType[target.StopError](err); stops || err != nil && ctx.Err() != nil {
 		return err
 	}
-	if errors.Is(err, context.Canceled) {
-		err = context.Cause(calls)
+	trial.Grade(ctx, r.options.Graders, j.Case, err)
+	if r.options.Finished != nil {
+		r.options.Finished(s.Definition, &trial, started)
 	}
-	if _, gaveUp := errors.AsType[*admission.GaveUpError](err); gaveUp {
-		abandon(err)
-		err = fmt.Errorf("gave up on the endpoint: %w", err)
-	}
-	if err != nil {
-		trial.Outcome, trial.Error = golden.Error, err.Error()
-		return r.store(l, &trial, started)
-	}
-	trial.Outcome = j.Score(trial.Answer(), r.run.Neutral).Outcome
-	if trial.Outcome == golden.Correct {
-		trial.Arguments = j.CheckArguments(argued(l.model, trial.Decision))
-	}
-	if trial.Outcome != golden.Correct {
-		trial.Overrun = trial.Overrun.Wanting(j.Expect)
-	}
-	if trial.Attempts > 0 && j.Task == nil {
-		err = ask.keep(j, trial.Raw)
-	}
-	return errors.Join(r.store(l, &trial, started), err)
+	return r.store(&trial)
 }
 
-func (r *Runner) store(l *lane, trial *record.Trial, started time.Time) error {
-	if r.options.Finished != nil {
-		r.options.Finished(l.model, trial, started)
+func (r *Runner) store(trial *record.Trial) error {
+	// What was paid for, or had effects, must survive a kill.
+	mustSurvive := trial.Attempts > 0 || trial.Task != nil || trial.Drill != nil
+	if trial.Passed() {
+		trial.Trim()
 	}
-	precious := trial.Attempts > 0 || trial.Task != nil // what was paid for, or had effects, must survive a kill
-	if err := r.add(trial); err != nil || !precious {
+	if err := r.add(trial); err != nil || !mustSurvive {
 		return err
 	}
 	runtime.Gosched() // so that replies which came together share one write
@@ -125,9 +111,10 @@ func (r *Runner) add(trial *record.Trial) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	err := r.writer.Add(trial)
-	trial.Raw, trial.Task = "", nil // the file has them, and no later stage reads them
+	trial.DropDetails()
 	r.run.Trials = append(r.run.Trials, *trial)
-	if r.progress.Done++; trial.Outcome == golden.Error {
+	r.progress.Done++
+	if !trial.Answered() {
 		r.progress.Errors++
 	}
 	return err

@@ -1,7 +1,9 @@
-// Package runner carries out the trials of a run. It is the only part of the harness that calls a model.
+// Package runner carries out the trials of a run: it asks each target, has the graders score what
+// came back, and writes the record.
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,40 +11,25 @@ import (
 	"sync"
 	"time"
 
-	"github.com/skilldrill/skilldrill/engine"
-	"github.com/skilldrill/skilldrill/engine/admission"
-	"github.com/skilldrill/skilldrill/engine/route/own"
-	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/faults/stub"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
-// Options say how trials are carried out. None of them changes what a trial means.
+// Options say what is run, and how.
 type Options struct {
-	Access  map[string]Access // by model name
-	Cache   string            // a folder of recordings; empty asks afresh
-	Offline bool              // a reply that is not in the cache is an error
-	Caps    Caps
-	Blame   bool
-	// Tasks runs skill and workflow cases. The runner adds each model, and the stubs unless it is Live.
-	Tasks engine.Config
-	Stubs *stub.Stubs
-	// Faults stand in front of every language model.
-	Faults []faults.Fault
-	Seed   uint64
+	Targets []*target.Target
+	Graders []grade.Grader
+	// Project is the variant that the rates are about: the project as it is.
+	Project *target.Variant
+	target.Options
+	Blame bool
 	// Finished, if set, sees each trial just before it is stored. It is called concurrently, and must not keep the trial.
-	Finished func(model record.Model, trial *record.Trial, started time.Time)
-}
-
-// Access is how to reach a language model or a custom router.
-type Access struct {
-	Key    string
-	Route  own.Func // of a custom router
-	Limits admission.Limits
-	Valve  *admission.Valve // shared with other callers of the endpoint; nil makes one
-	Ranker *Access          // of the model that draws up its shortlist
+	Finished func(on target.Definition, trial *record.Trial, started time.Time)
 }
 
 // Progress counts trials. Total grows when suspects get extra ones.
@@ -50,9 +37,9 @@ type Progress struct{ Done, Errors, Total int }
 
 // Runner adds trials to one run.
 type Runner struct {
-	run     *record.Run
-	options Options
-	lanes   []*lane
+	run      *record.Run
+	options  Options
+	sessions []session
 
 	mu       sync.Mutex
 	writer   *record.Writer
@@ -61,26 +48,26 @@ type Runner struct {
 	progress Progress
 }
 
-// New prepares to finish a run. Trials that the run already holds are not asked again.
-func New(run *record.Run, options Options) (*Runner, error) {
-	r := &Runner{run: run, options: options, done: make(map[record.Slot]bool, len(run.Trials))}
-	r.indexTrials()
-	budget := newBudget(options.Caps)
-	for _, model := range run.Models {
-		l, err := newLane(model, run.Listings(), options, budget)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", model.Name, err)
-		}
-		r.lanes = append(r.lanes, l)
-	}
-	return r, nil
+// session is a target that has been opened.
+type session struct {
+	*target.Target
+	target.Session
 }
 
-// indexTrials brings done up to date. Most runs have one pass, and so never need it for their own trials.
-func (r *Runner) indexTrials() {
-	for ; r.indexed < len(r.run.Trials); r.indexed++ {
-		r.done[r.run.Trials[r.indexed].Slot()] = true
+// New prepares to finish a run. Trials that the run already holds are not asked again.
+func New(run *record.Run, options Options) (*Runner, error) {
+	options.Project = cmp.Or(options.Project, &target.Variant{})
+	options.Listings = run.Listings()
+	options.Project.Listings = options.Listings
+	r := &Runner{run: run, options: options, done: make(map[record.Slot]bool, len(run.Trials))}
+	for _, t := range options.Targets {
+		opened, err := t.Open(options.Options)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Name, err)
+		}
+		r.sessions = append(r.sessions, session{t, opened})
 	}
+	return r, nil
 }
 
 // Progress may be called while Run is going.
@@ -90,60 +77,52 @@ func (r *Runner) Progress() Progress {
 	return r.progress
 }
 
-// Run asks every model, side by side, and writes each trial as it finishes. It ends the run and
+// Run asks every target, side by side, and writes each trial as it finishes. It ends the run and
 // closes the writer however it stops; an error means that something could not be stored.
 func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 	r.writer = writer
-	stopStubs, err := r.startEngines()
-	defer stopStubs()
-	if err == nil {
-		err = r.eachLane(ctx, func(ctx context.Context, l *lane) error { return r.execute(ctx, l, l.asker, r.firstPass(l)) })
-	}
-	if err == nil && r.run.Baseline != nil && r.run.Confirms && slices.ContainsFunc(r.lanes, func(l *lane) bool { return !l.model.Ranks() }) {
+	defer r.options.Project.Close()
+	err := r.onEach(func(s session) error { return r.execute(ctx, s, r.options.Project, r.firstPass(s)) })
+	if err == nil && r.run.Baseline != nil && r.run.Confirms {
 		err = r.confirm(ctx)
 	}
 	if err == nil && r.run.Baseline != nil && r.options.Blame {
 		err = r.blame(ctx)
 	}
-
-	r.run.End = &record.End{Ended: time.Now().UTC(), Fired: r.endFaults()}
-	switch _, capped := errors.AsType[capError](err); {
+	end := &record.End{Ended: time.Now().UTC()}
+	switch _, stopped := errors.AsType[target.StopError](err); {
 	case err == nil:
-	case capped:
-		r.run.End.Stopped, err = err.Error(), nil
+	case stopped:
+		end.Stopped, err = err.Error(), nil
 	case ctx.Err() != nil:
-		r.run.End.Stopped, err = record.Interrupted, nil
+		end.Stopped, err = record.Interrupted, nil
 	default:
-		r.run.End.Stopped = err.Error()
+		end.Stopped = err.Error()
 	}
-	for _, l := range r.lanes {
-		err = errors.Join(err, l.asker.close(), l.prompter.close(), l.endVectors(r.run.End))
+	for _, s := range r.sessions {
+		err = errors.Join(err, s.Close(&end.Usage))
 	}
-	return errors.Join(err, writer.Close(r.run.End))
+	r.run.End = end
+	return errors.Join(err, writer.Close(end))
 }
 
-func (r *Runner) eachLane(ctx context.Context, work func(context.Context, *lane) error) error {
-	errs := make([]error, len(r.lanes))
-	var group sync.WaitGroup
-	for i, l := range r.lanes {
-		group.Go(func() { errs[i] = work(ctx, l) })
+// onEach waits for all the targets, since one that stops must not cut another's trials short.
+func (r *Runner) onEach(work func(session) error) error {
+	var group errgroup.Group
+	for _, s := range r.sessions {
+		group.Go(func() error { return work(s) })
 	}
-	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return group.Wait()
 }
 
-func (r *Runner) firstPass(l *lane) []job {
+func (r *Runner) firstPass(s session) []job {
 	jobs := make([]job, 0, len(r.run.Cases))
 	for i := range r.run.Cases {
 		c := &r.run.Cases[i]
-		for repeat := range summary.OwnGateTrials(c, l.model, r.run.Repeat) {
-			j := job{Case: c, repeat: repeat}
-			if repeat >= summary.RatedTrials(c, l.model, r.run.Repeat) {
+		rated := summary.RatedTrials(c, s.Traits, r.run.Repeat)
+		for repeat := range summary.OwnGateTrials(c, s.Traits, r.run.Repeat) {
+			j := job{Job: target.Job{Case: c, Repeat: repeat}}
+			if repeat >= rated {
 				j.purpose = record.ForOwnGate
 			}
 			jobs = append(jobs, j)
@@ -156,23 +135,42 @@ func (r *Runner) comparison() *compare.Comparison { return compare.Of(r.run, sum
 
 // confirm gives suspected regressions their next look, until none is left.
 func (r *Runner) confirm(ctx context.Context) error {
-	for {
+	for slices.ContainsFunc(r.sessions, func(s session) bool { return s.Noisy }) {
 		needs := r.comparison().Confirmations()
 		if len(needs) == 0 {
-			return nil
+			break
 		}
-		err := r.eachLane(ctx, func(ctx context.Context, l *lane) error {
+		err := r.onEach(func(s session) error {
 			var jobs []job
 			for i := range r.run.Cases {
 				c := &r.run.Cases[i]
-				for repeat := r.run.Repeat; repeat < needs[l.model.Name][c.ID]; repeat++ {
-					jobs = append(jobs, job{Case: c, repeat: repeat, purpose: record.ForConfirmation})
+				for repeat := r.run.Repeat; repeat < needs[s.Name][c.ID]; repeat++ {
+					jobs = append(jobs, job{target.Job{Case: c, Repeat: repeat}, record.ForConfirmation})
 				}
 			}
-			return r.execute(ctx, l, l.asker, jobs)
+			return r.execute(ctx, s, r.options.Project, jobs)
 		})
 		if err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// Estimate says what each target's first pass would take. It calls nothing.
+func (r *Runner) Estimate() (estimates []target.Estimate) {
+	for _, s := range r.sessions {
+		all := r.firstPass(s)
+		trials, left := len(all), jobsOf(r.pending(s, r.options.Project, all))
+		e := target.Estimate{Calls: len(left)}
+		if estimator, ok := s.Session.(target.Estimator); ok {
+			e = estimator.Estimate(left)
+		}
+		e.Model, e.Trials, e.Reused = s.Name, trials, e.Reused+trials-len(left)
+		if s.Prices != nil {
+			e.Cost = new(s.Prices.Cost(e.Tokens))
+		}
+		estimates = append(estimates, e)
+	}
+	return estimates
 }

@@ -1,9 +1,11 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/skills/budget"
 )
@@ -18,18 +20,18 @@ type Listing struct {
 }
 
 func listingOf(run *record.Run, m *Model) *Listing {
-	endpoint := m.Definition.Endpoint
-	if endpoint == nil || endpoint.Budget == (budget.Budget{}) {
+	room := m.Definition.ListingBudget()
+	if room == (budget.Budget{}) {
 		return nil
 	}
-	listing := &Listing{Budget: endpoint.Budget, Fitted: budget.Fit(run.Listings(), endpoint.Budget)}
+	listing := &Listing{Budget: room, Fitted: budget.Fit(run.Listings(), room)}
 	for i := range m.Rows {
 		lost := false
 		for repeat := range m.Results[i].Trials {
 			if trial := m.Rows[i].Trial(repeat); trial != nil {
 				listing.Worst.Cut, listing.Worst.Hidden = max(listing.Worst.Cut, trial.Overrun.Cut), max(listing.Worst.Hidden, trial.Overrun.Hidden)
 				listing.Worst.Withheld = max(listing.Worst.Withheld, trial.Overrun.Withheld)
-				lost = lost || len(trial.Overrun.Wanted) > 0
+				lost = lost || cmp.Or(trial.Scores.Missed(), &grade.Score{}).Kind == grade.OverBudget
 			}
 		}
 		if lost {

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// Skill is how one skill fared on one model.
+// Skill is how one skill fared on one target.
 type Skill struct {
 	Name    string `json:"name"`
 	Version string `json:"version,omitempty"`
@@ -18,7 +19,7 @@ type Skill struct {
 	// Definition is that of record.Skill.
 	Definition string `json:"definition,omitempty"`
 	Cases      int    `json:"cases"` // that name it
-	// WeakCases name it with a weak label, and count in none of its figures.
+	// WeakCases name it with a weak label, and count in none of these figures.
 	WeakCases int `json:"weak_cases,omitempty"`
 	// Recall is the accuracy on the cases that expect it.
 	Recall stats.Rate `json:"recall"`
@@ -31,13 +32,12 @@ type Skill struct {
 	// Success is over its own skill or workflow cases; nil when it has none.
 	Success *stats.Rate `json:"success_rate,omitempty"`
 
-	hidden    bool
-	Executed  Group `json:"-"`
-	Positives Group `json:"-"`
-	Arguments Group `json:"-"`
-	Forbidden Group `json:"-"` // the cases that name it under `not`
-	Unasked   Group `json:"-"` // the other cases that expect no skill
-	firings   Group
+	// Groups holds, by measure, the cases that are about this skill.
+	Groups   map[string]Group `json:"-"`
+	Executed Group            `json:"-"`
+	Unasked  Group            `json:"-"` // the cases that expect no skill, and do not name it
+	firings  Group
+	hidden   bool
 }
 
 // Confusion counts the trials in which one skill took another's requests.
@@ -47,161 +47,159 @@ type Confusion struct {
 	Trials   int    `json:"trials"`
 }
 
-type skillBook struct {
+// skillTally adds a target's cases up by skill.
+type skillTally struct {
 	skills     []Skill
 	byName     map[string]*Skill
 	neutral    []string
 	confusions map[Confusion]int
-	// Most skills fire on no given no_skill case, so these are counted once and corrected for those that do.
+	// Most skills fire on no given no_skill case, so these are counted once, as if none had, and corrected for those that did.
 	silent Group
 }
 
-func newSkillBook(run *record.Run) *skillBook {
-	book := &skillBook{byName: map[string]*Skill{}, neutral: run.Neutral, confusions: map[Confusion]int{}, skills: []Skill{}}
+func newSkillTally(run *record.Run) *skillTally {
+	s := &skillTally{byName: map[string]*Skill{}, neutral: run.Neutral, confusions: map[Confusion]int{}, skills: []Skill{}}
 	for _, skill := range run.Skills {
 		if hidden := run.Hides(skill.Listing); !hidden || skill.Definition != "" {
-			book.skills = append(book.skills, Skill{Name: skill.Name, Version: skill.Version, Hash: skill.Hash, Definition: skill.Definition, hidden: hidden})
+			s.skills = append(s.skills, Skill{
+				Name: skill.Name, Version: skill.Version, Hash: skill.Hash, Definition: skill.Definition,
+				Groups: map[string]Group{}, hidden: hidden,
+			})
 		}
 	}
-	for i := range book.skills {
-		book.byName[book.skills[i].Name] = &book.skills[i]
+	for i := range s.skills {
+		s.byName[s.skills[i].Name] = &s.skills[i]
 	}
-	return book
+	return s
 }
 
-func (b *skillBook) add(row *Row, scores []golden.Score, correct Tally) {
-	c := row.Case
-	if c.Task != nil {
-		b.addTask(c.Task, correct)
-		return
-	}
-	if c.OwnCatalogue() { // it says nothing of how the project's skills fare among each other
-		b.firings(row, scores)
-		return
-	}
-	for _, name := range c.Expect {
-		if skill := b.byName[name]; skill != nil {
-			if skill.Cases++; c.Positive() {
-				var served Tally
-				for _, score := range scores {
-					served.Count(score.Outcome != golden.Error, score.Served(name))
-				}
-				skill.Positives.Add(served)
-			}
+func (s *skillTally) addScore(c *golden.Case, trials []*record.Trial, measure *grade.Measure) {
+	for _, name := range measure.Skills(c) {
+		if skill := s.byName[name]; skill != nil {
+			group := skill.Groups[measure.Name]
+			group.Add(TallyOf(trials, measure, name))
+			skill.Groups[measure.Name] = group
 		}
 	}
-	for _, name := range c.Not {
-		if skill := b.byName[name]; skill != nil {
-			skill.Cases++
-			var quiet Tally
-			for _, score := range scores {
-				quiet.Count(score.Outcome != golden.Error, score.Outcome != golden.Malformed && !slices.Contains(score.Unwanted, name))
-			}
-			skill.Forbidden.Add(quiet)
-		}
+	if measure.Scope == grade.ForbiddenSkills && c.ExpectsNothing() && !c.OwnCatalogue() {
+		s.addUnasked(c, trials, measure)
 	}
-	known := correct.Good + correct.Bad
+}
+
+func (s *skillTally) addUnasked(c *golden.Case, trials []*record.Trial, measure *grade.Measure) {
 	var silent Group
-	if c.ExpectsNothing() {
-		silent.Add(Tally{Good: known, Unknown: correct.Unknown})
-		b.silent.join(silent, 1)
-	}
-	for _, name := range c.Not {
-		if skill := b.byName[name]; skill != nil && !slices.Contains(b.neutral, name) {
-			skill.Unasked.join(silent, -1) // the case is already among those that forbid it
+	all := TallyOf(trials, measure, "")
+	silent.Add(Tally{Good: all.Good + all.Bad, Unknown: all.Unknown})
+	s.silent.join(silent, 1)
+	apart := slices.Clone(c.Not)
+	for _, trial := range trials {
+		if trial.Answered() {
+			apart = append(apart, cmp.Or(trial.Scores.Find(measure.Name), &grade.Score{}).Against...)
 		}
 	}
-	for name, fired := range b.firings(row, scores) {
-		skill := b.byName[name]
-		if skill == nil {
+	slices.Sort(apart)
+	for _, name := range slices.Compact(apart) {
+		skill := s.byName[name]
+		if skill == nil || slices.Contains(s.neutral, name) {
 			continue
 		}
-		skill.firings.Add(fired)
-		if c.ExpectsNothing() && !slices.Contains(c.Not, name) {
-			skill.Unasked.Add(Tally{Good: known - fired.Bad, Bad: fired.Bad, Unknown: correct.Unknown})
-			skill.Unasked.join(silent, -1)
+		skill.Unasked.join(silent, -1)
+		if !slices.Contains(c.Not, name) { // otherwise the case is already among those that forbid it
+			skill.Unasked.Add(TallyOf(trials, measure, name))
 		}
 	}
 }
 
-func (b *skillBook) addWeak(c *golden.Case) {
+// addCase counts a case for each skill that it names, and notes which skills fired on it.
+func (s *skillTally) addCase(result *Result, trials []*record.Trial) {
+	c := result.Case
 	for _, name := range c.Named() {
-		if skill := b.byName[name]; skill != nil {
+		switch skill := s.byName[name]; {
+		case skill == nil || c.OwnCatalogue():
+		case c.Weak:
 			skill.WeakCases++
+		case name == c.Subject():
+			skill.Cases++
+			skill.Executed.Add(result.Tally)
+		default:
+			skill.Cases++
 		}
+	}
+	if c.Routes() && !c.Weak {
+		s.addFirings(c, trials)
 	}
 }
 
-func (b *skillBook) addTask(task *golden.Task, correct Tally) {
-	for _, name := range task.Uses {
-		if skill := b.byName[name]; skill != nil {
-			if skill.Cases++; name == task.Target {
-				skill.Executed.Add(correct)
-			}
-		}
-	}
-}
-
-// firings tallies, for each skill that fired, whether the case wanted it. It also notes confusions.
-func (b *skillBook) firings(row *Row, scores []golden.Score) map[string]Tally {
+// addFirings tallies, for each skill that fired, whether the case wanted it. It also notes confusions.
+func (s *skillTally) addFirings(c *golden.Case, trials []*record.Trial) {
 	firings := map[string]Tally{}
-	for repeat, score := range scores {
-		for _, name := range row.Trial(repeat).Answer().Fired {
-			unwanted := slices.Contains(score.Unwanted, name)
-			if unwanted || slices.Contains(row.Case.Expect, name) {
+	for _, trial := range trials {
+		if !trial.Answered() {
+			continue
+		}
+		choice := grade.Choice(c, &trial.Transcript, s.neutral)
+		for _, name := range trial.Fired {
+			unwanted := slices.Contains(choice.Unwanted, name)
+			if unwanted || slices.Contains(c.Expect, name) {
 				tally := firings[name]
 				tally.Count(true, !unwanted)
 				firings[name] = tally
 			}
-			if unwanted && len(row.Case.Expect) > 0 {
-				b.confusions[Confusion{Expected: row.Case.Expected(), Got: name}]++
+			if unwanted && len(c.Expect) > 0 {
+				s.confusions[Confusion{Expected: c.Expected(), Got: name}]++
 			}
 		}
-		if score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
-			b.confusions[Confusion{Expected: row.Case.Expected(), Got: skills.NoSkill}]++
+		if choice.Outcome == golden.Wrong && len(choice.Unwanted) == 0 {
+			s.confusions[Confusion{Expected: c.Expected(), Got: skills.NoSkill}]++
 		}
 	}
-	return firings
+	for name, tally := range firings {
+		if skill := s.byName[name]; skill != nil && !c.OwnCatalogue() {
+			skill.firings.Add(tally)
+		}
+	}
 }
 
-func (b *skillBook) finish() ([]Skill, []Confusion) {
-	for i := range b.skills {
-		skill := &b.skills[i]
-		if skill.hidden {
-			skill.Forbidden, skill.Unasked = Group{}, Group{} // it cannot fire
-		} else if !slices.Contains(b.neutral, skill.Name) {
-			skill.Unasked.join(b.silent, 1)
+func (s *skillTally) finish(m *Model) {
+	for i := range s.skills {
+		skill := &s.skills[i]
+		for _, f := range m.Figures {
+			if f.NeverGiven || skill.hidden && f.Scope == grade.ForbiddenSkills { // a hidden skill cannot fire
+				delete(skill.Groups, f.Name)
+			}
 		}
-		negatives := skill.Forbidden
+		if skill.hidden {
+			skill.Unasked = Group{}
+		} else if !slices.Contains(s.neutral, skill.Name) {
+			skill.Unasked.join(s.silent, 1)
+		}
+		negatives := skill.Groups[grade.FalseTriggers]
 		negatives.join(skill.Unasked, 1)
-		skill.Success = skill.Executed.rateIfAny()
-		skill.Recall, skill.Precision, skill.FalseTriggerRate = skill.Positives.GoodRate(), skill.firings.GoodRate(), negatives.BadRate()
+		skill.Recall, skill.Precision = skill.Groups[grade.Accuracy].GoodRate(), skill.firings.GoodRate()
+		skill.FalseTriggerRate = negatives.BadRate()
+		skill.Success, skill.ArgumentRate = skill.Executed.rateIfAny(), skill.Groups[grade.Arguments].rateIfAny()
 	}
-	confusions := make([]Confusion, 0, len(b.confusions))
-	for confusion, trials := range b.confusions {
+	m.Skills, m.Confusions = s.skills, make([]Confusion, 0, len(s.confusions))
+	for confusion, trials := range s.confusions {
 		confusion.Trials = trials
-		confusions = append(confusions, confusion)
+		m.Confusions = append(m.Confusions, confusion)
 	}
-	slices.SortFunc(confusions, func(a, b Confusion) int {
+	slices.SortFunc(m.Confusions, func(a, b Confusion) int {
 		return cmp.Or(cmp.Compare(b.Trials, a.Trials), cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Got, b.Got))
 	})
-	return b.skills, confusions
 }
 
 // health is the lowest share of good trials among the skills that a case is about.
-func (b *skillBook) health(c *golden.Case) float64 {
+func (s *skillTally) health(c *golden.Case) float64 {
 	lowest := 1.0
-	lower := func(group Group) {
-		if known := group.Good + group.Bad; known > 0 {
-			lowest = min(lowest, float64(group.Good)/float64(known))
+	lower := func(names []string, measure string) {
+		for _, name := range names {
+			if skill := s.byName[name]; skill != nil && skill.Groups[measure].Scored > 0 {
+				lowest = min(lowest, skill.Groups[measure].Share())
+			}
 		}
 	}
-	for _, name := range slices.Concat(c.Expect, c.Not) {
-		if skill := b.byName[name]; skill != nil && slices.Contains(c.Not, name) {
-			lower(skill.Forbidden)
-		} else if skill != nil {
-			lower(skill.Positives)
-		}
-	}
+	lower(c.Expect, grade.Accuracy)
+	lower(c.Not, grade.FalseTriggers)
 	return lowest
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // Spending is what a model's trials took, extra ones included. Reused replies cost nothing.
@@ -28,7 +29,7 @@ type Latency struct {
 	P95    float64 `json:"p95"`
 }
 
-func spendingOf(run *record.Run, definition record.Model) Spending {
+func spendingOf(run *record.Run, definition target.Definition) Spending {
 	var spending Spending
 	var latencies []float64
 	served := map[string]bool{}

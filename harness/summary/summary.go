@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // Model is what one model did in a run.
@@ -22,6 +24,8 @@ type Model struct {
 	// Malformed trials are scored, as misses and false triggers.
 	Malformed int `json:"malformed"`
 
+	// Scores holds every measure that has cases. The fields below repeat those that have names of their own in reports.
+	Scores           map[string]*Figures   `json:"scores"`
 	Accuracy         stats.Rate            `json:"accuracy"`
 	FalseTriggerRate stats.Rate            `json:"false_trigger_rate"`
 	FalseTriggersBy  map[string]stats.Rate `json:"false_trigger_rate_by_kind"`
@@ -29,9 +33,8 @@ type Model struct {
 	RecallAt         map[string]*float64   `json:"recall_at,omitempty"`
 	// ArgumentRate is the share of right arguments among the right choices; nil where no case expects arguments.
 	ArgumentRate *stats.Rate `json:"argument_rate,omitempty"`
-	// ArgumentsUngiven counts the right choices that came with no arguments to judge. OnlyChooses is set if all did.
-	ArgumentsUngiven int  `json:"arguments_ungiven,omitempty"`
-	OnlyChooses      bool `json:"-"`
+	// ArgumentsUngiven counts the right choices that came with no arguments to judge.
+	ArgumentsUngiven int `json:"arguments_ungiven,omitempty"`
 	// WeakLabels is the share of correct trials among the cases with weak labels, which are in no other rate.
 	WeakLabels *stats.Rate `json:"weak_label_rate,omitempty"`
 	// The share of trials that went as expected; nil where there are no such cases.
@@ -48,12 +51,10 @@ type Model struct {
 	TopErrors  []Counted   `json:"top_errors,omitempty"`
 	Listing    *Listing    `json:"listing,omitempty"` // nil without a listing budget
 
-	Definition record.Model `json:"-"`
-	Rows       []Row        `json:"-"`
-	Results    []Result     `json:"-"` // of every case, in the run's order
-	Positives  Group        `json:"-"`
-	Negatives  Group        `json:"-"`
-	Arguments  Group        `json:"-"`
+	Definition target.Definition `json:"-"`
+	Rows       []Row             `json:"-"`
+	Results    []Result          `json:"-"` // of every case, in the run's order
+	Figures    []Figures         `json:"-"` // of every measure, in the run's order
 }
 
 // Counted is how often something occurred.
@@ -81,88 +82,92 @@ func Of(run *record.Run) []Model {
 	return models
 }
 
-func summarise(run *record.Run, definition record.Model) Model {
+func summarise(run *record.Run, definition target.Definition) Model {
 	m := Model{
-		Name: definition.Name, Definition: definition, Cases: len(run.Cases),
-		Rows: Rows(run, definition.Name), Results: make([]Result, len(run.Cases)), Spending: spendingOf(run, definition),
-		Misses: []Result{}, Flaky: []string{},
+		Name: definition.Name, Definition: definition, Cases: len(run.Cases), Spending: spendingOf(run, definition),
+		Rows: Rows(run, definition.Name), Results: make([]Result, len(run.Cases)), Misses: []Result{}, Flaky: []string{},
 	}
-	bySkill := newSkillBook(run)
-	var arguments argumentBook
-	var nothingExpected, skillForbidden, passing, weak Group
-	errors, tasks := map[string]int{}, map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
+	for i := range run.Measures {
+		m.Figures = append(m.Figures, Figures{Measure: &run.Measures[i]})
+	}
+	bySkill, errors := newSkillTally(run), map[string]int{}
 	for i := range m.Rows {
-		row := &m.Rows[i]
-		scores := make([]golden.Score, RatedTrials(row.Case, definition, run.Repeat))
-		m.Planned += len(scores)
-		var quiet, verdict Tally
-		for repeat := range scores {
-			trial := row.Trial(repeat)
-			score := row.Case.Score(trial.Answer(), run.Neutral)
-			scores[repeat] = score
-			quiet.Count(score.Outcome != golden.Error, !score.FalseTrigger)
-			m.countTrial(trial, errors)
+		c := m.Rows[i].Case
+		trials := m.Rows[i].First(RatedTrials(c, definition.Traits, run.Repeat))
+		m.countTrials(trials, errors)
+		m.Results[i] = resultOf(c, trials)
+		bySkill.addCase(&m.Results[i], trials)
+		for _, name := range c.Measures {
+			m.Of(name).add(c, trials, bySkill)
 		}
-		result := resultOf(row, scores)
-		m.Results[i] = result
-		if result.Tally.Good < len(scores) && result.Got != "" {
-			m.Misses = append(m.Misses, result)
-		}
-		if row.Case.Weak {
-			weak.Add(result.Tally)
-			bySkill.addWeak(row.Case)
-			continue
-		}
-		bySkill.add(row, scores, result.Choice)
-		arguments.add(row.Case, scores, bySkill)
-		if row.Case.Task != nil {
-			tasks[row.Case.Kind()].Add(result.Tally)
-		}
-		if row.Case.Positive() {
-			m.Positives.Add(result.Choice)
-		}
-		if row.Case.Negative() {
-			m.Negatives.Add(quiet)
-		}
-		if row.Case.ExpectsNothing() {
-			nothingExpected.Add(quiet)
-		} else if row.Case.Negative() {
-			skillForbidden.Add(quiet)
-		}
-		verdict.Count(result.Tally.Passes() || result.Tally.Fails(), result.Tally.Passes())
-		passing.Add(verdict)
-		if result.Tally.Good > 0 && result.Tally.Bad > 0 {
-			m.Flaky = append(m.Flaky, row.Case.ID)
+		if m.Results[i].Miss != nil {
+			m.Misses = append(m.Misses, m.Results[i])
 		}
 	}
-	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Positives.GoodRate(), m.Negatives.BadRate(), passing.GoodRate()
-	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": nothingExpected.BadRate(), "not": skillForbidden.BadRate()}
-	m.WeakLabels = weak.rateIfAny()
-	m.SkillSuccess, m.WorkflowSuccess = tasks[golden.SkillCase].rateIfAny(), tasks[golden.WorkflowCase].rateIfAny()
-	if definition.Ranks() || definition.Router != nil && slices.ContainsFunc(m.Rows, ranked) {
+	m.Scores = map[string]*Figures{}
+	for i := range m.Figures {
+		f := &m.Figures[i]
+		if f.finish(definition.Traits); f.Applies > 0 {
+			m.Scores[f.Name] = f
+		}
+	}
+	m.nameRates()
+	bySkill.finish(&m)
+	if definition.Ranks || slices.ContainsFunc(m.Rows, ranked) {
 		m.RecallAt = recallAt(m.Rows)
 	}
-	m.Listing = listingOf(run, &m)
-	m.Skills, m.Confusions = bySkill.finish()
-	arguments.finish(&m)
-	m.Tiers = tiersOf(run, &m)
+	m.Listing, m.Tiers = listingOf(run, &m), tiersOf(&m)
 	m.TopErrors = MostFirst(errors)[:min(len(errors), 3)]
 	sortWorstFirst(m.Misses, bySkill)
 	return m
 }
 
-func (m *Model) countTrial(trial *record.Trial, errors map[string]int) {
-	if trial == nil {
-		return
+// nameRates fills in the rates that reports know by name, and those that go by the kind of case.
+func (m *Model) nameRates() {
+	triggers := m.Of(grade.FalseTriggers)
+	var passing, onNoSkill, onNot Group
+	byKind := map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
+	for i := range m.Results {
+		r := &m.Results[i]
+		if r.Weak {
+			continue
+		}
+		var verdict Tally
+		verdict.Count(r.Tally.Passes() || r.Tally.Fails(), r.Tally.Passes())
+		passing.Add(verdict)
+		if r.Tally.Good > 0 && r.Tally.Bad > 0 {
+			m.Flaky = append(m.Flaky, r.ID)
+		}
+		switch trials := m.Rows[i].First(r.Trials); {
+		case r.Executes():
+			byKind[r.Case.Kind()].Add(r.Tally)
+		case r.ExpectsNothing():
+			onNoSkill.Add(TallyOf(trials, triggers.Measure, ""))
+		case r.Negative():
+			onNot.Add(TallyOf(trials, triggers.Measure, ""))
+		}
 	}
-	m.Trials++
-	switch trial.Outcome {
-	case golden.Error:
-		m.Errors++
-		errors[trial.Error]++
-	case golden.Malformed:
-		m.Malformed++
-	default:
+	m.Accuracy, m.FalseTriggerRate, m.PassRate = m.Of(grade.Accuracy).GoodRate(), triggers.BadRate(), passing.GoodRate()
+	m.FalseTriggersBy = map[string]stats.Rate{"no_skill": onNoSkill.BadRate(), "not": onNot.BadRate()}
+	m.ArgumentRate, m.ArgumentsUngiven = m.Of(grade.Arguments).Rate, m.Of(grade.Arguments).Lacking
+	m.WeakLabels = m.Of(grade.WeakLabels).Rate
+	m.SkillSuccess, m.WorkflowSuccess = byKind[golden.SkillCase].rateIfAny(), byKind[golden.WorkflowCase].rateIfAny()
+}
+
+func (m *Model) countTrials(trials []*record.Trial, errors map[string]int) {
+	m.Planned += len(trials)
+	for _, trial := range trials {
+		if trial == nil {
+			continue
+		}
+		m.Trials++
+		switch trial.Outcome {
+		case golden.Error:
+			m.Errors++
+			errors[trial.Error]++
+		case golden.Malformed:
+			m.Malformed++
+		}
 	}
 }
 

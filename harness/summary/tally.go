@@ -8,6 +8,9 @@ type Tally struct{ Good, Bad, Unknown int }
 // Planned is the number of trials, known or not.
 func (t Tally) Planned() int { return t.Good + t.Bad + t.Unknown }
 
+// Share is that of good trials among the known ones, of which there must be some.
+func (t Tally) Share() float64 { return float64(t.Good) / float64(t.Good+t.Bad) }
+
 // Count adds a trial.
 func (t *Tally) Count(known, good bool) {
 	switch {

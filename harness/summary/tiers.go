@@ -5,6 +5,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -30,9 +31,9 @@ func tierOrder() []route.Tier {
 	return []route.Tier{route.Visibility, route.Rules, route.Weights, route.Shortlist, route.Model}
 }
 
-// LostAt returns the tier that lost a trial's expected answer. It is empty for a right choice, an error, or no tiers.
-func LostAt(c *golden.Case, trial *record.Trial, score golden.Score) route.Tier {
-	if trial == nil || trial.Tiers == nil || score.Outcome == golden.Correct || score.Outcome == golden.Error {
+// lostAt returns the tier that lost a trial's expected answer. It is empty for a right choice, an error, or no tiers.
+func lostAt(c *golden.Case, trial *record.Trial) route.Tier {
+	if miss := trial.Scores.Missed(); trial.Tiers == nil || miss == nil || !grade.OfChoice(miss.Name) {
 		return ""
 	}
 	absent := slices.DeleteFunc(slices.Clone(c.Expect), func(skill string) bool { return slices.Contains(trial.Fired, skill) })
@@ -55,18 +56,18 @@ func LostAt(c *golden.Case, trial *record.Trial, score golden.Score) route.Tier 
 }
 
 // tiersOf returns nil for a model whose trials met no tiers.
-func tiersOf(run *record.Run, m *Model) *Tiers {
+func tiersOf(m *Model) *Tiers {
 	var all Tiers
 	decided, correct, lost, unevaluated := map[route.Tier]int{}, map[route.Tier]int{}, map[route.Tier]int{}, map[string]int{}
 	for i := range m.Rows {
 		row := &m.Rows[i]
 		for repeat := range m.Results[i].Trials {
 			trial := row.Trial(repeat)
-			if trial == nil || trial.Tiers == nil || trial.Outcome == golden.Error {
+			if !trial.Answered() || trial.Tiers == nil {
 				continue
 			}
 			decided[trial.Tiers.DecidedBy]++
-			if at := LostAt(row.Case, trial, row.Case.Score(trial.Answer(), run.Neutral)); at == "" {
+			if at := lostAt(row.Case, trial); at == "" {
 				correct[trial.Tiers.DecidedBy]++
 			} else {
 				lost[at]++

@@ -14,7 +14,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/kept"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
 )
 
 // A copy is made before its task is stored. So it is stamped when it is wanted, and Prune spares a recent one.

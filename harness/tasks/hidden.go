@@ -10,7 +10,7 @@ import (
 func (at *site) replayConfig(library *workflow.Library, model string) engine.Config {
 	config := at.project.EngineConfig(library)
 	if library != nil {
-		config.Hidden = tiers.Hider(at.project.TiersOf(model), library.TieredListings())
+		config.Hidden = tiers.Hider(at.project.Targets().Entries[model].Tiers, library.TieredListings())
 	}
 	return config
 }

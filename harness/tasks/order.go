@@ -9,10 +9,11 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/stage"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -53,7 +54,7 @@ func (s *Service) Prepare(ctx context.Context, submission Submission) (*Prepared
 		problems.Add(problem.Position{}, at.useStubs(&engine.Config{}))
 	}
 	if len(problems) == 0 {
-		problems.Add(problem.Position{}, project.CheckTiers([]project.Model{at.model}, at.versions.Own, nil))
+		problems.Add(problem.Position{}, target.CheckTiers([]*target.Target{at.model}, at.versions.Own, nil))
 	}
 	if len(problems) > 0 {
 		return nil, problems.Err()
@@ -105,7 +106,7 @@ func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engi
 	if err != nil {
 		return nil, err
 	}
-	key := record.HashOf([]durable.Setting{setting})
+	key := hash.Of([]durable.Setting{setting})
 	if known := at.engines[key]; known != nil {
 		return known, nil
 	}
@@ -116,7 +117,8 @@ func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engi
 	s.keep(found) // a worker on another machine has had no copies
 	config := at.project.EngineConfig(library)
 	config.Desk, config.Programs, config.Live = s.desk, at.programs, !setting.Stubbed
-	if err = useModel(&config, at.model, at.valve); err == nil && setting.Stubbed {
+	at.model.Serve(&config, at.valve)
+	if setting.Stubbed {
 		err = at.useStubs(&config)
 	}
 	if err != nil {

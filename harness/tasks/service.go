@@ -11,8 +11,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
-	"github.com/skilldrill/skilldrill/harness/kept"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/release/kept"
 	"github.com/skilldrill/skilldrill/harness/telemetry"
 )
 

@@ -3,6 +3,7 @@ package tasks
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/record"
-	"github.com/skilldrill/skilldrill/harness/runner"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/hash"
 )
 
 // reread is how soon a long-lived process follows a promotion, a rollback or an edit.
@@ -29,7 +30,7 @@ func placeOf(setting durable.Setting) place {
 // site is the project in one place. The service's lock guards it.
 type site struct {
 	project *project.Project
-	model   project.Model
+	model   *target.Target
 	valve   *admission.Valve
 	stubs   *engine.Config // nil until a task wants them; only its Stub and Model are set
 	stop    func()
@@ -47,7 +48,7 @@ func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
 	at := s.sites[where]
 	if at == nil {
 		// Whoever can write to the store must not get to choose what a worker runs.
-		if project.SpellsRouter(where.model) && where.model != s.defaultPlace().model {
+		if target.SpellsRouter(where.model) && where.model != s.defaultPlace().model {
 			return nil, fmt.Errorf("the task was started with --model %q; give the same here, or name the router in the project file", where.model)
 		}
 		flags := s.options.Flags
@@ -67,12 +68,21 @@ func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
 			at.close()
 			return nil, err
 		}
-		at.valve, s.sites[where] = admission.NewValve(at.model.Limits), at
+		at.valve, s.sites[where] = at.model.NewLimiter(), at
 	}
 	if time.Since(at.read) > reread {
 		at.reread(s.options.Programs)
 	}
 	return at, nil
+}
+
+// modelOf returns the project's first target that is no mere ranker, or else its first. After an error, it is an empty one.
+func modelOf(p *project.Project) (*target.Target, error) {
+	models, err := p.Models()
+	if err != nil {
+		return &target.Target{}, err
+	}
+	return models[max(slices.IndexFunc(models, func(t *target.Target) bool { return !t.Ranks }), 0)], nil
 }
 
 func (s *Service) defaultPlace() place {
@@ -90,7 +100,7 @@ func (at *site) reread(newPrograms func() *executor.Programs) {
 			}
 		}
 	}
-	if hash := record.HashOf(contents); hash != at.contents { // a program that was built before is not the edited one
+	if hash := hash.Of(contents); hash != at.contents { // a program that was built before is not the edited one
 		at.contents, at.programs = hash, newPrograms()
 	}
 	at.read, at.served, at.engines = time.Now(), map[string]*workflow.Library{}, map[string]*engine.Engine{}
@@ -114,7 +124,7 @@ func (at *site) useStubs(config *engine.Config) error {
 			return err
 		}
 		var stubbed engine.Config
-		if at.stop, err = runner.StartStubs(declared, &stubbed); err != nil {
+		if at.stop, err = target.StartStubs(declared, &stubbed); err != nil {
 			return err
 		}
 		at.stubs = &stubbed

@@ -12,10 +12,11 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // Trial sends the spans of a trial that has just ended. A drill has no model.
-func (t *Tracer) Trial(run string, on record.Model, trial *record.Trial, started time.Time) {
+func (t *Tracer) Trial(run string, on target.Definition, trial *record.Trial, started time.Time) {
 	if t == nil {
 		return
 	}
@@ -42,7 +43,7 @@ func (t *Tracer) Trial(run string, on record.Model, trial *record.Trial, started
 }
 
 // Route sends the spans of one request that was routed outside any run.
-func (t *Tracer) Route(on record.Model, decision route.Decision, failed bool, started, ended time.Time) {
+func (t *Tracer) Route(on target.Definition, decision route.Decision, failed bool, started, ended time.Time) {
 	if t == nil {
 		return
 	}
@@ -54,7 +55,7 @@ func (t *Tracer) Route(on record.Model, decision route.Decision, failed bool, st
 	t.send(rand.Text(), root)
 }
 
-func (s *span) performed(on record.Model, trial *record.Trial) {
+func (s *span) performed(on target.Definition, trial *record.Trial) {
 	s.text("skilldrill.model", on.Name)
 	var options TaskOptions
 	if trial.Attempts > 0 {
@@ -68,12 +69,12 @@ func (s *span) performed(on record.Model, trial *record.Trial) {
 	}
 }
 
-func (s *span) decided(on record.Model, decision route.Decision) {
+func (s *span) decided(on target.Definition, decision route.Decision) {
 	s.text("skilldrill.model", on.Name)
 	if s.errorType == "" {
-		s.text("skilldrill.answer", record.AnswerName(golden.Answer{Fired: decision.Fired, Malformed: decision.Malformed != ""}))
+		s.text("skilldrill.answer", decision.Choice())
 	}
-	if !on.Chats() || decision.Attempts == 0 {
+	if !on.Prompts || decision.Attempts == 0 {
 		return
 	}
 	// Only the last attempt is timed, so a call that was retried takes in its wait for a turn as well.

@@ -1,6 +1,7 @@
 package jsonvalue
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"slices"
@@ -99,4 +100,11 @@ func appendString(out []byte, text string) []byte {
 		}
 	}
 	return append(out, '"')
+}
+
+// SameText compares two JSON texts but for their spacing, which a formatter may have added to a committed file.
+func SameText(a, b json.RawMessage) bool {
+	a, _ = json.Marshal(a)
+	b, _ = json.Marshal(b)
+	return bytes.Equal(a, b)
 }

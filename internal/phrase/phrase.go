@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -51,4 +52,12 @@ func Command(words ...string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Number writes a mean with about four significant digits, and never with an exponent from 1,000 up.
+func Number(value float64) string {
+	if math.Abs(value) >= 1000 {
+		return fmt.Sprintf("%.0f", value)
+	}
+	return fmt.Sprintf("%.4g", value)
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
-	"github.com/skilldrill/skilldrill/harness/host"
+	"github.com/skilldrill/skilldrill/harness/tasks/host"
 )
 
 // Prefix begins the path of every version of the API.

@@ -14,7 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/skilldrill/skilldrill/harness/host"
+	"github.com/skilldrill/skilldrill/harness/tasks/host"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"

@@ -1,13 +1,14 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
 	"html/template"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/gate"
-	"github.com/skilldrill/skilldrill/harness/overview"
-	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/reports/overview"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -39,6 +40,7 @@ type standingRow struct {
 	Fired   []string    `json:"fired,omitempty"` // in any trial that counts
 	Correct int         `json:"correct"`
 	Trials  int         `json:"trials"`
+	Flaky   bool        `json:"flaky,omitempty"`
 	Flip    string      `json:"flip,omitempty"`
 	Was     string      `json:"was,omitempty"`
 }
@@ -76,18 +78,16 @@ func rowOf(c overview.Case, neutral []string, most int) caseRow {
 	}
 	for _, s := range c.Standings {
 		standing := standingRow{Model: s.Model, Status: s.Status, Why: clip(min(most, 300), s.Why()), Correct: s.Result.Correct, Trials: s.Result.Trials}
-		if c.Task == nil {
+		standing.Flaky = s.Result.Tally.Good > 0 && s.Result.Tally.Bad > 0
+		if c.Routes() {
 			standing.Got = s.Result.Got
 		}
 		for _, trial := range s.Trials[:min(len(s.Trials), s.Result.Trials)] {
-			answer := trial.Answer()
-			if standing.Fired = append(standing.Fired, answer.Fired...); c.Task != nil || answer.Errored {
+			if !trial.Answered() || !c.Routes() {
 				continue
 			}
-			if standing.Got == "" {
-				standing.Got = record.AnswerName(answer)
-			}
-			if score := c.Score(answer, neutral); score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
+			standing.Fired, standing.Got = append(standing.Fired, trial.Fired...), cmp.Or(standing.Got, trial.Answer(c.Case))
+			if score := grade.Choice(c.Case, &trial.Transcript, neutral); score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
 				standing.Fired = append(standing.Fired, skills.NoSkill)
 			}
 		}

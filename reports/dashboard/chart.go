@@ -10,7 +10,7 @@ import (
 
 // chart is one measure over runs, with a line for each model.
 type chart struct {
-	Measure     archive.Measure
+	Measure     string
 	Top, Bottom string
 	Lines       []chartLine
 }
@@ -29,7 +29,7 @@ type point struct {
 }
 
 func chartsOf(trend archive.Trend) (charts []chart) {
-	var measures []archive.Measure
+	var measures []string
 	var models []string
 	for _, run := range trend {
 		for _, reading := range run.Readings {
@@ -48,7 +48,7 @@ func chartsOf(trend archive.Trend) (charts []chart) {
 }
 
 // chartOf spans every interval, so that noise is not stretched into a cliff.
-func chartOf(trend archive.Trend, measure archive.Measure, models []string) chart {
+func chartOf(trend archive.Trend, measure string, models []string) chart {
 	const colours = 6
 	bottom, top := 1.0, 0.0
 	for _, run := range trend {

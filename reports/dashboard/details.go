@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/gate"
-	"github.com/skilldrill/skilldrill/harness/overview"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // trialDetail is what an opened case shows of one trial.
@@ -47,7 +47,7 @@ func (a *allowance) detailsOf(c overview.Case) (details []trialDetail) {
 				continue
 			}
 			// When not all fit, the correct trials of a case that missed make way.
-			if shown == a.trials || len(s.Trials) > a.trials && s.Result.Tally.Bad > 0 && trial.Outcome == golden.Correct && trial.Arguments.Outcome() != golden.Wrong {
+			if shown == a.trials || len(s.Trials) > a.trials && s.Result.Tally.Bad > 0 && trial.Passed() {
 				a.spent = true
 				continue
 			}
@@ -63,20 +63,22 @@ func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDeta
 	if len(s.Trials) > 1 {
 		detail.Title += fmt.Sprintf(", trial %d", trial.Repeat+1)
 	}
-	if trial.Arguments.Outcome() == golden.Wrong {
-		detail.Outcome, detail.Problems = string(golden.Wrong), []string{clip(a.text, strings.Join(trial.Arguments.Problems, "; "))}
+	problems := []string{trial.Error, trial.Malformed}
+	for _, score := range trial.Scores {
+		if score.Result == grade.Miss && !grade.OfChoice(score.Name) {
+			detail.Outcome, problems = string(golden.Wrong), append(problems, cmp.Or(score.Why, "missed "+score.Name))
+		}
 	}
-	if trial.Drill != nil {
-		detail.Outcome = string(s.Status)
-	} else {
-		for _, problem := range append([]string{trial.Error, trial.Malformed}, trial.Mismatches...) {
-			if problem != "" {
-				detail.Problems = append(detail.Problems, clip(a.text, problem))
-			}
+	if trial.Drill != nil { // its findings are drawn below
+		detail.Outcome, problems = string(s.Status), nil
+	}
+	for _, problem := range problems {
+		if problem != "" {
+			detail.Problems = append(detail.Problems, clip(a.text, problem))
 		}
 	}
 	candidates := trial.Candidates
-	if a.shortlist > 0 && s.Status == gate.Pass {
+	if a.shortlist > 0 && s.Result.Miss == nil {
 		candidates = nil
 	} else if a.shortlist > 0 {
 		candidates = candidates[:min(len(candidates), a.shortlist)]
@@ -84,7 +86,7 @@ func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDeta
 	for _, candidate := range candidates {
 		detail.Candidates = append(detail.Candidates, [2]any{candidate.Skill, math.Round(candidate.Score*1000) / 1000})
 	}
-	if a.passing || s.Status != gate.Pass {
+	if a.passing || s.Result.Miss != nil {
 		detail.Text, detail.Raw = clip(a.text, trial.Text), clip(a.text, trial.Raw)
 	}
 	switch {
@@ -113,5 +115,8 @@ func factsOf(trial *record.Trial) string {
 	add(trial.Attempts > 0 && trial.LatencyMS > 0, duration(time.Duration(trial.LatencyMS*float64(time.Millisecond))))
 	add(trial.Attempts > 1, phrase.Plural(trial.Attempts, "attempt"))
 	add(trial.Tokens.Input > 0, fmt.Sprintf("%d tokens in, %d out", trial.Tokens.Input, trial.Tokens.Output))
+	for _, score := range trial.Scores {
+		add(score.Result == grade.Measured, words(score.Name)+" "+phrase.Number(score.Value))
+	}
 	return strings.Join(facts, " · ")
 }

@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness/activity"
-	"github.com/skilldrill/skilldrill/harness/overview"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"percent": phrase.Percent, "plural": phrase.Plural, "list": phrase.List, "join": strings.Join,
+		"percent": phrase.Percent, "number": phrase.Number, "plural": phrase.Plural, "list": phrase.List, "join": strings.Join,
 		"json": jsonvalue.Text, "segment": url.PathEscape,
 		"words": words, "tone": tone, "duration": duration, "clip": clip,
 		"interval": interval,

@@ -9,9 +9,10 @@ import (
 	"github.com/skilldrill/skilldrill/harness/archive"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
-	"github.com/skilldrill/skilldrill/harness/overview"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/worddiff"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // How much a page lists. Whatever is left out is counted.
@@ -53,7 +54,7 @@ type Aside struct {
 // Edit is a change to a skill, with the whole of its description.
 type Edit struct {
 	compare.Edit
-	Pieces []compare.Piece
+	Pieces []worddiff.Piece
 }
 
 // Few is the start of a list, and how much of it is left.
@@ -113,7 +114,7 @@ func (r Run) Failing() Few[overview.Case] {
 
 // Routed reports whether any case asks a router.
 func (r Run) Routed() bool {
-	return r.Run.Drills == nil && slices.ContainsFunc(r.Run.Cases, func(c golden.Case) bool { return c.Task == nil })
+	return r.Run.Drills == nil && slices.ContainsFunc(r.Run.Cases, func(c golden.Case) bool { return c.Routes() })
 }
 
 // Edits lists the changes to skills since the baseline.
@@ -132,11 +133,11 @@ func (r Run) Edits() (edits []Edit) {
 		drawn := Edit{Edit: edit}
 		switch {
 		case edit.Kind == compare.Added:
-			drawn.Pieces = []compare.Piece{{New: after[edit.Skill]}}
+			drawn.Pieces = []worddiff.Piece{{New: after[edit.Skill]}}
 		case edit.Kind == compare.Removed:
-			drawn.Pieces = []compare.Piece{{Gone: before[edit.Skill]}}
+			drawn.Pieces = []worddiff.Piece{{Gone: before[edit.Skill]}}
 		case edit.DescriptionDiff != "":
-			drawn.Pieces = compare.Pieces(before[edit.Skill], after[edit.Skill])
+			drawn.Pieces = worddiff.Pieces(before[edit.Skill], after[edit.Skill])
 		}
 		edits = append(edits, drawn)
 	}

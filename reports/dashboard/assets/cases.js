@@ -42,7 +42,7 @@ function drawTrial(trial, row) {
 }
 
 function drawStanding(standing, row) {
-  const several = row.on.length > 1, missed = standing.status !== "pass";
+  const several = row.on.length > 1, missed = standing.status !== "pass" || standing.flaky;
   return make("p", "quiet clamp",
     several && badge(standing.status), several && ` ${standing.model}: `,
     standing.flip && badge(standing.flip), standing.flip && " ",
@@ -68,7 +68,8 @@ function drawCase(row, trialsOf) {
 function isShown(row, show, standings) {
   switch (show) {
   case "": return true;
-  case "missed": return row.status !== "pass";
+  case "missed": return row.status !== "pass" || standings.some(standing => standing.flaky);
+  case "warn": return row.status === "warn" || standings.some(standing => standing.flaky);
   case "lost": case "won": return standings.some(standing => standing.flip === show);
   case "split": return row.on.some(standing => standing.status !== row.status);
   default: return row.status === show;

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness/archive"
-	"github.com/skilldrill/skilldrill/harness/host"
+	"github.com/skilldrill/skilldrill/harness/tasks/host"
 	"github.com/skilldrill/skilldrill/reports/api"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )

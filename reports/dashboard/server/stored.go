@@ -10,8 +10,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/activity"
-	"github.com/skilldrill/skilldrill/harness/host"
 	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/host"
 	"github.com/skilldrill/skilldrill/reports"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )

@@ -1,0 +1,63 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Targets returns what the project file and the flags say about the targets.
+func (p *Project) Targets() *target.Config {
+	return &target.Config{
+		Names: p.DefaultModels, NamesAt: p.at("default_models", len(p.flags.DefaultModels) > 0), Entries: p.entries,
+		Defaults: overridesOf(p.Settings, Flags{}), Flags: overridesOf(p.flags.Settings, p.flags),
+		Dir: p.Dir, Resolve: p.resolve, Getenv: p.getenv, Processes: p.routers,
+	}
+}
+
+func overridesOf(settings Settings, flags Flags) target.Overrides {
+	return target.Overrides{
+		BaseURL: flags.BaseURL, APIKeyEnv: flags.APIKeyEnv, Offering: flags.Offering, SystemPrompt: settings.SystemPrompt,
+		Concurrency: *cmp.Or(settings.Concurrency, new(0)), Timeout: time.Duration(settings.Timeout),
+	}
+}
+
+// Models returns the targets of a run: those asked for, or all in the project file, or builtin.
+func (p *Project) Models() ([]*target.Target, error) { return p.Targets().Targets() }
+
+// revealed returns the catalogue in which a hidden skill is not hidden if the host of every model offers it,
+// so that cases may expect it.
+func (p *Project) revealed(catalogue *skills.Catalogue) *skills.Catalogue {
+	if !slices.ContainsFunc(catalogue.Skills, func(s *skills.Skill) bool { return s.Hidden && s.Hosts != nil }) {
+		return catalogue
+	}
+	models, _ := p.Models() // their mistakes are reported where they are loaded
+	run := record.Header{Models: target.Definitions(models)}
+	shown := map[string][]*skills.Skill{}
+	for _, skill := range catalogue.Skills {
+		if skill.Hidden && !run.Hides(skill.Listing) {
+			versions := catalogue.Versions(skill.Name)
+			versions[0] = new(*skill)
+			versions[0].Hidden, shown[skill.Name] = false, versions
+		}
+	}
+	return catalogue.With(shown)
+}
+
+// lookAlikeWarnings are not errors, since a shared skill may name one that this project lacks.
+func lookAlikeWarnings(catalogue *skills.Catalogue) (warnings problem.List) {
+	for _, skill := range catalogue.Skills {
+		for _, other := range slices.Sorted(maps.Keys(skill.Routing.LookAlikes)) {
+			if catalogue.Find(other) == nil {
+				warnings.Addf(skill.Source, "the look-alike %q is no skill here, so its note is never shown%s", other, problem.Suggest(other, catalogue.Names()))
+			}
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,89 @@
+package target
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+)
+
+// Caps bound what one invocation spends on all its models together. Zero means no cap.
+type Caps struct {
+	Calls int // requests, retries included
+	Cost  float64
+}
+
+// Budget is what the targets of a run have spent against its caps.
+type Budget struct {
+	caps Caps
+
+	mu       sync.Mutex
+	settled  sync.Cond
+	calls    int
+	inFlight int
+	cost     float64 // spent, and set aside for calls in flight
+}
+
+// NewBudget returns nil if there is no cap.
+func NewBudget(caps Caps) *Budget {
+	if caps == (Caps{}) {
+		return nil
+	}
+	b := &Budget{caps: caps}
+	b.settled.L = &b.mu
+	return b
+}
+
+func (s *session) meter() model.Meter {
+	if s.options.Budget == nil {
+		return nil
+	}
+	return &meter{Budget: s.options.Budget, prices: s.Prices}
+}
+
+// meter charges one model's calls to the budget.
+type meter struct {
+	*Budget
+	prices  *Prices
+	dearest float64 // call so far
+}
+
+// Reserve sets aside the price of a call, so that calls in flight stay under the cap too.
+// They may cost less than was set aside, so the cap is reached only when none is left.
+func (m *meter) Reserve(estimatedTokens int) (func(model.Usage, bool), error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for m.caps.Cost > 0 && m.cost+m.likelyCost(estimatedTokens) > m.caps.Cost {
+		if m.inFlight == 0 {
+			return nil, StopError(fmt.Sprintf("the cost cap of %g was reached", m.caps.Cost))
+		}
+		m.settled.Wait()
+	}
+	if m.caps.Calls > 0 && m.calls >= m.caps.Calls {
+		return nil, StopError(fmt.Sprintf("the cap of %d calls was reached", m.caps.Calls))
+	}
+	reserved := m.likelyCost(estimatedTokens)
+	m.calls++
+	m.inFlight++
+	m.cost += reserved
+	return func(used model.Usage, answered bool) { m.settle(reserved, used, answered) }, nil
+}
+
+func (m *meter) likelyCost(estimatedTokens int) float64 {
+	if m.dearest > 0 || m.prices == nil {
+		return m.dearest
+	}
+	return m.prices.Cost(model.Usage{Input: estimatedTokens, Output: guessedOutputTokens})
+}
+
+func (m *meter) settle(reserved float64, used model.Usage, answered bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.inFlight--
+	m.settled.Broadcast()
+	if m.prices == nil || answered && used == (model.Usage{}) {
+		return // with no count of tokens, the estimate stands
+	}
+	m.cost += m.prices.Cost(used) - reserved
+	m.dearest = max(m.dearest, m.prices.Cost(used))
+}

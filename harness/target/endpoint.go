@@ -1,0 +1,128 @@
+package target
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/ledger"
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+const (
+	openAIPrefix  = "openai:"
+	openAIURL     = "https://api.openai.com/v1"
+	openAIKeyEnv  = "OPENAI_API_KEY"
+	openAIBaseEnv = "OPENAI_BASE_URL"
+)
+
+// key is the secret that one endpoint gets.
+type key struct {
+	variable, value string
+	required        bool
+}
+
+func (c *Config) keyIn(variable string, required bool) key {
+	return key{variable: variable, value: strings.TrimSpace(c.Getenv(variable)), required: required}
+}
+
+// keyFor gives an endpoint only the key that was named for it.
+func (c *Config) keyFor(base string, entry Entry) key {
+	switch {
+	case c.Flags.APIKeyEnv != "":
+		return c.keyIn(c.Flags.APIKeyEnv, true)
+	case entry.APIKeyEnv != "" && sameHost(base, cmp.Or(entry.BaseURL, c.Getenv(openAIBaseEnv), openAIURL)):
+		return c.keyIn(entry.APIKeyEnv, true)
+	case sameHost(base, openAIURL):
+		return c.keyIn(openAIKeyEnv, true)
+	case sameHost(base, c.Getenv(openAIBaseEnv)):
+		return c.keyIn(openAIKeyEnv, false)
+	default:
+		return key{}
+	}
+}
+
+func sameHost(a, b string) bool {
+	first, errFirst := url.Parse(a)
+	second, errSecond := url.Parse(b)
+	return errFirst == nil && errSecond == nil && first.Host != "" &&
+		first.Scheme == second.Scheme && strings.EqualFold(first.Host, second.Host)
+}
+
+func (c *Config) endpointConfig(name string, entry Entry) model.Config {
+	return model.Config{
+		ID:      cmp.Or(entry.Model, strings.TrimPrefix(name, openAIPrefix)),
+		BaseURL: strings.TrimRight(cmp.Or(c.Flags.BaseURL, entry.BaseURL, c.Getenv(openAIBaseEnv), openAIURL), "/"),
+		API:     entry.API, APIVersion: entry.APIVersion, Settings: entry.Settings,
+	}
+}
+
+// useEndpoint is what language and embeddings models share.
+func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, problems *problem.List) {
+	t.Endpoint, t.Prices, t.key = config, entry.Prices, c.keyFor(config.BaseURL, entry)
+	// A fixed concurrency needs no more workers than that, and so none of them waits at the limiter.
+	t.Workers = cmp.Or(t.limits.Concurrency, admission.MaxWindow+admission.MaxWindow/2)
+	// The address is never quoted, since it may be a secret that was pasted in the wrong place.
+	switch base, err := url.Parse(config.BaseURL); {
+	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
+		t.complain(problems, "the base URL must look like http://127.0.0.1:8080/v1")
+	case base.User != nil || base.RawQuery != "":
+		t.complain(problems, "the base URL may hold no password or query, since records store it; use api_key_env and api_version")
+	case strings.HasSuffix(base.Path, "/chat/completions") || strings.HasSuffix(base.Path, "/responses"):
+		t.complain(problems, "the base URL must end before /chat/completions or /responses")
+	}
+	t.checkCalls(entry, problems)
+}
+
+func (c *Config) reachEndpoint(stored Definition) *Target {
+	k := languageKind()
+	if stored.Endpoint.API == model.Embeddings {
+		k = embeddingsKind()
+	}
+	elsewhere := *c
+	elsewhere.Flags.BaseURL = stored.Endpoint.BaseURL
+	return elsewhere.define(k, stored.Name, &problem.List{})
+}
+
+// endpoint returns the way to the session's model, through the run's faults if it has any.
+func (s *session) endpoint() (route.Endpoint, error) {
+	endpoint := route.Endpoint{Config: *s.Endpoint, Key: s.key.value, Timeout: s.limits.Timeout, Valve: s.limiter(), Meter: s.meter()}
+	address, err := url.Parse(s.Endpoint.BaseURL)
+	if err != nil || len(s.options.Faults) == 0 {
+		return endpoint, err
+	}
+	proxy, err := faults.Listen(faults.Options{
+		Backend: faults.Forward(address), Faults: s.options.Faults, Seed: s.options.Seed,
+		Route: func(*http.Request, []byte) faults.Route {
+			return faults.Route{Name: stub.ModelRoute, Protocol: faults.Model}
+		},
+	})
+	if err != nil {
+		return endpoint, err
+	}
+	endpoint.Config.BaseURL = proxy.URL.String()
+	s.closers = append(s.closers, func(usage *Usage) error {
+		proxy.Close()
+		countFired(proxy.Ledger(), usage)
+		return nil
+	})
+	return endpoint, nil
+}
+
+func countFired(seen ledger.Ledger, usage *Usage) {
+	if usage.Fired == nil {
+		usage.Fired = map[string]int{}
+	}
+	for kind, count := range seen.Fired {
+		usage.Fired[kind] += count
+	}
+	if len(seen.Closed) > 0 { // a closed port sees no request
+		usage.Fired["refused"]++
+	}
+}

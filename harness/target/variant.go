@@ -1,0 +1,76 @@
+package target
+
+import (
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Variant is what a trial is run on: the project as it is, or a changed copy of it.
+type Variant struct {
+	// Name is empty for the project as it is. For blame it is the skill whose edit is undone.
+	Name     string
+	Listings []skills.Listing
+	// Tasks runs skill and workflow cases. Each target adds its own model, and the stubs unless it is Live.
+	Tasks engine.Config
+	Stubs *stub.Stubs
+
+	started   sync.Once
+	stopStubs func()
+	err       error
+}
+
+// engineConfig starts the stubs on first use. Every target shares them, and the locks that steps take.
+func (v *Variant) engineConfig() (engine.Config, error) {
+	v.started.Do(func() {
+		v.Tasks.Desk = admission.NewDesk(time.Now)
+		v.stopStubs, v.err = StartStubs(v.Stubs, &v.Tasks)
+		if v.Tasks.Live {
+			v.Tasks.Stub = nil
+		}
+	})
+	return v.Tasks, v.err
+}
+
+// Close stops the variant's stubs, if any trial needed them.
+func (v *Variant) Close() {
+	if v.stopStubs != nil {
+		v.stopStubs()
+	}
+}
+
+// StartStubs serves the declared stubs, and points an engine's configuration at them.
+// The stubs' model serves only an engine that has no other.
+func StartStubs(stubs *stub.Stubs, config *engine.Config) (stop func(), err error) {
+	if stubs == nil || len(stubs.Skills()) == 0 && !stubs.HasModel() {
+		return func() {}, nil
+	}
+	server, err := stubs.Start()
+	if err != nil {
+		return func() {}, err
+	}
+	config.Stub = func(skill string) *url.URL {
+		if stubs.Serves(skill) {
+			return server.URL
+		}
+		return nil
+	}
+	if config.Model == nil && stubs.HasModel() {
+		config.Model, err = stubModel(server.URL)
+	}
+	return func() { server.Close() }, err
+}
+
+func stubModel(address *url.URL) (executor.Model, error) {
+	const timeout = time.Minute
+	config := model.Config{ID: "stub", API: model.Chat, BaseURL: address.JoinPath("v1").String()}
+	client, err := model.NewClient(config, nil, "", timeout)
+	return model.Once{Client: client}, err
+}

@@ -1,0 +1,73 @@
+// Package worddiff shows how a text was edited, word by word.
+package worddiff
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/pmezard/go-difflib/difflib"
+)
+
+// Chinese has no spaces, so each character is a word.
+var diffWord = regexp.MustCompile(`(?:[\p{Han}，。；：、]|[^\s\p{Han}，。；：、]+)\s*`)
+
+// Line shows an edit on one line as git's word diff does, with long unchanged stretches cut.
+func Line(before, after string) string {
+	if before == after {
+		return ""
+	}
+	was, now, operations := diffWords(before, after)
+	const context = 3
+	var out strings.Builder
+	mark := func(open string, part []string, end string) {
+		if len(part) > 0 {
+			out.WriteString(open + strings.TrimSpace(strings.Join(part, "")) + end + " ")
+		}
+	}
+	for i, operation := range operations {
+		gone, added := was[operation.I1:operation.I2], now[operation.J1:operation.J2]
+		switch {
+		case operation.Tag != 'e':
+			mark("[-", gone, "-]")
+			mark("{+", added, "+}")
+		case len(operations) == 1:
+			return "(spacing only)"
+		case len(gone) <= 2*context:
+			out.WriteString(strings.Join(gone, ""))
+		default:
+			if i > 0 {
+				out.WriteString(strings.Join(gone[:context], ""))
+			}
+			out.WriteString("... ")
+			if i < len(operations)-1 {
+				out.WriteString(strings.Join(gone[len(gone)-context:], ""))
+			}
+		}
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// Piece is a stretch of an edited text: kept, gone or new.
+type Piece struct{ Kept, Gone, New string }
+
+// Pieces is the whole of an edit, word by word.
+func Pieces(before, after string) (pieces []Piece) {
+	was, now, operations := diffWords(before, after)
+	for _, operation := range operations {
+		gone, added := strings.Join(was[operation.I1:operation.I2], ""), strings.Join(now[operation.J1:operation.J2], "")
+		if operation.Tag == 'e' {
+			pieces = append(pieces, Piece{Kept: gone})
+		} else {
+			pieces = append(pieces, Piece{Gone: gone, New: added})
+		}
+	}
+	return pieces
+}
+
+func diffWords(before, after string) (was, now []string, operations []difflib.OpCode) {
+	words := func(text string) []string {
+		return diffWord.FindAllString(strings.Join(strings.Fields(text), " ")+" ", -1)
+	}
+	was, now = words(before), words(after)
+	return was, now, difflib.NewMatcherWithJunk(was, now, false, nil).GetOpCodes()
+}
