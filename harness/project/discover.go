@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -36,13 +37,13 @@ func (p *Project) LoadLibrary() (*workflow.Library, error) {
 }
 
 // LoadRouting returns the library and the models, for routing without cases. Its error holds every mistake.
-func (p *Project) LoadRouting() (*workflow.Library, []Model, error) {
+func (p *Project) LoadRouting() (*workflow.Library, []*target.Target, error) {
 	whole, scope, problems := p.loadWhole()
 	problems = scope.problems(problems)
 	models, err := p.Models()
 	problems.Add(problem.Position{}, err)
 	if len(problems) == 0 { // tiers may name the skills that --plugin leaves out
-		problems.Add(problem.Position{}, CheckTiers(models, whole, nil))
+		problems.Add(problem.Position{}, target.CheckTiers(models, whole, nil))
 	}
 	return scope.library(whole), models, problems.Err()
 }

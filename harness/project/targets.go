@@ -54,7 +54,9 @@ func (p *Project) revealed(catalogue *skills.Catalogue) *skills.Catalogue {
 func lookAlikeWarnings(catalogue *skills.Catalogue) (warnings problem.List) {
 	for _, skill := range catalogue.Skills {
 		for _, other := range slices.Sorted(maps.Keys(skill.Routing.LookAlikes)) {
-			if catalogue.Find(other) == nil {
+			if name, err := skills.ResolveAmong(catalogue.Listings(), other); err != nil {
+				warnings.Addf(skill.Source, "the note on a look-alike is never shown: %v", err)
+			} else if catalogue.Find(name) == nil {
 				warnings.Addf(skill.Source, "the look-alike %q is no skill here, so its note is never shown%s", other, problem.Suggest(other, catalogue.Names()))
 			}
 		}
