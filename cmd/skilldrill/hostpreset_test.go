@@ -38,6 +38,12 @@ var _ = Describe("A run under a host's preset", func() {
 		})
 	})
 
+	It("keeps a skill that only other hosts hide on a shortlist", func() {
+		writeRefund("disable-model-invocation: true\n")
+		write("skilldrill.yaml", "models: {'openai:stub': {tiers: {shortlist: {size: 1}}}}")
+		Expect(w.run(e, under("codex")...).model().Accuracy).To(count(12, 12))
+	})
+
 	It("regresses when the host drops a skill, with a cache or --changed too, and says why", func() {
 		commit()
 		Expect(w.run(e, under("codex", "--cache", "replies", "--save-baseline", "b.json")...)).To(exitWith(exitPass))

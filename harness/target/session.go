@@ -67,6 +67,10 @@ func (s *session) routerFor(listings []skills.Listing) (*router, error) {
 	if err != nil {
 		return nil, err
 	}
+	listings = slices.Clone(listings)
+	for i := range listings { // the tiers must know of a hidden skill that the target's host offers all the same
+		listings[i].Hidden = listings[i].Hidden && listings[i].For(s.Host()).Hidden
+	}
 	options := tiers.Options{Reads: !s.Ranks}
 	if s.shortlist != nil {
 		ranking, err := s.shortlist.newRouter(listings)
