@@ -16,7 +16,7 @@ type binding struct {
 	backend Backend
 	// discreet keeps replies out of logs and caches, for a task that holds sensitive values.
 	plain, discreet executor.Executor
-	deskName        string
+	admissionKey    string
 	perMinute       float64
 }
 
@@ -53,9 +53,9 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 	if e.Stub != nil && !singledOut && skill.Executor != nil && skill.Executor.Remote() {
 		stub = e.Stub(skill.Name)
 	}
-	b := &binding{backend: backendOf(skill, stub), deskName: skill.Name}
+	b := &binding{backend: backendOf(skill, stub), admissionKey: skill.Name}
 	if skill.Version != "" {
-		b.deskName += "@" + skill.Version
+		b.admissionKey += "@" + skill.Version
 	}
 	switch {
 	case skill.Inner != nil:

@@ -55,7 +55,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 	if standIn := t.request.StandIn; standIn != nil {
 		execute = standIn.take(came, step.Skill, call, execute)
 	}
-	need := admission.Need{Skill: bound.deskName, Locks: t.locks(step), PerMinute: bound.perMinute}
+	need := admission.Need{Skill: bound.admissionKey, Locks: t.locks(step), PerMinute: bound.perMinute}
 	// A write, even as a group's fallback, is never left in flight, where a pause would cut it short.
 	if came.intent = t.intend(came, &need); !t.inGroup(command.Node) || len(node.Writes) > 0 {
 		t.engine.attempt(ctx, need, came, execute)
@@ -115,7 +115,7 @@ func (e *Engine) attempt(ctx context.Context, need admission.Need, came *arrival
 	if came.prepare != nil {
 		came.prepare.Prepare(ctx)
 	}
-	leave, refused := came.intent.enter(ctx, e.Desk, need)
+	leave, refused := came.intent.enter(ctx, e.Admission, need)
 	if refused != nil {
 		if refused.Kind == failure.Cancelled && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			refused = failure.New(failure.Timeout, "time ran out while waiting for a lock or a rate limit")

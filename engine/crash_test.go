@@ -90,7 +90,7 @@ func (j *tape) restore(g Gomega) *engine.Task {
 // run is one process's turn, with the records that follow it.
 func (j *tape) run(g Gomega, e *engine.Engine) {
 	t := j.restore(g)
-	j.pause, e.Desk = make(chan struct{}), admission.NewDesk(time.Now)
+	j.pause, e.Admission = make(chan struct{}), admission.NewController(time.Now)
 	halted := e.Continue(context.Background(), t, j)
 	if errors.Is(halted, errCrash) {
 		return

@@ -37,8 +37,8 @@ type Config struct {
 	MCP *executor.MCPServers
 	// Programs finds and builds the programs of skills. Engines may share it; nil makes a new one.
 	Programs *executor.Programs
-	// Desk admits calls; engines that share backends share one. Nil makes a new one.
-	Desk *admission.Desk
+	// Admission admits calls; engines that share backends share one. Nil makes a new one.
+	Admission *admission.Controller
 }
 
 // Engine starts tasks. It is safe for concurrent use.
@@ -50,7 +50,7 @@ type Engine struct {
 
 // New returns an engine.
 func New(config Config) *Engine {
-	config.Desk = cmp.Or(config.Desk, admission.NewDesk(time.Now))
+	config.Admission = cmp.Or(config.Admission, admission.NewController(time.Now))
 	config.Programs = cmp.Or(config.Programs, &executor.Programs{})
 	if config.Secret == nil {
 		config.Secret = func(string) string { return "" }

@@ -53,7 +53,7 @@ var _ = Describe("a parallel group", func() {
 
 	It("does not outwait its timeout for a lock", func(ctx SpecContext) {
 		e := p.workflow("main", `- {id: g, timeout_seconds: 0.05, parallel: [{id: a, skill: echo, resource_lock: db, on_failure: fail}]}`).engine()
-		leave, _ := e.Desk.Enter(ctx, admission.Need{Locks: []string{"db"}})
+		leave, _ := e.Admission.Enter(ctx, admission.Need{Locks: []string{"db"}})
 		defer leave(nil)
 		Expect(reportOf(e.Start(ctx, request("main"))).Kind).To(Equal(failure.Timeout))
 	}, SpecTimeout(patience))

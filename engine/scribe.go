@@ -112,7 +112,7 @@ type intent struct {
 	withheld   bool // the task halted before the call was made
 }
 
-// intend moves a call's locks from the desk to the journal, where other processes see them.
+// intend moves a call's locks from admission control to the journal, where other processes see them.
 func (t *Task) intend(came *arrival, need *admission.Need) *intent {
 	if t.scribe == nil {
 		return nil
@@ -130,9 +130,9 @@ func (t *Task) intend(came *arrival, need *admission.Need) *intent {
 }
 
 // enter admits a call. Its intent is written last of all, so that a crash while it queues leaves no doubt.
-func (i *intent) enter(ctx context.Context, desk *admission.Desk, need admission.Need) (func(*failure.Failure), *failure.Failure) {
+func (i *intent) enter(ctx context.Context, controller *admission.Controller, need admission.Need) (func(*failure.Failure), *failure.Failure) {
 	if i == nil {
-		return desk.Enter(ctx, need)
+		return controller.Enter(ctx, need)
 	}
 	waiting, unlock := ctx, func() {}
 	if len(i.claim.Names) > 0 || need.PerMinute > 0 {
@@ -154,7 +154,7 @@ func (i *intent) enter(ctx context.Context, desk *admission.Desk, need admission
 	} else if unlock == nil {
 		return nil, failure.New(failure.Cancelled, "cancelled while waiting for a lock")
 	}
-	leave, refused := desk.Enter(waiting, need)
+	leave, refused := controller.Enter(waiting, need)
 	if refused == nil && !i.mustHalt(ctx) && i.sent != nil {
 		i.scribe.add(*i.sent, nil)
 	}

@@ -44,7 +44,7 @@ type Ticket struct {
 	tokens         int
 }
 
-// Policy holds the rules of a Valve, with no clock or lock of its own.
+// Policy holds the rules of a Limiter, with no clock or lock of its own.
 type Policy struct {
 	limits   Limits
 	window   window

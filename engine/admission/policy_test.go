@@ -110,32 +110,32 @@ var _ = Describe("an endpoint", func() {
 	})
 })
 
-var _ = Describe("a valve", func() {
-	var valve *admission.Valve
+var _ = Describe("a limiter", func() {
+	var limiter *admission.Limiter
 	var first admission.Ticket
 	var second chan error
 	var cancel context.CancelFunc
 
 	BeforeEach(func() {
-		valve, second = admission.NewValve(admission.Limits{Concurrency: 1}), make(chan error, 1)
+		limiter, second = admission.NewLimiter(admission.Limits{Concurrency: 1}), make(chan error, 1)
 		var ctx context.Context
 		ctx, cancel = context.WithCancel(context.Background())
 		DeferCleanup(cancel)
-		first, _ = valve.Acquire(ctx, 0, false)
-		go func(valve *admission.Valve, second chan error) {
-			_, err := valve.Acquire(ctx, 0, false)
+		first, _ = limiter.Acquire(ctx, 0, false)
+		go func(limiter *admission.Limiter, second chan error) {
+			_, err := limiter.Acquire(ctx, 0, false)
 			second <- err
-		}(valve, second)
+		}(limiter, second)
 		Consistently(second, "20ms").ShouldNot(Receive())
 	})
 
 	It("lets a waiting call through when another ends", func() {
-		valve.Release(first, admission.Result{})
+		limiter.Release(first, admission.Result{})
 		Eventually(second).Should(Receive(Succeed()))
 	})
 
 	It("turns a waiting call away when the endpoint is given up", func() {
-		valve.Release(first, failing(admission.Broken, 0))
+		limiter.Release(first, failing(admission.Broken, 0))
 		Eventually(second).Should(Receive(BeAssignableToTypeOf(&admission.GaveUpError{})))
 	})
 

@@ -18,11 +18,11 @@ type Meter interface {
 	Reserve(estimatedTokens int) (settle func(used Usage, answered bool), err error)
 }
 
-// Caller asks a model through the endpoint's valve, and tries again where that can help.
+// Caller asks a model through the endpoint's limiter, and tries again where that can help.
 type Caller struct {
 	*Client
-	Valve *admission.Valve
-	Meter Meter // nil when there is no cap
+	Limiter *admission.Limiter
+	Meter   Meter // nil when there is no cap
 }
 
 // Outcome is the last attempt of a call.
@@ -35,25 +35,25 @@ type Outcome struct {
 // Call asks until there is a reply or no hope of one. The error is a *Failure, a
 // *admission.GaveUpError, the meter's or the context's.
 func (c *Caller) Call(ctx context.Context, question Question) (Outcome, error) {
-	return Errand{
-		Valve: c.Valve, Meter: c.Meter, Tokens: c.EstimateTokens(question),
+	return Retrier{
+		Limiter: c.Limiter, Meter: c.Meter, Tokens: c.EstimateTokens(question),
 		Try:   func(ctx context.Context) (Reply, error) { return c.Ask(ctx, question) },
 		Judge: func(err error) admission.Result { return c.resultOf(err, question) },
 	}.Run(ctx)
 }
 
-// Errand is one call to anything that is paced, paid for and tried again as a model is.
-type Errand struct {
-	Valve  *admission.Valve
-	Meter  Meter
-	Tokens int // estimated
-	Try    func(ctx context.Context) (Reply, error)
-	Judge  func(err error) admission.Result // nil goes by the failure's kind
-	Once   bool                             // never try again
+// Retrier makes one call to anything that is paced, paid for and tried again as a model is.
+type Retrier struct {
+	Limiter *admission.Limiter
+	Meter   Meter
+	Tokens  int // estimated
+	Try     func(ctx context.Context) (Reply, error)
+	Judge   func(err error) admission.Result // nil goes by the failure's kind
+	Once    bool                             // never try again
 }
 
 // Run has the errors of Caller.Call.
-func (e Errand) Run(ctx context.Context) (Outcome, error) {
+func (e Retrier) Run(ctx context.Context) (Outcome, error) {
 	if e.Judge == nil {
 		e.Judge = resultByKind
 	}
@@ -72,7 +72,7 @@ func (e Errand) Run(ctx context.Context) (Outcome, error) {
 		// A request that hangs must not jump the queue, or a few of them would fill the window.
 		urgent = failure.Kind != TimedOut
 		if failure.Kind == RateLimited {
-			continue // the valve does the waiting
+			continue // the limiter does the waiting
 		}
 		select {
 		case <-time.After(firstBackoff << (failures[failure.Kind] - 1)):
@@ -96,15 +96,15 @@ func attemptsFor(kind Kind) int {
 	}
 }
 
-func (e Errand) attempt(ctx context.Context, urgent bool, outcome *Outcome) error {
-	ticket, err := e.Valve.Acquire(ctx, e.Tokens, urgent)
+func (e Retrier) attempt(ctx context.Context, urgent bool, outcome *Outcome) error {
+	ticket, err := e.Limiter.Acquire(ctx, e.Tokens, urgent)
 	if err != nil {
 		return err
 	}
 	settle := func(Usage, bool) {}
 	if e.Meter != nil {
 		if settle, err = e.Meter.Reserve(e.Tokens); err != nil {
-			e.Valve.Release(ticket, admission.Result{Signal: admission.Abandoned})
+			e.Limiter.Release(ticket, admission.Result{Signal: admission.Abandoned})
 			return err
 		}
 	}
@@ -116,7 +116,7 @@ func (e Errand) attempt(ctx context.Context, urgent bool, outcome *Outcome) erro
 
 	result := e.Judge(err)
 	result.Tokens = outcome.Usage.Input + outcome.Usage.Output
-	e.Valve.Release(ticket, result)
+	e.Limiter.Release(ticket, result)
 	return err
 }
 

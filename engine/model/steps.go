@@ -14,7 +14,7 @@ func (c *Caller) Complete(ctx context.Context, prompt string, _ bool) (string, *
 	return outcome.Text, AsStepFailure(err)
 }
 
-// Once is a model that is asked once for each call, with no valve: a stub.
+// Once is a model that is asked once for each call, with no limiter: a stub.
 type Once struct{ *Client }
 
 // Complete asks for text.

@@ -14,7 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/model"
 )
 
-const batchesInFlight = 8 // the valve may allow fewer
+const batchesInFlight = 8 // the limiter may allow fewer
 
 // Vector is what a model made of a text.
 type Vector struct {
@@ -68,7 +68,7 @@ func NewEmbedder(endpoint Endpoint, store VectorStore, offline bool) (*Embedder,
 		return nil, err
 	}
 	return &Embedder{
-		caller: &model.Caller{Client: client, Valve: endpoint.Valve, Meter: endpoint.Meter},
+		caller: &model.Caller{Client: client, Limiter: endpoint.Limiter, Meter: endpoint.Meter},
 		name:   endpoint.Config.ID, settings: endpoint.Config.Embedding, store: store, offline: offline, kept: map[string]Vector{},
 	}, nil
 }

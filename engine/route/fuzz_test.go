@@ -18,7 +18,7 @@ func FuzzModelReply(f *testing.F) {
 	for _, api := range []model.API{model.Chat, model.Responses} {
 		for _, offer := range []model.Offer{model.AsTools, model.AsList, model.AsJSON} {
 			config := model.Config{ID: "m", BaseURL: "http://127.0.0.1:1", API: api, Offer: offer} // rereading sends nothing
-			router, err := route.NewLLM(route.Endpoint{Config: config, Timeout: time.Minute, Valve: admission.NewValve(admission.Limits{})},
+			router, err := route.NewLLM(route.Endpoint{Config: config, Timeout: time.Minute, Limiter: admission.NewLimiter(admission.Limits{})},
 				[]skills.Listing{{Name: "a"}, {Name: "b", Hidden: true}})
 			if err != nil {
 				f.Fatal(err)

@@ -16,7 +16,7 @@ type Endpoint struct {
 	Config  model.Config
 	Key     string
 	Timeout time.Duration
-	Valve   *admission.Valve // shared by every router that calls the endpoint
+	Limiter *admission.Limiter // shared by every router that calls the endpoint
 	Meter   model.Meter
 }
 
@@ -34,7 +34,7 @@ func NewLLM(endpoint Endpoint, listings []skills.Listing) (*LLM, error) {
 	if err != nil {
 		return nil, err
 	}
-	caller := &model.Caller{Client: client.WithListing(own.listing), Valve: endpoint.Valve, Meter: endpoint.Meter}
+	caller := &model.Caller{Client: client.WithListing(own.listing), Limiter: endpoint.Limiter, Meter: endpoint.Meter}
 	return &LLM{Caller: caller, config: endpoint.Config, own: own}, nil
 }
 

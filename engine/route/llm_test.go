@@ -20,7 +20,7 @@ func decide(api model.API, reply modelstub.Reply) (route.Decision, error) {
 	server := httptest.NewServer(modelstub.Model(func(modelstub.Request) modelstub.Reply { return reply }))
 	defer server.Close()
 	router, err := route.NewLLM(route.Endpoint{
-		Config: model.Config{ID: "stub", BaseURL: server.URL, API: api}, Timeout: time.Minute, Valve: admission.NewValve(admission.Limits{}),
+		Config: model.Config{ID: "stub", BaseURL: server.URL, API: api}, Timeout: time.Minute, Limiter: admission.NewLimiter(admission.Limits{}),
 	}, listed("debug-error", "translate-text", "car.rental", "table"))
 	Expect(err).NotTo(HaveOccurred())
 	return router.Route(context.Background(), route.Request{Input: "Hello"})

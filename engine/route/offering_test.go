@@ -36,7 +36,7 @@ var _ = DescribeTableSubtree("Offering skills", func(api model.API) {
 		}
 	})
 	router := func() *route.LLM {
-		llm, err := route.NewLLM(route.Endpoint{Config: config, Timeout: time.Minute, Valve: admission.NewValve(admission.Limits{})}, catalogue)
+		llm, err := route.NewLLM(route.Endpoint{Config: config, Timeout: time.Minute, Limiter: admission.NewLimiter(admission.Limits{})}, catalogue)
 		Expect(err).NotTo(HaveOccurred())
 		return llm
 	}

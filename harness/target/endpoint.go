@@ -92,7 +92,7 @@ func (c *Config) reachEndpoint(stored Definition) *Target {
 
 // endpoint returns the way to the session's model, through the run's faults if it has any.
 func (s *session) endpoint() (route.Endpoint, error) {
-	endpoint := route.Endpoint{Config: *s.Endpoint, Key: s.key.value, Timeout: s.limits.Timeout, Valve: s.limiter(), Meter: s.meter()}
+	endpoint := route.Endpoint{Config: *s.Endpoint, Key: s.key.value, Timeout: s.limits.Timeout, Limiter: s.limiter(), Meter: s.meter()}
 	address, err := url.Parse(s.Endpoint.BaseURL)
 	if err != nil || len(s.options.Faults) == 0 {
 		return endpoint, err

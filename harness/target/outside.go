@@ -47,7 +47,7 @@ func (d *Dial) Close() (usage Usage, err error) {
 
 // Serve makes the target the router and the model of an engine that runs real tasks.
 // A target that cannot be called matters only to a task that asks it.
-func (t *Target) Serve(config *engine.Config, limiter *admission.Valve) {
+func (t *Target) Serve(config *engine.Config, limiter *admission.Limiter) {
 	listings := Listings(config.Library, t)
 	served := &servedTarget{ready: sync.OnceValues(func() (*session, error) {
 		if err := t.CheckCallable(0); err != nil {

@@ -26,7 +26,7 @@ type ownCaller struct {
 	ask      own.Func
 	function bool // it runs in this process
 	timeout  time.Duration
-	limiter  *admission.Valve
+	limiter  *admission.Limiter
 	meter    model.Meter
 	hung     atomic.Int32
 }
@@ -46,15 +46,15 @@ func (r ownRouter) Route(ctx context.Context, request route.Request) (route.Deci
 		r.offered = route.Offered(request.Skills)
 	}
 	var answer own.Answer
-	errand := model.Errand{Valve: r.limiter, Meter: r.meter, Try: func(ctx context.Context) (_ model.Reply, err error) {
+	retrier := model.Retrier{Limiter: r.limiter, Meter: r.meter, Try: func(ctx context.Context) (_ model.Reply, err error) {
 		request.Context = route.Context{History: slices.Clone(request.History), Profile: maps.Clone(request.Profile), Skills: slices.Clone(r.offered)}
 		answer, err = r.call(ctx, request)
 		return model.Reply{Usage: answer.Usage}, err
 	}}
 	if r.function { // its errors are its own affair: none is tried again, or says that the next call will fail
-		errand.Once, errand.Judge = true, func(error) admission.Result { return admission.Result{Signal: admission.Answered} }
+		retrier.Once, retrier.Judge = true, func(error) admission.Result { return admission.Result{Signal: admission.Answered} }
 	}
-	outcome, err := errand.Run(ctx)
+	outcome, err := retrier.Run(ctx)
 	var decision route.Decision
 	if err == nil {
 		decision, err = r.decisionOf(answer)
@@ -96,7 +96,7 @@ func (r ownRouter) call(ctx context.Context, request route.Request) (own.Answer,
 	case ctx.Err() != nil:
 		return own.Answer{}, ctx.Err()
 	case bounded.Err() != nil:
-		if r.function { // the valve gives up on the others, and they can be ended
+		if r.function { // the limiter gives up on the others, and they can be ended
 			r.hung.Add(1)
 		}
 		return own.Answer{}, routerFailure(model.TimedOut, "the router gave no answer in %s", r.timeout)

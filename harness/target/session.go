@@ -56,10 +56,10 @@ func (t *Target) connected(options Options) (s *session, err error) {
 	return s, err
 }
 
-func (s *session) limiter() *admission.Valve { return cmp.Or(s.options.Limiter, s.NewLimiter()) }
+func (s *session) limiter() *admission.Limiter { return cmp.Or(s.options.Limiter, s.NewLimiter()) }
 
 // NewLimiter returns a limiter with the target's concurrency and rates.
-func (t *Target) NewLimiter() *admission.Valve { return admission.NewValve(t.limits) }
+func (t *Target) NewLimiter() *admission.Limiter { return admission.NewLimiter(t.limits) }
 
 // routerFor puts the tiers around a router. Runs, `route` and real tasks all get theirs here.
 func (s *session) routerFor(listings []skills.Listing) (*router, error) {

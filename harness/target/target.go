@@ -68,7 +68,7 @@ type Options struct {
 	Faults []faults.Fault
 	Seed   uint64
 	// Limiter is shared with other callers of the same endpoint. Nil makes a new one.
-	Limiter *admission.Valve
+	Limiter *admission.Limiter
 }
 
 // Usage is what targets report at the end of a run.

@@ -30,7 +30,7 @@ type Variant struct {
 // engineConfig starts the stubs on first use. Every target shares them, and the locks that steps take.
 func (v *Variant) engineConfig() (engine.Config, error) {
 	v.started.Do(func() {
-		v.Tasks.Desk = admission.NewDesk(time.Now)
+		v.Tasks.Admission = admission.NewController(time.Now)
 		v.stopStubs, v.err = StartStubs(v.Stubs, &v.Tasks)
 		if v.Tasks.Live {
 			v.Tasks.Stub = nil

@@ -60,7 +60,7 @@ func (s *Service) Prepare(ctx context.Context, submission Submission) (*Prepared
 		return nil, problems.Err()
 	}
 	submission.Profile = submission.Audience.Profile() // never from the input, which the user may have written
-	if p.Definition, err = engine.New(engine.Config{Library: p.Library, Desk: s.desk}).Check(submission.Request); err != nil {
+	if p.Definition, err = engine.New(engine.Config{Library: p.Library, Admission: s.controller}).Check(submission.Request); err != nil {
 		return nil, durable.Refuse(err)
 	}
 	setting := durable.Setting{Environment: where.environment, Model: where.model, BaseURL: where.baseURL, Stubbed: submission.Stubbed}
@@ -116,8 +116,8 @@ func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engi
 	}
 	s.keep(found) // a worker on another machine has had no copies
 	config := at.project.EngineConfig(library)
-	config.Desk, config.Programs, config.Live = s.desk, at.programs, !setting.Stubbed
-	at.model.Serve(&config, at.valve)
+	config.Admission, config.Programs, config.Live = s.controller, at.programs, !setting.Stubbed
+	at.model.Serve(&config, at.limiter)
 	if setting.Stubbed {
 		err = at.useStubs(&config)
 	}

@@ -30,9 +30,9 @@ type Service struct {
 	// Project is as the options have it. It is not connected.
 	Project *project.Project
 
-	options Options
-	desk    *admission.Desk
-	shelf   kept.Shelf
+	options    Options
+	controller *admission.Controller
+	shelf      kept.Shelf
 
 	tracing sync.Once
 	spans   *telemetry.Tracer
@@ -48,7 +48,7 @@ func New(options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{Project: p, options: options, desk: admission.NewDesk(time.Now), sites: map[place]*site{}, saved: map[kept.Key]time.Time{}}
+	s := &Service{Project: p, options: options, controller: admission.NewController(time.Now), sites: map[place]*site{}, saved: map[kept.Key]time.Time{}}
 	s.shelf = s.ownShelf()
 	s.Engine, s.Key, s.Rested = s.engineFor, s.key, s.sendSpans
 	return s, nil

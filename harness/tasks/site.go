@@ -31,7 +31,7 @@ func placeOf(setting durable.Setting) place {
 type site struct {
 	project *project.Project
 	model   *target.Target
-	valve   *admission.Valve
+	limiter *admission.Limiter
 	stubs   *engine.Config // nil until a task wants them; only its Stub and Model are set
 	stop    func()
 
@@ -68,7 +68,7 @@ func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
 			at.close()
 			return nil, err
 		}
-		at.valve, s.sites[where] = at.model.NewLimiter(), at
+		at.limiter, s.sites[where] = at.model.NewLimiter(), at
 	}
 	if time.Since(at.read) > reread {
 		at.reread(s.options.Programs)

@@ -14,8 +14,8 @@ type GaveUpError struct{ Reason error }
 func (e *GaveUpError) Error() string { return e.Reason.Error() }
 func (e *GaveUpError) Unwrap() error { return e.Reason }
 
-// Valve lets calls through to one endpoint as its Policy allows. It is safe for concurrent use.
-type Valve struct {
+// Limiter lets calls through to one endpoint as its Policy allows. It is safe for concurrent use.
+type Limiter struct {
 	first, retry lane
 
 	mu      sync.Mutex
@@ -38,14 +38,14 @@ func (l lane) nudge() {
 	}
 }
 
-// NewValve returns an open valve.
-func NewValve(limits Limits) *Valve {
-	return &Valve{first: newLane(), retry: newLane(), policy: NewPolicy(limits)}
+// NewLimiter returns an open limiter.
+func NewLimiter(limits Limits) *Limiter {
+	return &Limiter{first: newLane(), retry: newLane(), policy: NewPolicy(limits)}
 }
 
 // Acquire waits until a call of about so many tokens may start. An urgent call goes ahead of the
 // others. The error is the context's or a *GaveUpError; without one, Release must follow.
-func (v *Valve) Acquire(ctx context.Context, tokens int, urgent bool) (Ticket, error) {
+func (v *Limiter) Acquire(ctx context.Context, tokens int, urgent bool) (Ticket, error) {
 	queue := v.first
 	if urgent {
 		queue = v.retry
@@ -76,7 +76,7 @@ func (v *Valve) Acquire(ctx context.Context, tokens int, urgent bool) (Ticket, e
 	return Ticket{}, ctx.Err()
 }
 
-func (v *Valve) admit(tokens int, urgent bool) (ticket Ticket, wait time.Duration, ok bool, err error) {
+func (v *Limiter) admit(tokens int, urgent bool) (ticket Ticket, wait time.Duration, ok bool, err error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if reason := v.policy.GaveUp(); reason != nil {
@@ -88,7 +88,7 @@ func (v *Valve) admit(tokens int, urgent bool) (ticket Ticket, wait time.Duratio
 	return ticket, wait, ok, nil
 }
 
-func (v *Valve) countRetry(change int) {
+func (v *Limiter) countRetry(change int) {
 	v.mu.Lock()
 	v.retries += change
 	v.mu.Unlock()
@@ -96,7 +96,7 @@ func (v *Valve) countRetry(change int) {
 }
 
 // Release ends a call.
-func (v *Valve) Release(ticket Ticket, result Result) {
+func (v *Limiter) Release(ticket Ticket, result Result) {
 	v.mu.Lock()
 	v.policy.Finish(time.Now(), ticket, result)
 	v.mu.Unlock()

@@ -32,28 +32,28 @@ func (c watchedContext) Done() <-chan struct{} {
 	return c.Context.Done()
 }
 
-var _ = Describe("the desk", func() {
+var _ = Describe("the controller", func() {
 	var (
-		desk    *admission.Desk
-		elapsed atomic.Int64
+		controller *admission.Controller
+		elapsed    atomic.Int64
 	)
 	BeforeEach(func() {
 		elapsed.Store(0)
-		desk = admission.NewDesk(func() time.Time { return time.Unix(1e9, elapsed.Load()) })
+		controller = admission.NewController(func() time.Time { return time.Unix(1e9, elapsed.Load()) })
 	})
 	pass := func(duration time.Duration) { elapsed.Add(int64(duration)) }
 	enter := func(need admission.Need) func(*failure.Failure) {
 		GinkgoHelper()
 		ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 		defer cancel()
-		leave, refused := desk.Enter(ctx, need)
+		leave, refused := controller.Enter(ctx, need)
 		Expect(refused).To(BeNil())
 		return leave
 	}
 	queue := func(ctx context.Context, need admission.Need) <-chan entry {
 		inLine, entered := make(chan struct{}), make(chan entry, 1)
 		go func() {
-			leave, refused := desk.Enter(watchedContext{ctx, sync.OnceFunc(func() { close(inLine) })}, need)
+			leave, refused := controller.Enter(watchedContext{ctx, sync.OnceFunc(func() { close(inLine) })}, need)
 			entered <- entry{leave, refused}
 		}()
 		<-inLine
@@ -98,7 +98,7 @@ var _ = Describe("the desk", func() {
 			names := []string{"a", "b", "c", "d"}
 			rapid.Check(GinkgoT(), func(t *rapid.T) {
 				claims := rapid.SliceOfN(rapid.SliceOfDistinct(rapid.SampledFrom(names), rapid.ID), 1, 30).Draw(t, "claims")
-				desk := admission.NewDesk(time.Now)
+				controller := admission.NewController(time.Now)
 				patience, stop := context.WithTimeout(context.Background(), 20*time.Second)
 				defer stop()
 				holders := map[string]*atomic.Int32{"a": {}, "b": {}, "c": {}, "d": {}}
@@ -112,7 +112,7 @@ var _ = Describe("the desk", func() {
 						attempts.Go(func() { runtime.Gosched(); cancel() })
 					}
 					attempts.Go(func() {
-						leave, refused := desk.Enter(ctx, locks(claim...))
+						leave, refused := controller.Enter(ctx, locks(claim...))
 						if refused != nil {
 							stuck.CompareAndSwap(false, !cancelled)
 							return
@@ -128,7 +128,7 @@ var _ = Describe("the desk", func() {
 					})
 				}
 				attempts.Wait()
-				_, leaked := desk.Enter(patience, locks(names...))
+				_, leaked := controller.Enter(patience, locks(names...))
 				if shared.Load() || stuck.Load() || leaked != nil {
 					t.Fatalf("shared: %v, stuck: %v, leaked: %v", shared.Load(), stuck.Load(), leaked)
 				}
@@ -145,7 +145,7 @@ var _ = Describe("the desk", func() {
 			pass(gap - time.Minute)
 			impatient, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
 			defer cancel()
-			_, refused := desk.Enter(impatient, hourly)
+			_, refused := controller.Enter(impatient, hourly)
 			Expect(refused).To(HaveField("Kind", failure.Cancelled))
 			pass(time.Minute)
 			enter(hourly)
@@ -172,7 +172,7 @@ var _ = Describe("the desk", func() {
 			}
 		}
 		refusal := func() *failure.Failure {
-			_, refused := desk.Enter(context.Background(), need)
+			_, refused := controller.Enter(context.Background(), need)
 			return refused
 		}
 		isOpen := HaveField("Kind", failure.CircuitOpen)
@@ -246,7 +246,7 @@ var _ = Describe("the desk", func() {
 			leave := enter(other)
 			waiting := queue(ctx, locks("a"))
 			fail(5, failure.Timeout)
-			_, refused := desk.Enter(ctx, locks("a"))
+			_, refused := controller.Enter(ctx, locks("a"))
 			Expect(refused).To(isOpen)
 			leave(nil)
 			Expect((<-waiting).refused).To(isOpen)
@@ -255,10 +255,10 @@ var _ = Describe("the desk", func() {
 	})
 })
 
-func BenchmarkDeskWithNothingToWaitFor(b *testing.B) {
-	desk := admission.NewDesk(time.Now)
+func BenchmarkControllerWithNothingToWaitFor(b *testing.B) {
+	controller := admission.NewController(time.Now)
 	for b.Loop() {
-		leave, refused := desk.Enter(b.Context(), admission.Need{Skill: "report"})
+		leave, refused := controller.Enter(b.Context(), admission.Need{Skill: "report"})
 		if refused != nil {
 			b.Fatal(refused)
 		}
