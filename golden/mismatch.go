@@ -16,14 +16,14 @@ import (
 )
 
 // Mismatches lists how a task differed from what the case expects, with sensitive values masked.
-func (p *Performance) Mismatches(t *engine.Task, trace *engine.Trace) []string {
-	e := &p.expect
+func (r *TaskTrial) Mismatches(t *engine.Task, trace *engine.Trace) []string {
+	e := &r.expect
 	found := e.ending(trace)
 	if len(found) == 0 { // after a wrong ending, the rest would only repeat it
-		found = slices.Concat(e.course(trace), p.output(t, trace), e.unmetChecks(t, trace, p.request.Input))
-		for _, approval := range p.approvals {
-			if p.decided[approval.name] < len(approval.answers) {
-				found = append(found, fmt.Sprintf("step %s: nobody was asked to %s", approval.name, approval.answers[p.decided[approval.name]].Answer))
+		found = slices.Concat(e.course(trace), r.output(t, trace), e.unmetChecks(t, trace, r.request.Input))
+		for _, approval := range r.approvals {
+			if r.decided[approval.name] < len(approval.answers) {
+				found = append(found, fmt.Sprintf("step %s: nobody was asked to %s", approval.name, approval.answers[r.decided[approval.name]].Answer))
 			}
 		}
 	}
@@ -112,16 +112,16 @@ func (e *expectation) course(trace *engine.Trace) []string {
 	return found
 }
 
-func (p *Performance) output(t *engine.Task, trace *engine.Trace) []string {
+func (r *TaskTrial) output(t *engine.Task, trace *engine.Trace) []string {
 	var found []string
-	e := &p.expect
+	e := &r.expect
 	for _, wanted := range []*any{e.subset, e.exact} {
 		if wanted == nil {
 			continue
 		}
 		// A difference is quoted only if it reads the same with both sides masked, since a quotation
 		// may be cut short, and the expected value of a sensitive field is sensitive too.
-		quotable := jsonvalue.Diff(p.masked(*wanted), trace.Output, wanted == e.subset, e.tolerance)
+		quotable := jsonvalue.Diff(r.masked(*wanted), trace.Output, wanted == e.subset, e.tolerance)
 		for _, difference := range jsonvalue.Diff(*wanted, t.Output(), wanted == e.subset, e.tolerance) {
 			origin := t.Origin(difference)
 			if !slices.Contains(quotable, difference) {

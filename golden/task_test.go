@@ -43,10 +43,10 @@ func mismatchesOf(path, text string) []string {
 	suite, library, err := bindFile(path, text)
 	Expect(err).NotTo(HaveOccurred())
 	Expect(suite.Cases).To(HaveLen(1))
-	performance := suite.Cases[0].Task.Perform(false)
-	running := engine.New(engine.Config{Library: library}).Start(context.Background(), performance.Request(1))
-	Expect(performance.PlayThePerson(context.Background(), running)).To(Succeed())
-	return performance.Mismatches(running, running.Trace())
+	trial := suite.Cases[0].Task.NewTrial(false)
+	running := engine.New(engine.Config{Library: library}).Start(context.Background(), trial.Request(1))
+	Expect(trial.AnswerQuestions(context.Background(), running)).To(Succeed())
+	return trial.Mismatches(running, running.Trace())
 }
 
 var _ = Describe("Skill and workflow cases", func() {

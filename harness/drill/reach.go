@@ -34,7 +34,7 @@ func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]
 		if c.Task == nil || c.Task.Target != subject.Name {
 			continue
 		}
-		if plain = append(plain, scenario{subject: subject, source: &s.cases[i]}); c.Task.Perform(false).Request(0).Script != nil {
+		if plain = append(plain, scenario{subject: subject, source: &s.cases[i]}); c.Task.NewTrial(false).Request(0).Script != nil {
 			scripted = append(scripted, scenario{subject: subject, source: &s.cases[i], scripted: true})
 		}
 	}

@@ -60,7 +60,7 @@ func (s *stage) rehearse(ctx context.Context, played scenario, aimed aims) *rehe
 	r.task = engine.New(config).Start(ctx, request)
 	if written := played.source != nil && played.source.Kind() == golden.DrillCase; !written {
 		playThePerson(ctx, r.task, performance, aimed)
-	} else if refused := performance.PlayThePerson(ctx, r.task); refused != nil {
+	} else if refused := performance.AnswerQuestions(ctx, r.task); refused != nil {
 		r.mismatches = []string{refused.Error()}
 	} else {
 		r.mismatches = performance.Mismatches(r.task, r.task.Trace())

@@ -40,7 +40,7 @@ func resultsIn(c *golden.Task, skill *workflow.Skill, subjects []*subject) (resu
 	if expected := c.ExpectedOutput(); expected != nil && c.Target == skill.Name {
 		results = append(results, expected)
 	}
-	script := c.Perform(false).Request(0).Script
+	script := c.NewTrial(false).Request(0).Script
 	for _, s := range subjects {
 		for _, at := range s.sites {
 			if script == nil || s.Name != c.Target || at.skill != skill {

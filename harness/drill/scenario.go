@@ -42,11 +42,11 @@ func (s scenario) String() string {
 }
 
 // request also returns the case's performance, if there is a case.
-func (s scenario) request(seed uint64) (request engine.Request, performance *golden.Performance) {
+func (s scenario) request(seed uint64) (request engine.Request, performance *golden.TaskTrial) {
 	if s.source == nil {
 		request = sampledRequest(s.subject)
 	} else {
-		performance = s.source.Task.Perform(false)
+		performance = s.source.Task.NewTrial(false)
 		request = performance.Request(seed)
 	}
 	request.ID, request.Caller, request.Seed, request.SkipWaits = taskID, taskID, seed, true
@@ -67,7 +67,7 @@ func (s scenario) request(seed uint64) (request engine.Request, performance *gol
 
 // playThePerson approves what is due, and gives the case's other answers. A failure of a step
 // under a fault is left waiting: what a person would do about it is not the workflow's doing.
-func playThePerson(ctx context.Context, t *engine.Task, performance *golden.Performance, aims aims) {
+func playThePerson(ctx context.Context, t *engine.Task, performance *golden.TaskTrial, aims aims) {
 	for question := t.Question(); question != nil; question = t.Question() {
 		due := question.Reason == task.ApprovalDue
 		if !due && aims.within(question.Step) {

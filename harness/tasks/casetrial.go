@@ -110,9 +110,9 @@ func (c *writtenCase) try(ctx context.Context, config engine.Config) (_ *engine.
 	if err != nil {
 		return nil, nil, errors.New(strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), ""))
 	}
-	performance := suite.Cases[0].Task.Perform(false)
+	performance := suite.Cases[0].Task.NewTrial(false)
 	t := engine.Rehearse(ctx, config, performance.Request(1))
-	if err := performance.PlayThePerson(ctx, t); err != nil {
+	if err := performance.AnswerQuestions(ctx, t); err != nil {
 		return nil, nil, err
 	}
 	return t, performance.Mismatches(t, t.Trace()), nil

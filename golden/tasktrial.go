@@ -12,8 +12,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// Performance is one trial of a task case: it hands out the case's stubs and approvals in turn.
-type Performance struct {
+// TaskTrial is one trial of a task case: it hands out the case's stubs and approvals in turn.
+type TaskTrial struct {
 	*Task
 	live bool
 
@@ -21,40 +21,40 @@ type Performance struct {
 	called, decided map[string]int
 }
 
-// Perform starts a trial. A skill case approves its own skill unasked, unless it is live.
-func (t *Task) Perform(live bool) *Performance {
-	return &Performance{Task: t, live: live, called: map[string]int{}, decided: map[string]int{}}
+// NewTrial starts a trial. A skill case approves its own skill unasked, unless it is live.
+func (t *Task) NewTrial(live bool) *TaskTrial {
+	return &TaskTrial{Task: t, live: live, called: map[string]int{}, decided: map[string]int{}}
 }
 
 // Request is the task to run, in which backoff takes no real time.
-func (p *Performance) Request(seed uint64) engine.Request {
-	request := p.request
+func (r *TaskTrial) Request(seed uint64) engine.Request {
+	request := r.request
 	request.Caller, request.Seed, request.SkipWaits = "golden", seed, true
-	if len(p.stubs)+len(p.fileStubs) > 0 {
-		request.Script = p.stub
+	if len(r.stubs)+len(r.fileStubs) > 0 {
+		request.Script = r.stub
 	}
 	return request
 }
 
-func (p *Performance) stub(step string, skill *workflow.Skill) (engine.Scripted, bool) {
-	found := p.stubFor(step, skill.Name)
+func (r *TaskTrial) stub(step string, skill *workflow.Skill) (engine.Scripted, bool) {
+	found := r.stubFor(step, skill.Name)
 	if found == nil {
 		return engine.Scripted{}, false
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	// Each step counts its own calls, so that the order within a parallel group cannot matter. The last answer repeats.
-	answer := found.answers[min(p.called[step], len(found.answers)-1)]
-	p.called[step]++
+	answer := found.answers[min(r.called[step], len(found.answers)-1)]
+	r.called[step]++
 	answer.Result = executor.Result{Status: answer.Status, Data: jsonvalue.Copy(answer.Data), Error: answer.Error}
 	return answer, true
 }
 
-// PlayThePerson answers a task's questions for as long as the case has answers.
+// AnswerQuestions answers a task's questions for as long as the case has answers.
 // Its error is an answer that the task does not take.
-func (p *Performance) PlayThePerson(ctx context.Context, t *engine.Task) error {
+func (r *TaskTrial) AnswerQuestions(ctx context.Context, t *engine.Task) error {
 	for question := t.Question(); question != nil; question = t.Question() {
-		approval, ok := p.Answer(question)
+		approval, ok := r.Answer(question)
 		if !ok {
 			break
 		}
@@ -66,23 +66,23 @@ func (p *Performance) PlayThePerson(ctx context.Context, t *engine.Task) error {
 }
 
 // Answer takes the next answer that the case has for a question.
-func (p *Performance) Answer(question *engine.Question) (Approval, bool) {
-	found := find(p.approvals, question.Step, question.Skill)
+func (r *TaskTrial) Answer(question *engine.Question) (Approval, bool) {
+	found := find(r.approvals, question.Step, question.Skill)
 	if found == nil {
-		return Approval{Answer: task.Approve}, p.request.Alone && !p.live && question.Reason == task.ApprovalDue
+		return Approval{Answer: task.Approve}, r.request.Alone && !r.live && question.Reason == task.ApprovalDue
 	}
-	if p.decided[found.name] == len(found.answers) {
+	if r.decided[found.name] == len(found.answers) {
 		return Approval{}, false
 	}
-	p.decided[found.name]++
-	return found.answers[p.decided[found.name]-1], true
+	r.decided[found.name]++
+	return found.answers[r.decided[found.name]-1], true
 }
 
 // Run runs the case once on an engine.
 func (t *Task) Run(ctx context.Context, on *engine.Engine, live bool, seed uint64) *transcript.Execution {
-	p := t.Perform(live)
-	running := on.Start(ctx, p.Request(seed))
-	return &transcript.Execution{Task: running, Refused: p.PlayThePerson(ctx, running), Answered: p.decided}
+	r := t.NewTrial(live)
+	running := on.Start(ctx, r.Request(seed))
+	return &transcript.Execution{Task: running, Refused: r.AnswerQuestions(ctx, running), Answered: r.decided}
 }
 
 // Check lists how an execution differed from what the case expects.
@@ -90,5 +90,5 @@ func (t *Task) Check(e *transcript.Execution, trace *engine.Trace) []string {
 	if e.Refused != nil {
 		return []string{e.Refused.Error()}
 	}
-	return (&Performance{Task: t, decided: e.Answered}).Mismatches(e.Task, trace)
+	return (&TaskTrial{Task: t, decided: e.Answered}).Mismatches(e.Task, trace)
 }
