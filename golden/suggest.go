@@ -37,11 +37,12 @@ func (l *loader) suggestMapping(files []*shape) string {
 	l.labels.enter(paths[0])
 	input, where, condition := "row", "", triggerCondition(rows)
 	expect, advice := cmp.Or(l.skillInRows(rows), l.skillOfFiles(files)), ""
-	if l.listsBySkill(files[0]) {
+	switch {
+	case l.listsBySkill(files[0]):
 		expect = "key"
-	} else if len(textLists) > 0 {
+	case len(textLists) > 0:
 		where, condition = listConditions(textLists)
-	} else {
+	default:
 		key := cmp.Or(files[0].input, wordiestKey(rows))
 		if input = selector("row", key); countRows(rows, key, isText) < len(rows) {
 			where = "!(" + input + " in [null, ''])"

@@ -20,11 +20,12 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 			g.Rule = "skill_" + g.Rule
 		}
 		g.Detail = test.Change()
-		if test.Means != nil {
+		switch {
+		case test.Means != nil:
 			g.Detail += ", tolerance " + phrase.Percent(*test.Of.Number.Tolerance)
-		} else if test.Tolerance != nil {
+		case test.Tolerance != nil:
 			g.Detail += fmt.Sprintf(", lost %d and won %d, tolerance %d", test.Worse, test.Better, *test.Tolerance)
-		} else if test.Finding != compare.Undecided {
+		case test.Finding != compare.Undecided:
 			g.Detail += fmt.Sprintf(", p=%.2g at %s a case", *test.P, phrase.Plural(test.Trials, "trial"))
 		}
 		switch test.Finding {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/release/stage"
-	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -19,24 +18,6 @@ func (p *Project) resolveNames(catalogue *skills.Catalogue) (problems problem.Li
 			old, more := p.Lint.Skills[name], p.Lint.Skills[written]
 			p.Lint.Skills[name] = LintSwitches{slices.Concat(old.Disable, more.Disable), slices.Concat(old.Enable, more.Enable)}
 			delete(p.Lint.Skills, written)
-		}
-	}
-	return problems
-}
-
-// resolveTierNames does the same for the rules and look-alikes of the models' tiers.
-func resolveTierNames(models []*target.Target, catalogue *skills.Catalogue) (problems problem.List) {
-	for _, m := range models {
-		if m.Tiers == nil {
-			continue
-		}
-		for i, rule := range m.Tiers.Rules {
-			name, err := catalogue.Resolve(rule.Skill)
-			m.Tiers.Rules[i].Skill = name
-			problems.Add(rule.At, err)
-		}
-		for _, alike := range m.Tiers.LookAlikes {
-			problems.Add(alike.At, catalogue.ResolveAll(alike.Skills))
 		}
 	}
 	return problems

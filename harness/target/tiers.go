@@ -66,9 +66,25 @@ func CheckTiers(targets []*Target, library *workflow.Library, cases []golden.Cas
 	}
 	var problems problem.List
 	for _, t := range targets {
-		problems = append(problems, t.Tiers.Check(listings)...)
+		if hasTiers(t) {
+			problems = slices.Concat(problems, resolveNames(t.Tiers, library.Catalogue))
+			problems = slices.Concat(problems, t.Tiers.Check(listings))
+		}
 	}
 	return problems.Err()
+}
+
+// resolveNames replaces the short names in rules and look-alikes with the catalogue's names.
+func resolveNames(config *tiers.Config, catalogue *skills.Catalogue) (problems problem.List) {
+	for i, rule := range config.Rules {
+		name, err := catalogue.Resolve(rule.Skill)
+		config.Rules[i].Skill = name
+		problems.Add(rule.At, err)
+	}
+	for _, alike := range config.LookAlikes {
+		problems.Add(alike.At, catalogue.ResolveAll(alike.Skills))
+	}
+	return problems
 }
 
 // Listings returns the catalogue as the targets get it. Patterns and steps are in it only where tiers read them.
