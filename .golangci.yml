@@ -50,6 +50,20 @@ linters:
           list-mode: lax
           deny: *module
           allow: [*reports, *harness, *golden, *faults, *engine, *skills, *internal]
+        reports-start-nothing:
+          files: ["${base-path}/reports/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/skilldrill/skilldrill/harness/tasks$
+              desc: reports only draw; harness/tasks/taskview has what they may show of a task
+        real-tasks:
+          files: ["${base-path}/harness/tasks/**"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/skilldrill/skilldrill/harness/runner
+              desc: real tasks never import the test runner
+            - pkg: github.com/skilldrill/skilldrill/harness$
+              desc: it imports the test runner, which real tasks never do
         harness:
           files: ["${base-path}/harness/**"]
           list-mode: lax

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // HTMLPage is a result for a browser, in the words of the other reports.
-func HTMLPage(result *harness.Result, trend archive.Trend) dashboard.Page {
+func HTMLPage(result *harness.Result, trend history.Trend) dashboard.Page {
 	everything := roomFor(Style{Verbose: true})
 	everything.names = 5
 	view := dashboard.Run{Result: result, Trend: trend, Cases: overview.Cases(result), Facts: map[string][]string{}}
@@ -61,5 +61,5 @@ func writeHTML(w io.Writer, result *harness.Result) error {
 		noted.Notes = append(slices.Clone(result.Notes), "Raw replies and timelines are missing: "+unread.Error())
 		result = &noted
 	}
-	return dashboard.Write(w, HTMLPage(result, archive.TrendBeside(result)))
+	return dashboard.Write(w, HTMLPage(result, history.TrendBeside(result)))
 }

@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // WriteReplay says whether a task went the same way again, and where it did not.
-func WriteReplay(w io.Writer, replay *tasks.Replay, style Style) error {
+func WriteReplay(w io.Writer, replay *taskview.Replay, style Style) error {
 	if style.Format == JSON {
 		return writeJSON(w, struct {
 			FormatVersion int `json:"format_version"`
-			*tasks.Replay
+			*taskview.Replay
 		}{jsonVersion, replay})
 	}
 	on := "the versions that it started with"

@@ -13,18 +13,18 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/release/kept"
-	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // WriteTask draws one task: how it stands, its steps and its output. Verbose adds its timeline and data.
 // where are the flags with which a command finds the same store.
-func WriteTask(w io.Writer, view *tasks.View, where []string, style Style) error {
+func WriteTask(w io.Writer, view *taskview.View, where []string, style Style) error {
 	if style.Format == JSON {
 		return writeJSON(w, struct {
 			FormatVersion int `json:"format_version"`
-			*tasks.View
+			*taskview.View
 		}{jsonVersion, view})
 	}
 	p := taskPage(view.Trace)
@@ -43,7 +43,7 @@ func WriteTask(w io.Writer, view *tasks.View, where []string, style Style) error
 
 func moment(at time.Time) string { return at.UTC().Format("2006-01-02 15:04:05Z") }
 
-func orderSection(view *tasks.View) section {
+func orderSection(view *taskview.View) section {
 	text := fmt.Sprintf("started %s by %s", moment(view.Created), cmp.Or(view.Caller, "nobody known"))
 	if view.Environment != "" {
 		text += ", in " + view.Environment
@@ -74,7 +74,7 @@ func actSection(acts []durable.Act) section {
 	return s
 }
 
-func nextSection(view *tasks.View, where []string) section {
+func nextSection(view *taskview.View, where []string) section {
 	s := section{title: "Next", uncut: true}
 	offer := func(purpose, verb string, flags ...string) {
 		s.items = append(s.items, item{text: purpose + ": " + phrase.Command(slices.Concat([]string{"skilldrill", "task", verb, view.ID}, flags, where)...)})

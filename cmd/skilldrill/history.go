@@ -23,7 +23,7 @@ func historyVerb(w *world) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			table, warnings, err := history.Of(store, int(last), skills)
+			table, warnings, err := history.TableOf(store, int(last), skills)
 			if w.warn(warnings); err != nil {
 				return err
 			}

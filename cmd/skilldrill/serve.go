@@ -10,14 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skilldrill/skilldrill/cmd/skilldrill/server"
+	"github.com/skilldrill/skilldrill/cmd/skilldrill/server/guard"
 	"github.com/skilldrill/skilldrill/engine/durable"
-	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/tasks"
-	"github.com/skilldrill/skilldrill/harness/tasks/host"
-	"github.com/skilldrill/skilldrill/reports/api"
-	"github.com/skilldrill/skilldrill/reports/dashboard/guard"
-	"github.com/skilldrill/skilldrill/reports/dashboard/server"
 )
 
 // The token is no flag, since any user of a machine can read a command line.
@@ -78,7 +76,7 @@ func (s *serving) serve(ctx context.Context, w *world) error {
 	}
 	fmt.Fprintf(w.stdout, "http://%s\n", listener.Addr())
 
-	stored := &host.Host{
+	stored := &server.Host{
 		NewService: func() (*tasks.Service, error) { return newService(w, s.Flags) },
 		Admit:      smokeTester(w), ReadOnly: s.readOnly, Stubbed: s.stubs,
 	}
@@ -89,10 +87,10 @@ func (s *serving) serve(ctx context.Context, w *world) error {
 	defer stop()
 	worker.Go(func() { stored.Work(ctx, s.concurrency, w.logTask, func(err error) { w.log(err.Error()) }) })
 
-	runs := archive.Open(store)
-	site := server.Site{Runs: runs, Host: stored, Sources: server.StoredTasks(runs, s.last), SignOut: s.entry.Token != ""}
+	runs := history.Open(store)
+	site := server.Pages{Runs: runs, Host: stored, Sources: server.StoredTasks(runs, s.last), SignOut: s.entry.Token != ""}
 	mux := site.Mux()
-	mux.Handle(api.Prefix, api.New(ctx, stored))
+	mux.Handle(server.APIPrefix, server.NewAPI(ctx, stored))
 	return server.Serve(ctx, listener, door.Wrap(mux))
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
@@ -113,11 +114,11 @@ func (c *taskCommand) carryOn(ctx context.Context, p *person, service *tasks.Ser
 	if err != nil {
 		return taskError(err)
 	}
-	return taskExit(t.State(), reports.WriteTask(p.stdout, tasks.ViewOf(t), c.where(), c.styleFor(p.world)))
+	return taskExit(t.State(), reports.WriteTask(p.stdout, taskview.Of(t), c.where(), c.styleFor(p.world)))
 }
 
 func (c *taskCommand) write(w *world, t *durable.Task) error {
-	return taskError(reports.WriteTask(w.stdout, tasks.ViewOf(t), c.where(), c.styleFor(w)))
+	return taskError(reports.WriteTask(w.stdout, taskview.Of(t), c.where(), c.styleFor(w)))
 }
 
 // taskError tells the user's mistakes from trouble with the store or the machine.

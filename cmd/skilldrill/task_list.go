@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
@@ -76,7 +77,7 @@ func taskShowVerb(w *world) *cobra.Command {
 		} else if step == "" {
 			return c.write(w, t)
 		}
-		data, err := tasks.ViewOf(t).DataOf(step)
+		data, err := taskview.Of(t).DataOf(step)
 		if err != nil {
 			return err
 		}

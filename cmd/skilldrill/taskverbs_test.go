@@ -17,7 +17,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
-	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 )
 
 // till is a project whose workflow refund looks an order up, and pays once a person approves.
@@ -71,7 +71,7 @@ func (w *workspace) task(args ...string) outcome {
 	return w.skilldrill(append([]string{"task"}, args...)...)
 }
 
-func (w *workspace) shown(id string) (view tasks.View) {
+func (w *workspace) shown(id string) (view taskview.View) {
 	GinkgoHelper()
 	Expect(json.Unmarshal([]byte(w.must("task", "show", id, "--format", "json").Stdout), &view)).To(Succeed())
 	return view

@@ -6,23 +6,18 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// Difference is one way in which a replay left its journal. Sensitive values are masked.
-type Difference struct {
-	Step string `json:"step,omitempty"` // empty for the task as a whole
-	What string `json:"what"`
-}
-
 type differ struct {
 	was, now *engine.Task
-	found    []Difference
+	found    []taskview.Difference
 }
 
 // differences come in the order of the steps, so the first is most likely the cause.
-func differences(was, now *engine.Task) []Difference {
-	d := &differ{was: was, now: now, found: []Difference{}}
+func differences(was, now *engine.Task) []taskview.Difference {
+	d := &differ{was: was, now: now, found: []taskview.Difference{}}
 	before, after := was.Recording().Steps, now.Recording().Steps
 	for _, step := range after {
 		if i := slices.IndexFunc(before, func(old engine.RecordedStep) bool { return old.ID == step.ID }); i < 0 {
@@ -76,5 +71,5 @@ func (d *differ) value(step, what string, old, value any) {
 }
 
 func (d *differ) say(step, format string, args ...any) {
-	d.found = append(d.found, Difference{Step: step, What: d.now.Mask(d.was.Mask(fmt.Sprintf(format, args...)))})
+	d.found = append(d.found, taskview.Difference{Step: step, What: d.now.Mask(d.was.Mask(fmt.Sprintf(format, args...)))})
 }

@@ -9,20 +9,11 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 )
 
-// Replay is how a task went when its journal was played back.
-type Replay struct {
-	ID          string         `json:"id"`
-	Current     bool           `json:"current"` // on the project's present files, not the task's own versions
-	Recorded    task.StateName `json:"recorded_state"`
-	State       task.StateName `json:"state"`
-	Same        bool           `json:"same"`
-	Differences []Difference   `json:"differences"`
-}
-
 // Replay runs a task again in memory, with the replies, plans and decisions of its journal. It stores and sends nothing.
-func (s *Service) Replay(ctx context.Context, t *durable.Task, current bool) (*Replay, error) {
+func (s *Service) Replay(ctx context.Context, t *durable.Task, current bool) (*taskview.Replay, error) {
 	config, err := s.offlineConfig(ctx, t, current)
 	if err != nil {
 		return nil, err
@@ -35,7 +26,7 @@ func (s *Service) Replay(ctx context.Context, t *durable.Task, current bool) (*R
 }
 
 // playBack also returns the step that asked each question that was answered.
-func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *Replay, askers []string, err error) {
+func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *taskview.Replay, askers []string, err error) {
 	recording := t.Recording()
 	switch {
 	case t.Summary.Runnable():
@@ -49,7 +40,7 @@ func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *Re
 		return nil, nil, durable.Refuse(fmt.Errorf("task %s: %w", t.Order.ID, err))
 	}
 	again, answers := engine.PlayBack(ctx, config, t.Order.Request(), recording), recording.Answers
-	var refused []Difference
+	var refused []taskview.Difference
 	for _, act := range t.Acts {
 		switch question := again.Question(); {
 		case act.At.Before(recording.Planned): // a retry of the planning, whose last reply is the one recorded
@@ -64,12 +55,12 @@ func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *Re
 			answers, askers = answers[1:], append(askers, act.Step)
 		}
 		if err != nil {
-			refused = append(refused, Difference{Step: act.Step, What: again.Mask(fmt.Sprintf("the recorded %s no longer applies: %v", act.Action, err))})
+			refused = append(refused, taskview.Difference{Step: act.Step, What: again.Mask(fmt.Sprintf("the recorded %s no longer applies: %v", act.Action, err))})
 			break
 		}
 	}
 	found := append(differences(t.Task, again), refused...)
-	return &Replay{ID: t.Order.ID, Recorded: t.State(), State: again.State(), Same: len(found) == 0, Differences: found}, askers, ctx.Err()
+	return &taskview.Replay{ID: t.Order.ID, Recorded: t.State(), State: again.State(), Same: len(found) == 0, Differences: found}, askers, ctx.Err()
 }
 
 // offlineConfig connects the project, which lists the tools of its MCP servers, only if its files are not enough.

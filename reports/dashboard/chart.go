@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/history"
 )
 
 // chart is one measure over runs, with a line for each model.
@@ -19,16 +19,16 @@ type chartLine struct {
 	Model  string
 	Colour int
 	Points []point
-	Latest archive.Reading
+	Latest history.Reading
 }
 
 type point struct {
-	archive.Reading
-	Run                             *archive.Digest
+	history.Reading
+	Run                             *history.Digest
 	X, Y, LowY, HighY, FromX, FromY string // From is the point before
 }
 
-func chartsOf(trend archive.Trend) (charts []chart) {
+func chartsOf(trend history.Trend) (charts []chart) {
 	var measures []string
 	var models []string
 	for _, run := range trend {
@@ -48,7 +48,7 @@ func chartsOf(trend archive.Trend) (charts []chart) {
 }
 
 // chartOf spans every interval, so that noise is not stretched into a cliff.
-func chartOf(trend archive.Trend, measure string, models []string) chart {
+func chartOf(trend history.Trend, measure string, models []string) chart {
 	const colours = 6
 	bottom, top := 1.0, 0.0
 	for _, run := range trend {
@@ -63,7 +63,7 @@ func chartOf(trend archive.Trend, measure string, models []string) chart {
 	for colour, model := range models {
 		line := chartLine{Model: model, Colour: colour % colours}
 		for i, run := range trend {
-			found := slices.IndexFunc(run.Readings, func(r archive.Reading) bool { return r.Measure == measure && r.Model == model })
+			found := slices.IndexFunc(run.Readings, func(r history.Reading) bool { return r.Measure == measure && r.Model == model })
 			if found < 0 {
 				continue
 			}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/reports/overview"
@@ -26,7 +26,7 @@ func functions() template.FuncMap {
 		"when":     func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
 		"less":     func(a, b int) int { return a - b },
 		"bar":      barOf, "charts": chartsOf,
-		"timeline": activity.TimelineOf, "drills": overview.DrillsOf, "drillsPassed": overview.DrillsPassed,
+		"timeline": history.TimelineOf, "drills": overview.DrillsOf, "drillsPassed": overview.DrillsPassed,
 	}
 }
 
@@ -84,7 +84,7 @@ func clip(most int, text string) string {
 // bar is a span of a timeline, wide enough to be seen however short.
 type bar struct{ X, Width string }
 
-func barOf(span activity.Span, line activity.Timeline) bar {
+func barOf(span history.Span, line history.Timeline) bar {
 	const thinnest = 0.005
 	whole := float64(max(line.Took, 1))
 	width := min(max(float64(span.Took)/whole, thinnest), 1)

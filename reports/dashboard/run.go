@@ -6,9 +6,9 @@ import (
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/archive"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/worddiff"
@@ -31,7 +31,7 @@ type Run struct {
 	Asides   []Aside             // waivers, and what was not drilled
 	Facts    map[string][]string // by model
 	Caveats  []string
-	Trend    archive.Trend
+	Trend    history.Trend
 	Cases    []overview.Case
 }
 

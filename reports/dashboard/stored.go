@@ -8,8 +8,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
-	"github.com/skilldrill/skilldrill/harness/activity"
-	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/harness/history"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -27,8 +27,8 @@ type Stored struct {
 
 	Read     int  // how many of the newest were read for the figures and canaries
 	Older    bool // there are more than that
-	Figures  activity.Figures
-	Canaries []activity.Canary
+	Figures  history.Figures
+	Canaries []history.Canary
 
 	Filters []Link
 	Tasks   []StoredRow
@@ -57,7 +57,7 @@ type StoredRow struct {
 
 // StoredTask is one real task, with what a person can do to it.
 type StoredTask struct {
-	*tasks.View
+	*taskview.View
 	URL                string
 	Back               Link
 	Runnable, ReadOnly bool

@@ -2,8 +2,7 @@ package dashboard
 
 import (
 	"github.com/skilldrill/skilldrill/engine"
-	"github.com/skilldrill/skilldrill/harness/activity"
-	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/history"
 )
 
 // Pager is where a long list stands. Newer and Older are addresses, and empty at its ends.
@@ -15,8 +14,8 @@ type Pager struct {
 // Runs is a page of stored runs.
 type Runs struct {
 	Kinds []Link
-	Runs  []*archive.Digest
-	Trend archive.Trend
+	Runs  []*history.Digest
+	Trend history.Trend
 	Pager Pager
 }
 
@@ -25,9 +24,9 @@ type Tasks struct {
 	Sources []Link
 	About   string
 	URL     string // of this page; a task's lies below it
-	Figures activity.Figures
+	Figures history.Figures
 	State   string // to which the list is narrowed
-	Tasks   []activity.Task
+	Tasks   []history.Task
 	Pager   Pager
 }
 

@@ -1,4 +1,4 @@
-package host
+package server
 
 import (
 	"context"
@@ -18,8 +18,8 @@ const longestName, longestNote = 200, 4000
 // Invalid is a request that no state of the project or the task would make right.
 type Invalid struct{ error }
 
-// Invalidf makes an Invalid.
-func Invalidf(format string, args ...any) error { return Invalid{fmt.Errorf(format, args...)} }
+// invalidf makes an Invalid.
+func invalidf(format string, args ...any) error { return Invalid{fmt.Errorf(format, args...)} }
 
 func (i Invalid) Unwrap() error { return i.error }
 
@@ -37,11 +37,11 @@ type Signature struct {
 func (s Signature) check() error {
 	switch {
 	case strings.TrimSpace(s.By) == "":
-		return Invalidf(`"by" must say who is doing this, for the audit trail`)
+		return invalidf(`"by" must say who is doing this, for the audit trail`)
 	case len(s.By) > longestName:
-		return Invalidf(`"by" is longer than %d bytes`, longestName)
+		return invalidf(`"by" is longer than %d bytes`, longestName)
 	case len(s.Note) > longestNote:
-		return Invalidf(`"note" is longer than %d bytes`, longestNote)
+		return invalidf(`"note" is longer than %d bytes`, longestNote)
 	default:
 		return nil
 	}
@@ -91,9 +91,9 @@ func (h *Host) Submit(ctx context.Context, submission tasks.Submission) (t *dura
 func (h *Host) Answer(ctx context.Context, id string, decision durable.Decision) (*durable.Task, error) {
 	answers := []string{string(task.Approve), string(task.Deny), string(task.Happened), string(task.Retry)}
 	if given := string(decision.Answer); !slices.Contains(answers, given) {
-		return nil, Invalidf("unknown answer %.40q%s", given, problem.Suggest(given, answers))
+		return nil, invalidf("unknown answer %.40q%s", given, problem.Suggest(given, answers))
 	} else if decision.Question == "" {
-		return nil, Invalidf(`"question" must be the id of the question that is answered`)
+		return nil, invalidf(`"question" must be the id of the question that is answered`)
 	}
 	service, err := h.toChange(ctx, id, Signature{By: decision.By, Note: decision.Note})
 	if err != nil {

@@ -1,4 +1,5 @@
-package tasks
+// Package taskview is what may be shown of a real task. It can start or change none, so reports may import it.
+package taskview
 
 import (
 	"cmp"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -26,8 +28,8 @@ type View struct {
 	Trouble     string            `json:"trouble,omitempty"`
 }
 
-// ViewOf returns a task as it stands.
-func ViewOf(t *durable.Task) *View {
+// Of returns a task as it stands.
+func Of(t *durable.Task) *View {
 	view := &View{
 		Trace: t.Trace(), Created: t.Order.Now.UTC(), Caller: t.Order.Caller, Environment: t.Order.Environment, Stubbed: t.Order.Stubbed,
 		Versions: t.Order.Versions, Unattended: t.Summary.Runnable() && !t.Summary.Running, Trouble: t.Mask(t.Summary.Trouble),
@@ -60,4 +62,20 @@ func (v *View) DataOf(name string) (any, error) {
 		}
 	}
 	return data, nil
+}
+
+// Replay is how a task went when its journal was played back.
+type Replay struct {
+	ID          string         `json:"id"`
+	Current     bool           `json:"current"` // on the project's present files, not the task's own versions
+	Recorded    task.StateName `json:"recorded_state"`
+	State       task.StateName `json:"state"`
+	Same        bool           `json:"same"`
+	Differences []Difference   `json:"differences"`
+}
+
+// Difference is one way in which a replay left its journal. Sensitive values are masked.
+type Difference struct {
+	Step string `json:"step,omitempty"` // empty for the task as a whole
+	What string `json:"what"`
 }

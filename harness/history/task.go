@@ -1,6 +1,4 @@
-// Package activity says what tasks did, wherever they were stored: their states, their calls and
-// why those failed, and when each step ran.
-package activity
+package history
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package activity_test
+package history_test
 
 import (
 	"time"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/failure"
-	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/harness/release/kept"
 	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
@@ -26,7 +26,7 @@ var _ = Describe("a canary's figures", func() {
 	}
 
 	It("count each version's own finished calls, in real tasks of its environment since it began", func() {
-		found := activity.Canaries(stages("1.0.0", "2.0.0"), activity.OfStored([]durable.Summary{
+		found := history.Canaries(stages("1.0.0", "2.0.0"), history.StoredTasks([]durable.Summary{
 			{ID: "live", Environment: "prod", Created: began, Calls: call("1.0.0", time.Second, "")},
 			{ID: "good", Environment: "prod", Created: began, Calls: call("2.0.0", 2*time.Second, "")},
 			{ID: "slow", Environment: "prod", Created: began, Calls: call("2.0.0", 4*time.Second, failure.Timeout)},
@@ -43,6 +43,6 @@ var _ = Describe("a canary's figures", func() {
 	})
 
 	It("are withheld when neither version has a number", func() {
-		Expect(activity.Canaries(stages("", ""), nil)).To(ConsistOf(And(HaveField("Alike", true), HaveField("Sides", BeEmpty()))))
+		Expect(history.Canaries(stages("", ""), nil)).To(ConsistOf(And(HaveField("Alike", true), HaveField("Sides", BeEmpty()))))
 	})
 })

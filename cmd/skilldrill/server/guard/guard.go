@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skilldrill/skilldrill/reports/api"
+	"github.com/skilldrill/skilldrill/cmd/skilldrill/server"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
@@ -109,11 +109,11 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 	})
 }
 
-func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, api.Prefix) }
+func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, server.APIPrefix) }
 
 func turnAway(w http.ResponseWriter, r *http.Request, why string, status int) {
 	if isAPI(r) {
-		api.WriteError(w, status, why)
+		server.WriteError(w, status, why)
 	} else {
 		http.Error(w, why, status)
 	}

@@ -1,4 +1,4 @@
-package archive
+package history
 
 import (
 	"context"
@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine"
-	"github.com/skilldrill/skilldrill/harness/activity"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
@@ -22,7 +21,7 @@ type Traces struct {
 }
 
 // Tasks lists them, newest first. Damaged records are passed over.
-func (t Traces) Tasks(context.Context) (tasks []activity.Task, err error) {
+func (t Traces) Tasks(context.Context) (tasks []Task, err error) {
 	refs, err := t.Archive.List()
 	refs = slices.DeleteFunc(refs, func(ref Ref) bool { return ref.Faulted != t.Faulted })
 	for _, digest := range t.Archive.Digests(refs[:min(len(refs), t.Runs)]) {
@@ -49,10 +48,10 @@ func (t Traces) Trace(_ context.Context, id string) (*engine.Trace, error) {
 }
 
 // tasksOf names a task by its place in the record, since a trace's own id repeats from run to run.
-func tasksOf(ref Ref, run *record.Run) (tasks []activity.Task) {
+func tasksOf(ref Ref, run *record.Run) (tasks []Task) {
 	for i, trial := range slices.Backward(run.Trials) {
 		if trial.Task != nil && trial.Purpose != record.ForBlame {
-			task := activity.TaskOf(trial.Task)
+			task := TaskOf(trial.Task)
 			task.ID, task.Origin = strconv.Itoa(i)+"@"+ref.ID, trial.Case
 			tasks = append(tasks, task)
 		}

@@ -1,4 +1,4 @@
-package api
+package server
 
 import (
 	"bytes"
@@ -44,7 +44,7 @@ func (a api) watch(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if err != nil && ctx.Err() == nil {
-		_ = send("event: trouble\ndata: " + string(bytes.TrimSpace(errorJSON(StatusOf(err), err.Error())))) // the reader may have gone
+		_ = send("event: trouble\ndata: " + string(bytes.TrimSpace(errorJSON(statusOf(err), err.Error())))) // the reader may have gone
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package api
+package server
 
 import (
 	"encoding/json"
@@ -14,7 +14,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/skilldrill/skilldrill/harness/tasks/host"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -37,19 +36,19 @@ func decode(r *http.Request, into any) error {
 	case is[*http.MaxBytesError](err):
 		return fmt.Errorf("%w: the most is %d bytes", err, largestBody)
 	case err != nil:
-		return host.Invalidf("the body: %w", err)
+		return invalidf("the body: %w", err)
 	case !utf8.Valid(text):
-		return host.Invalidf("the body is not UTF-8")
+		return invalidf("the body is not UTF-8")
 	}
 	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil { // which also bounds the depth
-		return host.Invalidf("the body is not JSON: %w", err)
+		return invalidf("the body is not JSON: %w", err)
 	}
 	node, err := document.ParseJSON(text, problem.Position{Path: "body", Line: 1})
 	if err == nil {
 		err = document.Decode(node, into).Err()
 	}
 	if err != nil {
-		return host.Invalidf("%w", err)
+		return invalidf("%w", err)
 	}
 	return nil
 }
@@ -61,7 +60,7 @@ func valueOf(key string, raw json.RawMessage) (any, error) {
 	}
 	value, err := jsonvalue.Decode(raw)
 	if err != nil {
-		return nil, host.Invalidf("%q: %w", key, err)
+		return nil, invalidf("%q: %w", key, err)
 	}
 	return value, nil
 }
@@ -70,11 +69,11 @@ func valueOf(key string, raw json.RawMessage) (any, error) {
 func parameters(r *http.Request, known ...string) (url.Values, error) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return nil, host.Invalidf("the query: %w", err)
+		return nil, invalidf("the query: %w", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		if !slices.Contains(known, name) {
-			return nil, host.Invalidf("unknown parameter %.40q%s", name, problem.Suggest(name, known))
+			return nil, invalidf("unknown parameter %.40q%s", name, problem.Suggest(name, known))
 		}
 	}
 	return query, nil
@@ -91,7 +90,7 @@ func waitOf(r *http.Request) (time.Duration, error) {
 	}
 	wait, err := time.ParseDuration(text)
 	if err != nil || wait < 0 || wait > longestWait {
-		return 0, host.Invalidf("wait is %.40q; it must be a duration such as 30s, and at most %s", query.Get("wait"), longestWait)
+		return 0, invalidf("wait is %.40q; it must be a duration such as 30s, and at most %s", query.Get("wait"), longestWait)
 	}
 	return wait, nil
 }

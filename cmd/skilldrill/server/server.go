@@ -1,4 +1,4 @@
-// Package server is the pages of `serve`. It checks nobody: put a guard in front of it.
+// Package server is the pages and the JSON API of `serve`. It checks nobody: put a guard in front of it.
 package server
 
 import (
@@ -13,22 +13,20 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skilldrill/skilldrill/harness/archive"
-	"github.com/skilldrill/skilldrill/harness/tasks/host"
-	"github.com/skilldrill/skilldrill/reports/api"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
-// Site is what there is to show.
-type Site struct {
-	Runs    *archive.Archive
-	Host    *host.Host
+// Pages is what there is to show.
+type Pages struct {
+	Runs    *history.Archive
+	Host    *Host
 	Sources []Source // of the tasks in runs
 	SignOut bool     // the guard has a token
 }
 
 // Mux has the pages. Further handlers may be added to it.
-func (s *Site) Mux() *http.ServeMux {
+func (s *Pages) Mux() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", s.Page(s.runs))
 	mux.Handle("GET /runs/{id}", s.Page(s.run))
@@ -43,11 +41,11 @@ func (s *Site) Mux() *http.ServeMux {
 }
 
 // Page draws what a function returns, or else its error: as 404 if that is fs.ErrNotExist.
-func (s *Site) Page(find func(*http.Request) (dashboard.Page, error)) http.Handler {
+func (s *Pages) Page(find func(*http.Request) (dashboard.Page, error)) http.Handler {
 	return s.page(http.StatusOK, find)
 }
 
-func (s *Site) page(success int, find func(*http.Request) (dashboard.Page, error)) http.Handler {
+func (s *Pages) page(success int, find func(*http.Request) (dashboard.Page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var out bytes.Buffer
 		draw := func(page dashboard.Page) error {
@@ -63,7 +61,7 @@ func (s *Site) page(success int, find func(*http.Request) (dashboard.Page, error
 		if err == nil {
 			w.WriteHeader(success)
 		} else {
-			status, title := api.StatusOf(err), "This cannot be shown"
+			status, title := statusOf(err), "This cannot be shown"
 			if errors.Is(err, fs.ErrNotExist) || status == http.StatusNotFound {
 				status, title = http.StatusNotFound, "Not found"
 			}

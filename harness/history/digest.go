@@ -1,4 +1,4 @@
-package archive
+package history
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness"
-	"github.com/skilldrill/skilldrill/harness/activity"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/stats"
 )
@@ -26,7 +25,7 @@ type Digest struct {
 	Readings []Reading
 
 	files map[string]bool // the names of its case files
-	tasks []activity.Task
+	tasks []Task
 }
 
 // Reading is one measure of one model, and always has data. Drills have no model.

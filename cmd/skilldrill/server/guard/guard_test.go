@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/skilldrill/skilldrill/reports/dashboard/guard"
+	"github.com/skilldrill/skilldrill/cmd/skilldrill/server/guard"
 )
 
 const token = "sixteen-or-more-letters"

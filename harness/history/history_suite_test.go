@@ -1,4 +1,4 @@
-package activity_test
+package history_test
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestActivity(t *testing.T) {
+func TestHistory(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "activity")
+	RunSpecs(t, "history")
 }

@@ -1,4 +1,4 @@
-package activity_test
+package history_test
 
 import (
 	"time"
@@ -9,7 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
-	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/history"
 )
 
 // traceOf has one step, which goes through the statuses a second apart. A kind of failure goes with the next move.
@@ -35,47 +35,47 @@ var _ = Describe("a trace", func() {
 	retried := traceOf(task.Calling, failure.Timeout, task.BackingOff, task.Calling, task.Checking, failure.Malformed, task.BackingOff, task.Calling, task.Checking, task.StepDone)
 
 	It("has a call for each attempt, which fails if its reply is refused", func() {
-		Expect(activity.TaskOf(retried).Calls).To(HaveExactElements(
+		Expect(history.TaskOf(retried).Calls).To(HaveExactElements(
 			HaveField("Failure.Kind", failure.Timeout), HaveField("Failure.Kind", failure.Malformed),
-			Equal(activity.Call{Skill: "orders", Version: "1.0.0", Took: time.Second})))
+			Equal(history.Call{Skill: "orders", Version: "1.0.0", Took: time.Second})))
 	})
 
 	It("does not count a cancelled call as a success", func() {
-		Expect(activity.TaskOf(traceOf(task.Calling, task.StepCancelled)).Calls).To(BeEmpty())
+		Expect(history.TaskOf(traceOf(task.Calling, task.StepCancelled)).Calls).To(BeEmpty())
 	})
 
 	It("is laid out from its first event", func() {
-		line := activity.TimelineOf(retried)
+		line := history.TimelineOf(retried)
 		Expect(line.Took).To(Equal(7 * time.Second))
 		Expect(line.Lanes).To(HaveExactElements(And(HaveField("Status", task.StepDone), HaveField("Spans", HaveLen(7)))))
-		Expect(line.Lanes[0].Spans[1]).To(Equal(activity.Span{Status: task.BackingOff, After: time.Second, Took: time.Second}))
+		Expect(line.Lanes[0].Spans[1]).To(Equal(history.Span{Status: task.BackingOff, After: time.Second, Took: time.Second}))
 	})
 })
 
 var _ = Describe("the figures", func() {
 	It("leave unfinished tasks out of the success rate and the durations", func() {
-		tasks := []activity.Task{{State: task.HumanApproval, Took: time.Hour}, {State: task.Failed, Took: 20 * time.Second}}
+		tasks := []history.Task{{State: task.HumanApproval, Took: time.Hour}, {State: task.Failed, Took: 20 * time.Second}}
 		for i := range 19 {
-			tasks = append(tasks, activity.Task{State: task.Done, Took: time.Duration(i+1) * time.Second})
+			tasks = append(tasks, history.Task{State: task.Done, Took: time.Duration(i+1) * time.Second})
 		}
-		figures := activity.Of(tasks)
+		figures := history.FiguresOf(tasks)
 		Expect(figures.Success).To(And(HaveField("Hits", 19), HaveField("Total", 20)))
-		Expect(figures.Durations).To(Equal(activity.Durations{Mean: 10500 * time.Millisecond, P95: 19 * time.Second}))
+		Expect(figures.Durations).To(Equal(history.Durations{Mean: 10500 * time.Millisecond, P95: 19 * time.Second}))
 		Expect(figures.States).To(HaveExactElements(HaveField("Count", 19), HaveField("Name", "FAILED"), HaveField("Name", "HUMAN_APPROVAL")))
 	})
 
 	It("keep versions apart, and count a cause's calls apart from the tasks that it ended", func() {
 		slow := failure.New(failure.Timeout, "too slow")
-		old := activity.Call{Skill: "orders", Version: "1", Failure: slow}
-		figures := activity.Of([]activity.Task{
-			{ID: "a", State: task.Failed, Failure: slow, Step: "orders", Calls: []activity.Call{old, old}},
-			{ID: "b", State: task.Done, Calls: []activity.Call{old, {Skill: "orders", Version: "2"}}},
+		old := history.Call{Skill: "orders", Version: "1", Failure: slow}
+		figures := history.FiguresOf([]history.Task{
+			{ID: "a", State: task.Failed, Failure: slow, Step: "orders", Calls: []history.Call{old, old}},
+			{ID: "b", State: task.Done, Calls: []history.Call{old, {Skill: "orders", Version: "2"}}},
 		})
 		Expect(figures.Skills).To(HaveExactElements(And(HaveField("Success.Hits", 0), HaveField("Success.Total", 3)), HaveField("Success.Hits", 1)))
-		Expect(figures.Causes).To(Equal([]activity.Cause{{Kind: failure.Timeout, Where: "orders", Calls: 3, Tasks: 1, Message: "too slow", Task: "a"}}))
+		Expect(figures.Causes).To(Equal([]history.Cause{{Kind: failure.Timeout, Where: "orders", Calls: 3, Tasks: 1, Message: "too slow", Task: "a"}}))
 	})
 
 	It("have no rate without tasks", func() {
-		Expect(activity.Of(nil).Success.Value).To(BeNil())
+		Expect(history.FiguresOf(nil).Success.Value).To(BeNil())
 	})
 })

@@ -9,9 +9,8 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/task"
-	"github.com/skilldrill/skilldrill/harness/activity"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/harness/tasks"
-	"github.com/skilldrill/skilldrill/harness/tasks/host"
 	"github.com/skilldrill/skilldrill/reports"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
@@ -24,14 +23,14 @@ const (
 )
 
 // firstTasks shows the stored tasks if there is a store, and else those of runs.
-func (s *Site) firstTasks(r *http.Request) (dashboard.Page, error) {
+func (s *Pages) firstTasks(r *http.Request) (dashboard.Page, error) {
 	if has, _ := s.Host.HasStore(r.Context()); has { // the tab of stored tasks tells of any trouble
 		return s.stored(r)
 	}
 	return s.tasks(r)
 }
 
-func (s *Site) stored(r *http.Request) (dashboard.Page, error) {
+func (s *Pages) stored(r *http.Request) (dashboard.Page, error) {
 	view := dashboard.Stored{Sources: s.tabs(storedURL), URL: storedURL, ReadOnly: s.Host.ReadOnly}
 	var trouble error
 	list := func(states ...task.StateName) ([]durable.Summary, bool) {
@@ -44,10 +43,10 @@ func (s *Site) stored(r *http.Request) (dashboard.Page, error) {
 		view.Trouble = trouble.Error()
 		return dashboard.Page{Title: "Tasks", View: view}, nil //nolint:nilerr // the other tabs stay within reach
 	}
-	counted := activity.OfStored(newest)
-	view.Figures, view.Read, view.Older = activity.Of(counted), len(newest), more
+	counted := history.StoredTasks(newest)
+	view.Figures, view.Read, view.Older = history.FiguresOf(counted), len(newest), more
 	stages, err := s.Host.Stages(r.Context())
-	if view.Canaries = activity.Canaries(stages, counted); err != nil {
+	if view.Canaries = history.Canaries(stages, counted); err != nil {
 		view.Trouble = err.Error()
 	}
 
@@ -61,7 +60,7 @@ func (s *Site) stored(r *http.Request) (dashboard.Page, error) {
 	if view.Filters, view.UnderWay, view.Cut = filters(filter), filterURL(underWay()), more; filter != "" {
 		states, err := tasks.ParseStates(filter)
 		if err != nil {
-			return dashboard.Page{}, host.Invalidf("%w", err)
+			return dashboard.Page{}, invalidf("%w", err)
 		}
 		listed, view.Cut = list(states...)
 	}

@@ -9,8 +9,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine"
-	"github.com/skilldrill/skilldrill/harness/activity"
-	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
@@ -18,7 +17,7 @@ import (
 // TaskStore is anywhere that tasks are kept.
 type TaskStore interface {
 	// Tasks lists them, newest first.
-	Tasks(ctx context.Context) ([]activity.Task, error)
+	Tasks(ctx context.Context) ([]history.Task, error)
 	// Trace finds one by its id in that list, or fails with fs.ErrNotExist.
 	Trace(ctx context.Context, id string) (*engine.Trace, error)
 }
@@ -34,15 +33,15 @@ type Source struct {
 func (s Source) url() string { return "/tasks/" + s.Name }
 
 // StoredTasks are the sources that lie in the newest stored runs.
-func StoredTasks(runs *archive.Archive, newest int) []Source {
+func StoredTasks(runs *history.Archive, newest int) []Source {
 	within := "the newest " + phrase.Plural(newest, "run")
 	return []Source{
-		{"cases", "From cases", "The tasks of skill and workflow cases in " + within + ". A case may expect its task to fail, and most backends are stubs.", archive.Traces{Archive: runs, Runs: newest}},
-		{"drills", "Under faults", "The tasks in " + within + " with injected faults. Their backends were broken on purpose, and a drill keeps its task only if it failed or was inconclusive.", archive.Traces{Archive: runs, Runs: newest, Faulted: true}},
+		{"cases", "From cases", "The tasks of skill and workflow cases in " + within + ". A case may expect its task to fail, and most backends are stubs.", history.Traces{Archive: runs, Runs: newest}},
+		{"drills", "Under faults", "The tasks in " + within + " with injected faults. Their backends were broken on purpose, and a drill keeps its task only if it failed or was inconclusive.", history.Traces{Archive: runs, Runs: newest, Faulted: true}},
 	}
 }
 
-func (s *Site) source(r *http.Request) (Source, error) {
+func (s *Pages) source(r *http.Request) (Source, error) {
 	name := r.PathValue("source")
 	if i := slices.IndexFunc(s.Sources, func(source Source) bool { return name == "" || source.Name == name }); i >= 0 {
 		return s.Sources[i], nil
@@ -50,7 +49,7 @@ func (s *Site) source(r *http.Request) (Source, error) {
 	return Source{}, fmt.Errorf("tasks from %q: %w", name, fs.ErrNotExist)
 }
 
-func (s *Site) tabs(current string) []dashboard.Link {
+func (s *Pages) tabs(current string) []dashboard.Link {
 	links := []dashboard.Link{{Text: "Stored", URL: storedURL, Current: current == storedURL}}
 	for _, source := range s.Sources {
 		links = append(links, dashboard.Link{Text: source.Title, URL: source.url(), Current: current == source.url()})
@@ -58,22 +57,22 @@ func (s *Site) tabs(current string) []dashboard.Link {
 	return links
 }
 
-func (s *Site) tasks(r *http.Request) (dashboard.Page, error) {
+func (s *Pages) tasks(r *http.Request) (dashboard.Page, error) {
 	source, err := s.source(r)
 	if err != nil {
 		return dashboard.Page{}, err
 	}
 	tasks, err := source.Store.Tasks(r.Context())
-	view := dashboard.Tasks{About: source.About, URL: source.url(), Figures: activity.Of(tasks), State: r.URL.Query().Get("state")}
+	view := dashboard.Tasks{About: source.About, URL: source.url(), Figures: history.FiguresOf(tasks), State: r.URL.Query().Get("state")}
 	view.Sources = s.tabs(source.url())
 	if view.State != "" {
-		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t activity.Task) bool { return string(t.State) != view.State })
+		tasks = slices.DeleteFunc(slices.Clone(tasks), func(t history.Task) bool { return string(t.State) != view.State })
 	}
 	view.Tasks, view.Pager = pageOf(r, tasks, "tasks")
 	return dashboard.Page{Title: "Tasks", View: view}, err
 }
 
-func (s *Site) task(r *http.Request) (dashboard.Page, error) {
+func (s *Pages) task(r *http.Request) (dashboard.Page, error) {
 	source, err := s.source(r)
 	if err != nil {
 		return dashboard.Page{}, err

@@ -1,4 +1,3 @@
-// Package history lays stored runs out as each skill version against each model version.
 package history
 
 import (
@@ -37,9 +36,9 @@ type Cell struct {
 	Success *stats.Rate `json:"success_rate,omitempty"`
 }
 
-// Of reads the newest runs of a store. With skills given, it keeps only those.
+// TableOf reads the newest runs of a store. With skills given, it keeps only those.
 // Records that cannot be read are passed over with a warning.
-func Of(store record.Store, newest int, skills []string) (*Table, problem.List, error) {
+func TableOf(store record.Store, newest int, skills []string) (*Table, problem.List, error) {
 	ids, err := store.IDs()
 	if err != nil {
 		return nil, nil, err

@@ -4,13 +4,13 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/skilldrill/skilldrill/harness/archive"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/reports"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
 // runs reads only the records on the page that is asked for.
-func (s *Site) runs(r *http.Request) (dashboard.Page, error) {
+func (s *Pages) runs(r *http.Request) (dashboard.Page, error) {
 	refs, err := s.Runs.List()
 	kind := r.URL.Query().Get("kind")
 	view := dashboard.Runs{Kinds: []dashboard.Link{
@@ -18,14 +18,14 @@ func (s *Site) runs(r *http.Request) (dashboard.Page, error) {
 		{Text: "Golden runs", URL: "/?kind=golden", Current: kind == "golden"},
 		{Text: "Under faults", URL: "/?kind=drills", Current: kind == "drills"},
 	}}
-	refs = slices.DeleteFunc(refs, func(ref archive.Ref) bool { return kind == "golden" && ref.Faulted || kind == "drills" && !ref.Faulted })
+	refs = slices.DeleteFunc(refs, func(ref history.Ref) bool { return kind == "golden" && ref.Faulted || kind == "drills" && !ref.Faulted })
 	refs, view.Pager = pageOf(r, refs, "runs")
 	view.Runs = s.Runs.Digests(refs)
-	view.Trend = archive.TrendOf(slices.DeleteFunc(slices.Clone(view.Runs), func(d *archive.Digest) bool { return d.Faulted != (kind == "drills") }))
+	view.Trend = history.TrendOf(slices.DeleteFunc(slices.Clone(view.Runs), func(d *history.Digest) bool { return d.Faulted != (kind == "drills") }))
 	return dashboard.Page{Title: "Runs", View: view}, err
 }
 
-func (s *Site) run(r *http.Request) (dashboard.Page, error) {
+func (s *Pages) run(r *http.Request) (dashboard.Page, error) {
 	ref, err := s.Runs.Find(r.PathValue("id"))
 	if err != nil {
 		return dashboard.Page{}, err

@@ -1,6 +1,6 @@
-// Package archive looks across stored runs. It reads only those that are asked for, each once, and
-// a damaged one spoils nothing but itself.
-package archive
+// Package history gives figures across stored runs and tasks: each skill version against each model version,
+// trends, and what tasks did. It reads only the runs that are asked for, and a damaged one spoils no other.
+package history
 
 import (
 	"cmp"

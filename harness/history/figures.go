@@ -1,4 +1,4 @@
-package activity
+package history
 
 import (
 	"cmp"
@@ -43,8 +43,8 @@ type Cause struct {
 	Message, Task string
 }
 
-// Of computes the figures. Tasks that have not ended count only towards the states, calls and causes.
-func Of(tasks []Task) Figures {
+// FiguresOf sums up tasks. Tasks that have not ended count only towards the states, calls and causes.
+func FiguresOf(tasks []Task) Figures {
 	figures, states, done := Figures{Tasks: len(tasks)}, map[string]int{}, 0
 	var took []time.Duration
 	for _, t := range tasks {

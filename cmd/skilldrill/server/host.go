@@ -1,6 +1,4 @@
-// Package host keeps a project's tasks at hand for a server. It creates no store until a task is
-// submitted, notices one that another process creates, and outlives mistakes in the project.
-package host
+package server
 
 import (
 	"context"

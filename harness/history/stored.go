@@ -1,4 +1,4 @@
-package activity
+package history
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
 
-// OfStored reduces stored tasks, but for those that ran on stubs. A summary holds no failure's message.
-func OfStored(stored []durable.Summary) (tasks []Task) {
+// StoredTasks reduces stored tasks, but for those that ran on stubs. A summary holds no failure's message.
+func StoredTasks(stored []durable.Summary) (tasks []Task) {
 	kind := func(kind failure.Kind) *failure.Failure {
 		if kind == "" {
 			return nil

@@ -1,4 +1,4 @@
-package api
+package server
 
 import (
 	"bytes"
@@ -14,14 +14,14 @@ import (
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/harness/tasks"
-	"github.com/skilldrill/skilldrill/harness/tasks/host"
+	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
 const longestList = 10_000
 
 func writeTask(out *bytes.Buffer, t *durable.Task) error {
-	return reports.WriteTask(out, tasks.ViewOf(t), nil, reports.Style{Format: reports.JSON})
+	return reports.WriteTask(out, taskview.Of(t), nil, reports.Style{Format: reports.JSON})
 }
 
 // onTask answers with the task that a verb returns, after any ?wait= for it to come to rest.
@@ -79,9 +79,9 @@ func (a api) submit(r *http.Request) (*durable.Task, bool, error) {
 	case err != nil:
 		return nil, false, err
 	case value != nil && !isObject:
-		return nil, false, host.Invalidf(`"input" must be a JSON object; plain text goes in "text"`)
+		return nil, false, invalidf(`"input" must be a JSON object; plain text goes in "text"`)
 	case body.Workflow != "" && body.Planner != "":
-		return nil, false, host.Invalidf(`"planner" is for a task that names no workflow`)
+		return nil, false, invalidf(`"planner" is for a task that names no workflow`)
 	}
 	request := engine.Request{ID: body.ID, Caller: cmp.Or(body.By, "api"), Name: body.Workflow, Planner: body.Planner, Input: input, Text: body.Text}
 	return a.host.Submit(r.Context(), tasks.Submission{Request: request, Audience: body.Audience})
@@ -95,7 +95,7 @@ func existing(t *durable.Task, err error) (*durable.Task, bool, error) { return 
 
 func (a api) answer(r *http.Request) (*durable.Task, bool, error) {
 	var body struct {
-		host.Signature
+		Signature
 		Question string          `json:"question"`
 		Answer   task.Answer     `json:"answer"`
 		Data     json.RawMessage `json:"data"`
@@ -111,7 +111,7 @@ func (a api) answer(r *http.Request) (*durable.Task, bool, error) {
 }
 
 func (a api) cancel(r *http.Request) (*durable.Task, bool, error) {
-	var body host.Signature
+	var body Signature
 	if err := decode(r, &body); err != nil {
 		return nil, false, err
 	}
@@ -120,7 +120,7 @@ func (a api) cancel(r *http.Request) (*durable.Task, bool, error) {
 
 func (a api) retry(r *http.Request) (*durable.Task, bool, error) {
 	var body struct {
-		host.Signature
+		Signature
 		From string `json:"from"`
 	}
 	if err := decode(r, &body); err != nil {
@@ -136,12 +136,12 @@ func (a api) list(w http.ResponseWriter, r *http.Request) error {
 	}
 	query := durable.Query{Workflow: given.Get("workflow")}
 	if query.Limit, err = strconv.Atoi(cmp.Or(given.Get("limit"), "50")); err != nil || query.Limit < 1 || query.Limit > longestList {
-		return host.Invalidf("limit is %.40q; it must be from 1 to %d", given.Get("limit"), longestList)
+		return invalidf("limit is %.40q; it must be from 1 to %d", given.Get("limit"), longestList)
 	}
 	for _, text := range given["state"] {
 		states, err := tasks.ParseStates(text)
 		if err != nil {
-			return host.Invalidf("%w", err)
+			return invalidf("%w", err)
 		}
 		query.States = append(query.States, states...)
 	}

@@ -1,5 +1,4 @@
-// Package api is the JSON API of `serve`. It checks nobody: put a guard in front of it.
-package api
+package server
 
 import (
 	"bytes"
@@ -12,24 +11,23 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
-	"github.com/skilldrill/skilldrill/harness/tasks/host"
 )
 
-// Prefix begins the path of every version of the API.
-const Prefix = "/api/"
+// APIPrefix begins the path of every version of the API.
+const APIPrefix = "/api/"
 
-const tasksPath = Prefix + "v1/tasks"
+const tasksPath = APIPrefix + "v1/tasks"
 
 type api struct {
-	host *host.Host
+	host *Host
 	life context.Context // ends when the server is to stop
 }
 
 // handler has written nothing if it returns an error.
 type handler func(http.ResponseWriter, *http.Request) error
 
-// New serves all that lies under Prefix. When life ends, whoever is waiting gets the task as it stands.
-func New(life context.Context, tasks *host.Host) http.Handler {
+// NewAPI serves all that lies under APIPrefix. When life ends, whoever is waiting gets the task as it stands.
+func NewAPI(life context.Context, tasks *Host) http.Handler {
 	a, mux := api{host: tasks, life: life}, http.NewServeMux()
 	mux.Handle(tasksPath, methods{http.MethodGet: a.list, http.MethodPost: a.onTask(a.submit)})
 	mux.Handle(tasksPath+"/{id}", methods{http.MethodGet: a.onTask(a.get)})
@@ -52,22 +50,22 @@ func (m methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", allowed)
 		WriteError(w, http.StatusMethodNotAllowed, "this address takes "+allowed)
 	} else if err := handle(w, r); err != nil {
-		WriteError(w, StatusOf(err), err.Error())
+		WriteError(w, statusOf(err), err.Error())
 	}
 }
 
-// StatusOf tells the asker's mistakes from the server's trouble.
-func StatusOf(err error) int {
+// statusOf tells the asker's mistakes from the server's trouble.
+func statusOf(err error) int {
 	switch {
 	case is[*http.MaxBytesError](err):
 		return http.StatusRequestEntityTooLarge
 	case errors.Is(err, errNotJSON):
 		return http.StatusUnsupportedMediaType
-	case is[host.Invalid](err):
+	case is[Invalid](err):
 		return http.StatusBadRequest
-	case is[host.Unfit](err):
+	case is[Unfit](err):
 		return http.StatusUnprocessableEntity
-	case errors.Is(err, host.ErrReadOnly):
+	case errors.Is(err, ErrReadOnly):
 		return http.StatusForbidden
 	case errors.Is(err, durable.ErrUnknown):
 		return http.StatusNotFound
