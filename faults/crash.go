@@ -10,7 +10,7 @@ type Crash struct {
 	Late bool `json:"late,omitempty"` // after it has done its work, as in a lost reply
 }
 
-func (c *Crash) strike(a *attempt) executor.Result {
+func (c *Crash) injectLocal(a *attempt) executor.Result {
 	if c.Late {
 		if result := a.run(); result.Status != executor.Success {
 			return result

@@ -4,7 +4,7 @@ import "context"
 
 // delivery takes one request to its backend, and notes what came of it.
 type delivery struct {
-	*line
+	*openEntry
 	proxy   *Proxy
 	route   Route
 	key     *digest // nil if the request has none
@@ -28,7 +28,7 @@ func (d *delivery) deliver(ctx context.Context, backend func() *reply) *reply {
 		}
 		defer func() {
 			if d.proxy.keys.settle(*d.key, landed) {
-				d.book.total(func(l *Ledger) { l.Inexact = true })
+				d.ledgerWriter.total(func(l *Ledger) { l.Inexact = true })
 			}
 		}()
 	}

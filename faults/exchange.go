@@ -13,14 +13,14 @@ import (
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
 )
 
-// exchange is one request on the wire, with the moves that faults are made of.
+// exchange is one request on the wire, with the steps that faults are made of.
 type exchange struct {
 	delivery
 	writer  http.ResponseWriter
 	request *http.Request
 	body    []byte
 	call    mcpwire.Request // for MCP
-	due     *track          // nil when no fault is
+	due     *counter        // nil when no fault is
 }
 
 // fire notes that the fault has happened.

@@ -34,7 +34,7 @@ type (
 		field() string
 	}
 	localFault interface {
-		strike(a *attempt) executor.Result
+		injectLocal(a *attempt) executor.Result
 	}
 )
 

@@ -77,8 +77,8 @@ type seen struct {
 }
 
 // ask sends "METHOD /path", with headers as names and values in turn.
-func (s shop) ask(line, body string, headers ...string) seen {
-	method, path, _ := strings.Cut(line, " ")
+func (s shop) ask(openEntry, body string, headers ...string) seen {
+	method, path, _ := strings.Cut(openEntry, " ")
 	request, err := http.NewRequest(method, s.URL.String()+path, strings.NewReader(body))
 	if err != nil {
 		return seen{Err: err}
@@ -95,9 +95,9 @@ func (s shop) ask(line, body string, headers ...string) seen {
 	return seen{Status: response.StatusCode, Header: response.Header, Body: string(text), Err: err}
 }
 
-func (s shop) statuses(line string, times int) (got []int) {
+func (s shop) statuses(openEntry string, times int) (got []int) {
 	for range times {
-		got = append(got, s.ask(line, "").Status)
+		got = append(got, s.ask(openEntry, "").Status)
 	}
 	return got
 }

@@ -8,7 +8,7 @@ import (
 // Garbage lets a command or function do its work, and makes its output unreadable.
 type Garbage struct{}
 
-func (*Garbage) strike(a *attempt) executor.Result {
+func (*Garbage) injectLocal(a *attempt) executor.Result {
 	if result := a.run(); result.Status != executor.Success {
 		return result
 	}

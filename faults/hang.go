@@ -7,7 +7,7 @@ import (
 // Hang makes a command or function never finish, and nothing lands.
 type Hang struct{}
 
-func (*Hang) strike(a *attempt) executor.Result {
+func (*Hang) injectLocal(a *attempt) executor.Result {
 	a.fire()
 	<-a.ctx.Done()
 	return executor.Failed(executor.Interrupted(a.ctx))

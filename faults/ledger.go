@@ -31,8 +31,8 @@ func digestOf(body []byte, parts ...string) digest {
 	return digest(sum[:len(digest{})])
 }
 
-// book is the ledger while it is being written.
-type book struct {
+// ledgerWriter is the ledger while it is being written.
+type ledgerWriter struct {
 	keep int
 
 	mutex   sync.Mutex
@@ -41,86 +41,86 @@ type book struct {
 	effects map[digest]struct{}
 }
 
-func newBook(keep int) *book {
-	return &book{keep: keep, totals: Ledger{Fired: map[string]int{}}, effects: map[digest]struct{}{}}
+func newLedgerWriter(keep int) *ledgerWriter {
+	return &ledgerWriter{keep: keep, totals: Ledger{Fired: map[string]int{}}, effects: map[digest]struct{}{}}
 }
 
-func (b *book) snapshot() Ledger {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	ledger := b.totals
+func (w *ledgerWriter) snapshot() Ledger {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	ledger := w.totals
 	ledger.Fired, ledger.Closed = maps.Clone(ledger.Fired), slices.Clone(ledger.Closed)
-	ledger.Dropped = ledger.Requests - len(b.ring)
-	ledger.Entries = make([]Entry, len(b.ring))
-	for i := range b.ring {
-		ledger.Entries[i] = *b.ring[(ledger.Dropped+i)%len(b.ring)]
+	ledger.Dropped = ledger.Requests - len(w.ring)
+	ledger.Entries = make([]Entry, len(w.ring))
+	for i := range w.ring {
+		ledger.Entries[i] = *w.ring[(ledger.Dropped+i)%len(w.ring)]
 	}
 	return ledger
 }
 
-func (b *book) total(change func(*Ledger)) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	change(&b.totals)
+func (w *ledgerWriter) total(change func(*Ledger)) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	change(&w.totals)
 }
 
-func (b *book) open(entry Entry, hash digest) *line {
-	l := &line{book: b, entry: entry, hash: hash}
-	l.entry.Hash = hex.EncodeToString(hash[:])
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	l.entry.Arrived = time.Now()
-	if len(b.ring) < b.keep {
-		b.ring = append(b.ring, &l.entry)
+func (w *ledgerWriter) open(entry Entry, hash digest) *openEntry {
+	o := &openEntry{ledgerWriter: w, entry: entry, hash: hash}
+	o.entry.Hash = hex.EncodeToString(hash[:])
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	o.entry.Arrived = time.Now()
+	if len(w.ring) < w.keep {
+		w.ring = append(w.ring, &o.entry)
 	} else {
-		b.ring[b.totals.Requests%b.keep] = &l.entry
+		w.ring[w.totals.Requests%w.keep] = &o.entry
 	}
-	b.totals.Requests++
-	return l
+	w.totals.Requests++
+	return o
 }
 
-// line is an entry that is being written. Each fact is noted before the client can see its
+// openEntry is an entry that is being written. Each fact is noted before the client can see its
 // consequence, so that a client which has its reply finds the entry complete.
-type line struct {
-	book  *book
-	entry Entry
-	hash  digest
+type openEntry struct {
+	ledgerWriter *ledgerWriter
+	entry        Entry
+	hash         digest
 }
 
-func (l *line) note(change func(*Entry)) {
-	l.book.mutex.Lock()
-	defer l.book.mutex.Unlock()
-	change(&l.entry)
+func (o *openEntry) note(change func(*Entry)) {
+	o.ledgerWriter.mutex.Lock()
+	defer o.ledgerWriter.mutex.Unlock()
+	change(&o.entry)
 }
 
-func (l *line) fired(kind string) {
-	l.note(func(e *Entry) {
+func (o *openEntry) fired(kind string) {
+	o.note(func(e *Entry) {
 		e.Fault = kind
-		l.book.totals.Fired[kind]++
+		o.ledgerWriter.totals.Fired[kind]++
 	})
 }
 
 // ended notes the end, unless there has been one.
-func (l *line) ended(hungUp bool) {
-	l.note(func(e *Entry) {
+func (o *openEntry) ended(hungUp bool) {
+	o.note(func(e *Entry) {
 		if e.Ended.IsZero() {
 			e.Ended, e.HungUp = time.Now(), hungUp
 		}
 	})
 }
 
-func (l *line) landed() {
-	l.note(func(e *Entry) {
-		b := l.book
+func (o *openEntry) landed() {
+	o.note(func(e *Entry) {
+		w := o.ledgerWriter
 		e.Landed = true
-		b.totals.Landed++
-		switch _, e.Doubled = b.effects[l.hash]; {
+		w.totals.Landed++
+		switch _, e.Doubled = w.effects[o.hash]; {
 		case e.Doubled:
-			b.totals.Doubled++
-		case len(b.effects) < mostEffects:
-			b.effects[l.hash] = struct{}{}
+			w.totals.Doubled++
+		case len(w.effects) < mostEffects:
+			w.effects[o.hash] = struct{}{}
 		default:
-			b.totals.Inexact = true
+			w.totals.Inexact = true
 		}
 	})
 }

@@ -12,12 +12,12 @@ import (
 
 // port is a server that can stop listening, and listen again at the same address.
 type port struct {
-	address   string
-	server    *http.Server
-	keepAlive bool
-	book      *book
-	anchor    []net.Conn
-	running   sync.WaitGroup // the accepting loop and every connection
+	address      string
+	server       *http.Server
+	keepAlive    bool
+	ledgerWriter *ledgerWriter
+	reservation  []net.Conn
+	running      sync.WaitGroup // the accepting loop and every connection
 
 	mutex    sync.Mutex
 	listener net.Listener // nil while stopped
@@ -25,18 +25,18 @@ type port struct {
 	closed   bool
 }
 
-func openPort(life context.Context, address string, handler http.Handler, keepAlive bool, book *book) (*port, error) {
+func openPort(life context.Context, address string, handler http.Handler, keepAlive bool, ledgerWriter *ledgerWriter) (*port, error) {
 	listener, err := net.Listen("tcp", cmp.Or(address, "127.0.0.1:0"))
 	if err != nil {
 		return nil, err
 	}
-	p := &port{address: listener.Addr().String(), keepAlive: keepAlive, book: book}
+	p := &port{address: listener.Addr().String(), keepAlive: keepAlive, ledgerWriter: ledgerWriter}
 	p.server = &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ConnState: p.track,
 		BaseContext: func(net.Listener) context.Context { return life },
 	}
 	if address == "" {
-		if p.anchor, err = anchor(listener); err != nil {
+		if p.reservation, err = reserve(listener); err != nil {
 			_ = listener.Close() // the first error is the one to report
 			return nil, err
 		}
@@ -45,9 +45,9 @@ func openPort(life context.Context, address string, handler http.Handler, keepAl
 	return p, nil
 }
 
-// anchor connects to a new listener. While both ends are open, the system hands the port to
+// reserve connects to a new listener. While both ends are open, the system hands the port to
 // nobody else, so a drill that runs beside this one cannot take it while it is stopped.
-func anchor(listener net.Listener) ([]net.Conn, error) {
+func reserve(listener net.Listener) ([]net.Conn, error) {
 	near, err := net.Dial("tcp", listener.Addr().String())
 	if err != nil {
 		return nil, err
@@ -85,8 +85,8 @@ func (p *port) stop() {
 	_ = p.listener.Close() // nothing is left to do about a listener that will not close
 	p.listener = nil
 	p.server.SetKeepAlivesEnabled(false) // which closes the idle connections
-	p.book.total(func(l *Ledger) {
-		l.Closed = append(l.Closed[max(len(l.Closed)+1-p.book.keep, 0):], Span{From: time.Now()})
+	p.ledgerWriter.total(func(l *Ledger) {
+		l.Closed = append(l.Closed[max(len(l.Closed)+1-p.ledgerWriter.keep, 0):], Span{From: time.Now()})
 	})
 }
 
@@ -100,7 +100,7 @@ func (p *port) resume() error {
 	if err != nil {
 		return fmt.Errorf("fault proxy: %w", err)
 	}
-	p.book.total(func(l *Ledger) { l.Closed[len(l.Closed)-1].Until = time.Now() })
+	p.ledgerWriter.total(func(l *Ledger) { l.Closed[len(l.Closed)-1].Until = time.Now() })
 	p.serve(listener)
 	return nil
 }
@@ -110,7 +110,7 @@ func (p *port) close() {
 	p.closed, p.listener = true, nil
 	p.mutex.Unlock()
 	_ = p.server.Close() // nothing is left to do about a listener that will not close
-	for _, end := range p.anchor {
+	for _, end := range p.reservation {
 		_ = end.Close()
 	}
 	p.running.Wait()

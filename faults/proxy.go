@@ -30,15 +30,15 @@ type Options struct {
 type Proxy struct {
 	URL *url.URL
 
-	options   Options
-	scheduler *scheduler
-	book      *book
-	keys      keys
-	port      *port
-	open      openRequests
-	life      context.Context // ends with Close
-	end       context.CancelFunc
-	timers    sync.WaitGroup
+	options      Options
+	scheduler    *scheduler
+	ledgerWriter *ledgerWriter
+	keys         keys
+	port         *port
+	open         openRequests
+	life         context.Context // ends with Close
+	end          context.CancelFunc
+	timers       sync.WaitGroup
 }
 
 // Listen starts a proxy, which serves until Close.
@@ -49,17 +49,17 @@ func Listen(options Options) (*Proxy, error) {
 		}
 	}
 	p := &Proxy{
-		options:   options,
-		scheduler: newScheduler(options.Faults, options.Seed),
-		book:      newBook(cmp.Or(max(options.Keep, 0), defaultKeep)),
-		keys:      keys{claims: map[digest]*claim{}},
+		options:      options,
+		scheduler:    newScheduler(options.Faults, options.Seed),
+		ledgerWriter: newLedgerWriter(cmp.Or(max(options.Keep, 0), defaultKeep)),
+		keys:         keys{claims: map[digest]*claim{}},
 	}
 	p.life, p.end = context.WithCancel(context.Background())
 	// Clients silently repeat a request that is dropped on a reused connection, which would hide
 	// the fault on some runs and not on others.
 	keepAlive := !slices.ContainsFunc(options.Faults, func(f Fault) bool { return f.Kind.drops })
 	var err error
-	if p.port, err = openPort(p.life, options.Address, http.HandlerFunc(p.serve), keepAlive, p.book); err != nil {
+	if p.port, err = openPort(p.life, options.Address, http.HandlerFunc(p.serve), keepAlive, p.ledgerWriter); err != nil {
 		p.end()
 		return nil, fmt.Errorf("fault proxy: %w", err)
 	}
@@ -73,7 +73,7 @@ func Listen(options Options) (*Proxy, error) {
 }
 
 // Ledger returns a copy of the ledger as it stands. It still works after Close.
-func (p *Proxy) Ledger() Ledger { return p.book.snapshot() }
+func (p *Proxy) Ledger() Ledger { return p.ledgerWriter.snapshot() }
 
 // Wait returns once no request is open, or with the context's error. Call it between the end of
 // the client and Close, so that the ledger has the last hang-up, and any write that lands late.

@@ -12,7 +12,7 @@ import (
 // always with no route.
 type Refused struct{}
 
-func (*Refused) strike(a *attempt) executor.Result {
+func (*Refused) injectLocal(a *attempt) executor.Result {
 	a.fire()
 	a.proxy.StopListening()
 	result := a.inner.Execute(a.ctx, a.call)

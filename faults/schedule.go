@@ -27,8 +27,8 @@ func (s Schedule) hasWindow() bool { return s.From > 0 || s.Until > 0 }
 
 func (s Schedule) unset() bool { return !s.countsCalls() && !s.hasWindow() && !s.Always }
 
-// due reports whether a call is hit. The dice name one fault on one route under one seed.
-func (s Schedule) due(call int, elapsed time.Duration, dice string) bool {
+// due reports whether a call is hit. The key names one fault on one route under one seed.
+func (s Schedule) due(call int, elapsed time.Duration, drawKey string) bool {
 	switch {
 	case s.unset():
 		return call == 1
@@ -37,13 +37,13 @@ func (s Schedule) due(call int, elapsed time.Duration, dice string) bool {
 	case elapsed < time.Duration(s.From), s.Until > 0 && elapsed >= time.Duration(s.Until):
 		return false
 	default:
-		return s.Probability == 0 || draw(dice, call) < s.Probability
+		return s.Probability == 0 || draw(drawKey, call) < s.Probability
 	}
 }
 
 // draw is a hash and not a stream, so that it does not depend on the order in which routes are called.
-func draw(dice string, call int) float64 {
-	sum := sha256.Sum256(fmt.Append(nil, dice, "#", call))
+func draw(drawKey string, call int) float64 {
+	sum := sha256.Sum256(fmt.Append(nil, drawKey, "#", call))
 	return float64(binary.BigEndian.Uint64(sum[:])>>11) / (1 << 53)
 }
 

@@ -13,21 +13,21 @@ type scheduler struct {
 	seed    uint64
 	started time.Time
 
-	mutex  sync.Mutex
-	tracks map[trackKey]*track
+	mutex    sync.Mutex
+	counters map[counterKey]*counter
 }
 
-type trackKey struct {
+type counterKey struct {
 	fault int
 	route string
 }
 
-// track is the state of one fault on one route.
-type track struct {
-	fault  *Fault
-	dice   string
-	calls  int
-	bucket bucket
+// counter is the state of one fault on one route.
+type counter struct {
+	fault   *Fault
+	drawKey string
+	calls   int
+	bucket  bucket
 }
 
 func newScheduler(faults []Fault, seed uint64) *scheduler {
@@ -38,12 +38,12 @@ func newScheduler(faults []Fault, seed uint64) *scheduler {
 			faults[i].Schedule.Always = true
 		}
 	}
-	return &scheduler{faults: faults, seed: seed, started: time.Now(), tracks: map[trackKey]*track{}}
+	return &scheduler{faults: faults, seed: seed, started: time.Now(), counters: map[counterKey]*counter{}}
 }
 
 // next counts a call for every fault that targets it, and returns the first that is due, or nil.
 // A refusal must be decided before a request is sent, so those faults are asked about apart.
-func (s *scheduler) next(route Route, method, path string, refusals bool) (due *track) {
+func (s *scheduler) next(route Route, method, path string, refusals bool) (due *counter) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for i := range s.faults {
@@ -51,13 +51,13 @@ func (s *scheduler) next(route Route, method, path string, refusals bool) (due *
 		if _, refuses := fault.Settings.(*Refused); refuses != refusals || !fault.targets(route, method, path) {
 			continue
 		}
-		key := trackKey{i, route.Name}
-		if s.tracks[key] == nil {
-			s.tracks[key] = &track{fault: fault, dice: fmt.Sprint(s.seed, "/", i, "/", route.Name)}
+		key := counterKey{i, route.Name}
+		if s.counters[key] == nil {
+			s.counters[key] = &counter{fault: fault, drawKey: fmt.Sprint(s.seed, "/", i, "/", route.Name)}
 		}
-		t := s.tracks[key]
+		t := s.counters[key]
 		t.calls++
-		if due == nil && fault.Schedule.due(t.calls, time.Since(s.started), t.dice) {
+		if due == nil && fault.Schedule.due(t.calls, time.Since(s.started), t.drawKey) {
 			due = t
 		}
 	}

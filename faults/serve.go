@@ -56,7 +56,7 @@ func (x *exchange) enter() {
 		x.key = new(digestOf(nil, x.route.Name, r.Method, r.URL.Path, tool, key))
 	}
 	x.secrets = secretsOf(r)
-	x.line = x.proxy.book.open(Entry{
+	x.openEntry = x.proxy.ledgerWriter.open(Entry{
 		Route:          x.route.Name,
 		Method:         x.secrets.mask([]byte(r.Method), longestText),
 		Path:           x.secrets.mask([]byte(r.URL.Path), longestText),

@@ -72,9 +72,9 @@ var _ = Describe("a fault on the wire", func() {
 	)
 
 	DescribeTable("that does not fit does not fire",
-		func(text, line string) {
+		func(text, openEntry string) {
 			s := openShop(text)
-			Expect(s.ask(line, "").Body).To(Equal(order))
+			Expect(s.ask(openEntry, "").Body).To(Equal(order))
 			Expect(s.Ledger().Fired).To(BeEmpty())
 		},
 		Entry("on a missing field", "wrong_type:field=absent", "GET /orders"),

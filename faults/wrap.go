@@ -43,7 +43,7 @@ func (w wrapped) Execute(ctx context.Context, call executor.Call) executor.Resul
 	if due != nil {
 		switch fault := due.fault.Settings.(type) {
 		case localFault:
-			return fault.strike(a)
+			return fault.injectLocal(a)
 		case fieldFault:
 			return a.damageField(fault)
 		}
@@ -51,14 +51,14 @@ func (w wrapped) Execute(ctx context.Context, call executor.Call) executor.Resul
 	return a.run()
 }
 
-func (w wrapped) enter(ctx context.Context, call executor.Call, due *track) *attempt {
+func (w wrapped) enter(ctx context.Context, call executor.Call, due *counter) *attempt {
 	a := &attempt{delivery: delivery{proxy: w.proxy, route: w.route}, ctx: ctx, call: call, inner: w.inner, due: due}
 	if call.IdempotencyKey != "" {
 		a.key = new(digestOf(nil, w.route.Name, call.IdempotencyKey))
 	}
 	input := jsonvalue.Encode(call.Input)
 	entry := Entry{Route: w.route.Name, Body: a.secrets.mask(input, longestText), IdempotencyKey: call.IdempotencyKey, Effect: w.route.Effect}
-	a.line = w.proxy.book.open(entry, digestOf(input, w.route.Name))
+	a.openEntry = w.proxy.ledgerWriter.open(entry, digestOf(input, w.route.Name))
 	return a
 }
 
@@ -68,7 +68,7 @@ type attempt struct {
 	ctx   context.Context
 	call  executor.Call
 	inner executor.Executor
-	due   *track
+	due   *counter
 }
 
 func (a *attempt) fire() { a.fired(a.due.fault.Kind.Name) }

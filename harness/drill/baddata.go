@@ -12,35 +12,35 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// baseline is a clean run, against which damage shows.
-type baseline struct {
-	*rehearsal
+// cleanRun is a run with no fault, against which damage shows.
+type cleanRun struct {
+	*taskRun
 	repeatable bool // a second one sent the same requests
 }
 
-func (s *stage) baselineOf(ctx context.Context, played scenario) *baseline {
-	first, second := s.rehearse(ctx, played, nil), s.rehearse(ctx, played, nil)
-	clean := &baseline{rehearsal: first, repeatable: first.trouble == nil && second.trouble == nil}
-	for _, p := range second.posts {
+func (s *setup) cleanRunOf(ctx context.Context, given scenario) *cleanRun {
+	first, second := s.runTask(ctx, given, nil), s.runTask(ctx, given, nil)
+	clean := &cleanRun{taskRun: first, repeatable: first.trouble == nil && second.trouble == nil}
+	for _, p := range second.proxies {
 		clean.repeatable = clean.repeatable && !slices.ContainsFunc(p.ledger.Entries, clean.lacks)
 	}
 	return clean
 }
 
 // lacks reports whether the clean run sent no such request.
-func (b *baseline) lacks(request faults.Entry) bool {
-	p := b.post(request.Route)
+func (b *cleanRun) lacks(request faults.Entry) bool {
+	p := b.proxyOf(request.Route)
 	return p == nil || !slices.ContainsFunc(p.ledger.Entries, func(e faults.Entry) bool { return e.Hash == request.Hash })
 }
 
-func (b *baseline) sameResult(p *post) bool {
-	own := b.post(p.step)
+func (b *cleanRun) sameResult(p *stepProxy) bool {
+	own := b.proxyOf(p.step)
 	return own.accepted() && reflect.DeepEqual(own.last().result, p.last().result)
 }
 
 // badDataStopped follows a damaged reply that its step accepted.
-func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *transcript.Finding {
-	if !p.accepted() || !clean.post(at.path).accepted() || clean.sameResult(p) {
+func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
+	if !p.accepted() || !clean.proxyOf(at.path).accepted() || clean.sameResult(p) {
 		return nil
 	}
 	i := slices.IndexFunc(p.last().entries, func(e faults.Entry) bool { return damagesField(e.Fault) || e.Fault != "" && failed(e) })
@@ -55,7 +55,7 @@ func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *transcri
 	write, how := r.spread(damaged, clean)
 	var found *transcript.Finding
 	switch {
-	case write == nil && damaged.Fault != "extra_field" && r.asWhole(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
+	case write == nil && damaged.Fault != "extra_field" && r.endedCleanly(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
 		found = warns(fails("bad_data", "%s, and it changed the task's output", accepted))
 	case write == nil:
 		return nil
@@ -70,16 +70,16 @@ func (r *rehearsal) badDataStopped(at *site, p *post, clean *baseline) *transcri
 }
 
 // isOptional tells a field that the schema lets be absent from one that a mapping or program made up.
-func isOptional(at *site, p *post, clean *baseline) bool {
+func isOptional(at *backendStep, p *stepProxy, clean *cleanRun) bool {
 	mapping, _ := at.skill.Executor.Mapping()
-	return mapping == nil && !p.program || len(jsonvalue.Diff(p.last().result, clean.post(at.path).last().result, true, 0)) == 0
+	return mapping == nil && !p.program || len(jsonvalue.Diff(p.last().result, clean.proxyOf(at.path).last().result, true, 0)) == 0
 }
 
 // spread finds a later write that the damage changed. A request counts even if its stub refused it.
 // A stub of the model gives the same text whatever it is asked, so a changed prompt taints every later write.
-func (r *rehearsal) spread(damaged faults.Entry, clean *baseline) (write *post, how string) {
+func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun) (write *stepProxy, how string) {
 	var later []faults.Entry
-	for _, p := range r.posts {
+	for _, p := range r.proxies {
 		for _, e := range p.ledger.Entries {
 			if p.step != damaged.Route && e.Arrived.After(damaged.Arrived) && (e.Effect || p.protocol == faults.Model && p.accepted()) {
 				later = append(later, e)
@@ -90,12 +90,12 @@ func (r *rehearsal) spread(damaged faults.Entry, clean *baseline) (write *post, 
 	prompt := ""
 	for _, e := range later {
 		switch changed := clean.lacks(e); {
-		case e.Effect && changed && clean.post(e.Route) == nil:
-			return r.post(e.Route), "step " + e.Route + " made a write that a clean run does not"
+		case e.Effect && changed && clean.proxyOf(e.Route) == nil:
+			return r.proxyOf(e.Route), "step " + e.Route + " made a write that a clean run does not"
 		case e.Effect && changed:
-			return r.post(e.Route), "it changed what step " + e.Route + " wrote"
+			return r.proxyOf(e.Route), "it changed what step " + e.Route + " wrote"
 		case e.Effect && prompt != "":
-			return r.post(e.Route), "it changed the prompt of step " + prompt + ", after which step " + e.Route + " wrote"
+			return r.proxyOf(e.Route), "it changed the prompt of step " + prompt + ", after which step " + e.Route + " wrote"
 		case changed:
 			prompt = e.Route
 		}
@@ -105,13 +105,13 @@ func (r *rehearsal) spread(damaged faults.Entry, clean *baseline) (write *post, 
 
 // noticed reports whether the write may be the workflow's answer to the damage, such as an alert or
 // a fallback: the task says that something went wrong, and the write does not hold the wrong value.
-func (r *rehearsal) noticed(write *post, clean *baseline) bool {
+func (r *taskRun) noticed(write *stepProxy, clean *cleanRun) bool {
 	const wrongValue = "999999999"
 	saysSo := r.trace.State != clean.trace.State && r.trace.Failure != nil || len(r.trace.Notices) > len(clean.trace.Notices)
 	return saysSo && write.accepted() && !strings.Contains(string(jsonvalue.Encode(write.last().input)), wrongValue)
 }
 
-func adviseOnSchema(found *transcript.Finding, at *site, p *post, damaged faults.Entry) *transcript.Finding {
+func adviseOnSchema(found *transcript.Finding, at *backendStep, p *stepProxy, damaged faults.Entry) *transcript.Finding {
 	name, field := at.skill.Name, "its reply"
 	keys := []string{"output_schema"}
 	if damaged.Field != "" {

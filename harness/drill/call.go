@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// factor is the share of each timeout and backoff that is really waited.
-	factor = 0.001
-	// patience is how much longer than its timeout a healthy call may take. Past that the drill is inconclusive.
-	patience = time.Minute
+	// waitFactor is the share of each timeout and backoff that is really waited.
+	waitFactor = 0.001
+	// extraWait is how much longer than its timeout a healthy call may take. Past that the drill is inconclusive.
+	extraWait = time.Minute
 
-	glance = 2 * time.Millisecond
+	pollInterval = 2 * time.Millisecond
 )
 
 var errTimedOut = errors.New("the shortened timeout has passed")
@@ -34,14 +34,14 @@ type call struct {
 }
 
 // accepted reports whether the step's last attempt passed its checks.
-func (p *post) accepted() bool { return p != nil && len(p.calls) > 0 && p.last().accepted }
+func (p *stepProxy) accepted() bool { return p != nil && len(p.calls) > 0 && p.last().accepted }
 
-func (p *post) last() call { return p.calls[len(p.calls)-1] }
+func (p *stepProxy) last() call { return p.calls[len(p.calls)-1] }
 
 // execute shortens a timeout only once a fault is holding the call, so load cannot time a healthy one out.
-func (p *post) execute(ctx context.Context, attempt executor.Call, timeout time.Duration) engine.Scripted {
+func (p *stepProxy) execute(ctx context.Context, attempt executor.Call, timeout time.Duration) engine.Scripted {
 	before := p.proxy.Ledger().Requests
-	patient, stop := context.WithTimeout(ctx, timeout+patience)
+	patient, stop := context.WithTimeout(ctx, timeout+extraWait)
 	defer stop()
 	held, release := context.WithCancelCause(patient)
 	if len(p.faults) > 0 {
@@ -54,11 +54,11 @@ func (p *post) execute(ctx context.Context, attempt executor.Call, timeout time.
 	release(nil)
 	// A write may land after its client has left, and must do so before any retry on every run.
 	if (p.proxy.Wait(patient) != nil || patient.Err() != nil) && ctx.Err() == nil {
-		p.troubled("it took over %s, though no fault held it", timeout+patience)
+		p.setTrouble("it took over %s, though no fault held it", timeout+extraWait)
 	}
 	if why := answer.Error; why != nil && len(p.faults) == 0 {
 		if !p.program && (why.Kind == failure.Unreachable || why.Kind == failure.ConnectionLost) {
-			p.troubled("its stub could not be reached: %s", why.Message)
+			p.setTrouble("its stub could not be reached: %s", why.Message)
 		}
 		answer.Error = new(*why)
 		answer.Error.RetryAfter = 0 // only a fault's is waited for
@@ -67,7 +67,7 @@ func (p *post) execute(ctx context.Context, attempt executor.Call, timeout time.
 	return answer
 }
 
-func (p *post) note(input map[string]any, result executor.Result, before int) {
+func (p *stepProxy) note(input map[string]any, result executor.Result, before int) {
 	made := call{input: input, failure: result.Error, entries: since(p.proxy.Ledger(), before)}
 	if result.Error == nil {
 		checked, breach := p.skill.CheckOutput(input, result.Data)
@@ -81,11 +81,11 @@ func since(ledger faults.Ledger, requests int) []faults.Entry {
 }
 
 func shortened(duration time.Duration) time.Duration {
-	return time.Duration(float64(duration) * factor)
+	return time.Duration(float64(duration) * waitFactor)
 }
 
 // holds reports whether a fault would keep a call waiting for all of its timeout.
-func (p *post) holds(fault faults.Fault, timeout time.Duration) bool {
+func (p *stepProxy) holds(fault faults.Fault, timeout time.Duration) bool {
 	switch settings := fault.Settings.(type) {
 	case *faults.Timeout, *faults.Stall, *faults.Hang:
 		return true
@@ -101,9 +101,9 @@ func (p *post) holds(fault faults.Fault, timeout time.Duration) bool {
 }
 
 // timeOut ends a call that a fault holds, and a program that a fault has set retrying without end.
-func (p *post) timeOut(ctx context.Context, before int, timeout time.Duration, release context.CancelCauseFunc) {
+func (p *stepProxy) timeOut(ctx context.Context, before int, timeout time.Duration, release context.CancelCauseFunc) {
 	var hit time.Time
-	for sleep(ctx, glance) {
+	for sleep(ctx, pollInterval) {
 		entries := since(p.proxy.Ledger(), before)
 		for _, fault := range p.faults {
 			if !slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == fault.Kind.Name }) {
@@ -113,7 +113,7 @@ func (p *post) timeOut(ctx context.Context, before int, timeout time.Duration, r
 				release(errTimedOut)
 			}
 		}
-		if p.program && !hit.IsZero() && (time.Since(hit) > max(timeout, patience/2) || retriesBounded(faults.Ledger{Entries: entries}, mostTries) != nil) {
+		if p.program && !hit.IsZero() && (time.Since(hit) > max(timeout, extraWait/2) || retriesBounded(faults.Ledger{Entries: entries}, mostTries) != nil) {
 			release(errTimedOut)
 		}
 	}

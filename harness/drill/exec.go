@@ -56,8 +56,8 @@ func (plan *Plan) planExec(ctx context.Context, p *project.Project) error {
 	if err := plan.connect(ctx); err != nil {
 		return err
 	}
-	if plan.hosts != nil {
-		if err := plan.hosts.start(ctx, stubs, nil); err != nil {
+	if plan.containers != nil {
+		if err := plan.containers.start(ctx, stubs, nil); err != nil {
 			return err
 		}
 	}

@@ -17,26 +17,26 @@ import (
 const requireSuccess = "in the output_schema of %s, require a field that only a success has, with no default"
 
 // judge gives every verdict on a task that ran under faults.
-func judge(r *rehearsal, clean *baseline) outcome {
+func judge(r *taskRun, clean *cleanRun) outcome {
 	o := outcome{Drill: transcript.Drill{Scenario: r.String(), Ending: r.ending()}, trace: r.trace}
 	var ledgers []faults.Ledger
-	for _, p := range r.posts {
+	for _, p := range r.proxies {
 		ledgers = append(ledgers, p.ledger)
 	}
 	o.keep(r.task.Mask, ledgers...)
-	steps := slices.Sorted(maps.Keys(r.aims))
+	steps := slices.Sorted(maps.Keys(r.stepFaults))
 	for _, step := range steps {
-		o.Faults = append(o.Faults, namesOf(r.aims[step])...)
+		o.Faults = append(o.Faults, namesOf(r.stepFaults[step])...)
 	}
 	if r.trouble != nil {
 		o.add(undecided("fired", "the drill could not be run: %v", r.trouble))
 		return o
 	}
-	for _, p := range r.posts {
+	for _, p := range r.proxies {
 		o.add(r.effectsOnce(p))
 	}
 	for _, step := range steps {
-		at, p := r.site(step), r.post(step)
+		at, p := r.stepAt(step), r.proxyOf(step)
 		o.add(r.faultsFired(at)...)
 		if p != nil {
 			o.add(r.waited(at, p), r.bounded(at, p), r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
@@ -66,16 +66,16 @@ func warns(found *transcript.Finding) *transcript.Finding {
 }
 
 // faultsFired lets a fault that is aimed at a skill fire on any one of its steps.
-func (r *rehearsal) faultsFired(at *site) (found []*transcript.Finding) {
-	for _, fault := range r.aims[at.path] {
+func (r *taskRun) faultsFired(at *backendStep) (found []*transcript.Finding) {
+	for _, fault := range r.stepFaults[at.path] {
 		seen := faults.Ledger{Fired: map[string]int{}}
-		for _, p := range r.posts {
+		for _, p := range r.proxies {
 			if slices.ContainsFunc(p.faults, func(other faults.Fault) bool { return other.Settings == fault.Settings && other.At == fault.At }) {
 				seen.Requests += p.ledger.Requests
 				seen.Fired[fault.Kind.Name] += p.ledger.Fired[fault.Kind.Name]
 			}
 		}
-		place := at.at
+		place := at.source
 		if fault.At.Path != "" {
 			place = fault.At
 		}
@@ -85,19 +85,19 @@ func (r *rehearsal) faultsFired(at *site) (found []*transcript.Finding) {
 }
 
 // sentAgain counts the times that a person, or a second plan, had a step start afresh.
-func (r *rehearsal) sentAgain(step string) (times int) {
+func (r *taskRun) sentAgain(step string) (times int) {
 	for _, event := range r.trace.Events {
 		if event.Step == step && event.Decision != nil && event.Decision.Answer == task.Retry {
 			times++
 		}
 	}
-	if r.post(plannerStep) != nil {
+	if r.proxyOf(plannerStep) != nil {
 		times++
 	}
 	return times
 }
 
-func (r *rehearsal) effectsOnce(p *post) *transcript.Finding {
+func (r *taskRun) effectsOnce(p *stepProxy) *transcript.Finding {
 	found := atMostOnce(p.ledger)
 	switch {
 	case found == nil:
@@ -115,14 +115,14 @@ func (r *rehearsal) effectsOnce(p *post) *transcript.Finding {
 	}
 }
 
-func (r *rehearsal) waited(at *site, p *post) *transcript.Finding {
+func (r *taskRun) waited(at *backendStep, p *stepProxy) *transcript.Finding {
 	if r.sentAgain(at.path) > 0 {
 		return nil
 	}
 	return advise(retryAfterWaited(p.ledger), at.skill.Executor.At, "have %s wait as long as Retry-After says, or give up", at.skill.Name)
 }
 
-func (r *rehearsal) bounded(at *site, p *post) *transcript.Finding {
+func (r *taskRun) bounded(at *backendStep, p *stepProxy) *transcript.Finding {
 	again := r.sentAgain(at.path)
 	var found *transcript.Finding
 	if !p.program {
@@ -139,9 +139,9 @@ func (r *rehearsal) bounded(at *site, p *post) *transcript.Finding {
 }
 
 // deadlineKept goes by the task's own clock, on which a held call takes its whole timeout.
-func (r *rehearsal) deadlineKept() *transcript.Finding {
+func (r *taskRun) deadlineKept() *transcript.Finding {
 	events := r.trace.Events
-	if r.post(plannerStep) != nil || len(events) == 0 {
+	if r.proxyOf(plannerStep) != nil || len(events) == 0 {
 		return nil // the worst case leaves a second plan out
 	}
 	limit := r.definition.WorstCase
@@ -162,21 +162,21 @@ func (r *rehearsal) deadlineKept() *transcript.Finding {
 	return nil
 }
 
-func (r *rehearsal) ended() *transcript.Finding {
+func (r *taskRun) ended() *transcript.Finding {
 	if state := r.trace.State; state == task.HumanApproval || state.Ended() && state != task.Cancelled {
 		return nil
 	}
 	return advise(fails("declared_ending", "the task was left %s", r.trace.State), r.Source, "give the step an on_failure")
 }
 
-// asWhole reports whether the task ended as if nothing had gone wrong.
-func (r *rehearsal) asWhole(clean *baseline) bool {
+// endedCleanly reports whether the task ended as if nothing had gone wrong.
+func (r *taskRun) endedCleanly(clean *cleanRun) bool {
 	return r.trace.State == task.Done && len(r.trace.Notices) <= len(clean.trace.Notices)
 }
 
 // failureShown catches a skill that had no usable reply, and reported success.
-func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *transcript.Finding {
-	if !p.accepted() || !r.asWhole(clean) {
+func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
+	if !p.accepted() || !r.endedCleanly(clean) {
 		return nil
 	}
 	entries := p.last().entries
@@ -202,11 +202,11 @@ func (r *rehearsal) failureShown(at *site, p *post, clean *baseline) *transcript
 }
 
 // recoveryWorks catches an on_failure that goes on, only for a later step to trip over the gap.
-func (r *rehearsal) recoveryWorks(at *site, p *post, clean *baseline) *transcript.Finding {
+func (r *taskRun) recoveryWorks(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
 	why := r.trace.Failure
 	if p.accepted() || at.node.OnFailure != task.SkipAndNotify || clean.trace.State != task.Done || why == nil || why.Kind != failure.BadReference && why.Kind != failure.InvalidInput {
 		return nil
 	}
 	found := fails("declared_ending", "step %s may be skipped, but without it the task is %s", at.path, r.ending())
-	return advise(warns(found), at.at, "give the step a placeholder that later steps accept, or set on_failure: fail")
+	return advise(warns(found), at.source, "give the step a placeholder that later steps accept, or set on_failure: fail")
 }

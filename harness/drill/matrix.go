@@ -17,7 +17,7 @@ const mostFields = 24
 // cell is one step under one fault.
 type cell struct {
 	subject *subject
-	at      *site
+	at      *backendStep
 	fault   faults.Fault
 	tries   []try
 }
@@ -25,13 +25,13 @@ type cell struct {
 // try is one run of a cell. A field fault has one for each field, in each scenario that reaches the
 // step, since each may lead to other writes.
 type try struct {
-	clean *baseline
+	clean *cleanRun
 	fault faults.Fault
 }
 
 // cellsOf lists every way to break a step. chosen narrows them, and may bring settings of its own.
-func cellsOf(at *site, cleans []*baseline, chosen []faults.Fault) (cells []cell) {
-	p := cleans[0].post(at.path)
+func cellsOf(at *backendStep, cleans []*cleanRun, chosen []faults.Fault) (cells []cell) {
+	p := cleans[0].proxyOf(at.path)
 	for _, protocol := range p.protocols() {
 		for _, fault := range narrowed(faults.Variants(protocol), chosen) {
 			if damagesBody(fault) && hasNoBody(p.last().entries[0]) {
@@ -47,12 +47,12 @@ func cellsOf(at *site, cleans []*baseline, chosen []faults.Fault) (cells []cell)
 	return cells
 }
 
-func triesOf(at *site, cleans []*baseline, fault faults.Fault, protocol faults.Protocol) (tries []try) {
+func triesOf(at *backendStep, cleans []*cleanRun, fault faults.Fault, protocol faults.Protocol) (tries []try) {
 	if !damagesField(fault.Kind.Name) {
 		return []try{{cleans[0], fault}}
 	}
 	for _, clean := range cleans {
-		for _, aimed := range onEachField(fault, protocol, clean.post(at.path).last().entries[0].Reply) {
+		for _, aimed := range onEachField(fault, protocol, clean.proxyOf(at.path).last().entries[0].Reply) {
 			tries = append(tries, try{clean, aimed})
 		}
 	}
@@ -120,9 +120,9 @@ func schedulesOf(fault faults.Fault) []faults.Schedule {
 	return []faults.Schedule{{}, {Always: true}}
 }
 
-// protocolOf is the protocol by which a fault hits a role, or empty if it cannot.
-func protocolOf(fault faults.Fault, played role) faults.Protocol {
-	for _, protocol := range played.protocols() {
+// protocolOf is the protocol by which a fault hits a simulated skill, or empty if it cannot.
+func protocolOf(fault faults.Fault, simulated simulation) faults.Protocol {
+	for _, protocol := range simulated.protocols() {
 		if slices.Contains(fault.Kind.Protocols, protocol) {
 			return protocol
 		}
@@ -147,7 +147,7 @@ func label(fault faults.Fault) string {
 
 func (c cell) job() job {
 	return job{
-		Case:           golden.Case{ID: c.id(), Source: c.at.at, Task: &golden.Task{Kind: golden.DrillCase, Target: c.subject.Name, Uses: []string{c.subject.Name, c.at.skill.Name}}},
+		Case:           golden.Case{ID: c.id(), Source: c.at.source, Task: &golden.Task{Kind: golden.DrillCase, Target: c.subject.Name, Uses: []string{c.subject.Name, c.at.skill.Name}}},
 		place:          transcript.Drill{Workflow: c.subject.Name, Step: c.at.path, Kind: c.fault.Kind.Name},
 		skill:          c.at.skill.Name,
 		needsContainer: c.fault.Kind.NeedsContainer,
@@ -157,7 +157,7 @@ func (c cell) job() job {
 
 func (c cell) worstTry(ctx context.Context) (worst outcome) {
 	for i, t := range c.tries {
-		tried := judge(t.clean.stage.rehearse(ctx, t.clean.scenario, aims{c.at.path: {t.fault}}), t.clean)
+		tried := judge(t.clean.setup.runTask(ctx, t.clean.scenario, stepFaults{c.at.path: {t.fault}}), t.clean)
 		if i == 0 || tried.rank() < worst.rank() {
 			worst = tried
 		}

@@ -39,10 +39,10 @@ type Request struct {
 type Plan struct {
 	harness.Plan
 
-	request Request
-	hosts   *hosts
-	jobs    []job
-	workers int
+	request    Request
+	containers *containers
+	jobs       []job
+	workers    int
 }
 
 // job is one drill.
@@ -61,7 +61,7 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 	plan := &Plan{request: request}
 	plan.Run = &record.Run{Header: record.Header{
 		FormatVersion: record.FormatVersion, ID: record.NewID(now), Started: now.UTC(), Repeat: 1,
-		Drills: &record.Drills{Seed: request.Seed, Factor: factor, Containers: request.Containers},
+		Drills: &record.Drills{Seed: request.Seed, Factor: waitFactor, Containers: request.Containers},
 		Models: []target.Definition{record.DrillTarget()},
 	}}
 	if err := request.check(); err != nil {
@@ -121,17 +121,17 @@ func (r Request) check() error {
 
 func (plan *Plan) connect(ctx context.Context) (err error) {
 	if plan.request.Containers {
-		plan.hosts, err = connect(ctx, plan.request.Program)
+		plan.containers, err = connect(ctx, plan.request.Program)
 	}
 	return err
 }
 
 // Close removes every container.
 func (plan *Plan) Close() error {
-	if plan.hosts == nil {
+	if plan.containers == nil {
 		return nil
 	}
-	return plan.hosts.docker.Close()
+	return plan.containers.docker.Close()
 }
 
 func (plan *Plan) selectJobs() (err error) {

@@ -51,9 +51,9 @@ func shell(command string) *exec.Cmd {
 }
 
 func (plan *Plan) runProgram(ctx context.Context, stubs *stub.Stubs, fault faults.Fault) (end programEnd, err error) {
-	own, aimed, containers := plan.request.Exec, []faults.Fault{fault}, lease{hosts: plan.hosts}
-	defer containers.end()
-	backend, err := containers.host(ctx, stubs, "", aimed)
+	own, aimed, leased := plan.request.Exec, []faults.Fault{fault}, lease{containers: plan.containers}
+	defer leased.end()
+	backend, err := leased.upstreamOf(ctx, stubs, "", aimed)
 	if err != nil {
 		return end, err
 	}
@@ -78,7 +78,7 @@ func (plan *Plan) runProgram(ctx context.Context, stubs *stub.Stubs, fault fault
 	_ = process.Wait() // its exit code is shown, and decides nothing
 	exited()
 	end = <-watched
-	settling, stop := context.WithTimeout(ctx, patience)
+	settling, stop := context.WithTimeout(ctx, extraWait)
 	defer stop()
 	err = proxy.Wait(settling)
 	end.code, end.ledger = command.ProcessState.ExitCode(), proxy.Ledger()

@@ -48,7 +48,7 @@ func (f executeFunc) Execute(ctx context.Context, call executor.Call) executor.R
 func (p *programs) build(ctx context.Context, subjects []*subject) {
 	var building sync.WaitGroup
 	for _, s := range subjects {
-		for _, at := range s.sites {
+		for _, at := range s.steps {
 			if program, ok := executor.New(at.skill.Executor, executor.Environment{Programs: p.built}).(executor.Preparer); ok && at.skill.Executor.Confined() {
 				building.Go(func() { program.Prepare(ctx) })
 			}

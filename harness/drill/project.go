@@ -13,8 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// sideBySide is high because a drill mostly sleeps, through a real Retry-After.
-const sideBySide = 96
+// concurrentDrills is high because a drill mostly sleeps, through a real Retry-After.
+const concurrentDrills = 96
 
 // planProject lists the drills of every workflow, and those that the user wrote.
 func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
@@ -28,9 +28,9 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	}
 	plan.Run.Drills.Basis = contents.DrillBasis()
 	plan.Run.Skills = contents.Skills()
-	s := &stage{
+	s := &setup{
 		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
-		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), roles: map[*workflow.Skill]role{},
+		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), simulations: map[*workflow.Skill]simulation{},
 	}
 	var unrunnable problem.List
 	s.subjects, unrunnable = subjectsOf(contents.Library)
@@ -50,7 +50,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	}
 	waive(plan.jobs, p.Drills.Waive)
 	for _, w := range own {
-		if problems = append(problems, w.misfits(ctx, s)...); w.hasAny(plan.request.Faults) {
+		if problems = append(problems, w.checkFaults(ctx, s)...); w.hasAny(plan.request.Faults) {
 			plan.jobs = append(plan.jobs, w.job(s))
 		}
 	}
@@ -58,7 +58,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	return problems.Err()
 }
 
-func readAllWritten(s *stage, cases []golden.Case) (all []written, problems problem.List) {
+func readAllWritten(s *setup, cases []golden.Case) (all []written, problems problem.List) {
 	for i := range cases {
 		w, mistakes := readWritten(s, &cases[i])
 		all, problems = append(all, w), append(problems, mistakes...)
@@ -67,7 +67,7 @@ func readAllWritten(s *stage, cases []golden.Case) (all []written, problems prob
 }
 
 func (w written) hasAny(chosen []faults.Fault) bool {
-	for _, aimed := range w.aims {
+	for _, aimed := range w.stepFaults {
 		for _, fault := range aimed {
 			if len(chosen) == 0 || slices.ContainsFunc(chosen, func(other faults.Fault) bool { return other.Kind.Name == fault.Kind.Name }) {
 				return true
@@ -78,17 +78,17 @@ func (w written) hasAny(chosen []faults.Fault) bool {
 }
 
 // generate finds the scenarios in process, since containers need the replies that this makes up.
-func (plan *Plan) generate(ctx context.Context, s *stage, backends []project.Backend) error {
+func (plan *Plan) generate(ctx context.Context, s *setup, backends []project.Backend) error {
 	s.programs.build(ctx, s.subjects)
-	reached, tried := make([]map[*site]*rehearsal, len(s.subjects)), make([][]*rehearsal, len(s.subjects))
+	reached, tried := make([]map[*backendStep]*taskRun, len(s.subjects)), make([][]*taskRun, len(s.subjects))
 	for i, subject := range s.subjects {
 		reached[i], tried[i] = s.reach(ctx, subject)
 	}
-	if s.castTheRest(ctx); plan.hosts != nil {
-		if err := plan.hosts.start(ctx, s.stubs, backends); err != nil {
+	if s.chooseOtherSimulations(ctx); plan.containers != nil {
+		if err := plan.containers.start(ctx, s.stubs, backends); err != nil {
 			return err
 		}
-		s.hosts = plan.hosts
+		s.containers = plan.containers
 	}
 	for i, subject := range s.subjects {
 		plan.addMatrix(ctx, s, subject, reached[i], tried[i])
@@ -96,43 +96,43 @@ func (plan *Plan) generate(ctx context.Context, s *stage, backends []project.Bac
 	return nil
 }
 
-func (plan *Plan) addMatrix(ctx context.Context, s *stage, subject *subject, reached map[*site]*rehearsal, tried []*rehearsal) {
-	var all []*baseline
-	baselines := map[*rehearsal]*baseline{}
-	for _, at := range subject.sites {
-		if run := reached[at]; run != nil && baselines[run] == nil {
-			baselines[run] = s.baselineOf(ctx, run.scenario)
-			all = append(all, baselines[run])
+func (plan *Plan) addMatrix(ctx context.Context, s *setup, subject *subject, reached map[*backendStep]*taskRun, tried []*taskRun) {
+	var all []*cleanRun
+	cleanRuns := map[*taskRun]*cleanRun{}
+	for _, at := range subject.steps {
+		if run := reached[at]; run != nil && cleanRuns[run] == nil {
+			cleanRuns[run] = s.cleanRunOf(ctx, run.scenario)
+			all = append(all, cleanRuns[run])
 		}
 	}
-	for _, at := range subject.sites {
-		switch own := baselines[reached[at]]; {
+	for _, at := range subject.steps {
+		switch own := cleanRuns[reached[at]]; {
 		case own == nil:
 			plan.leaveOut(subject, at, tried)
 		case !own.reaches(at): // a container answers otherwise than the stubs
-			plan.leaveOut(subject, at, []*rehearsal{own.rehearsal})
+			plan.leaveOut(subject, at, []*taskRun{own.taskRun})
 		default:
-			others := slices.DeleteFunc(slices.Clone(all), func(other *baseline) bool { return other == own || !other.reaches(at) })
-			for _, c := range cellsOf(at, append([]*baseline{own}, others...), plan.request.Faults) {
+			others := slices.DeleteFunc(slices.Clone(all), func(other *cleanRun) bool { return other == own || !other.reaches(at) })
+			for _, c := range cellsOf(at, append([]*cleanRun{own}, others...), plan.request.Faults) {
 				plan.jobs = append(plan.jobs, c.job())
 			}
 		}
 	}
 }
 
-func (plan *Plan) leaveOut(subject *subject, at *site, tried []*rehearsal) {
+func (plan *Plan) leaveOut(subject *subject, at *backendStep, tried []*taskRun) {
 	drills := plan.Run.Drills
-	drills.Undrilled = append(drills.Undrilled, record.Undrilled{Workflow: subject.Name, Step: at.path, Skill: at.skill.Name, Why: whyUnreached(at, tried), Source: at.at})
+	drills.Undrilled = append(drills.Undrilled, record.Undrilled{Workflow: subject.Name, Step: at.path, Skill: at.skill.Name, Why: whyUnreached(at, tried), Source: at.source})
 }
 
 // settleJobs drops what needs a container when there is none, and says so of written drills.
-func (plan *Plan) settleJobs(s *stage) {
+func (plan *Plan) settleJobs(s *setup) {
 	var waiting []string
 	plan.jobs = slices.DeleteFunc(plan.jobs, func(j job) bool {
-		if j.needsContainer && plan.hosts == nil && j.place.Step == "" {
+		if j.needsContainer && plan.containers == nil && j.place.Step == "" {
 			waiting = append(waiting, j.ID)
 		}
-		return j.needsContainer && plan.hosts == nil
+		return j.needsContainer && plan.containers == nil
 	})
 	tuned := slices.DeleteFunc(slices.Clone(plan.request.Faults), func(f faults.Fault) bool { return f.String() == f.Kind.Name })
 	for i := range plan.jobs {
@@ -141,7 +141,7 @@ func (plan *Plan) settleJobs(s *stage) {
 			j.flags = append(faultFlags(plan.request.Faults), j.flags...)
 		}
 	}
-	plan.workers, plan.Run.Drills.Notes = sideBySide, s.notes
+	plan.workers, plan.Run.Drills.Notes = concurrentDrills, s.notes
 	if len(waiting) > 0 {
 		plan.Run.Drills.Notes = append(plan.Run.Drills.Notes, "Not run without --containers: "+phrase.List(waiting, 5)+".")
 	}

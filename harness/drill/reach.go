@@ -10,16 +10,16 @@ import (
 
 // reach finds, for each step of a subject, a clean run in which it succeeds. It picks few, and
 // prefers those that go furthest, since bad data shows only in what comes after its step.
-func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]*rehearsal, tried []*rehearsal) {
-	reached = map[*site]*rehearsal{}
+func (s *setup) reach(ctx context.Context, subject *subject) (reached map[*backendStep]*taskRun, tried []*taskRun) {
+	reached = map[*backendStep]*taskRun{}
 	cover := func(scenarios ...scenario) {
-		var runs []*rehearsal
-		for i := 0; i < len(scenarios) && len(reached) < len(subject.sites); i++ {
-			runs = append(runs, s.rehearse(ctx, scenarios[i], nil))
+		var runs []*taskRun
+		for i := 0; i < len(scenarios) && len(reached) < len(subject.steps); i++ {
+			runs = append(runs, s.runTask(ctx, scenarios[i], nil))
 		}
 		tried = append(tried, runs...)
 		for len(runs) > 0 {
-			best := slices.MaxFunc(runs, func(a, b *rehearsal) int { return a.worth(reached) - b.worth(reached) })
+			best := slices.MaxFunc(runs, func(a, b *taskRun) int { return a.worth(reached) - b.worth(reached) })
 			fresh := best.newlyReached(reached)
 			if len(fresh) == 0 {
 				return
@@ -39,35 +39,35 @@ func (s *stage) reach(ctx context.Context, subject *subject) (reached map[*site]
 		}
 	}
 	cover(plain...)
-	coverTheRest := func(scenariosFor func(*site) []scenario) {
-		for _, at := range subject.sites {
+	coverTheRest := func(scenariosFor func(*backendStep) []scenario) {
+		for _, at := range subject.steps {
 			if _, done := reached[at]; !done {
 				cover(scenariosFor(at)...)
 			}
 		}
 	}
-	fallingBack := func(at *site) []scenario { return failingPrimary(at, tried) }
+	fallingBack := func(at *backendStep) []scenario { return failingPrimary(at, tried) }
 	coverTheRest(fallingBack)
-	coverTheRest(func(at *site) []scenario { return sparing(at, scripted) })
+	coverTheRest(func(at *backendStep) []scenario { return sparing(at, scripted) })
 	cover(scenario{subject: subject})
 	coverTheRest(fallingBack)
 	return reached, tried
 }
 
-func (r *rehearsal) newlyReached(reached map[*site]*rehearsal) []*site {
-	return slices.DeleteFunc(slices.Clone(r.sites), func(at *site) bool {
+func (r *taskRun) newlyReached(reached map[*backendStep]*taskRun) []*backendStep {
+	return slices.DeleteFunc(slices.Clone(r.steps), func(at *backendStep) bool {
 		_, done := reached[at]
 		return done || !r.reaches(at)
 	})
 }
 
-func (r *rehearsal) reaches(at *site) bool {
-	p := r.post(at.path)
+func (r *taskRun) reaches(at *backendStep) bool {
+	p := r.proxyOf(at.path)
 	return r.trouble == nil && p.accepted() && len(p.calls) == 1 && len(p.last().entries) > 0
 }
 
 // worth counts new steps first, and then whether the task was a whole success.
-func (r *rehearsal) worth(reached map[*site]*rehearsal) int {
+func (r *taskRun) worth(reached map[*backendStep]*taskRun) int {
 	worth := 2 * len(r.newlyReached(reached))
 	if r.trace.State == task.Done && !r.trace.Degraded {
 		worth++
@@ -76,7 +76,7 @@ func (r *rehearsal) worth(reached map[*site]*rehearsal) int {
 }
 
 // failingPrimary varies the runs that started a fallback's primary step.
-func failingPrimary(at *site, tried []*rehearsal) (scenarios []scenario) {
+func failingPrimary(at *backendStep, tried []*taskRun) (scenarios []scenario) {
 	for _, r := range tried {
 		if r.started(at.primary) && !slices.Contains(r.failing, at.primary) {
 			varied := r.scenario
@@ -87,7 +87,7 @@ func failingPrimary(at *site, tried []*rehearsal) (scenarios []scenario) {
 	return scenarios
 }
 
-func sparing(at *site, scripted []scenario) []scenario {
+func sparing(at *backendStep, scripted []scenario) []scenario {
 	varied := slices.Clone(scripted)
 	for i := range varied {
 		varied[i].spared = []string{at.path}
@@ -95,7 +95,7 @@ func sparing(at *site, scripted []scenario) []scenario {
 	return varied
 }
 
-func (r *rehearsal) started(path string) bool {
+func (r *taskRun) started(path string) bool {
 	for _, step := range r.trace.Steps {
 		if step.ID == path && step.Status != task.StepSkipped {
 			return true
@@ -105,12 +105,12 @@ func (r *rehearsal) started(path string) bool {
 }
 
 // whyUnreached explains a step that no clean run got through, and says what to add.
-func whyUnreached(at *site, tried []*rehearsal) string {
+func whyUnreached(at *backendStep, tried []*taskRun) string {
 	for _, r := range tried {
 		if r.trouble != nil {
 			return r.trouble.Error()
 		}
-		if r.post(at.path) != nil {
+		if r.proxyOf(at.path) != nil {
 			return fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s; add a stub for %s that it accepts, or a case", r.String(), r.outcomeOf(at), at.skill.Name)
 		}
 	}
@@ -118,7 +118,7 @@ func whyUnreached(at *site, tried []*rehearsal) string {
 	return fmt.Sprintf("no run reaches it: on %s the task is %s; add a case of %s that takes this step", last.String(), last.ending(), last.Name)
 }
 
-func (r *rehearsal) outcomeOf(at *site) string {
+func (r *taskRun) outcomeOf(at *backendStep) string {
 	for _, notice := range r.trace.Notices {
 		if notice.Step == at.path {
 			return r.ending() + " (" + notice.Message + ")"

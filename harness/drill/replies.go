@@ -32,7 +32,7 @@ func resultsFor(skill *workflow.Skill, input map[string]any, cases []golden.Case
 			}
 		}
 	}
-	return append(results, echoing(sample(), input), sample(), withNumbers(echoing(sample(), input), 1), obeying(skill, input, sample()), withNumbers(echoing(sample(), input), 0))
+	return append(results, echoing(sample(), input), sample(), withNumbers(echoing(sample(), input), 1), satisfyingRules(skill, input, sample()), withNumbers(echoing(sample(), input), 0))
 }
 
 // resultsIn finds what a case expects of a skill, or has its stubs say for it.
@@ -42,7 +42,7 @@ func resultsIn(c *golden.Task, skill *workflow.Skill, subjects []*subject) (resu
 	}
 	script := c.NewTrial(false).Request(0).Script
 	for _, s := range subjects {
-		for _, at := range s.sites {
+		for _, at := range s.steps {
 			if script == nil || s.Name != c.Target || at.skill != skill {
 				continue
 			}

@@ -41,13 +41,13 @@ func (s scenario) String() string {
 	return text
 }
 
-// request also returns the case's performance, if there is a case.
-func (s scenario) request(seed uint64) (request engine.Request, performance *golden.TaskTrial) {
+// request also returns the case's trial, if there is a case.
+func (s scenario) request(seed uint64) (request engine.Request, trial *golden.TaskTrial) {
 	if s.source == nil {
 		request = sampledRequest(s.subject)
 	} else {
-		performance = s.source.Task.NewTrial(false)
-		request = performance.Request(seed)
+		trial = s.source.Task.NewTrial(false)
+		request = trial.Request(seed)
 	}
 	request.ID, request.Caller, request.Seed, request.SkipWaits = taskID, taskID, seed, true
 	request.Now = cmp.Or(request.Now, time.Unix(someDay, 0).UTC())
@@ -62,21 +62,21 @@ func (s scenario) request(seed uint64) (request engine.Request, performance *gol
 		}
 		return own(step, skill)
 	}
-	return request, performance
+	return request, trial
 }
 
-// playThePerson approves what is due, and gives the case's other answers. A failure of a step
+// answerQuestions approves what is due, and gives the case's other answers. A failure of a step
 // under a fault is left waiting: what a person would do about it is not the workflow's doing.
-func playThePerson(ctx context.Context, t *engine.Task, performance *golden.TaskTrial, aims aims) {
+func answerQuestions(ctx context.Context, t *engine.Task, trial *golden.TaskTrial, stepFaults stepFaults) {
 	for question := t.Question(); question != nil; question = t.Question() {
 		due := question.Reason == task.ApprovalDue
-		if !due && aims.within(question.Step) {
+		if !due && stepFaults.within(question.Step) {
 			return
 		}
 		var approval golden.Approval
 		var given bool
-		if performance != nil {
-			approval, given = performance.Answer(question)
+		if trial != nil {
+			approval, given = trial.Answer(question)
 		}
 		if given = given && slices.Contains(question.Answers, approval.Answer); !given {
 			approval = golden.Approval{Answer: task.Approve}

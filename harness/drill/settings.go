@@ -10,7 +10,7 @@ import (
 )
 
 // checkSettings finds the typos that would leave a waiver or a backend unused.
-func checkSettings(settings project.Drills, s *stage) (problems problem.List) {
+func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 	check := func(at problem.Position, what, name string, known []string) {
 		if name != "" && !slices.Contains(known, name) {
 			problems.Addf(at, "%q is no %s%s", name, what, problem.Suggest(name, known))
@@ -26,7 +26,7 @@ func checkSettings(settings project.Drills, s *stage) (problems problem.List) {
 	for _, waiver := range settings.Waive {
 		var steps []string
 		for _, subject := range s.subjects {
-			for _, at := range subject.sites {
+			for _, at := range subject.steps {
 				if waiver.Workflow == "" || waiver.Workflow == subject.Name {
 					steps = append(steps, at.path, at.node.ID, at.skill.Name)
 				}

@@ -13,16 +13,16 @@ import (
 type subject struct {
 	*workflow.Skill
 	definition *workflow.Workflow
-	sites      []*site
+	steps      []*backendStep
 	private    bool // some part has sensitive fields
 }
 
-// site is a step that has a backend to break.
-type site struct {
+// backendStep is a step that has a backend to break.
+type backendStep struct {
 	path    string // "outer/inner" within a composite skill
 	skill   *workflow.Skill
 	node    *task.Node
-	at      problem.Position
+	source  problem.Position
 	primary string // the path of the step whose fallback this is
 }
 
@@ -32,30 +32,30 @@ func newSubject(library *workflow.Library, skill *workflow.Skill) (*subject, err
 		return nil, err
 	}
 	private := slices.ContainsFunc(skill.Parts(), func(part *workflow.Skill) bool { return part.Input.HasSensitive() || part.Output.HasSensitive() })
-	return &subject{Skill: skill, definition: definition, sites: sitesOf(definition, ""), private: private}, nil
+	return &subject{Skill: skill, definition: definition, steps: backendStepsOf(definition, ""), private: private}, nil
 }
 
-func sitesOf(definition *workflow.Workflow, prefix string) (sites []*site) {
+func backendStepsOf(definition *workflow.Workflow, prefix string) (steps []*backendStep) {
 	nodes := definition.Program.Nodes
 	for i, step := range definition.Steps {
 		switch node := &nodes[i]; {
 		case step.Skill == nil:
 		case step.Skill.Inner != nil:
-			sites = append(sites, sitesOf(step.Skill.Inner, prefix+node.ID+"/")...)
+			steps = append(steps, backendStepsOf(step.Skill.Inner, prefix+node.ID+"/")...)
 		case step.Skill.Executor.Kind != executor.Transform:
-			found := &site{path: prefix + node.ID, skill: step.Skill, node: node, at: step.At}
+			found := &backendStep{path: prefix + node.ID, skill: step.Skill, node: node, source: step.At}
 			if node.Parent != task.None && nodes[node.Parent].Fallback == i {
 				found.primary = prefix + nodes[node.Parent].ID
 			}
-			sites = append(sites, found)
+			steps = append(steps, found)
 		}
 	}
-	return sites
+	return steps
 }
 
-func (s *subject) site(path string) *site {
-	if i := slices.IndexFunc(s.sites, func(other *site) bool { return other.path == path }); i >= 0 {
-		return s.sites[i]
+func (s *subject) stepAt(path string) *backendStep {
+	if i := slices.IndexFunc(s.steps, func(other *backendStep) bool { return other.path == path }); i >= 0 {
+		return s.steps[i]
 	}
 	return nil
 }

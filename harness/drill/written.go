@@ -14,26 +14,26 @@ import (
 // written is a drill from a case file.
 type written struct {
 	scenario
-	aims aims
+	stepFaults stepFaults
 }
 
-func readWritten(s *stage, c *golden.Case) (written, problem.List) {
+func readWritten(s *setup, c *golden.Case) (written, problem.List) {
 	var problems problem.List
 	subject, err := newSubject(s.config.Library, s.config.Library.Find(c.Task.Target))
 	if problems.Add(c.Source, err); err != nil {
 		return written{}, problems
 	}
-	w := written{scenario: scenario{subject: subject, source: c, scripted: true}, aims: aims{}}
+	w := written{scenario: scenario{subject: subject, source: c, scripted: true}, stepFaults: stepFaults{}}
 	for _, aimed := range c.Task.Faults() {
-		sites := subject.named(aimed.Name)
-		if len(sites) == 0 {
+		steps := subject.named(aimed.Name)
+		if len(steps) == 0 {
 			problems.Addf(aimed.Faults[0].At, "faults: %s has no backend to break; name a step that calls one", aimed.Name)
 		}
 		for _, node := range aimed.Faults {
 			fault, mistakes := faults.Decode(node)
 			problems = append(problems, mistakes...)
-			for _, at := range sites {
-				w.aims[at.path], w.spared = append(w.aims[at.path], fault), append(w.spared, at.path)
+			for _, at := range steps {
+				w.stepFaults[at.path], w.spared = append(w.stepFaults[at.path], fault), append(w.spared, at.path)
 			}
 		}
 	}
@@ -45,18 +45,18 @@ func readWritten(s *stage, c *golden.Case) (written, problem.List) {
 	return w, problems
 }
 
-func (s *subject) named(name string) []*site {
-	return slices.DeleteFunc(slices.Clone(s.sites), func(at *site) bool { return !golden.Means(name, at.path, at.skill.Name) })
+func (s *subject) named(name string) []*backendStep {
+	return slices.DeleteFunc(slices.Clone(s.steps), func(at *backendStep) bool { return !golden.Means(name, at.path, at.skill.Name) })
 }
 
-// misfits finds the faults that cannot hit their step, once its role is known.
-func (w written) misfits(ctx context.Context, s *stage) (problems problem.List) {
-	for _, at := range w.sites {
-		played := s.cast(ctx, at.skill, sampleObject(at.skill.InputSchema))
-		for _, fault := range w.aims[at.path] {
-			if protocolOf(fault, played) == "" {
+// checkFaults finds the faults that cannot hit their step, once it is known how the step is simulated.
+func (w written) checkFaults(ctx context.Context, s *setup) (problems problem.List) {
+	for _, at := range w.steps {
+		simulated := s.simulationOf(ctx, at.skill, sampleObject(at.skill.InputSchema))
+		for _, fault := range w.stepFaults[at.path] {
+			if protocolOf(fault, simulated) == "" {
 				var kinds []string
-				for _, variant := range faults.Variants(played.protocol) {
+				for _, variant := range faults.Variants(simulated.protocol) {
 					kinds = append(kinds, variant.Kind.Name)
 				}
 				problems.Addf(fault.At, "%s cannot hit step %s%s", fault.Kind.Name, at.path, problem.Suggest(fault.Kind.Name, slices.Compact(kinds)))
@@ -66,18 +66,18 @@ func (w written) misfits(ctx context.Context, s *stage) (problems problem.List) 
 	return problems
 }
 
-func (w written) job(s *stage) job {
+func (w written) job(s *setup) job {
 	j := job{Case: *w.source, run: func(ctx context.Context) outcome {
-		return judge(s.rehearse(ctx, w.scenario, w.aims), s.baselineOf(ctx, w.scenario))
+		return judge(s.runTask(ctx, w.scenario, w.stepFaults), s.cleanRunOf(ctx, w.scenario))
 	}}
-	for _, aimed := range w.aims {
+	for _, aimed := range w.stepFaults {
 		j.needsContainer = j.needsContainer || needContainer(aimed)
 	}
 	return j
 }
 
 // asExpected holds a written drill to its own expect and ledger.
-func asExpected(r *rehearsal) (found []transcript.Finding) {
+func asExpected(r *taskRun) (found []transcript.Finding) {
 	if r.source == nil || r.source.Kind() != golden.DrillCase {
 		return nil
 	}
@@ -88,7 +88,7 @@ func asExpected(r *rehearsal) (found []transcript.Finding) {
 	for _, counts := range r.source.Task.Ledger() {
 		var requests, effects int
 		for _, at := range r.named(counts.Name) {
-			if p := r.post(at.path); p != nil {
+			if p := r.proxyOf(at.path); p != nil {
 				requests, effects = requests+p.ledger.Requests, effects+p.ledger.Landed
 			}
 		}

@@ -12,7 +12,7 @@ import (
 const mostGuesses = 10_000
 
 // obeying changes the fields that a broken business rule reads, until it and the rules before it hold.
-func obeying(skill *workflow.Skill, input map[string]any, result any) any {
+func satisfyingRules(skill *workflow.Skill, input map[string]any, result any) any {
 	rules := skill.OutputRules()
 	for i, rule := range rules {
 		hold := func(output any) bool {

@@ -19,12 +19,12 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// post is the backend of one step in one task. Each has a proxy of its own, so that a fault hits
+// stepProxy is the backend of one step in one task. Each has a proxy of its own, so that a fault hits
 // that step alone, even if another runs the same skill or runs beside it.
-type post struct {
+type stepProxy struct {
 	step  string
 	skill *workflow.Skill // nil for the planner
-	role
+	simulation
 	faults  []faults.Fault
 	private bool // its replies stay out of messages
 
@@ -38,7 +38,7 @@ type post struct {
 	trouble error         // what kept it from being evidence
 }
 
-func (p *post) open(s *stage, stubs *stub.Stubs, backend host) (err error) {
+func (p *stepProxy) open(s *setup, stubs *stub.Stubs, backend upstream) (err error) {
 	options := faults.Options{Backend: backend, Container: backend.container, Faults: p.faults, Seed: s.seed}
 	options.Route = func(r *http.Request, body []byte) faults.Route { return p.route(stubs, r, body) }
 	if p.protocol == faults.Model && p.text != "" {
@@ -50,7 +50,7 @@ func (p *post) open(s *stage, stubs *stub.Stubs, backend host) (err error) {
 	p.servers = s.config.MCP.Fresh()
 	if p.protocol == faults.Model {
 		// The client's own timeout must never be the first to end a call.
-		client, err := model.NewClient(model.Config{ID: "stub", API: model.Chat, BaseURL: p.proxy.URL.JoinPath("v1").String()}, nil, "", 100*patience)
+		client, err := model.NewClient(model.Config{ID: "stub", API: model.Chat, BaseURL: p.proxy.URL.JoinPath("v1").String()}, nil, "", 100*extraWait)
 		if p.model = (model.Once{Client: client}); err != nil {
 			p.close()
 			return err
@@ -62,7 +62,7 @@ func (p *post) open(s *stage, stubs *stub.Stubs, backend host) (err error) {
 	return nil
 }
 
-func (p *post) route(stubs *stub.Stubs, r *http.Request, body []byte) faults.Route {
+func (p *stepProxy) route(stubs *stub.Stubs, r *http.Request, body []byte) faults.Route {
 	if p.protocol == faults.Model {
 		return faults.Route{Name: p.step, Protocol: faults.Model}
 	}
@@ -72,7 +72,7 @@ func (p *post) route(stubs *stub.Stubs, r *http.Request, body []byte) faults.Rou
 	return route
 }
 
-func (p *post) executorOn(s *stage, stubs *stub.Stubs) executor.Executor {
+func (p *stepProxy) executorOn(s *setup, stubs *stub.Stubs) executor.Executor {
 	env, own := s.environment(), faults.Route{Name: p.step, Protocol: p.protocol}
 	if env.Private = p.private; p.protocol == faults.Local && p.program {
 		return p.proxy.Wrap(own, s.programs.offline(p.skill, env))
@@ -87,13 +87,13 @@ func (p *post) executorOn(s *stage, stubs *stub.Stubs) executor.Executor {
 		return p.proxy.Wrap(own, executor.New(p.skill.Executor, env))
 	}
 	program := p.proxy.Wrap(own, s.programs.online(p.skill, env))
-	if slices.ContainsFunc(p.faults, func(f faults.Fault) bool { return protocolOf(f, p.role) == faults.Local }) {
+	if slices.ContainsFunc(p.faults, func(f faults.Fault) bool { return protocolOf(f, p.simulation) == faults.Local }) {
 		return p.proxy.Wrap(faults.Route{Name: p.step, Protocol: faults.Local}, program)
 	}
 	return program
 }
 
-func (p *post) stubRequest(ctx context.Context, body []byte) *http.Request {
+func (p *stepProxy) stubRequest(ctx context.Context, body []byte) *http.Request {
 	request := httptest.NewRequestWithContext(ctx, http.MethodPost, "/", bytes.NewReader(body))
 	request.Header.Set(executor.SkillHeader, p.skill.Name)
 	request.Header.Set("Content-Type", "application/json")
@@ -101,7 +101,7 @@ func (p *post) stubRequest(ctx context.Context, body []byte) *http.Request {
 }
 
 // stubbedProgram answers for a program or function that must not run, or cannot.
-func (p *post) stubbedProgram(stubs *stub.Stubs) executor.Executor {
+func (p *stepProxy) stubbedProgram(stubs *stub.Stubs) executor.Executor {
 	return executeFunc(func(ctx context.Context, call executor.Call) executor.Result {
 		reply := httptest.NewRecorder()
 		stubs.ServeHTTP(reply, p.stubRequest(ctx, jsonvalue.Encode(call.Input)))
@@ -115,12 +115,12 @@ func (p *post) stubbedProgram(stubs *stub.Stubs) executor.Executor {
 
 // withDefaultText answers the prompts that the backend has no reply for. The backend is asked in
 // any case, since it may be a container that is down.
-func withDefaultText(backend http.Handler, playsModel bool, text string) http.Handler {
+func withDefaultText(backend http.Handler, hasModel bool, text string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // the proxy holds it in memory
 		reply := httptest.NewRecorder()
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		if backend.ServeHTTP(reply, r); playsModel && reply.Code != http.StatusNotFound {
+		if backend.ServeHTTP(reply, r); hasModel && reply.Code != http.StatusNotFound {
 			w.Header().Set("Content-Type", reply.Header().Get("Content-Type"))
 			w.WriteHeader(reply.Code)
 			_, _ = reply.Body.WriteTo(w) // the client may have gone
@@ -131,12 +131,12 @@ func withDefaultText(backend http.Handler, playsModel bool, text string) http.Ha
 	})
 }
 
-func (p *post) close() {
+func (p *stepProxy) close() {
 	p.servers.Close()
 	p.proxy.Close()
 	p.ledger = p.proxy.Ledger()
 }
 
-func (p *post) troubled(format string, args ...any) {
+func (p *stepProxy) setTrouble(format string, args ...any) {
 	p.trouble = fmt.Errorf("step %s: %s", p.step, fmt.Sprintf(format, args...))
 }

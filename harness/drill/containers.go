@@ -20,14 +20,14 @@ type ContainerError struct{ error }
 
 func (e ContainerError) Unwrap() error { return e.error }
 
-// host is what answers behind a proxy.
-type host struct {
+// upstream is what answers behind a proxy.
+type upstream struct {
 	http.Handler
 	container faults.Container // nil unless the drill has it to itself
 }
 
-// hosts keeps the containers of a run. Drills share one of each image, unless they stop it.
-type hosts struct {
+// containers keeps the containers of a run. Drills share one of each image, unless they stop it.
+type containers struct {
 	docker  *container.Docker
 	program container.Program
 	images  []*image // the stubs', then the project's own
@@ -43,15 +43,15 @@ type image struct {
 	idle []*container.Container
 }
 
-func connect(ctx context.Context, program container.Program) (*hosts, error) {
+func connect(ctx context.Context, program container.Program) (*containers, error) {
 	docker, err := container.Connect(ctx)
 	if err != nil {
 		return nil, ContainerError{err}
 	}
-	return &hosts{docker: docker, program: program, slots: make(chan struct{}, mostStopped)}, nil
+	return &containers{docker: docker, program: program, slots: make(chan struct{}, mostStopped)}, nil
 }
 
-func (h *hosts) start(ctx context.Context, stubs *stub.Stubs, backends []project.Backend) (err error) {
+func (h *containers) start(ctx context.Context, stubs *stub.Stubs, backends []project.Backend) (err error) {
 	h.images = []*image{{start: func(ctx context.Context) (*container.Container, error) {
 		return h.docker.StartStubs(ctx, stubs, h.program)
 	}}}
@@ -74,23 +74,23 @@ func needContainer(all []faults.Fault) bool {
 
 // lease is the containers that one drill has to itself.
 type lease struct {
-	hosts   *hosts // nil in process
-	returns []func()
+	containers *containers // nil in process
+	returns    []func()
 }
 
-func (l *lease) host(ctx context.Context, stubs *stub.Stubs, skill string, aimed []faults.Fault) (host, error) {
-	if l.hosts == nil {
-		return host{Handler: stubs}, nil
+func (l *lease) upstreamOf(ctx context.Context, stubs *stub.Stubs, skill string, aimed []faults.Fault) (upstream, error) {
+	if l.containers == nil {
+		return upstream{Handler: stubs}, nil
 	}
-	own := slices.IndexFunc(l.hosts.images, func(each *image) bool { return slices.Contains(each.skills, skill) })
-	wanted := l.hosts.images[max(own, 0)]
-	backend := host{Handler: wanted.shared}
+	own := slices.IndexFunc(l.containers.images, func(each *image) bool { return slices.Contains(each.skills, skill) })
+	wanted := l.containers.images[max(own, 0)]
+	backend := upstream{Handler: wanted.shared}
 	if needContainer(aimed) {
 		taken, err := l.take(ctx, wanted, slices.ContainsFunc(aimed, func(f faults.Fault) bool { return f.Kind.Name == "kill" }))
 		if err != nil {
-			return host{}, err
+			return upstream{}, err
 		}
-		backend = host{Handler: taken, container: taken}
+		backend = upstream{Handler: taken, container: taken}
 	}
 	if own < 0 {
 		backend.Handler = withoutKey(backend.Handler)
@@ -100,8 +100,8 @@ func (l *lease) host(ctx context.Context, stubs *stub.Stubs, skill string, aimed
 
 func (l *lease) take(ctx context.Context, wanted *image, kills bool) (taken *container.Container, err error) {
 	if len(l.returns) == 0 {
-		l.hosts.slots <- struct{}{} // whoever holds one gives it back promptly once the run is interrupted
-		l.returns = append(l.returns, func() { <-l.hosts.slots })
+		l.containers.slots <- struct{}{} // whoever holds one gives it back promptly once the run is interrupted
+		l.returns = append(l.returns, func() { <-l.containers.slots })
 	}
 	if taken = wanted.pop(); taken == nil {
 		if taken, err = wanted.start(ctx); err != nil {
