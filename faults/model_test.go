@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
@@ -24,18 +25,18 @@ var _ = DescribeTableSubtree("a model behind the proxy", func(api model.API) {
 		})
 		DeferCleanup(func() { Expect(s.Ledger().Fired).To(HaveLen(1)) })
 		tools, _ := route.Tools([]skills.Listing{{Name: "lookup", Description: "Finds an order."}})
-		client, err := model.NewClient(model.Config{ID: "m", API: api, BaseURL: s.URL.String()}, tools, "", time.Minute)
+		client, err := providers.NewClient(model.Config{ID: "m", API: api, BaseURL: s.URL.String()}, tools, "", time.Minute)
 		Expect(err).NotTo(HaveOccurred())
-		return client.Ask(ctx, model.Question{Input: "where is my order?"})
+		return client.Ask(ctx, model.Prompt("where is my order?"))
 	}
 	calls := modelstub.Reply{Calls: []string{"lookup"}, Arguments: `{"id":1}`}
 
 	It("calls a skill that is not on offer", func(ctx context.Context) {
-		Expect(ask(ctx, "unknown_skill", calls)).To(HaveField("Calls", []model.Call{{Name: "no_such_skill", Arguments: `{"id":1}`}}))
+		Expect(ask(ctx, "unknown_skill", calls)).To(HaveField("Calls", []model.Call{{ID: "call_0", Name: "no_such_skill", Arguments: `{"id":1}`}}))
 	})
 
 	It("calls a skill on offer with arguments that are not JSON, even if it had called none", func(ctx context.Context) {
-		Expect(ask(ctx, "bad_arguments", modelstub.Reply{Text: "hello"})).To(HaveField("Calls", []model.Call{{Name: "lookup", Arguments: `{"query": not json`}}))
+		Expect(ask(ctx, "bad_arguments", modelstub.Reply{Text: "hello"})).To(HaveField("Calls", []model.Call{{ID: "call_0", Name: "lookup", Arguments: `{"query": not json`}}))
 	})
 
 	DescribeTable("gives no evidence",

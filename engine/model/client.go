@@ -1,87 +1,48 @@
 package model
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
-
-	"github.com/sashabaranov/go-openai"
 )
 
 // Client offers one set of tools to one model. It is safe for concurrent use.
 type Client struct {
-	config  Config
-	api     *openai.Client
-	timeout time.Duration
-	fixed   []byte // the tools and settings, as the end of a JSON object
-	listing string // goes with the tools
+	config    Config
+	provider  Provider
+	transport *transport
+	timeout   time.Duration
+	fixed     []byte // the tools and settings, as the end of a JSON object
+	listing   string // goes with the tools
 }
 
-// NewClient returns a client that sends key to config.BaseURL alone, and gives each call timeout to finish.
-func NewClient(config Config, tools []Tool, key string, timeout time.Duration) (*Client, error) {
-	fixed, err := tail(config, tools)
+// NewClient returns a client that hides key in replies, and gives each call timeout to finish.
+// providers.NewClient also chooses the provider.
+func NewClient(provider Provider, config Config, tools []Tool, key string, timeout time.Duration) (*Client, error) {
+	fixed, err := tail(provider.Fields(tools))
 	if err != nil {
 		return nil, err
 	}
-	settings := openai.DefaultConfig(key)
-	if config.APIVersion != "" {
-		settings.APIType, settings.APIVersion = openai.APITypeAzure, config.APIVersion
-	}
-	settings.BaseURL = config.BaseURL
-	settings.HTTPClient = newWire(len(fixed), key)
-	return &Client{config: config, api: openai.NewClientWithConfig(settings), timeout: timeout, fixed: fixed}, nil
+	return &Client{config: config, provider: provider, transport: newTransport(len(fixed), key), timeout: timeout, fixed: fixed}, nil
 }
 
-// tail returns the tools and settings, as the end of a JSON object.
-func tail(config Config, tools []Tool) ([]byte, error) {
-	fields := map[string]json.RawMessage{}
-	maps.Copy(fields, config.Settings)
-	var err error
-	if len(tools) == 0 { // OpenAI refuses these settings in a request that has no tools
-		delete(fields, "tool_choice")
-		delete(fields, "parallel_tool_calls")
-	} else {
-		if fields["tools"], err = json.Marshal(wireTools(config.API, tools)); err != nil {
-			return nil, fmt.Errorf("tools: %w", err)
-		}
+// tail returns some fields as the end of a JSON object.
+func tail(fields map[string]any) ([]byte, error) {
+	if len(fields) == 0 {
+		return []byte("}"), nil
 	}
 	fixed, err := json.Marshal(fields)
 	if err != nil {
-		return nil, fmt.Errorf("settings: %w", err)
+		return nil, fmt.Errorf("tools and settings: %w", err)
 	}
-	if fixed[0] = ','; len(fields) == 0 {
-		fixed = []byte("}")
-	}
+	fixed[0] = ','
 	return fixed, nil
-}
-
-func wireTools(api API, tools []Tool) []openai.Tool {
-	wired := make([]openai.Tool, len(tools))
-	for i, tool := range tools {
-		function := openai.FunctionDefinition{
-			Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters,
-			Strict: tool.Strict != nil && *tool.Strict,
-		}
-		if tool.Parameters == nil {
-			function.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
-		}
-		if api == Responses {
-			wired[i] = openai.NewResponseFunctionTool(function)
-			// Left out, this API would turn strict mode on, and rewrite the schema for it.
-			wired[i].Parameters["strict"] = function.Strict
-		} else {
-			wired[i] = openai.Tool{Type: openai.ToolTypeFunction, Function: &function}
-		}
-	}
-	return wired
 }
 
 // Fingerprint identifies the endpoint and every byte of a request but its input.
@@ -102,15 +63,16 @@ func (c *Client) EstimateTokens(question Question) int {
 
 // Ask makes one attempt. Its error is a *Failure, or the context's when that ended.
 func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err error) {
-	call := &exchange{tail: c.fixed}
+	exchange := &Exchange{transport: c.transport, tail: c.fixed}
 	if question.Tools == nil {
 		question.System = paragraphs(c.listing, question.System)
-	} else if call.tail, err = tail(c.config, question.Tools); err != nil {
+	} else if exchange.tail, err = tail(c.provider.Fields(question.Tools)); err != nil {
 		return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
 	}
+	question.System = paragraphs(c.config.SystemPrompt, question.System)
 	attempt, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	reply, err = c.send(attempt, question, call)
+	reply, err = c.send(attempt, question, exchange)
 	switch {
 	case err == nil:
 		return reply, nil
@@ -124,33 +86,27 @@ func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err e
 
 // Replay reads the Raw of an earlier reply, without the network.
 func (c *Client) Replay(ctx context.Context, raw []byte) (Reply, error) {
-	return c.send(ctx, Question{}, &exchange{status: http.StatusOK, body: raw})
+	return c.send(ctx, Question{}, &Exchange{status: http.StatusOK, Reply: raw})
 }
 
-func (c *Client) send(ctx context.Context, question Question, call *exchange) (Reply, error) {
-	ask := c.askChat
-	switch c.config.API {
-	case Responses:
-		ask = c.askResponses
-	case Embeddings:
-		ask = c.askEmbeddings
-	default:
-	}
-	ctx = context.WithValue(ctx, exchangeKey{}, call)
-	reply, err := ask(ctx, question)
-	raw := call.body
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped && call.succeeded() {
-		call.body = conform(raw)
-		reply, err = ask(ctx, question)
-	}
-	if reply.Raw = bytes.TrimSpace(raw); c.config.API == Responses {
-		reply.Raw = withoutEcho(reply.Raw)
-	}
-	if err == nil && failedMidway(raw) {
-		err = cutOff("the endpoint reports an error")
-	}
+func (c *Client) send(ctx context.Context, question Question, exchange *Exchange) (Reply, error) {
+	reply, err := c.provider.Send(ctx, question, exchange)
 	if err != nil {
-		return reply, classify(err, call)
+		return reply, classify(err, exchange, c.provider.ReadError(exchange.Reply))
 	}
-	return reply, reply.finish()
+	err = reply.finish()
+	return reply, err
+}
+
+// finish drops reasoning that a server left in the text, and refuses a reply with nothing else.
+func (r *Reply) finish() error {
+	if _, answer, closed := strings.Cut(r.Text, "</think>"); closed {
+		r.Text = answer
+	} else if strings.HasPrefix(strings.TrimSpace(r.Text), "<think>") && len(r.Calls) == 0 {
+		return CutOff("inside its reasoning")
+	}
+	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls)+len(r.Vectors) == 0 {
+		return &Failure{Kind: Refused, Message: "the reply is empty"}
+	}
+	return nil
 }

@@ -1,10 +1,9 @@
-// Package model makes one call to an OpenAI-compatible endpoint, and reads what providers really send back.
+// Package model calls a model through a Provider, and tries again where that can help.
+// Its messages and replies belong to no provider.
 package model
 
 import (
 	"encoding/json"
-	"fmt"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/skills/budget"
 )
@@ -12,19 +11,12 @@ import (
 // API is the wire protocol of an endpoint.
 type API string
 
-// The protocols.
+// The protocols of OpenAI, which many servers copy. Other providers declare their own.
 const (
-	Chat      API = "chat"
-	Responses API = "responses"
+	Chat       API = "chat"
+	Responses  API = "responses"
+	Embeddings API = "embeddings" // turns texts into vectors, and answers no prompt
 )
-
-// UnmarshalText accepts the names of the protocols.
-func (a *API) UnmarshalText(text []byte) error {
-	if *a = API(strings.ToLower(string(text))); *a != Chat && *a != Responses && *a != Embeddings {
-		return fmt.Errorf("%q is not a protocol; use chat, responses or embeddings", text)
-	}
-	return nil
-}
 
 // Config is everything that shapes a request, apart from the tools and the input.
 // It holds no secret, because records and baselines store it.
@@ -38,15 +30,6 @@ type Config struct {
 	Offer        Offer                      `json:"offer,omitempty"`
 	Budget       budget.Budget              `json:"listing_budget,omitzero"` // of a list
 	Embedding    Embedding                  `json:"embedding,omitzero"`
-}
-
-// ReservedSetting reports whether the client writes this field of a request itself.
-func ReservedSetting(name string) bool {
-	switch name {
-	case "model", "messages", "input", "instructions", "tools", "functions", "stream", "background", "n":
-		return true
-	}
-	return false
 }
 
 // Tool is a function that the model may call.
@@ -72,6 +55,7 @@ type Reply struct {
 
 // Call is one tool call. Arguments is JSON text, unless the model got it wrong.
 type Call struct {
+	ID        string // by which a result refers to it
 	Name      string
 	Arguments string
 }

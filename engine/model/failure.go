@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/sashabaranov/go-openai"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 )
@@ -41,7 +38,8 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Message }
 
-func cutOff(reason string) *Failure {
+// CutOff is the failure of a reply that the model did not finish.
+func CutOff(reason string) *Failure {
 	return &Failure{Kind: Refused, Message: "the reply was cut off (" + reason + ")"}
 }
 
@@ -56,21 +54,20 @@ func tooLarge(status int, body []byte) bool {
 	return status == http.StatusRequestEntityTooLarge || tooLargeWording.Match(body)
 }
 
-func classify(err error, call *exchange) *Failure {
+func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
 	if call.status == 0 {
 		return classifyUnanswered(err)
 	}
-	status, detail := call.status, strings.Join(strings.Fields(string(call.body[:min(len(call.body), 300)])), " ")
-	var body openai.ErrorResponse
-	if json.Unmarshal(call.body, &body) == nil && body.Error != nil {
-		detail = body.Error.Message
-		if code, ok := body.Error.Code.(int); ok && call.succeeded() {
-			status = code // gateways pass an upstream failure on inside a 200
+	status, detail := call.status, strings.Join(strings.Fields(string(call.Reply[:min(len(call.Reply), 300)])), " ")
+	if reported != nil {
+		detail = reported.Message
+		if reported.Status != 0 && call.Succeeded() {
+			status = reported.Status // gateways pass an upstream failure on inside a 200
 		}
-	} else if call.succeeded() {
+	} else if call.Succeeded() {
 		detail = "not a model's reply: " + cmp.Or(detail, "no body")
 	}
 	failure := &Failure{
@@ -82,9 +79,9 @@ func classify(err error, call *exchange) *Failure {
 		failure.RetryAfter = max(failure.RetryAfter, time.Duration(milliseconds)*time.Millisecond)
 	}
 	switch {
-	case tooLarge(status, call.body):
+	case tooLarge(status, call.Reply):
 		failure.Kind = TooLarge
-	case body.Error != nil && (body.Error.Code == "insufficient_quota" || body.Error.Type == "insufficient_quota"):
+	case reported != nil && reported.QuotaSpent:
 		failure.Kind = Misconfigured
 	case status == http.StatusTooManyRequests:
 		failure.Kind = RateLimited
@@ -106,7 +103,7 @@ func classifyUnanswered(err error) *Failure {
 	failure := &Failure{Kind: Transient, Message: err.Error()}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
-	case untrusted, errors.Is(err, http.ErrSchemeMismatch), errors.Is(err, openai.ErrChatCompletionInvalidModel):
+	case untrusted, errors.Is(err, http.ErrSchemeMismatch):
 		failure.Kind = Misconfigured
 	case errors.Is(err, errReplyTooLarge):
 		failure.Kind = Refused

@@ -10,16 +10,13 @@ import (
 
 // Complete asks for text, as a step of a workflow or its planner does. It stores nothing.
 func (c *Caller) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
-	outcome, err := c.Call(ctx, Question{Input: prompt})
+	outcome, err := c.Call(ctx, Prompt(prompt))
 	return outcome.Text, AsStepFailure(err)
 }
 
-// Once is a model that is asked once for each call, with no limiter: a stub.
-type Once struct{ *Client }
-
-// Complete asks for text.
-func (o Once) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
-	reply, err := o.Ask(ctx, Question{Input: prompt})
+// Complete asks for text once, with no limiter, which suits a stub.
+func (c *Client) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
+	reply, err := c.Ask(ctx, Prompt(prompt))
 	return reply.Text, AsStepFailure(err)
 }
 

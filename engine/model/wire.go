@@ -23,33 +23,37 @@ const (
 
 var errReplyTooLarge = errors.New("the reply is larger than the limit of 4 MiB")
 
-// exchange is what came back for one request. Once it has a status, the wire replays it.
-type exchange struct {
-	tail   []byte // of the request: its tools and settings
-	status int
-	header http.Header
-	body   []byte
+// Exchange is the HTTP client of one attempt. It adds the provider's Fields to the request's JSON body, bounds
+// the reply and masks the key in it. Once it has a reply, it gives that again in place of sending anything.
+type Exchange struct {
+	// Request, unless nil, is marshalled and sent in place of the body that Do is given.
+	Request any
+	// Reply is the body that came back, whatever the status.
+	Reply []byte
+
+	transport *transport
+	tail      []byte
+	status    int
+	header    http.Header
 }
 
-func (e *exchange) succeeded() bool { return e.status/100 == 2 }
+// Succeeded reports whether a reply came with a status of 2xx.
+func (e *Exchange) Succeeded() bool { return e.status/100 == 2 }
 
-type exchangeKey struct{}
-
-// wire sits under go-openai. It joins in the tools and settings, marshalled once and as written
-// (go-openai drops a temperature of 0), and keeps the reply and headers that go-openai discards.
-type wire struct {
+// transport is what the exchanges of one client share.
+type transport struct {
 	buffers sync.Pool
 	client  *http.Client
 	secrets [][]byte
 }
 
-func newWire(usualTail int, key string) *wire {
-	return &wire{client: NewHTTPClient(usualTail), buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
+func newTransport(usualTail int, key string) *transport {
+	return &transport{client: NewHTTPClient(usualTail), buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
 }
 
 // NewHTTPClient returns a client for requests of about so many bytes. It follows no redirect.
 func NewHTTPClient(usualBytes int) *http.Client {
-	transport := &http.Transport{
+	connections := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 		TLSHandshakeTimeout: connectTimeout,
@@ -60,7 +64,7 @@ func NewHTTPClient(usualBytes int) *http.Client {
 	}
 	// A redirect could take the key to another host.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &http.Client{Transport: transport, CheckRedirect: stay}
+	return &http.Client{Transport: connections, CheckRedirect: stay}
 }
 
 // MaskKey hides a key wherever text echoes it.
@@ -80,23 +84,23 @@ func spellings(key string) [][]byte {
 	return [][]byte{[]byte(key), quoted[1 : len(quoted)-1], []byte(strings.ReplaceAll(key, "/", `\/`))}
 }
 
-func (w *wire) Do(request *http.Request) (*http.Response, error) {
-	call := request.Context().Value(exchangeKey{}).(*exchange)
-	if call.status == 0 {
-		if err := w.fetch(request, call); err != nil {
+// Do sends the request, unless the exchange already has its reply.
+func (e *Exchange) Do(request *http.Request) (*http.Response, error) {
+	if e.status == 0 {
+		if err := e.transport.fetch(request, e); err != nil {
 			return nil, err
 		}
 	}
-	return &http.Response{StatusCode: call.status, Header: call.header, Body: io.NopCloser(bytes.NewReader(call.body))}, nil
+	return &http.Response{StatusCode: e.status, Header: e.header, Body: io.NopCloser(bytes.NewReader(e.Reply))}, nil
 }
 
-func (w *wire) fetch(request *http.Request, call *exchange) error {
-	request, release, err := w.withTail(request, call.tail)
+func (t *transport) fetch(request *http.Request, call *Exchange) error {
+	request, release, err := t.withTail(request, call)
 	if err != nil {
 		return err
 	}
 	defer release()
-	response, err := w.client.Do(request)
+	response, err := t.client.Do(request)
 	if err != nil {
 		return err
 	}
@@ -108,25 +112,30 @@ func (w *wire) fetch(request *http.Request, call *exchange) error {
 	if len(body) > maxReplyBytes {
 		return errReplyTooLarge
 	}
-	for _, secret := range w.secrets {
+	for _, secret := range t.secrets {
 		if bytes.Contains(body, secret) {
 			body = bytes.ReplaceAll(body, secret, []byte("[key]"))
 		}
 	}
-	*call = exchange{status: response.StatusCode, header: response.Header, body: body}
+	call.status, call.header, call.Reply = response.StatusCode, response.Header, body
 	return nil
 }
 
 // withTail joins the body in one piece, since net/http flushes the headers apart from any other kind.
 // release reuses its buffer, but only if the one write of it has ended: a server may answer early.
-func (w *wire) withTail(request *http.Request, tail []byte) (ready *http.Request, release func(), err error) {
-	buffer := w.buffers.Get().(*bytes.Buffer)
+func (t *transport) withTail(request *http.Request, call *Exchange) (ready *http.Request, release func(), err error) {
+	buffer := t.buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
-	if _, err := buffer.ReadFrom(request.Body); err != nil {
+	if call.Request != nil {
+		err = json.NewEncoder(buffer).Encode(call.Request)
+	} else {
+		_, err = buffer.ReadFrom(request.Body)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	buffer.Truncate(bytes.LastIndexByte(buffer.Bytes(), '}'))
-	buffer.Write(tail)
+	buffer.Write(call.tail)
 	var writing atomic.Int32
 	ready = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
 		WroteRequest: func(httptrace.WroteRequestInfo) { writing.Add(-1) },
@@ -139,7 +148,7 @@ func (w *wire) withTail(request *http.Request, tail []byte) (ready *http.Request
 	ready.Body, _ = ready.GetBody()
 	return ready, func() {
 		if writing.Load() == 0 {
-			w.buffers.Put(buffer)
+			t.buffers.Put(buffer)
 		}
 	}, nil
 }

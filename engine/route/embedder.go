@@ -12,6 +12,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 )
 
 const batchesInFlight = 8 // the limiter may allow fewer
@@ -63,7 +64,7 @@ type Embedder struct {
 
 // NewEmbedder asks nothing yet. The store may be nil; offline, it is the only source.
 func NewEmbedder(endpoint Endpoint, store VectorStore, offline bool) (*Embedder, error) {
-	client, err := model.NewClient(endpoint.Config, nil, endpoint.Key, endpoint.Timeout)
+	client, err := providers.NewClient(endpoint.Config, nil, endpoint.Key, endpoint.Timeout)
 	if err != nil {
 		return nil, err
 	}

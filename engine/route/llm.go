@@ -8,6 +8,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -30,7 +31,7 @@ type LLM struct {
 // NewLLM returns a router that offers all of the listings to the endpoint.
 func NewLLM(endpoint Endpoint, listings []skills.Listing) (*LLM, error) {
 	own := offer(endpoint.Config, listings)
-	client, err := model.NewClient(endpoint.Config, own.tools, endpoint.Key, endpoint.Timeout)
+	client, err := providers.NewClient(endpoint.Config, own.tools, endpoint.Key, endpoint.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func (l *LLM) Estimate(request Request) int {
 }
 
 func (l *LLM) ask(request Request) (model.Question, offering) {
-	question, offered := model.Question{Input: request.Input, History: request.History}, l.own
+	question, offered := model.Prompt(request.Input, request.History...), l.own
 	if len(request.Skills) > 0 {
 		offered = offer(l.config, request.Skills)
 		question.System, question.Tools = offered.listing, append([]model.Tool{}, offered.tools...) // never nil, which means the router's own

@@ -11,7 +11,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
-	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
@@ -50,8 +50,8 @@ func (p *stepProxy) open(s *setup, stubs *stub.Stubs, backend upstream) (err err
 	p.servers = s.config.MCP.Fresh()
 	if p.protocol == faults.Model {
 		// The client's own timeout must never be the first to end a call.
-		client, err := model.NewClient(model.Config{ID: "stub", API: model.Chat, BaseURL: p.proxy.URL.JoinPath("v1").String()}, nil, "", 100*extraWait)
-		if p.model = (model.Once{Client: client}); err != nil {
+		client, err := providers.Stub(p.proxy.URL, 100*extraWait)
+		if p.model = client; err != nil {
 			p.close()
 			return err
 		}

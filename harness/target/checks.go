@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/openai"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -28,11 +29,6 @@ func (t *Target) checkCalls(entry Entry, problems *problem.List) {
 	if t.key.variable != "" && !variableName.MatchString(t.key.variable) {
 		t.complain(problems, "api_key_env takes the name of an environment variable, not the key")
 		t.key.required = false
-	}
-	for name := range entry.Settings {
-		if model.ReservedSetting(name) {
-			t.complain(problems, "settings cannot hold %q, which skilldrill sets itself", name)
-		}
 	}
 	if entry.Concurrency < 0 || entry.Concurrency > MaxConcurrency {
 		t.complain(problems, "concurrency must be from 1 to %d, not %d", MaxConcurrency, entry.Concurrency)
@@ -59,7 +55,7 @@ func (t *Target) CheckCallable(offered int) error {
 		t.complain(&problems, "the environment variable %s, which holds its key, is not set", t.key.variable)
 	}
 	asTools := t.Endpoint != nil && t.Endpoint.Offer == model.AsTools && t.Endpoint.API == model.Chat
-	if asTools && offered > maxOpenAITools && sameHost(t.Endpoint.BaseURL, openAIURL) {
+	if asTools && offered > maxOpenAITools && sameHost(t.Endpoint.BaseURL, openai.BaseURL) {
 		t.complain(&problems, "OpenAI takes at most %d tools, and there are %d skills; list them with --offer list or "+
 			"--offer json, offer fewer with --skills, or hide some with disable-model-invocation", maxOpenAITools, offered)
 	}

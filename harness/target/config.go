@@ -11,6 +11,8 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/openai"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -42,7 +44,7 @@ type Entry struct {
 	At            problem.Position           `json:"-"`
 	Model         string                     `json:"model"`
 	BaseURL       string                     `json:"base_url"`
-	API           model.API                  `json:"api"`
+	API           providers.APIName          `json:"api"`
 	APIVersion    string                     `json:"api_version"`
 	APIKeyEnv     string                     `json:"api_key_env"`
 	SystemPrompt  string                     `json:"system_prompt"`
@@ -62,6 +64,8 @@ type Entry struct {
 		TokensPerMinute   float64 `json:"tokens_per_minute"`
 	} `json:"rate_limit"`
 }
+
+func (e Entry) api() model.API { return model.API(e.API) }
 
 // Overrides are settings that the project file gives to all its models, or that flags do. Zero is unset.
 type Overrides struct {
@@ -121,9 +125,10 @@ func (c *Config) Targets() ([]*Target, error) {
 		switch k := c.kindOf(name); {
 		case slices.Contains(names[:i], name):
 		case k == nil:
-			id := cmp.Or(strings.TrimPrefix(name, openAIPrefix), "NAME")
+			prefix := openai.Vendor().Prefix
+			id := cmp.Or(strings.TrimPrefix(name, prefix), "NAME")
 			problems.Addf(c.NamesAt, "unknown model %q%s (or %s%s for an OpenAI-compatible endpoint)",
-				name, problem.Suggest(name, c.Known()), openAIPrefix, id)
+				name, problem.Suggest(name, c.Known()), prefix, id)
 		default:
 			t := c.define(*k, name, &problems)
 			c.addTiers(t, &problems)

@@ -15,7 +15,7 @@ func embeddingsKind() kind {
 	return kind{
 		name:   "embeddings",
 		traits: Traits{Ranks: true, Recorded: true},
-		claims: func(_ string, entry Entry) bool { return entry.API == model.Embeddings },
+		claims: func(_ string, entry Entry) bool { return entry.api() == model.Embeddings },
 		define: defineEmbeddings,
 	}
 }

@@ -4,22 +4,17 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/problem"
-)
-
-const (
-	openAIPrefix  = "openai:"
-	openAIURL     = "https://api.openai.com/v1"
-	openAIKeyEnv  = "OPENAI_API_KEY"
-	openAIBaseEnv = "OPENAI_BASE_URL"
 )
 
 // key is the secret that one endpoint gets.
@@ -33,16 +28,16 @@ func (c *Config) keyIn(variable string, required bool) key {
 }
 
 // keyFor gives an endpoint only the key that was named for it.
-func (c *Config) keyFor(base string, entry Entry) key {
+func (c *Config) keyFor(vendor model.Vendor, base string, entry Entry) key {
 	switch {
 	case c.Flags.APIKeyEnv != "":
 		return c.keyIn(c.Flags.APIKeyEnv, true)
-	case entry.APIKeyEnv != "" && sameHost(base, cmp.Or(entry.BaseURL, c.Getenv(openAIBaseEnv), openAIURL)):
+	case entry.APIKeyEnv != "" && sameHost(base, cmp.Or(entry.BaseURL, c.Getenv(vendor.BaseURLEnv), vendor.BaseURL)):
 		return c.keyIn(entry.APIKeyEnv, true)
-	case sameHost(base, openAIURL):
-		return c.keyIn(openAIKeyEnv, true)
-	case sameHost(base, c.Getenv(openAIBaseEnv)):
-		return c.keyIn(openAIKeyEnv, false)
+	case sameHost(base, vendor.BaseURL):
+		return c.keyIn(vendor.KeyEnv, true)
+	case sameHost(base, c.Getenv(vendor.BaseURLEnv)):
+		return c.keyIn(vendor.KeyEnv, false)
 	default:
 		return key{}
 	}
@@ -56,16 +51,18 @@ func sameHost(a, b string) bool {
 }
 
 func (c *Config) endpointConfig(name string, entry Entry) model.Config {
+	vendor := providers.For(entry.api(), name)
 	return model.Config{
-		ID:      cmp.Or(entry.Model, strings.TrimPrefix(name, openAIPrefix)),
-		BaseURL: strings.TrimRight(cmp.Or(c.Flags.BaseURL, entry.BaseURL, c.Getenv(openAIBaseEnv), openAIURL), "/"),
-		API:     entry.API, APIVersion: entry.APIVersion, Settings: entry.Settings,
+		ID:      cmp.Or(entry.Model, strings.TrimPrefix(name, vendor.Prefix)),
+		BaseURL: strings.TrimRight(cmp.Or(c.Flags.BaseURL, entry.BaseURL, c.Getenv(vendor.BaseURLEnv), vendor.BaseURL), "/"),
+		API:     entry.api(), APIVersion: entry.APIVersion, Settings: entry.Settings,
 	}
 }
 
 // useEndpoint is what language and embeddings models share.
 func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, problems *problem.List) {
-	t.Endpoint, t.Prices, t.key = config, entry.Prices, c.keyFor(config.BaseURL, entry)
+	vendor := providers.For(config.API, t.Name)
+	t.Endpoint, t.Prices, t.key = config, entry.Prices, c.keyFor(vendor, config.BaseURL, entry)
 	// A fixed concurrency needs no more workers than that, and so none of them waits at the limiter.
 	t.Workers = cmp.Or(t.limits.Concurrency, admission.MaxWindow+admission.MaxWindow/2)
 	// The address is never quoted, since it may be a secret that was pasted in the wrong place.
@@ -76,6 +73,11 @@ func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, probl
 		t.complain(problems, "the base URL may hold no password or query, since records store it; use api_key_env and api_version")
 	case strings.HasSuffix(base.Path, "/chat/completions") || strings.HasSuffix(base.Path, "/responses"):
 		t.complain(problems, "the base URL must end before /chat/completions or /responses")
+	}
+	for name := range entry.Settings {
+		if slices.Contains(vendor.Reserved, name) {
+			t.complain(problems, "settings cannot hold %q, which skilldrill sets itself", name)
+		}
 	}
 	t.checkCalls(entry, problems)
 }

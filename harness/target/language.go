@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness/target/cache"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -11,19 +12,20 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// languageKind is a language model: any other entry of the project file, or openai:NAME.
+// languageKind is a language model: any other entry of the project file, or a name with a provider's prefix, as openai:NAME.
 func languageKind() kind {
 	return kind{
 		name:   "language_model",
 		traits: Traits{Noisy: true, Prompts: true, Recorded: true},
 		claims: func(name string, entry Entry) bool {
-			return entry.At.Path != "" || strings.HasPrefix(name, openAIPrefix) && name != openAIPrefix
+			id, prefixed := strings.CutPrefix(name, providers.For("", name).Prefix)
+			return entry.At.Path != "" || prefixed && id != ""
 		},
 		define: func(c *Config, t *Target, entry Entry, problems *problem.List) {
 			config := c.endpointConfig(t.Name, entry)
 			c.chooseOffer(&config, entry, problems)
 			if config.API == "" {
-				config.ChooseAPI()
+				providers.For("", t.Name).ChooseAPI(&config)
 			}
 			if path := cmp.Or(c.Flags.SystemPrompt, c.Resolve(entry.SystemPrompt), c.Defaults.SystemPrompt); path != "" {
 				text, err := textfile.Read(path)

@@ -41,7 +41,7 @@ func (c *Config) addTiers(t *Target, problems *problem.List) {
 	switch entry, defined := c.Entries[list.By]; {
 	case !defined:
 		problems.Addf(list.At, "unknown model %q%s", list.By, problem.Suggest(list.By, c.Known()))
-	case entry.API != model.Embeddings:
+	case entry.api() != model.Embeddings:
 		problems.Addf(list.At, "%s does not rank skills; a shortlist is by builtin or by an embeddings model", list.By)
 	case t.Free:
 		problems.Addf(list.At, "%s calls no endpoint, so its shortlist cannot be by %s", t.Name, list.By)

@@ -7,8 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
-	"github.com/skilldrill/skilldrill/engine/executor"
-	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -63,14 +62,7 @@ func StartStubs(stubs *stub.Stubs, config *engine.Config) (stop func(), err erro
 		return nil
 	}
 	if config.Model == nil && stubs.HasModel() {
-		config.Model, err = stubModel(server.URL)
+		config.Model, err = providers.Stub(server.URL, time.Minute)
 	}
 	return func() { server.Close() }, err
-}
-
-func stubModel(address *url.URL) (executor.Model, error) {
-	const timeout = time.Minute
-	config := model.Config{ID: "stub", API: model.Chat, BaseURL: address.JoinPath("v1").String()}
-	client, err := model.NewClient(config, nil, "", timeout)
-	return model.Once{Client: client}, err
 }

@@ -1,4 +1,4 @@
-package model_test
+package openai_test
 
 import (
 	"encoding/json"
@@ -8,12 +8,13 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 )
 
 var _ = DescribeTable("A model that names no protocol", func(id, written string, api model.API, sent string) {
 	config := model.Config{ID: id}
 	Expect(json.Unmarshal([]byte(written), &config.Settings)).To(Succeed())
-	config.ChooseAPI()
+	providers.For("", id).ChooseAPI(&config)
 	Expect(config.API).To(Equal(api))
 	Expect(json.Marshal(config.Settings)).To(MatchJSON(sent))
 },

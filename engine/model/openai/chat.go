@@ -1,4 +1,4 @@
-package model
+package openai
 
 import (
 	"context"
@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sashabaranov/go-openai"
-)
+	sdk "github.com/sashabaranov/go-openai"
 
-var errNoAnswer = errors.New("the reply holds no answer")
+	"github.com/skilldrill/skilldrill/engine/model"
+)
 
 // unfinished holds the finish reasons by which providers say that the model did not get to its end.
 var unfinished = []string{
@@ -17,19 +17,20 @@ var unfinished = []string{
 	"error", "abort", "insufficient_system_resource",
 }
 
-func (c *Client) askChat(ctx context.Context, question Question) (Reply, error) {
-	request := openai.ChatCompletionRequest{Model: c.config.ID}
-	if system := question.system(c.config); system != "" {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: system})
+func (p *provider) askChat(ctx context.Context, question model.Question, exchange *model.Exchange) (model.Reply, error) {
+	exchange.Request = struct {
+		Model    string        `json:"model"`
+		Messages []chatMessage `json:"messages"`
+	}{p.config.ID, chatMessages(question)}
+	response, err := p.client(exchange).CreateChatCompletion(ctx, sdk.ChatCompletionRequest{Model: p.config.ID})
+	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
+		err = &model.Failure{Kind: model.Misconfigured, Message: err.Error()}
 	}
-	for _, turn := range question.turns() {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: turn.Role, Content: turn.Content})
-	}
-	response, err := c.api.CreateChatCompletion(ctx, request)
 	if err != nil {
-		return Reply{}, err
+		return model.Reply{}, err
 	}
-	reply := Reply{Served: response.Model, Usage: Usage{Input: response.Usage.PromptTokens, Output: response.Usage.CompletionTokens}}
+	usage := model.Usage{Input: response.Usage.PromptTokens, Output: response.Usage.CompletionTokens}
+	reply := model.Reply{Served: response.Model, Usage: usage}
 	if len(response.Choices) == 0 {
 		return reply, errNoAnswer
 	}
@@ -39,14 +40,14 @@ func (c *Client) askChat(ctx context.Context, question Question) (Reply, error) 
 		reply.Text += part.Text
 	}
 	for _, call := range choice.Message.ToolCalls {
-		reply.Calls = append(reply.Calls, Call{Name: call.Function.Name, Arguments: call.Function.Arguments})
+		reply.Calls = append(reply.Calls, model.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
 	if call := choice.Message.FunctionCall; call != nil && call.Name != "" && len(reply.Calls) == 0 {
-		reply.Calls = []Call{{Name: call.Name, Arguments: call.Arguments}}
+		reply.Calls = []model.Call{{Name: call.Name, Arguments: call.Arguments}}
 	}
 	switch reason := strings.ToLower(string(choice.FinishReason)); {
 	case slices.Contains(unfinished, reason):
-		return reply, cutOff(reason)
+		return reply, model.CutOff(reason)
 	case reason == "tool_calls", reason == "function_call", strings.HasSuffix(reason, "malformed_function_call"):
 		reply.CallLost = len(reply.Calls) == 0
 	}

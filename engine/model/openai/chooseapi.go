@@ -1,20 +1,22 @@
-package model
+package openai
 
 import (
 	"encoding/json"
 	"errors"
 	"maps"
 
-	"github.com/sashabaranov/go-openai"
+	sdk "github.com/sashabaranov/go-openai"
+
+	"github.com/skilldrill/skilldrill/engine/model"
 )
 
-// ChooseAPI is for a config that names no protocol. It gets chat, unless go-openai knows that this model,
+// chooseAPI is for a config that names no protocol. It gets chat, unless go-openai knows that this model,
 // with these settings, takes tools only through the Responses API.
-func (c *Config) ChooseAPI() {
-	request := openai.ChatCompletionRequest{Model: c.ID, Tools: make([]openai.Tool, 1)}
+func chooseAPI(c *model.Config) {
+	request := sdk.ChatCompletionRequest{Model: c.ID, Tools: make([]sdk.Tool, 1)}
 	_ = json.Unmarshal(c.Settings["reasoning_effort"], &request.ReasoningEffort) // absent means the default effort
-	if c.API = Chat; errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningToolsRequireResponses) {
-		c.API, c.Settings = Responses, forResponses(c.Settings)
+	if c.API = model.Chat; errors.Is(sdk.NewReasoningValidator().Validate(request), sdk.ErrReasoningToolsRequireResponses) {
+		c.API, c.Settings = model.Responses, forResponses(c.Settings)
 	}
 }
 

@@ -1,9 +1,8 @@
-package model
+package openai
 
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 )
 
 // conform rewrites what some servers send into the types that go-openai insists on:
@@ -37,19 +36,6 @@ func quoteTexts(value any) {
 			}
 		}
 	}
-}
-
-// finish drops reasoning that a server left in the text, and refuses a reply with nothing else.
-func (r *Reply) finish() error {
-	if _, answer, closed := strings.Cut(r.Text, "</think>"); closed {
-		r.Text = answer
-	} else if strings.HasPrefix(strings.TrimSpace(r.Text), "<think>") && len(r.Calls) == 0 {
-		return cutOff("inside its reasoning")
-	}
-	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls)+len(r.Vectors) == 0 {
-		return &Failure{Kind: Refused, Message: "the reply is empty"}
-	}
-	return nil
 }
 
 // failedMidway finds the error that a gateway puts inside a choice when its upstream fails after

@@ -1,4 +1,4 @@
-package model_test
+package openai_test
 
 import (
 	"context"
@@ -9,15 +9,16 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
 func ask(api model.API, status int, body string) (model.Reply, error) {
 	server := httptest.NewServer(modelstub.Raw(status, body))
 	defer server.Close()
-	client, err := model.NewClient(model.Config{ID: "stub", BaseURL: server.URL, API: api}, nil, "", time.Minute)
+	client, err := providers.NewClient(model.Config{ID: "stub", BaseURL: server.URL, API: api}, nil, "", time.Minute)
 	Expect(err).NotTo(HaveOccurred())
-	return client.Ask(context.Background(), model.Question{Input: "Hello"})
+	return client.Ask(context.Background(), model.Prompt("Hello"))
 }
 
 var _ = Describe("A client", func() {

@@ -1,0 +1,74 @@
+package model
+
+import "strings"
+
+// The roles of a conversation.
+const (
+	User       = "user"
+	Assistant  = "assistant"
+	ToolResult = "tool"
+)
+
+// Question is what differs from one request to the next.
+type Question struct {
+	Messages []Message
+	// System is added to the system prompt. A provider is given the whole prompt here.
+	System string
+	// Tools, unless nil, are offered in place of the client's own and its listing.
+	Tools []Tool
+	// Texts are all that an embeddings model is asked.
+	Texts []string
+}
+
+// Message is one message of a conversation, in a form that belongs to no provider.
+type Message struct {
+	Role        string
+	Content     string
+	Attachments []Attachment // of a user's message or a tool's result
+	Calls       []Call       // that the assistant made
+	CallID      string       // of the call that a tool's result answers
+}
+
+// Attachment is an image or a document.
+type Attachment struct {
+	Name      string // of the file
+	MediaType string // such as image/png or application/pdf
+	Data      []byte
+}
+
+// IsImage tells an image from a document.
+func (a Attachment) IsImage() bool { return strings.HasPrefix(a.MediaType, "image/") }
+
+// Turn is an earlier message as a case writes it. Its JSON is hashed into the ids of cases, so it cannot change.
+type Turn struct {
+	Role    string `json:"role"` // user, assistant or system
+	Content string `json:"content"`
+}
+
+// Prompt returns the question that a user asks after some earlier turns.
+func Prompt(input string, history ...Turn) Question {
+	messages := make([]Message, 0, len(history)+1)
+	for _, turn := range history {
+		messages = append(messages, Message{Role: turn.Role, Content: turn.Content})
+	}
+	return Question{Messages: append(messages, Message{Role: User, Content: input})}
+}
+
+// size is the bytes of text that the question adds to a request. It leaves out attachments,
+// whose size says little about their tokens.
+func (q Question) size() int {
+	size := len(q.System)
+	for _, text := range q.Texts {
+		size += len(text)
+	}
+	for _, message := range q.Messages {
+		size += len(message.Content)
+		for _, call := range message.Calls {
+			size += len(call.Name) + len(call.Arguments)
+		}
+	}
+	for _, tool := range q.Tools {
+		size += len(tool.Name) + len(tool.Description) + len(tool.Parameters)
+	}
+	return size
+}
