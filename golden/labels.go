@@ -74,7 +74,8 @@ func (l *labels) nearest(label string) resolution {
 	alike := slices.DeleteFunc(slices.Clone(spellings), func(name string) bool { return !strings.EqualFold(name, label) })
 	switch len(alike) {
 	case 0:
-		return resolution{err: fmt.Errorf("%q names no skill%s", label, problem.Suggest(label, spellings))}
+		hint := problem.Suggest(label, spellings)
+		return resolution{err: problem.NewUnknownSkill(problem.Position{}, label, "%q names no skill%s", label, hint)}
 	case 1:
 		return l.nearest(alike[0])
 	default:

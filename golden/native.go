@@ -147,7 +147,7 @@ func (l *loader) skillSet(field string, written []*document.Node) (names []strin
 		if isCollection(label) {
 			l.problems.Addf(label.At, "%s must name skills, not hold %s", field, label.Kind)
 		} else if name, err := l.labels.resolve(label.Text); err != nil {
-			l.problems.Addf(label.At, "%s: %v", field, err)
+			l.problems = append(l.problems, problem.Wrap(label.At, field+": ", err))
 		} else {
 			names = append(names, name)
 		}

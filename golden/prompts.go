@@ -105,7 +105,7 @@ func (l *loader) subject(path string, declared *document.Node) (string, error) {
 	}
 	skill, err := l.labels.resolve(label)
 	if err != nil {
-		return "", problem.New(at, "the skill that this file tests: %v", err)
+		return "", problem.Wrap(at, "the skill that this file tests: ", err)
 	}
 	if skill == skills.NoSkill {
 		return "", problem.New(at, "the file must test a skill, not %s", skill)

@@ -166,7 +166,8 @@ func (l *Library) part(user, name string, at problem.Position, constraint *semve
 	case l.withdrawn[name]:
 		problems.Addf(at, "%s: no version of %s is released", user, name)
 	case l.Catalogue.Find(name) == nil:
-		problems.Addf(at, "%s: unknown skill %q%s", user, name, problem.Suggest(name, l.Catalogue.Names()))
+		hint := problem.Suggest(name, l.Catalogue.Names())
+		problems.Add(at, problem.NewUnknownSkill(at, name, "%s: unknown skill %q%s", user, name, hint))
 	case source == nil:
 		var versions []string
 		for _, version := range l.Catalogue.Versions(name) {

@@ -77,11 +77,9 @@ func Run(flags project.Flags, options Options, getenv func(string) string) (*Res
 	files := p.LoadOffline()
 	hasLine := func(one problem.Problem) bool { return one.At.Line > 0 }
 	if len(files.Catalogue.Skills)+len(files.Unread) == 0 && !slices.ContainsFunc(files.Errors, hasLine) {
-		files.Errors.Add(problem.Position{}, unsound)
-		return nil, files.Errors.Err() // there is nothing to check
+		return nil, problem.Of(files.Errors, unsound).Err() // there is nothing to check
 	}
-	files.Errors.Add(problem.Position{}, unsound)
-	files.Errors = append(files.Errors, unknownSkills(p, files)...)
+	files.Errors = problem.Of(files.Errors, unsound, unknownSkills(p, files))
 	result := newSubject(p, files, chosen).check()
 	result.Strict = options.Strict
 	return result, nil
@@ -93,7 +91,7 @@ func missingPaths(flags project.Flags) error {
 		if matches, err := glob.Expand(path); err != nil {
 			problems.Add(problem.Position{Path: path}, err)
 		} else if _, err := os.Stat(matches[0]); err != nil {
-			problems.Addf(problem.Position{Path: path}, "%v", errors.Unwrap(err))
+			problems = append(problems, problem.OfFile(path, err))
 		}
 	}
 	return problems.Err()

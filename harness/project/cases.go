@@ -32,9 +32,38 @@ func (p *Project) readCaseEntries(entries []*document.Node) (problems problem.Li
 	return problems
 }
 
-// LoadCases reads the cases that --cases names. Without that flag it reads the project's,
+// loadCases is readCases for a catalogue that may have failed to load, or may lack the skills that are out of reach.
+func (p *Project) loadCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
+	if len(catalogue.Skills) == 0 && !p.partial {
+		return &golden.Suite{}, nil // every label would be one more complaint
+	}
+	suite, err := p.readCases(catalogue)
+	if err == nil || !p.partial {
+		return suite, err
+	}
+	// A case with an unknown label is dropped, so the cases are read again with a stand-in for each.
+	labels := catalogue.With(nil)
+	for _, one := range problem.Of(err) {
+		if one.Kind == problem.UnknownSkill && labels.Find(one.Skill) == nil {
+			_ = labels.Add(&skills.Skill{Listing: skills.Listing{Name: one.Skill}}) // the name is free
+		}
+	}
+	return p.readCases(labels)
+}
+
+// needsNoSkills reports whether the project has no skills, and each of its cases brings its own.
+// The suite and the error are then those of readCases.
+func (p *Project) needsNoSkills() (*golden.Suite, bool, error) {
+	if p.HasSkillPaths() || len(p.sharedPaths) > 0 || p.HasServers() || p.HasSharedSkills() {
+		return nil, false, nil
+	}
+	suite, err := p.readCases(&skills.Catalogue{})
+	return suite, suite.BringsSkills && !slices.ContainsFunc(suite.Cases, func(c golden.Case) bool { return !c.OwnCatalogue() }), err
+}
+
+// readCases reads the cases that --cases names. Without that flag it reads the project's,
 // or those in the usual places, and those that lie beside the skills.
-func (p *Project) LoadCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
+func (p *Project) readCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
 	sources := golden.Sources{Paths: p.casePaths(), Mappings: p.mappings, Dir: p.Dir, Exclude: p.Exclusions()}
 	if len(p.flags.Cases) == 0 {
 		sources.Paths = slices.Concat(sources.Paths, p.unexcludedCases(workflow.CaseFiles(p.workflowPaths()...)))

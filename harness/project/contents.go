@@ -34,55 +34,37 @@ type Contents struct {
 
 // Load reads skills, cases and models. Its error holds every mistake; the contents are never nil.
 func (p *Project) Load() (*Contents, error) {
-	contents := &Contents{project: p}
-	var problems problem.List
-	var err error
-	if suite, enough, mistakes := p.needsNoSkills(); enough {
-		problems.Add(problem.Position{}, mistakes)
-		contents.Library, contents.Cases, contents.Warnings = &workflow.Library{Catalogue: &skills.Catalogue{}}, suite.Cases, suite.Warnings
-		contents.PassedOver = suite.PassedOver
-		contents.Stubs, err = p.LoadStubs(contents.Catalogue)
-		problems.Add(problem.Position{}, err)
-		contents.Models, err = p.Models()
-		problems.Add(problem.Position{}, err)
-		if len(problems) == 0 { // a skill that did not load would be one more complaint
-			problems.Add(problem.Position{}, target.CheckTiers(contents.Models, contents.Library, contents.Cases))
-		}
-		return contents, problems.Err()
+	whole, scope, problems := &workflow.Library{Catalogue: &skills.Catalogue{}}, pluginScope{}, problem.List{}
+	suite, needsNoSkills, ofCases := p.needsNoSkills()
+	if !needsNoSkills {
+		whole, scope, problems = p.loadWhole()
+		suite, ofCases = p.loadCases(whole.Catalogue)
 	}
-	whole, scope, problems := p.loadWhole()
-	contents.Library = whole
-	sound := len(scope.problems(problems)) == 0
-	contents.Stubs, err = p.LoadStubs(contents.Catalogue)
-	problems.Add(problem.Position{}, err)
-	contents.Warnings = slices.Concat(contents.Catalogue.Warnings, lookAlikeWarnings(contents.Catalogue))
-	contents.PassedOver = contents.Catalogue.PassedOver
-	if len(contents.Catalogue.Skills) > 0 { // otherwise every label would be one more complaint
-		suite, err := p.LoadCases(contents.Catalogue)
-		problems.Add(problem.Position{}, err)
-		if sound && contents.Stubs != nil { // a broken workflow would break each of its cases too
-			problems.Add(problem.Position{}, suite.Bind(contents.Library, contents.Stubs.Hash))
-		}
-		contents.Warnings = slices.Concat(contents.Warnings, suite.Warnings)
-		contents.PassedOver = slices.Concat(contents.PassedOver, suite.PassedOver)
-		inScope := scope.cases(suite.Cases)
-		contents.OtherPluginCases, suite.Cases = len(suite.Cases)-len(inScope), inScope
-		isDrill := func(c golden.Case) bool { return c.Kind() == golden.DrillCase }
-		for _, c := range suite.Cases {
-			if isDrill(c) {
-				contents.Drills = append(contents.Drills, c)
-			}
-		}
-		contents.Cases = slices.DeleteFunc(suite.Cases, isDrill)
+	stubs, ofStubs := p.LoadStubs(whole.Catalogue)
+	isSound := func() bool { return !p.partial && len(scope.problems(problems)) == 0 }
+	if isSound() && stubs != nil { // a broken workflow would break each of its cases too
+		problems = problem.Of(problems, suite.Bind(whole, stubs.Hash))
 	}
-	contents.Models, err = p.Models()
-	problems.Add(problem.Position{}, err)
-	if len(scope.problems(problems)) == 0 { // a skill that did not load would be one more complaint
-		problems.Add(problem.Position{}, target.CheckTiers(contents.Models, contents.Library, contents.Cases))
+	models, ofModels := p.Models()
+	problems = problem.Of(problems, ofCases, ofStubs, ofModels)
+
+	c := &Contents{Library: scope.library(whole), Stubs: stubs, Models: models, project: p}
+	c.Cases = scope.cases(suite.Cases)
+	c.OtherPluginCases = len(suite.Cases) - len(c.Cases)
+	isDrill := func(one golden.Case) bool { return one.Kind() == golden.DrillCase }
+	for _, one := range c.Cases {
+		if isDrill(one) {
+			c.Drills = append(c.Drills, one)
+		}
 	}
-	contents.Library, contents.Warnings = scope.library(whole), scope.problems(contents.Warnings)
-	contents.PassedOver = slices.Concat(contents.PassedOver, scope.passedOver(whole.Catalogue))
-	return contents, scope.problems(problems).Err()
+	c.Cases = slices.DeleteFunc(c.Cases, isDrill)
+	if isSound() { // a skill that did not load would be one more complaint
+		problems = problem.Of(problems, target.CheckTiers(models, whole, c.Cases))
+	}
+	found := whole.Catalogue
+	c.Warnings = scope.problems(slices.Concat(found.Warnings, p.lookAlikeWarnings(found), suite.Warnings))
+	c.PassedOver = slices.Concat(found.PassedOver, suite.PassedOver, scope.passedOver(found))
+	return c, scope.problems(problems).Err()
 }
 
 // Run returns a run of every case on every target, with no id and no trials.

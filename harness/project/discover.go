@@ -39,9 +39,8 @@ func (p *Project) LoadLibrary() (*workflow.Library, error) {
 // LoadRouting returns the library and the models, for routing without cases. Its error holds every mistake.
 func (p *Project) LoadRouting() (*workflow.Library, []*target.Target, error) {
 	whole, scope, problems := p.loadWhole()
-	problems = scope.problems(problems)
 	models, err := p.Models()
-	problems.Add(problem.Position{}, err)
+	problems = problem.Of(scope.problems(problems), err)
 	if len(problems) == 0 { // tiers may name the skills that --plugin leaves out
 		problems.Add(problem.Position{}, target.CheckTiers(models, whole, nil))
 	}
@@ -50,29 +49,29 @@ func (p *Project) LoadRouting() (*workflow.Library, []*target.Target, error) {
 
 // loadWhole is LoadLibrary with the skills that --plugin leaves out.
 func (p *Project) loadWhole() (*workflow.Library, pluginScope, problem.List) {
-	tree, unreadable, unsound := p.readLibrary()
-	library, unsound := p.onTrial(tree, unsound)
-	unreadable.Add(problem.Position{}, unsound)
+	own, unreadable, unsound := p.readLibrary()
+	library, unsound := p.withReleased(own, unsound)
 	scope, err := p.scopeOf(library.Catalogue)
-	unreadable.Add(problem.Position{}, err)
-	return library, scope, unreadable
+	return library, scope, problem.Of(unreadable, unsound, err)
 }
 
 // readLibrary reads the project's own files, and adds the tools that Connect found.
 // Its error is of workflows that do not fit their skills, which other versions may mend.
 func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
-	var problems problem.List
-	problems.Add(problem.Position{}, p.checkSharedOpen())
 	catalogue, err := p.skillSearch().Load()
-	if len(catalogue.Skills) == 0 && err == nil && !p.HasServers() {
-		problems.Addf(problem.Position{}, "%s", noSkillsMessage(catalogue))
-		return &workflow.Library{Catalogue: catalogue}, problems, nil
+	problems := problem.Of(p.checkSharedOpen(), err)
+	if !p.partial {
+		if len(catalogue.Skills) == 0 && err == nil && !p.HasServers() {
+			problems.Addf(problem.Position{}, "%s", noSkillsMessage(catalogue))
+			return &workflow.Library{Catalogue: catalogue}, problems, nil
+		}
+		problems = problem.Of(problems, p.servers.AddTools(catalogue))
 	}
-	problems.Add(problem.Position{}, err)
-	problems.Add(problem.Position{}, p.servers.AddTools(catalogue))
 	library, mistakes := workflow.Load(catalogue, p.Tasks.policy(), p.workflowPaths()...)
-	problems = slices.Concat(problems, library.Unreadable, p.checkServerNames(library))
-	problems = append(problems, p.resolveNames(catalogue)...)
+	problems = slices.Concat(problems, library.Unreadable, p.checkServerNames(library), p.resolveNames(catalogue))
+	if p.partial { // the other checks need every skill
+		return library, problems, mistakes
+	}
 	for _, name := range p.Neutral {
 		if _, ambiguous := catalogue.Resolve(name); ambiguous == nil && catalogue.Find(name) == nil {
 			hint := problem.Suggest(name, catalogue.Names())

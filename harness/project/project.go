@@ -82,6 +82,7 @@ type Project struct {
 	servers      *executor.MCPServers
 	routers      *target.Processes
 	sharedPaths  []string // set by Connect
+	partial      bool     // some skills are out of reach; see LoadOffline
 	thorough     bool     // see skills.Search
 }
 
@@ -96,7 +97,7 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 	p.routers = &target.Processes{}
 	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
 		p.Dir = cmp.Or(p.File, ".")
-		p.File = firstOf(existing(p.Dir, FileName, "skilldrill.yml"))
+		p.File = cmp.Or(existing(p.Dir, FileName, "skilldrill.yml")...)
 	}
 	var problems problem.List
 	if p.File != "" {
@@ -220,11 +221,4 @@ func existing(dir string, names ...string) []string {
 		}
 	}
 	return paths
-}
-
-func firstOf(paths []string) string {
-	if len(paths) == 0 {
-		return ""
-	}
-	return paths[0]
 }

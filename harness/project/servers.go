@@ -16,7 +16,7 @@ func (e UnlistedError) Unwrap() error { return e.error }
 // Connect fetches the shared skills, and starts the project's MCP servers and lists their tools, for LoadLibrary to add.
 // Close must follow, whatever the error.
 func (p *Project) Connect(ctx context.Context) error {
-	if err := p.openShared(ctx); err != nil {
+	if err := p.FetchShared(ctx); err != nil {
 		return err
 	}
 	config := p.EngineConfig(nil)
@@ -46,6 +46,3 @@ func (p *Project) checkServerNames(library *workflow.Library) (problems problem.
 
 // Servers returns the project's MCP servers.
 func (p *Project) Servers() *executor.MCPServers { return p.servers }
-
-// FetchShared is the part of Connect that starts none of the project's programs.
-func (p *Project) FetchShared(ctx context.Context) error { return p.openShared(ctx) }

@@ -25,8 +25,9 @@ func (p *Project) shared() gitsource.Shared {
 	return gitsource.Shared{Sources: p.SharedSkills, Lock: filepath.Join(p.Dir, gitsource.LockName), Dir: p.Dir, Store: p.Store()}
 }
 
-// openShared pins what is new, except in CI, where the pin would be lost and the next run might differ.
-func (p *Project) openShared(ctx context.Context) error {
+// FetchShared is the part of Connect that starts none of the project's programs.
+// It pins what is new, except in CI, where the pin would be lost and the next run might differ.
+func (p *Project) FetchShared(ctx context.Context) error {
 	if !p.HasSharedSkills() {
 		return nil
 	}
@@ -58,7 +59,7 @@ func (p *Project) OpenSharedBeside(ctx context.Context, original *Project) (err 
 
 // checkSharedOpen keeps a caller that forgot Connect from measuring half of the skills.
 func (p *Project) checkSharedOpen() error {
-	if p.HasSharedSkills() && p.sharedPaths == nil {
+	if p.HasSharedSkills() && p.sharedPaths == nil && !p.partial {
 		return errors.New("the shared skills have not been fetched")
 	}
 	return nil

@@ -51,7 +51,10 @@ func (p *Project) revealed(catalogue *skills.Catalogue) *skills.Catalogue {
 }
 
 // lookAlikeWarnings are not errors, since a shared skill may name one that this project lacks.
-func lookAlikeWarnings(catalogue *skills.Catalogue) (warnings problem.List) {
+func (p *Project) lookAlikeWarnings(catalogue *skills.Catalogue) (warnings problem.List) {
+	if p.partial {
+		return nil
+	}
 	for _, skill := range catalogue.Skills {
 		for _, other := range slices.Sorted(maps.Keys(skill.Routing.LookAlikes)) {
 			if name, err := skills.ResolveAmong(catalogue.Listings(), other); err != nil {

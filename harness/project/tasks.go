@@ -84,7 +84,8 @@ func (p *Project) LoadStubs(catalogue *skills.Catalogue) (*stub.Stubs, error) {
 	var problems problem.List
 	for name, at := range stubs.Skills() {
 		if catalogue.Find(name) == nil {
-			problems.Addf(at, "the stub is for no skill: %q%s", name, problem.Suggest(name, catalogue.Names()))
+			hint := problem.Suggest(name, catalogue.Names())
+			problems.Add(at, problem.NewUnknownSkill(at, name, "the stub is for no skill: %q%s", name, hint))
 		}
 	}
 	return stubs, problems.Err()

@@ -124,11 +124,10 @@ func (v *Versions) use(chosen map[string][]*workflow.Skill) error {
 	return problems.Err()
 }
 
-// onTrial adds the older released versions of each skill whose version some step constrains.
-func (p *Project) onTrial(own *workflow.Library, unsound error) (*workflow.Library, error) {
+// withReleased adds the older released versions of each skill whose version some step constrains.
+func (p *Project) withReleased(own *workflow.Library, unsound error) (*workflow.Library, error) {
 	v, err := p.versionsOf(own, unsound)
-	var problems problem.List
-	problems.Add(problem.Position{}, err)
+	problems := problem.Of(err)
 	chosen := map[string][]*workflow.Skill{}
 	for _, name := range v.Stages.Names() {
 		if own.Catalogue.Find(name) != nil && own.Pinned(name) {
@@ -139,8 +138,7 @@ func (p *Project) onTrial(own *workflow.Library, unsound error) (*workflow.Libra
 	if len(chosen) > 0 {
 		own, unsound = own.With(chosen)
 	}
-	problems.Add(problem.Position{}, unsound)
-	return own, problems.Err()
+	return own, problem.Of(problems, unsound).Err()
 }
 
 func (v *Versions) withOlder(name string, problems *problem.List) []*workflow.Skill {
@@ -179,8 +177,7 @@ func (v *Versions) Serve(stages *stage.File, canaries []string) (*workflow.Libra
 		}
 	}
 	if problems.Add(problem.Position{}, v.use(chosen)); len(chosen) == 0 {
-		problems.Add(problem.Position{}, v.unsound)
-		return v.Own, problems.Err()
+		return v.Own, problem.Of(problems, v.unsound).Err()
 	}
 	library, _ := v.Own.With(chosen)
 	return library, problems.Err()

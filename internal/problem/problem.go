@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,18 +28,42 @@ func (p Position) String() string {
 type Problem struct {
 	At      Position
 	Message string
-	Kind    Kind `json:"-"`
+	Kind    Kind   `json:"-"`
+	Skill   string `json:"-"` // the name that was not found, for UnknownSkill
 }
 
 // Kind tells apart the problems that a caller treats in a way of their own. Most have none.
 type Kind int
 
-// NeedsMapping is the kind of a file of cases in an unknown format. The message suggests a mapping for it.
-const NeedsMapping Kind = 1
+// The kinds of problem.
+const (
+	NeedsMapping Kind = iota + 1 // a file of cases is in an unknown format; the message suggests a mapping for it
+	UnknownSkill                 // a name fits no skill or workflow
+)
 
 // New returns a problem at a position.
 func New(at Position, format string, args ...any) Problem {
 	return Problem{At: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// NewUnknownSkill returns a problem with a name that fits no skill or workflow.
+func NewUnknownSkill(at Position, name, format string, args ...any) Problem {
+	return Problem{At: at, Message: fmt.Sprintf(format, args...), Kind: UnknownSkill, Skill: name}
+}
+
+// Wrap places an error at a position, after some words of context. A problem keeps its kind.
+func Wrap(at Position, context string, err error) Problem {
+	wrapped, _ := errors.AsType[Problem](err)
+	wrapped.At, wrapped.Message = at, context+err.Error()
+	return wrapped
+}
+
+// OfFile places an error of the file system at its file, so that the message need not repeat the path.
+func OfFile(path string, err error) Problem {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return New(Position{Path: path}, "%v", err)
 }
 
 func (p Problem) Error() string {
@@ -50,6 +75,14 @@ func (p Problem) Error() string {
 
 // List gathers problems. Its zero value is ready to use.
 type List []Problem
+
+// Of gathers the problems in some errors, any of which may be nil.
+func Of(errs ...error) (problems List) {
+	for _, err := range errs {
+		problems.Add(Position{}, err)
+	}
+	return problems
+}
 
 // Addf adds a problem at a position.
 func (l *List) Addf(at Position, format string, args ...any) {
