@@ -143,7 +143,7 @@ func (l *loader) wanted(field document.Field) Wanted {
 		AnyOf    *document.Node `json:"any_of"`
 		Optional bool           `json:"optional"`
 	}
-	l.problems = append(l.problems, document.Decode(node, &rule)...)
+	l.decode(node, &rule)
 	want := Wanted{Optional: rule.Optional}
 	switch exact, anyOf := node.Get("exact"), node.Get("any_of"); {
 	case exact != nil && anyOf != nil:

@@ -43,7 +43,7 @@ func (l *loader) bfclSchema(node *document.Node) bfclParameters {
 			parameters.types[field.Key] = textOf(field.Value.Get("type"))
 		}
 	}
-	for _, name := range entries(node.Get("required")) {
+	for _, name := range node.Get("required").Entries() {
 		parameters.required = append(parameters.required, name.Text)
 	}
 	return parameters

@@ -32,12 +32,12 @@ func (l *loader) history(written []*document.Node) (turns []model.Turn) {
 		case node.Kind != document.Map:
 			l.problems.Addf(node.At, "history: a turn is `user: TEXT` or `assistant: TEXT`, not %s", node.Kind)
 		case node.Get("role") != nil || node.Get("content") != nil:
-			l.problems = append(l.problems, document.Decode(node, &turn)...)
+			l.decode(node, &turn)
 		case len(node.Fields) != 1:
 			l.problems.Addf(node.At, "history: a turn has one speaker; start each with a dash")
 		default:
 			turn.Role = node.Fields[0].Key
-			l.problems = append(l.problems, document.Decode(node.Fields[0].Value, &turn.Content)...)
+			l.decode(node.Fields[0].Value, &turn.Content)
 		}
 		turn.Role, turn.Content = strings.ToLower(strings.TrimSpace(turn.Role)), strings.TrimSpace(turn.Content)
 		switch {

@@ -2,7 +2,6 @@ package golden
 
 import (
 	"bytes"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,38 +21,13 @@ func readData(path string, columns []string) (*document.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := problem.Position{Path: path, Line: 1}
-	switch syntaxOf(path, text) {
-	case tableSyntax:
+	switch {
+	case isTable(path):
 		return tableData(path, text, columns)
-	case linesSyntax:
+	case isLines(path, text):
 		return linesData(path, text)
-	case jsonSyntax:
-		return document.ParseJSON(text, start)
 	default:
-		return document.ParseYAML(text, start)
-	}
-}
-
-type syntax int
-
-const (
-	yamlSyntax syntax = iota
-	jsonSyntax
-	linesSyntax
-	tableSyntax
-)
-
-func syntaxOf(path string, text []byte) syntax {
-	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case extension == ".csv", extension == ".tsv":
-		return tableSyntax
-	case extension == ".jsonl", extension == ".ndjson", extension == ".json" && isJSONLines(text):
-		return linesSyntax
-	case extension == ".json":
-		return jsonSyntax
-	default:
-		return yamlSyntax
+		return document.Parse(path, text)
 	}
 }
 
@@ -100,8 +74,7 @@ func tableData(path string, text []byte, columns []string) (*document.Node, erro
 		node := &document.Node{Kind: document.Map, At: row[0].at}
 		for i, c := range row {
 			if i < len(head.columns) && head.columns[i].text != "" {
-				field := document.Field{Key: head.columns[i].text, At: c.at, Value: textCell(c)}
-				node.Fields = append(node.Fields, field)
+				node.Add(head.columns[i].text, document.NewText(c.text, c.at))
 			} else if c.text != "" {
 				return nil, head.strayCell(c, i)
 			}

@@ -54,7 +54,7 @@ func (t *Task) ExpectedOutput() any {
 func (l *loader) drill(t *Task, faults, ledger *document.Node) {
 	t.faults = readScripts(l, faults, func(node *document.Node) *document.Node { return node })
 	t.ledger = readScripts(l, ledger, func(node *document.Node) (counts LedgerCounts) {
-		l.problems = append(l.problems, document.Decode(node, &counts)...)
+		l.decode(node, &counts)
 		if counts.Requests == nil && counts.Effects == nil {
 			l.problems.Addf(node.At, "ledger: give requests or effects, or nothing would be checked")
 		}

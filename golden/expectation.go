@@ -47,7 +47,7 @@ func (l *loader) expectation(node *document.Node, at problem.Position) expectati
 		Steps     []string         `json:"steps"`
 		Attempts  map[string]int   `json:"attempts"`
 	}
-	l.problems = append(l.problems, document.Decode(node, &written)...)
+	l.decode(node, &written)
 	if node != nil {
 		at = node.At
 	}
@@ -64,13 +64,13 @@ func (l *loader) expectation(node *document.Node, at problem.Position) expectati
 		e.degraded = cmp.Or(e.degraded, new(false)) // a degraded result passes only where the case says so
 	}
 	if states := []task.StateName{task.Done, task.Failed, task.Rejected, task.HumanApproval}; e.state != "" && !slices.Contains(states, e.state) {
-		l.problems.Addf(at, "a case cannot end in the state %q%s", written.State, problem.Suggest(written.State, names(states)))
+		l.problems.Addf(at, "a case cannot end in the state %q%s", written.State, problem.Suggest(e.state, states))
 	}
 	if kind := e.failure.Kind; kind != "" && !slices.Contains(failure.Kinds(), kind) {
-		l.problems.Addf(at, "unknown kind of failure %q%s", kind, problem.Suggest(string(kind), names(failure.Kinds())))
+		l.problems.Addf(at, "unknown kind of failure %q%s", kind, problem.Suggest(kind, failure.Kinds()))
 	}
 	if class, classes := e.failure.Class, []failure.Class{failure.Engineering, failure.Model}; class != "" && !slices.Contains(classes, class) {
-		l.problems.Addf(at, "unknown class of failure %q%s", class, problem.Suggest(string(class), names(classes)))
+		l.problems.Addf(at, "unknown class of failure %q%s", class, problem.Suggest(class, classes))
 	}
 	if e.tolerance < 0 {
 		l.problems.Addf(at, "tolerance cannot be negative")

@@ -10,11 +10,16 @@ func caseExtensions() []string {
 	return []string{".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".csv", ".tsv"}
 }
 
-func hasCaseExtension(path string) bool {
-	return slices.Contains(caseExtensions(), strings.ToLower(filepath.Ext(path)))
-}
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-func isTable(path string) bool { return syntaxOf(path, nil) == tableSyntax }
+func hasCaseExtension(path string) bool { return slices.Contains(caseExtensions(), extension(path)) }
+
+func isTable(path string) bool { return extension(path) == ".csv" || extension(path) == ".tsv" }
+
+// isLines reports whether a file holds a JSON value a line, as some that are named .json do.
+func isLines(path string, text []byte) bool {
+	return extension(path) == ".jsonl" || extension(path) == ".ndjson" || extension(path) == ".json" && isJSONLines(text)
+}
 
 // isCaseFolder reports whether a skill's sub-folder of this name is searched for cases.
 func isCaseFolder(name string) bool {

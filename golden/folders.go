@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
@@ -46,23 +45,17 @@ func (f skillFolders) skillIn(dir string) (name string, found bool) {
 func (f skillFolders) liesBelow(dir string) bool {
 	dir = f.real.Of(dir)
 	for folder := range f.names {
-		if holds(dir, folder) {
+		if realpath.Contains(dir, folder) {
 			return true
 		}
 	}
 	return false
 }
 
-// holds reports whether inner is outer, or lies below it. Both are real paths.
-func holds(outer, inner string) bool {
-	const separator = string(filepath.Separator)
-	return strings.HasPrefix(inner+separator, strings.TrimSuffix(outer, separator)+separator)
-}
-
 // owner names the nearest skill whose folder holds the file.
 func (f skillFolders) owner(path string) (name string, found bool) {
 	// The path as given comes first, since a skill's evals folder may be a link to elsewhere.
-	for _, dir := range []string{absolute(path), f.real.Of(path)} {
+	for _, dir := range []string{realpath.Absolute(path), f.real.Of(path)} {
 		for dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 			if name, found = f.skillIn(dir); found {
@@ -71,11 +64,4 @@ func (f skillFolders) owner(path string) (name string, found bool) {
 		}
 	}
 	return "", false
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
 }

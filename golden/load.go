@@ -38,6 +38,11 @@ func newLoader(labels *labels, search *search) *loader {
 	}
 }
 
+// decode fills out from a node, and notes the mistakes.
+func (l *loader) decode(node *document.Node, out any) {
+	l.problems = append(l.problems, document.Decode(node, out)...)
+}
+
 // setAside keeps a file that is in some other format, so that it gets one message and not one for each row.
 func (l *loader) setAside(found *shape) bool {
 	if found == nil || !found.isForeign() {
@@ -86,39 +91,15 @@ func (l *loader) read(path string) error {
 	if err != nil {
 		return err
 	}
-	parse := document.ParseYAML
-	switch syntaxOf(path, text) {
-	case tableSyntax:
+	// skilldrill's own tables and lines are read a row at a time, with no tree of the file.
+	if isTable(path) {
 		return l.table(path, text)
-	case linesSyntax:
+	} else if isLines(path, text) {
 		return l.jsonLines(path, text)
-	case jsonSyntax:
-		parse = document.ParseJSON
-	case yamlSyntax:
 	}
-	root, err := parse(text, problem.Position{Path: path, Line: 1})
+	root, err := document.Parse(path, text)
 	if err != nil {
 		return err
 	}
 	return l.document(root)
-}
-
-// document picks the format of a YAML or JSON file by its shape, since names vary.
-func (l *loader) document(root *document.Node) error {
-	switch {
-	case isExecutionTests(filepath.Base(root.At.Path)):
-		return l.testCases(root)
-	case isBFCL(root):
-		return l.bfcl(root.At.Path)
-	case isTriggerSet(root):
-		return l.foldingMistakes(l.triggerSet, root)
-	case isWaza(root):
-		return l.foldingMistakes(l.waza, root)
-	case isEvals(root):
-		return l.foldingMistakes(l.evals, root)
-	case l.setAside(shapeOf(root.At.Path, root)):
-		return nil
-	default:
-		return l.caseList(root)
-	}
 }

@@ -29,7 +29,7 @@ func (l *loader) mapFiles(mapping *Mapping, files []string, complete bool) {
 	for _, path := range files {
 		l.problems.Add(problem.Position{Path: path}, m.mapFile(path))
 	}
-	mistakes := foldAlike(l.problems[before:])
+	mistakes := l.problems[before:].Folded()
 	if unknown := m.scope.unknownKeys(); m.rows > 0 && len(unknown) > 0 && (complete || len(mistakes) > 0) {
 		mistakes = unknown // the rows' own mistakes follow from these
 	}
@@ -136,13 +136,13 @@ func (m *mapper) truth(key string, template *expr.Template, at problem.Position)
 // settleLabels turns the row's ways to write a negative into skilldrill's. With should_trigger, the
 // subject is the skill that the row is about.
 func (m *mapper) settleLabels(written *document.Node) (subject string, _ error) {
-	expect, not := entries(written.Get("expect")), entries(written.Get("not"))
+	expect, not := written.Get("expect").Entries(), written.Get("not").Entries()
 	if len(expect)+len(not) == 0 && written.Get("expect_all") == nil {
 		if written.Get("expect") == nil && !m.scope.holdsNull(m.mapping.field("expect").Path()) {
 			return "", problem.New(written.At, "the mapping gives this row no skill; leave such rows out with where, "+
 				"or have expect give %s for them", skills.NoSkill)
 		}
-		setField(written, "expect", []*document.Node{textCell(cell{skills.NoSkill, written.At})})
+		setField(written, "expect", []*document.Node{document.NewText(skills.NoSkill, written.At)})
 		return "", nil
 	}
 	template := m.mapping.field(shouldTriggerKey)
@@ -160,13 +160,12 @@ func (m *mapper) settleLabels(written *document.Node) (subject string, _ error) 
 
 func setField(node *document.Node, key string, items []*document.Node) {
 	node.Fields = slices.DeleteFunc(node.Fields, func(f document.Field) bool { return strings.EqualFold(f.Key, key) })
-	list := &document.Node{Kind: document.List, At: node.At, Items: items}
-	node.Fields = append(node.Fields, document.Field{Key: key, At: node.At, Value: list})
+	node.Add(key, &document.Node{Kind: document.List, At: node.At, Items: items})
 }
 
 func (m *mapper) expectsOnlyHidden(written *document.Node) bool {
 	var c Case
-	for _, label := range entries(written.Get("expect")) {
+	for _, label := range written.Get("expect").Entries() {
 		name, err := m.labels.resolve(label.Text)
 		if err != nil {
 			return false

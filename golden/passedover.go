@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/group"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -26,16 +27,9 @@ const largestPeeked = 2 << 20
 func (l *loader) reportPassedOver() {
 	s := l.search
 	l.Warnings = append(l.Warnings, s.warnings...)
-	var reasons []string
 	var foreign []*shape
-	byReason, kinds := map[string][]string{}, map[string]problem.Kind{}
-	note := func(path, why string) {
-		if byReason[why] == nil {
-			reasons = append(reasons, why)
-		}
-		byReason[why] = append(byReason[why], path)
-		l.PassedOver.Addf(problem.Position{Path: path}, "%s", why)
-	}
+	var unread problem.List
+	note := func(path, why string) { unread.Addf(problem.Position{Path: path}, "%s", why) }
 	for _, file := range s.unread() {
 		root := peek(file.path)
 		if root != nil && isOwnOutput(root) {
@@ -60,17 +54,17 @@ func (l *loader) reportPassedOver() {
 	}
 	for _, files := range groupShapes(foreign) {
 		why := l.suggestMapping(files)
-		kinds[why] = problem.NeedsMapping
 		for _, file := range files {
-			note(file.path, why)
+			at := problem.Position{Path: file.path}
+			unread = append(unread, problem.Problem{At: at, Message: why, Kind: problem.NeedsMapping})
 		}
 	}
-	for _, why := range reasons {
-		paths := byReason[why]
-		warning := problem.New(problem.Position{Path: paths[0]}, "not read%s: %s", andMore(len(paths)-1), why)
-		warning.Kind = kinds[why]
+	for _, alike := range group.By(unread, func(one problem.Problem) string { return one.Message }) {
+		warning := alike[0]
+		warning.Message = "not read" + problem.AndMore(len(alike)-1) + ": " + warning.Message
 		l.Warnings = append(l.Warnings, warning)
 	}
+	l.PassedOver = append(l.PassedOver, unread...)
 	slices.SortFunc(l.PassedOver, func(a, b problem.Problem) int { return strings.Compare(a.At.Path, b.At.Path) })
 }
 
@@ -107,7 +101,7 @@ func recognise(path string, root *document.Node) (found *shape, known bool) {
 		return nil, false
 	}
 	found = shapeOf(path, root)
-	if !isTable(path) && (isBFCL(root) || isTriggerSet(root) || isWaza(root) || isEvals(root) && hasPrompts(root)) {
+	if !isTable(path) && isSurelyInFormat(root) {
 		return found, true
 	}
 	if found == nil || found.isForeign() {

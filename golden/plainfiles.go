@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -26,7 +27,7 @@ func (l *loader) takePlainFiles() {
 // isPlainFile holds for a file outside the skills with a case file's name or in a golden folder, if it tests one of
 // the skills. A routing.cases.yaml must be read even when it is broken, or a typing mistake would drop its cases.
 func (l *loader) isPlainFile(path string) bool {
-	name, folder := strings.ToLower(filepath.Base(path)), filepath.Dir(absolute(path))
+	name, folder := strings.ToLower(filepath.Base(path)), filepath.Dir(realpath.Absolute(path))
 	plain := skills.IsCaseFile(name) && !isExecutionTests(name) || strings.EqualFold(filepath.Base(folder), "golden")
 	if _, inSkill := l.search.folders.owner(path); inSkill || !plain || !hasCaseExtension(name) ||
 		l.search.liesBelow(path, isIllustrationFolder) {
@@ -42,11 +43,11 @@ func (l *loader) isPlainFile(path string) bool {
 	switch {
 	case isOwnOutput(root):
 		return false
-	case onlyOurs && folder == absolute(l.search.Dir):
+	case onlyOurs && folder == realpath.Absolute(l.search.Dir):
 		return known || found == nil || !found.isForeign()
 	case !known:
 		return false
-	case isTriggerSet(root) || isWaza(root) || isEvals(root):
+	case isPerSkill(root):
 		_, err := l.subject(path, declaredSkill(root))
 		return err == nil
 	default:

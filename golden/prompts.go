@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -21,24 +22,18 @@ type prompt struct {
 // readPrompt takes the text under key, or the entry itself where that is bare text.
 func (l *loader) readPrompt(entry *document.Node, key string, shouldTrigger bool) []prompt {
 	text := entry
-	if isCollection(entry) {
+	if entry.IsCollection() {
 		text = entry.Get(key)
 	}
 	switch {
 	case text == nil || isBlank(text):
 		l.problems.Addf(entry.At, "%s is missing or empty", key)
-	case isCollection(text):
+	case text.IsCollection():
 		l.problems.Addf(text.At, "%s must be text, not %s", key, text.Kind)
 	default:
 		return []prompt{{text: strings.TrimSpace(text.Text), shouldTrigger: shouldTrigger, entry: entry}}
 	}
 	return nil
-}
-
-// entries returns the items of a list that may be missing, or written as its only item.
-func entries(list *document.Node) (items []*document.Node) {
-	_ = document.DecodeLenient(list, &items) // any value decodes as nodes
-	return items
 }
 
 // addPrompts adds a file's prompts as cases of the skill that it declares, or else of the skill
@@ -73,7 +68,7 @@ func (l *loader) addPrompts(root *document.Node, prompts []prompt) error {
 			l.add(c, skill)
 		}
 	}
-	l.Warnings = append(l.Warnings, foldAlike(unused)...)
+	l.Warnings = append(l.Warnings, unused.Folded()...)
 	if skipped > 0 {
 		l.Warnings.Addf(problem.Position{Path: path},
 			"%s is hidden from routing, so its positives are skipped (%d of %d prompts)", hidden, skipped, len(prompts))
@@ -98,7 +93,7 @@ func (l *loader) subject(path string, declared *document.Node) (string, error) {
 		label, at = declared.Text, declared.At
 	} else if owner, found := l.search.folders.owner(path); found {
 		label = owner
-	} else if folder := filepath.Base(filepath.Dir(absolute(path))); l.isNamedForSkill(folder, path) {
+	} else if folder := filepath.Base(filepath.Dir(realpath.Absolute(path))); l.isNamedForSkill(folder, path) {
 		label = folder
 	} else {
 		return "", problem.New(at, "the file does not say which skill it tests, and lies in no skill's folder; move it into that folder")

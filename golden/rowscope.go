@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // rowScope gives a mapping's expressions their values. A key that a row lacks is null, so the scope
@@ -30,11 +31,11 @@ func newRowScope(mapping *Mapping) *rowScope {
 // enterFile takes the skill whose folder holds the file, or "".
 func (s *rowScope) enterFile(root *document.Node, path, skill string) {
 	var folders []any
-	for _, folder := range foldersAbove(absolute(path)) {
+	for _, folder := range foldersAbove(realpath.Absolute(path)) {
 		folders = append(folders, folder)
 	}
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	folder := filepath.Base(filepath.Dir(absolute(path)))
+	folder := filepath.Base(filepath.Dir(realpath.Absolute(path)))
 	s.values["path"] = map[string]any{"name": name, "folder": folder, "folders": folders, "skill": skill}
 	s.set("file", root)
 }

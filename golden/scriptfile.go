@@ -20,7 +20,7 @@ const forever = 1000 * time.Hour
 // readScripts reads a map from a step or skill to one answer, or a list of them.
 func readScripts[T any](l *loader, node *document.Node, read func(*document.Node) T) []script[T] {
 	var byName map[string][]*document.Node
-	if l.problems = append(l.problems, document.Decode(node, &byName)...); byName == nil {
+	if l.decode(node, &byName); byName == nil {
 		return nil
 	}
 	var scripts []script[T]
@@ -53,7 +53,7 @@ func (l *loader) stubAnswer(node *document.Node) engine.Scripted {
 		l.problems.Addf(node.At, "a stub gives either data or an error")
 	case written.Error == "":
 	case !slices.Contains(failure.OfCalls(), written.Error):
-		l.problems.Addf(node.At, "a call cannot end in %q%s", written.Error, problem.Suggest(string(written.Error), names(failure.OfCalls())))
+		l.problems.Addf(node.At, "a call cannot end in %q%s", written.Error, problem.Suggest(written.Error, failure.OfCalls()))
 	default:
 		why := failure.New(written.Error, "%s", cmp.Or(written.Message, "stubbed"))
 		why.RetryAfter = time.Duration(written.RetryAfter)
@@ -70,10 +70,10 @@ func (l *loader) approvalAnswer(node *document.Node) Approval {
 		Data   *document.Node `json:"data"`
 	}{Answer: task.Answer(node.Text)}
 	if node.Kind == document.Map {
-		l.problems = append(l.problems, document.Decode(node, &written)...)
+		l.decode(node, &written)
 	}
 	if answers := []task.Answer{task.Approve, task.Deny, task.Retry, task.Happened}; !slices.Contains(answers, written.Answer) {
-		l.problems.Addf(node.At, "unknown answer %q%s", written.Answer, problem.Suggest(string(written.Answer), names(answers)))
+		l.problems.Addf(node.At, "unknown answer %q%s", written.Answer, problem.Suggest(written.Answer, answers))
 	}
 	return Approval{Answer: written.Answer, Data: l.value(written.Data)}
 }

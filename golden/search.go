@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,7 +89,7 @@ func (s *search) find(catalogue *skills.Catalogue) {
 func (s *search) path(path string) {
 	info, err := os.Stat(path)
 	if err != nil {
-		s.unreadable(path, err)
+		s.problems = append(s.problems, problem.OfFile(path, err))
 		return
 	}
 	if !info.IsDir() {
@@ -121,7 +120,7 @@ func (s *search) walk(dir string, at place, visited map[string]bool) (found []fo
 	visited[resolved] = true
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		s.unreadable(dir, err)
+		s.problems = append(s.problems, problem.OfFile(dir, err))
 	}
 	holdsSkills = at == skillRoot
 	for _, entry := range entries {
@@ -140,7 +139,7 @@ func (s *search) walk(dir string, at place, visited map[string]bool) (found []fo
 		if below == skillOtherFolder && !entry.IsDir() {
 			continue // a skill's link to its data may lead anywhere
 		}
-		if !entry.IsDir() && holds(s.real.Of(path), resolved) {
+		if !entry.IsDir() && realpath.Contains(s.real.Of(path), resolved) {
 			continue // a link to a folder above is a loop, and would bring in all that lies beside the cases
 		}
 		inside, skillsInside := s.walk(path, below, visited)
@@ -227,11 +226,4 @@ func (s *search) takeEvals(path string) {
 	} else {
 		s.evals = append(s.evals, path)
 	}
-}
-
-func (s *search) unreadable(path string, err error) {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	s.problems.Addf(problem.Position{Path: path}, "%v", err)
 }

@@ -53,7 +53,7 @@ func (s Sources) Load(catalogue *skills.Catalogue) (*Suite, error) {
 	}
 	for _, files := range groupShapes(l.unknown) {
 		l.problems.Addf(problem.Position{Path: files[0].path},
-			"cannot be read%s: %s", andMore(len(files)-1), l.suggestMapping(files))
+			"cannot be read%s: %s", problem.AndMore(len(files)-1), l.suggestMapping(files))
 	}
 	l.foundEvals()
 	l.separateIDs()

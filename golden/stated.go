@@ -48,7 +48,7 @@ func statesNoSkill(node *document.Node) bool {
 // skillsNamed gives the skills that a value names, sorted. It is empty unless every item names one.
 func (l *loader) skillsNamed(value *document.Node) (names []string) {
 	const longestName = 200 // prose is not worth the search for a similar name
-	for _, item := range entries(value) {
+	for _, item := range value.Entries() {
 		if !isText(item) || len(item.Text) > longestName {
 			return nil
 		}

@@ -11,19 +11,13 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/glob"
+	"github.com/skilldrill/skilldrill/internal/group"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // groupShapes puts together the files that one mapping could read.
-func groupShapes(shapes []*shape) (groups [][]*shape) {
-	places := map[[3]string]int{}
-	for _, s := range shapes {
-		key := [3]string{filepath.Ext(s.path), s.rowsKey, s.input}
-		if _, known := places[key]; !known {
-			places[key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], s)
-	}
-	return groups
+func groupShapes(shapes []*shape) [][]*shape {
+	return group.By(shapes, func(s *shape) [3]string { return [3]string{filepath.Ext(s.path), s.rowsKey, s.input} })
 }
 
 // suggestMapping words a mapping for files of one shape, from their own keys and values.
@@ -166,7 +160,7 @@ func (l *loader) skillOfFiles(files []*shape) string {
 		owner, _ := l.search.folders.owner(file.path)
 		vote("path.skill", owner)
 		vote("path.name", strings.TrimSuffix(filepath.Base(file.path), filepath.Ext(file.path)))
-		folders := append(foldersAbove(absolute(file.path)), "")
+		folders := append(foldersAbove(realpath.Absolute(file.path)), "")
 		vote("path.folder", folders[0])
 		vote("path.folders[1]", folders[1])
 		vote("path.folders[1] + ':' + path.folder", folders[1]+":"+folders[0])
@@ -179,10 +173,10 @@ func (l *loader) skillOfFiles(files []*shape) string {
 
 // patternFor spells the files as one glob where that matches nothing else, and otherwise lists them.
 func (l *loader) patternFor(paths []string) string {
-	dir := absolute(l.search.Dir)
+	dir := realpath.Absolute(l.search.Dir)
 	var quoted, pattern []string
 	for _, path := range paths {
-		relative, _ := filepath.Rel(dir, absolute(path))
+		relative, _ := filepath.Rel(dir, realpath.Absolute(path))
 		quoted = append(quoted, strconv.Quote(filepath.ToSlash(relative)))
 		steps := strings.Split(filepath.ToSlash(relative), "/")
 		if pattern == nil {
@@ -199,7 +193,7 @@ func (l *loader) patternFor(paths []string) string {
 		joined += filepath.Ext(paths[0])
 	}
 	matches, _ := glob.Expand(filepath.Join(dir, joined)) // a pattern that fails matches nothing
-	missed := func(path string) bool { return !slices.Contains(matches, absolute(path)) }
+	missed := func(path string) bool { return !slices.Contains(matches, realpath.Absolute(path)) }
 	if len(matches) == len(paths) && !slices.ContainsFunc(paths, missed) {
 		return strconv.Quote(joined)
 	}

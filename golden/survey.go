@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -57,6 +58,6 @@ func (s *search) amongSamples(path string) bool { return s.liesBelow(path, isSam
 
 // liesBelow reports whether the name of some folder between the project's and the file passes the test.
 func (s *search) liesBelow(path string, test func(name string) bool) bool {
-	relative, err := filepath.Rel(absolute(s.Dir), absolute(path))
+	relative, err := filepath.Rel(realpath.Absolute(s.Dir), realpath.Absolute(path))
 	return err == nil && slices.ContainsFunc(foldersAbove(relative), test)
 }

@@ -64,7 +64,7 @@ func isTaskCase(node *document.Node, file taskDefaults) bool {
 func (l *loader) taskCase(node *document.Node, file taskDefaults) {
 	before := len(l.problems)
 	var written writtenTask
-	l.problems = append(l.problems, document.Decode(node, &written)...)
+	l.decode(node, &written)
 	target := written.taskDefaults
 	if !target.hasTarget() {
 		target = file
@@ -149,12 +149,4 @@ func (l *loader) value(node *document.Node) any {
 	value, err := jsonvalue.Decode(node.JSON())
 	l.problems.Add(node.At, err)
 	return value
-}
-
-func names[T ~string](values []T) []string {
-	texts := make([]string, len(values))
-	for i, value := range values {
-		texts[i] = string(value)
-	}
-	return texts
 }

@@ -106,7 +106,7 @@ func isBrokenSkillFile(path string) bool {
 }
 
 func (r *reading) warnOfUnreadable(err error) {
-	for _, one := range problemsOf(err) {
+	for _, one := range problem.Of(err) {
 		r.skip(one.At, "skipped: %s", one.Message)
 	}
 }

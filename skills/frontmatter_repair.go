@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -50,8 +51,8 @@ func quoteEntry(entry []string) []string {
 	if strings.TrimSpace(value) == "" && strings.EqualFold(key, "metadata") {
 		return append(entry[:1:1], quoteProse(entry[1:])...)
 	}
-	value = oneLine(value + " " + strings.Join(entry[1:], " "))
-	if isListingKey(key) && (!isPlainProse(value) || !isProseKey(key) && len(oneLine(strings.Join(entry[1:], ""))) > 0) {
+	value = phrase.OneLine(value + " " + strings.Join(entry[1:], " "))
+	if isListingKey(key) && (!isPlainProse(value) || !isProseKey(key) && len(phrase.OneLine(strings.Join(entry[1:], ""))) > 0) {
 		return entry // a guess could change the listing, so the parser's complaint stands
 	}
 	quoted, _ := json.Marshal(value) // a string always marshals

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
-	"github.com/skilldrill/skilldrill/internal/textfile"
 	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
@@ -33,15 +33,8 @@ func (r *reading) codexSettings(dir string) *document.Node {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	text, err := textfile.Read(path)
-	if err == nil && len(bytes.TrimSpace(text)) == 0 {
-		return nil
-	}
-	var settings *document.Node
-	if err == nil {
-		settings, err = document.ParseYAML(text, problem.Position{Path: path, Line: 1})
-	}
-	for _, one := range problemsOf(err) {
+	settings, err := document.Read(path)
+	for _, one := range problem.Of(err) {
 		r.warnings.Addf(one.At, "Codex ignores this file: %s", one.Message)
 	}
 	return settings
@@ -51,11 +44,8 @@ func isFalse(node *document.Node) bool { return node != nil && strings.EqualFold
 
 // limitsPaths is false for no patterns, and for one that matches every file.
 func limitsPaths(node *document.Node) bool {
-	if given(node) == nil {
-		return false
-	}
 	var patterns []string
-	for _, written := range append([]*document.Node{node}, node.Items...) {
+	for _, written := range node.Entries() {
 		patterns = append(patterns, strings.Fields(strings.ReplaceAll(written.Text, ",", " "))...)
 	}
 	return len(patterns) > 0 && !slices.Contains(patterns, "**")
@@ -63,5 +53,5 @@ func limitsPaths(node *document.Node) bool {
 
 func firstLine(body []byte) string {
 	line, _, _ := bytes.Cut(bytes.TrimSpace(body), []byte("\n"))
-	return oneLine(strings.TrimLeft(string(line), "#"))
+	return phrase.OneLine(strings.TrimLeft(string(line), "#"))
 }

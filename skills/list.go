@@ -59,7 +59,7 @@ func listItems(entries *document.Node) []*document.Node {
 	for _, field := range entries.Fields {
 		item := field.Value
 		if isMap(item) && item.Get("name") == nil {
-			item = withName(item, textNode(field.Key, field.At))
+			item = withName(item, document.NewText(field.Key, field.At))
 		}
 		items = append(items, item)
 	}
@@ -68,6 +68,6 @@ func listItems(entries *document.Node) []*document.Node {
 
 func withName(entry, name *document.Node) *document.Node {
 	named := &document.Node{Kind: document.Map, At: name.At, Fields: slices.Clone(entry.Fields)}
-	setField(named, "name", name)
+	named.Add("name", name)
 	return named
 }

@@ -33,7 +33,7 @@ func (r *reading) findSources(path string, exclude glob.Exclusions) []source {
 	at := problem.Position{Path: path}
 	info, err := os.Stat(path)
 	if err != nil {
-		r.problems.Addf(at, "%v", withoutPath(err))
+		r.problems = append(r.problems, problem.OfFile(path, err))
 		return nil
 	}
 	if !info.IsDir() {

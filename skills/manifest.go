@@ -96,9 +96,5 @@ func choose[T ~string](out *T, written string, choices ...T) error {
 		*out = T(written)
 		return nil
 	}
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	return fmt.Errorf("unknown value %q%s", written, problem.Suggest(written, names))
+	return fmt.Errorf("unknown value %q%s", written, problem.Suggest(T(written), choices))
 }

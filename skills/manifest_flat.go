@@ -62,7 +62,7 @@ func (r *reading) foreignManifest(node *document.Node) nestedManifest {
 		nested.Author = cmp.Or(written.Author.Get("name"), written.Author).Text
 	}
 	for _, example := range written.Examples {
-		if isCollection(example) {
+		if example.IsCollection() {
 			r.warnings.Addf(example.At, "this example is not a request written as text, so it is not used for routing")
 		}
 		nested.Examples = append(nested.Examples, example.Text)

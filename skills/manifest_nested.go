@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
 	"github.com/skilldrill/skilldrill/internal/textfile"
@@ -124,10 +125,10 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 			manifest.Patterns = append(manifest.Patterns, pattern.compiled)
 		}
 	}
-	skill := &Skill{Source: node.At, Author: oneLine(written.Author), Manifest: manifest, Listing: Listing{
+	skill := &Skill{Source: node.At, Author: phrase.OneLine(written.Author), Manifest: manifest, Listing: Listing{
 		Name:        strings.TrimSpace(written.Name),
 		Version:     strings.TrimSpace(written.Version),
-		Description: oneLine(written.Description),
+		Description: phrase.OneLine(written.Description),
 		Examples:    phrases(written.Examples),
 		Keywords:    phrases(written.Triggers.Keywords),
 		Priority:    written.Priority,

@@ -49,16 +49,16 @@ func (r *reading) objectSchema(parameters *document.Node, key string) *document.
 	required := &document.Node{Kind: document.List, At: parameters.At}
 	for _, parameter := range parameters.Fields {
 		property, isRequired := r.propertySchema(parameter.Value)
-		setField(properties, parameter.Key, property)
+		properties.Add(parameter.Key, property)
 		if isRequired {
-			required.Items = append(required.Items, textNode(parameter.Key, parameter.At))
+			required.Items = append(required.Items, document.NewText(parameter.Key, parameter.At))
 		}
 	}
 	object := &document.Node{Kind: document.Map, At: parameters.At}
-	setField(object, "type", textNode("object", parameters.At))
-	setField(object, "properties", properties)
+	object.Add("type", document.NewText("object", parameters.At))
+	object.Add("properties", properties)
 	if len(required.Items) > 0 {
-		setField(object, "required", required)
+		object.Add("required", required)
 	}
 	return object
 }
@@ -77,14 +77,14 @@ func (r *reading) propertySchema(parameter *document.Node) (property *document.N
 	property = &document.Node{Kind: document.Map, At: parameter.At}
 	name := r.schemaType(written.Type, cmp.Or(parameter.Get("type"), parameter).At)
 	if name != "" {
-		setField(property, "type", textNode(name, parameter.At))
+		property.Add("type", document.NewText(name, parameter.At))
 	}
 	for _, key := range []string{"description", "default", "enum"} {
 		if value := given(parameter.Get(key)); value != nil {
 			if key == "default" {
 				value = typedDefault(value, name)
 			}
-			setField(property, key, value)
+			property.Add(key, value)
 		}
 	}
 	return property, written.Required
@@ -92,12 +92,12 @@ func (r *reading) propertySchema(parameter *document.Node) (property *document.N
 
 // typedDefault lets the declared type, not the quotes, decide whether 2000 is text or a number.
 func typedDefault(value *document.Node, schemaType string) *document.Node {
-	if isCollection(value) {
+	if value.IsCollection() {
 		return value
 	}
 	switch schemaType {
 	case "string":
-		return textNode(value.Text, value.At)
+		return document.NewText(value.Text, value.At)
 	case "integer", "number", "boolean":
 		if bare, err := document.ParseJSON([]byte(value.Text), value.At); err == nil && given(bare) != nil {
 			return bare
@@ -118,12 +118,4 @@ func (r *reading) schemaType(written string, at problem.Position) string {
 		r.problems.Addf(at, "unknown type %q%s", written, problem.Suggest(written, slices.Sorted(maps.Keys(types))))
 	}
 	return name
-}
-
-func textNode(text string, at problem.Position) *document.Node {
-	return &document.Node{Kind: document.String, At: at, Text: text}
-}
-
-func setField(node *document.Node, key string, value *document.Node) {
-	node.Fields = append(node.Fields, document.Field{Key: key, At: value.At, Value: value})
 }

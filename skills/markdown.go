@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
@@ -40,26 +42,26 @@ func (r *reading) readMarkdown(path string) {
 		written.Version = cmp.Or(written.Version, version.Text)
 	}
 	if author := front.fields.Get("metadata").Get("author"); given(author) != nil {
-		skill.Author = oneLine(cmp.Or(author.Get("name"), author).Text)
+		skill.Author = phrase.OneLine(cmp.Or(author.Get("name"), author).Text)
 	}
 	skill.Listing = Listing{
 		Name:        strings.TrimSpace(written.Name),
 		Version:     strings.TrimSpace(written.Version),
-		Description: oneLine(written.Description + " " + strings.Join(written.WhenToUse, " ")),
+		Description: phrase.OneLine(written.Description + " " + strings.Join(written.WhenToUse, " ")),
 		Hidden:      written.Hidden,
 	}
 	if skill.Dir != "" {
 		file := hosts.File{
 			FileName: filepath.Base(path), LateFence: front.start.Line > 2, FirstLine: firstLine(front.body),
-			Name: skill.Name, Description: oneLine(written.Description),
-			WhenToUse: oneLine(strings.Join(written.WhenToUse, " ")), Switches: r.switchesOf(front.fields, skill.Dir),
+			Name: skill.Name, Description: phrase.OneLine(written.Description),
+			WhenToUse: phrase.OneLine(strings.Join(written.WhenToUse, " ")), Switches: r.switchesOf(front.fields, skill.Dir),
 		}
 		if written.Hidden {
 			file.Switches = append(file.Switches, hosts.DisableModelInvocation)
 		}
 		skill.HostCopies = []HostCopy{{File: file, Path: path}}
 	}
-	if skill.Name == "" && skill.Dir != "" && !isCollection(front.fields.Get("name")) {
+	if skill.Name == "" && skill.Dir != "" && !front.fields.Get("name").IsCollection() {
 		skill.Name = folderName(skill.Dir)
 		r.warnings.Addf(skill.Source, `there is no "name", so the folder's name %q is used`, skill.Name)
 	}
@@ -90,8 +92,5 @@ func folderName(dir string) string {
 	if dir == "" {
 		return ""
 	}
-	if absolute, err := filepath.Abs(dir); err == nil {
-		dir = absolute
-	}
-	return filepath.Base(dir)
+	return filepath.Base(realpath.Absolute(dir))
 }

@@ -19,8 +19,6 @@ func isMap(node *document.Node) bool { return node != nil && node.Kind == docume
 
 func isList(node *document.Node) bool { return node != nil && node.Kind == document.List }
 
-func isCollection(node *document.Node) bool { return isMap(node) || isList(node) }
-
 func hasAny(node *document.Node, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return node.Get(key) != nil })
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // plugin is a set of skills that a host installs together, and lists as plugin:skill.
@@ -46,7 +48,7 @@ func (x *pluginIndex) owners(skill source) (owners []plugin) {
 		var found []plugin
 		for _, candidate := range x.above(file) {
 			for _, claimed := range candidate.paths {
-				if contains(claimed, file) {
+				if realpath.Contains(claimed, file) {
 					closest[candidate.name] = max(closest[candidate.name], len(claimed))
 					found = append(found, candidate)
 				}
@@ -65,7 +67,7 @@ func (x *pluginIndex) above(file string) (plugins []plugin) {
 			x.byDir[dir] = declaredIn(dir)
 		}
 		plugins = slices.Concat(x.byDir[dir].plugins, plugins)
-		if dir == x.root || dir == filepath.Dir(dir) || !contains(x.root, dir) && exists(filepath.Join(dir, ".git")) {
+		if dir == x.root || dir == filepath.Dir(dir) || !realpath.Contains(x.root, dir) && exists(filepath.Join(dir, ".git")) {
 			return plugins
 		}
 	}
@@ -157,14 +159,7 @@ func (d *declarations) readDeclaration(dir, path string) *document.Node {
 
 // skillPaths reads the "skills" of a manifest or of a marketplace's entry: one path, or a list.
 func (d *declarations) skillPaths(dir string, written *document.Node) (paths []string) {
-	if given(written) == nil {
-		return nil
-	}
-	items := []*document.Node{written}
-	if isList(written) {
-		items = written.Items
-	}
-	for _, item := range items {
+	for _, item := range written.Entries() {
 		if path := d.localPath(dir, item.At, cmp.Or(textOf(item), textOf(item.Get("path")))); path != "" {
 			paths = append(paths, path)
 		}
@@ -190,7 +185,7 @@ func textOf(node *document.Node) string {
 	if node == nil || node.Kind != document.String {
 		return ""
 	}
-	return oneLine(node.Text)
+	return phrase.OneLine(node.Text)
 }
 
 func exists(path string) bool {

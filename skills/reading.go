@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -52,7 +53,7 @@ func (r *reading) add(defined definition, node *document.Node) {
 		at = name.At
 	}
 	switch {
-	case isCollection(name): // reported when it was decoded
+	case name.IsCollection(): // reported when it was decoded
 	case defined.Name == "":
 		r.problems.Addf(at, `a skill needs a "name"`)
 	case defined.Name == NoSkill:
@@ -72,7 +73,7 @@ func (r *reading) add(defined definition, node *document.Node) {
 }
 
 func attemptsDescription(node *document.Node) bool {
-	return isCollection(node.Get("description")) || node != nil && slices.ContainsFunc(node.Fields, func(field document.Field) bool {
+	return node.Get("description").IsCollection() || node != nil && slices.ContainsFunc(node.Fields, func(field document.Field) bool {
 		return problem.Misspelling(field.Key, []string{"description"}) != ""
 	})
 }
@@ -102,15 +103,12 @@ func (r *reading) rawSchema(node *document.Node, key string) json.RawMessage {
 	return node.JSON()
 }
 
-// oneLine makes the wrapping of a text irrelevant, so that a block scalar equals the plain one.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // phrases tidies examples or keywords, and drops the blank ones.
 func phrases(written []string) []string {
 	var kept []string
-	for _, phrase := range written {
-		if phrase = oneLine(phrase); phrase != "" {
-			kept = append(kept, phrase)
+	for _, text := range written {
+		if text = phrase.OneLine(text); text != "" {
+			kept = append(kept, text)
 		}
 	}
 	return kept

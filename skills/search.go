@@ -58,7 +58,7 @@ func (s Search) Load() (*Catalogue, error) {
 	all.addHostViews(catalogue, slices.Concat(paths, s.Shared))
 	s.passOverRest(repo, sources, &all)
 	catalogue.preferred = s.Plugin
-	catalogue.Warnings, catalogue.PassedOver = problemsOf(all.warnings.Err()), problemsOf(all.passedOver.Err())
+	catalogue.Warnings, catalogue.PassedOver = problem.Of(all.warnings.Err()), problem.Of(all.passedOver.Err())
 	return catalogue, all.problems.Err()
 }
 

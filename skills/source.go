@@ -27,7 +27,7 @@ func namedSource(path string) (source, error) {
 		return source{}, err
 	}
 	if err != nil {
-		return source{}, append(problem.List{notSkills}, problemsOf(err)...)
+		return source{}, problem.Of(notSkills, err)
 	}
 	found := source{path: path, format: likelyFormatOf(root), root: root}
 	if found.format == unknownFormat {
@@ -46,12 +46,6 @@ func misspeltListKey(root *document.Node) string {
 		}
 	}
 	return ""
-}
-
-func problemsOf(err error) problem.List {
-	var problems problem.List
-	problems.Add(problem.Position{}, err)
-	return problems
 }
 
 func (s source) read() reading {

@@ -1,7 +1,6 @@
 package skills
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -62,7 +61,7 @@ func (s *folderSearch) visit(dir folder) {
 	s.visited[dir.real] = dir.zone.holdsSkills() // a link from elsewhere may still make it a skill
 	entries, err := os.ReadDir(dir.path)
 	if err != nil && dir.zone.holdsSkills() && s.exclude.Match(dir.path) == "" {
-		s.problems.Addf(problem.Position{Path: dir.path}, "%v", withoutPath(err))
+		s.problems = append(s.problems, problem.OfFile(dir.path, err))
 	}
 	files, folders, links := s.sortEntries(dir, entries)
 	before := len(s.sources)
@@ -76,7 +75,7 @@ func (s *folderSearch) visit(dir folder) {
 	}
 	for _, link := range links {
 		// A link to a folder above is a loop, and would lead out of the catalogue too.
-		if link.zone = zoneOf(link, dir.zone, isSkill); link.zone.holdsSkills() && !contains(link.real, dir.real) {
+		if link.zone = zoneOf(link, dir.zone, isSkill); link.zone.holdsSkills() && !realpath.Contains(link.real, dir.real) {
 			s.links = append(s.links, link)
 		}
 	}
@@ -111,7 +110,7 @@ func (s *folderSearch) sortEntries(dir folder, entries []fs.DirEntry) (files []s
 			case err == nil && target.Mode().IsRegular(), err != nil && (isSkillMarkdown(path) || isManifestFile(path)):
 				files = append(files, path)
 			case err != nil && dir.zone == openZone:
-				s.skip(problem.Position{Path: path}, "this link is skipped: %v", withoutPath(err))
+				s.skip(problem.Position{Path: path}, "this link is skipped: %s", problem.OfFile(path, err).Message)
 			}
 		}
 	}
@@ -158,17 +157,4 @@ func isIgnored(name string) bool {
 	// .releases holds the kept copies of skills. macOS leaves a binary "._" twin of each file in archives.
 	return name == ".git" || name == "node_modules" || name == ".skilldrill" || name == ".releases" ||
 		strings.HasPrefix(name, "._")
-}
-
-func contains(outer, inner string) bool {
-	relative, err := filepath.Rel(outer, inner)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// withoutPath drops the path from an error whose position already gives it.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

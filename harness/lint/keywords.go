@@ -59,7 +59,7 @@ func checkRequiredNames(skill *skills.Skill, r report) {
 		if combined || len(declared) == 0 {
 			continue
 		}
-		for _, name := range entries(p.Get("required")) {
+		for _, name := range p.Get("required").Entries() {
 			if name.Kind == document.String && !slices.Contains(declared, name.Text) {
 				r.skill(skill, name.At, "%s requires %q, which is not a property%s", skill.Name, name.Text, problem.Suggest(name.Text, declared))
 			}

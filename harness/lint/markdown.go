@@ -82,7 +82,7 @@ func checkFolder(skill *skills.Skill, _ skills.Written, r report) {
 
 func checkDescriptionLength(skill *skills.Skill, front skills.Written, r report) {
 	written := front.Node.Get("description")
-	if written == nil || written.Kind != document.List && written.Kind != document.Map && strings.TrimSpace(written.Text) == "" {
+	if written == nil || !written.IsCollection() && strings.TrimSpace(written.Text) == "" {
 		r.skill(skill, skill.Source, "%s has no description", skill.Name)
 	} else if length := utf8.RuneCountInString(strings.TrimSpace(written.Text)); length > longestDescription {
 		r.skill(skill, descriptionAt(skill), "the description has %d characters, and may have %d", length, longestDescription)
@@ -96,18 +96,17 @@ func checkQuotes(skill *skills.Skill, front skills.Written, r report) {
 }
 
 func checkOptionalFields(skill *skills.Skill, front skills.Written, r report) {
-	isCollection := func(node *document.Node) bool { return node.Kind == document.List || node.Kind == document.Map }
 	for _, field := range front.Node.Fields {
 		value := field.Value
 		switch length := utf8.RuneCountInString(strings.TrimSpace(value.Text)); {
 		case value.Kind == document.Null:
-		case field.Key == "compatibility" && isCollection(value):
+		case field.Key == "compatibility" && value.IsCollection():
 			r.skill(skill, field.At, "compatibility must be text, not %s", value.Kind)
 		case field.Key == "compatibility" && (length == 0 || length > longestCompatibility):
 			r.skill(skill, field.At, "compatibility has %d characters, and may have 1 to %d", length, longestCompatibility)
 		case field.Key == "metadata" && value.Kind != document.Map:
 			r.skill(skill, field.At, "metadata must be a map, not %s", value.Kind)
-		case field.Key == "allowed-tools" && (value.Kind == document.Map || slices.ContainsFunc(value.Items, isCollection)):
+		case field.Key == "allowed-tools" && (value.Kind == document.Map || slices.ContainsFunc(value.Items, (*document.Node).IsCollection)):
 			r.skill(skill, field.At, "allowed-tools must be the names of tools")
 		}
 	}

@@ -50,17 +50,17 @@ func (p part) below(root *document.Node) (parts []part) {
 	if values := p.Get("additionalProperties"); values != nil {
 		parts = append(parts, part{Node: values, name: strings.TrimPrefix(p.name+".*", "."), at: values.At, level: p.level + 1, required: true})
 	}
-	for _, item := range slices.Concat(entries(p.Get("items")), entries(p.Get("prefixItems"))) {
+	for _, item := range slices.Concat(p.Get("items").Entries(), p.Get("prefixItems").Entries()) {
 		parts = append(parts, part{Node: item, name: p.name + "[]", at: item.At, level: p.level, required: true, within: &p})
 	}
-	for _, same := range slices.Concat(p.alternatives(), entries(p.Get("allOf")), entries(resolve(root, p.Get("$ref")))) {
+	for _, same := range slices.Concat(p.alternatives(), p.Get("allOf").Entries(), resolve(root, p.Get("$ref")).Entries()) {
 		parts = append(parts, part{Node: same, name: p.name, at: p.at, level: p.level, required: p.required, within: &p})
 	}
 	return parts
 }
 
 func (p part) alternatives() []*document.Node {
-	return slices.Concat(entries(p.Get("anyOf")), entries(p.Get("oneOf")))
+	return slices.Concat(p.Get("anyOf").Entries(), p.Get("oneOf").Entries())
 }
 
 func (p part) is(kind string) bool { return slices.Contains(texts(p.Get("type")), kind) }
@@ -83,20 +83,8 @@ func resolve(root, reference *document.Node) *document.Node {
 	return root
 }
 
-// entries returns a list's items, or a lone value as a list of one.
-func entries(node *document.Node) []*document.Node {
-	switch {
-	case node == nil:
-		return nil
-	case node.Kind == document.List:
-		return node.Items
-	default:
-		return []*document.Node{node}
-	}
-}
-
 func texts(node *document.Node) (all []string) {
-	for _, entry := range entries(node) {
+	for _, entry := range node.Entries() {
 		if entry.Kind == document.String || entry.Kind == document.Number {
 			all = append(all, entry.Text)
 		}

@@ -1,11 +1,11 @@
 package lint
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/group"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -51,15 +51,8 @@ func newSubject(p *project.Project, files *project.Offline, chosen *choices) *su
 	return s
 }
 
-func byPlugin(all []*skills.Skill) (sets [][]*skills.Skill) {
-	members := map[string][]*skills.Skill{}
-	for _, skill := range all {
-		members[skill.Plugin] = append(members[skill.Plugin], skill)
-	}
-	for _, plugin := range slices.Sorted(maps.Keys(members)) {
-		sets = append(sets, members[plugin])
-	}
-	return sets
+func byPlugin(all []*skills.Skill) [][]*skills.Skill {
+	return group.By(all, func(skill *skills.Skill) string { return skill.Plugin })
 }
 
 // ownName is a skill's name without its plugin's.

@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -96,8 +97,6 @@ func noSkillsMessage(catalogue *skills.Catalogue) string {
 
 // visibleIn reports whether path is dir, or lies below it under no name that begins with a dot.
 func visibleIn(dir, path string) bool {
-	dir, _ = filepath.Abs(dir)
-	path, _ = filepath.Abs(path)
-	relative, err := filepath.Rel(dir, path)
+	relative, err := filepath.Rel(realpath.Absolute(dir), realpath.Absolute(path))
 	return err == nil && (relative == "." || !strings.Contains("/"+filepath.ToSlash(relative), "/."))
 }

@@ -37,7 +37,7 @@ type decoder struct {
 
 func (d *decoder) mismatch(node *Node, name, want string) {
 	found := node.Kind.String()
-	if node.Kind != List && node.Kind != Map {
+	if !node.IsCollection() {
 		found = strconv.Quote(node.Text)
 	}
 	d.problems.Addf(node.At, "%s must be %s, not %s", name, want, found)
@@ -59,7 +59,7 @@ func (d *decoder) value(node *Node, out reflect.Value, name string) {
 		*target = node.JSON()
 		return
 	case encoding.TextUnmarshaler:
-		if node.Kind == List || node.Kind == Map {
+		if node.IsCollection() {
 			d.mismatch(node, name, "a single value")
 		} else if err := target.UnmarshalText([]byte(node.Text)); err != nil {
 			d.problems.Addf(node.At, "%s: %v", name, err)
@@ -85,7 +85,7 @@ func (d *decoder) scalar(node *Node, out reflect.Value, name string) {
 	text := strings.TrimSpace(node.Text)
 	switch out.Kind() {
 	case reflect.String:
-		if node.Kind == List || node.Kind == Map {
+		if node.IsCollection() {
 			d.mismatch(node, name, "text")
 		}
 		out.SetString(node.Text)
@@ -118,12 +118,7 @@ func (d *decoder) scalar(node *Node, out reflect.Value, name string) {
 }
 
 func (d *decoder) list(node *Node, out reflect.Value, name string) {
-	items := node.Items
-	if node.Kind != List {
-		items = []*Node{node}
-	}
-	// A stray dash leaves an empty item, which says nothing.
-	items = slices.DeleteFunc(slices.Clone(items), func(item *Node) bool { return item.Kind == Null })
+	items := node.Entries()
 	out.Set(reflect.MakeSlice(out.Type(), len(items), len(items)))
 	for i, item := range items {
 		d.value(item, out.Index(i), "an item of "+name)

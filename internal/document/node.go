@@ -5,6 +5,7 @@ package document
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -53,6 +54,11 @@ func Read(path string) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Parse(path, text)
+}
+
+// Parse is Read for a file whose text is at hand.
+func Parse(path string, text []byte) (*Node, error) {
 	start := problem.Position{Path: path, Line: 1}
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		return ParseJSON(text, start)
@@ -71,6 +77,27 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// IsCollection reports whether the node is a list or a map. It is safe on a nil node.
+func (n *Node) IsCollection() bool { return n != nil && (n.Kind == List || n.Kind == Map) }
+
+// Entries returns the items of a list that may be missing, or written as its only item.
+// A stray dash leaves an empty item, which says nothing and is left out.
+func (n *Node) Entries() []*Node {
+	items := []*Node{n}
+	if n != nil && n.Kind == List {
+		items = slices.Clone(n.Items)
+	}
+	return slices.DeleteFunc(items, func(item *Node) bool { return item == nil || item.Kind == Null })
+}
+
+// NewText returns a text that no file holds, placed where messages about it should point.
+func NewText(text string, at problem.Position) *Node { return &Node{Kind: String, At: at, Text: text} }
+
+// Add appends a field to a map, at the place of its value.
+func (n *Node) Add(key string, value *Node) {
+	n.Fields = append(n.Fields, Field{Key: key, At: value.At, Value: value})
 }
 
 // JSON returns the node as compact JSON, with keys in file order.

@@ -15,6 +15,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // Scope gives the value of a name. It is asked only for names that evaluation reaches.
@@ -64,7 +65,7 @@ func Compile(source string, names []string) (*Expr, error) {
 		options = append(options, cel.CostTracking(callCost{}), cel.CostLimit(costLimit))
 	}
 	if e.program, err = env.Program(parsed, options...); err != nil {
-		return nil, errors.New(oneLine(err.Error()))
+		return nil, errors.New(phrase.OneLine(err.Error()))
 	}
 	return e, nil
 }
@@ -73,10 +74,8 @@ func syntaxError(message string, column int) error {
 	// The parser's list of every token that could come next helps nobody.
 	message, _, _ = strings.Cut(strings.TrimPrefix(message, "Syntax error: "), " expecting {")
 	message = strings.Replace(message, "mismatched input '<EOF>'", "unexpected end", 1)
-	return fmt.Errorf("bad syntax at column %d: %s", max(column, 0)+1, oneLine(message))
+	return fmt.Errorf("bad syntax at column %d: %s", max(column, 0)+1, phrase.OneLine(message))
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Eval returns the value of the expression, which may share structure with the scope's values.
 func (e *Expr) Eval(scope Scope) (any, error) {
@@ -124,7 +123,7 @@ func (e *Expr) explain(err error) error {
 	if _, ok := errors.AsType[interpreter.EvalCancelledError](err); ok {
 		err = errTooCostly
 	}
-	return fmt.Errorf("%s: %w", oneLine(e.source), err)
+	return fmt.Errorf("%s: %w", phrase.OneLine(e.source), err)
 }
 
 // variablePrefix starts the variables that stand for paths. No source can spell it.

@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,35 +11,14 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
+var pathForm = regexp.MustCompile(`^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\[\d{1,18}\])*$`)
+
 // plainPath reads a source of the form a.b[0].c, and returns nil for any other.
 func plainPath(source string) []string {
-	var path []string
-	for segment := range strings.SplitSeq(source, ".") {
-		pieces := strings.Split(segment, "[")
-		if !isIdentifier(pieces[0]) {
-			return nil
-		}
-		path = append(path, pieces[0])
-		for _, piece := range pieces[1:] {
-			digits, closed := strings.CutSuffix(piece, "]")
-			if _, isIndex := jsonvalue.Index(digits); !closed || !isIndex {
-				return nil
-			}
-			path = append(path, digits)
-		}
+	if !pathForm.MatchString(source) {
+		return nil
 	}
-	return slices.Clip(path)
-}
-
-func isIdentifier(text string) bool {
-	for i, r := range text {
-		isLetter := r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-		isDigit := '0' <= r && r <= '9'
-		if !isLetter && (!isDigit || i == 0) {
-			return false
-		}
-	}
-	return text != ""
+	return strings.FieldsFunc(source, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
 }
 
 // resolve follows a path from a name in scope. A path through null gives null, and so does a

@@ -154,7 +154,7 @@ func (r *rewriter) visitName(e ast.Expr) {
 		e.SetKindCase(r.factory.NewLiteral(e.ID(), named))
 		return
 	}
-	known := slices.DeleteFunc(slices.Concat(r.names, r.locals), func(name string) bool { return !isIdentifier(name) })
+	known := slices.DeleteFunc(slices.Concat(r.names, r.locals), func(name string) bool { return len(plainPath(name)) != 1 })
 	r.fail("unknown name %q%s", name, problem.Suggest(name, known))
 }
 

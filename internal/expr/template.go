@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -93,7 +94,7 @@ func (c *templateCompiler) compileString(t *Template, text string) {
 	for _, source := range sources {
 		e, err := Compile(source, c.names)
 		if err != nil {
-			t.problems.Addf(t.at, "${%s}: %v", oneLine(source), err)
+			t.problems.Addf(t.at, "${%s}: %v", phrase.OneLine(source), err)
 			continue
 		}
 		e.optional = c.optional
@@ -160,7 +161,7 @@ func (t *Template) interpolate(scope Scope, escape func(Reference, string) strin
 			return nil, err
 		}
 		if value == nil {
-			return nil, fmt.Errorf("${%s} is null, and cannot be put into text", oneLine(e.source))
+			return nil, fmt.Errorf("${%s} is null, and cannot be put into text", phrase.OneLine(e.source))
 		}
 		text := jsonvalue.Text(value)
 		if escape != nil {

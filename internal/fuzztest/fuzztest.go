@@ -22,9 +22,7 @@ func File(t testing.TB, name, text string) string {
 // Located fails unless each problem in err, which may be nil, names a file and says something.
 func Located(t testing.TB, err error) {
 	t.Helper()
-	var problems problem.List
-	problems.Add(problem.Position{}, err)
-	for _, one := range problems {
+	for _, one := range problem.Of(err) {
 		if one.At.Path == "" || one.Message == "" {
 			t.Fatalf("a refusal has no place or no reason: %#v", one)
 		}

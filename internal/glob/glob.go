@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // Expand returns the paths that a pattern matches, sorted. A path that exists is never read as a
@@ -47,9 +49,8 @@ func Check(pattern string) error {
 
 // Covers reports whether a pattern would match the path, which need not exist.
 func Covers(pattern, path string) bool {
-	pattern, _ = filepath.Abs(pattern)
-	path, _ = filepath.Abs(path)
-	matched, _ := doublestar.PathMatch(pattern, path) // Expand reports a pattern that is not valid
+	// Expand reports a pattern that is not valid.
+	matched, _ := doublestar.PathMatch(realpath.Absolute(pattern), realpath.Absolute(path))
 	return matched
 }
 
@@ -64,9 +65,7 @@ func (e Exclusions) Match(path string) string {
 	if len(e.Patterns) == 0 {
 		return ""
 	}
-	dir, _ := filepath.Abs(e.Dir)
-	path, _ = filepath.Abs(path)
-	relative, _ := filepath.Rel(dir, path)
+	relative, _ := filepath.Rel(realpath.Absolute(e.Dir), realpath.Absolute(path))
 	for _, pattern := range e.Patterns {
 		if matched, _ := doublestar.Match(filepath.ToSlash(filepath.Clean(pattern))+"/**", filepath.ToSlash(relative)); matched {
 			return pattern

@@ -3,36 +3,68 @@ package problem
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/group"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // mostAlike is how many problems that differ in their particulars are still said one by one.
 const mostAlike = 3
 
-// particulars are what differs between two messages of one kind: quoted names, paths and numbers.
-var particulars = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S*[/\\]\S*|\d+`)
+var (
+	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	// particulars are what differs between two messages of one kind: quoted names, paths and numbers.
+	particulars = regexp.MustCompile(quoted.String() + `|\S*[/\\]\S*|\d+`)
+)
 
 // Condensed says a problem that repeats once, at its first place and with a count. It sorts as Err does.
-func (l List) Condensed() List {
-	var sorted, condensed List
-	sorted.Add(Position{}, l.Err())
-	kinds, messages := map[string]int{}, map[string]int{}
+func (l List) Condensed() (condensed List) {
+	kindOf := func(one Problem) string { return particulars.ReplaceAllString(one.Message, "") }
+	sorted, counts := Of(l.Err()), map[string]int{}
 	for _, one := range sorted {
-		kinds[particulars.ReplaceAllString(one.Message, "")]++
-		messages[one.Message]++
+		counts[kindOf(one)]++
 	}
-	said := map[string]bool{}
-	for _, one := range sorted {
-		key, count := one.Message, messages[one.Message]
-		if kind := particulars.ReplaceAllString(one.Message, ""); kinds[kind] > mostAlike {
-			key, count = kind, kinds[kind]
+	for _, alike := range group.By(sorted, func(one Problem) string {
+		if kind := kindOf(one); counts[kind] > mostAlike {
+			return kind
 		}
-		if said[key] {
-			continue
-		}
-		if said[key] = true; count > 1 {
-			one.Message += fmt.Sprintf(" (and %d more like it)", count-1)
-		}
-		condensed = append(condensed, one)
+		return one.Message
+	}) {
+		alike[0].Message += AndMore(len(alike) - 1)
+		condensed = append(condensed, alike[0])
 	}
 	return condensed
+}
+
+// Folded is Condensed for the rows of one file, which tend to share a mistake. It names a few of the wrong values.
+// Problems are alike when their messages agree up to the first quoted value.
+func (l List) Folded() (folded List) {
+	const mostValues = 6
+	opening := func(one Problem) string { return quoted.Split(one.Message, 2)[0] }
+	for _, alike := range group.By(l, opening) {
+		var values []string
+		for _, one := range alike {
+			value := phrase.Shorten(quoted.FindString(one.Message), 60)
+			if len(values) < mostValues && !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+		more := AndMore(len(alike) - 1)
+		if len(values) > 1 {
+			more = fmt.Sprintf(" (and %d more like it, such as %s)", len(alike)-1, strings.Join(values[1:], ", "))
+		}
+		alike[0].Message += more
+		folded = append(folded, alike[0])
+	}
+	return folded
+}
+
+// AndMore ends a message that stands for some others too.
+func AndMore(others int) string {
+	if others == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more like it)", others)
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -65,10 +66,7 @@ func compare(before, after json.RawMessage, input bool) []Difference {
 	c.shapes(place{}, was, now)
 	c.resolveEchoes()
 	order := func(a, b Difference) int {
-		if byPath := slices.Compare(a.Path, b.Path); byPath != 0 {
-			return byPath
-		}
-		return strings.Compare(a.What, b.What)
+		return cmp.Or(slices.Compare(a.Path, b.Path), strings.Compare(a.What, b.What))
 	}
 	slices.SortStableFunc(c.found, order)
 	return slices.CompactFunc(c.found, func(a, b Difference) bool { return order(a, b) == 0 && a.Breaking == b.Breaking })

@@ -36,7 +36,7 @@ func CompileNode(node *document.Node, key string) (*Schema, problem.List) {
 
 func explain(one fault, subject *document.Node) string {
 	switch {
-	case subject.Kind == document.List || subject.Kind == document.Map:
+	case subject.IsCollection():
 		return one.message
 	case strings.HasSuffix(one.pointer, "/type") && !strings.HasSuffix(one.pointer, "/properties/type"):
 		types := []string{"array", "boolean", "integer", "null", "number", "object", "string"}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"unicode/utf8"
@@ -25,10 +24,7 @@ func Read(path string) ([]byte, error) {
 	at := problem.Position{Path: path}
 	raw, err := readBounded(path)
 	if err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return nil, problem.New(at, "%v", err)
+		return nil, problem.OfFile(path, err)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil {

@@ -11,7 +11,7 @@ func isEvals(root *document.Node) bool { return root.Get("evals") != nil }
 
 // hasPrompts tells skill-creator's evals from another format that uses the same key.
 func hasPrompts(root *document.Node) bool {
-	list := entries(root.Get("evals"))
+	list := root.Get("evals").Entries()
 	return len(list) == 0 ||
 		slices.ContainsFunc(list, func(entry *document.Node) bool { return isText(entry) || entry.Get("prompt") != nil })
 }
@@ -40,7 +40,7 @@ func (l *loader) evals(root *document.Node) error {
 
 func (l *loader) evalPrompts(root *document.Node) error {
 	var prompts []prompt
-	for _, entry := range entries(root.Get("evals")) {
+	for _, entry := range root.Get("evals").Entries() {
 		stated := entry.Get(shouldTriggerKey)
 		isNegative := stated != nil && !isBlank(stated) && saysTruth(stated, false)
 		for _, read := range l.readPrompt(entry, "prompt", !isNegative) {

@@ -37,9 +37,9 @@ func (l *loader) caseList(root *document.Node) error {
 	switch root.Kind {
 	case document.Null:
 	case document.Map:
-		l.problems = append(l.problems, document.Decode(root, &file)...)
+		l.decode(root, &file)
 	case document.List:
-		l.problems = append(l.problems, document.Decode(root, &file.Cases)...)
+		l.decode(root, &file.Cases)
 	default:
 		return problem.New(root.At, `a case file holds a list of cases, bare or under "cases", not %s`, root.Kind)
 	}
@@ -68,7 +68,7 @@ func (l *loader) nativeCase(node *document.Node, file taskDefaults) {
 // checkedCase reads a map as a case, and reports its mistakes.
 func (l *loader) checkedCase(node *document.Node) Case {
 	var written writtenCase
-	l.problems = append(l.problems, document.Decode(node, &written)...)
+	l.decode(node, &written)
 	c := Case{
 		ID:       strings.TrimSpace(written.ID),
 		Input:    strings.TrimSpace(written.Input),
@@ -144,7 +144,7 @@ func (l *loader) skillSet(field string, written []*document.Node) (names []strin
 		if isBlank(label) {
 			continue
 		}
-		if isCollection(label) {
+		if label.IsCollection() {
 			l.problems.Addf(label.At, "%s must name skills, not hold %s", field, label.Kind)
 		} else if name, err := l.labels.resolve(label.Text); err != nil {
 			l.problems = append(l.problems, problem.Wrap(label.At, field+": ", err))
@@ -166,10 +166,6 @@ func tagSet(written []string) (tags []string) {
 	return slices.Compact(tags)
 }
 
-func isCollection(node *document.Node) bool {
-	return node.Kind == document.List || node.Kind == document.Map
-}
-
 func isBlank(node *document.Node) bool {
-	return node.Kind == document.Null || !isCollection(node) && strings.TrimSpace(node.Text) == ""
+	return node.Kind == document.Null || !node.IsCollection() && strings.TrimSpace(node.Text) == ""
 }

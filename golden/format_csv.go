@@ -90,7 +90,7 @@ func (l *loader) cellValue(column string, c cell) *document.Node {
 		// A share is at most 1, so its comma can only be a decimal one. An apostrophe marks text.
 		c.text = strings.Replace(strings.TrimPrefix(c.text, "'"), ",", ".", 1)
 	}
-	return textCell(c)
+	return document.NewText(c.text, c.at)
 }
 
 // structuredCell reads JSON or YAML from a cell.
@@ -106,14 +106,10 @@ func (l *loader) structuredCell(c cell) *document.Node {
 	return node
 }
 
-func textCell(c cell) *document.Node {
-	return &document.Node{Kind: document.String, At: c.at, Text: c.text}
-}
-
 func listCell(c cell) *document.Node {
 	list := &document.Node{Kind: document.List, At: c.at}
 	for item := range strings.FieldsFuncSeq(c.text, func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
-		list.Items = append(list.Items, textCell(cell{item, c.at}))
+		list.Items = append(list.Items, document.NewText(item, c.at))
 	}
 	return list
 }

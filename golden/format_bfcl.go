@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"bytes"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
-	"github.com/skilldrill/skilldrill/internal/textfile"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -28,18 +26,15 @@ func isBFCL(row *document.Node) bool {
 	}
 	// Other formats use these keys too, for plain text.
 	if question := row.Get("question"); question != nil {
-		return isCollection(question) || row.Get("function") != nil
+		return question.IsCollection() || row.Get("function") != nil
 	}
-	return row.Get("ground_truth") != nil && isCollection(row.Get("ground_truth"))
+	return row.Get("ground_truth").IsCollection()
 }
 
 // bfcl reads a file of questions. Its error is one that holds for the whole file.
-func (l *loader) bfcl(path string) error {
+func (l *loader) bfcl(root *document.Node) (err error) {
 	l.BringsSkills = true
-	rows, err := bfclRows(path)
-	if err != nil {
-		return err
-	}
+	path, rows := root.At.Path, root.Entries()
 	if rows[0].Get("question") == nil {
 		questions := filepath.Join(filepath.Dir(path), "..", filepath.Base(path))
 		if l.readLater++; l.search.taken[l.search.real.Of(questions)] {
@@ -51,7 +46,7 @@ func (l *loader) bfcl(path string) error {
 	for _, row := range rows {
 		id := textOf(row.Get("id"))
 		category := id[:max(strings.LastIndex(id, "_"), 0)]
-		if strings.Contains(category, "java") || row.Get("function") == nil || len(entries(row.Get("question"))) > 1 && row.Get("question").Items[0].Kind == document.List {
+		if strings.Contains(category, "java") || row.Get("function") == nil || len(row.Get("question").Entries()) > 1 && row.Get("question").Items[0].Kind == document.List {
 			return problem.New(row.At, "%q cannot be run: of BFCL, only the single-turn Python categories are read", id)
 		}
 		if answers == nil && !strings.HasSuffix(category, "relevance") {
@@ -71,43 +66,16 @@ func textOf(node *document.Node) string {
 	return node.Text
 }
 
-// bfclRows reads a row a line, or one JSON value that is a row or a list of them.
-func bfclRows(path string) (rows []*document.Node, err error) {
-	text, err := textfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	at := problem.Position{Path: path}
-	if !isJSONLines(text) {
-		root, err := document.ParseJSON(text, problem.Position{Path: path, Line: 1})
-		if err != nil || len(root.Items) == 0 {
-			return []*document.Node{root}, err
-		}
-		return root.Items, nil
-	}
-	for line := range bytes.Lines(text) {
-		at.Line++
-		row, err := document.ParseJSON(bytes.TrimSpace(line), at)
-		if err != nil {
-			return nil, err
-		}
-		if row.Kind != document.Null {
-			rows = append(rows, row)
-		}
-	}
-	return rows, nil
-}
-
 func bfclAnswers(questions string) (map[string]*document.Node, error) {
 	path := filepath.Join(filepath.Dir(questions), bfclAnswerFolder, filepath.Base(questions))
-	rows, err := bfclRows(path)
+	root, err := readData(path, nil)
 	if located, ok := errors.AsType[problem.Problem](err); ok && located.At.Line > 0 {
 		return nil, err
 	} else if err != nil {
 		return nil, problem.New(problem.Position{Path: questions}, "these BFCL questions need their answers: %v", err)
 	}
-	answers := make(map[string]*document.Node, len(rows))
-	for _, row := range rows {
+	answers := map[string]*document.Node{}
+	for _, row := range root.Entries() {
 		answers[textOf(row.Get("id"))] = row.Get("ground_truth")
 	}
 	return answers, nil
@@ -115,7 +83,7 @@ func bfclAnswers(questions string) (map[string]*document.Node, error) {
 
 func (l *loader) bfclCase(row *document.Node, c Case, answer *document.Node) {
 	before := len(l.problems)
-	messages, functions := entries(row.Get("question")), entries(row.Get("function"))
+	messages, functions := row.Get("question").Entries(), row.Get("function").Entries()
 	if len(messages) == 1 && messages[0].Kind == document.List {
 		messages = messages[0].Items
 	}

@@ -2,6 +2,7 @@ package golden
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/schema"
 	"github.com/skilldrill/skilldrill/skills"
 )
+
+func isTestCases(root *document.Node) bool { return isExecutionTests(filepath.Base(root.At.Path)) }
 
 func firstKey(node *document.Node, keys ...string) *document.Node {
 	for _, key := range keys {
@@ -61,7 +64,7 @@ func (l *loader) testCase(node *document.Node) {
 		c.ID = strings.TrimSpace(name.Text)
 	}
 	if tags := node.Get("tags"); tags != nil {
-		l.problems = append(l.problems, document.Decode(tags, &c.Tags)...)
+		l.decode(tags, &c.Tags)
 	}
 	l.addTask(c, canonical(input), len(l.problems) == before)
 }

@@ -27,9 +27,9 @@ func isTriggerSet(root *document.Node) bool {
 // triggerQueries also finds a list that was wrapped in the shape of evals.json.
 func triggerQueries(root *document.Node) []*document.Node {
 	if root.Kind == document.List {
-		return entries(root)
+		return root.Entries()
 	}
-	return entries(root.Get("evals"))
+	return root.Get("evals").Entries()
 }
 
 func (l *loader) triggerSet(root *document.Node) error {

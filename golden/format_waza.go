@@ -14,10 +14,10 @@ func isWaza(root *document.Node) bool {
 // waza reads waza's trigger_tests.yaml.
 func (l *loader) waza(root *document.Node) error {
 	var prompts []prompt
-	for _, entry := range entries(root.Get(wazaPositives)) {
+	for _, entry := range root.Get(wazaPositives).Entries() {
 		prompts = append(prompts, l.readPrompt(entry, "prompt", true)...)
 	}
-	for _, entry := range entries(root.Get(wazaNegatives)) {
+	for _, entry := range root.Get(wazaNegatives).Entries() {
 		prompts = append(prompts, l.readPrompt(entry, "prompt", false)...)
 	}
 	return l.addPrompts(root, prompts)

@@ -35,7 +35,11 @@ func (l *loader) jsonLines(path string, text []byte) error {
 		case err != nil:
 			l.problems.Add(at, err)
 		case isBFCL(node):
-			return l.bfcl(path)
+			root, err := linesData(path, text)
+			if err != nil {
+				return err
+			}
+			return l.bfcl(root)
 		case node.Kind != document.Null:
 			l.nativeCase(node, taskDefaults{})
 		}
