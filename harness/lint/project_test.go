@@ -128,7 +128,7 @@ var _ = Describe("Loading", func() {
 		},
 		Entry("the quickstart", "../../examples/quickstart"),
 		Entry("the ops example", "../../examples/ops"),
-		Entry("the starter", "../starter/templates"),
+		Entry("the starter", "../project/starter/templates"),
 	)
 })
 
