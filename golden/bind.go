@@ -119,7 +119,7 @@ func (r *reach) settle(stubHash func(string) string) {
 		r.Private = r.Private || skill.Input.HasSensitive() || skill.Output.HasSensitive()
 		r.outputs = append(r.outputs, skill.Output)
 		if skill.Manifest != nil {
-			depends.WriteString(skill.Digest())
+			depends.WriteString(skill.Content())
 		}
 	}
 	for _, name := range r.Called {

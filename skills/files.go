@@ -46,6 +46,9 @@ func (s *Skill) Files() (paths []string) {
 	return paths
 }
 
+// FilesIn is Files for the folder of one of a skill's Copies.
+func FilesIn(dir string) []string { return (&Skill{Dir: dir}).Files() }
+
 func isClutter(path string, entry fs.DirEntry) bool {
 	name := entry.Name()
 	return strings.HasPrefix(name, ".") || name == "__pycache__" || name == "node_modules" || path == "evals" ||

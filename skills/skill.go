@@ -59,6 +59,11 @@ type Skill struct {
 	// Kept is set for a released version that was read from its copy. Home is then the folder that it came from.
 	Kept bool
 	Home string
+	// KeptCode lists the shared code that was kept with it, from its folder. KeptFrom is where that folder was.
+	KeptCode []string
+	KeptFrom string
+	// KeptLoose is the hash of the Go code that could not be kept with it.
+	KeptLoose string
 	// Written holds the definitions that make up the skill, the one that hosts show first. One that cannot be parsed is left out.
 	Written []Written
 	// HostCopies holds each SKILL.md of the skill, as hosts find it.

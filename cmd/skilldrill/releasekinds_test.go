@@ -82,6 +82,19 @@ func main() {
 		})
 	})
 
+	It("runs shared code as it was released, on the project's data beside it", func() {
+		writeManifest("greet", "version: 1.0.0\nauth: {scope: read_only}\nexecutor: {command: {run: [sh, ./greet.sh], read: [../../lib]}}")
+		write("skills/greet/greet.sh", `lib=$SKILLDRILL_SKILL_DIR/../../lib; . "$lib/word.sh"; echo "{\"by\": \"$word $(cat "$lib/name")\"}"`)
+		write("lib/word.sh", "word=one")
+		write("lib/name", "ana")
+		earn("greet")
+		write("lib/name", "bo")
+		w.must("skill", "status")
+		write("lib/word.sh", "word=two")
+		Expect(w.skilldrill("skill", "status")).To(failWith("no longer matches the evidence of live 1.0.0"))
+		Expect(w.served("greet")).To(Equal("one bo"))
+	})
+
 	Describe("an HTTP skill", func() {
 		var remote *backend
 		BeforeEach(func() {

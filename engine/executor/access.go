@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ type access struct {
 	variables              []variable
 	read, write, addresses []*expr.Template
 	anyNetwork, anyFile    bool
-	writable               []string // the entries of write that hold no variable
+	readable, writable     []string // the entries of read and write that hold no variable
 }
 
 type variable struct {
@@ -45,11 +46,7 @@ type variable struct {
 
 func (p *parser) access(written writtenAccess) access {
 	declared := access{variables: p.variables(written.Env), read: p.texts("read", written.Read), write: p.texts("write", written.Write)}
-	for _, entry := range written.Write {
-		if !strings.Contains(entry.Text, "${") {
-			declared.writable = append(declared.writable, entry.Text)
-		}
-	}
+	declared.readable, declared.writable = literals(written.Read), literals(written.Write)
 	if written.Network == nil || written.Network.Kind == document.Bool {
 		p.decode(written.Network, &declared.anyNetwork)
 		return declared
@@ -63,6 +60,15 @@ func (p *parser) access(written writtenAccess) access {
 		}
 	}
 	return declared
+}
+
+func literals(nodes []*document.Node) (texts []string) {
+	for _, node := range nodes {
+		if !strings.Contains(node.Text, "${") {
+			texts = append(texts, node.Text)
+		}
+	}
+	return texts
 }
 
 func (p *parser) texts(key string, nodes []*document.Node) []*expr.Template {
@@ -135,6 +141,12 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *scrubber
 	}
 	if c.access.anyFile {
 		g.policy.Read = []string{string(os.PathSeparator)}
+	}
+	// In a kept version, the data beside shared code is a link to the project's.
+	for _, path := range c.access.readable {
+		if original := filepath.Join(c.keptFrom, path); c.keptFrom != "" && !filepath.IsAbs(path) && exists(original) {
+			g.policy.Read = append(g.policy.Read, original)
+		}
 	}
 	for _, declared := range []struct {
 		templates []*expr.Template

@@ -17,6 +17,7 @@ type commandSpec struct {
 
 	args     []string
 	dir      string // absolute; the folder that relative paths start from
+	keptFrom string // for a kept version, the folder that dir is a copy of
 	access   access
 	confined bool
 	// outputFields are those of the output schema, which may take the names of an envelope's for its own.
@@ -54,6 +55,7 @@ func (p *parser) newCommand() *commandSpec {
 	p.problems.Add(p.spec.At, err)
 	return &commandSpec{
 		dir:          dir,
+		keptFrom:     p.skill.KeptFrom,
 		confined:     manifest.Scope != skills.ScopeWrite && manifest.Scope != skills.ScopeProduction && len(manifest.SideEffects) == 0,
 		outputFields: schema.ShapeOf(manifest.OutputSchema).Fields(),
 	}

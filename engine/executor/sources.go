@@ -1,33 +1,12 @@
 package executor
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"path/filepath"
-	"slices"
-
-	"github.com/skilldrill/skilldrill/internal/textfile"
+	"strings"
 )
 
-// SourcesDigest identifies the code that the executor runs, which may lie outside the skill's folder.
-// It starts no process, and is empty for a nil spec or one that is no program.
-func (s *Spec) SourcesDigest() string {
-	if !s.IsProgram() {
-		return ""
-	}
-	hash := sha256.New()
-	for _, path := range slices.Concat(s.command.sources()) {
-		if file := sha256.New(); textfile.CopyContent(file, path) == nil { // running the skill reports what cannot be read
-			name, _ := filepath.Rel(s.command.dir, path)
-			_, _ = fmt.Fprintf(hash, "%s\x00%x", filepath.ToSlash(name), file.Sum(nil))
-		}
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
-}
-
 // Sources returns the absolute paths of the code that the executor runs, and of what it declares that it writes.
-// Some of either may not exist.
+// Some of either may not exist. It starts no process.
 func (s *Spec) Sources() (code, written []string) {
 	if !s.IsProgram() {
 		return nil, nil
@@ -37,6 +16,20 @@ func (s *Spec) Sources() (code, written []string) {
 	}
 	code, _ = s.command.sources()
 	return code, written
+}
+
+// Reads returns the absolute form of each relative path that a program declares under read.
+// The other entries, such as those with a variable, differ from one machine to the next.
+func (s *Spec) Reads() (paths []string) {
+	if !s.IsProgram() {
+		return nil
+	}
+	for _, path := range s.command.access.readable {
+		if !filepath.IsAbs(path) && !strings.HasPrefix(path+"/", "~/") {
+			paths = append(paths, s.command.path(path))
+		}
+	}
+	return paths
 }
 
 // LooseSources returns the Go code that a copy of Sources would not build from: what is reached through

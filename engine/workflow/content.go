@@ -5,12 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/internal/hash"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/internal/textfile"
+	"github.com/skilldrill/skilldrill/skills"
 )
 
 // RoutedOnly reports whether the skill has nothing to execute, as a SKILL.md has not.
@@ -26,9 +30,13 @@ func (s *Skill) IsComposite() bool {
 	return s.body != nil || s.Executor != nil && s.Executor.Kind == executor.Workflow
 }
 
-// Content identifies all of one version: its listing, definition, files and code, but not the skills
-// that its steps run. It is the same in every checkout.
+// Content identifies all of one version: its listing, definition, files, code and differing copies for other hosts,
+// but not the skills that its steps run. It is the same in every checkout.
 func (s *Skill) Content() string { return s.content() }
+
+// EarlierContent is what Content was before it covered SharedCode and DifferingCopies.
+// Stages and tasks that were stored back then name their versions by it.
+func (s *Skill) EarlierContent() string { return s.hashOf(s.filesWith(nil), nil, "") }
 
 // Anchor is the absolute path of the folder from which the skill's relative paths start.
 func (s *Skill) Anchor() string {
@@ -40,17 +48,19 @@ func (s *Skill) Anchor() string {
 	return anchor
 }
 
-// ContentFiles lists the files behind Content, relative to Anchor and sorted. What the skill itself writes is not among them.
-func (s *Skill) ContentFiles() []string {
-	paths, anchor := s.Files(), s.Anchor()
+// ContentFiles lists the skill's files and code, relative to Anchor and sorted. What it writes is not among them.
+func (s *Skill) ContentFiles() []string { return s.filesWith(s.SharedCode()) }
+
+func (s *Skill) filesWith(shared []string) []string {
+	paths, anchor := append(s.Files(), shared...), s.Anchor()
 	code, written := s.Executor.Sources()
-	resolved, _ := filepath.EvalSymlinks(anchor)
 	for _, path := range code {
 		relative, err := filepath.Rel(anchor, path)
-		if direct, _ := filepath.Rel(resolved, path); direct != "" && len(direct) < len(relative) { // Go packages come with their links resolved
+		// Go packages come with their links resolved.
+		if direct, _ := filepath.Rel(realpath.Of(anchor), path); direct != "" && len(direct) < len(relative) {
 			relative = direct
 		}
-		if info, missing := os.Stat(path); err == nil && missing == nil && info.Mode().IsRegular() {
+		if err == nil && isFile(path) {
 			paths = append(paths, filepath.ToSlash(relative))
 		}
 	}
@@ -64,16 +74,89 @@ func (s *Skill) ContentFiles() []string {
 	})
 }
 
+// DifferingCopies returns those of the skill's Copies whose files are not the same as its own.
+// The others add nothing, so installing a skill for one more host leaves its Content as it is.
+func (s *Skill) DifferingCopies() []string {
+	if len(s.Copies) == 0 {
+		return nil
+	}
+	own := s.disk.describe(s.Dir, s.Files())
+	return slices.DeleteFunc(slices.Clone(s.Copies), func(dir string) bool { return s.disk.describeCopy(dir) == own })
+}
+
+// LooseHash identifies the Executor's LooseSources, or is "" if there are none. They cannot be kept,
+// so a kept version has the hash that they had then.
+func (s *Skill) LooseHash() string {
+	if s.Kept {
+		return s.KeptLoose
+	}
+	var sums []string
+	for _, path := range s.Executor.LooseSources() {
+		sums = append(sums, fmt.Sprintf("%s\x00%x", filepath.Base(path), s.disk.sums.get(path, checksum)))
+	}
+	if len(sums) == 0 {
+		return ""
+	}
+	return hash.Of(sums)
+}
+
 func (s *Skill) hashContent() string {
-	hash, anchor := sha256.New(), s.Anchor()
-	_, _ = fmt.Fprintln(hash, s.Hash(), s.Version)
+	return s.hashOf(s.ContentFiles(), s.DifferingCopies(), s.LooseHash())
+}
+
+func (s *Skill) hashOf(files, copies []string, loose string) string {
+	sum := sha256.New()
+	_, _ = fmt.Fprintln(sum, s.Hash(), s.Version)
 	if !s.RoutedOnly() {
-		_, _ = fmt.Fprintln(hash, s.Manifest.Digest)
+		_, _ = fmt.Fprintln(sum, s.Manifest.Digest)
 	}
-	for _, path := range s.ContentFiles() {
-		file := sha256.New()
-		_ = textfile.CopyContent(file, filepath.Join(anchor, path)) // running the skill reports what cannot be read
-		_, _ = fmt.Fprintf(hash, "%s\x00%x", path, file.Sum(nil))
+	_, _ = fmt.Fprint(sum, s.disk.describe(s.Anchor(), files), loose)
+	var described []string
+	for _, dir := range copies {
+		described = append(described, s.disk.describeCopy(dir))
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+	for _, one := range slices.Sorted(slices.Values(described)) {
+		_, _ = fmt.Fprint(sum, "\x00copy\x00", one)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
+}
+
+// diskCache lets the skills of a library read the code that they share once.
+type diskCache struct {
+	code memo[[]string] // by declared path
+	sums memo[[]byte]   // by file
+}
+
+// describe gives the name and checksum of each file.
+func (d *diskCache) describe(dir string, files []string) string {
+	var text strings.Builder
+	for _, file := range files {
+		var sum []byte
+		if path := filepath.Join(dir, file); strings.HasPrefix(file, "../") {
+			sum = d.sums.get(path, checksum)
+		} else {
+			sum = checksum(path)
+		}
+		fmt.Fprintf(&text, "%s\x00%x", file, sum)
+	}
+	return text.String()
+}
+
+func (d *diskCache) describeCopy(dir string) string { return d.describe(dir, skills.FilesIn(dir)) }
+
+func checksum(path string) []byte {
+	sum := sha256.New()
+	_ = textfile.CopyContent(sum, path) // running the skill reports what cannot be read
+	return sum.Sum(nil)
+}
+
+// memo computes the value for each key once. It is safe for concurrent use.
+type memo[T any] struct{ known sync.Map }
+
+func (m *memo[T]) get(key string, compute func(string) T) T {
+	once, found := m.known.Load(key)
+	if !found {
+		once, _ = m.known.LoadOrStore(key, sync.OnceValue(func() T { return compute(key) }))
+	}
+	return once.(func() T)()
 }

@@ -22,6 +22,7 @@ type Library struct {
 	withdrawn map[string]bool // the names that With left with no version
 	// Unreadable are the mistakes that kept a workflow file from being read whole.
 	Unreadable problem.List
+	disk       diskCache
 
 	mu       sync.Mutex
 	skills   map[*skills.Skill]*Skill
@@ -107,9 +108,8 @@ func (l *Library) open(source *skills.Skill) *Skill {
 	if skill := l.skills[source]; skill != nil {
 		return skill
 	}
-	skill := &Skill{Skill: source, body: l.bodies[source]}
+	skill := &Skill{Skill: source, body: l.bodies[source], disk: &l.disk}
 	skill.content = sync.OnceValue(skill.hashContent)
-	skill.files = sync.OnceValue(func() string { return source.FilesDigest() + skill.Executor.SourcesDigest() })
 	l.skills[source] = skill
 	skill.Contract, skill.Unrunnable = skills.NewContract(source)
 	if source.Manifest == nil {

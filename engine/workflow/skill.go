@@ -20,7 +20,7 @@ type Skill struct {
 	Unrunnable problem.List
 
 	mistakes problem.List // in its executor or steps, which Load has reported
-	files    func() string
+	disk     *diskCache
 	content  func() string
 	body     *body // of a workflow file
 }
@@ -38,14 +38,6 @@ func (s *Skill) Writes() bool {
 
 // AsksModel reports whether the skill is a prompt.
 func (s *Skill) AsksModel() bool { return s.Executor != nil && s.Executor.Kind == executor.Prompt }
-
-// Digest identifies the skill's definition, with the files that it reads its prompt or code from.
-func (s *Skill) Digest() string {
-	if s.Manifest == nil {
-		return s.files()
-	}
-	return s.Manifest.Digest + s.files()
-}
 
 // Parts returns the skill and every skill that it may run, each once.
 func (s *Skill) Parts() []*Skill { return s.appendParts(nil) }

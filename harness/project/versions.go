@@ -39,6 +39,11 @@ func (p *Project) versionsOf(own *workflow.Library, unsound error) (*Versions, e
 	if err != nil {
 		clear(stages.Skills)
 	}
+	for name := range stages.Skills {
+		for _, skill := range own.Versions(name) {
+			stages.Recognise(skill)
+		}
+	}
 	return &Versions{Own: own, Stages: stages, project: p, unsound: unsound, opened: map[kept.Key]*workflow.Skill{}}, err
 }
 
@@ -47,7 +52,7 @@ func (v *Versions) Open(key kept.Key) (skill *workflow.Skill, err error) {
 	if v.opened[key] != nil {
 		return v.opened[key], nil
 	}
-	if v.Stages.Skills[key.Name].Find(key.Content).Stage == stage.Trial {
+	if found := v.Stages.Skills[key.Name].Find(key.Content); found.Stage == stage.Trial || found.Content != key.Content {
 		if own := v.OwnCopy(key); own != nil {
 			return own, nil
 		}

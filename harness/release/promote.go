@@ -155,7 +155,7 @@ func (m *Promotion) enter(stages *stage.File, act Act) {
 	}
 	staged := cmp.Or(stages.Skills[m.Name], &stage.Skill{})
 	stages.Skills[m.Name] = staged
-	if old := staged.Canary; old != nil && old.Content != m.Content {
+	if old := staged.Canary; old != nil && !staged.Same(old.Content, m.Content) {
 		m.Checks = append(m.Checks, warned("canary", "this ends the canary of %s", old.Label()))
 		staged.Canary = nil
 	}

@@ -158,5 +158,10 @@ func (s *Service) find(at *site, key kept.Key) (*workflow.Skill, error) {
 			return skill, nil
 		}
 	}
+	for _, own := range at.versions.Own.Versions(key.Name) {
+		if own.EarlierContent() == key.Content {
+			return own, nil
+		}
+	}
 	return nil, fmt.Errorf("it started with %s (content %s), which is neither in the project, nor released, nor kept in %s; bring that version back, or cancel the task", key, key.Content, s.shelf.Dir)
 }

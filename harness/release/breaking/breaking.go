@@ -72,7 +72,7 @@ func Between(before, after *workflow.Skill, library *workflow.Library) Report {
 		report.Needs = Major
 	case len(inputs)+len(outputs) > 0:
 		report.Needs = Minor
-	case len(report.Changes) > 0 || before.Hash() != after.Hash() || before.Digest() != after.Digest():
+	case len(report.Changes) > 0 || before.Content() != after.Content():
 		report.Needs = Patch
 	}
 	report.settleVersion()

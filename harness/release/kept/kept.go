@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -19,6 +20,7 @@ const (
 	formatVersion = 1
 	indexName     = "kept.json"
 	filesName     = "files"
+	copiesName    = ".copies" // among the files; it has a folder for each host's copy that differs
 	mostBytes     = 64 << 20
 )
 
@@ -60,6 +62,12 @@ type index struct {
 	Workflow      bool           `json:"workflow,omitempty"`
 	Program       bool           `json:"program,omitempty"`
 	OwnModules    bool           `json:"own_modules,omitempty"` // vendored Go code is in the copy; without this, it is the project's
+	// Whole is set if the key covers shared code and hosts' copies. Without it, it is a Skill.EarlierContent.
+	Whole      bool     `json:"whole,omitempty"`
+	SharedCode []string `json:"shared_code,omitempty"` // from the anchor
+	LooseHash  string   `json:"loose_hash,omitempty"`
+
+	origin string // the absolute path of the original anchor, once a program is set up to run
 }
 
 var unsafeInName = regexp.MustCompile(`^\.|[^\pL\pN_.-]`)
@@ -81,8 +89,12 @@ func (s Shelf) Copies(skill *workflow.Skill) map[string]string {
 
 func (s Shelf) layOut(skill *workflow.Skill, dir string) (index, map[string]string) {
 	described := index{FormatVersion: formatVersion, Listing: skill.Listing, OwnsFolder: skill.Dir != "", Workflow: skill.IsFile(), Program: skill.Executor.IsProgram()}
-	described.OwnModules = described.Program
+	described.OwnModules, described.Whole, described.LooseHash = described.Program, true, skill.LooseHash()
 	anchor, files := skill.Anchor(), skill.ContentFiles()
+	described.SharedCode = slices.DeleteFunc(slices.Clone(skill.SharedCode()), func(file string) bool {
+		_, isContent := slices.BinarySearch(files, file)
+		return !isContent
+	})
 	if !skill.RoutedOnly() {
 		described.Definition = filepath.Base(skill.Manifest.Source.Path)
 		files = append(files, described.Definition)
@@ -100,7 +112,38 @@ func (s Shelf) layOut(skill *workflow.Skill, dir string) (index, map[string]stri
 	for _, file := range files {
 		copies[filepath.Join(anchor, file)] = filepath.Join(dir, filesName, described.Anchor, file)
 	}
+	for _, hostCopy := range skill.DifferingCopies() {
+		from, _ := filepath.Abs(hostCopy)
+		for _, file := range skills.FilesIn(hostCopy) {
+			copies[filepath.Join(from, file)] = filepath.Join(placeOfCopy(dir, skill, hostCopy), file)
+		}
+	}
 	return described, copies
+}
+
+// placeOfCopy is where the version that is kept in dir has one of a skill's Copies, if that differed.
+func placeOfCopy(dir string, skill *workflow.Skill, hostCopy string) string {
+	hostCopy, _ = filepath.Abs(hostCopy)
+	name := hostCopy
+	if !skill.Kept {
+		name = hash.Of([]string{relative(skill.Anchor(), hostCopy)})
+	}
+	return filepath.Join(dir, filesName, copiesName, filepath.Base(name))
+}
+
+// HostCopy returns the folder in which a version has what one of the project's skill's Copies held. It is ""
+// if that copy did not differ from the skill, or was not kept.
+func (s Shelf) HostCopy(key Key, own *workflow.Skill, hostCopy string) string {
+	if place := placeOfCopy(s.Path(key), own, hostCopy); isFolder(place) {
+		return place
+	}
+	return ""
+}
+
+// IsWhole reports whether a version was kept with its shared code and its hosts' copies.
+func (s Shelf) IsWhole(key Key) bool {
+	described, err := readIndex(s.Path(key))
+	return err == nil && described.Whole
 }
 
 // Save copies a skill, unless a sound copy is there. The copy is read back before it counts.

@@ -37,26 +37,33 @@ func isFolder(path string) bool {
 }
 
 func read(dir string, key Key) (*workflow.Skill, index, error) {
-	var described index
-	text, err := textfile.Read(filepath.Join(dir, indexName))
+	described, err := readIndex(dir)
 	if err != nil {
 		return nil, described, err
 	}
+	skill, err := described.load(filepath.Join(dir, filesName), key)
+	return skill, described, err
+}
+
+func readIndex(dir string) (described index, err error) {
+	text, err := textfile.Read(filepath.Join(dir, indexName))
+	if err != nil {
+		return described, err
+	}
 	if err := json.Unmarshal(text, &described); described.FormatVersion > formatVersion {
-		return nil, described, fmt.Errorf("it has format version %d, from a newer skilldrill", described.FormatVersion)
+		return described, fmt.Errorf("it has format version %d, from a newer skilldrill", described.FormatVersion)
 	} else if err != nil {
-		return nil, described, err
+		return described, err
 	}
 	if !filepath.IsLocal(described.Anchor) {
-		return nil, described, errors.New("its anchor lies outside it")
+		return described, errors.New("its anchor lies outside it")
 	}
 	if described.Listing.InputSchema != nil {
 		var compact bytes.Buffer
 		_ = json.Compact(&compact, described.Listing.InputSchema) // it has just been decoded
 		described.Listing.InputSchema = compact.Bytes()
 	}
-	skill, err := described.load(filepath.Join(dir, filesName), key)
-	return skill, described, err
+	return described, nil
 }
 
 func (d index) load(root string, key Key) (*workflow.Skill, error) {
@@ -79,10 +86,19 @@ func (d index) load(root string, key Key) (*workflow.Skill, error) {
 		if source.Listing, source.Dir = d.Listing, ""; d.OwnsFolder {
 			source.Dir = anchor
 		}
+		source.Kept, source.KeptCode, source.KeptFrom, source.KeptLoose = true, d.SharedCode, d.origin, d.LooseHash
 		catalogue.Skills = []*skills.Skill{source}
 	}
 	library, _ := workflow.Load(catalogue, workflow.DefaultPolicy(), workflows...) // its steps' skills are not here
 	skill := library.Find(key.Name)
+	if skill != nil {
+		hostCopies, _ := os.ReadDir(filepath.Join(root, copiesName))
+		for _, entry := range hostCopies {
+			if entry.IsDir() {
+				skill.Copies = append(skill.Copies, filepath.Join(root, copiesName, entry.Name()))
+			}
+		}
+	}
 	if skill == nil || skill.Content() != key.Content {
 		return nil, errors.New("its files were changed or removed")
 	}

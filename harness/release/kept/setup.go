@@ -18,6 +18,9 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 	copied, _ := filepath.Abs(filepath.Join(s.Path(key), filesName))
 	home, _ := filepath.Abs(filepath.Join(s.Project, described.Root))
 	place := filepath.Join(s.Scratch, relative(s.Dir, s.Path(key)))
+	if len(described.SharedCode) > 0 {
+		described.origin = filepath.Join(home, described.Anchor)
+	}
 	skill, err := described.load(place, key)
 	if err != nil {
 		if err := copyTree(copied, place); err != nil {
@@ -34,6 +37,9 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 	for dir := filepath.FromSlash(described.Anchor); dir != "."; {
 		dir = filepath.Dir(dir)
 		linked = append(linked, neighbours(home, copied, dir, described.Anchor)...)
+	}
+	if described.Whole {
+		linked = besideSharedCode(linked, stored, home, copied)
 	}
 	_, written := stored.Executor.Sources()
 	for _, path := range written {
@@ -54,6 +60,28 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 		}
 	}
 	return skill, nil
+}
+
+// besideSharedCode corrects the links within the folders that a program declares under read. It gets all the data
+// there, but neither code that was added since nor compiled code, which could take the place of what was kept.
+func besideSharedCode(linked []string, stored *workflow.Skill, home, copied string) []string {
+	for _, read := range stored.Executor.Reads() {
+		declared := relative(copied, read)
+		_ = filepath.WalkDir(read, func(dir string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.IsDir() || !filepath.IsLocal(declared) || holds(dir, stored.Anchor()) {
+				return err
+			}
+			dotFiles, _ := fs.Glob(os.DirFS(filepath.Join(home, relative(copied, dir))), ".*")
+			for _, name := range dotFiles {
+				linked = append(linked, filepath.Join(relative(copied, dir), name))
+			}
+			return nil
+		})
+		linked = slices.DeleteFunc(linked, func(path string) bool {
+			return holds(declared, path) && (workflow.IsCode(path) || filepath.Base(path) == "__pycache__")
+		})
+	}
+	return linked
 }
 
 // neighbours lists what the project has in a folder, and the copy has not. Go code is all in the copy.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness/release/kept"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -29,6 +30,29 @@ type Skill struct {
 	Earlier    []Release `json:"earlier,omitempty"`
 	RolledBack []Release `json:"rolled_back,omitempty"`
 	Log        []Entry   `json:"log"`
+
+	// aliases maps the Content of a skill in the project to the EarlierContent under which it was released.
+	aliases map[string]string
+}
+
+// Recognise notes that a skill of the project is one of the releases, if that was made before Content
+// covered shared code and hosts' copies and all the rest is unchanged.
+func (f *File) Recognise(own *workflow.Skill) {
+	s := f.Skills[own.Name]
+	if s == nil || len(own.Copies)+len(own.Executor.Reads()) == 0 || s.Find(own.Content()).Stage != Trial {
+		return
+	}
+	if found := s.Find(own.EarlierContent()); found.Stage != Trial && !f.Shelf.IsWhole(found.Key) {
+		if s.aliases == nil {
+			s.aliases = map[string]string{}
+		}
+		s.aliases[own.Content()] = found.Content
+	}
+}
+
+// Same reports whether a content that the stages hold is that of a version.
+func (s *Skill) Same(stored, content string) bool {
+	return stored == content || s.aliases[content] == stored
 }
 
 // Release is a promoted version.
@@ -102,7 +126,7 @@ func (s *Skill) All() (all []Staged) {
 // Find returns the release with that content. Its stage is Trial if there is none.
 func (s *Skill) Find(content string) Staged {
 	for _, one := range s.All() {
-		if one.Content == content {
+		if s.Same(one.Content, content) {
 			return one
 		}
 	}
@@ -111,21 +135,23 @@ func (s *Skill) Find(content string) Staged {
 
 // RolledBackSince reports whether a content was rolled back after a time, whatever its stage is now. It is safe on a nil skill.
 func (s *Skill) RolledBackSince(content string, since time.Time) bool {
-	return s != nil && slices.ContainsFunc(s.Log, func(e Entry) bool { return e.Content == content && e.To == RolledBack && e.At.After(since) })
+	return s != nil && slices.ContainsFunc(s.Log, func(e Entry) bool {
+		return s.Same(e.Content, content) && e.To == RolledBack && e.At.After(since)
+	})
 }
 
 // NumberTaken reports whether a version's number was ever released with other content. It is safe on a nil skill.
 func (s *Skill) NumberTaken(key kept.Key) bool {
 	return s != nil && key.Version != "" && slices.ContainsFunc(s.Log, func(e Entry) bool {
 		hadNumber := e.Version != kept.Key{Content: e.Content}.Label()
-		return hadNumber && e.Content != key.Content && skills.CompareVersions(e.Version, key.Version) == 0
+		return hadNumber && !s.Same(e.Content, key.Content) && skills.CompareVersions(e.Version, key.Version) == 0
 	})
 }
 
 // Move puts a release in a stage, and out of any other. The live version that it displaces becomes
 // an earlier one, and a canary that it displaces is forgotten.
 func (s *Skill) Move(release Release, to Stage, reason string) {
-	same := func(other Release) bool { return other.Content == release.Content }
+	same := func(other Release) bool { return s.Same(other.Content, release.Content) }
 	s.Earlier, s.RolledBack = slices.DeleteFunc(slices.Clone(s.Earlier), same), slices.DeleteFunc(slices.Clone(s.RolledBack), same)
 	for _, place := range []**Release{&s.Live, &s.Canary} {
 		if *place != nil && same(**place) {
