@@ -1,8 +1,16 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/record"
 )
 
 // copyOfVersion1 is a project with files in the first formats. Users have committed files like
@@ -62,5 +70,81 @@ var _ = Describe("Files of format version 1 with skill and workflow cases", func
 		Expect(got).To(exitWith(exitPass))
 		Expect(got.model().Cached).To(Equal(2))
 		Expect(got.report().Comparison.Models).To(ConsistOf(HaveField("Paired", 3)))
+	})
+})
+
+// judgement is what a build made of some files: its exit code, figures, and the gates that did not pass.
+type judgement struct {
+	Code           int
+	Verdict        string
+	Figures, Gates []string
+}
+
+func judgementOf(got outcome) judgement {
+	GinkgoHelper()
+	var printed struct {
+		Models []map[string]any
+	}
+	Expect(json.Unmarshal([]byte(got.Stdout), &printed)).To(Succeed(), "%+v", got)
+	judged := judgement{Code: got.Code, Verdict: got.report().Verdict, Figures: []string{}, Gates: []string{}}
+	for _, model := range printed.Models {
+		for _, key := range []string{"accuracy", "false_trigger_rate", "argument_rate", "pass_rate"} {
+			if rate, ok := model[key].(map[string]any); ok {
+				judged.Figures = append(judged.Figures, fmt.Sprint(key, " ", rate["hits"], "/", rate["total"]))
+			}
+		}
+		for _, key := range []string{"errors", "malformed", "extra_trials"} {
+			judged.Figures = append(judged.Figures, fmt.Sprint(key, " ", model[key]))
+		}
+	}
+	for _, g := range got.report().Gates {
+		if g.Status != gate.Pass {
+			words := strings.Fields(fmt.Sprint(g.Status, " ", g.Rule, " ", g.Skill, " ", g.Case))
+			judged.Gates = append(judged.Gates, strings.Join(words, " "))
+		}
+	}
+	slices.Sort(judged.Gates)
+	return judged
+}
+
+// The build that wrote these files also gave the judgements in released.json.
+var _ = Describe("Files of format version 2", func() {
+	var w *workspace
+	BeforeEach(func() { w = copyOf("testdata", "v2") })
+
+	DescribeTable("are judged as they were when they were written",
+		func(command string) {
+			var released map[string]judgement
+			Expect(json.Unmarshal([]byte(read("released.json")), &released)).To(Succeed())
+			got := w.skilldrill(append(strings.Fields(command), "--format", "json")...)
+			Expect(judgementOf(got)).To(Equal(released[command]))
+		},
+		Entry("arguments, neutral skills, errors, confirmations and blame", "report blamed.jsonl"),
+		Entry("a budget that hides skills", "report budget.jsonl"),
+		Entry("tiers", "report tiers.jsonl"),
+		Entry("an embeddings model", "report embeddings.jsonl"),
+		Entry("a user's own router", "report own-router.jsonl"),
+		Entry("a run that hit its cap", "report unfinished.jsonl"),
+		Entry("faults in front of a model", "report model-faults.jsonl"),
+		Entry("drills with a finding and a waiver", "report drills.jsonl"),
+		Entry("drills of a user's program", "report exec-drills.jsonl"),
+		Entry("two baselines", "compare before.json after.json"),
+		Entry("a baseline and a record", "compare before.json blamed.jsonl"),
+	)
+
+	It("keep an unchanged skill on one row of the history", func() {
+		GinkgoT().Chdir("greeter")
+		old, err := record.ReadHeader("../greeter.jsonl")
+		Expect(err).NotTo(HaveOccurred())
+		write(record.Store{Dir: record.StateDir}.Path(old.ID), read("../greeter.jsonl"))
+		w.must("run")
+		history := w.must("history").Stdout
+		Expect(history).To(ContainSubstring("2 runs"))
+		Expect(strings.Count(history, "\ngreet ")).To(Equal(1), history)
+	})
+
+	It("have no table of skills on a page of drills", func() {
+		Expect(w.skilldrill("report", "drills.jsonl", "--format", "html").Stdout).To(
+			And(contain(`id="drills"`), Not(contain(`id="skills"`))))
 	})
 })

@@ -47,6 +47,12 @@ func migrateHeader(header *Header) *migration {
 	for i, model := range header.Models {
 		header.Models[i] = model.Classified()
 	}
+	for i, skill := range header.Skills {
+		// Definition was a hash of its own then. History takes another hash for another version of the skill.
+		if skill.Definition != "" && skill.Content != "" {
+			header.Skills[i].Definition = skill.Content
+		}
+	}
 	if header.Drills != nil {
 		header.Models = []target.Definition{DrillTarget()}
 	}

@@ -168,6 +168,9 @@ type ModelView struct {
 
 // ByModel arranges each model's skills and confusions.
 func (r Run) ByModel() (views []ModelView) {
+	if r.Run.Drills != nil { // no model takes part in them
+		return nil
+	}
 	for i := range r.Models {
 		m := &r.Models[i]
 		view := ModelView{Model: m, Matrix: overview.ConfusionsOf(m, matrixSide), Pairs: few(m.Confusions, mostRows)}

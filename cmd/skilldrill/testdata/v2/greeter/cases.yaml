@@ -1,0 +1,1 @@
+- {input: greet, expect: greet}

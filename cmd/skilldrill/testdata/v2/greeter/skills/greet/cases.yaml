@@ -1,0 +1,1 @@
+cases: [{id: a, input: {}, expect: {output: {by: v1}}}]
