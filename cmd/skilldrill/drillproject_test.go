@@ -13,45 +13,11 @@ import (
 )
 
 const (
-	stockManifest = `name: get_stock
-description: Counts what is in stock.
-input_schema: {type: object, required: [item], properties: {item: {type: string}}}
-output_schema:
-  type: object
-  required: [count]
-  properties:
-    note: {type: string}
-    count: {type: integer, minimum: 0}
-auth: {scope: read_only}
-runtime: {retry_policy: safe_retry}
-executor:
-  http: {method: GET, url: "${vars.STORE_URL}/stock"}
-`
-	orderManifest = `name: place_order
-description: Orders more.
-input_schema: {type: object, required: [count], properties: {count: {type: integer}}}
-output_schema: {type: object, required: [id], properties: {id: {type: string}}}
-auth: {scope: write}
-runtime: {retry_policy: no_auto_retry}
-executor:
-  http: {url: "${vars.STORE_URL}/orders", headers: {Authorization: "Bearer ${secret.STORE_TOKEN}"}}
-`
-	restockWorkflow = `name: restock
-steps:
-  - {id: stock, skill: get_stock, inputs: {item: "${input.item}"}}
-  - {id: order, skill: place_order, inputs: {count: "${stock.output.data.count}"}}
-`
 	stockFile, orderFile, restockFile = "skills/get_stock/manifest.yaml", "skills/place_order/manifest.yaml", "workflows/restock.yaml"
 )
 
 // newStore holds one sound workflow, a read and then a write, with no stubs and no cases.
-func newStore() *workspace {
-	w := newWorkspace()
-	write(stockFile, stockManifest)
-	write(orderFile, orderManifest)
-	write(restockFile, restockWorkflow)
-	return w
-}
+func newStore() *workspace { return copyOf("..", "..", "harness", "drill", "testdata", "store") }
 
 func setExecutor(path, executor string) {
 	GinkgoHelper()

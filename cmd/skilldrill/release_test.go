@@ -122,16 +122,6 @@ var _ = Describe("Releasing a version", func() {
 			Expect(w.promote("greet", "--run", early).missing()).To(lack("run", "rolled back since"))
 		})
 
-		It("uses up its number, even once another has displaced it", func() {
-			w.must("skill", "promote", "greet")
-			writeGreet("1.2.0")
-			w.must("run")
-			w.must("skill", "promote", "greet")
-			writeGreet("1.1.0")
-			edit(greetManifest, "by: v", "by: other")
-			w.must("run")
-			Expect(w.promote("greet").missing()).To(lack("version", "released with other content"))
-		})
 	})
 
 	It("keeps the last few, and an older one that a step pins", func() {

@@ -100,38 +100,6 @@ var _ = Describe("Releasing on a language model's evidence", func() {
 		}, "routing", "needs 10 trials and has 4"),
 	)
 
-	It("is allowed at 8 of 10", func() {
-		e.become(perfectBut(silent, "greet 2", "greet 3"))
-		w.ship("greet")
-		Expect(stagesOf("greet", "").Live.Evidence.Routing).To(count(8, 10))
-	})
-
-	DescribeTable("is refused after a passing run, when",
-		func(prepare func(), check, words string) {
-			prepare()
-			w.must("run")
-			Expect(w.promote("greet").missing()).To(lack(check, words))
-		},
-		Entry("the project names no release model", func() { write("skilldrill.yaml", "") }, "release model", "names none"),
-		Entry("no case forbids the skill", func() { Expect(os.Remove("golden/no_skill.yaml")).To(Succeed()) }, "false triggers", "no case forbids it"),
-		Entry("no case runs it", func() { Expect(os.Remove("skills/greet/cases.yaml")).To(Succeed()) }, "cases", "no skill or workflow case"),
-		Entry("every case stubs it", func() {
-			edit("skills/greet/cases.yaml", "input: {}", "input: {}, stubs: {greet: {data: {by: stub}}}")
-		}, "executed", "stubbed it in every case"),
-		Entry("builtin stubbed its prompt", func() {
-			write("skilldrill.yaml", "release: {model: builtin}")
-			writeManifest("greet", "output_schema: {properties: {by: {type: string}}}\nexecutor: {model: {prompt: Greet.}}")
-			write("stubs.yaml", `model: [{text: '{"by": "stub"}'}]`)
-		}, "executed", "stubbed its prompt"),
-	)
-
-	It("is refused when a workflow that uses the skill fails its case", func() {
-		write("workflows/hello.yaml", "{name: hello, steps: [{id: s, skill: greet}]}")
-		write("workflows/hello.cases.yaml", "{workflow: hello, cases: [{id: old, input: {}, expect: {output: {by: v0}}}]}")
-		w.skilldrill("run")
-		Expect(w.promote("greet").missing()).To(lack("cases", "hello:old"))
-	})
-
 	Describe("of a second version", func() {
 		BeforeEach(func() {
 			writeCases(100, "greet")

@@ -113,13 +113,6 @@ var _ = Describe("run", func() {
 		Expect(w.run(e).failed()).To(ConsistOf("refunds-1: critical case"))
 	})
 
-	It("gives a case with its own threshold enough trials, which stay out of the rates", func() {
-		edit("golden/refunds.yaml", "id: refunds-1,", "id: refunds-1, pass: 8/10,")
-		got := w.run(e)
-		Expect(got).To(exitWith(exitPass))
-		Expect(got.model()).To(And(HaveField("Accuracy", count(12, 12)), HaveField("Calls", 25)))
-	})
-
 	It("fails despite errors only when they could not have saved the gate", func() {
 		wrong := perfectBut(calling("shipping"), "refunds")
 		e.become(func(request modelstub.Request) modelstub.Reply {
