@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -40,7 +41,7 @@ func explanation(result *harness.Result, test *compare.Test, space room) []strin
 	if test.Skill == "" && test.Blame == nil {
 		return lines
 	}
-	involved, _ = first(slices.DeleteFunc(involved, func(name string) bool { return name == skills.NoSkill }), max(space.names-1, 2))
+	involved, _ = overview.First(slices.DeleteFunc(involved, func(name string) bool { return name == skills.NoSkill }), max(space.names-1, 2))
 	for _, edit := range result.Comparison.Edits {
 		if slices.Contains(involved, edit.Skill) {
 			lines = append(lines, describeEdit(edit))
@@ -76,10 +77,10 @@ func lossSection(result *harness.Result, space room) section {
 			for _, taker := range test.Takers {
 				takers = append(takers, taker.Name+edited[taker.Name])
 			}
-			s.rows = append(s.rows, []string{of(result, m.Name) + test.Skill + edited[test.Skill], counts(test.Before), counts(test.After), phrase.List(takers, 2)})
+			s.rows = append(s.rows, []string{overview.Prefix(result, m.Name) + test.Skill + edited[test.Skill], counts(test.Before), counts(test.After), phrase.List(takers, 2)})
 		}
 	}
-	s.rows, s.more = first(s.rows, space.gates)
+	s.rows, s.more = overview.First(s.rows, space.gates)
 	return s
 }
 
@@ -94,7 +95,7 @@ func flipSection(result *harness.Result, space room) section {
 				better++
 			}
 		}
-		flips, more := first(m.Flips, max(space.flips/len(result.Comparison.Models), 1))
+		flips, more := overview.First(m.Flips, max(space.flips/len(result.Comparison.Models), 1))
 		s.more += more
 		for _, flip := range flips {
 			direction := "won"
@@ -102,7 +103,7 @@ func flipSection(result *harness.Result, space room) section {
 				direction = "lost"
 			}
 			s.items = append(s.items, item{
-				text:  fmt.Sprintf("%s%s %s: was %s, now %s", of(result, m.Name), flip.Source, direction, flip.Was, flip.Now),
+				text:  fmt.Sprintf("%s%s %s: was %s, now %s", overview.Prefix(result, m.Name), flip.Source, direction, flip.Was, flip.Now),
 				below: []string{"> " + cmp.Or(flip.Input, flip.ID)},
 			})
 		}
@@ -116,7 +117,7 @@ func changeSection(result *harness.Result, space room) section {
 	s := section{title: "Since the baseline"}
 	say := func(format string, args ...any) { s.items = append(s.items, item{text: fmt.Sprintf(format, args...)}) }
 	for _, m := range c.Models {
-		line := of(result, m.Name) + phrase.Plural(m.Paired, "paired case")
+		line := overview.Prefix(result, m.Name) + phrase.Plural(m.Paired, "paired case")
 		if m.BaselineName != m.Name {
 			line += " against " + m.BaselineName
 		}
@@ -139,7 +140,7 @@ func changeSection(result *harness.Result, space room) section {
 	// New and removed skills move requests most, so they come first.
 	edits := slices.Clone(c.Edits)
 	slices.SortStableFunc(edits, func(a, b compare.Edit) int { return len(a.Fields) - len(b.Fields) })
-	edits, s.more = first(edits, space.edits)
+	edits, s.more = overview.First(edits, space.edits)
 	for _, edit := range edits {
 		s.items = append(s.items, item{text: describeEdit(edit), long: true})
 	}
@@ -160,7 +161,7 @@ func sensitivityNotes(result *harness.Result) []string {
 		if sensitivity == nil {
 			continue
 		}
-		note := of(result, model.Name) + phrase.Plural(sensitivity.Cases, "paired positive")
+		note := overview.Prefix(result, model.Name) + phrase.Plural(sensitivity.Cases, "paired positive")
 		if sensitivity.VisibleDrop == nil {
 			note += " cannot reliably show a drop of any size"
 		} else {

@@ -26,9 +26,7 @@ func WriteCalibrations(w io.Writer, calibrations []harness.Calibration, style St
 			}
 			s.rows = append(s.rows, []string{label, withInterval(point.Accuracy), withInterval(point.FalseTriggerRate)})
 		}
-		for _, note := range c.Notes {
-			s.items = append(s.items, item{text: note})
-		}
+		s.say(c.Notes...)
 		if c.Threshold != nil {
 			s.items = append(s.items, item{text: "Add to the project file:", below: []string{fmt.Sprintf("models: {%s: {threshold: %v}}", yamlKey(c.Model), *c.Threshold)}})
 		}

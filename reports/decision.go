@@ -20,13 +20,9 @@ func WriteDecisions(w io.Writer, request string, decisions []harness.Decision, s
 			s.rows = append(s.rows, []string{candidate.Skill, fmt.Sprintf("%.3f", candidate.Score)})
 		}
 		s.items = trailItems(d.Tiers)
-		for _, line := range []string{d.Error, d.Malformed, d.Text, d.Note} {
-			if line != "" {
-				s.items = append(s.items, item{text: line})
-			}
-		}
+		s.say(d.Error, d.Malformed, d.Text, d.Note)
 		if d.Attempts > 0 && d.Error == "" {
-			s.items = append(s.items, item{text: strings.TrimSpace(fmt.Sprintf("%s %.0f ms, %d tokens in, %d out", d.Served, d.LatencyMS, d.Tokens.Input, d.Tokens.Output))})
+			s.say(strings.TrimSpace(fmt.Sprintf("%s %.0f ms, %d tokens in, %d out", d.Served, d.LatencyMS, d.Tokens.Input, d.Tokens.Output)))
 		}
 		p.sections = append(p.sections, s)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // GitHub's limits. It drops annotations past the first in silence, and refuses a summary or comment whole.
@@ -34,30 +35,21 @@ type Annotation struct {
 // Annotations lists what to look at, the most important first. A run that passed has no errors among them.
 func Annotations(result *harness.Result) []Annotation {
 	var all []Annotation
-	gated := map[[2]string]bool{}
 	for _, g := range result.Verdict.Gates {
 		if g.Status == gate.Pass || g.Status == gate.NotJudged {
 			continue
 		}
-		lines := []string{g.Detail}
-		if g.Test != nil {
-			lines = append(lines, explanation(result, g.Test, roomFor(Style{}))...)
-		} else if g.Drill != nil {
-			lines = append(lines, remedies(g.Drill)...)
-		}
-		gated[[2]string{g.Model, g.Case}] = true
-		all = append(all, Annotation{Error: g.Status == gate.Fail, At: g.Source, Title: label(g.Status) + " " + of(result, g.Model) + g.Title(), Lines: lines})
+		lines := append([]string{g.Detail}, linesBelow(result, g, roomFor(Style{}))...)
+		all = append(all, Annotation{Error: g.Status == gate.Fail, At: g.Source, Title: label(g.Status) + " " + overview.Prefix(result, g.Model) + g.Title(), Lines: lines})
 	}
 	for i := range modelsOf(result) {
 		model := &result.Models[i]
 		failed := slices.ContainsFunc(result.Verdict.Gates, func(g gate.Gate) bool { return g.Model == model.Name && g.Status == gate.Fail })
 		for _, miss := range newsOf(result, model) {
-			if !gated[[2]string{model.Name, miss.ID}] {
-				lines := []string{"> " + miss.Input}
-				if miss.Detail != "" {
-					lines = append(lines, "< "+miss.Detail)
-				}
-				all = append(all, Annotation{Error: failed, At: miss.Source, Title: of(result, model.Name) + describeMiss(&miss), Lines: lines})
+			own := result.Verdict.Case(model.Name, &miss)
+			if own.Gate == nil || own.Status == gate.Pass || own.Status == gate.NotJudged { // otherwise its gate is listed
+				title := overview.Prefix(result, model.Name) + describeMiss(&miss)
+				all = append(all, Annotation{Error: failed, At: miss.Source, Title: title, Lines: exchangeOf(&miss)})
 			}
 		}
 	}
@@ -97,7 +89,7 @@ func WriteAnnotations(w io.Writer, all []Annotation, place func(path string) str
 			left++
 			continue
 		}
-		lines, _ := first(a.Lines, mostAnnotationLines)
+		lines, _ := overview.First(a.Lines, mostAnnotationLines)
 		lines = mapped(lines, func(line string) string { return clip(Plain(line), longestAnnotationLine) })
 		fmt.Fprintf(&out, "::%s ", level)
 		if path := place(a.At.Path); path != "" && !strings.ContainsFunc(path, obeyed) {
@@ -117,9 +109,9 @@ func WriteAnnotations(w io.Writer, all []Annotation, place func(path string) str
 // WriteProblems draws why a verb gave no verdict.
 func WriteProblems(w io.Writer, problems problem.List, style Style) error {
 	var s section
-	problems, s.more = first(problems, roomFor(style).gates)
+	problems, s.more = overview.First(problems, roomFor(style).gates)
 	for _, one := range problems {
-		s.items = append(s.items, item{text: one.Error()})
+		s.say(one.Error())
 	}
 	return draw(w, page{status: "error", headline: "skilldrill could not do its job", sections: []section{s}}, style)
 }

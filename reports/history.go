@@ -12,10 +12,7 @@ import (
 // WriteHistory draws each skill version against each model version.
 func WriteHistory(w io.Writer, table *history.Table, style Style) error {
 	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			*history.Table
-		}{jsonVersion, table})
+		return writeVersioned(w, table)
 	}
 	s := section{header: append([]string{"Skill", "Version", "Content"}, table.Models...)}
 	for _, row := range table.Rows {

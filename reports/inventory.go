@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // WriteInventory draws what a project holds, and what was passed over.
@@ -27,14 +28,10 @@ func WriteInventory(w io.Writer, inventory *project.Inventory, style Style) erro
 	}
 	p.add(found)
 	// Files that share a reason are listed under it.
-	passed, place := section{title: "Passed over", uncut: true}, map[string]int{}
-	for _, one := range inventory.PassedOver {
-		if _, known := place[one.Why]; !known {
-			place[one.Why] = len(passed.items)
-			passed.items = append(passed.items, item{text: strings.TrimPrefix(one.Why, "skipped: ")})
-		}
-		listed := &passed.items[place[one.Why]]
-		listed.below = append(listed.below, one.Path)
+	passed := section{title: "Passed over", uncut: true}
+	for _, group := range overview.Groups(inventory.PassedOver, func(one project.PassedOver) string { return one.Why }) {
+		paths := mapped(group, func(one project.PassedOver) string { return one.Path })
+		passed.items = append(passed.items, item{text: strings.TrimPrefix(group[0].Why, "skipped: "), below: paths})
 	}
 	p.add(passed)
 	return draw(w, p, style)

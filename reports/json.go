@@ -3,6 +3,7 @@ package reports
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"time"
 
@@ -96,6 +97,16 @@ func modelsOf(result *harness.Result) []summary.Model {
 		return nil
 	}
 	return result.Models
+}
+
+// writeVersioned writes a struct that always has some field, with format_version in front.
+func writeVersioned(w io.Writer, value any) error {
+	var fields bytes.Buffer
+	if err := writeJSON(&fields, value); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "{\n  \"format_version\": %d,%s", jsonVersion, fields.Bytes()[1:])
+	return err
 }
 
 func writeJSON(w io.Writer, value any) error {

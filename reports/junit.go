@@ -62,27 +62,21 @@ func (s *junitSuite) add(c junitCase, status gate.Status, note *junitNote) {
 // by them. A miss that the gates tolerate is therefore shown as skipped.
 func writeJUnit(w io.Writer, result *harness.Result) error {
 	gates, drills := junitSuite{Name: "gates"}, junitSuite{Name: "drills"}
-	worst, tasks := map[string]gate.Status{}, map[[2]string]gate.Gate{}
+	worst := map[string]gate.Status{}
 	for _, g := range result.Verdict.Gates {
 		if _, seen := worst[g.Model]; !seen {
 			worst[g.Model] = g.Status
 		}
-		note := &junitNote{Message: g.Detail, Text: g.Source.String()}
-		if g.Test != nil {
-			note.Text = strings.Join(append(explanation(result, g.Test, roomFor(Style{Format: Markdown})), note.Text), "\n")
+		lines := linesBelow(result, g, roomFor(Style{Format: Markdown}))
+		if g.Drill == nil { // a drill's lines give their own places
+			lines = append(lines, g.Source.String())
 		}
+		note := &junitNote{Message: g.Detail, Text: strings.Join(lines, "\n")}
 		if g.Rule == gate.DrillRule {
-			if g.Drill != nil {
-				note.Text = strings.Join(remedies(g.Drill), "\n")
-			}
 			drills.add(junitCase{Class: "drills", Name: g.Case}, g.Status, note)
-			continue
+		} else if !g.OfTask() { // that is shown once, as its case
+			gates.add(junitCase{Class: strings.TrimSuffix("gates."+g.Model, "."), Name: g.Title()}, g.Status, note)
 		}
-		if g.OfTask() { // it is shown once, as its case
-			tasks[[2]string{g.Model, g.Case}] = g
-			continue
-		}
-		gates.add(junitCase{Class: strings.TrimSuffix("gates."+g.Model, "."), Name: g.Title()}, g.Status, note)
 	}
 	for i := range result.Models {
 		if m := &result.Models[i]; m.Listing != nil && m.Listing.Worst.String() != "" {
@@ -98,7 +92,7 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		all.Suites = append(all.Suites, drills)
 	}
 	for i := range modelsOf(result) {
-		all.Suites = append(all.Suites, junitCases(&result.Models[i], worst[result.Models[i].Name], tasks))
+		all.Suites = append(all.Suites, junitCases(result.Verdict, &result.Models[i], worst[result.Models[i].Name]))
 	}
 	for _, suite := range all.Suites {
 		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
@@ -113,30 +107,31 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 	return err
 }
 
-func junitCases(model *summary.Model, verdict gate.Status, tasks map[[2]string]gate.Gate) junitSuite {
+// junitCases takes the worst status among the model's gates, to tell which misses were tolerated.
+func junitCases(verdict gate.Verdict, model *summary.Model, worst gate.Status) junitSuite {
 	suite := junitSuite{Name: model.Name, Cases: make([]junitCase, 0, len(model.Results))}
 	for i := range model.Results {
 		r := &model.Results[i]
-		entry := junitCase{Class: "cases." + model.Name, Name: r.ID}
-		if g, gated := tasks[[2]string{model.Name, r.ID}]; gated {
-			suite.add(entry, g.Status, &junitNote{Message: g.Detail, Text: g.Source.String()})
-			continue
+		own := verdict.Case(model.Name, r)
+		toleratedMiss := own.Status == gate.Fail && (worst != gate.Fail || r.Weak)
+		toleratedError := own.Status == gate.Inconclusive && worst != gate.Fail && worst != gate.Inconclusive
+		if own.Gate == nil && (toleratedMiss || toleratedError) {
+			own.Status = gate.Warn
 		}
-		if r.Tally.Passes() {
-			suite.add(entry, gate.Pass, nil)
-			continue
-		}
-		note := &junitNote{Message: "not run", Text: strings.TrimSpace(r.Source.String() + "\n" + r.Input + "\n" + r.Detail)}
-		if r.Got != "" {
-			note.Message = describeMiss(r)
-		}
-		status := gate.Warn
-		if r.Tally.Fails() && verdict == gate.Fail && !r.Weak {
-			status = gate.Fail
-		} else if !r.Tally.Fails() && (verdict == gate.Fail || verdict == gate.Inconclusive) {
-			status = gate.Inconclusive
-		}
-		suite.add(entry, status, note)
+		suite.add(junitCase{Class: "cases." + model.Name, Name: r.ID}, own.Status, junitNoteOf(r, own))
 	}
 	return suite
+}
+
+func junitNoteOf(r *summary.Result, own gate.CaseStatus) *junitNote {
+	if own.Status == gate.Pass {
+		return nil
+	} else if own.Gate != nil && (!r.Routes() || r.Tally.Passes()) {
+		return &junitNote{Message: own.Gate.Detail, Text: own.Gate.Source.String()}
+	}
+	note := &junitNote{Message: "not run", Text: strings.TrimSpace(r.Source.String() + "\n" + r.Input + "\n" + r.Detail)}
+	if r.Got != "" {
+		note.Message = describeMiss(r)
+	}
+	return note
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/lint"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // mostInComment keeps the Markdown of a large catalogue small enough for a pull-request comment.
@@ -38,7 +38,7 @@ func WriteLint(w io.Writer, result *lint.Result, style Style) error {
 	for _, findings := range groups {
 		s := section{title: fmt.Sprintf("%s: %s", findings[0].Rule, phrase.Plural(len(findings), string(findings[0].Severity))), uncut: true}
 		if !style.Verbose {
-			findings, s.more = first(findings, mostShown(findings, len(groups), style))
+			findings, s.more = overview.First(findings, mostShown(findings, len(groups), style))
 		}
 		for i, finding := range findings {
 			entry := item{status: gate.Status(finding.Severity), text: strings.TrimPrefix(finding.String()+": ", ": ") + finding.Message}
@@ -70,11 +70,8 @@ func mostShown(findings []lint.Finding, rules int, style Style) int {
 
 // byRule puts errors first, and then the rarest findings, which a long list would bury.
 func byRule(findings []lint.Finding) [][]lint.Finding {
-	groups := map[string][]lint.Finding{}
-	for _, finding := range findings {
-		groups[finding.Rule] = append(groups[finding.Rule], finding)
-	}
-	return slices.SortedFunc(maps.Values(groups), func(a, b []lint.Finding) int {
+	groups := overview.Groups(findings, func(finding lint.Finding) string { return finding.Rule })
+	return slices.SortedFunc(slices.Values(groups), func(a, b []lint.Finding) int {
 		return cmp.Or(cmp.Compare(a[0].Severity, b[0].Severity), cmp.Compare(len(a), len(b)), cmp.Compare(a[0].Rule, b[0].Rule))
 	})
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/stats"
@@ -58,9 +59,30 @@ func (p *page) add(s section) {
 	}
 }
 
-// first keeps the first few of a list, and counts the rest.
-func first[T any](list []T, most int) (kept []T, more int) {
-	return list[:min(len(list), most)], max(len(list)-most, 0)
+// say adds lines of plain text to the list, but for empty ones.
+func (s *section) say(lines ...string) {
+	for _, line := range lines {
+		if line != "" {
+			s.items = append(s.items, item{text: line})
+		}
+	}
+}
+
+func listOf(lines ...string) (s section) {
+	s.say(lines...)
+	return s
+}
+
+func mapped[T any](list []T, word func(T) string) []string {
+	words := make([]string, len(list))
+	for i, entry := range list {
+		words[i] = word(entry)
+	}
+	return words
+}
+
+func filtered[T any](list []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(entry T) bool { return !wanted(entry) })
 }
 
 func counts(rate stats.Rate) string { return phrase.Share(rate.Hits, rate.Total) }

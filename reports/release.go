@@ -43,10 +43,7 @@ func stageWords(to stage.Stage, rollout *stage.Rollout) string {
 // WritePromotion draws what was promoted, or all that stands in the way.
 func WritePromotion(w io.Writer, outcome *release.Outcome, style Style) error {
 	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			*release.Outcome
-		}{jsonVersion, outcome})
+		return writeVersioned(w, outcome)
 	}
 	p := page{status: passIf(outcome.Allowed), headline: "promoted; commit " + stage.Dir + "/", subtitle: "environment " + outcome.Environment}
 	switch {
@@ -71,10 +68,7 @@ func WritePromotion(w io.Writer, outcome *release.Outcome, style Style) error {
 // WriteRollback draws what going back did.
 func WriteRollback(w io.Writer, done *release.Rollback, style Style) error {
 	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			*release.Rollback
-		}{jsonVersion, done})
+		return writeVersioned(w, done)
 	}
 	var withdrawn []string
 	for _, key := range done.Withdrawn {
@@ -87,7 +81,7 @@ func WriteRollback(w io.Writer, done *release.Rollback, style Style) error {
 	p := page{headline: fmt.Sprintf("%s: rolled back %s, and %s; commit %s/", done.Skill, strings.Join(withdrawn, ", "), now, stage.Dir), subtitle: "environment " + done.Environment}
 	s := section{items: checkItems("", done.Checks), uncut: true}
 	if done.Restored != "" {
-		s.items = append(s.items, item{text: "The files in " + done.Restored + " are the live ones again; commit them too."})
+		s.say("The files in " + done.Restored + " are the live ones again; commit them too.")
 	}
 	p.add(s)
 	return draw(w, p, style)
@@ -96,10 +90,7 @@ func WriteRollback(w io.Writer, done *release.Rollback, style Style) error {
 // WriteChange draws how a skill's contract changed.
 func WriteChange(w io.Writer, change breaking.Report, style Style) error {
 	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			breaking.Report
-		}{jsonVersion, change})
+		return writeVersioned(w, change)
 	}
 	p := page{status: passIf(release.Harmless(change)), headline: fmt.Sprintf("%s: %s; %s", change.Skill, bumpWords(change), phrase.Plural(len(change.Breaks), "broken step"))}
 	p.add(contractSection(change))
@@ -126,7 +117,7 @@ func contractSection(change breaking.Report) section {
 		if one.Breaking {
 			text = "breaking: " + text
 		}
-		s.items = append(s.items, item{text: text})
+		s.say(text)
 	}
 	for _, broke := range change.Breaks {
 		s.items = append(s.items, item{status: gate.Fail, text: fmt.Sprintf("breaks %s: %s", strings.TrimSuffix(broke.Workflow+"/"+broke.Step, "/"), broke.Why), below: []string{broke.At.String()}})

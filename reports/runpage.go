@@ -12,7 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
-	"github.com/skilldrill/skilldrill/reports/dashboard"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // pageOf leads with the verdict, then why, then what to look at.
@@ -39,20 +39,8 @@ func pageOf(result *harness.Result, space room) page {
 	for i := range result.Models {
 		p.add(skillSection(&result.Models[i], space))
 	}
-	var notes section
-	for _, note := range slices.Concat(sensitivityNotes(result), result.Notes) {
-		notes.items = append(notes.items, item{text: note})
-	}
-	p.add(notes)
+	p.add(listOf(slices.Concat(sensitivityNotes(result), result.Notes)...))
 	return p
-}
-
-// of prefixes a model's name when there is more than one.
-func of(result *harness.Result, model string) string {
-	if model == "" || len(result.Models) == 1 && result.Models[0].Name == model {
-		return ""
-	}
-	return "[" + model + "] "
 }
 
 func gateSection(result *harness.Result, space room) section {
@@ -64,18 +52,28 @@ func gateSection(result *harness.Result, space room) section {
 		})
 	}
 	s := section{title: "Gates"}
-	gates, s.more = first(gates, space.gates)
+	gates, s.more = overview.First(gates, space.gates)
 	for _, g := range gates {
-		entry := item{status: g.Status, text: of(result, g.Model) + g.Title() + ": " + g.Detail}
+		entry := item{status: g.Status, text: overview.Prefix(result, g.Model) + g.Title() + ": " + g.Detail}
+		entry.below = linesBelow(result, g, space)
 		if g.Case != "" {
 			entry.text += " (" + g.Source.String() + ")"
-		}
-		if g.Test != nil {
-			entry.below = explanation(result, g.Test, space)
 		}
 		s.items = append(s.items, entry)
 	}
 	return s
+}
+
+// linesBelow explains a regression, or says what to do about a drill.
+func linesBelow(result *harness.Result, g gate.Gate, space room) []string {
+	switch {
+	case g.Test != nil:
+		return explanation(result, g.Test, space)
+	case g.Drill != nil:
+		return remedies(g.Drill)
+	default:
+		return nil
+	}
 }
 
 func modelSection(result *harness.Result) section {
@@ -91,7 +89,7 @@ func modelSection(result *harness.Result) section {
 			header, row = append(header, "Cases passed"), append(row, withInterval(m.PassRate))
 		}
 		s.header, s.rows = header, append(s.rows, row)
-		entry := item{text: of(result, m.Name) + strings.Join(modelFacts(m), "; ")}
+		entry := item{text: overview.Prefix(result, m.Name) + strings.Join(modelFacts(m), "; ")}
 		for _, failure := range m.TopErrors {
 			entry.below = append(entry.below, phrase.Plural(failure.Count, "error")+": "+failure.Name)
 		}
@@ -142,7 +140,7 @@ func modelFacts(m *summary.Model) []string {
 }
 
 func describeMiss(miss *summary.Result) string {
-	text := fmt.Sprintf("%s: expected %s", miss.Kind, dashboard.Expectation(miss.Case))
+	text := fmt.Sprintf("%s: expected %s", miss.Kind, overview.Expectation(miss.Case))
 	if miss.Kind == grade.WrongSkill || miss.Kind == grade.FalseTrigger {
 		text += ", got " + miss.Got
 	}
@@ -155,19 +153,24 @@ func describeMiss(miss *summary.Result) string {
 	return text
 }
 
+// exchangeOf quotes a case's request, and what came back.
+func exchangeOf(miss *summary.Result) []string {
+	if miss.Detail == "" {
+		return []string{"> " + miss.Input}
+	}
+	return []string{"> " + miss.Input, "< " + miss.Detail}
+}
+
 func missSection(result *harness.Result, space room) section {
 	s := section{title: "Worst cases"}
 	for i := range result.Models {
 		m := &result.Models[i]
 		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == grade.Errored || !r.Routes() }) // those have their own lines
-		misses, more := first(misses, max(space.cases/len(result.Models), 1))
+		misses, more := overview.First(misses, max(space.cases/len(result.Models), 1))
 		s.more += more
 		for _, miss := range misses {
-			entry := item{text: of(result, m.Name) + miss.Source.String() + " " + describeMiss(&miss), below: []string{"> " + miss.Input}}
-			if miss.Detail != "" {
-				entry.below = append(entry.below, "< "+miss.Detail)
-			}
-			s.items = append(s.items, entry)
+			text := overview.Prefix(result, m.Name) + miss.Source.String() + " " + describeMiss(&miss)
+			s.items = append(s.items, item{text: text, below: exchangeOf(&miss)})
 		}
 	}
 	return s
@@ -176,9 +179,9 @@ func missSection(result *harness.Result, space room) section {
 func confusionSection(result *harness.Result, space room) section {
 	s := section{header: []string{"Requests for", "Went to", "Trials"}}
 	for _, m := range result.Models {
-		confusions, _ := first(m.Confusions, max(space.confusions/len(result.Models), 1))
+		confusions, _ := overview.First(m.Confusions, max(space.confusions/len(result.Models), 1))
 		for _, c := range confusions {
-			s.rows = append(s.rows, []string{of(result, m.Name) + c.Expected, c.Got, strconv.Itoa(c.Trials)})
+			s.rows = append(s.rows, []string{overview.Prefix(result, m.Name) + c.Expected, c.Got, strconv.Itoa(c.Trials)})
 		}
 	}
 	return s
@@ -186,17 +189,13 @@ func confusionSection(result *harness.Result, space room) section {
 
 func skillSection(m *summary.Model, space room) section {
 	s := section{title: "Skills on " + m.Name + ", weakest first", header: []string{"Skill", "Recall", "Precision", "False triggers"}}
-	tested := slices.DeleteFunc(slices.Clone(m.Skills), func(skill summary.Skill) bool {
-		return skill.Recall.Total+skill.Precision.Total+skill.Groups[grade.FalseTriggers].Cases == 0
+	tested, _ := overview.WeakestFirst(m, false)
+	tested = filtered(tested, func(skill summary.Skill) bool {
+		return skill.Recall.Total+skill.Precision.Total+skill.Groups[grade.FalseTriggers].Cases > 0
 	})
-	slices.SortStableFunc(tested, func(a, b summary.Skill) int { return misses(&b) - misses(&a) })
-	tested, s.more = first(tested, space.skills)
+	tested, s.more = overview.First(tested, space.skills)
 	for _, skill := range tested {
 		s.rows = append(s.rows, []string{strings.TrimSpace(skill.Name + " " + skill.Version), withInterval(skill.Recall), withInterval(skill.Precision), withInterval(skill.FalseTriggerRate)})
 	}
 	return s
-}
-
-func misses(skill *summary.Skill) int {
-	return skill.Recall.Total - skill.Recall.Hits + skill.Precision.Total - skill.Precision.Hits
 }

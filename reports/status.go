@@ -43,7 +43,7 @@ func WriteStatus(w io.Writer, all []release.Status, style Style) error {
 			}
 		}
 		if len(unpromoted) > 0 {
-			table.items = append(table.items, item{text: "On trial, and never promoted: " + phrase.List(unpromoted, 10)})
+			table.say("On trial, and never promoted: " + phrase.List(unpromoted, 10))
 		}
 		p.add(table)
 		for _, change := range changes {

@@ -41,33 +41,30 @@ func rounded(d time.Duration) string { return d.Round(time.Millisecond).String()
 
 func outcomeSection(trace *engine.Trace) section {
 	s := section{uncut: trace.Question != nil} // a person must see exactly what they approve
-	say := func(format string, args ...any) { s.items = append(s.items, item{text: fmt.Sprintf(format, args...)}) }
 	if report := trace.Failure; report != nil {
 		where := cmp.Or(trace.Workflow, "planning")
 		if report.Step != "" {
 			where = fmt.Sprintf("step %s, after %s", report.Step, phrase.Plural(report.Attempts, "attempt"))
 		}
-		say("%s: %s (%s)", where, report.String(), report.Class)
+		s.say(fmt.Sprintf("%s: %s (%s)", where, report.String(), report.Class))
 		if reply, ok := trace.Data[report.Data].(string); ok {
 			s.items = append(s.items, item{text: "< " + reply, long: true})
 		}
 	}
-	if trace.Advice != "" {
-		say("%s", trace.Advice)
-	}
+	s.say(trace.Advice)
 	if trace.Question != nil {
-		s.items = append(s.items, questionItems(trace.Question)...)
+		s.say(questionLines(trace.Question)...)
 	}
 	for _, step := range trace.InDoubt {
-		say("step %s is in doubt: its write may have happened", step)
+		s.say(fmt.Sprintf("step %s is in doubt: its write may have happened", step))
 	}
 	for _, notice := range trace.Notices {
-		say("step %s: %s", notice.Step, notice.Message)
+		s.say(fmt.Sprintf("step %s: %s", notice.Step, notice.Message))
 	}
 	return s
 }
 
-func questionItems(question *engine.Question) []item {
+func questionLines(question *engine.Question) []string {
 	texts := []string{fmt.Sprintf("step %s needs a person (%s)", question.Step, question.Reason)}
 	if question.Failure != nil {
 		texts = append(texts, question.Failure.String())
@@ -78,23 +75,16 @@ func questionItems(question *engine.Question) []item {
 	if len(question.SideEffects) > 0 {
 		texts = append(texts, "side effects: "+strings.Join(question.SideEffects, ", "))
 	}
-	items := make([]item, len(texts))
-	for i, text := range texts {
-		items[i].text = text
-	}
-	return items
+	return texts
 }
 
 // WriteQuestion asks a person at a terminal. Nothing is cut: they must see exactly what they approve.
 func WriteQuestion(w io.Writer, question *engine.Question) error {
-	var out strings.Builder
-	for _, entry := range questionItems(question) {
-		fmt.Fprintln(&out, Plain(entry.text))
-	}
+	lines := mapped(questionLines(question), Plain)
 	if question.Failure != nil {
-		fmt.Fprintln(&out, "JSON after the answer stands for the step's result.")
+		lines = append(lines, "JSON after the answer stands for the step's result.")
 	}
-	_, err := fmt.Fprintf(w, "%s%v? ", out.String(), question.Answers)
+	_, err := fmt.Fprintf(w, "%s\n%v? ", strings.Join(lines, "\n"), question.Answers)
 	return err
 }
 
@@ -113,7 +103,7 @@ func eventSection(trace *engine.Trace) section {
 			if call.Status != 0 {
 				target += ": " + strconv.Itoa(call.Status)
 			}
-			s.items = append(s.items, item{text: fmt.Sprintf("%s #%d: %s in %s %s", attempt.Step, attempt.Attempt, target, rounded(call.Took), call.Body)})
+			s.say(fmt.Sprintf("%s #%d: %s in %s %s", attempt.Step, attempt.Attempt, target, rounded(call.Took), call.Body))
 		}
 	}
 	return s

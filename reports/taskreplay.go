@@ -11,10 +11,7 @@ import (
 // WriteReplay says whether a task went the same way again, and where it did not.
 func WriteReplay(w io.Writer, replay *taskview.Replay, style Style) error {
 	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			*taskview.Replay
-		}{jsonVersion, replay})
+		return writeVersioned(w, replay)
 	}
 	on := "the versions that it started with"
 	if replay.Current {
@@ -30,7 +27,7 @@ func WriteReplay(w io.Writer, replay *taskview.Replay, style Style) error {
 		if difference.Step != "" {
 			text = "step " + difference.Step + ": " + text
 		}
-		s.items = append(s.items, item{text: text})
+		s.say(text)
 	}
 	p.add(s)
 	return draw(w, p, style)

@@ -22,10 +22,7 @@ import (
 // where are the flags with which a command finds the same store.
 func WriteTask(w io.Writer, view *taskview.View, where []string, style Style) error {
 	if style.Format == JSON {
-		return writeJSON(w, struct {
-			FormatVersion int `json:"format_version"`
-			*taskview.View
-		}{jsonVersion, view})
+		return writeVersioned(w, view)
 	}
 	p := taskPage(view.Trace)
 	if style.Verbose {
@@ -51,10 +48,7 @@ func orderSection(view *taskview.View) section {
 	if view.Stubbed {
 		text += ", on stubs"
 	}
-	var versions []string
-	for _, version := range view.Versions {
-		versions = append(versions, kept.Key(version).String())
-	}
+	versions := mapped(view.Versions, func(version durable.Version) string { return kept.Key(version).String() })
 	return section{uncut: true, items: []item{{text: text}, {text: "versions: " + strings.Join(versions, ", ")}}}
 }
 
@@ -77,11 +71,11 @@ func actSection(acts []durable.Act) section {
 func nextSection(view *taskview.View, where []string) section {
 	s := section{title: "Next", uncut: true}
 	offer := func(purpose, verb string, flags ...string) {
-		s.items = append(s.items, item{text: purpose + ": " + phrase.Command(slices.Concat([]string{"skilldrill", "task", verb, view.ID}, flags, where)...)})
+		s.say(purpose + ": " + phrase.Command(slices.Concat([]string{"skilldrill", "task", verb, view.ID}, flags, where)...))
 	}
 	if view.Unattended {
 		if view.Trouble != "" {
-			s.items = append(s.items, item{text: "its last run stopped short: " + view.Trouble})
+			s.say("its last run stopped short: " + view.Trouble)
 		}
 		offer("nobody is running it; start a worker, or", "resume")
 	}

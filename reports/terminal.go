@@ -128,11 +128,3 @@ func drawTable(out *bytes.Buffer, s section) error {
 	}
 	return err
 }
-
-func mapped(cells []string, escape func(string) string) []string {
-	escaped := make([]string, len(cells))
-	for i, cell := range cells {
-		escaped[i] = escape(cell)
-	}
-	return escaped
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 func tierSection(result *harness.Result, space room) section {
@@ -17,14 +18,14 @@ func tierSection(result *harness.Result, space room) section {
 		if m.Tiers == nil {
 			continue
 		}
-		prefix := of(result, m.Name)
+		prefix := overview.Prefix(result, m.Name)
 		for _, t := range m.Tiers.Each {
 			s.rows = append(s.rows, []string{prefix + string(t.Tier), strconv.Itoa(t.Decided), strconv.Itoa(t.Correct), strconv.Itoa(t.Lost)})
 		}
 		if m.Tiers.Ambiguous > 0 {
-			s.items = append(s.items, item{text: prefix + phrase.Plural(m.Tiers.Ambiguous, "trial") + " matched the rules of several skills, and went on"})
+			s.say(prefix + phrase.Plural(m.Tiers.Ambiguous, "trial") + " matched the rules of several skills, and went on")
 		}
-		unevaluated, more := first(m.Tiers.Unevaluated, space.names)
+		unevaluated, more := overview.First(m.Tiers.Unevaluated, space.names)
 		s.more += more
 		for _, why := range unevaluated {
 			s.items = append(s.items, item{text: prefix + "a condition had no value in " + phrase.Plural(why.Count, "trial") + ", and so hid its skills", below: []string{why.Name}})

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/advice"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // WriteUpgrades draws some of a run's upgrade requests in full.
@@ -29,7 +29,7 @@ func WriteUpgrades(w io.Writer, result *harness.Result, requests []advice.Reques
 	}
 	for _, request := range requests {
 		p.add(section{title: addressee(&request), items: []item{
-			{text: of(result, request.Model) + request.Summary, below: quotes(&request)}, {text: "Try: " + request.Try},
+			{text: overview.Prefix(result, request.Model) + request.Summary, below: quotes(&request)}, {text: "Try: " + request.Try},
 		}})
 	}
 	style.Verbose = true
@@ -42,19 +42,15 @@ func upgradeSection(result *harness.Result, space room) section {
 		return section{}
 	}
 	if space.skills == 0 {
-		var names []string
-		for _, request := range result.Upgrades {
-			if !slices.Contains(names, request.Skill) {
-				names = append(names, request.Skill)
-			}
-		}
+		bySkill := overview.Groups(result.Upgrades, func(request advice.Request) string { return request.Skill })
+		names := mapped(bySkill, func(requests []advice.Request) string { return requests[0].Skill })
 		return section{items: []item{{text: fmt.Sprintf("%s, for %s: see `skilldrill upgrades`.",
 			phrase.Plural(len(result.Upgrades), "upgrade request"), phrase.List(names, space.names))}}}
 	}
-	requests, more := first(result.Upgrades, space.confusions)
+	requests, more := overview.First(result.Upgrades, space.confusions)
 	s := section{title: "Upgrade requests", more: more}
 	for _, request := range requests {
-		s.items = append(s.items, item{text: of(result, request.Model) + addressee(&request) + ": " + request.Summary, below: append(quotes(&request), "Try: "+request.Try)})
+		s.items = append(s.items, item{text: overview.Prefix(result, request.Model) + addressee(&request) + ": " + request.Summary, below: append(quotes(&request), "Try: "+request.Try)})
 	}
 	return s
 }

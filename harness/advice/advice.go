@@ -5,6 +5,7 @@ package advice
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -91,4 +92,53 @@ func (r *Request) add(quote Quote) {
 	if r.Cases++; len(r.Evidence) < mostQuotes {
 		r.Evidence = append(r.Evidence, quote)
 	}
+}
+
+// fewestTasks is lower than fewestCases: a task names its cause, where a routing miss only hints at one.
+const fewestTasks = 2
+
+// cause is what failed tasks or drills must share to make a request.
+type cause struct {
+	skill   string
+	pattern Pattern
+	what    string
+	try     string
+	at      problem.Position
+}
+
+// tally counts the cases that use each skill, and those that failed for each cause.
+type tally struct {
+	used  map[string]int
+	found map[cause]*Request
+}
+
+func newTally() tally { return tally{used: map[string]int{}, found: map[cause]*Request{}} }
+
+// add counts a case that uses some skills. why is the zero cause unless it failed.
+func (t tally) add(uses []string, why cause, quote Quote) {
+	for _, name := range uses {
+		t.used[name]++
+	}
+	if why == (cause{}) {
+		return
+	}
+	if t.found[why] == nil {
+		t.found[why] = &Request{Skill: why.skill, Source: why.at, Pattern: why.pattern, Try: why.try}
+	}
+	t.found[why].add(quote)
+	if !slices.Contains(uses, why.skill) { // a planner chose it, or the change is in its file
+		t.used[why.skill]++
+	}
+}
+
+// requests lists the causes that enough cases share. The format takes both counts, and then the cause.
+func (t tally) requests(format string) (requests []Request) {
+	for why, request := range t.found {
+		if request.Cases >= fewestTasks {
+			request.Of = t.used[why.skill]
+			request.Summary = fmt.Sprintf(format, request.Cases, request.Of, why.what)
+			requests = append(requests, *request)
+		}
+	}
+	return requests
 }

@@ -36,9 +36,9 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 	if len(model.Misses) < fewestCases {
 		return nil
 	}
-	book := make(map[string]*routed, len(all))
+	bySkill := make(map[string]*routed, len(all))
 	for name, skill := range all {
-		book[name] = &routed{skill: skill, builtin: model.Definition.Ranks}
+		bySkill[name] = &routed{skill: skill, builtin: model.Definition.Ranks}
 	}
 	var asked, malformed int
 	for i := range model.Results {
@@ -52,12 +52,12 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 		if choice.Fails() {
 			unwanted = grade.Choice(result.Case, &result.Miss.Transcript, run.Neutral).Unwanted
 		}
-		enter(book, result, choice.Passes(), unwanted, run.Neutral)
+		enter(bySkill, result, choice.Passes(), unwanted, run.Neutral)
 	}
-	for _, r := range book {
+	for _, r := range bySkill {
 		asked, malformed = asked+r.asked, malformed+len(r.malformed)
 	}
-	for _, r := range book {
+	for _, r := range bySkill {
 		requests = append(requests, slices.Concat(r.lookAlikes(all), r.missingLanguages(), r.missingWords(), r.falseTriggers(),
 			r.malformedCalls(malformed-len(r.malformed), asked-r.asked))...)
 	}
@@ -71,22 +71,22 @@ func choiceOf(model *summary.Model, i int) (choice summary.Tally) {
 	return choice
 }
 
-func enter(book map[string]*routed, result *summary.Result, hit bool, unwanted, neutral []string) {
+func enter(bySkill map[string]*routed, result *summary.Result, hit bool, unwanted, neutral []string) {
 	for _, name := range result.Not {
-		if r := book[name]; r != nil {
+		if r := bySkill[name]; r != nil {
 			r.forbidden++
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(unwanted))) {
-		if r := book[name]; r != nil && result.Forbids(name, neutral) {
+		if r := bySkill[name]; r != nil && result.Forbids(name, neutral) {
 			r.intruded = append(r.intruded, result)
 		}
 	}
 	// A case that accepts several skills is no one owner's.
-	if len(result.Expect) != 1 || book[result.Expect[0]] == nil {
+	if len(result.Expect) != 1 || bySkill[result.Expect[0]] == nil {
 		return
 	}
-	r := book[result.Expect[0]]
+	r := bySkill[result.Expect[0]]
 	r.asked++
 	switch {
 	case hit:

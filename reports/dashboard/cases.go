@@ -74,7 +74,7 @@ func (r Run) CaseData() (data CaseData, err error) {
 func rowOf(c overview.Case, neutral []string, most int) caseRow {
 	row := caseRow{
 		ID: c.ID, Input: clip(most, c.Input), Source: c.Source.String(), Status: c.Status,
-		Wants: Expectation(c.Case), Expected: c.Expected(), Named: c.Named(), Tags: c.Tags,
+		Wants: overview.Expectation(c.Case), Expected: c.Expected(), Named: c.Named(), Tags: c.Tags,
 	}
 	for _, s := range c.Standings {
 		standing := standingRow{Model: s.Model, Status: s.Status, Why: clip(min(most, 300), s.Why()), Correct: s.Result.Correct, Trials: s.Result.Trials}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/history"
+	"github.com/skilldrill/skilldrill/reports/overview"
 )
 
 // chart is one measure over runs, with a line for each model.
@@ -29,34 +30,26 @@ type point struct {
 }
 
 func chartsOf(trend history.Trend) (charts []chart) {
-	var measures []string
-	var models []string
+	var all []history.Reading
+	var models []string // a model has the same colour in every chart
 	for _, run := range trend {
-		for _, reading := range run.Readings {
-			if !slices.Contains(measures, reading.Measure) {
-				measures = append(measures, reading.Measure)
-			}
-			if !slices.Contains(models, reading.Model) {
-				models = append(models, reading.Model)
-			}
-		}
+		all = append(all, run.Readings...)
 	}
-	for _, measure := range measures {
-		charts = append(charts, chartOf(trend, measure, models))
+	for _, readings := range overview.Groups(all, func(r history.Reading) string { return r.Model }) {
+		models = append(models, readings[0].Model)
+	}
+	for _, readings := range overview.Groups(all, func(r history.Reading) string { return r.Measure }) {
+		charts = append(charts, chartOf(trend, readings, models))
 	}
 	return charts
 }
 
 // chartOf spans every interval, so that noise is not stretched into a cliff.
-func chartOf(trend history.Trend, measure string, models []string) chart {
+func chartOf(trend history.Trend, readings []history.Reading, models []string) chart {
 	const colours = 6
-	bottom, top := 1.0, 0.0
-	for _, run := range trend {
-		for _, reading := range run.Readings {
-			if reading.Measure == measure {
-				bottom, top = min(bottom, math.Floor(*reading.Low*10)/10), max(top, math.Ceil(*reading.High*10)/10)
-			}
-		}
+	measure, bottom, top := readings[0].Measure, 1.0, 0.0
+	for _, reading := range readings {
+		bottom, top = min(bottom, math.Floor(*reading.Low*10)/10), max(top, math.Ceil(*reading.High*10)/10)
 	}
 	y := func(share *float64) string { return at((top - *share) / (top - bottom)) }
 	c := chart{Measure: measure, Top: fmt.Sprintf("%.0f%%", 100*top), Bottom: fmt.Sprintf("%.0f%%", 100*bottom)}

@@ -27,6 +27,7 @@ func functions() template.FuncMap {
 		"less":     func(a, b int) int { return a - b },
 		"bar":      barOf, "charts": chartsOf,
 		"timeline": history.TimelineOf, "drills": overview.DrillsOf, "drillsPassed": overview.DrillsPassed,
+		"prefix": overview.Prefix, "expects": overview.Expectation,
 	}
 }
 

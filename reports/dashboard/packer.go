@@ -33,24 +33,19 @@ func newPacker() *packer {
 	p := &packer{}
 	p.base64 = base64.NewEncoder(base64.StdEncoding, &p.pieces)
 	p.zip = gzip.NewWriter(p.base64)
-	p.pack([]byte("["))
+	_, _ = io.WriteString(p.zip, "[") // the writer keeps its first error for Close
 	return p
 }
 
 func (p *packer) add(item any) {
 	encoded, err := json.Marshal(item)
-	p.pack([]byte(p.separator))
-	p.pack(encoded)
+	_, _ = io.WriteString(p.zip, p.separator)
+	_, _ = p.zip.Write(encoded)
 	p.separator, p.err = ",", cmp.Or(p.err, err)
 }
 
-func (p *packer) pack(text []byte) {
-	_, err := p.zip.Write(text)
-	p.err = cmp.Or(p.err, err)
-}
-
 func (p *packer) finish() []template.HTML {
-	p.pack([]byte("]\n"))
+	_, _ = io.WriteString(p.zip, "]\n")
 	p.err = errors.Join(p.err, p.zip.Close(), p.base64.Close())
 	return p.list
 }

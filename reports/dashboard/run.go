@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
@@ -57,16 +56,6 @@ type Edit struct {
 	Pieces []worddiff.Piece
 }
 
-// Few is the start of a list, and how much of it is left.
-type Few[T any] struct {
-	First []T
-	More  int
-}
-
-func few[T any](list []T, most int) Few[T] {
-	return Few[T]{First: list[:min(len(list), most)], More: max(len(list)-most, 0)}
-}
-
 // Why is the worst gates. A pass is also explained by those that held.
 func (r Run) Why() Few[Item] {
 	var held []Item
@@ -75,7 +64,7 @@ func (r Run) Why() Few[Item] {
 	}
 	for _, g := range r.Verdict.Gates {
 		if r.Verdict.Status == gate.Pass && g.Status == gate.Pass && g.Drill == nil && g.Skill == "" && len(held) < firstCases {
-			held = append(held, Item{Status: g.Status, Text: r.Prefix(g.Model) + g.Title() + ": " + g.Detail})
+			held = append(held, Item{Status: g.Status, Text: overview.Prefix(r.Result, g.Model) + g.Title() + ": " + g.Detail})
 		}
 	}
 	count := 0
@@ -94,14 +83,6 @@ func (r Run) OtherReasons() Few[Item] {
 
 // Gates is every gate, up to a limit.
 func (r Run) Gates() Few[gate.Gate] { return few(r.Verdict.Gates, mostRows) }
-
-// Prefix names a model when there is more than one.
-func (r Run) Prefix(model string) string {
-	if len(r.Models) < 2 || model == "" {
-		return ""
-	}
-	return "[" + model + "] "
-}
 
 // Failing is the first cases that failed or could not be decided.
 func (r Run) Failing() Few[overview.Case] {
@@ -174,27 +155,20 @@ func (r Run) ByModel() (views []ModelView) {
 	for i := range r.Models {
 		m := &r.Models[i]
 		view := ModelView{Model: m, Matrix: overview.ConfusionsOf(m, matrixSide), Pairs: few(m.Confusions, mostRows)}
-		view.Measured, view.Untested = overview.WeakestFirst(m)
+		view.Measured, view.Untested = overview.WeakestFirst(m, true)
 		view.Executes = slices.ContainsFunc(m.Skills, func(s summary.Skill) bool { return s.Success != nil })
 		views = append(views, view)
 	}
 	return views
 }
 
-// Expectation words what a case wants.
-func Expectation(c *golden.Case) string {
-	var parts []string
-	if len(c.Expect) > 0 {
-		parts = append(parts, c.Expected())
-	}
-	if len(c.Not) > 0 {
-		parts = append(parts, "not "+strings.Join(c.Not, " or "))
-	}
-	if c.Weak {
-		return strings.Join(parts, ", ") + " (weak label)"
-	}
-	return strings.Join(parts, ", ")
+// Few is overview.First as one value, for templates.
+type Few[T any] struct {
+	First []T
+	More  int
 }
 
-// Expects is Expectation, for templates.
-func (Run) Expects(c overview.Case) string { return Expectation(c.Case) }
+func few[T any](list []T, most int) (f Few[T]) {
+	f.First, f.More = overview.First(list, most)
+	return f
+}

@@ -1,5 +1,3 @@
-// Package overview arranges a result for a reader: every case with its standing, the skills that
-// are most confused, and drills by step and fault.
 package overview
 
 import (

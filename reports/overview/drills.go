@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/faults"
@@ -8,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // DrillMatrix has a row for each step, and a column for each kind of fault that was used.
@@ -18,6 +20,7 @@ type DrillMatrix struct {
 
 // DrillRow holds the worst drill of a step under each kind, or nil.
 type DrillRow struct {
+	Name           string
 	Workflow, Step string
 	Worst          []*gate.Gate
 }
@@ -38,7 +41,7 @@ func DrillsOf(result *harness.Result) (matrix DrillMatrix) {
 	placed := map[[2]string]bool{{}: true}
 	for _, c := range result.Run.Cases {
 		if step := stepOf[c.ID]; !placed[step] {
-			row := DrillRow{Workflow: step[0], Step: step[1]}
+			row := DrillRow{Name: step[0] + ":" + step[1], Workflow: step[0], Step: step[1]}
 			for _, kind := range matrix.Kinds {
 				row.Worst = append(row.Worst, worst[[3]string{step[0], step[1], kind}])
 			}
@@ -46,6 +49,26 @@ func DrillsOf(result *harness.Result) (matrix DrillMatrix) {
 		}
 	}
 	return matrix
+}
+
+// FoldPassed gives each workflow whose drills all passed one row, in place of one for each step.
+func (m *DrillMatrix) FoldPassed() {
+	var rows []DrillRow
+	for _, steps := range Groups(m.Rows, func(row DrillRow) string { return row.Workflow }) {
+		folded, passed := DrillRow{Worst: make([]*gate.Gate, len(m.Kinds))}, true
+		folded.Name = steps[0].Workflow + " (" + phrase.Plural(len(steps), "step") + ")"
+		for _, step := range steps {
+			for i, worst := range step.Worst {
+				folded.Worst[i] = cmp.Or(folded.Worst[i], worst)
+				passed = passed && (worst == nil || worst.Status == gate.Pass)
+			}
+		}
+		if passed {
+			steps = []DrillRow{folded}
+		}
+		rows = append(rows, steps...)
+	}
+	m.Rows = rows
 }
 
 // DrillsPassed is the share that did not fail, among the drills that were decided.

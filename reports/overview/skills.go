@@ -47,9 +47,9 @@ func ConfusionsOf(m *summary.Model, side int) (matrix ConfusionMatrix) {
 	return matrix
 }
 
-// WeakestFirst orders a model's skills by the trials that they missed or took wrongly. Those that
-// no case names and that never fired are only named.
-func WeakestFirst(m *summary.Model) (measured []summary.Skill, untested []string) {
+// WeakestFirst orders a model's skills by the trials that they missed or took wrongly, and for a table that
+// shows them, by their own cases too. Those that no case names and that never fired are only named.
+func WeakestFirst(m *summary.Model, withOwnCases bool) (measured []summary.Skill, untested []string) {
 	for _, skill := range m.Skills {
 		if skill.Cases+skill.Precision.Total > 0 {
 			measured = append(measured, skill)
@@ -58,7 +58,11 @@ func WeakestFirst(m *summary.Model) (measured []summary.Skill, untested []string
 		}
 	}
 	misses := func(s *summary.Skill) int {
-		return s.Recall.Total - s.Recall.Hits + s.Precision.Total - s.Precision.Hits + s.Executed.Bad
+		routing := s.Recall.Total - s.Recall.Hits + s.Precision.Total - s.Precision.Hits
+		if withOwnCases {
+			return routing + s.Executed.Bad
+		}
+		return routing
 	}
 	slices.SortStableFunc(measured, func(a, b summary.Skill) int { return cmp.Compare(misses(&b), misses(&a)) })
 	return measured, untested
