@@ -59,8 +59,8 @@ func (l *loader) foundEvals() {
 	}
 	// A weak twin would change the id of the labelled case, which a baseline knows it by.
 	known := make(map[string]bool, len(l.unnamed))
-	for _, c := range l.unnamed {
-		known[c.id] = true
+	for _, index := range l.unnamed {
+		known[l.Cases[index].ID] = true
 	}
 	for _, path := range l.search.evals {
 		if l.search.taken[l.search.real.Of(path)] {
@@ -77,7 +77,7 @@ func (l *loader) foundEvals() {
 		for _, c := range alone.Cases {
 			if !known[c.ID] {
 				known[c.ID], c.Weak = true, true
-				l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
+				l.unnamed = append(l.unnamed, len(l.Cases))
 				l.Cases = append(l.Cases, c)
 			}
 		}

@@ -25,8 +25,8 @@ func firstKey(node *document.Node, keys ...string) *document.Node {
 	return nil
 }
 
-// inertOwner returns the skill whose folder holds a file, if that skill cannot be executed.
-func (l *loader) inertOwner(path string) *skills.Skill {
+// routedOnlyOwner returns the skill whose folder holds a file, if that skill cannot be executed.
+func (l *loader) routedOnlyOwner(path string) *skills.Skill {
 	owner, _ := l.search.folders.owner(path)
 	if skill := l.labels.catalogue.Find(owner); skill != nil {
 		if spec, mistakes := executor.Parse(skill); spec == nil && len(mistakes) == 0 {

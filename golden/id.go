@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/skilldrill/skilldrill/internal/group"
 )
 
 // Baselines pair cases by id, so any change to how ids are derived orphans every stored baseline.
@@ -16,12 +18,6 @@ const (
 	idLength       = 10 // 50 bits
 	labelTagLength = 4
 )
-
-// unnamedCase is a case whose id was derived, and may still be shared with others.
-type unnamedCase struct {
-	id    string
-	index int
-}
 
 // claimID reserves the id that a case was given, if any.
 func (l *loader) claimID(c *Case) {
@@ -46,7 +42,7 @@ func (l *loader) add(c Case, owner string) {
 			asked += "\x00" + plain.setting()
 		}
 		c.ID = digest(asked, idLength)
-		l.unnamed = append(l.unnamed, unnamedCase{id: c.ID, index: len(l.Cases)})
+		l.unnamed = append(l.unnamed, len(l.Cases))
 	}
 	l.Cases = append(l.Cases, c)
 }
@@ -58,30 +54,22 @@ func wording(input string) string {
 
 // separateIDs makes derived ids unique, by what the cases hold and never by their order.
 func (l *loader) separateIDs() {
-	slices.SortFunc(l.unnamed, func(a, b unnamedCase) int {
-		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.index, b.index))
-	})
-	for rest := l.unnamed; len(rest) > 0; {
-		size := 1
-		for size < len(rest) && rest[size].id == rest[0].id {
-			size++
+	for _, alike := range group.By(l.unnamed, func(index int) string { return l.Cases[index].ID }) {
+		if _, taken := l.explicitIDs[l.Cases[alike[0]].ID]; taken || len(alike) > 1 {
+			l.tellApart(alike)
 		}
-		if _, taken := l.explicitIDs[rest[0].id]; taken || size > 1 {
-			l.tellApart(rest[:size])
-		}
-		rest = rest[size:]
 	}
 }
 
 // tellApart gives cases of one input a tag of their labels where those differ, then a number.
-func (l *loader) tellApart(group []unnamedCase) {
+func (l *loader) tellApart(indexes []int) {
 	type twin struct {
 		*Case
 		labels, rest string
 	}
-	twins := make([]twin, len(group))
-	for i, member := range group {
-		c := &l.Cases[member.index]
+	twins := make([]twin, len(indexes))
+	for i, index := range indexes {
+		c := &l.Cases[index]
 		plain := l.labels.withoutPrefixes(*c)
 		twins[i] = twin{c, fmt.Sprintf("%q%q", plain.Expect, plain.Not) + plain.demands(), fmt.Sprintf("%q%q%t%v", c.Input, c.Tags, c.Critical, c.Pass)}
 		if c.Task != nil {

@@ -26,7 +26,7 @@ type loader struct {
 	labels      *labels
 	search      *search
 	explicitIDs map[string]problem.Position
-	unnamed     []unnamedCase
+	unnamed     []int            // the places in Cases of those whose id was derived, and may still be shared
 	inputs      map[string]input // by schema, so that each is compiled once
 	readLater   int              // files that are read at another point: BFCL's answers, and evals that were not named
 	unknown     []*shape         // files in no known format
@@ -63,16 +63,16 @@ func (l *loader) tooManyMistakes(path string, before int) error {
 	return problem.New(problem.Position{Path: path}, "reading stopped at the limit of %d mistakes; is this a case file?", mostMistakes)
 }
 
-// said counts all that reading has produced so far.
-func (l *loader) said() int {
+// produced counts all that reading has produced so far.
+func (l *loader) produced() int {
 	return len(l.Cases) + len(l.Warnings) + len(l.problems) + len(l.unknown) + l.readLater
 }
 
 func (l *loader) file(path string) {
-	whole, before := problem.Position{Path: path}, l.said()
+	whole, before := problem.Position{Path: path}, l.produced()
 	l.labels.enter(path)
 	l.problems.Add(whole, l.read(path))
-	if l.said() == before {
+	if l.produced() == before {
 		l.Warnings.Addf(whole, "holds no cases")
 	}
 }
@@ -82,7 +82,7 @@ func (l *loader) read(path string) error {
 	if err := checkExtension(path); err != nil {
 		return err
 	}
-	if skill := l.inertOwner(path); skill != nil && isExecutionTests(filepath.Base(path)) {
+	if skill := l.routedOnlyOwner(path); skill != nil && isExecutionTests(filepath.Base(path)) {
 		// Another tool's tests, in whatever shape, must not stop a routing run.
 		l.Warnings.Addf(problem.Position{Path: path}, "not run: %s can be routed to but not executed, since it has no executor", skill.Name)
 		return nil

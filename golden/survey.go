@@ -51,7 +51,7 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 	}
 }
 
-func isProjectFile(name string) bool { return name == "skilldrill.yaml" || name == "skilldrill.yml" }
+func isProjectFile(name string) bool { return slices.Contains(skills.ProjectFiles(), name) }
 
 // amongSamples reports whether the file lies below a folder of the project such as fixtures.
 func (s *search) amongSamples(path string) bool { return s.liesBelow(path, isSampleFolder) }

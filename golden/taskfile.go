@@ -19,7 +19,7 @@ type taskDefaults struct {
 	Workflow *document.Node `json:"workflow"`
 	Skill    *document.Node `json:"skill"`
 	Plan     engine.Planner `json:"plan"`
-	Now      moment         `json:"now"`
+	Now      dateOrTime     `json:"now"`
 	Stubs    *document.Node `json:"stubs"`
 }
 
@@ -40,10 +40,10 @@ type writtenTask struct {
 	Pass      *Threshold     `json:"pass"`
 }
 
-// moment is a date, or a time with its zone.
-type moment struct{ time.Time }
+// dateOrTime is a date, or a time with its zone.
+type dateOrTime struct{ time.Time }
 
-func (m *moment) UnmarshalText(text []byte) (err error) {
+func (m *dateOrTime) UnmarshalText(text []byte) (err error) {
 	if m.Time, err = time.Parse(time.DateOnly, string(text)); err != nil {
 		m.Time, err = time.Parse(time.RFC3339, string(text))
 	}

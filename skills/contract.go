@@ -107,7 +107,7 @@ func (c *Contract) checkRules(rules []*expr.Expr, input, output any) *Breach {
 		if holds, err := rule.Bool(scopeOf(input, output)); err != nil {
 			return &Breach{OfRule: true, Message: fmt.Sprintf("the rule `%s` cannot be evaluated: %v", rule, err)}
 		} else if !holds {
-			return &Breach{OfRule: true, Message: fmt.Sprintf("the rule `%s` does not hold%s", rule, witnesses(rule, c.Input.Mask(input), c.Output.Mask(output)))}
+			return &Breach{OfRule: true, Message: fmt.Sprintf("the rule `%s` does not hold%s", rule, valuesRead(rule, c.Input.Mask(input), c.Output.Mask(output)))}
 		}
 	}
 	return nil
@@ -122,8 +122,8 @@ func scopeOf(input, output any) expr.Scope {
 	}
 }
 
-// witnesses shows the numbers and flags that a broken rule read. Text stays out: it may be long, or private.
-func witnesses(rule *expr.Expr, input, output any) string {
+// valuesRead shows the numbers and flags that a broken rule read. Text stays out: it may be long, or private.
+func valuesRead(rule *expr.Expr, input, output any) string {
 	var shown []string
 	for _, path := range rule.Paths() {
 		value, _ := scopeOf(input, output)(path[0])

@@ -23,6 +23,9 @@ var caseFileName = regexp.MustCompile(`(?i)^(?:` +
 // IsCaseFile reports whether a file of this name, beside a skill, holds its cases.
 func IsCaseFile(name string) bool { return caseFileName.MatchString(name) }
 
+// ProjectFiles are the names of the file that makes a folder a skilldrill project.
+func ProjectFiles() []string { return []string{"skilldrill.yaml", "skilldrill.yml"} }
+
 // Files lists the files in a skill's folder, which may hold its prompt or its code, relative to it and with slashes.
 // Dot files, caches and its cases are left out, as is what cannot be read: running the skill reports that.
 func (s *Skill) Files() (paths []string) {
@@ -57,8 +60,8 @@ func isClutter(path string, entry fs.DirEntry) bool {
 
 // ownsProject holds for a lone SKILL.md at the top of a project, whose neighbours are baselines and reports.
 func (s *Skill) ownsProject() bool {
-	found, _ := fs.Glob(os.DirFS(s.Dir), "skilldrill.y*ml")
-	return s.Manifest == nil && len(found) > 0
+	isInDir := func(name string) bool { return exists(filepath.Join(s.Dir, name)) }
+	return s.Manifest == nil && slices.ContainsFunc(ProjectFiles(), isInDir)
 }
 
 func belongsToSkill(name string) bool {

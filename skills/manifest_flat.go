@@ -2,7 +2,6 @@ package skills
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -19,13 +18,7 @@ func isFlatManifest(node *document.Node, dir string) bool {
 	return hasAny(node, "timeout_seconds", "retryable", "max_retries") || hasFlatScript(dir)
 }
 
-func hasFlatScript(dir string) bool {
-	if dir == "" {
-		return false
-	}
-	_, err := os.Stat(filepath.Join(dir, flatScript))
-	return err == nil
-}
+func hasFlatScript(dir string) bool { return dir != "" && exists(filepath.Join(dir, flatScript)) }
 
 func (r *reading) flatManifest(node *document.Node, dir string) *Skill {
 	skill := r.manifestSkill(node, r.foreignManifest(node))

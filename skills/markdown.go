@@ -54,7 +54,8 @@ func (r *reading) readMarkdown(path string) {
 		file := hosts.File{
 			FileName: filepath.Base(path), LateFence: front.start.Line > 2, FirstLine: firstLine(front.body),
 			Name: skill.Name, Description: phrase.OneLine(written.Description),
-			WhenToUse: phrase.OneLine(strings.Join(written.WhenToUse, " ")), Switches: r.switchesOf(front.fields, skill.Dir),
+			WhenToUse: phrase.OneLine(strings.Join(written.WhenToUse, " ")),
+			Switches:  r.switchesOf(front.fields, skill.Dir),
 		}
 		if written.Hidden {
 			file.Switches = append(file.Switches, hosts.DisableModelInvocation)

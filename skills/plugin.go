@@ -67,7 +67,8 @@ func (x *pluginIndex) above(file string) (plugins []plugin) {
 			x.byDir[dir] = declaredIn(dir)
 		}
 		plugins = slices.Concat(x.byDir[dir].plugins, plugins)
-		if dir == x.root || dir == filepath.Dir(dir) || !realpath.Contains(x.root, dir) && exists(filepath.Join(dir, ".git")) {
+		isOtherRepository := !realpath.Contains(x.root, dir) && exists(filepath.Join(dir, ".git"))
+		if dir == x.root || dir == filepath.Dir(dir) || isOtherRepository {
 			return plugins
 		}
 	}

@@ -69,7 +69,7 @@ func marksPlugin(entry os.DirEntry) bool {
 
 // marksOtherProject recognises a checkout, a Python environment or a skilldrill project within this one.
 func marksOtherProject(entry os.DirEntry) bool {
-	return slices.Contains([]string{".git", "pyvenv.cfg", "skilldrill.yaml", "skilldrill.yml"}, entry.Name())
+	return entry.Name() == ".git" || entry.Name() == "pyvenv.cfg" || slices.Contains(ProjectFiles(), entry.Name())
 }
 
 func isAsideFolder(name string) bool {

@@ -41,7 +41,8 @@ func (c *Catalogue) ResolveNear(written, path string) (string, error) {
 	}
 	for _, prefer := range []func(*Skill) bool{
 		func(s *Skill) bool {
-			return path != "" && s.Prefix != "" && s.Dir != "" && realpath.Contains(realpath.Of(s.Dir), realpath.Of(path))
+			return path != "" && s.Prefix != "" && s.Dir != "" &&
+				realpath.Contains(realpath.Of(s.Dir), realpath.Of(path))
 		},
 		func(s *Skill) bool {
 			return path != "" && s.Prefix != "" && realpath.Contains(s.PluginDir, realpath.Of(path))

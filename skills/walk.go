@@ -75,7 +75,8 @@ func (s *folderSearch) visit(dir folder) {
 	}
 	for _, link := range links {
 		// A link to a folder above is a loop, and would lead out of the catalogue too.
-		if link.zone = zoneOf(link, dir.zone, isSkill); link.zone.holdsSkills() && !realpath.Contains(link.real, dir.real) {
+		link.zone = zoneOf(link, dir.zone, isSkill)
+		if link.zone.holdsSkills() && !realpath.Contains(link.real, dir.real) {
 			s.links = append(s.links, link)
 		}
 	}

@@ -106,7 +106,8 @@ func checkOptionalFields(skill *skills.Skill, front skills.Written, r report) {
 			r.skill(skill, field.At, "compatibility has %d characters, and may have 1 to %d", length, longestCompatibility)
 		case field.Key == "metadata" && value.Kind != document.Map:
 			r.skill(skill, field.At, "metadata must be a map, not %s", value.Kind)
-		case field.Key == "allowed-tools" && (value.Kind == document.Map || slices.ContainsFunc(value.Items, (*document.Node).IsCollection)):
+		case field.Key == "allowed-tools" &&
+			(value.Kind == document.Map || slices.ContainsFunc(value.Items, (*document.Node).IsCollection)):
 			r.skill(skill, field.At, "allowed-tools must be the names of tools")
 		}
 	}

@@ -16,7 +16,7 @@ type Rule struct {
 // Rules lists every rule, family by family.
 func Rules() []Rule {
 	return slices.Concat(loadRules(), markdownRules(), linkRules(), hostRules(), descriptionRules(), collisionRules(),
-		parameterRules(), keywordRules(), contractRules(), coverageRules(), twinRules(), budgetRules())
+		parameterRules(), keywordRules(), contractRules(), coverageRules(), duplicateRules(), budgetRules())
 }
 
 // RuleIDs lists the names by which rules are switched.

@@ -58,7 +58,8 @@ func (p *Project) needsNoSkills() (*golden.Suite, bool, error) {
 		return nil, false, nil
 	}
 	suite, err := p.readCases(&skills.Catalogue{})
-	return suite, suite.BringsSkills && !slices.ContainsFunc(suite.Cases, func(c golden.Case) bool { return !c.OwnCatalogue() }), err
+	needsProject := func(c golden.Case) bool { return !c.OwnCatalogue() }
+	return suite, suite.BringsSkills && !slices.ContainsFunc(suite.Cases, needsProject), err
 }
 
 // readCases reads the cases that --cases names. Without that flag it reads the project's,

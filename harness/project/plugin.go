@@ -63,8 +63,7 @@ func (s pluginScope) excludes(at problem.Position) bool {
 	for dir := s.real.Of(at.Path); dir != filepath.Dir(dir) && !slices.Contains(s.own, dir); dir = filepath.Dir(dir) {
 		if slices.Contains(s.rest, dir) {
 			// A plugin at the top of the project holds the project's own files too.
-			return len(existing(dir, FileName, "skilldrill.yml")) == 0 &&
-				!slices.ContainsFunc(s.own, func(own string) bool { return visibleIn(dir, own) })
+			return FileIn(dir) == "" && !slices.ContainsFunc(s.own, func(own string) bool { return visibleIn(dir, own) })
 		}
 	}
 	return false

@@ -97,7 +97,7 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 	p.routers = &target.Processes{}
 	if info, err := os.Stat(p.File); p.File == "" || err == nil && info.IsDir() {
 		p.Dir = cmp.Or(p.File, ".")
-		p.File = cmp.Or(existing(p.Dir, FileName, "skilldrill.yml")...)
+		p.File = FileIn(p.Dir)
 	}
 	var problems problem.List
 	if p.File != "" {
@@ -211,6 +211,9 @@ func (p *Project) Exclusions() glob.Exclusions {
 func (p *Project) Store() record.Store {
 	return record.Store{Dir: filepath.Join(p.Dir, record.StateDir)}
 }
+
+// FileIn returns the path of a folder's project file, or "" if it has none.
+func FileIn(dir string) string { return cmp.Or(existing(dir, skills.ProjectFiles()...)...) }
 
 func existing(dir string, names ...string) []string {
 	var paths []string

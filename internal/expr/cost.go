@@ -29,7 +29,7 @@ var errTooCostly = errors.New("the expression costs too much to evaluate")
 type callCost struct{}
 
 func (callCost) CallCost(function, _ string, args []ref.Val, result ref.Val) *uint64 {
-	var s scale
+	var s costCounter
 	_, makesList := result.(traits.Lister)
 	switch {
 	case function == "size" || function == inOrderFunction:
@@ -48,11 +48,11 @@ func (callCost) CallCost(function, _ string, args []ref.Val, result ref.Val) *ui
 	return &cost
 }
 
-// scale weighs values with all that they hold, because a list that holds another twice is cheap
+// costCounter counts values with all that they hold, because a list that holds another twice is cheap
 // to build but dear to compare or write out. It stops at the limit.
-type scale struct{ units uint64 }
+type costCounter struct{ units uint64 }
 
-func (s *scale) add(value any) {
+func (s *costCounter) add(value any) {
 	if s.units > costLimit {
 		return
 	}
@@ -90,7 +90,7 @@ func (s *scale) add(value any) {
 	}
 }
 
-func (s *scale) addItem(item any) {
+func (s *costCounter) addItem(item any) {
 	s.units++
 	s.add(item)
 }

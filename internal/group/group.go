@@ -3,13 +3,15 @@ package group
 
 // By returns the items that share a key. Groups, and the items within each, keep the order of the list.
 func By[Item any, Key comparable](items []Item, keyOf func(Item) Key) (groups [][]Item) {
-	places := map[Key]int{}
+	places := make(map[Key]int, len(items))
 	for _, item := range items {
 		key := keyOf(item)
-		if _, known := places[key]; !known {
-			places[key], groups = len(groups), append(groups, nil)
+		if place, known := places[key]; known {
+			groups[place] = append(groups[place], item)
+		} else {
+			places[key] = len(groups)
+			groups = append(groups, []Item{item})
 		}
-		groups[places[key]] = append(groups[places[key]], item)
 	}
 	return groups
 }

@@ -43,7 +43,7 @@ type comparison struct {
 	before, after *shapeReader
 	found         []Difference
 	open, done    map[string]place // pairs of shapes, and where they were met
-	echoes        []echo
+	recurrences   []recurrence
 	visits        int
 }
 
@@ -55,8 +55,8 @@ type place struct {
 
 func (p place) in(step string) place { return place{append(slices.Clip(p.path), step), p.named} }
 
-// echo is a place that has the same pair of shapes as another, as in a recursive schema.
-type echo struct{ at, of place }
+// recurrence is a place that has the same pair of shapes as another, as in a recursive schema.
+type recurrence struct{ at, of place }
 
 func compare(before, after json.RawMessage, input bool) []Difference {
 	c := &comparison{input: input, open: map[string]place{}, done: map[string]place{}}
@@ -64,7 +64,7 @@ func compare(before, after json.RawMessage, input bool) []Difference {
 	c.before, was = readForComparison(before)
 	c.after, now = readForComparison(after)
 	c.shapes(place{}, was, now)
-	c.resolveEchoes()
+	c.resolveRecurrences()
 	order := func(a, b Difference) int {
 		return cmp.Or(slices.Compare(a.Path, b.Path), strings.Compare(a.What, b.What))
 	}
@@ -105,7 +105,7 @@ func (c *comparison) shapes(at place, was, now Shape) {
 		first, met = c.done[pair]
 	}
 	if met {
-		c.echoes = append(c.echoes, echo{at, first})
+		c.recurrences = append(c.recurrences, recurrence{at, first})
 		return
 	}
 	c.open[pair], c.done[pair] = at, at
@@ -133,11 +133,11 @@ func (c *comparison) items(at place, was, now Shape) {
 	}
 }
 
-// resolveEchoes repeats the breaking changes. One echo may be what makes another's original breaking.
-func (c *comparison) resolveEchoes() {
-	for left := -1; left != len(c.echoes); {
-		left = len(c.echoes)
-		c.echoes = slices.DeleteFunc(c.echoes, func(e echo) bool {
+// resolveRecurrences repeats the breaking changes. One recurrence may be what makes another's original breaking.
+func (c *comparison) resolveRecurrences() {
+	for left := -1; left != len(c.recurrences); {
+		left = len(c.recurrences)
+		c.recurrences = slices.DeleteFunc(c.recurrences, func(e recurrence) bool {
 			broken := slices.ContainsFunc(c.found, func(d Difference) bool {
 				return d.Breaking && len(d.Path) >= len(e.of.path) && slices.Equal(d.Path[:len(e.of.path)], e.of.path)
 			})

@@ -7,19 +7,19 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// stance is what an object does with a field.
-type stance int
+// treatment is what an object does with a field.
+type treatment int
 
 const (
-	refused stance = iota // by additionalProperties: false
-	dropped               // by Prune, and refused in a workflow's inputs
+	refused treatment = iota // by additionalProperties: false
+	dropped                  // by Prune, and refused in a workflow's inputs
 	kept
 )
 
 // unnamed stands for a field that no schema names.
 const unnamed = "\x00"
 
-func (s Shape) stanceOn(name string) stance {
+func (s Shape) treatmentOf(name string) treatment {
 	for _, sub := range s.certain {
 		declared := sub.properties[name]
 		matched := slices.ContainsFunc(sub.patterns, func(p patternProperty) bool { return p.pattern.MatchString(name) })
@@ -69,7 +69,7 @@ func (c *comparison) fields(at place, was, now Shape) {
 }
 
 func (c *comparison) inputField(at place, name string, was, now Shape) {
-	old, current := was.stanceOn(name), now.stanceOn(name)
+	old, current := was.treatmentOf(name), now.treatmentOf(name)
 	oldDefault, newDefault := was.defaultOf(name), now.defaultOf(name)
 	wasNeeded, needed := was.requires(name) && oldDefault == "", now.requires(name) && newDefault == ""
 	switch {
@@ -117,7 +117,7 @@ func (c *comparison) keptNull(at place, object, field Shape) {
 
 // defaultFits reports whether filling in a field's default leaves a valid object valid.
 func (c *comparison) defaultFits(name string, object Shape) bool {
-	if _, listed := object.listed(); listed || len(c.after.opaque(object)) > 0 || object.stanceOn(name) == refused {
+	if _, listed := object.listed(); listed || len(c.after.opaque(object)) > 0 || object.treatmentOf(name) == refused {
 		return false
 	}
 	field := object.field(name)
@@ -138,7 +138,7 @@ func (c *comparison) defaultFits(name string, object Shape) bool {
 }
 
 func (c *comparison) outputField(at place, name string, was, now Shape) {
-	old, current := was.stanceOn(name), now.stanceOn(name)
+	old, current := was.treatmentOf(name), now.treatmentOf(name)
 	switch {
 	case old == kept && current != kept, old == refused && current != kept && was.requires(name) && !now.requires(name):
 		c.note(at, true, "was removed")
@@ -167,7 +167,7 @@ func (c *comparison) outputField(at place, name string, was, now Shape) {
 
 // otherFields compares what becomes of the fields that neither schema names.
 func (c *comparison) otherFields(at place, was, now Shape) {
-	old, current := was.stanceOn(unnamed), now.stanceOn(unnamed)
+	old, current := was.treatmentOf(unnamed), now.treatmentOf(unnamed)
 	if old == kept && current == kept {
 		c.shapes(at, was.field(unnamed), now.field(unnamed))
 	}

@@ -36,7 +36,7 @@ func (r *shapeReader) opaque(s Shape) map[string][]any {
 	draft, _ := root["$schema"].(string)
 	for _, sub := range s.certain {
 		keywords := sub.keywords()
-		add := func(name string, value any) { found[name] = append(found[name], r.essence(value, map[string]int{})) }
+		add := func(name string, value any) { found[name] = append(found[name], r.stripped(value, map[string]int{})) }
 		for group := range strings.FieldsSeq(opaqueKeywords) {
 			if names := strings.Split(group, "+"); keywords[names[0]] != nil {
 				part := maps.Clone(keywords)
@@ -85,12 +85,12 @@ func constrains(keywords map[string]any) (count int) {
 	return count
 }
 
-// essence returns a schema without its annotations, with each definition spelt out where it is first used.
-func (r *shapeReader) essence(value any, met map[string]int) any {
+// stripped returns a schema without its annotations, with each definition spelt out where it is first used.
+func (r *shapeReader) stripped(value any, met map[string]int) any {
 	if list, ok := value.([]any); ok {
 		each := make([]any, len(list))
 		for i, item := range list {
-			each[i] = r.essence(item, met)
+			each[i] = r.stripped(item, met)
 		}
 		return each
 	}
@@ -103,17 +103,17 @@ func (r *shapeReader) essence(value any, met map[string]int) any {
 		switch value := keywords[keyword]; {
 		case isIdle(keyword):
 		case keyword == "$ref":
-			bare[keyword] = r.referredEssence(jsonvalue.Text(value), met)
+			bare[keyword] = r.strippedReference(jsonvalue.Text(value), met)
 		case keyword == "$dynamicRef" || keyword == "$recursiveRef":
 			bare[keyword] = r.root
 		case slices.Contains([]string{"required", "enum", "type"}, keyword):
 			bare[keyword] = encoded(listOf(value))
 		case slices.Contains(strings.Fields(schemaKeywords), keyword):
-			bare[keyword] = r.essence(value, met)
+			bare[keyword] = r.stripped(value, met)
 		case keyword == "dependencies" || slices.Contains(strings.Fields(namedSchemaKeywords), keyword):
 			children, named := childrenOf(value), map[string]any{}
 			for _, name := range slices.Sorted(maps.Keys(children)) {
-				named[name] = r.essence(children[name], met)
+				named[name] = r.stripped(children[name], met)
 			}
 			bare[keyword] = named
 		default:
@@ -123,7 +123,7 @@ func (r *shapeReader) essence(value any, met map[string]int) any {
 	return bare
 }
 
-func (r *shapeReader) referredEssence(reference string, met map[string]int) any {
+func (r *shapeReader) strippedReference(reference string, met map[string]int) any {
 	target, pointer, ok := r.resolve(reference)
 	if !ok {
 		return []any{reference, r.root} // it may lead anywhere in the schema
@@ -132,5 +132,5 @@ func (r *shapeReader) referredEssence(reference string, met map[string]int) any 
 		return float64(number)
 	}
 	met[pointer] = len(met)
-	return r.essence(target, met)
+	return r.stripped(target, met)
 }

@@ -20,31 +20,26 @@ func (s *Shape) HasSensitive() bool {
 }
 
 // Mask returns a deep copy in which each marked field that is not null is "***".
-func (s *Shape) Mask(value any) any {
+func (s *Shape) Mask(value any) any { return s.orUnknown().mask(jsonvalue.Copy(value)) }
+
+func (s Shape) mask(value any) any {
 	if value == nil || !s.HasSensitive() {
-		return jsonvalue.Copy(value)
+		return value
 	}
 	if s.isSensitive() {
 		return "***"
 	}
-	switch original := value.(type) {
+	switch value := value.(type) {
 	case []any:
-		list := make([]any, len(original))
-		for i, item := range original {
-			inner := s.item(i)
-			list[i] = inner.Mask(item)
+		for i, item := range value {
+			value[i] = s.item(i).mask(item)
 		}
-		return list
 	case map[string]any:
-		object := make(map[string]any, len(original))
-		for name, item := range original {
-			inner := s.field(name)
-			object[name] = inner.Mask(item)
+		for name, item := range value {
+			value[name] = s.field(name).mask(item)
 		}
-		return object
-	default:
-		return value
 	}
+	return value
 }
 
 // hides reports whether a JSON pointer leads to, or into, a marked field.

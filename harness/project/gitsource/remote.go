@@ -16,7 +16,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
-const patience = 5 * time.Minute
+const longestCall = 5 * time.Minute
 
 // repositoryVariables are set inside a git hook, and would aim git at the user's own repository.
 const repositoryVariables = `GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_COMMON_DIR GIT_CONFIG GIT_DEFAULT_HASH GIT_DIR GIT_GRAFT_FILE GIT_IMPLICIT_WORK_TREE
@@ -45,7 +45,7 @@ func newRemote(address, scratch string) *remote {
 
 // ask runs a command that reaches the remote.
 func (r *remote) ask(ctx context.Context, verb string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("not done after %v", patience))
+	ctx, cancel := context.WithTimeoutCause(ctx, longestCall, fmt.Errorf("not done after %v", longestCall))
 	defer cancel()
 	out, err := r.git.Run(ctx, verb, args...)
 	if err != nil {

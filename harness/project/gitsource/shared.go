@@ -30,7 +30,7 @@ func (s Shared) Pin(ctx context.Context) ([]Pin, error) {
 	for _, source := range s.Sources {
 		if known.commit(source) == "" {
 			if _, err := s.advance(ctx, source, fresh); err != nil {
-				return nil, source.blame(err)
+				return nil, source.wrap(err)
 			}
 		}
 	}
@@ -91,14 +91,14 @@ func (s Shared) Paths(ctx context.Context) ([]string, error) {
 	for _, source := range s.Sources {
 		commit := known.commit(source)
 		if commit == "" {
-			return nil, source.blame(fmt.Errorf("not pinned in %s; run `skilldrill skill update`, and commit that file", s.Lock))
+			return nil, source.wrap(fmt.Errorf("not pinned in %s; run `skilldrill skill update`, and commit that file", s.Lock))
 		}
 		path, err := s.open(ctx, source, commit)
 		if errors.Is(err, errNoCommit) {
 			err = fmt.Errorf("pinned to %s, but %w, as after a force-push; move the pin with `skilldrill skill update`", Short(commit), err)
 		}
 		if err != nil {
-			return nil, source.blame(err)
+			return nil, source.wrap(err)
 		}
 		paths = append(paths, path)
 	}

@@ -104,8 +104,8 @@ type UnreachableError struct{ error }
 
 func (e UnreachableError) Unwrap() error { return e.error }
 
-// blame says which source an error is about, and keeps its kind.
-func (s Source) blame(err error) error {
+// wrap says which source an error is about, and keeps its kind.
+func (s Source) wrap(err error) error {
 	if s.At.Path == "" {
 		return fmt.Errorf("%s: %w", s, err)
 	}

@@ -35,7 +35,7 @@ func (s Shared) Update(ctx context.Context, part string) (moves []Move, dropped 
 		if matches(source.Git) {
 			move, err := s.move(ctx, source, s.previous(source, known), fresh)
 			if err != nil {
-				return nil, nil, source.blame(err)
+				return nil, nil, source.wrap(err)
 			}
 			moves = append(moves, move)
 		}

@@ -13,11 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
-var (
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-	// A runner sets these itself, and a secret that nobody defined would leave them empty.
-	setByRunner = regexp.MustCompile(`^(?:CI|RUNNER_\w+|GITHUB_(?:ACTIONS|ACTOR|REPOSITORY|SHA|REF|WORKSPACE|\w+_URL))$`)
-)
+// A runner sets these itself, and a secret that nobody defined would leave them empty.
+var setByRunner = regexp.MustCompile(`^(?:CI|RUNNER_\w+|GITHUB_(?:ACTIONS|ACTOR|REPOSITORY|SHA|REF|WORKSPACE|\w+_URL))$`)
 
 // secretsOf names the variables that a use's job reads from its environment.
 func secretsOf(use string, p *project.Project, files *project.Offline) []string {
@@ -70,7 +67,7 @@ func calledBy(c golden.Case, library *workflow.Library) (called []*workflow.Skil
 
 func passable(names []string) []string {
 	return slices.DeleteFunc(sortedSet(names), func(name string) bool {
-		return !variableName.MatchString(name) || setByRunner.MatchString(name) || target.IsPlainVariable(name)
+		return !target.IsVariableName(name) || setByRunner.MatchString(name) || target.IsPlainVariable(name)
 	})
 }
 

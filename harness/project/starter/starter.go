@@ -34,9 +34,7 @@ type Outcome struct {
 }
 
 // Exists reports whether a folder has a project file.
-func Exists(dir string) bool {
-	return exists(filepath.Join(dir, project.FileName)) || exists(filepath.Join(dir, "skilldrill.yml"))
-}
+func Exists(dir string) bool { return project.FileIn(dir) != "" }
 
 // Init writes a project file. A folder with no skill anywhere gets samples too, and any other is described.
 func Init(dir string, getenv func(string) string) (out Outcome, err error) {

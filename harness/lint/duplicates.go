@@ -13,7 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-func twinRules() []Rule {
+func duplicateRules() []Rule {
 	return []Rule{
 		{
 			ID: "duplicate-case", Severity: Warning, check: checkDuplicates,
