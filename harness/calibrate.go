@@ -71,7 +71,7 @@ func (plan *Plan) calibrate(ctx context.Context, model *target.Target) (c Calibr
 	}
 	options := plan.Options.Options
 	options.Listings = plan.Run.Listings()
-	if v.dial, err = model.NewDial(ctx, options, requests); err != nil {
+	if v.tunable, err = model.NewTunable(ctx, options, requests); err != nil {
 		return c, err
 	}
 	c = Calibration{Model: model.Name, Current: model.Bar(), Wanted: *cmp.Or(plan.Run.Gates.MaxFalseTrigger, new(golden.OutOf(1, 10)))}
@@ -88,7 +88,7 @@ func (plan *Plan) calibrate(ctx context.Context, model *target.Target) (c Calibr
 	for _, threshold := range slices.Compact(thresholds) {
 		c.Points = append(c.Points, v.measure(ctx, v.cases, threshold))
 	}
-	usage, err := v.dial.Close()
+	usage, err := v.tunable.Close()
 	c.Notes = slices.Concat(v.cautions(c), notesOnVectors(usage.Vectors, nil), notesOnSeenCases(plan.Run))
 	return c, cmp.Or(v.err, err)
 }
@@ -97,7 +97,7 @@ func (plan *Plan) calibrate(ctx context.Context, model *target.Target) (c Calibr
 type validation struct {
 	cases, negatives []*golden.Case
 	neutral          []string
-	dial             *target.Dial
+	tunable          *target.Tunable
 	falseTriggers    map[int]int // by step
 	err              error
 }
@@ -135,7 +135,7 @@ func (v *validation) measure(ctx context.Context, cases []*golden.Case, threshol
 		if v.err = cmp.Or(v.err, ctx.Err()); v.err != nil {
 			return TradeOff{}
 		}
-		decision, err := v.dial.Route(ctx, c.Request(), threshold)
+		decision, err := v.tunable.Route(ctx, c.Request(), threshold)
 		if err != nil {
 			v.err = fmt.Errorf("%s: %w", c.Source, err)
 		}

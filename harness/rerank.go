@@ -23,7 +23,7 @@ func rerankBaseline(ctx context.Context, run *record.Run, targets *target.Config
 
 func rerank(ctx context.Context, run *record.Run, model *target.Target) error {
 	baseline, listings := run.Baseline, run.Baseline.Listings()
-	dial, err := model.NewDial(ctx, target.Options{Listings: listings}, nil)
+	tunable, err := model.NewTunable(ctx, target.Options{Listings: listings}, nil)
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func rerank(ctx context.Context, run *record.Run, model *target.Target) error {
 		if c == nil || !c.Routes() || c.Input != stored.Input || c.Terms() != stored.Terms || len(answers) == 0 {
 			continue
 		}
-		decision, err := dial.Route(ctx, c.Over(listings).Request(), model.Bar())
+		decision, err := tunable.Route(ctx, c.Over(listings).Request(), model.Bar())
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,10 +15,9 @@ import (
 
 // exchange is what a link saw of one request. It passes through the SDK in the request's context.
 type exchange struct {
-	mu             sync.Mutex
-	sent           bool
-	reply          *jsonrpc.Response
-	fault          *Fault
+	sent           atomic.Bool
+	reply          atomic.Pointer[jsonrpc.Response]
+	fault          atomic.Pointer[Fault]
 	idempotencyKey string
 }
 
@@ -40,45 +39,21 @@ func exchangeOf(ctx context.Context, message jsonrpc.Message) (*exchange, jsonrp
 
 // begin forgets the earlier request of a handshake, which has several.
 func (e *exchange) begin() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.sent, e.reply, e.fault = false, nil, nil
-}
-
-func (e *exchange) setSent(sent bool) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.sent = sent
-}
-
-func (e *exchange) answer(reply *jsonrpc.Response) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.reply = reply
-}
-
-func (e *exchange) fail(fault *Fault) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.fault = fault
-}
-
-func (e *exchange) seen() (sent bool, reply *jsonrpc.Response, fault *Fault) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.sent, e.reply, e.fault
+	e.sent.Store(false)
+	e.reply.Store(nil)
+	e.fault.Store(nil)
 }
 
 // result returns the result as it was written, even if the SDK's types could not hold it.
 func (e *exchange) result(ctx context.Context, over link, err error) (json.RawMessage, *Fault) {
-	if _, reply, _ := e.seen(); reply != nil && reply.Error == nil {
+	if reply := e.reply.Load(); reply != nil && reply.Error == nil {
 		return reply.Result, nil
 	}
 	return nil, e.faultOf(ctx, over, err)
 }
 
 func (e *exchange) faultOf(ctx context.Context, over link, err error) *Fault {
-	sent, reply, noted := e.seen()
+	reply, noted := e.reply.Load(), e.fault.Load()
 	if noted == nil {
 		noted, _ = errors.AsType[*Fault](err)
 	}
@@ -97,7 +72,7 @@ func (e *exchange) faultOf(ctx context.Context, over link, err error) *Fault {
 	default:
 		fault = Fault{Kind: failure.Malformed, What: "broke the protocol", Detail: fmt.Sprint(err)}
 	}
-	fault.Sent = sent
+	fault.Sent = e.sent.Load()
 	return &fault
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 )
 
-// farewell bounds the request that ends a session.
-const farewell = time.Second
+// closeTimeout bounds the request that ends a session.
+const closeTimeout = time.Second
 
 // HTTP is a server at an address. No redirect is followed, so no other host is reached.
 type HTTP struct {
@@ -28,59 +28,61 @@ type HTTP struct {
 	Transport http.RoundTripper
 }
 
-func (HTTP) costly() bool { return false }
+func (HTTP) slowToStart() bool { return false }
 
 func (h HTTP) open(context.Context) (link, *Fault) { //nolint:unparam // it is a Transport, and a Stdio can fail
-	w := &web{HTTP: h}
+	w := &httpLink{HTTP: h}
 	w.life, w.end = context.WithCancel(context.Background())
 	return w, nil
 }
 
-// web stands between the SDK and the network. The SDK ends its session, and with it every call in
+// httpLink stands between the SDK and the network. The SDK ends its session, and with it every call in
 // flight, at one refusal or broken reply; so it is shown neither, and only that one request fails.
-type web struct {
+type httpLink struct {
 	HTTP
 	life    context.Context
 	end     context.CancelFunc
 	expired atomic.Bool
 }
 
-func (w *web) Connect(ctx context.Context) (sdk.Connection, error) {
+func (w *httpLink) Connect(ctx context.Context) (sdk.Connection, error) {
 	transport := sdk.StreamableClientTransport{Endpoint: w.URL, HTTPClient: &http.Client{Transport: w}, MaxRetries: -1, DisableStandaloneSSE: true}
 	return transport.Connect(ctx)
 }
 
-func (w *web) alive() bool     { return !w.expired.Load() && w.life.Err() == nil }
-func (w *web) explain() *Fault { return nil }
-func (w *web) log() string     { return "" }
-func (w *web) close()          { w.end() }
+func (w *httpLink) alive() bool     { return !w.expired.Load() && w.life.Err() == nil }
+func (w *httpLink) explain() *Fault { return nil }
+func (w *httpLink) log() string     { return "" }
+func (w *httpLink) close()          { w.end() }
 
-func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
+func (w *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodDelete {
-		return w.leave(request)
+		return w.endSession(request)
 	}
 	defer request.Body.Close()
 	body, _ := io.ReadAll(request.Body) // the SDK's own, from memory
 	message, _ := jsonrpc.DecodeMessage(body)
 	exchange, id := exchangeOf(request.Context(), message)
 	// Whatever the answer to its first request, a handshake tries a second.
-	if _, _, earlier := exchange.seen(); earlier != nil && (earlier.Status == http.StatusTooManyRequests || earlier.Header.Get("Retry-After") != "") {
+	earlier := exchange.fault.Load()
+	if earlier != nil && (earlier.Status == http.StatusTooManyRequests || earlier.Header.Get("Retry-After") != "") {
 		return nil, earlier
 	}
 	exchange.begin()
 	reply, fault := w.post(request, body, exchange, id)
 	if fault != nil {
-		exchange.fail(fault)
+		exchange.fault.Store(fault)
 		return nil, fault
 	}
 	return reply, nil
 }
 
-func (w *web) post(request *http.Request, body []byte, exchange *exchange, id jsonrpc.ID) (*http.Response, *Fault) {
+func (w *httpLink) post(request *http.Request, body []byte, exchange *exchange, id jsonrpc.ID) (*http.Response, *Fault) {
 	ctx, cancel := context.WithCancel(w.life)
 	detach := context.AfterFunc(request.Context(), cancel)
 	release := func() { detach(); cancel() }
-	outgoing := w.dress(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { exchange.setSent(true) }}), request)
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { exchange.sent.Store(true) }}
+	outgoing := w.withHeaders(httptrace.WithClientTrace(ctx, trace), request)
 	// When a reused connection breaks, net/http repeats a request with an Idempotency-Key, if it can rewind the body.
 	outgoing.Body, outgoing.GetBody = io.NopCloser(bytes.NewReader(body)), nil
 	if exchange.idempotencyKey != "" {
@@ -89,7 +91,7 @@ func (w *web) post(request *http.Request, body []byte, exchange *exchange, id js
 	reply, err := w.Transport.RoundTrip(outgoing)
 	if err != nil {
 		release()
-		if sent, _, _ := exchange.seen(); sent {
+		if exchange.sent.Load() {
 			return nil, &Fault{Kind: failure.ConnectionLost, What: "lost its connection", Detail: err.Error()}
 		}
 		return nil, &Fault{Kind: failure.Unreachable, What: "cannot be reached: " + err.Error()}
@@ -102,7 +104,7 @@ func (w *web) post(request *http.Request, body []byte, exchange *exchange, id js
 	return reply, nil
 }
 
-func (w *web) refusal(request *http.Request, reply *http.Response) *Fault {
+func (w *httpLink) refusal(request *http.Request, reply *http.Response) *Fault {
 	defer reply.Body.Close()
 	fault := &Fault{Status: reply.StatusCode, Header: reply.Header, What: fmt.Sprintf("answered %d", reply.StatusCode)}
 	// A body that was cut off could end in half a secret, which would not be recognised.
@@ -121,18 +123,18 @@ func (w *web) refusal(request *http.Request, reply *http.Response) *Fault {
 	return fault
 }
 
-func (w *web) leave(request *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(request.Context(), farewell)
+func (w *httpLink) endSession(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(request.Context(), closeTimeout)
 	defer cancel()
-	reply, err := w.Transport.RoundTrip(w.dress(ctx, request))
+	reply, err := w.Transport.RoundTrip(w.withHeaders(ctx, request))
 	if err != nil {
 		return nil, err
 	}
 	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}, reply.Body.Close()
 }
 
-// dress returns a copy of the SDK's request, with the declared headers under the protocol's own.
-func (w *web) dress(ctx context.Context, request *http.Request) *http.Request {
+// withHeaders returns a copy of the SDK's request, with the declared headers under the protocol's own.
+func (w *httpLink) withHeaders(ctx context.Context, request *http.Request) *http.Request {
 	outgoing := request.Clone(ctx)
 	outgoing.Header = http.Header{"User-Agent": {"skilldrill"}}
 	maps.Copy(outgoing.Header, w.Header)

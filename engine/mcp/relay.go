@@ -34,11 +34,11 @@ func relay(reply *http.Response, r relayer, release func()) {
 			read = r.events
 		}
 		if fault := read(); fault != nil {
-			r.exchange.fail(fault)
+			r.exchange.fault.Store(fault)
 		}
 		_ = writer.Close()
 		// A body that is read to its end leaves its connection fit for the next request.
-		defer time.AfterFunc(farewell, release).Stop()
+		defer time.AfterFunc(closeTimeout, release).Stop()
 		_, _ = io.Copy(io.Discard, r.from)
 	}()
 }
@@ -111,7 +111,7 @@ func (r *relayer) pass(text []byte) *Fault {
 			return nil // it must not pass for the reply to a neighbour
 		}
 		r.detach()
-		r.exchange.answer(reply)
+		r.exchange.reply.Store(reply)
 	}
 	_, _ = fmt.Fprintf(r.to, "data: %s\n\n", line.Bytes()) // it fails only if the SDK has stopped listening
 	return nil

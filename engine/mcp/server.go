@@ -22,8 +22,8 @@ const DefaultStartTimeout = 30 * time.Second
 // Transport is a way to reach a server: a Stdio or an HTTP.
 type Transport interface {
 	open(ctx context.Context) (link, *Fault)
-	// costly holds if a start should be finished even when its caller stops waiting.
-	costly() bool
+	// slowToStart holds if a start should be finished even when its caller stops waiting.
+	slowToStart() bool
 }
 
 // link is one process, or one HTTP session.
@@ -106,7 +106,7 @@ func (s *Server) join(ctx context.Context) *session {
 	if s.current == nil || s.current.over() {
 		next := &session{ready: make(chan struct{}), learnt: make(chan struct{})}
 		s.current = next
-		s.sessions.Go(func() { s.host(ctx, next) })
+		s.sessions.Go(func() { s.run(ctx, next) })
 	}
 	return s.current
 }
@@ -120,31 +120,31 @@ func (s *session) over() bool {
 	}
 }
 
-// host runs a session from its start to its end.
-func (s *Server) host(caller context.Context, hosted *session) {
-	s.connect(caller, hosted)
-	close(hosted.ready)
-	if hosted.link != nil {
-		defer hosted.link.close()
+// run keeps a session open from its start to its end.
+func (s *Server) run(caller context.Context, started *session) {
+	s.connect(caller, started)
+	close(started.ready)
+	if started.link != nil {
+		defer started.link.close()
 	}
-	if hosted.fault != nil {
+	if started.fault != nil {
 		return
 	}
 	stop := context.AfterFunc(s.life, func() {
-		hosted.link.close() // first, since the SDK waits for calls in flight
-		_ = hosted.client.Close()
+		started.link.close() // first, since the SDK waits for calls in flight
+		_ = started.client.Close()
 	})
 	defer stop()
-	_ = hosted.client.Wait()
+	_ = started.client.Wait()
 }
 
-func (s *Server) connect(caller context.Context, hosted *session) {
+func (s *Server) connect(caller context.Context, started *session) {
 	ctx, cancel := context.WithTimeout(s.life, s.startTimeout)
 	defer cancel()
-	if !s.transport.costly() {
+	if !s.transport.slowToStart() {
 		defer context.AfterFunc(caller, cancel)()
 	}
-	if hosted.link, hosted.fault = s.transport.open(ctx); hosted.fault != nil {
+	if started.link, started.fault = s.transport.open(ctx); started.fault != nil {
 		return
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: "skilldrill", Version: "1"}, &sdk.ClientOptions{
@@ -153,13 +153,13 @@ func (s *Server) connect(caller context.Context, hosted *session) {
 	})
 	watched, exchange := watch(ctx)
 	var err error
-	if hosted.client, err = client.Connect(watched, hosted.link, nil); err == nil {
+	if started.client, err = client.Connect(watched, started.link, nil); err == nil {
 		return
 	}
-	hosted.abandoned = !s.transport.costly() && caller.Err() != nil
-	hosted.fault = exchange.faultOf(ctx, hosted.link, err)
-	hosted.fault.Sent = false // whatever became of the handshake, no tool was called
-	if hosted.fault.Kind == failure.Timeout {
-		hosted.fault.What = "did not start in " + s.startTimeout.String()
+	started.abandoned = !s.transport.slowToStart() && caller.Err() != nil
+	started.fault = exchange.faultOf(ctx, started.link, err)
+	started.fault.Sent = false // whatever became of the handshake, no tool was called
+	if started.fault.Kind == failure.Timeout {
+		started.fault.What = "did not start in " + s.startTimeout.String()
 	}
 }

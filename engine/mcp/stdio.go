@@ -30,10 +30,10 @@ type Process interface {
 // Stdio starts a server on the given streams. The context bounds only the starting.
 type Stdio func(ctx context.Context, stdin, stdout *os.File, stderr io.Writer) (Process, error)
 
-func (Stdio) costly() bool { return true }
+func (Stdio) slowToStart() bool { return true }
 
 func (start Stdio) open(ctx context.Context) (link, *Fault) {
-	p := &pipes{turn: make(chan struct{}, 1), exited: make(chan struct{})}
+	p := &stdioLink{turn: make(chan struct{}, 1), exited: make(chan struct{})}
 	theirInput, input, inputErr := os.Pipe()
 	output, theirOutput, outputErr := os.Pipe()
 	defer theirInput.Close()
@@ -56,9 +56,9 @@ func (start Stdio) open(ctx context.Context) (link, *Fault) {
 	return p, nil
 }
 
-// pipes is the connection to a process. The SDK's own would end at the first line of logging on
+// stdioLink is the connection to a process. The SDK's own would end at the first line of logging on
 // standard output, and would block past any deadline on a server that has stopped reading.
-type pipes struct {
+type stdioLink struct {
 	process       Process
 	input, output *os.File
 	lines         *bufio.Scanner
@@ -67,16 +67,16 @@ type pipes struct {
 	waiting       sync.Map      // of jsonrpc.ID to *exchange
 	closing       sync.Once
 	broken        atomic.Bool
-	flooded       atomic.Bool
+	overLimit     atomic.Bool
 	exited        chan struct{}
 	exit          error // set once exited is closed
 }
 
-func (p *pipes) Connect(context.Context) (sdk.Connection, error) { return p, nil }
+func (p *stdioLink) Connect(context.Context) (sdk.Connection, error) { return p, nil }
 
-func (p *pipes) SessionID() string { return "" }
+func (p *stdioLink) SessionID() string { return "" }
 
-func (p *pipes) Read(context.Context) (jsonrpc.Message, error) {
+func (p *stdioLink) Read(context.Context) (jsonrpc.Message, error) {
 	for p.lines.Scan() {
 		line := p.lines.Text()
 		message, err := jsonrpc.DecodeMessage([]byte(line))
@@ -86,17 +86,17 @@ func (p *pipes) Read(context.Context) (jsonrpc.Message, error) {
 		}
 		if reply, ok := message.(*jsonrpc.Response); ok {
 			if asked, found := p.waiting.LoadAndDelete(reply.ID); found {
-				asked.(*exchange).answer(reply)
+				asked.(*exchange).reply.Store(reply)
 			}
 		}
 		return message, nil
 	}
-	p.flooded.Store(errors.Is(p.lines.Err(), bufio.ErrTooLong))
+	p.overLimit.Store(errors.Is(p.lines.Err(), bufio.ErrTooLong))
 	p.close()
 	return nil, io.EOF
 }
 
-func (p *pipes) Write(ctx context.Context, message jsonrpc.Message) error {
+func (p *stdioLink) Write(ctx context.Context, message jsonrpc.Message) error {
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
@@ -111,14 +111,14 @@ func (p *pipes) Write(ctx context.Context, message jsonrpc.Message) error {
 	if id.IsValid() {
 		p.waiting.Store(id, exchange)
 	}
-	exchange.setSent(true)
+	exchange.sent.Store(true)
 	// The line is finished even if its caller leaves, since half of one would spoil the next.
 	written := make(chan error, 1)
 	go func() {
 		defer func() { <-p.turn }()
 		_, err := p.input.Write(append(line, '\n'))
 		if err != nil {
-			exchange.setSent(false)
+			exchange.sent.Store(false)
 			p.close()
 		}
 		written <- err
@@ -131,12 +131,12 @@ func (p *pipes) Write(ctx context.Context, message jsonrpc.Message) error {
 	}
 }
 
-func (p *pipes) Close() error {
+func (p *stdioLink) Close() error {
 	p.close()
 	return nil
 }
 
-func (p *pipes) close() {
+func (p *stdioLink) close() {
 	p.closing.Do(func() {
 		p.broken.Store(true)
 		_ = p.input.Close()
@@ -150,7 +150,7 @@ func (p *pipes) close() {
 	})
 }
 
-func (p *pipes) alive() bool {
+func (p *stdioLink) alive() bool {
 	select {
 	case <-p.exited:
 		return false
@@ -159,14 +159,14 @@ func (p *pipes) alive() bool {
 	}
 }
 
-func (p *pipes) explain() *Fault {
+func (p *stdioLink) explain() *Fault {
 	select {
 	case <-p.exited:
 	default:
 		return nil
 	}
 	switch {
-	case p.flooded.Load():
+	case p.overLimit.Load():
 		return oversized()
 	case p.exit != nil:
 		return &Fault{Kind: failure.ConnectionLost, What: "ended with " + p.exit.Error()}
@@ -175,4 +175,4 @@ func (p *pipes) explain() *Fault {
 	}
 }
 
-func (p *pipes) log() string { return p.tail.String() }
+func (p *stdioLink) log() string { return p.tail.String() }

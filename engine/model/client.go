@@ -29,7 +29,8 @@ func NewClient(provider Provider, config Config, tools []Tool, key string, timeo
 	if err != nil {
 		return nil, err
 	}
-	return &Client{config: config, provider: provider, transport: newTransport(len(fixed), key), timeout: timeout, fixed: fixed}, nil
+	transport := newTransport(len(fixed), key)
+	return &Client{config: config, provider: provider, transport: transport, timeout: timeout, fixed: fixed}, nil
 }
 
 // tail returns some fields as the end of a JSON object.
@@ -79,7 +80,7 @@ func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err e
 	case ctx.Err() != nil:
 		return reply, ctx.Err()
 	case attempt.Err() != nil:
-		return reply, &Failure{Kind: TimedOut, Message: fmt.Sprintf("no complete reply in %s; --timeout allows longer", c.timeout)}
+		return reply, Failf(TimedOut, "no complete reply in %s; --timeout allows longer", c.timeout)
 	}
 	return reply, err
 }

@@ -38,10 +38,14 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Message }
 
-// CutOff is the failure of a reply that the model did not finish.
-func CutOff(reason string) *Failure {
-	return &Failure{Kind: Refused, Message: "the reply was cut off (" + reason + ")"}
+// Failf returns a failure of some kind. It wraps no error, so that a callee's own cancelled context
+// is not taken for the caller's.
+func Failf(kind Kind, format string, args ...any) *Failure {
+	return &Failure{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
+
+// CutOff is the failure of a reply that the model did not finish.
+func CutOff(reason string) *Failure { return Failf(Refused, "the reply was cut off (%s)", reason) }
 
 // Providers share no error code for this, so their wording is all there is to go by.
 var tooLargeWording = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|array_above_max_length|too many (tools|functions|tokens)|request too large`)
@@ -59,7 +63,10 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 		return failure
 	}
 	if call.status == 0 {
-		return classifyUnanswered(err)
+		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+			return Failf(Misconfigured, "%v", err)
+		}
+		return Failf(Transient, "%v", err)
 	}
 	status, detail := call.status, strings.Join(strings.Fields(string(call.Reply[:min(len(call.Reply), 300)])), " ")
 	if reported != nil {
@@ -94,18 +101,6 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 	case status == http.StatusPaymentRequired:
 		failure.Kind = Misconfigured
 	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
-		failure.Kind = Refused
-	}
-	return failure
-}
-
-func classifyUnanswered(err error) *Failure {
-	failure := &Failure{Kind: Transient, Message: err.Error()}
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	switch {
-	case untrusted, errors.Is(err, http.ErrSchemeMismatch):
-		failure.Kind = Misconfigured
-	case errors.Is(err, errReplyTooLarge):
 		failure.Kind = Refused
 	}
 	return failure

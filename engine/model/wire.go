@@ -3,7 +3,6 @@ package model
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -20,8 +19,6 @@ const (
 	// A shorter key is a placeholder such as "ollama", and masking it would damage replies.
 	shortestSecret = 8
 )
-
-var errReplyTooLarge = errors.New("the reply is larger than the limit of 4 MiB")
 
 // Exchange is the HTTP client of one attempt. It adds the provider's Fields to the request's JSON body, bounds
 // the reply and masks the key in it. Once it has a reply, it gives that again in place of sending anything.
@@ -110,7 +107,7 @@ func (t *transport) fetch(request *http.Request, call *Exchange) error {
 		return err
 	}
 	if len(body) > maxReplyBytes {
-		return errReplyTooLarge
+		return Failf(Refused, "the reply is larger than the limit of 4 MiB")
 	}
 	for _, secret := range t.secrets {
 		if bytes.Contains(body, secret) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -20,45 +21,58 @@ const RankDepth = 10
 
 // Builtin routes offline and deterministically by matching words. It does not predict a language model.
 type Builtin struct {
-	index *lexical.Index
-	bar   float64
+	index  *lexical.Index
+	others *recent[*lexical.Index]
+	bar    float64
 }
 
 // NewBuiltin learns the listings.
 func NewBuiltin(listings []skills.Listing) *Builtin {
-	return &Builtin{index: lexical.Train(Offered(listings)), bar: lexical.DefaultBar}
+	return &Builtin{index: lexical.Train(Offered(listings)), others: &recent[*lexical.Index]{}, bar: lexical.DefaultBar}
 }
 
 // WithBar returns a router that fires from another confidence than lexical.DefaultBar.
-func (b *Builtin) WithBar(bar float64) *Builtin { return &Builtin{index: b.index, bar: bar} }
+func (b *Builtin) WithBar(bar float64) *Builtin {
+	return &Builtin{index: b.index, others: b.others, bar: bar}
+}
 
-// AllSkills is the limit at which Rank gives every skill's score.
-const AllSkills = math.MaxInt
-
-// Rank returns the unrounded scores of up to limit skills, and the confidence in the best.
-func (b *Builtin) Rank(request Request, limit int) lexical.Ranking {
-	index := b.index
-	if len(request.Skills) > 0 {
-		index = lexical.Train(Offered(request.Skills))
-	}
-	var earlier []string
-	for _, turn := range request.History {
-		if turn.Role == "user" {
-			earlier = append(earlier, turn.Content)
-		}
-	}
-	return index.RankAfter(earlier, request.Input, limit, b.bar)
+// Rank returns the unrounded scores of up to depth skills.
+func (b *Builtin) Rank(ctx context.Context, request Request, depth int) ([]Candidate, error) {
+	return b.decide(ctx, request, depth).Candidates, nil
 }
 
 // Route fires the best candidate if it fits well enough. It never fails.
-func (b *Builtin) Route(_ context.Context, request Request) (Decision, error) {
-	ranking := b.Rank(request, RankDepth)
+func (b *Builtin) Route(ctx context.Context, request Request) (Decision, error) {
+	decision := b.decide(ctx, request, RankDepth)
+	roundScores(decision.Candidates)
+	return decision, nil
+}
+
+func (b *Builtin) decide(ctx context.Context, request Request, depth int) Decision {
+	index := b.index
+	if len(request.Skills) > 0 {
+		train := func() (*lexical.Index, error) { return lexical.Train(Offered(request.Skills)), nil }
+		index, _ = b.others.of(request.Skills).get(context.WithoutCancel(ctx), train) // so nothing can fail
+	}
+	var earlier []string
+	for _, turn := range request.History {
+		if turn.Role == model.User {
+			earlier = append(earlier, turn.Content)
+		}
+	}
+	ranking := index.RankAfter(earlier, request.Input, depth, b.bar)
 	decision := Decision{Served: BuiltinVersion, Candidates: make([]Candidate, len(ranking.Matches))}
 	for i, match := range ranking.Matches {
-		decision.Candidates[i] = Candidate{Skill: match.Skill, Score: math.Round(match.Score*1000) / 1000}
+		decision.Candidates[i] = Candidate(match)
 	}
 	if ranking.Fits {
 		decision.Fired = []string{ranking.Matches[0].Skill}
 	}
-	return decision, nil
+	return decision
+}
+
+func roundScores(candidates []Candidate) {
+	for i := range candidates {
+		candidates[i].Score = math.Round(candidates[i].Score*1000) / 1000
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"sync"
 
@@ -51,7 +50,7 @@ type Embedder struct {
 	name     string
 	settings model.Embedding
 	offline  bool
-	probing  retried[[]Vector]
+	probing  lazy[[]Vector]
 
 	mu       sync.Mutex
 	store    VectorStore // nil asks afresh
@@ -81,13 +80,13 @@ func (e *Embedder) Use() (VectorUse, error) {
 	return e.use, e.storeErr
 }
 
-// Spent returns the attempts and tokens since it was last called, and the time of the last call.
+// moveCostTo gives a decision the attempts and tokens since it was last called, and the time of the last call.
 // A batch serves many requests, so whichever is decided next carries its cost.
-func (e *Embedder) Spent() (spent Decision) {
+func (e *Embedder) moveCostTo(d *Decision) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	spent, e.spent = e.spent, Decision{}
-	return spent
+	d.Attempts, d.Tokens, d.LatencyMS = e.spent.Attempts, e.spent.Tokens, e.spent.LatencyMS
+	e.spent = Decision{}
 }
 
 // keep has the vectors of these texts remembered and stored. Those of others, which may be private, are used once.
@@ -192,7 +191,7 @@ func (e *Embedder) askBatch(ctx context.Context, texts []string, arrived func(ma
 func (e *Embedder) accept(texts []string, reply model.Reply, arrived func(map[string]Vector)) error {
 	size := len(reply.Vectors[0])
 	if e.size = cmp.Or(e.size, size); size != e.size {
-		return &model.Failure{Kind: model.Misconfigured, Message: fmt.Sprintf("the endpoint gave vectors of %d values, and now of %d", e.size, size)}
+		return model.Failf(model.Misconfigured, "the endpoint gave vectors of %d values, and now of %d", e.size, size)
 	}
 	batch := make(map[string]Vector, len(texts))
 	for i, text := range texts {

@@ -3,7 +3,6 @@ package route
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/model"
@@ -18,13 +17,17 @@ const semanticVersion = "semantic-1"
 type Embeddings struct {
 	embedder *Embedder
 	listings []skills.Listing
-	indexes  *indexes
+	own      *lazy[*vectorIndex]
+	others   *recent[*vectorIndex]
 	bar      float64
 }
 
 // NewEmbeddings learns the listings when it first needs them.
 func NewEmbeddings(embedder *Embedder, listings []skills.Listing) *Embeddings {
-	return &Embeddings{embedder: embedder, listings: listings, indexes: &indexes{others: map[string]*retried[*vectorIndex]{}}, bar: lexical.DefaultBar}
+	return &Embeddings{
+		embedder: embedder, listings: listings, bar: lexical.DefaultBar,
+		own: &lazy[*vectorIndex]{}, others: &recent[*vectorIndex]{},
+	}
 }
 
 // WithBar returns a router that fires from another confidence than lexical.DefaultBar.
@@ -82,14 +85,14 @@ func readings(request Request) []string {
 }
 
 func (r *Embeddings) indexFor(ctx context.Context, request Request) (*vectorIndex, error) {
-	index, listings := &r.indexes.own, r.listings
+	index, listings := r.own, r.listings
 	if len(request.Skills) > 0 {
-		index, listings = r.indexes.other(request.Skills), request.Skills
+		index, listings = r.others.of(request.Skills), request.Skills
 	}
 	return index.get(ctx, func() (*vectorIndex, error) { return r.embedder.learn(ctx, listings) })
 }
 
-// Rank returns at most depth candidates, whether or not any fits. What it cost is left to Embedder.Spent.
+// Rank returns at most depth candidates, whether or not any fits. Its cost goes to the next decision of Route.
 func (r *Embeddings) Rank(ctx context.Context, request Request, depth int) ([]Candidate, error) {
 	decision, err := r.decide(ctx, request, depth)
 	return decision.Candidates, err
@@ -98,11 +101,8 @@ func (r *Embeddings) Rank(ctx context.Context, request Request, depth int) ([]Ca
 // Route fires the best candidate if it fits well enough.
 func (r *Embeddings) Route(ctx context.Context, request Request) (Decision, error) {
 	decision, err := r.decide(ctx, request, RankDepth)
-	spent := r.embedder.Spent()
-	decision.Attempts, decision.Tokens, decision.LatencyMS = spent.Attempts, spent.Tokens, spent.LatencyMS
-	for i := range decision.Candidates {
-		decision.Candidates[i].Score = math.Round(decision.Candidates[i].Score*1000) / 1000
-	}
+	r.embedder.moveCostTo(&decision)
+	roundScores(decision.Candidates)
 	return decision, err
 }
 

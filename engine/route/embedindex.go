@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/skilldrill/skilldrill/engine/route/semantic"
 	"github.com/skilldrill/skilldrill/skills"
@@ -18,27 +17,6 @@ type vectorIndex struct {
 	meanings *semantic.Index
 	words    *Builtin // nil when the vectors decide alone
 	weight   float64  // of the words
-}
-
-// indexes are those of a router's own catalogue, and of the latest that requests brought along.
-type indexes struct {
-	own    retried[*vectorIndex]
-	mu     sync.Mutex
-	others map[string]*retried[*vectorIndex]
-}
-
-func (all *indexes) other(listings []skills.Listing) *retried[*vectorIndex] {
-	const mostKept = 32
-	key := Context{Skills: listings}.Hash()
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if all.others[key] == nil {
-		if len(all.others) >= mostKept {
-			clear(all.others)
-		}
-		all.others[key] = &retried[*vectorIndex]{}
-	}
-	return all.others[key]
 }
 
 // textsOf returns a skill's description, and then its examples. Those are requests, and are marked as such.
@@ -117,9 +95,9 @@ func (x *vectorIndex) matches(text string, vector []float32) []match {
 		}
 	}
 	matches := make([]match, len(x.listings))
-	for i, standing := range x.meanings.Score(vector) {
+	for i, fit := range x.meanings.Score(vector) {
 		l := &x.listings[i]
-		matches[i] = match{Candidate{l.Name, standing.Score + x.weight*words[l.Name]}, (standing.Evidence + wordEvidence*words[l.Name]) / standing.Bar, l.Priority}
+		matches[i] = match{Candidate{l.Name, fit.Score + x.weight*words[l.Name]}, (fit.Evidence + wordEvidence*words[l.Name]) / fit.Bar, l.Priority}
 	}
 	slices.SortFunc(matches, func(a, b match) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Skill, b.Skill))

@@ -3,7 +3,6 @@ package route
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/skilldrill/skilldrill/engine/route/semantic"
 )
@@ -76,27 +75,4 @@ func prefixed(prefix string, texts []string) []string {
 		all[i] = prefix + text
 	}
 	return all
-}
-
-// retried is a value that is made once, by one caller at a time. A failure is not kept.
-type retried[T any] struct {
-	start sync.Once
-	turn  chan struct{}
-	done  bool
-	value T
-}
-
-func (r *retried[T]) get(ctx context.Context, build func() (T, error)) (none T, err error) {
-	r.start.Do(func() { r.turn = make(chan struct{}, 1) })
-	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
-	if !r.done {
-		r.value, err = build()
-		r.done = err == nil
-	}
-	return r.value, err
 }

@@ -47,7 +47,7 @@ func offerTools(listings []skills.Listing) offering {
 				decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
 			}
 		}
-		if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, skillOf)) {
+		if len(reply.Calls) == 0 && (reply.CallLost || isUnparsedCall(reply.Text, skillOf)) {
 			decision.Malformed = unparsedCall
 		}
 	}}

@@ -82,7 +82,7 @@ func offerList(listings []skills.Listing, room budget.Budget) offering {
 				decision.Choose(Call{Skill: strings.TrimSpace(load.Name)}, fitted.Shown)
 			}
 		}
-		if len(reply.Calls) == 0 && (reply.CallLost || strandedCall(reply.Text, callable)) {
+		if len(reply.Calls) == 0 && (reply.CallLost || isUnparsedCall(reply.Text, callable)) {
 			decision.Malformed = unparsedCall
 		}
 	}

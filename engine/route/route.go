@@ -18,6 +18,12 @@ type Router interface {
 	Route(ctx context.Context, request Request) (Decision, error)
 }
 
+// Ranker is a router that can order a catalogue, and so can draw up a shortlist for another.
+type Ranker interface {
+	// Rank returns at most depth candidates, best first, whether or not any fits well enough to fire.
+	Rank(ctx context.Context, request Request, depth int) ([]Candidate, error)
+}
+
 // Decision is a router's answer.
 type Decision struct {
 	Fired      []string    `json:"fired,omitempty"`      // in the order called; none means no skill

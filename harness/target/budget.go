@@ -45,7 +45,7 @@ func (s *session) meter() model.Meter {
 type meter struct {
 	*Budget
 	prices  *Prices
-	dearest float64 // call so far
+	highest float64 // cost of one call so far
 }
 
 // Reserve sets aside the price of a call, so that calls in flight stay under the cap too.
@@ -70,8 +70,8 @@ func (m *meter) Reserve(estimatedTokens int) (func(model.Usage, bool), error) {
 }
 
 func (m *meter) likelyCost(estimatedTokens int) float64 {
-	if m.dearest > 0 || m.prices == nil {
-		return m.dearest
+	if m.highest > 0 || m.prices == nil {
+		return m.highest
 	}
 	return m.prices.Cost(model.Usage{Input: estimatedTokens, Output: guessedOutputTokens})
 }
@@ -85,5 +85,5 @@ func (m *meter) settle(reserved float64, used model.Usage, answered bool) {
 		return // with no count of tokens, the estimate stands
 	}
 	m.cost += m.prices.Cost(used) - reserved
-	m.dearest = max(m.dearest, m.prices.Cost(used))
+	m.highest = max(m.highest, m.prices.Cost(used))
 }

@@ -180,7 +180,9 @@ func (c *Config) Reach(stored Definition) *Target {
 	case stored.Router != nil:
 		t = c.reachRouter(stored)
 	case stored.Endpoint != nil:
-		t = c.reachEndpoint(stored)
+		elsewhere := *c
+		elsewhere.Flags.BaseURL = stored.Endpoint.BaseURL
+		t = elsewhere.define(stored.impliedKind(), stored.Name, &problem.List{})
 	case stored.Kind == builtinKind().name:
 		t = Builtin()
 	default:

@@ -54,20 +54,25 @@ func (p Prices) Cost(tokens model.Usage) float64 {
 
 // Classified fills in the kind and traits of a definition from before they were stored.
 func (d Definition) Classified() Definition {
-	switch {
-	case d.Router != nil:
-		d.Kind, d.Traits = ownKind().name, ownKind().traits
-	case d.Endpoint == nil:
-		d.Kind, d.Traits = builtinKind().name, builtinKind().traits
-	case d.Endpoint.API == model.Embeddings:
-		d.Kind, d.Traits = embeddingsKind().name, embeddingsKind().traits
-	default:
-		d.Kind, d.Traits = languageKind().name, languageKind().traits
-	}
+	k := d.impliedKind()
+	d.Kind, d.Traits = k.name, k.traits
 	if d.Ranker != nil {
 		d.Ranker = new(d.Ranker.Classified())
 	}
 	return d
+}
+
+func (d Definition) impliedKind() kind {
+	switch {
+	case d.Router != nil:
+		return ownKind()
+	case d.Endpoint == nil:
+		return builtinKind()
+	case d.Endpoint.API == model.Embeddings:
+		return embeddingsKind()
+	default:
+		return languageKind()
+	}
 }
 
 // Settings returns the definition without what follows from the rest of it, for hashing.

@@ -82,16 +82,6 @@ func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, probl
 	t.checkCalls(entry, problems)
 }
 
-func (c *Config) reachEndpoint(stored Definition) *Target {
-	k := languageKind()
-	if stored.Endpoint.API == model.Embeddings {
-		k = embeddingsKind()
-	}
-	elsewhere := *c
-	elsewhere.Flags.BaseURL = stored.Endpoint.BaseURL
-	return elsewhere.define(k, stored.Name, &problem.List{})
-}
-
 // endpoint returns the way to the session's model, through the run's faults if it has any.
 func (s *session) endpoint() (route.Endpoint, error) {
 	endpoint := route.Endpoint{Config: *s.Endpoint, Key: s.key.value, Timeout: s.limits.Timeout, Limiter: s.limiter(), Meter: s.meter()}

@@ -29,23 +29,23 @@ type Estimator interface {
 func (s *session) Estimate(jobs []Job) (e Estimate) {
 	guesser := &router{tiers: s.plain.tiers}
 	if s.shortlist != nil { // builtin stands in, since the real shortlist would take calls
-		guesser.tiers = guesser.tiers.RankedBy(builtinRanker{route.NewBuiltin(s.options.Listings)})
+		guesser.tiers = guesser.tiers.RankedBy(route.NewBuiltin(s.options.Listings))
 	}
 	for _, job := range jobs {
-		var passage tiers.Passage
+		var narrowed tiers.Narrowed
 		at := slotOf(job, job.Request())
 		if job.Routes() && !s.Free {
-			passage, _ = guesser.narrow(context.Background(), &at, job.Request()) // the trial reports any error
+			narrowed, _ = guesser.narrow(context.Background(), &at, job.Request()) // the trial reports any error
 		}
 		switch _, recorded := s.plain.recorded(at); {
 		case recorded:
 			e.Reused++
-		case passage.Settled() || s.Ranks || s.options.Offline || !job.NeedsModel():
+		case narrowed.Settled() || s.Ranks || s.options.Offline || !job.NeedsModel():
 		case !job.Routes() || s.plain.llm == nil:
 			e.Calls++ // at least; what a task asks is known only as it runs
 		default:
 			e.Calls++
-			e.Tokens.Input += s.plain.llm.Estimate(passage.Request)
+			e.Tokens.Input += s.plain.llm.Estimate(narrowed.Request)
 			e.Tokens.Output += guessedOutputTokens
 		}
 	}

@@ -21,27 +21,27 @@ func (t *Target) Route(ctx context.Context, listings []skills.Listing, request r
 	return s.plain.Route(ctx, request)
 }
 
-// Dial is a target that ranks, within its tiers, whose threshold can be changed for each request.
-type Dial struct{ session *session }
+// Tunable is a target that ranks, within its tiers, whose threshold can be changed for each request.
+type Tunable struct{ session *session }
 
-// NewDial learns the listings, and embeds the requests if the target needs that.
-func (t *Target) NewDial(ctx context.Context, options Options, requests []route.Request) (*Dial, error) {
+// NewTunable learns the listings, and embeds the requests if the target needs that.
+func (t *Target) NewTunable(ctx context.Context, options Options, requests []route.Request) (*Tunable, error) {
 	s, err := t.open(options)
 	if err == nil && s.plain.vectors != nil {
 		s.plain.vectors.Prepare(ctx, requests)
 	}
-	return &Dial{s}, err
+	return &Tunable{s}, err
 }
 
 // Route decides as a run with this threshold would.
-func (d *Dial) Route(ctx context.Context, request route.Request, threshold float64) (route.Decision, error) {
-	r := d.session.plain
+func (t *Tunable) Route(ctx context.Context, request route.Request, threshold float64) (route.Decision, error) {
+	r := t.session.plain
 	return r.tiers.Route(ctx, r.withBar(threshold), request)
 }
 
 // Close says where an embeddings model's vectors came from.
-func (d *Dial) Close() (usage Usage, err error) {
-	err = d.session.Close(&usage)
+func (t *Tunable) Close() (usage Usage, err error) {
+	err = t.session.Close(&usage)
 	return usage, err
 }
 
@@ -49,46 +49,41 @@ func (d *Dial) Close() (usage Usage, err error) {
 // A target that cannot be called matters only to a task that asks it.
 func (t *Target) Serve(config *engine.Config, limiter *admission.Limiter) {
 	listings := Listings(config.Library, t)
-	served := &servedTarget{ready: sync.OnceValues(func() (*session, error) {
+	connect := sync.OnceValues(func() (*session, error) {
 		if err := t.CheckCallable(0); err != nil {
 			return nil, err
 		}
 		return t.connected(Options{Limiter: limiter})
-	})}
-	served.router = served.lazily(func(s *session) (*router, error) { return s.routerFor(listings) })
-	served.prompter = served.lazily(func(s *session) (*router, error) { return s.newPrompter() })
-	config.Router, config.Hidden = served, tiers.Hider(t.Tiers, listings)
+	})
+	lazily := func(build func(*session) (*router, error)) lazyRouter {
+		return sync.OnceValues(func() (*router, error) {
+			s, err := connect()
+			if err != nil {
+				return nil, err
+			}
+			return build(s)
+		})
+	}
+	config.Router = lazily(func(s *session) (*router, error) { return s.routerFor(listings) })
+	config.Hidden = tiers.Hider(t.Tiers, listings)
 	if t.Prompts {
-		config.Model = served
+		config.Model = lazily(func(s *session) (*router, error) { return s.newPrompter() })
 	}
 }
 
-// servedTarget learns the catalogue only if a task is routed.
-type servedTarget struct {
-	ready            func() (*session, error)
-	router, prompter func() (*router, error)
-}
+// lazyRouter is made on first use, so that a task that is not routed learns no catalogue.
+type lazyRouter func() (*router, error)
 
-func (t *servedTarget) lazily(build func(*session) (*router, error)) func() (*router, error) {
-	return sync.OnceValues(func() (*router, error) {
-		s, err := t.ready()
-		if err != nil {
-			return nil, err
-		}
-		return build(s)
-	})
-}
-
-func (t *servedTarget) Route(ctx context.Context, request route.Request) (route.Decision, error) {
-	r, err := t.router()
+func (get lazyRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
+	r, err := get()
 	if err != nil {
 		return route.Decision{}, err
 	}
 	return r.Route(ctx, request)
 }
 
-func (t *servedTarget) Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure) {
-	r, err := t.prompter()
+func (get lazyRouter) Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure) {
+	r, err := get()
 	if err != nil {
 		return "", failure.New(failure.Misconfigured, "%v", err)
 	}

@@ -142,6 +142,6 @@ func (c *Config) reachRouter(stored Definition) *Target {
 		}
 	}
 	return c.Function(stored.Name, func(context.Context, route.Request) (own.Answer, error) {
-		return own.Answer{}, routerFailure(model.Misconfigured, "the project file does not name this router as the shards ran it, so it is not asked")
+		return own.Answer{}, model.Failf(model.Misconfigured, "the project file does not name this router as the shards ran it, so it is not asked")
 	})
 }

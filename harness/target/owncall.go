@@ -40,7 +40,7 @@ type ownRouter struct {
 
 func (r ownRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
 	if r.hung.Load() >= mostHung {
-		return route.Decision{}, routerFailure(model.TimedOut, "gave up on the router: %d calls in a row outlasted the timeout", mostHung)
+		return route.Decision{}, model.Failf(model.TimedOut, "gave up on the router: %d calls in a row outlasted the timeout", mostHung)
 	}
 	if len(request.Skills) > 0 {
 		r.offered = route.Offered(request.Skills)
@@ -66,7 +66,7 @@ func (r ownRouter) Route(ctx context.Context, request route.Request) (route.Deci
 func (r ownRouter) decisionOf(answer own.Answer) (route.Decision, error) {
 	raw, err := json.Marshal(answer)
 	if err != nil {
-		return route.Decision{}, routerFailure(model.Refused, "the router's answer: %v", err)
+		return route.Decision{}, model.Failf(model.Refused, "the router's answer: %v", err)
 	}
 	decision := route.Decision{Text: answer.Text, Served: answer.Served, Tokens: answer.Usage, Raw: string(raw)}
 	for _, call := range answer.Calls {
@@ -99,7 +99,7 @@ func (r ownRouter) call(ctx context.Context, request route.Request) (own.Answer,
 		if r.function { // the limiter gives up on the others, and they can be ended
 			r.hung.Add(1)
 		}
-		return own.Answer{}, routerFailure(model.TimedOut, "the router gave no answer in %s", r.timeout)
+		return own.Answer{}, model.Failf(model.TimedOut, "the router gave no answer in %s", r.timeout)
 	}
 	r.hung.Store(0)
 	return answer, err
@@ -125,14 +125,9 @@ func guarded(function own.Func) own.Func {
 			return own.Answer{}, ctx.Err()
 		case err := <-done:
 			if err != nil {
-				return own.Answer{}, routerFailure(model.Transient, "the router: %v", err)
+				return own.Answer{}, model.Failf(model.Transient, "the router: %v", err)
 			}
 			return answer, nil
 		}
 	}
-}
-
-// routerFailure does not wrap, so that a router's own cancelled context is not taken for the run's.
-func routerFailure(kind model.Kind, format string, args ...any) error {
-	return &model.Failure{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }

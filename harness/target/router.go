@@ -33,24 +33,24 @@ type slot struct {
 func slotOf(job Job, request route.Request) slot { return slot{job.ID, request.Key(), job.Repeat} }
 
 // narrow takes a request through the tiers, as far as the model. What they change becomes part of its slot.
-func (r *router) narrow(ctx context.Context, at *slot, request route.Request) (tiers.Passage, error) {
+func (r *router) narrow(ctx context.Context, at *slot, request route.Request) (tiers.Narrowed, error) {
 	if r.tiers == nil {
-		return tiers.Passage{Request: request}, nil
+		return tiers.Narrowed{Request: request}, nil
 	}
-	passage, err := r.tiers.Narrow(ctx, request)
-	if passage.Changed {
-		at.request += "\x00" + passage.Request.Hash()
+	narrowed, err := r.tiers.Narrow(ctx, request)
+	if narrowed.Changed {
+		at.request += "\x00" + narrowed.Request.Hash()
 	}
-	return passage, err
+	return narrowed, err
 }
 
 // decide asks the model only if the tiers leave the request open.
 func (r *router) decide(ctx context.Context, at *slot, request route.Request) (decision route.Decision, cached bool, err error) {
-	passage, err := r.narrow(ctx, at, request)
-	if err == nil && !passage.Settled() {
-		decision, cached, err = r.ask(ctx, *at, passage.Request)
+	narrowed, err := r.narrow(ctx, at, request)
+	if err == nil && !narrowed.Settled() {
+		decision, cached, err = r.ask(ctx, *at, narrowed.Request)
 	}
-	return passage.Finish(decision), cached, err
+	return narrowed.Finish(decision), cached, err
 }
 
 func (r *router) ask(ctx context.Context, at slot, request route.Request) (decision route.Decision, cached bool, err error) {

@@ -79,7 +79,7 @@ func (s *session) routerFor(listings []skills.Listing) (*router, error) {
 		}
 		options.Ranker, r.vectors = ranking.vectors, cmp.Or(r.vectors, ranking.vectors)
 	} else if s.Tiers.Shortlisted() != nil {
-		options.Ranker = builtinRanker{route.NewBuiltin(listings)}
+		options.Ranker = route.NewBuiltin(listings)
 	}
 	r.tiers, err = tiers.New(s.Tiers, listings, options)
 	return r, err

@@ -3,7 +3,6 @@ package openai
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 
@@ -26,7 +25,7 @@ func (p *provider) askEmbeddings(ctx context.Context, question model.Question, e
 		return reply, errNoAnswer
 	}
 	if bytes.Contains(exchange.Reply, []byte("null")) && nullInVector.Match(exchange.Reply) {
-		return reply, badVectors("a value that is not a number")
+		return reply, model.Failf(model.Refused, "the reply has a value that is not a number")
 	}
 	reply.Vectors, err = inOrder(response.Data, len(question.Texts))
 	return reply, err
@@ -34,23 +33,19 @@ func (p *provider) askEmbeddings(ctx context.Context, question model.Question, e
 
 func inOrder(data []sdk.Embedding, asked int) ([][]float32, error) {
 	if len(data) != asked {
-		return nil, badVectors("%d vectors for %d texts", len(data), asked)
+		return nil, model.Failf(model.Refused, "the reply has %d vectors for %d texts", len(data), asked)
 	}
 	vectors := make([][]float32, asked)
 	for _, one := range data {
 		switch {
 		case one.Index < 0 || one.Index >= asked || vectors[one.Index] != nil:
-			return nil, badVectors("an index, %d, that is repeated or out of range", one.Index)
+			return nil, model.Failf(model.Refused, "the reply has an index, %d, that is repeated or out of range", one.Index)
 		case len(one.Embedding) != len(data[0].Embedding):
-			return nil, badVectors("vectors of %d and of %d values", len(data[0].Embedding), len(one.Embedding))
+			return nil, model.Failf(model.Refused, "the reply has vectors of %d and of %d values", len(data[0].Embedding), len(one.Embedding))
 		case !slices.ContainsFunc(one.Embedding, func(value float32) bool { return value != 0 }):
-			return nil, badVectors("a vector that is empty or all zeros")
+			return nil, model.Failf(model.Refused, "the reply has a vector that is empty or all zeros")
 		}
 		vectors[one.Index] = one.Embedding
 	}
 	return vectors, nil
-}
-
-func badVectors(format string, args ...any) *model.Failure {
-	return &model.Failure{Kind: model.Refused, Message: "the reply has " + fmt.Sprintf(format, args...)}
 }

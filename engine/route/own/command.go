@@ -46,7 +46,7 @@ func (c *Command) Route(ctx context.Context, request route.Request) (Answer, err
 			return Answer{}, ctx.Err()
 		case errors.Is(err, io.EOF) && reused: // it chose to exit after its last answer
 		case errors.Is(err, io.EOF):
-			return Answer{}, fail(model.Refused, "exited with no reply%s", p.lastWords(c.Secrets))
+			return Answer{}, fail(model.Refused, "exited with no reply%s", p.stderrEnd(c.Secrets))
 		case err != nil:
 			return Answer{}, err
 		default:
@@ -63,7 +63,7 @@ func (c *Command) exchange(p *process, id int64, line []byte) (reply, error) {
 	}
 	if ended {
 		if err := p.Wait(); err != nil {
-			return reply{}, fail(model.Transient, "ended with %v%s", err, p.lastWords(c.Secrets))
+			return reply{}, fail(model.Transient, "ended with %v%s", err, p.stderrEnd(c.Secrets))
 		}
 		if len(body) == 0 {
 			return reply{}, io.EOF

@@ -82,8 +82,8 @@ func (p *process) end(patience time.Duration) {
 	_, _ = p.Wait(), p.output.Close()
 }
 
-// lastWords is a clause with the end of its standard error, where a stack trace names the cause.
-func (p *process) lastWords(hide secrets) string {
+// stderrEnd is a clause with the end of its standard error, where a stack trace names the cause.
+func (p *process) stderrEnd(hide secrets) string {
 	log := strings.TrimSpace(hide.mask(p.log.String()))
 	if log == "" {
 		return ""

@@ -110,7 +110,7 @@ func read(body []byte, hide secrets) (Answer, error) {
 }
 
 func fail(kind model.Kind, format string, args ...any) *model.Failure {
-	return &model.Failure{Kind: kind, Message: "the router " + fmt.Sprintf(format, args...)}
+	return model.Failf(kind, "the router "+format, args...)
 }
 
 func tooLarge() error { return fail(model.Refused, "gave a reply larger than the limit of 4 MiB") }

@@ -10,8 +10,8 @@ type Skill struct {
 	Examples    [][]float32
 }
 
-// Standing is how well one skill fits a request.
-type Standing struct {
+// Fit is how well one skill fits a request.
+type Fit struct {
 	Score float64 // orders the skills of one request
 	// Evidence is for this skill whatever the others score, and Bar is what chance seldom reaches.
 	Evidence, Bar float64
@@ -63,11 +63,11 @@ func (x *Index) centred(vector []float32) []float32 {
 	return unit(vector)
 }
 
-// Score returns each skill's standing, in the order of training.
+// Score returns each skill's fit, in the order of training.
 //
 // Examples order the skills that have them, and that group as a whole stands where its best description
 // puts it, or higher if the classifier is sure. Otherwise it would take the requests of the rest.
-func (x *Index) Score(request []float32) []Standing {
+func (x *Index) Score(request []float32) []Fit {
 	const (
 		doubt          = 0.8 // the part of a learnt score that does not count against a description
 		descriptionBar = 0.3
@@ -75,20 +75,20 @@ func (x *Index) Score(request []float32) []Standing {
 		fewExamples    = 0.2 // one example covers little of a skill, so its bar is this much lower
 	)
 	request = x.centred(request)
-	standings := make([]Standing, len(x.descriptions))
+	fits := make([]Fit, len(x.descriptions))
 	group, leader := -1.0, -1.0
 	for i, description := range x.descriptions {
 		likeness := float64(dot(description, request))
-		if standings[i] = (Standing{likeness, likeness, descriptionBar}); x.learnt[i] != nil {
+		if fits[i] = (Fit{likeness, likeness, descriptionBar}); x.learnt[i] != nil {
 			learnt := float64(dot(x.learnt[i], request))
-			standings[i] = Standing{learnt, learnt, exampleBar - fewExamples/float64(x.exampleCount[i])}
+			fits[i] = Fit{learnt, learnt, exampleBar - fewExamples/float64(x.exampleCount[i])}
 			group, leader = max(group, likeness, learnt-doubt), max(leader, learnt)
 		}
 	}
-	for i := range standings {
+	for i := range fits {
 		if x.learnt[i] != nil {
-			standings[i].Score += group - leader
+			fits[i].Score += group - leader
 		}
 	}
-	return standings
+	return fits
 }

@@ -21,7 +21,7 @@ func rulesOver(config *Config, offered []skills.Listing) ([]rule, error) {
 		return nil, nil
 	}
 	written := slices.DeleteFunc(slices.Clone(config.Rules), func(r Rule) bool {
-		return r.Skill != skills.NoSkill && !slices.ContainsFunc(offered, func(l skills.Listing) bool { return l.Name == r.Skill })
+		return r.Skill != skills.NoSkill && !has(offered, r.Skill)
 	})
 	for _, listing := range offered {
 		if config.Triggers && len(listing.Keywords)+len(listing.Patterns) > 0 {

@@ -91,8 +91,8 @@ func (s *Stack) Hidden(context route.Context) []string {
 	return trail.Hidden
 }
 
-// Passage is a request that has been through the tiers before the model.
-type Passage struct {
+// Narrowed is a request that has been through the tiers before the model.
+type Narrowed struct {
 	// Request is what to ask the model. Its Key covers all that the tiers changed.
 	Request route.Request
 	Changed bool // it offers other skills, or other words, than the one given
@@ -102,15 +102,15 @@ type Passage struct {
 }
 
 // Narrow takes a request as far as the model. An error is the ranker's, or that of a request's own catalogue.
-func (s *Stack) Narrow(ctx context.Context, request route.Request) (_ Passage, err error) {
+func (s *Stack) Narrow(ctx context.Context, request route.Request) (_ Narrowed, err error) {
 	c := s.own
 	if len(request.Skills) > 0 {
 		c, err = s.over(s.completed(request.Skills))
 	}
 	if c == nil || err != nil {
-		return Passage{Request: request}, err
+		return Narrowed{Request: request}, err
 	}
-	p := Passage{Request: request, trail: &route.Trail{DecidedBy: route.Model}, offered: c.offered}
+	p := Narrowed{Request: request, trail: &route.Trail{DecidedBy: route.Model}, offered: c.offered}
 	if c.clauses.apply(request.Context, p.trail); len(p.trail.Hidden) > 0 {
 		p.offered = slices.DeleteFunc(slices.Clone(c.offered), func(l skills.Listing) bool { return slices.Contains(p.trail.Hidden, l.Name) })
 	}
@@ -123,7 +123,7 @@ func (s *Stack) Narrow(ctx context.Context, request route.Request) (_ Passage, e
 		return p, nil
 	}
 	if p.offered, err = s.shortlist(ctx, request, len(c.offered), p.offered, p.trail); err != nil {
-		return Passage{}, err
+		return Narrowed{}, err
 	}
 	if annotated := s.annotate(p.offered, c.notes, p.trail); annotated != nil {
 		p.Request.Skills, p.Changed = annotated, true
@@ -134,10 +134,10 @@ func (s *Stack) Narrow(ctx context.Context, request route.Request) (_ Passage, e
 }
 
 // Settled reports whether a tier has decided, so that the model is not to be asked.
-func (p Passage) Settled() bool { return p.trail != nil && p.trail.DecidedBy != route.Model }
+func (p Narrowed) Settled() bool { return p.trail != nil && p.trail.DecidedBy != route.Model }
 
-// Finish makes the decision from the model's, which is zero for a settled passage.
-func (p Passage) Finish(decision route.Decision) route.Decision {
+// Finish makes the decision from the model's, which is zero if a tier has settled the request.
+func (p Narrowed) Finish(decision route.Decision) route.Decision {
 	if p.trail == nil {
 		return decision
 	}
@@ -159,9 +159,9 @@ func (p Passage) Finish(decision route.Decision) route.Decision {
 
 // Route takes a request through every tier, with the given router as the model.
 func (s *Stack) Route(ctx context.Context, model route.Router, request route.Request) (decision route.Decision, err error) {
-	passage, err := s.Narrow(ctx, request)
-	if err == nil && !passage.Settled() {
-		decision, err = model.Route(ctx, passage.Request)
+	narrowed, err := s.Narrow(ctx, request)
+	if err == nil && !narrowed.Settled() {
+		decision, err = model.Route(ctx, narrowed.Request)
 	}
-	return passage.Finish(decision), err
+	return narrowed.Finish(decision), err
 }

@@ -17,9 +17,9 @@ var (
 	keyedCall  = regexp.MustCompile(`\{\s*["']([\w-]+)["']\s*:\s*\{`)
 )
 
-// strandedCall reports whether text is a tool call that the server did not parse.
+// isUnparsedCall reports whether text is a tool call that the server did not parse.
 // Prose that only mentions a skill is not one.
-func strandedCall(text string, skillOf map[string]string) bool {
+func isUnparsedCall(text string, skillOf map[string]string) bool {
 	if callMarker.MatchString(text) || skillOf[strings.Trim(text, "`\"' \n")] != "" {
 		return true
 	}
