@@ -21,7 +21,8 @@ func (p *provider) askChat(ctx context.Context, question model.Question, exchang
 	exchange.Request = struct {
 		Model    string        `json:"model"`
 		Messages []chatMessage `json:"messages"`
-	}{p.config.ID, chatMessages(question)}
+		Stream   bool          `json:"stream"` // some servers stream unless told not to
+	}{Model: p.config.ID, Messages: chatMessages(question)}
 	response, err := p.client(exchange).CreateChatCompletion(ctx, sdk.ChatCompletionRequest{Model: p.config.ID})
 	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
 		err = &model.Failure{Kind: model.Misconfigured, Message: err.Error()}

@@ -41,7 +41,7 @@ var _ = DescribeTable("A conversation with calls, results and attachments", func
 },
 	Entry("is sent whole by chat", model.Chat,
 		`{"choices":[{"message":{"tool_calls":[{"id":"d","function":{"name":"pay","arguments":"{}"}}]}}]}`,
-		`{"model": "m", "temperature": 0, "messages": [
+		`{"model": "m", "temperature": 0, "stream": false, "messages": [
 			{"role": "system", "content": "Be brief."},
 			{"role": "user", "content": [
 				{"type": "text", "text": "Check these"},
