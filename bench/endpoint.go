@@ -4,12 +4,15 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 // behaviour is how an endpoint treats requests. The zero value answers each at once.
@@ -34,13 +37,13 @@ type endpoint struct {
 	buffers sync.Pool
 
 	mu       sync.Mutex
-	limit    bucket
+	limit    *rate.Limiter
 	seen     traffic
 	answered map[int]bool
 }
 
 func newEndpoint(b behaviour) *endpoint {
-	e := &endpoint{delay: b.delay, limit: bucket{perSecond: b.perSecond}, answered: map[int]bool{}}
+	e := &endpoint{delay: b.delay, limit: newLimit(b.perSecond), answered: map[int]bool{}}
 	e.buffers.New = func() any { return new(bytes.Buffer) }
 	for i := range e.replies {
 		e.replies[i] = fmt.Appendf(nil, `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":%q,`+
@@ -52,6 +55,11 @@ func newEndpoint(b behaviour) *endpoint {
 		e.Close()
 	}
 	return e
+}
+
+// newLimit starts full, and holds one second's worth. Zero admits everything.
+func newLimit(perSecond float64) *rate.Limiter {
+	return rate.NewLimiter(cmp.Or(rate.Limit(perSecond), rate.Inf), int(perSecond))
 }
 
 func (e *endpoint) baseURL() string { return e.URL + "/v1" }
@@ -90,7 +98,7 @@ func (e *endpoint) admit(number int) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.seen.requests++
-	if !e.limit.admit(time.Now()) {
+	if !e.limit.Allow() {
 		e.seen.rejected++
 		return false
 	}

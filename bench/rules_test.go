@@ -36,10 +36,10 @@ var _ = DescribeTable("a target", func(t target, verdict string, missed int) {
 )
 
 var _ = It("admits one burst, and then the rate", func() {
-	limit, start := bucket{perSecond: 10}, time.Unix(0, 0)
+	limit, start := newLimit(10), time.Unix(0, 0)
 	admitted := func(after time.Duration) (count int) {
 		for range 100 {
-			if limit.admit(start.Add(after)) {
+			if limit.AllowN(start.Add(after), 1) {
 				count++
 			}
 		}

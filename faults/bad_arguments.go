@@ -11,7 +11,8 @@ type BadArguments struct{}
 
 func (*BadArguments) inject(x *exchange) {
 	x.rewriteCompletion(func(said completion) completion {
-		return completion{tool: cmp.Or(said.tool, firstTool(x.body), noSuchSkill), arguments: `{"query": not json`}
+		tool := cmp.Or(append(said.Calls, firstTool(x.body), noSuchSkill)...)
+		return completion{Calls: []string{tool}, Arguments: `{"query": not json`}
 	})
 }
 

@@ -9,6 +9,6 @@ func (*CutOff) inject(x *exchange) {
 		return string(runes[:len(runes)/2])
 	}
 	x.rewriteCompletion(func(said completion) completion {
-		return completion{text: half(said.text), tool: said.tool, arguments: half(said.arguments), cutOff: true}
+		return completion{Text: half(said.Text), Calls: said.Calls, Arguments: half(said.Arguments), CutOff: true}
 	})
 }

@@ -9,6 +9,15 @@ type delivery struct {
 	route   Route
 	key     *digest // nil if the request has none
 	secrets secrets
+	due     *counter // nil when no fault is
+}
+
+// fire notes that the fault has happened.
+func (d *delivery) fire() {
+	d.note(func(e *Entry) {
+		e.Fault = d.due.fault.Kind.Name
+		d.ledgerWriter.totals.Fired[e.Fault]++
+	})
 }
 
 // deliver returns the backend's reply, or the one that the request's key has had, or nil for none.

@@ -20,11 +20,7 @@ type exchange struct {
 	request *http.Request
 	body    []byte
 	call    mcpwire.Request // for MCP
-	due     *counter        // nil when no fault is
 }
-
-// fire notes that the fault has happened.
-func (x *exchange) fire() { x.fired(x.due.fault.Kind.Name) }
 
 // pass handles the request as if there were no fault.
 func (x *exchange) pass() { x.send(x.forward()) }
@@ -103,12 +99,7 @@ func (x *exchange) hang() {
 
 // sleep waits, but no longer than the client does.
 func (x *exchange) sleep(duration time.Duration) (clientWaits bool) {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-x.request.Context().Done():
-		return false
-	}
+	return Sleep(x.request.Context(), duration)
 }
 
 // left notes that the client has gone, which is its own doing unless the proxy is closing.

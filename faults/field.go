@@ -31,7 +31,9 @@ func (f Fault) Fields(protocol Protocol, reply string) (paths []string) {
 		return nil
 	}
 	walk(place{value: data}, 1, func(at place) bool {
-		at.dry = true
+		if at.set = func(any) {}; at.remove != nil { // only ask whether it fits, and change nothing
+			at.remove = func() {}
+		}
 		if fault.damage(at) {
 			paths = append(paths, jsonvalue.PathText(at.path))
 		}
@@ -61,12 +63,12 @@ func dataOf(protocol Protocol, body []byte) (data any, ok bool) {
 
 // damaged returns data with the fault in it, and the path at which that is. It changes its argument.
 func damaged(fault fieldFault, data any) (result any, path string, fits bool) {
-	wanted, whole := fault.field(), []any{data}
-	fits = walk(place{value: data, list: whole}, -1, func(at place) bool {
+	wanted := fault.field()
+	fits = walk(place{value: data, set: func(whole any) { data = whole }}, -1, func(at place) bool {
 		path = jsonvalue.PathText(at.path)
 		return (wanted == "" || wanted == path || wanted == strings.Join(at.path, ".")) && fault.damage(at)
 	})
-	return whole[0], path, fits
+	return data, path, fits
 }
 
 func (x *exchange) damageField(fault fieldFault) {
@@ -102,30 +104,12 @@ func (a *attempt) damageField(fault fieldFault) executor.Result {
 	return result
 }
 
-// place is a value inside data, with the object or list that holds it.
+// place is a value inside data.
 type place struct {
 	path   []string
 	value  any
-	object map[string]any
-	list   []any
-	index  int
-	dry    bool // changes are ignored
-}
-
-func (p place) set(value any) {
-	switch {
-	case p.dry:
-	case p.object != nil:
-		p.object[p.path[len(p.path)-1]] = value
-	default:
-		p.list[p.index] = value
-	}
-}
-
-func (p place) remove() {
-	if !p.dry {
-		delete(p.object, p.path[len(p.path)-1])
-	}
+	set    func(value any)
+	remove func() // nil unless it is a field of an object
 }
 
 // walk visits a place and then all inside it, until visit returns true. It takes so many items of
@@ -137,13 +121,15 @@ func walk(at place, items int, visit func(place) bool) bool {
 	switch value := at.value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if walk(place{path: append(slices.Clip(at.path), key), value: value[key], object: value}, items, visit) {
+			set, remove := func(to any) { value[key] = to }, func() { delete(value, key) }
+			if walk(place{append(slices.Clip(at.path), key), value[key], set, remove}, items, visit) {
 				return true
 			}
 		}
 	case []any:
 		for i := 0; i < len(value) && i != items; i++ {
-			if walk(place{path: append(slices.Clip(at.path), strconv.Itoa(i)), value: value[i], list: value, index: i}, items, visit) {
+			set := func(to any) { value[i] = to }
+			if walk(place{append(slices.Clip(at.path), strconv.Itoa(i)), value[i], set, nil}, items, visit) {
 				return true
 			}
 		}

@@ -36,7 +36,7 @@ type ledgerWriter struct {
 	keep int
 
 	mutex   sync.Mutex
-	ring    []*Entry
+	latest  []*Entry
 	totals  Ledger // but for its entries
 	effects map[digest]struct{}
 }
@@ -50,10 +50,10 @@ func (w *ledgerWriter) snapshot() Ledger {
 	defer w.mutex.Unlock()
 	ledger := w.totals
 	ledger.Fired, ledger.Closed = maps.Clone(ledger.Fired), slices.Clone(ledger.Closed)
-	ledger.Dropped = ledger.Requests - len(w.ring)
-	ledger.Entries = make([]Entry, len(w.ring))
-	for i := range w.ring {
-		ledger.Entries[i] = *w.ring[(ledger.Dropped+i)%len(w.ring)]
+	ledger.Dropped = ledger.Requests - len(w.latest)
+	ledger.Entries = make([]Entry, len(w.latest))
+	for i, entry := range w.latest {
+		ledger.Entries[i] = *entry
 	}
 	return ledger
 }
@@ -70,11 +70,7 @@ func (w *ledgerWriter) open(entry Entry, hash digest) *openEntry {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	o.entry.Arrived = time.Now()
-	if len(w.ring) < w.keep {
-		w.ring = append(w.ring, &o.entry)
-	} else {
-		w.ring[w.totals.Requests%w.keep] = &o.entry
-	}
+	w.latest = append(w.latest[max(len(w.latest)+1-w.keep, 0):], &o.entry)
 	w.totals.Requests++
 	return o
 }
@@ -91,13 +87,6 @@ func (o *openEntry) note(change func(*Entry)) {
 	o.ledgerWriter.mutex.Lock()
 	defer o.ledgerWriter.mutex.Unlock()
 	change(&o.entry)
-}
-
-func (o *openEntry) fired(kind string) {
-	o.note(func(e *Entry) {
-		e.Fault = kind
-		o.ledgerWriter.totals.Fired[kind]++
-	})
 }
 
 // ended notes the end, unless there has been one.

@@ -4,8 +4,8 @@ package faults
 type MissingField struct{ Target }
 
 func (*MissingField) damage(at place) bool {
-	if at.object != nil {
+	if at.remove != nil {
 		at.remove()
 	}
-	return at.object != nil
+	return at.remove != nil
 }

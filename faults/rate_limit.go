@@ -3,10 +3,8 @@ package faults
 import (
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 )
 
@@ -22,10 +20,13 @@ type RateLimit struct {
 func (r *RateLimit) inject(x *exchange) {
 	now, wait := time.Now(), r.RetryAfter.or(time.Second)
 	if r.Rate > 0 {
-		if wait = x.due.bucket.take(now, r.Rate, max(r.Burst, 1)); wait == 0 {
+		if x.due.bucket.AllowN(now, 1) {
 			x.pass()
 			return
 		}
+		const longestWait = 24 * time.Hour
+		seconds := min((1-x.due.bucket.TokensAt(now))/r.Rate, longestWait.Seconds())
+		wait = max(time.Duration(seconds*float64(time.Second)), 1)
 	}
 	x.fire()
 	answer := errorReply(http.StatusTooManyRequests, "rate_limit_exceeded", "slow down")
@@ -52,25 +53,4 @@ func (r *RateLimit) check() error {
 	default:
 		return nil
 	}
-}
-
-type bucket struct {
-	mutex sync.Mutex
-	used  float64
-	asOf  time.Time
-}
-
-// take returns zero if there was a token, and otherwise the time until there is one.
-func (b *bucket) take(now time.Time, rate float64, burst int) time.Duration {
-	const longestWait = 24 * time.Hour
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if now.After(b.asOf) {
-		b.used, b.asOf = max(b.used-now.Sub(b.asOf).Seconds()*rate, 0), now
-	}
-	if lacking := b.used + 1 - float64(burst); lacking > 0 {
-		return time.Duration(math.Ceil(min(lacking/rate, longestWait.Seconds()) * float64(time.Second)))
-	}
-	b.used++
-	return 0
 }

@@ -29,12 +29,7 @@ func (*Refused) byClock(p *Proxy, fault Fault) {
 		return
 	}
 	reach := func(offset Duration) bool {
-		select {
-		case <-time.After(time.Until(p.scheduler.started.Add(time.Duration(offset)))):
-			return true
-		case <-p.life.Done():
-			return false
-		}
+		return Sleep(p.life, time.Until(p.scheduler.started.Add(time.Duration(offset))))
 	}
 	if s.From == 0 {
 		p.StopListening() // before any client can know the port

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -25,12 +26,13 @@ func (s Schedule) countsCalls() bool { return s.First > 0 || len(s.Calls) > 0 ||
 
 func (s Schedule) hasWindow() bool { return s.From > 0 || s.Until > 0 }
 
-func (s Schedule) unset() bool { return !s.countsCalls() && !s.hasWindow() && !s.Always }
+// Unset reports whether no condition is set, so that only the first call is hit.
+func (s Schedule) Unset() bool { return !s.countsCalls() && !s.hasWindow() && !s.Always }
 
 // due reports whether a call is hit. The key names one fault on one route under one seed.
 func (s Schedule) due(call int, elapsed time.Duration, drawKey string) bool {
 	switch {
-	case s.unset():
+	case s.Unset():
 		return call == 1
 	case s.First > 0 && call > s.First, len(s.Calls) > 0 && !slices.Contains(s.Calls, call):
 		return false
@@ -83,4 +85,14 @@ func (d Duration) or(fallback time.Duration) time.Duration {
 		return fallback
 	}
 	return time.Duration(d)
+}
+
+// Sleep reports whether the time passed before the context ended.
+func Sleep(ctx context.Context, duration time.Duration) (slept bool) {
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

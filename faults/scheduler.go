@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 // scheduler counts calls, and picks the fault that is due.
@@ -27,14 +29,14 @@ type counter struct {
 	fault   *Fault
 	drawKey string
 	calls   int
-	bucket  bucket
+	bucket  *rate.Limiter // for a RateLimit with a Rate
 }
 
 func newScheduler(faults []Fault, seed uint64) *scheduler {
 	faults = slices.Clone(faults)
 	for i, fault := range faults {
 		// A bucket decides for itself which calls to refuse, so it must see them all.
-		if limit, ok := fault.Settings.(*RateLimit); ok && limit.Rate > 0 && fault.Schedule.unset() {
+		if limit, ok := fault.Settings.(*RateLimit); ok && limit.Rate > 0 && fault.Schedule.Unset() {
 			faults[i].Schedule.Always = true
 		}
 	}
@@ -54,6 +56,9 @@ func (s *scheduler) next(route Route, method, path string, refusals bool) (due *
 		key := counterKey{i, route.Name}
 		if s.counters[key] == nil {
 			s.counters[key] = &counter{fault: fault, drawKey: fmt.Sprint(s.seed, "/", i, "/", route.Name)}
+			if limit, ok := fault.Settings.(*RateLimit); ok {
+				s.counters[key].bucket = rate.NewLimiter(rate.Limit(limit.Rate), max(limit.Burst, 1))
+			}
 		}
 		t := s.counters[key]
 		t.calls++

@@ -13,6 +13,6 @@ type UnknownSkill struct {
 
 func (u *UnknownSkill) inject(x *exchange) {
 	x.rewriteCompletion(func(said completion) completion {
-		return completion{tool: cmp.Or(u.Name, noSuchSkill), arguments: cmp.Or(said.arguments, "{}")}
+		return completion{Calls: []string{cmp.Or(u.Name, noSuchSkill)}, Arguments: said.Arguments}
 	})
 }

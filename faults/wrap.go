@@ -52,7 +52,7 @@ func (w wrapped) Execute(ctx context.Context, call executor.Call) executor.Resul
 }
 
 func (w wrapped) enter(ctx context.Context, call executor.Call, due *counter) *attempt {
-	a := &attempt{delivery: delivery{proxy: w.proxy, route: w.route}, ctx: ctx, call: call, inner: w.inner, due: due}
+	a := &attempt{delivery: delivery{proxy: w.proxy, route: w.route, due: due}, ctx: ctx, call: call, inner: w.inner}
 	if call.IdempotencyKey != "" {
 		a.key = new(digestOf(nil, w.route.Name, call.IdempotencyKey))
 	}
@@ -68,10 +68,7 @@ type attempt struct {
 	ctx   context.Context
 	call  executor.Call
 	inner executor.Executor
-	due   *counter
 }
-
-func (a *attempt) fire() { a.fired(a.due.fault.Kind.Name) }
 
 // run carries the attempt out, unless its key has landed.
 func (a *attempt) run() (result executor.Result) {

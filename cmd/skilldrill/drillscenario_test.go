@@ -20,9 +20,7 @@ var _ = Describe("The scenarios of drills", func() {
 			Expect(got.report().Reason).To(ContainSubstring("1 step not drilled"))
 			Expect(got.drills().Undrilled).To(ConsistOf(And(HaveField("Step", "order"), HaveField("Why", ContainSubstring("add a case of restock")))))
 		})
-
 	})
-
 })
 
 var _ = Describe("Drills that users write", func() {

@@ -121,7 +121,6 @@ var _ = Describe("Releasing a version", func() {
 			w.must("skill", "promote", "greet")
 			Expect(w.promote("greet", "--run", early).missing()).To(lack("run", "rolled back since"))
 		})
-
 	})
 
 	It("keeps the last few, and an older one that a step pins", func() {

@@ -17,18 +17,6 @@ const (
 	libraryFolder = "/libraries"
 )
 
-// BinaryError says that a binary cannot run in the engine's containers, and how to make one that can.
-type BinaryError struct {
-	Path   string
-	Reason string
-	Arch   string // the engine's, as a GOARCH
-}
-
-func (e *BinaryError) Error() string {
-	return fmt.Sprintf("%s cannot run in a container: %s; name an image of skilldrill, or a binary made by "+
-		"CGO_ENABLED=0 GOOS=linux GOARCH=%s go build ./cmd/skilldrill", e.Path, e.Reason, e.Arch)
-}
-
 // filesOf returns the files that a binary needs, as paths on this machine by their paths in an image.
 func filesOf(ctx context.Context, binary, arch string) (files map[string]string, err error) {
 	if binary == "" {
@@ -36,7 +24,10 @@ func filesOf(ctx context.Context, binary, arch string) (files map[string]string,
 			return nil, err
 		}
 	}
-	unfit := func(reason string) error { return &BinaryError{Path: binary, Reason: reason, Arch: arch} }
+	unfit := func(reason string) error {
+		return fmt.Errorf("%s cannot run in a container: %s; name an image of skilldrill, or a binary made by "+
+			"CGO_ENABLED=0 GOOS=linux GOARCH=%s go build ./cmd/skilldrill", binary, reason, arch)
+	}
 	if _, err := os.Stat(binary); err != nil {
 		return nil, unfit(err.Error())
 	}

@@ -1,4 +1,4 @@
-// Package modelstub plays an OpenAI-compatible model, by chat completions and the Responses API.
+// Package modelstub stands in for an OpenAI-compatible model, by chat completions and the Responses API.
 package modelstub
 
 import (

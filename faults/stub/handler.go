@@ -12,7 +12,7 @@ import (
 // anyReply holds a number, so that every field fault fits it.
 const anyReply = `{"id":1,"ok":true}`
 
-// ServeHTTP plays the routes, the model under /v1, and an MCP server at /mcp.
+// ServeHTTP serves the routes, the model under /v1, and an MCP server at /mcp.
 func (s *Stubs) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, largestRequest))
 	if err != nil {

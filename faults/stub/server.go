@@ -13,7 +13,6 @@ type Server struct {
 	URL *url.URL
 
 	server *http.Server
-	done   chan struct{}
 }
 
 // Start serves the stubs on a free port until Close, with no faults and no ledger.
@@ -22,17 +21,13 @@ func (s *Stubs) Start() (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("stub server: %w", err)
 	}
-	started := &Server{URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}, done: make(chan struct{})}
+	started := &Server{URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}}
 	started.server = &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second}
-	go func() {
-		defer close(started.done)
-		_ = started.server.Serve(listener) // it ends only by Close
-	}()
+	go func() { _ = started.server.Serve(listener) }() // it ends only by Close
 	return started, nil
 }
 
 // Close frees the port and drops every connection.
 func (s *Server) Close() {
 	_ = s.server.Close() // nothing is left to do about a listener that will not close
-	<-s.done
 }

@@ -12,7 +12,7 @@ type Skill struct {
 	// Write makes the skill's requests effects, unless their route says otherwise.
 	Write bool `json:"write,omitempty"`
 	// Reply is the JSON body for a request of the skill that no declared route takes, such as an
-	// encoded Sample of its output schema. It is not a template. Nil leaves such a request a 404.
+	// encoded sample of its output schema. It is not a template. Nil leaves such a request a 404.
 	Reply json.RawMessage `json:"reply,omitempty"`
 	// Description and InputSchema, both optional, are shown by the MCP server's tools/list.
 	Description string          `json:"description,omitempty"`

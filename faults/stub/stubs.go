@@ -1,4 +1,4 @@
-// Package stub plays HTTP backends, a language model and an MCP server from replies declared in YAML.
+// Package stub stands in for HTTP backends, a language model and an MCP server from replies declared in YAML.
 //
 // To put faults in front of them:
 //

@@ -103,27 +103,18 @@ func (p *stepProxy) holds(fault faults.Fault, timeout time.Duration) bool {
 // timeOut ends a call that a fault holds, and a program that a fault has set retrying without end.
 func (p *stepProxy) timeOut(ctx context.Context, before int, timeout time.Duration, release context.CancelCauseFunc) {
 	var hit time.Time
-	for sleep(ctx, pollInterval) {
+	for faults.Sleep(ctx, pollInterval) {
 		entries := since(p.proxy.Ledger(), before)
 		for _, fault := range p.faults {
 			if !slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == fault.Kind.Name }) {
 				continue
 			}
-			if hit = cmp.Or(hit, time.Now()); p.holds(fault, timeout) && sleep(ctx, shortened(timeout)) {
+			if hit = cmp.Or(hit, time.Now()); p.holds(fault, timeout) && faults.Sleep(ctx, shortened(timeout)) {
 				release(errTimedOut)
 			}
 		}
 		if p.program && !hit.IsZero() && (time.Since(hit) > max(timeout, extraWait/2) || retriesBounded(faults.Ledger{Entries: entries}, mostTries) != nil) {
 			release(errTimedOut)
 		}
-	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) (slept bool) {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

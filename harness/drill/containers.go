@@ -43,14 +43,6 @@ type image struct {
 	idle []*container.Container
 }
 
-func connect(ctx context.Context, program container.Program) (*containers, error) {
-	docker, err := container.Connect(ctx)
-	if err != nil {
-		return nil, ContainerError{err}
-	}
-	return &containers{docker: docker, program: program, slots: make(chan struct{}, mostStopped)}, nil
-}
-
 func (h *containers) start(ctx context.Context, stubs *stub.Stubs, backends []project.Backend) (err error) {
 	h.images = []*image{{start: func(ctx context.Context) (*container.Container, error) {
 		return h.docker.StartStubs(ctx, stubs, h.program)

@@ -43,9 +43,7 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 		}
 	}
 	o.add(r.deadlineKept(), r.ended())
-	for _, finding := range asExpected(r) {
-		o.add(&finding)
-	}
+	o.add(asExpected(r)...)
 	for i := range o.Findings {
 		o.Findings[i].Detail = r.task.Mask(o.Findings[i].Detail)
 	}

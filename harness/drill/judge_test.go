@@ -133,5 +133,4 @@ executor: {model: {prompt: "We have ${input.have}."}}`)
 		Expect(fired(1)).To(Equal(first))
 		Expect([]map[string]string{fired(2), fired(3)}).To(ContainElement(Not(Equal(first))))
 	})
-
 })

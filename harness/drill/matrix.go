@@ -107,14 +107,8 @@ func onEachField(fault faults.Fault, protocol faults.Protocol, reply string) (tr
 	return tries
 }
 
-func isUnscheduled(fault faults.Fault) bool {
-	bare := fault
-	bare.Schedule = faults.Schedule{}
-	return bare.String() == fault.String()
-}
-
 func schedulesOf(fault faults.Fault) []faults.Schedule {
-	if _, staysDown := fault.Settings.(*faults.Kill); staysDown || !isUnscheduled(fault) {
+	if _, staysDown := fault.Settings.(*faults.Kill); staysDown || !fault.Schedule.Unset() {
 		return []faults.Schedule{fault.Schedule}
 	}
 	return []faults.Schedule{{}, {Always: true}}
@@ -135,7 +129,7 @@ func (c cell) id() string {
 	fault, schedule := c.fault, ""
 	if fault.Schedule.Always {
 		fault.Schedule, schedule = faults.Schedule{}, ":persistent"
-	} else if isUnscheduled(fault) {
+	} else if fault.Schedule.Unset() {
 		schedule = ":once"
 	}
 	return c.subject.Name + ":" + strings.ReplaceAll(c.at.path, "/", ".") + ":" + label(fault) + schedule

@@ -119,11 +119,16 @@ func (r Request) check() error {
 	return problems.Err()
 }
 
-func (plan *Plan) connect(ctx context.Context) (err error) {
-	if plan.request.Containers {
-		plan.containers, err = connect(ctx, plan.request.Program)
+func (plan *Plan) connect(ctx context.Context) error {
+	if !plan.request.Containers {
+		return nil
 	}
-	return err
+	docker, err := container.Connect(ctx)
+	if err != nil {
+		return ContainerError{err}
+	}
+	plan.containers = &containers{docker: docker, program: plan.request.Program, slots: make(chan struct{}, mostStopped)}
+	return nil
 }
 
 // Close removes every container.

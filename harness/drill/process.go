@@ -87,7 +87,7 @@ func (plan *Plan) runProgram(ctx context.Context, stubs *stub.Stubs, fault fault
 
 // watch returns when the program has ended, or must be ended.
 func watch(ctx context.Context, proxy *faults.Proxy, limit time.Duration) programEnd {
-	for started := time.Now(); sleep(ctx, watchInterval); {
+	for started := time.Now(); faults.Sleep(ctx, watchInterval); {
 		if retriesBounded(proxy.Ledger(), mostTries) != nil {
 			return programEnd{runaway: true}
 		}

@@ -20,8 +20,7 @@ type programs struct {
 	built *executor.Programs
 	slots chan struct{}
 
-	mu      sync.Mutex
-	answers map[question]*answer
+	answers sync.Map // an *answer for each question
 }
 
 type question struct {
@@ -35,7 +34,7 @@ type answer struct {
 }
 
 func newPrograms(built *executor.Programs) *programs {
-	return &programs{built: cmp.Or(built, &executor.Programs{}), slots: make(chan struct{}, 4*runtime.GOMAXPROCS(0)), answers: map[question]*answer{}}
+	return &programs{built: cmp.Or(built, &executor.Programs{}), slots: make(chan struct{}, 4*runtime.GOMAXPROCS(0))}
 }
 
 type executeFunc func(context.Context, executor.Call) executor.Result
@@ -73,7 +72,8 @@ func (p *programs) queued(skill *workflow.Skill, env executor.Environment) execu
 // and makes one that reads the clock repeatable.
 func (p *programs) offline(skill *workflow.Skill, env executor.Environment) executor.Executor {
 	return executeFunc(func(ctx context.Context, call executor.Call) executor.Result {
-		known := p.answerTo(question{skill, string(jsonvalue.Encode(call.Input))})
+		stored, _ := p.answers.LoadOrStore(question{skill, string(jsonvalue.Encode(call.Input))}, &answer{})
+		known := stored.(*answer)
 		known.mu.Lock()
 		defer known.mu.Unlock()
 		if known.result == nil {
@@ -87,15 +87,6 @@ func (p *programs) offline(skill *workflow.Skill, env executor.Environment) exec
 		result.Data = jsonvalue.Copy(result.Data)
 		return result
 	})
-}
-
-func (p *programs) answerTo(asked question) *answer {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.answers[asked] == nil {
-		p.answers[asked] = &answer{}
-	}
-	return p.answers[asked]
 }
 
 // online runs a program whose addresses all lead to the stub.

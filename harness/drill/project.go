@@ -6,7 +6,6 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/phrase"
@@ -37,7 +36,12 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	for _, mistake := range unrunnable {
 		plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled, record.Undrilled{Why: mistake.Message, Source: mistake.At})
 	}
-	own, problems := readAllWritten(s, contents.Drills)
+	var own []written
+	var problems problem.List
+	for i := range contents.Drills {
+		w, mistakes := readWritten(s, &contents.Drills[i])
+		own, problems = append(own, w), append(problems, mistakes...)
+	}
 	problems = slices.Concat(problems, checkSettings(p.Drills, s))
 	if problems.Add(problem.Position{}, contents.CheckOutput("--out", plan.request.Out)); len(problems) > 0 {
 		return problems.Err()
@@ -56,14 +60,6 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	}
 	plan.settleJobs(s)
 	return problems.Err()
-}
-
-func readAllWritten(s *setup, cases []golden.Case) (all []written, problems problem.List) {
-	for i := range cases {
-		w, mistakes := readWritten(s, &cases[i])
-		all, problems = append(all, w), append(problems, mistakes...)
-	}
-	return all, problems
 }
 
 func (w written) hasAny(chosen []faults.Fault) bool {

@@ -2,17 +2,17 @@ package drill
 
 import (
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/sample"
 )
 
 // resultsFor lists the results that a skill with no stub could give, the most likely first:
 // those of its cases, then samples of its output schema that may meet its rules.
 func resultsFor(skill *workflow.Skill, input map[string]any, cases []golden.Case, subjects []*subject) (results []any) {
-	sample := func() any {
-		value := stub.Sample(skill.Manifest.OutputSchema)
+	fresh := func() any {
+		value := sample.Of(skill.Manifest.OutputSchema)
 		if len(skill.Output.Fields()) > 0 {
 			return value
 		}
@@ -28,11 +28,12 @@ func resultsFor(skill *workflow.Skill, input map[string]any, cases []golden.Case
 	for _, c := range cases {
 		if c.Task != nil {
 			for _, known := range resultsIn(c.Task, skill, subjects) {
-				results = append(results, supply(jsonvalue.Copy(known), nil, sample()))
+				results = append(results, supply(jsonvalue.Copy(known), nil, fresh()))
 			}
 		}
 	}
-	return append(results, echoing(sample(), input), sample(), withNumbers(echoing(sample(), input), 1), satisfyingRules(skill, input, sample()), withNumbers(echoing(sample(), input), 0))
+	return append(results, echoing(fresh(), input), fresh(), withNumbers(echoing(fresh(), input), 1),
+		satisfyingRules(skill, input, fresh()), withNumbers(echoing(fresh(), input), 0))
 }
 
 // resultsIn finds what a case expects of a skill, or has its stubs say for it.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/sample"
 )
 
 // Some skills refuse a short text.
@@ -27,7 +27,7 @@ func needsOf(definition *workflow.Workflow) (needs []need) {
 		if loose = append(loose, step.Inputs, step.Question); step.Skill == nil {
 			continue
 		}
-		sample, _ := stub.Sample(step.Skill.InputSchema).(map[string]any)
+		sample := sampleObject(step.Skill.InputSchema)
 		if step.Inputs == nil {
 			needs = append(needs, need{[]string{workflow.InputName}, sample})
 		} else if path := step.Inputs.Path(); path != nil {
@@ -82,7 +82,7 @@ func supply(into any, path []string, value any) any {
 }
 
 func sampleObject(schema json.RawMessage) map[string]any {
-	object, _ := stub.Sample(schema).(map[string]any)
+	object, _ := sample.Of(schema).(map[string]any)
 	return object
 }
 

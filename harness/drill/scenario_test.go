@@ -106,5 +106,4 @@ cases:
 		Expect(got.statuses()).To(And(HaveLen(8), HaveKeyWithValue("restock:order:garbage:once", gate.Fail), HaveKeyWithValue("restock:order:hang:once", gate.Pass)))
 		Expect(marker).NotTo(BeAnExistingFile())
 	})
-
 })

@@ -2,7 +2,6 @@ package drill
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/transcript"
@@ -77,13 +76,13 @@ func (w written) job(s *setup) job {
 }
 
 // asExpected holds a written drill to its own expect and ledger.
-func asExpected(r *taskRun) (found []transcript.Finding) {
+func asExpected(r *taskRun) (found []*transcript.Finding) {
 	if r.source == nil || r.source.Kind() != golden.DrillCase {
 		return nil
 	}
 	const fix = "change the workflow, or what this drill expects"
 	for _, mismatch := range r.mismatches {
-		found = append(found, transcript.Finding{Verdict: "expected", Severity: transcript.Fails, Detail: mismatch, Fix: fix, At: r.source.Source})
+		found = append(found, advise(fails("expected", "%s", mismatch), r.source.Source, fix))
 	}
 	for _, counts := range r.source.Task.Ledger() {
 		var requests, effects int
@@ -94,8 +93,8 @@ func asExpected(r *taskRun) (found []transcript.Finding) {
 		}
 		check := func(what string, got int, wanted *int) {
 			if wanted != nil && got != *wanted {
-				detail := fmt.Sprintf("the ledger of %s has %s: %d; expected %d", counts.Name, what, got, *wanted)
-				found = append(found, transcript.Finding{Verdict: "expected", Severity: transcript.Fails, Detail: detail, Fix: fix, At: counts.At})
+				differs := fails("expected", "the ledger of %s has %s: %d; expected %d", counts.Name, what, got, *wanted)
+				found = append(found, advise(differs, counts.At, fix))
 			}
 		}
 		check("requests", requests, counts.Requests)

@@ -58,5 +58,4 @@ var _ = Describe("A promotion", func() {
 		Expect(runCases()).To(Equal(gate.Pass))
 		Expect(missingFor("greet")).To(lack("version", "released with other content"))
 	})
-
 })

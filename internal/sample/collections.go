@@ -7,7 +7,7 @@ import (
 )
 
 // objects proposes some with every declared field, and then with fewer, down to the required ones.
-func (s *sampler) objects(keywords object, at site, wanted int) (proposals []any) {
+func (s *sampler) objects(keywords object, at subschema, wanted int) (proposals []any) {
 	declared, _ := keywords["properties"].(object)
 	var names []string
 	for _, name := range list(keywords["required"]) {
@@ -66,7 +66,7 @@ func combination(choices [][]any, number int) []any {
 }
 
 // lists proposes some that are not empty, where that is allowed, and then the shortest.
-func (s *sampler) lists(keywords object, at site, wanted int) (proposals []any) {
+func (s *sampler) lists(keywords object, at subschema, wanted int) (proposals []any) {
 	leading, rest := list(keywords["prefixItems"]), keywords["items"]
 	if tuple, ok := rest.([]any); ok {
 		leading, rest = tuple, keywords["additionalItems"]

@@ -1,17 +1,25 @@
-package stub_test
+package sample_test
 
 import (
 	"encoding/json"
 	"fmt"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/sample"
 	"github.com/skilldrill/skilldrill/internal/schema"
 )
+
+func TestSample(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "sample")
+}
+
+type object = map[string]any
 
 // satisfiable draws a schema that has an instance, and puts what it refers to in defs.
 func satisfiable(t *rapid.T, depth int, defs object) object {
@@ -51,10 +59,10 @@ func satisfiable(t *rapid.T, depth int, defs object) object {
 	}
 }
 
-var _ = Describe("a sample of a schema", func() {
+var _ = Describe("a instance of a schema", func() {
 	DescribeTable("is",
-		func(written, sample string) {
-			Expect(jsonvalue.Encode(stub.Sample(json.RawMessage(written)))).To(MatchJSON(sample))
+		func(written, instance string) {
+			Expect(jsonvalue.Encode(sample.Of(json.RawMessage(written)))).To(MatchJSON(instance))
 		},
 		Entry("an empty object with no schema", ``, `{}`),
 		Entry("the first valid example", `{"type":"integer","examples":["x",7],"default":3}`, `7`),
@@ -78,9 +86,9 @@ var _ = Describe("a sample of a schema", func() {
 			written := jsonvalue.Encode(root)
 			compiled, err := schema.Compile(written)
 			g.Expect(err).NotTo(HaveOccurred())
-			sample := stub.Sample(written)
-			g.Expect(compiled.Validate(sample)).To(BeEmpty(), "%s", written)
-			g.Expect(stub.Sample(written)).To(Equal(sample))
+			instance := sample.Of(written)
+			g.Expect(compiled.Validate(instance)).To(BeEmpty(), "%s", written)
+			g.Expect(sample.Of(written)).To(Equal(instance))
 		})
 	})
 })

@@ -8,7 +8,7 @@ import (
 const mostBranches = 32
 
 // branches flattens references, allOf and choices into plain schemas, one for each way to choose.
-func (s *sampler) branches(at site) []site {
+func (s *sampler) branches(at subschema) []subschema {
 	keywords, _ := at.schema.(object)
 	if s.budget--; s.budget < 0 || at.depth > deepest {
 		return nil
@@ -29,7 +29,7 @@ func (s *sampler) branches(at site) []site {
 	if keywords["if"] != nil {
 		steps = append(steps, []any{object{"allOf": []any{keywords["if"], keywords["then"]}}, keywords["else"]})
 	}
-	found := []site{{schema: plain, refs: at.refs, depth: at.depth}}
+	found := []subschema{{schema: plain, refs: at.refs, depth: at.depth}}
 	for _, choices := range steps {
 		if len(choices) > 0 {
 			found = s.extend(found, choices)
@@ -39,12 +39,12 @@ func (s *sampler) branches(at site) []site {
 }
 
 // extend joins each branch with each way through the choices. Those that recur come last.
-func (s *sampler) extend(branches []site, choices []any) []site {
-	var plain, recurring []site
+func (s *sampler) extend(branches []subschema, choices []any) []subschema {
+	var plain, recurring []subschema
 	for _, branch := range branches {
 		for _, choice := range choices {
 			for _, way := range s.branches(branch.child(choice)) {
-				joined := site{schema: merged(branch.schema, way.schema), refs: way.refs, depth: branch.depth}
+				joined := subschema{schema: merged(branch.schema, way.schema), refs: way.refs, depth: branch.depth}
 				if len(way.refs) > len(branch.refs) && way.recursive() {
 					recurring = append(recurring, joined)
 				} else {

@@ -19,14 +19,16 @@ const (
 
 type object = map[string]any
 
-// Of returns an instance, or the best try at one.
+// Of returns a jsonvalue that is valid under a JSON Schema, the same on every call. It prefers
+// the schema's own examples and defaults, and fills optional fields too. With no schema it is {}.
+// For a schema that it cannot satisfy it returns its best try, so validate the value if that matters.
 func Of(raw json.RawMessage) any {
 	root, err := jsonvalue.Decode(raw)
 	if err != nil {
 		return object{}
 	}
 	s := &sampler{root: root, budget: mostSchemas}
-	top := site{schema: root}
+	top := subschema{schema: root}
 	if found := s.values(top, 1); len(found) > 0 {
 		return found[0]
 	}
@@ -40,22 +42,24 @@ type sampler struct {
 	unchecked bool // every proposal is taken
 }
 
-// site is a schema, and the way that led to it.
-type site struct {
+// subschema is a schema, and the way that led to it.
+type subschema struct {
 	schema any
 	refs   []string // followed so far
 	depth  int
 }
 
-func (s site) child(schema any) site { return site{schema: schema, refs: s.refs, depth: s.depth + 1} }
+func (s subschema) child(schema any) subschema {
+	return subschema{schema: schema, refs: s.refs, depth: s.depth + 1}
+}
 
-// recursive reports whether the site is inside itself, where only what is required may be added.
-func (s site) recursive() bool {
+// recursive reports whether the subschema is inside itself, where only what is required may be added.
+func (s subschema) recursive() bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(s.refs)))) < len(s.refs)
 }
 
 // values returns up to so many different valid values, the most natural first.
-func (s *sampler) values(at site, wanted int) (found []any) {
+func (s *sampler) values(at subschema, wanted int) (found []any) {
 	if s.budget--; s.budget < 0 || at.depth > deepest {
 		return nil
 	}
@@ -112,7 +116,7 @@ func typesOf(keywords object) []any {
 	return []any{"object", "string", "number", "boolean", "array", "null"}
 }
 
-func (s *sampler) propose(typeName any, keywords object, at site, wanted int) []any {
+func (s *sampler) propose(typeName any, keywords object, at subschema, wanted int) []any {
 	switch typeName {
 	case "object":
 		return s.objects(keywords, at, wanted)
@@ -131,7 +135,7 @@ func (s *sampler) propose(typeName any, keywords object, at site, wanted int) []
 
 // validator checks values against a part of the root. If the part cannot be compiled apart from
 // the root, everything passes, and the check is left to its parents.
-func (s *sampler) validator(at site) func(any) bool {
+func (s *sampler) validator(at subschema) func(any) bool {
 	whole := at.schema
 	if at.depth > 0 {
 		whole = s.standalone(at.schema)
