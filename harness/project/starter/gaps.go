@@ -69,7 +69,7 @@ func howToKeepBaseline(p *project.Project) string {
 // hasBackends reports whether a drill has anything to break.
 func hasBackends(p *project.Project, files *project.Offline) bool {
 	return p.HasServers() || slices.ContainsFunc(files.Catalogue.Names(), func(name string) bool {
-		skill := files.Library.Find(name)
+		skill := files.Find(name)
 		return skill != nil && skill.Executor != nil && skill.Inner == nil && skill.Executor.Kind != executor.Transform
 	})
 }
