@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // Disguise returns a function that copies a JSON value with a made-up one in place of each sensitive value
@@ -17,7 +18,7 @@ import (
 func (t *Task) Disguise(more map[string]any) func(any) any {
 	private := t.private.clone()
 	private.compare("", more, nil, true)
-	d := disguise{masker: private.masker(), madeUp: map[string]string{}}
+	d := disguise{secrets: private, hide: private.masker(), madeUp: map[string]string{}}
 	random := rand.New(rand.NewPCG(1, 1)) // nothing of a secret goes into it
 	var pairs []string
 	for _, secret := range slices.SortedFunc(maps.Keys(d.values), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
@@ -34,7 +35,8 @@ func (t *Task) Disguise(more map[string]any) func(any) any {
 }
 
 type disguise struct {
-	masker
+	secrets
+	hide   *secret.Masker
 	madeUp map[string]string
 	swap   *strings.Replacer
 }
@@ -69,11 +71,11 @@ func (d disguise) copy(field string, value any) any {
 	case map[string]any:
 		fields := make(map[string]any, len(value))
 		for key, inner := range value {
-			fields[d.text(d.swap.Replace(key))] = d.copy(key, inner)
+			fields[d.hide.Text(d.swap.Replace(key))] = d.copy(key, inner)
 		}
 		return fields
 	case string:
-		return cmp.Or(d.madeUp[value], d.text(d.swap.Replace(value))) // the mask takes the escaped spellings
+		return cmp.Or(d.madeUp[value], d.hide.Text(d.swap.Replace(value))) // the mask takes the escaped spellings
 	}
 	if other, secret := d.madeUp[jsonvalue.Text(value)]; secret {
 		value, _ = jsonvalue.Decode([]byte(other)) // null, for the rare number that has no lookalike

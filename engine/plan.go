@@ -110,7 +110,7 @@ func (e *Engine) Check(request Request) (*workflow.Workflow, error) {
 	}
 	p.private.note(checked.Contract.Input, p.request.Input)
 	if _, why = accept(&checked, p.request.Input, p.request.Text); why != nil {
-		return nil, errors.New(p.private.masker().text(why.Message))
+		return nil, errors.New(p.private.masker().Text(why.Message))
 	}
 	return chosen, nil
 }

@@ -80,11 +80,11 @@ func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []
 		}
 	}
 	hide := p.private.masker()
-	fmt.Fprintf(&out, "\nRequest: %s\nIts data: %s\n", jsonvalue.Encode(hide.text(p.request.Text)), jsonvalue.Encode(hide.value(p.request.Input)))
+	fmt.Fprintf(&out, "\nRequest: %s\nIts data: %s\n", jsonvalue.Encode(hide.Text(p.request.Text)), jsonvalue.Encode(hide.Value(p.request.Input)))
 	if cause == nil {
 		return out.String(), offered
 	}
-	fmt.Fprintf(&out, "\nAn earlier plan failed at %s (%s): %s\nPlan another way, from the start; its outputs are gone.\n", cause.Skill, cause.Kind, hide.text(cause.Message))
+	fmt.Fprintf(&out, "\nAn earlier plan failed at %s (%s): %s\nPlan another way, from the start; its outputs are gone.\n", cause.Skill, cause.Kind, hide.Text(cause.Message))
 	if contract := p.contract; contract != nil {
 		fmt.Fprintf(&out, "It was the workflow %s: %s\n", contract.Name, contract.Description)
 		if schema := contract.Manifest.OutputSchema; schema != nil {

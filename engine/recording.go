@@ -163,4 +163,4 @@ func (t *Task) recordSteps(r *Recording) {
 }
 
 // MaskValue returns a copy of any JSON value, with the sensitive values that the task has met hidden.
-func (t *Task) MaskValue(value any) any { return t.private.masker().value(value) }
+func (t *Task) MaskValue(value any) any { return t.private.masker().Value(value) }

@@ -1,16 +1,13 @@
 package engine
 
 import (
-	"cmp"
 	"maps"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/schema"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 const (
@@ -91,75 +88,23 @@ func (s *secrets) absorb(other secrets) {
 	}
 }
 
-// masker hides a set of secrets.
-type masker struct {
-	secrets
-	inText *strings.Replacer
+func (s *secrets) masker() *secret.Masker {
+	if !s.any() {
+		return nothingHidden
+	}
+	m := &secret.Masker{Mark: masked, Shortest: shortestInText, Flags: s.flags}
+	m.Add(slices.Collect(maps.Keys(s.values))...)
+	return m
 }
 
-func (s *secrets) masker() masker {
-	var spellings []string
-	for secret := range s.values {
-		if len(secret) >= shortestInText {
-			inJSON, inGo := string(jsonvalue.Encode(secret)), strconv.Quote(secret)
-			spellings = append(spellings, secret, inJSON[1:len(inJSON)-1], inGo[1:len(inGo)-1], url.QueryEscape(secret), url.PathEscape(secret))
-		}
-	}
-	// Longest first, so that a secret that holds another is hidden whole.
-	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	var pairs []string
-	for _, spelling := range slices.Compact(spellings) {
-		pairs = append(pairs, spelling, masked)
-	}
-	return masker{secrets: *s, inText: strings.NewReplacer(pairs...)}
-}
+// nothingHidden spares the usual task, which has no sensitive field, from making a masker.
+var nothingHidden = &secret.Masker{}
 
-func (m masker) text(text string) string {
-	if !m.any() {
-		return text
-	}
-	return m.inText.Replace(text)
-}
-
-func (m masker) failure(f *failure.Failure) *failure.Failure {
-	if f == nil || !m.any() {
+func maskedFailure(hide *secret.Masker, f *failure.Failure) *failure.Failure {
+	if f == nil || hide == nothingHidden {
 		return f
 	}
 	hidden := *f
-	hidden.Message = m.text(f.Message)
+	hidden.Message = hide.Text(f.Message)
 	return &hidden
-}
-
-// value returns a masked copy.
-func (m masker) value(value any) any { return m.field("", value) }
-
-func (m masker) field(name string, value any) any {
-	switch value := value.(type) {
-	case nil:
-		return nil
-	case bool:
-		if m.flags[name] {
-			return masked
-		}
-		return value
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = m.field(name, item)
-		}
-		return items
-	case map[string]any:
-		fields := make(map[string]any, len(value))
-		for key, field := range value {
-			fields[m.text(key)] = m.field(key, field)
-		}
-		return fields
-	}
-	if m.values[jsonvalue.Text(value)] {
-		return masked
-	}
-	if text, isText := value.(string); isText {
-		return m.text(text)
-	}
-	return value
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // Trace is all that may be shown or stored of a task: sensitive fields are masked throughout.
@@ -56,7 +57,7 @@ func (t *Task) State() task.StateName { return t.state.Name }
 func (t *Task) Output() any { return t.data[t.state.Result] }
 
 // Mask hides, in any text, the sensitive values that the task has met.
-func (t *Task) Mask(text string) string { return t.private.masker().text(text) }
+func (t *Task) Mask(text string) string { return t.private.masker().Text(text) }
 
 // Question returns what the task waits for, or nil.
 func (t *Task) Question() *Question {
@@ -71,7 +72,7 @@ func (t *Task) Question() *Question {
 		asker = asker.children[node]
 		node = asker.state.Waiting()
 	}
-	question.Subject, question.Failure = hide.value(asker.data[question.Input]), hide.failure(question.Failure)
+	question.Subject, question.Failure = hide.Value(asker.data[question.Input]), maskedFailure(hide, question.Failure)
 	if question.Input != "" {
 		question.Input = asker.dataPrefix + question.Input
 	}
@@ -93,18 +94,18 @@ func (t *Task) sideEffectsOf(node int) (effects []string) {
 func (t *Task) Trace() *Trace {
 	hide := t.private.masker()
 	trace := &Trace{
-		ID: t.state.Task, State: t.state.Name, Output: hide.value(t.Output()), Degraded: len(t.state.Notices) > 0,
+		ID: t.state.Task, State: t.state.Name, Output: hide.Value(t.Output()), Degraded: len(t.state.Notices) > 0,
 		Question: t.Question(), Steps: []StepTrace{}, Data: map[string]any{},
 	}
 	if t.state.Program != nil {
 		trace.Workflow = t.state.Program.Workflow
 	}
 	for _, notice := range t.state.Notices {
-		trace.Notices = append(trace.Notices, task.Notice{Step: notice.Step, Message: hide.text(notice.Message)})
+		trace.Notices = append(trace.Notices, task.Notice{Step: notice.Step, Message: hide.Text(notice.Message)})
 	}
 	if t.state.Report != nil {
 		report := *t.state.Report
-		report.Failure = *hide.failure(&report.Failure)
+		report.Failure = *maskedFailure(hide, &report.Failure)
 		trace.Failure, trace.Advice = &report, report.Advice()
 	}
 	t.traceSteps(trace)
@@ -150,12 +151,12 @@ func (t *Task) unchecked(i int) bool {
 	return next < 0 || moves[1+next].To == string(task.StepCancelled)
 }
 
-func (t *Task) traceHistory(trace *Trace, hide masker) {
+func (t *Task) traceHistory(trace *Trace, hide *secret.Masker) {
 	for _, attempt := range t.attempts {
-		attempt.Failure, attempt.Exchanges = hide.failure(attempt.Failure), slices.Clone(attempt.Exchanges)
+		attempt.Failure, attempt.Exchanges = maskedFailure(hide, attempt.Failure), slices.Clone(attempt.Exchanges)
 		for i := range attempt.Exchanges {
 			exchange := &attempt.Exchanges[i]
-			exchange.Target, exchange.Body = hide.text(exchange.Target), hide.text(exchange.Body)
+			exchange.Target, exchange.Body = hide.Text(exchange.Target), hide.Text(exchange.Body)
 		}
 		trace.Attempts = append(trace.Attempts, attempt)
 	}
@@ -165,7 +166,7 @@ func (t *Task) traceHistory(trace *Trace, hide masker) {
 		}
 		// An accepted reply is left out: it may hold fields that the skill did not declare.
 		if event.Data != "" && (event.Failure != nil || !strings.HasSuffix(event.Data, ".reply")) && !t.unchecked(i) {
-			trace.Data[t.dataPrefix+event.Data] = hide.value(t.data[event.Data])
+			trace.Data[t.dataPrefix+event.Data] = hide.Value(t.data[event.Data])
 		}
 		if event.Step != "" {
 			event.Step = t.path + event.Step
@@ -178,7 +179,7 @@ func (t *Task) traceHistory(trace *Trace, hide masker) {
 			decision.Data = t.dataPrefix + decision.Data
 			event.Decision = &decision
 		}
-		event.Trace, event.Failure = trace.ID, hide.failure(event.Failure)
+		event.Trace, event.Failure = trace.ID, maskedFailure(hide, event.Failure)
 		trace.Events = append(trace.Events, event)
 	}
 	for _, child := range t.offspring {

@@ -1,6 +1,10 @@
 package faults
 
-import "context"
+import (
+	"context"
+
+	"github.com/skilldrill/skilldrill/internal/secret"
+)
 
 // delivery takes one request to its backend, and notes what came of it.
 type delivery struct {
@@ -8,7 +12,7 @@ type delivery struct {
 	proxy   *Proxy
 	route   Route
 	key     *digest // nil if the request has none
-	secrets secrets
+	secrets secret.Masker
 	due     *counter // nil when no fault is
 }
 
@@ -29,7 +33,7 @@ func (d *delivery) deliver(ctx context.Context, backend func() *reply) *reply {
 			return nil
 		}
 		if first != nil {
-			shown := d.secrets.mask(first.body, longestReply)
+			shown := excerpt(&d.secrets, first.body, longestReply)
 			d.note(func(e *Entry) { e.Deduplicated, e.Reply = true, shown })
 			replay := *first
 			replay.replayed = true
@@ -46,7 +50,7 @@ func (d *delivery) deliver(ctx context.Context, backend func() *reply) *reply {
 	if answer == nil {
 		return nil
 	}
-	shown := d.secrets.mask(answer.body, longestReply)
+	shown := excerpt(&d.secrets, answer.body, longestReply)
 	d.note(func(e *Entry) { e.Reply = shown })
 	if d.route.Effect && answer.succeeded(d.route.Protocol) {
 		landed = answer

@@ -1,19 +1,15 @@
 package faults
 
 import (
-	"bytes"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
-const (
-	masked = "[secret]"
-	// A shorter value is a placeholder, and masking it would damage ordinary words.
-	shortestSecret = 8
-	secretName     = `[\w-]*(?:token|secret|password|passwd|authorization|credentials?|(?:api|access|private)[_-]?key)`
-)
+const secretName = `[\w-]*(?:token|secret|password|passwd|authorization|credentials?|(?:api|access|private)[_-]?key)`
 
 // secretField finds the value of a field that is named like a credential, in JSON (also when
 // quoted inside other JSON) or in a form.
@@ -21,10 +17,9 @@ var secretField = regexp.MustCompile(`(?i)("` + secretName + `"\s*:\s*")(?:[^"\\
 	`|(\\"` + secretName + `\\"\s*:\s*\\")(?:[^"\\]|\\[^"])*` +
 	`|((?:^|[&?])` + secretName + `=)[^&"\\\s]*`)
 
-// secrets are the credentials in a request's headers and query, which a body may echo.
-type secrets []string
-
-func secretsOf(r *http.Request) (found secrets) {
+// secretsOf finds the credentials in a request's headers and query, which a body may echo.
+func secretsOf(r *http.Request) secret.Masker {
+	found := secret.Masker{Shortest: secret.ShortestKey}
 	add := func(fields map[string][]string) {
 		for name, values := range fields {
 			if strings.HasSuffix(name, keyHeader) || !hintsAtSecret(name) {
@@ -32,9 +27,7 @@ func secretsOf(r *http.Request) (found secrets) {
 			}
 			for _, value := range values {
 				// The last word leaves out a scheme such as Bearer.
-				if value = value[strings.LastIndexByte(value, ' ')+1:]; len(value) >= shortestSecret {
-					found = append(found, value)
-				}
+				found.Add(value[strings.LastIndexByte(value, ' ')+1:])
 			}
 		}
 	}
@@ -51,16 +44,12 @@ func hintsAtSecret(text string) bool {
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text, hint) })
 }
 
-// mask returns the start of a body, fit to be kept.
-func (s secrets) mask(body []byte, longest int) string {
-	for _, secret := range s {
-		if bytes.Contains(body, []byte(secret)) {
-			body = bytes.ReplaceAll(body, []byte(secret), []byte(masked))
-		}
-	}
+// excerpt returns the start of a body, fit to be kept.
+func excerpt(hide *secret.Masker, body []byte, longest int) string {
+	body = hide.Bytes(body)
 	text := strings.ToValidUTF8(string(body[:min(len(body), longest)]), "")
 	if hintsAtSecret(text) { // far cheaper than the expression
-		text = secretField.ReplaceAllString(text, "${1}${2}${3}"+masked)
+		text = secretField.ReplaceAllString(text, "${1}${2}${3}[secret]")
 	}
 	return text
 }

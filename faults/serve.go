@@ -58,10 +58,10 @@ func (x *exchange) enter() {
 	x.secrets = secretsOf(r)
 	x.openEntry = x.proxy.ledgerWriter.open(Entry{
 		Route:          x.route.Name,
-		Method:         x.secrets.mask([]byte(r.Method), longestText),
-		Path:           x.secrets.mask([]byte(r.URL.Path), longestText),
-		Body:           x.secrets.mask(payload, longestText),
-		IdempotencyKey: x.secrets.mask([]byte(key), longestText),
+		Method:         excerpt(&x.secrets, []byte(r.Method), longestText),
+		Path:           excerpt(&x.secrets, []byte(r.URL.Path), longestText),
+		Body:           excerpt(&x.secrets, payload, longestText),
+		IdempotencyKey: excerpt(&x.secrets, []byte(key), longestText),
 		Effect:         x.route.Effect,
 	}, digestOf(payload, x.route.Name, r.Method, r.URL.Path, tool, target))
 }

@@ -57,7 +57,7 @@ func (w wrapped) enter(ctx context.Context, call executor.Call, due *counter) *a
 		a.key = new(digestOf(nil, w.route.Name, call.IdempotencyKey))
 	}
 	input := jsonvalue.Encode(call.Input)
-	entry := Entry{Route: w.route.Name, Body: a.secrets.mask(input, longestText), IdempotencyKey: call.IdempotencyKey, Effect: w.route.Effect}
+	entry := Entry{Route: w.route.Name, Body: excerpt(&a.secrets, input, longestText), IdempotencyKey: call.IdempotencyKey, Effect: w.route.Effect}
 	a.openEntry = w.proxy.ledgerWriter.open(entry, digestOf(input, w.route.Name))
 	return a
 }

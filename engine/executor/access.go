@@ -14,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 var (
@@ -130,7 +131,7 @@ type grant struct {
 	environment []string
 }
 
-func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *scrubber) (grant, error) {
+func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *secret.Masker) (grant, error) {
 	g := grant{policy: sandbox.Policy{Confined: c.confined && !env.Unconfined, Read: []string{c.dir}, AnyNetwork: c.access.anyNetwork}}
 	addresses := c.access.addresses
 	if env.Stub != nil { // the stub's port takes the place of whatever network was declared
@@ -190,7 +191,7 @@ func (g *grant) addAddress(entry string) error {
 	return nil
 }
 
-func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environment, secrets *scrubber) error {
+func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environment, secrets *secret.Masker) error {
 	for _, declared := range variables {
 		if declared.value != nil {
 			value, err := declared.value.Eval(scope)
@@ -200,7 +201,7 @@ func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environ
 			g.environment = append(g.environment, declared.name+"="+jsonvalue.Text(value))
 		} else if value := env.secret(declared.name); value != "" {
 			if secretLike.MatchString(declared.name) || holdsPassword(value) {
-				secrets.add(value)
+				secrets.Add(value)
 			}
 			g.environment = append(g.environment, declared.name+"="+value)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // commandExecutor starts a program for each call: JSON in, JSON out.
@@ -43,7 +44,7 @@ func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
 		err = attempt.run(ctx)
 	}
 	if err != nil {
-		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.text(err.Error())))
+		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.Text(err.Error())))
 	}
 	data, failed := attempt.interpret(ctx)
 	return resultOf(data, failed, []Exchange{{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: e.env.loggable(attempt.log())}})
@@ -55,7 +56,7 @@ type commandAttempt struct {
 	spec    *commandSpec
 	env     Environment
 	call    Call
-	secrets scrubber
+	secrets secret.Masker
 
 	stdout   boundedOutput
 	stderr   outputTail

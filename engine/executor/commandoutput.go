@@ -41,7 +41,7 @@ func (t *outputTail) Write(more []byte) (int, error) {
 	return len(more), nil
 }
 
-func (a *commandAttempt) log() string { return endOfLog(a.secrets.text(string(a.stderr))) }
+func (a *commandAttempt) log() string { return endOfLog(a.secrets.Text(string(a.stderr))) }
 
 // endOfLog returns the last of what a program logged, on one line.
 func endOfLog(log string) string {

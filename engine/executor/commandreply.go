@@ -28,7 +28,7 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	}
 	text := bytes.TrimSpace(bytes.TrimPrefix(a.stdout.text, []byte("\uFEFF")))
 	reply, err := jsonvalue.Decode(text)
-	reply = a.secrets.value(reply)
+	reply = a.secrets.Value(reply)
 	fields, _ := reply.(map[string]any)
 	var failed *failure.Failure
 	switch {
@@ -61,7 +61,7 @@ func hasStatus(reply map[string]any, words ...string) bool {
 }
 
 func (a *commandAttempt) excerpt(output []byte) string {
-	return excerpt(a.secrets.text(string(output)))
+	return excerpt(a.secrets.Text(string(output)))
 }
 
 // reported reads a reply that reports a failure. Its error is a message, or a message and a kind.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // Environment is what executors get from outside the manifest.
@@ -94,7 +95,7 @@ func (env Environment) loggable(text string) string {
 }
 
 // scope gathers what an executor's templates may read, and notes the secrets.
-func (env Environment) scope(declared *Spec, call Call, noted *scrubber) (expr.Scope, *failure.Failure) {
+func (env Environment) scope(declared *Spec, call Call, noted *secret.Masker) (expr.Scope, *failure.Failure) {
 	vars, secrets := map[string]any{}, map[string]any{}
 	var unset []string
 	for _, name := range declared.vars {
@@ -116,7 +117,7 @@ func (env Environment) scope(declared *Spec, call Call, noted *scrubber) (expr.S
 			unset = append(unset, secretName+"."+name)
 		}
 		secrets[name] = value
-		noted.add(value)
+		noted.Add(value)
 	}
 	if len(unset) > 0 {
 		return nil, failure.New(failure.Misconfigured, "%s needs what is not set: %s", declared.skill, strings.Join(unset, ", "))

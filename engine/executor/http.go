@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 const largestReply = 4 << 20
@@ -35,7 +36,7 @@ func (e httpExecutor) Execute(ctx context.Context, call Call) Result {
 		data, failed = attempt.run(ctx, first)
 	}
 	if failed != nil {
-		failed.Message = attempt.secrets.text(failed.Message)
+		failed.Message = attempt.secrets.Text(failed.Message)
 	}
 	return resultOf(data, failed, attempt.exchanges)
 }
@@ -44,7 +45,7 @@ type httpAttempt struct {
 	spec      *httpSpec
 	env       Environment
 	call      Call
-	secrets   scrubber
+	secrets   secret.Masker
 	home      *url.URL    // of the first request
 	connected atomic.Bool // from then on, something may have been sent
 	exchanges []Exchange
@@ -94,7 +95,7 @@ func (a *httpAttempt) exchange(ctx context.Context, r request) (response, *failu
 	answer.target = a.target(r)
 	// A body that was cut off could end in half a secret, which would not be recognised.
 	if answer.flaw == "" {
-		answer.excerpt = excerpt(a.secrets.text(string(answer.body)))
+		answer.excerpt = excerpt(a.secrets.Text(string(answer.body)))
 	}
 	a.exchanges = append(a.exchanges, Exchange{Target: answer.target, Status: answer.status, Took: time.Since(started), Body: a.env.loggable(answer.excerpt)})
 	switch {
@@ -116,7 +117,7 @@ func (a *httpAttempt) target(r request) string {
 	if !a.env.Private { // the path may hold input
 		target += r.url.EscapedPath()
 	}
-	return a.secrets.text(target)
+	return a.secrets.Text(target)
 }
 
 func send(ctx context.Context, r request) (response, error) {

@@ -27,8 +27,8 @@ func (a *httpAttempt) interpret(answer response) (any, *failure.Failure) {
 	if err != nil {
 		return nil, failure.New(failure.Malformed, "the reply of %s is not JSON%s", answer.target, quoted)
 	}
-	// Scrubbed first, since a mapping could disguise a secret.
-	body = a.secrets.value(body)
+	// Masked first, since a mapping could disguise a secret.
+	body = a.secrets.Value(body)
 	scope := scopeOf(map[string]any{bodyName: body, statusName: float64(answer.status), inputName: a.call.Input})
 	if a.spec.errorWhen != nil {
 		reported, err := a.spec.errorWhen.Bool(scope)

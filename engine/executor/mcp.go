@@ -9,6 +9,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/mcp"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // mcpExecutor calls a tool of an MCP server.
@@ -42,7 +43,7 @@ func (e mcpExecutor) Execute(ctx context.Context, call Call) Result {
 		logged.Status = fault.Status
 		return resultOf(nil, client.failureOf(fault, e.env), []Exchange{logged})
 	}
-	logged.Body = e.env.loggable(excerpt(client.secrets.text(string(result))))
+	logged.Body = e.env.loggable(excerpt(client.secrets.Text(string(result))))
 	data, failed := client.interpret(result, e.spec.mcp.tool, e.env)
 	return resultOf(data, failed, []Exchange{logged})
 }
@@ -51,17 +52,17 @@ func (e mcpExecutor) Execute(ctx context.Context, call Call) Result {
 type mcpClient struct {
 	*mcp.Server
 	name                string
-	secrets             scrubber
+	secrets             secret.Masker
 	isProgram, confined bool
 }
 
 func (c *mcpClient) quote(text string, env Environment) string {
-	return env.detail(excerpt(c.secrets.text(text)))
+	return env.detail(excerpt(c.secrets.Text(text)))
 }
 
 func (c *mcpClient) failureOf(fault *mcp.Fault, env Environment) *failure.Failure {
-	said := withLog(excerpt(c.secrets.text(fault.Detail)), endOfLog(c.secrets.text(fault.Log)))
-	failed := failure.New(kindOfFault(fault), "the MCP server %s %s%s", c.name, c.secrets.text(fault.What), env.detail(said))
+	said := withLog(excerpt(c.secrets.Text(fault.Detail)), endOfLog(c.secrets.Text(fault.Log)))
+	failed := failure.New(kindOfFault(fault), "the MCP server %s %s%s", c.name, c.secrets.Text(fault.What), env.detail(said))
 	if fault.Status == http.StatusTooManyRequests || fault.Status == http.StatusServiceUnavailable {
 		failed.RetryAfter = admission.RetryAfter(fault.Header, time.Now())
 	}

@@ -26,7 +26,7 @@ func (s *mcpServer) client(user string, env Environment, programs *Programs) (*m
 		transport, failed = s.overHTTP(client, needs, env)
 	}
 	if failed != nil {
-		failed.Message = client.secrets.text(failed.Message)
+		failed.Message = client.secrets.Text(failed.Message)
 		return nil, failed
 	}
 	client.Server = mcp.NewServer(transport, s.startTimeout)

@@ -41,7 +41,7 @@ func (s *MCPServers) list(ctx context.Context, source *mcpSource, env Environmen
 		tools, fault := client.List(ctx)
 		if fault == nil {
 			for i, tool := range tools {
-				tools[i] = json.RawMessage(client.secrets.text(string(tool)))
+				tools[i] = json.RawMessage(client.secrets.Text(string(tool)))
 			}
 			return tools, nil
 		}

@@ -42,7 +42,7 @@ func (a *httpAttempt) redirect(from request, answer response) (request, *failure
 		return from, failure.New(failure.Forbidden, "redirected from https to http")
 	case next.write:
 		return from, failure.New(failure.Forbidden, "status %d asks for a write to be sent again, to %s; correct the url", answer.status, target.Host)
-	case !home && (next.secretBody || a.secrets.finds(target.String())):
+	case !home && (next.secretBody || a.secrets.Finds(target.String())):
 		return from, failure.New(failure.Forbidden, "the redirect would take a secret to %s", target.Host)
 	case !home:
 		next.header = from.header.Clone()

@@ -7,17 +7,16 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 const (
 	maxReplyBytes  = 4 << 20
 	connectTimeout = 5 * time.Second
-	// A shorter key is a placeholder such as "ollama", and masking it would damage replies.
-	shortestSecret = 8
 )
 
 // Exchange is the HTTP client of one attempt. It adds the provider's Fields to the request's JSON body, bounds
@@ -41,11 +40,11 @@ func (e *Exchange) Succeeded() bool { return e.status/100 == 2 }
 type transport struct {
 	buffers sync.Pool
 	client  *http.Client
-	secrets [][]byte
+	key     *secret.Masker
 }
 
 func newTransport(usualTail int, key string) *transport {
-	return &transport{client: NewHTTPClient(usualTail), buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, secrets: spellings(key)}
+	return &transport{client: NewHTTPClient(usualTail), buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}, key: secret.ForKeys(key)}
 }
 
 // NewHTTPClient returns a client for requests of about so many bytes. It follows no redirect.
@@ -62,23 +61,6 @@ func NewHTTPClient(usualBytes int) *http.Client {
 	// A redirect could take the key to another host.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &http.Client{Transport: connections, CheckRedirect: stay}
-}
-
-// MaskKey hides a key wherever text echoes it.
-func MaskKey(text, key string) string {
-	for _, secret := range spellings(key) {
-		text = strings.ReplaceAll(text, string(secret), "[key]")
-	}
-	return text
-}
-
-// spellings are the ways in which a reply may echo the key: JSON encoders differ on what they escape.
-func spellings(key string) [][]byte {
-	if len(key) < shortestSecret {
-		return nil
-	}
-	quoted, _ := json.Marshal(key) // any string can be marshalled
-	return [][]byte{[]byte(key), quoted[1 : len(quoted)-1], []byte(strings.ReplaceAll(key, "/", `\/`))}
 }
 
 // Do sends the request, unless the exchange already has its reply.
@@ -109,11 +91,7 @@ func (t *transport) fetch(request *http.Request, call *Exchange) error {
 	if len(body) > maxReplyBytes {
 		return Failf(Refused, "the reply is larger than the limit of 4 MiB")
 	}
-	for _, secret := range t.secrets {
-		if bytes.Contains(body, secret) {
-			body = bytes.ReplaceAll(body, secret, []byte("[key]"))
-		}
-	}
+	body = t.key.Bytes(body)
 	call.status, call.header, call.Reply = response.StatusCode, response.Header, body
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // Command is a router that is a program. It is safe for concurrent use: each process has one request at a time.
@@ -46,11 +47,11 @@ func (c *Command) Route(ctx context.Context, request route.Request) (Answer, err
 			return Answer{}, ctx.Err()
 		case errors.Is(err, io.EOF) && reused: // it chose to exit after its last answer
 		case errors.Is(err, io.EOF):
-			return Answer{}, fail(model.Refused, "exited with no reply%s", p.stderrEnd(c.Secrets))
+			return Answer{}, fail(model.Refused, "exited with no reply%s", p.stderrEnd(secret.ForKeys(c.Secrets...)))
 		case err != nil:
 			return Answer{}, err
 		default:
-			return r.answer(c.Secrets)
+			return r.answer(secret.ForKeys(c.Secrets...))
 		}
 	}
 }
@@ -63,13 +64,13 @@ func (c *Command) exchange(p *process, id int64, line []byte) (reply, error) {
 	}
 	if ended {
 		if err := p.Wait(); err != nil {
-			return reply{}, fail(model.Transient, "ended with %v%s", err, p.stderrEnd(c.Secrets))
+			return reply{}, fail(model.Transient, "ended with %v%s", err, p.stderrEnd(secret.ForKeys(c.Secrets...)))
 		}
 		if len(body) == 0 {
 			return reply{}, io.EOF
 		}
 	}
-	r, err := decode(body, c.Secrets)
+	r, err := decode(body, secret.ForKeys(c.Secrets...))
 	if err == nil && c.KeepAlive && (r.ID == nil || *r.ID != id) {
 		err = fail(model.Refused, "did not repeat the request's id, as it must with keep_alive")
 	}

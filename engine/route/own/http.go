@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // HTTP is a router behind a URL. It is safe for concurrent use.
@@ -27,7 +28,7 @@ func NewHTTP(url, key string) *HTTP {
 
 // Route makes one attempt.
 func (h *HTTP) Route(ctx context.Context, request route.Request) (Answer, error) {
-	hide := secrets{h.key}
+	hide := secret.ForKeys(h.key)
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, h.url, bytes.NewReader(encode(h.asked.Add(1), request)))
 	if err != nil {
 		return Answer{}, fail(model.Misconfigured, "cannot be reached: %v", err)
@@ -37,18 +38,18 @@ func (h *HTTP) Route(ctx context.Context, request route.Request) (Answer, error)
 	}
 	response, err := h.client.Do(post)
 	if err != nil {
-		return Answer{}, fail(model.Transient, "cannot be reached: %s", hide.excerpt(err.Error()))
+		return Answer{}, fail(model.Transient, "cannot be reached: %s", excerpt(hide, err.Error()))
 	}
 	defer response.Body.Close()
 	switch body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1)); {
 	case response.StatusCode/100 != 2:
-		return Answer{}, refusal(response, hide.excerpt(string(body)))
+		return Answer{}, refusal(response, excerpt(hide, string(body)))
 	case err != nil:
 		return Answer{}, fail(model.Transient, "broke off its reply: %v", err)
 	case len(body) > maxReplyBytes:
 		return Answer{}, tooLarge()
 	default:
-		return read([]byte(hide.mask(string(body))), hide)
+		return read(hide.Bytes(body), hide)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/internal/tail"
 )
 
@@ -83,11 +84,11 @@ func (p *process) end(patience time.Duration) {
 }
 
 // stderrEnd is a clause with the end of its standard error, where a stack trace names the cause.
-func (p *process) stderrEnd(hide secrets) string {
-	log := strings.TrimSpace(hide.mask(p.log.String()))
+func (p *process) stderrEnd(hide *secret.Masker) string {
+	log := strings.TrimSpace(hide.Text(p.log.String()))
 	if log == "" {
 		return ""
 	}
 	lines := strings.Split(log, "\n")
-	return ": " + hide.excerpt(strings.Join(lines[max(0, len(lines)-2):], " "))
+	return ": " + excerpt(hide, strings.Join(lines[max(0, len(lines)-2):], " "))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 const (
@@ -63,33 +64,33 @@ type reply struct {
 	RetryAfter float64 `json:"retry_after"` // seconds
 }
 
-func decode(body []byte, hide secrets) (r reply, err error) {
+func decode(body []byte, hide *secret.Masker) (r reply, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.UseNumber()
 	switch {
 	case len(bytes.TrimSpace(body)) == 0:
 		return r, fail(model.Refused, "gave an empty reply")
 	case !json.Valid(body):
-		return r, fail(model.Refused, "gave a reply that is not one JSON object: %s", hide.excerpt(string(body)))
+		return r, fail(model.Refused, "gave a reply that is not one JSON object: %s", excerpt(hide, string(body)))
 	}
 	err = decoder.Decode(&r)
 	if r.Protocol > protocolVersion {
 		return r, fail(model.Misconfigured, "speaks protocol %d, and this build knows only %d", r.Protocol, protocolVersion)
 	}
 	if err != nil {
-		return r, fail(model.Refused, "gave a reply with a value of the wrong type: %s", hide.excerpt(string(body)))
+		return r, fail(model.Refused, "gave a reply with a value of the wrong type: %s", excerpt(hide, string(body)))
 	}
 	return r, nil
 }
 
-func (r reply) answer(hide secrets) (Answer, error) {
+func (r reply) answer(hide *secret.Masker) (Answer, error) {
 	switch failed := r.Error != nil && r.Error != "" && r.Error != false; {
 	case failed && r.RetryAfter > 0:
-		failure := fail(model.RateLimited, "asked for a pause: %s", hide.excerpt(fmt.Sprint(r.Error)))
+		failure := fail(model.RateLimited, "asked for a pause: %s", excerpt(hide, fmt.Sprint(r.Error)))
 		failure.RetryAfter = time.Duration(min(r.RetryAfter, time.Hour.Seconds()) * float64(time.Second))
 		return Answer{}, failure
 	case failed:
-		return Answer{}, fail(model.Refused, "reported an error: %s", hide.excerpt(fmt.Sprint(r.Error)))
+		return Answer{}, fail(model.Refused, "reported an error: %s", excerpt(hide, fmt.Sprint(r.Error)))
 	case r.Skills == nil && r.Calls == nil:
 		return Answer{}, fail(model.Refused, `gave neither skills nor calls; for no skill, reply {"skills": []}`)
 	case slices.ContainsFunc(r.Calls, func(c Call) bool { return c.Skill == "" }):
@@ -97,11 +98,11 @@ func (r reply) answer(hide secrets) (Answer, error) {
 	case r.Usage.Input < 0 || r.Usage.Output < 0:
 		return Answer{}, fail(model.Refused, "gave a negative usage")
 	}
-	r.Text = hide.mask(r.Text)
+	r.Text = hide.Text(r.Text)
 	return r.Answer, nil
 }
 
-func read(body []byte, hide secrets) (Answer, error) {
+func read(body []byte, hide *secret.Masker) (Answer, error) {
 	r, err := decode(body, hide)
 	if err != nil {
 		return Answer{}, err
@@ -115,16 +116,7 @@ func fail(kind model.Kind, format string, args ...any) *model.Failure {
 
 func tooLarge() error { return fail(model.Refused, "gave a reply larger than the limit of 4 MiB") }
 
-// secrets are what a router was given, and may echo into a record.
-type secrets []string
-
-func (s secrets) mask(text string) string {
-	for _, secret := range s {
-		text = model.MaskKey(text, secret)
-	}
-	return text
-}
-
-func (s secrets) excerpt(text string) string {
-	return phrase.Shorten(phrase.OneLine(s.mask(text)), 300)
+// excerpt shortens what a router said, and hides the secrets that it was given and may echo.
+func excerpt(hide *secret.Masker, text string) string {
+	return phrase.Shorten(phrase.OneLine(hide.Text(text)), 300)
 }
