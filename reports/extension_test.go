@@ -16,6 +16,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/history"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/target"
@@ -139,6 +140,26 @@ var _ = Describe("A target and graders that the harness has never heard of", fun
 		rested := &parrot{phrase: "please"}
 		Expect(run(ctx, rested, harness.Request{Resume: true}).Verdict.Status).To(Equal(gate.Pass))
 		Expect(rested.asked.Load()).To(BeEquivalentTo(7))
+	})
+
+	It("give a case in JUnit the answer of its own gate", func(ctx SpecContext) {
+		lenient := []byte("- {id: lenient, input: refunds, expect: refunds, pass: 0/1}\n")
+		Expect(os.WriteFile("cases.yaml", lenient, 0o644)).To(Succeed())
+		result := run(ctx, &parrot{phrase: "go"}, harness.Request{})
+		own := result.Verdict.Case(result.Models[0].Name, &result.Models[0].Results[0])
+		Expect(own.Status).To(Equal(gate.Pass))
+		var out strings.Builder
+		Expect(reports.Write(&out, result, reports.Style{Format: reports.JUnit})).To(Succeed())
+		Expect(out.String()).To(ContainSubstring(`name="lenient"></testcase>`))
+	})
+
+	It("are in the history of each skill", func(ctx SpecContext) {
+		run(ctx, &parrot{phrase: "go"}, harness.Request{})
+		table, _, err := history.TableOf(record.Store{Dir: ".skilldrill"}, 10, nil)
+		Expect(err).NotTo(HaveOccurred())
+		var out strings.Builder
+		Expect(reports.WriteHistory(&out, table, reports.Style{})).To(Succeed())
+		Expect(out.String()).To(ContainSubstring("manners 0/12"))
 	})
 
 	DescribeTable("are in every report, drawn from the record alone", func(ctx SpecContext, format reports.Format, words ...string) {

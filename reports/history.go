@@ -3,6 +3,8 @@ package reports
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/history"
@@ -43,6 +45,9 @@ func historyCell(cell history.Cell) string {
 	}
 	if cell.Success != nil {
 		parts = append(parts, fmt.Sprintf("OK %d/%d", cell.Success.Hits, cell.Success.Total))
+	}
+	for _, name := range slices.Sorted(maps.Keys(cell.Scores)) {
+		parts = append(parts, fmt.Sprintf("%s %d/%d", name, cell.Scores[name].Hits, cell.Scores[name].Total))
 	}
 	text := strings.Join(parts, ", ")
 	if cell.Partial {

@@ -34,10 +34,17 @@ func notMeasured(err error) error { return exit{exitNotMeasured, err} }
 
 // verdictExit lets trouble after the measuring, such as a report that could not be written, spoil a pass only.
 func verdictExit(verdict gate.Verdict, trouble error) error {
+	if verdict.Status == gate.Inconclusive && !verdict.AwaitsMerge {
+		return notMeasured(trouble)
+	}
+	return failUnless(verdict.Status != gate.Fail, trouble)
+}
+
+func failUnless(sound bool, trouble error) error {
 	switch {
-	case verdict.Status == gate.Fail:
+	case !sound:
 		return exit{exitFail, trouble}
-	case trouble != nil, verdict.Status == gate.Inconclusive && !verdict.AwaitsMerge:
+	case trouble != nil:
 		return notMeasured(trouble)
 	default:
 		return nil
@@ -68,6 +75,13 @@ func (w *world) warn(warnings problem.List) {
 	if err := warnings.Condensed().Err(); err != nil {
 		w.complain("warning", err)
 	}
+}
+
+// warning may be called while trials or tasks run.
+func (w *world) warning(err error) {
+	w.drawing.Lock()
+	defer w.drawing.Unlock()
+	w.complain("warning", err)
 }
 
 func (w *world) complain(level string, err error) {

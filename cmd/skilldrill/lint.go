@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -22,12 +21,7 @@ func lintVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lint",
 		Short: "Find weak descriptions, schemas and cases, offline",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("lint takes no argument such as %q; name paths with --skills and --cases", args[0])
-			}
-			return nil
-		},
+		Args:  noPaths,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if listRules {
 				return reports.WriteLintRules(w.stdout, lint.Rules(), out.styleFor(w))
@@ -43,10 +37,7 @@ func lintVerb(w *world) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	configFlag(flags, &from)
-	skillsFlag(flags, &from)
-	pluginFlag(flags, &from)
-	flags.StringArrayVar(&from.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
+	sourceFlags(flags, &from)
 	flags.StringSliceVar(&options.Disable, "disable", nil, "switch this `RULE` off; repeatable")
 	flags.StringSliceVar(&options.Enable, "enable", nil, "switch this `RULE` on; repeatable")
 	flags.StringVar(&options.Budget, "budget", "", "check the skills for this `HOST` alone: "+budget.Choices())

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -16,12 +17,7 @@ func listVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "Show the skills and cases that were found, and what was passed over",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("list takes no argument such as %q; name paths with --skills and --cases", args[0])
-			}
-			return nil
-		},
+		Args:  noPaths,
 		RunE: func(command *cobra.Command, _ []string) error {
 			p, err := project.Open(from, w.getenv)
 			if p == nil {
@@ -39,10 +35,22 @@ func listVerb(w *world) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	configFlag(flags, &from)
-	skillsFlag(flags, &from)
-	pluginFlag(flags, &from)
-	flags.StringArrayVar(&from.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
+	sourceFlags(flags, &from)
 	out.formatFlag(flags, reports.Table, reports.JSON)
 	return command
+}
+
+// sourceFlags say where the skills and cases are, for a verb that only reads them.
+func sourceFlags(flags *pflag.FlagSet, to *project.Flags) {
+	configFlag(flags, to)
+	skillsFlag(flags, to)
+	pluginFlag(flags, to)
+	flags.StringArrayVar(&to.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
+}
+
+func noPaths(command *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes no argument such as %q; name paths with --skills and --cases", command.Name(), args[0])
+	}
+	return nil
 }

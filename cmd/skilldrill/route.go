@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/telemetry"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
@@ -34,8 +35,8 @@ func routeVerb(w *world) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tracer, flush := w.trace()
-			defer flush()
+			tracer := telemetry.Open(w.getenv, w.warning)
+			defer tracer.Close()
 			for _, d := range decisions {
 				tracer.Route(d.Definition, d.Decision, d.Error != "", d.Started, d.Ended)
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/harness/telemetry"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
@@ -97,10 +98,10 @@ func carryOut(ctx context.Context, w *world, plan *harness.Plan, withProgress bo
 	if variant := plan.Options.Project; variant != nil {
 		variant.Tasks.Programs = announcedPrograms(w)
 	}
-	tracer, flush := w.trace()
-	defer flush()
+	tracer := telemetry.Open(w.getenv, w.warning)
+	defer tracer.Close()
 	hooks := harness.Hooks{
-		Warn: func(err error) { w.complain("warning", err) },
+		Warn: w.warning,
 		Finished: func(on target.Definition, trial *record.Trial, started time.Time) {
 			tracer.Trial(plan.Run.ID, on, trial, started)
 		},

@@ -66,11 +66,11 @@ func (s *serving) serve(ctx context.Context, w *world) error {
 		return err
 	}
 	s.entry.Token = strings.TrimSpace(w.getenv(tokenVariable))
-	door, err := guard.New(s.entry)
+	guarded, err := guard.New(s.entry)
 	if err != nil {
 		return explainServing(err)
 	}
-	listener, err := door.Listen()
+	listener, err := guarded.Listen()
 	if err != nil {
 		return explainServing(err)
 	}
@@ -87,11 +87,8 @@ func (s *serving) serve(ctx context.Context, w *world) error {
 	defer stop()
 	worker.Go(func() { stored.Work(ctx, s.concurrency, w.logTask, func(err error) { w.log(err.Error()) }) })
 
-	runs := history.Open(store)
-	site := server.Pages{Runs: runs, Host: stored, Sources: server.StoredTasks(runs, s.last), SignOut: s.entry.Token != ""}
-	mux := site.Mux()
-	mux.Handle(server.APIPrefix, server.NewAPI(ctx, stored))
-	return server.Serve(ctx, listener, door.Wrap(mux))
+	pages := server.Pages{Runs: history.Open(store), Host: stored, Newest: s.last, SignOut: s.entry.Token != ""}
+	return server.Serve(ctx, listener, guarded.Wrap(pages.Handler(ctx)))
 }
 
 // smokeTester holds submitted tasks to the project's smoke test, one at a time.

@@ -33,18 +33,22 @@ func (r *releasing) declare(command *cobra.Command) *pflag.FlagSet {
 	return flags
 }
 
-// withProject opens and connects a project for the length of a verb.
-func withProject(ctx context.Context, w *world, flags project.Flags, use func(*project.Project) error) error {
-	p, err := project.Open(flags, w.getenv)
-	if err != nil {
-		return err
+// onProject makes a verb that needs the project opened and connected.
+func onProject(w *world, flags *project.Flags, use func(context.Context, *project.Project, []string) error) runE {
+	return func(command *cobra.Command, args []string) error {
+		p, err := project.Open(*flags, w.getenv)
+		if err != nil {
+			return err
+		}
+		defer p.Close()
+		if err := p.Connect(command.Context()); err != nil {
+			return err
+		}
+		return use(command.Context(), p, args)
 	}
-	defer p.Close()
-	if err := p.Connect(ctx); err != nil {
-		return err
-	}
-	return use(p)
 }
+
+type runE = func(*cobra.Command, []string) error
 
 func actFlags(flags *pflag.FlagSet, to *release.Act) {
 	flags.StringVar(&to.By, "by", "", "`WHO` does it, for the record (default: the CI's actor, or your user name)")
@@ -102,16 +106,14 @@ func skillPromoteVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "promote [NAME[@VERSION]...]",
 		Short: "Move a version from trial to canary, or on to live, if the evidence allows",
-		RunE: func(command *cobra.Command, names []string) error {
+		RunE: onProject(w, &r.Flags, func(ctx context.Context, p *project.Project, names []string) error {
 			request.Skills, request.Act = names, signed(w, request.Act)
-			return withProject(command.Context(), w, r.Flags, func(p *project.Project) error {
-				outcome, err := release.Promote(command.Context(), p, request)
-				if err != nil {
-					return err
-				}
-				return failUnless(outcome.Allowed, r.show(w, func(out io.Writer, style reports.Style) error { return reports.WritePromotion(out, outcome, style) }))
-			})
-		},
+			outcome, err := release.Promote(ctx, p, request)
+			if err != nil {
+				return err
+			}
+			return failUnless(outcome.Allowed, r.show(w, func(out io.Writer, style reports.Style) error { return reports.WritePromotion(out, outcome, style) }))
+		}),
 	}
 	flags := r.declare(command)
 	flags.BoolVar(&request.All, "all", false, "every skill whose highest version is not live")
@@ -120,17 +122,6 @@ func skillPromoteVerb(w *world) *cobra.Command {
 	flags.BoolVar(&request.DryRun, "dry-run", false, "check the evidence, and change nothing")
 	actFlags(flags, &request.Act)
 	return command
-}
-
-func failUnless(sound bool, trouble error) error {
-	switch {
-	case !sound:
-		return exit{exitFail, trouble}
-	case trouble != nil:
-		return notMeasured(trouble)
-	default:
-		return nil
-	}
 }
 
 func skillRollbackVerb(w *world) *cobra.Command {
@@ -169,15 +160,13 @@ func skillRetireVerb(w *world) *cobra.Command {
 		Use:   "retire NAME",
 		Short: "Take a removed skill, and its kept versions, out of an environment",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, names []string) error {
-			return withProject(command.Context(), w, flags, func(p *project.Project) error {
-				if err := release.Retire(command.Context(), p, names[0]); err != nil {
-					return err
-				}
-				_, err := fmt.Fprintln(w.stdout, "retired", reports.Plain(names[0]))
+		RunE: onProject(w, &flags, func(ctx context.Context, p *project.Project, names []string) error {
+			if err := release.Retire(ctx, p, names[0]); err != nil {
 				return err
-			})
-		},
+			}
+			_, err := fmt.Fprintln(w.stdout, "retired", reports.Plain(names[0]))
+			return err
+		}),
 	}
 	configFlag(command.Flags(), &flags)
 	environmentFlag(command.Flags(), &flags)

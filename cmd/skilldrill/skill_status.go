@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -20,16 +21,14 @@ func skillStatusVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status [NAME...]",
 		Short: "Show stages and evidence, and fail if a released skill no longer matches its evidence",
-		RunE: func(command *cobra.Command, names []string) error {
-			return withProject(command.Context(), w, r.Flags, func(p *project.Project) error {
-				all, err := release.StatusOf(p, names, r.Environment == "")
-				if err != nil {
-					return err
-				}
-				r.style.Verbose = r.style.Verbose || len(names) > 0
-				return failUnless(release.Sound(all), r.show(w, func(out io.Writer, style reports.Style) error { return reports.WriteStatus(out, all, style) }))
-			})
-		},
+		RunE: onProject(w, &r.Flags, func(_ context.Context, p *project.Project, names []string) error {
+			all, err := release.StatusOf(p, names, r.Environment == "")
+			if err != nil {
+				return err
+			}
+			r.style.Verbose = r.style.Verbose || len(names) > 0
+			return failUnless(release.Sound(all), r.show(w, func(out io.Writer, style reports.Style) error { return reports.WriteStatus(out, all, style) }))
+		}),
 	}
 	r.declare(command).BoolVarP(&r.style.Verbose, "verbose", "v", false, "also list older versions, and every change of stage")
 	return command
@@ -42,15 +41,13 @@ func skillDiffVerb(w *world) *cobra.Command {
 		Use:   "diff NAME[@VERSION]",
 		Short: "Show how a skill's contract changed, what that breaks, and the version that it needs",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, names []string) error {
-			return withProject(command.Context(), w, r.Flags, func(p *project.Project) error {
-				change, err := release.Diff(p, names[0], from)
-				if err != nil {
-					return err
-				}
-				return failUnless(release.Harmless(change), r.show(w, func(out io.Writer, style reports.Style) error { return reports.WriteChange(out, change, style) }))
-			})
-		},
+		RunE: onProject(w, &r.Flags, func(_ context.Context, p *project.Project, names []string) error {
+			change, err := release.Diff(p, names[0], from)
+			if err != nil {
+				return err
+			}
+			return failUnless(release.Harmless(change), r.show(w, func(out io.Writer, style reports.Style) error { return reports.WriteChange(out, change, style) }))
+		}),
 	}
 	r.declare(command).StringVar(&from, "from", "", "the `VERSION` to compare with (default: the live one, else the next lower)")
 	return command
@@ -63,24 +60,22 @@ func skillWhichVerb(w *world) *cobra.Command {
 		Use:   "which NAME [USER...]",
 		Short: "Show the version that each user gets; - reads users from standard input",
 		Args:  cobra.MinimumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return withProject(command.Context(), w, r.Flags, func(p *project.Project) error {
-				versionFor, err := release.Which(p, args[0])
-				if err != nil {
-					return err
-				}
-				users, err := usersIn(args[1:], w.stdin)
-				if err != nil {
-					return err
-				}
-				assigned := make([]release.Assignment, len(users))
-				for i := range users {
-					audience.User = users[i]
-					assigned[i] = versionFor(audience)
-				}
-				return reports.WriteAssignments(w.stdout, assigned, r.styleFor(w))
-			})
-		},
+		RunE: onProject(w, &r.Flags, func(_ context.Context, p *project.Project, args []string) error {
+			versionFor, err := release.Which(p, args[0])
+			if err != nil {
+				return err
+			}
+			users, err := usersIn(args[1:], w.stdin)
+			if err != nil {
+				return err
+			}
+			assigned := make([]release.Assignment, len(users))
+			for i := range users {
+				audience.User = users[i]
+				assigned[i] = versionFor(audience)
+			}
+			return reports.WriteAssignments(w.stdout, assigned, r.styleFor(w))
+		}),
 	}
 	attributeFlag(r.declare(command), &audience)
 	return command

@@ -48,19 +48,24 @@ func (c *taskCommand) where() (words []string) {
 	return words
 }
 
-// onTask makes a verb that acts on one stored task.
-func (c *taskCommand) onTask(w *world, command *cobra.Command, act func(ctx context.Context, service *tasks.Service, id string) error) *cobra.Command {
+// onTask makes a verb that acts on stored tasks. It creates no store where the project has never had a task.
+func (c *taskCommand) onTask(w *world, command *cobra.Command, act taskAction) *cobra.Command {
 	if command.Args == nil {
 		command.Args = oneTask
 	}
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		service, err := newService(w, c.Flags)
+		if err != nil {
+			return err
+		}
+		defer service.Close()
 		id := command.Flags().Arg(0)
-		return c.withStore(command.Context(), w, func(service *tasks.Service) error {
-			if service.Store == nil && id != "" {
-				return fmt.Errorf("task %s: %w", id, durable.ErrUnknown)
-			}
-			return act(command.Context(), service, id)
-		})
+		if exists, err := service.OpenExisting(command.Context()); err != nil {
+			return notMeasured(err)
+		} else if !exists && id != "" {
+			return fmt.Errorf("task %s: %w", id, durable.ErrUnknown)
+		}
+		return act(command.Context(), service, id)
 	}
 	if strings.HasSuffix(command.Use, " ID") {
 		command.ValidArgsFunction = c.completeID(w)
@@ -70,6 +75,19 @@ func (c *taskCommand) onTask(w *world, command *cobra.Command, act func(ctx cont
 	return command
 }
 
+type taskAction = func(ctx context.Context, service *tasks.Service, id string) error
+
+// withTask reads the task first.
+func withTask(act func(context.Context, *tasks.Service, *durable.Task) error) taskAction {
+	return func(ctx context.Context, service *tasks.Service, id string) error {
+		t, err := service.Get(ctx, id)
+		if err != nil {
+			return taskError(err)
+		}
+		return act(ctx, service, t)
+	}
+}
+
 func oneTask(command *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("`%s` takes the id of one task; `skilldrill task list` shows them", command.CommandPath())
@@ -77,27 +95,10 @@ func oneTask(command *cobra.Command, args []string) error {
 	return nil
 }
 
-// withStore creates no store: the service has none if the project has never had a task.
-func (c *taskCommand) withStore(ctx context.Context, w *world, use func(*tasks.Service) error) error {
-	service, err := newService(w, c.Flags)
-	if err != nil {
-		return err
-	}
-	defer service.Close()
-	if _, err := service.OpenExisting(ctx); err != nil {
-		return notMeasured(err)
-	}
-	return use(service)
-}
-
 func newService(w *world, flags project.Flags) (*tasks.Service, error) {
 	return tasks.New(tasks.Options{
 		Flags: flags, Getenv: w.getenv, Programs: func() *executor.Programs { return announcedPrograms(w) },
-		Warn: func(err error) {
-			w.drawing.Lock()
-			defer w.drawing.Unlock()
-			w.complain("warning", err)
-		},
+		Warn: w.warning,
 	})
 }
 
@@ -131,12 +132,8 @@ func taskError(err error) error {
 }
 
 func taskExit(state task.StateName, trouble error) error {
-	switch {
-	case state == task.Done && trouble == nil:
-		return nil
-	case state == task.Done, !state.Ended():
+	if !state.Ended() {
 		return notMeasured(trouble)
-	default:
-		return exit{exitFail, trouble}
 	}
+	return failUnless(state == task.Done, trouble)
 }

@@ -68,13 +68,9 @@ func taskApproveVerb(w *world) *cobra.Command {
 	a.goOnFlags(flags)
 	command.MarkFlagsMutuallyExclusive("happened", "send-again")
 	command.MarkFlagsMutuallyExclusive("data", "send-again")
-	return a.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
-		t, err := service.Get(ctx, id)
-		if err != nil {
-			return taskError(err)
-		}
+	return a.onTask(w, command, withTask(func(ctx context.Context, service *tasks.Service, t *durable.Task) (err error) {
 		answer := task.Approve
-		switch question := t.Question(); {
+		switch id, question := t.Order.ID, t.Question(); {
 		case happened:
 			answer = task.Happened
 		case again:
@@ -82,11 +78,11 @@ func taskApproveVerb(w *world) *cobra.Command {
 		case question != nil && question.Reason == task.Doubt:
 			return fmt.Errorf("task %s: the write of step %s may have happened; check its backend, then give --happened or --send-again", id, question.Step)
 		}
-		if t, err = a.decide(ctx, w, service, id, answer); err != nil {
+		if t, err = a.decide(ctx, w, service, t.Order.ID, answer); err != nil {
 			return taskError(err)
 		}
 		return a.goOn(ctx, w, service, t)
-	})
+	}))
 }
 
 func taskDenyVerb(w *world) *cobra.Command {
@@ -132,12 +128,8 @@ On a task that waits at a failed step or a write in doubt, this is ` + "`approve
 	a.actFlags(flags)
 	a.goOnFlags(flags)
 	command.MarkFlagsMutuallyExclusive("from", "question")
-	return a.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
-		t, err := service.Get(ctx, id)
-		if err != nil {
-			return taskError(err)
-		}
-		switch question := t.Question(); {
+	return a.onTask(w, command, withTask(func(ctx context.Context, service *tasks.Service, t *durable.Task) (err error) {
+		switch id, question := t.Order.ID, t.Question(); {
 		case question != nil && from != "" && from != question.Step:
 			return errors.New("task " + id + " waits at step " + question.Step + "; answer or cancel it before going on from another")
 		case question != nil:
@@ -154,5 +146,5 @@ On a task that waits at a failed step or a write in doubt, this is ` + "`approve
 			return taskError(err)
 		}
 		return a.goOn(ctx, w, service, t)
-	})
+	}))
 }

@@ -16,7 +16,6 @@ import (
 func taskListVerb(w *world) *cobra.Command {
 	var c taskCommand
 	var query durable.Query
-	var limit int
 	command := &cobra.Command{Use: "list", Short: "List the stored tasks, the newest first", Args: cobra.NoArgs}
 	flags := command.Flags()
 	flags.Func("state", "only tasks in this `STATE`; repeatable", func(text string) error {
@@ -26,21 +25,15 @@ func taskListVerb(w *world) *cobra.Command {
 	})
 	offer(flags, "state", tasks.StateNames()...)
 	flags.StringVar(&query.Workflow, "workflow", "", "only tasks of the workflow or skill of this `NAME`")
-	flags.IntVar(&limit, "limit", 50, "at most `N` tasks; 0 is all")
+	flags.IntVar(&query.Limit, "limit", 50, "at most `N` tasks; 0 is all")
 	c.formatFlag(flags, reports.Table, reports.JSON)
 	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, _ string) error {
-		if limit < 0 {
+		if query.Limit < 0 {
 			return errors.New("--limit must be 0 or more")
-		} else if limit > 0 {
-			query.Limit = limit + 1 // to learn whether there are more
 		}
-		found, err := service.Summaries(ctx, query)
+		found, more, err := service.List(ctx, query)
 		if err != nil {
 			return taskError(err)
-		}
-		more := limit > 0 && len(found) > limit
-		if more {
-			found = found[:limit]
 		}
 		return taskError(reports.WriteTasks(w.stdout, found, more, c.styleFor(w)))
 	})
@@ -70,11 +63,8 @@ func taskShowVerb(w *world) *cobra.Command {
 	command.Flags().StringVar(&step, "step", "", "print only the data of this `STEP`, or of this result's id, as JSON")
 	c.formatFlag(command.Flags(), reports.Table, reports.JSON)
 	c.style.Verbose = true
-	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
-		t, err := service.Get(ctx, id)
-		if err != nil {
-			return taskError(err)
-		} else if step == "" {
+	return c.onTask(w, command, withTask(func(_ context.Context, _ *tasks.Service, t *durable.Task) error {
+		if step == "" {
 			return c.write(w, t)
 		}
 		data, err := taskview.Of(t).DataOf(step)
@@ -82,5 +72,5 @@ func taskShowVerb(w *world) *cobra.Command {
 			return err
 		}
 		return taskError(reports.WriteTaskData(w.stdout, data))
-	})
+	}))
 }

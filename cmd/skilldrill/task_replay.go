@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -21,11 +22,7 @@ func taskReplayVerb(w *world) *cobra.Command {
 Exit codes: 0 it goes the same way, 1 it differs, 2 bad usage or input, 3 the store failed.`}
 	command.Flags().BoolVar(&current, "current", false, "on the project's present files, not the versions that it started with")
 	c.formatFlag(command.Flags(), reports.Table, reports.JSON)
-	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
-		t, err := service.Get(ctx, id)
-		if err != nil {
-			return taskError(err)
-		}
+	return c.onTask(w, command, withTask(func(ctx context.Context, service *tasks.Service, t *durable.Task) error {
 		replay, err := service.Replay(ctx, t, current)
 		if err != nil {
 			return taskError(err)
@@ -34,7 +31,7 @@ Exit codes: 0 it goes the same way, 1 it differs, 2 bad usage or input, 3 the st
 			return exit{exitFail, err}
 		}
 		return taskError(err)
-	})
+	}))
 }
 
 func taskCaseVerb(w *world) *cobra.Command {
@@ -42,11 +39,7 @@ func taskCaseVerb(w *world) *cobra.Command {
 	var path string
 	command := &cobra.Command{Use: "case ID", Short: "Turn a task that has ended into a golden case"}
 	command.Flags().StringVar(&path, "out", "", "write it to this new `FILE`, not to standard output")
-	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
-		t, err := service.Get(ctx, id)
-		if err != nil {
-			return taskError(err)
-		}
+	return c.onTask(w, command, withTask(func(ctx context.Context, service *tasks.Service, t *durable.Task) error {
 		text, err := service.Case(ctx, t)
 		if err != nil {
 			return taskError(err)
@@ -58,7 +51,7 @@ func taskCaseVerb(w *world) *cobra.Command {
 			fmt.Fprintln(w.stderr, "case written to", reports.Plain(path))
 		}
 		return err
-	})
+	}))
 }
 
 func createFile(path string, text []byte) error {

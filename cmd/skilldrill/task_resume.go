@@ -3,13 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/skilldrill/skilldrill/engine/durable"
-	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/tasks"
 	"github.com/skilldrill/skilldrill/reports"
@@ -41,34 +38,13 @@ func taskResumeVerb(w *world) *cobra.Command {
 	keyFlags(command.Flags(), &c.Flags)
 	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
 		if all {
-			return c.resumeAll(ctx, w, service)
+			service.Operator = w.person()
+			found, worst, err := service.ResumeAll(ctx)
+			if worst == "" {
+				return taskError(err)
+			}
+			return taskExit(worst, errors.Join(err, reports.WriteTasks(w.stdout, found, false, c.styleFor(w))))
 		}
 		return c.carryOn(ctx, &person{world: w, name: w.person()}, service, id)
 	})
-}
-
-// resumeAll lets no task's trouble keep the others back. A failed task outranks one that waits.
-func (c *taskCommand) resumeAll(ctx context.Context, w *world, service *tasks.Service) error {
-	found, err := service.Summaries(ctx, durable.Query{States: durable.RunnableStates()})
-	if err != nil {
-		return taskError(err)
-	}
-	found = slices.DeleteFunc(found, func(s durable.Summary) bool { return s.Running })
-	worst := task.Done
-	service.Operator = w.person()
-	for i := range slices.Backward(found) {
-		if ctx.Err() != nil {
-			worst = task.Cancelled
-			break
-		}
-		if t, trouble := service.Resume(ctx, found[i].ID); trouble != nil {
-			err, found[i].Trouble = errors.Join(err, trouble), trouble.Error()
-		} else {
-			found[i] = t.Summary
-		}
-		if state := found[i].State; state != task.Done && (worst == task.Done || state.Ended()) {
-			worst = state
-		}
-	}
-	return taskExit(worst, errors.Join(err, reports.WriteTasks(w.stdout, found, false, c.styleFor(w))))
 }

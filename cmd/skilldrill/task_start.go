@@ -111,9 +111,8 @@ func (s *taskStart) start(ctx context.Context, w *world) error {
 	if err := service.OpenStore(ctx); err != nil {
 		return notMeasured(err)
 	}
-	service.Keep(prepared)
 	// It is stored before its id is said, so an id that was seen can always be resumed.
-	accepted, created, err := service.Submit(ctx, prepared.Order)
+	accepted, created, err := service.Accept(ctx, prepared)
 	if err != nil {
 		return taskError(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -34,6 +35,8 @@ type Cell struct {
 	FalseTriggers stats.Rate `json:"false_trigger_rate"`
 	// Success is over its own skill or workflow cases; nil when it has none.
 	Success *stats.Rate `json:"success_rate,omitempty"`
+	// Scores are the skill's other rates, such as that of arguments, by the name of their measure.
+	Scores map[string]stats.Rate `json:"scores,omitempty"`
 }
 
 // TableOf reads the newest runs of a store. With skills given, it keeps only those.
@@ -69,13 +72,25 @@ func TableOf(store record.Store, newest int, skills []string) (*Table, problem.L
 					unanswered += group.Unknown
 				}
 				table.put(&table.Rows[rows[key]], column, Cell{
-					Run: run.ID, Partial: partial || unanswered > 0, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate, Success: skill.Success,
+					Run: run.ID, Partial: partial || unanswered > 0, Accuracy: skill.Recall, FalseTriggers: skill.FalseTriggerRate,
+					Success: skill.Success, Scores: otherScores(&model, &skill),
 				})
 			}
 		}
 	}
 	slices.SortStableFunc(table.Rows, func(a, b Row) int { return cmp.Compare(a.Skill, b.Skill) })
 	return table, warnings, nil
+}
+
+func otherScores(model *summary.Model, skill *summary.Skill) map[string]stats.Rate {
+	scores := map[string]stats.Rate{}
+	for _, f := range model.Figures {
+		rate := skill.Groups[f.Name].RateOf(f.Measure)
+		if f.Title != "" && f.Number == nil && rate.Total > 0 && f.Name != grade.Accuracy && f.Name != grade.FalseTriggers {
+			scores[f.Name] = rate
+		}
+	}
+	return scores
 }
 
 // columnOf puts a run that asked its model nothing, as most skill cases do not, under that model's latest column.

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -12,28 +11,21 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
-// Traces are the tasks in the newest stored runs. Those under injected faults are kept apart from
-// the others, since they fail on purpose.
-type Traces struct {
-	Archive *Archive
-	Faulted bool
-	Runs    int
-}
-
-// Tasks lists them, newest first. Damaged records are passed over.
-func (t Traces) Tasks(context.Context) (tasks []Task, err error) {
-	refs, err := t.Archive.List()
-	refs = slices.DeleteFunc(refs, func(ref Ref) bool { return ref.Faulted != t.Faulted })
-	for _, digest := range t.Archive.Digests(refs[:min(len(refs), t.Runs)]) {
+// Tasks lists the tasks in the newest runs, newest first. Damaged records are passed over.
+// Those under injected faults are kept apart from the others, since they fail on purpose.
+func (a *Archive) Tasks(faulted bool, newest int) (tasks []Task, err error) {
+	refs, err := a.List()
+	refs = slices.DeleteFunc(refs, func(ref Ref) bool { return ref.Faulted != faulted })
+	for _, digest := range a.Digests(refs[:min(len(refs), newest)]) {
 		tasks = append(tasks, digest.tasks...)
 	}
 	return tasks, err
 }
 
 // Trace finds a task by the id that Tasks gave it. Its error may be fs.ErrNotExist.
-func (t Traces) Trace(_ context.Context, id string) (*engine.Trace, error) {
+func (a *Archive) Trace(id string) (*engine.Trace, error) {
 	place, runID, _ := strings.Cut(id, "@")
-	ref, err := t.Archive.Find(runID)
+	ref, err := a.Find(runID)
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,8 @@ func (s *Service) Case(ctx context.Context, t *durable.Task) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	} else if !replay.Same {
-		return nil, refuse(fmt.Errorf("it goes another way on the project's present files; `skilldrill task replay %s --current` shows where", t.Order.ID))
+		return nil, refuse(fmt.Errorf("replaying it with the current files gave a different result; "+
+			"`skilldrill task replay %s --current` shows where", t.Order.ID))
 	}
 	written := draftCase(t, recording, askers, t.Disguise(unaccounted(t, recording, config.Library)))
 	text, err := written.settle(ctx, config, t)

@@ -36,11 +36,12 @@ func (s *Service) ownShelf() kept.Shelf {
 
 func (s *Service) shelfLock() *flock.Flock { return flock.New(filepath.Join(s.shelf.Dir, ".lock")) }
 
-// Keep copies the versions of a task that is about to be stored, so that it can go on after they are edited.
-func (s *Service) Keep(p *Prepared) {
+// Accept stores a task, with copies of its versions, so that it can go on after they are edited.
+func (s *Service) Accept(ctx context.Context, p *Prepared) (t *durable.Task, created bool, err error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.keep(p.skills)
+	s.mu.Unlock()
+	return s.Submit(ctx, p.Order)
 }
 
 func (s *Service) keep(all []*workflow.Skill) {

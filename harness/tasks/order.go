@@ -41,8 +41,8 @@ func (s *Service) Prepare(ctx context.Context, submission Submission) (*Prepared
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	where := s.defaultPlace()
-	at, err := s.siteAt(ctx, where)
+	where := s.defaultOpening()
+	at, err := s.load(ctx, where)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func withinReach(library *workflow.Library, name string) (reached []*workflow.Sk
 func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engine.Engine, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at, err := s.siteAt(ctx, placeOf(setting))
+	at, err := s.load(ctx, openingOf(setting))
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (s *Service) engineFor(ctx context.Context, setting durable.Setting) (*engi
 }
 
 // libraryOf needs only the given versions to be sound, whatever has become of the rest of the project.
-func (s *Service) libraryOf(at *site, versions []durable.Version) (*workflow.Library, []*workflow.Skill, error) {
+func (s *Service) libraryOf(at *loadedProject, versions []durable.Version) (*workflow.Library, []*workflow.Skill, error) {
 	present, _ := at.serve(nil)
 	chosen := map[string][]*workflow.Skill{}
 	for _, skill := range present.Catalogue.Skills {
@@ -149,7 +149,7 @@ func (s *Service) libraryOf(at *site, versions []durable.Version) (*workflow.Lib
 	return library, found, nil
 }
 
-func (s *Service) find(at *site, key kept.Key) (*workflow.Skill, error) {
+func (s *Service) find(at *loadedProject, key kept.Key) (*workflow.Skill, error) {
 	if own := at.versions.OwnCopy(key); own != nil {
 		return own, nil
 	}

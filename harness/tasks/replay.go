@@ -7,7 +7,9 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/tasks/taskview"
 )
@@ -65,7 +67,7 @@ func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *ta
 
 // offlineConfig connects the project, which lists the tools of its MCP servers, only if its files are not enough.
 func (s *Service) offlineConfig(ctx context.Context, t *durable.Task, current bool) (engine.Config, error) {
-	configAt := func(at *site) (engine.Config, error) {
+	configAt := func(at *loadedProject) (engine.Config, error) {
 		if current {
 			return at.replayConfig(at.versions.Own, t.Order.Model), errors.Join(at.unreadable, runnable(at, t.Trace().Workflow))
 		}
@@ -78,7 +80,7 @@ func (s *Service) offlineConfig(ctx context.Context, t *durable.Task, current bo
 	if err != nil {
 		return engine.Config{}, durable.Refuse(err)
 	}
-	at := &site{project: p, stop: func() {}}
+	at := &loadedProject{project: p, stop: func() {}}
 	defer at.close()
 	at.reread(s.options.Programs)
 	if config, err := configAt(at); err == nil {
@@ -96,10 +98,19 @@ func (s *Service) offlineConfig(ctx context.Context, t *durable.Task, current bo
 }
 
 // runnable leaves a workflow that is gone for the replay to report.
-func runnable(at *site, name string) error {
+func runnable(at *loadedProject, name string) error {
 	if skill := at.versions.Own.Find(name); skill != nil {
 		_, err := at.versions.Own.Alone(skill, false)
 		return err
 	}
 	return nil
+}
+
+// replayConfig hides what the task's model hides, so that a plan that was refused is refused again.
+func (at *loadedProject) replayConfig(library *workflow.Library, model string) engine.Config {
+	config := at.project.EngineConfig(library)
+	if library != nil {
+		config.Hidden = tiers.Hider(at.project.Targets().Entries[model].Tiers, library.TieredListings())
+	}
+	return config
 }

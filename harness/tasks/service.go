@@ -4,13 +4,17 @@ package tasks
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/release/kept"
 	"github.com/skilldrill/skilldrill/harness/telemetry"
@@ -37,9 +41,9 @@ type Service struct {
 	tracing sync.Once
 	spans   *telemetry.Tracer
 
-	mu    sync.Mutex
-	sites map[place]*site
-	saved map[kept.Key]time.Time
+	mu     sync.Mutex
+	loaded map[opening]*loadedProject
+	saved  map[kept.Key]time.Time
 }
 
 // New reads the project file, and nothing else yet. Close must follow.
@@ -48,7 +52,7 @@ func New(options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{Project: p, options: options, controller: admission.NewController(time.Now), sites: map[place]*site{}, saved: map[kept.Key]time.Time{}}
+	s := &Service{Project: p, options: options, controller: admission.NewController(time.Now), loaded: map[opening]*loadedProject{}, saved: map[kept.Key]time.Time{}}
 	s.shelf = s.ownShelf()
 	s.Engine, s.Key, s.Rested = s.engineFor, s.key, s.sendSpans
 	return s, nil
@@ -60,16 +64,37 @@ func (s *Service) storePath() string {
 
 // Close delivers the spans, stops the MCP servers and stubs, and closes the store.
 func (s *Service) Close() error {
-	if err := s.spans.Close(); err != nil {
-		s.options.Warn(err)
-	}
+	s.spans.Close()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, at := range s.sites {
+	for _, at := range s.loaded {
 		at.close()
 	}
 	if s.Store == nil {
 		return nil
 	}
 	return s.Store.Close()
+}
+
+// ResumeAll carries on every task that nobody is running, the oldest first. No task's trouble keeps the others back.
+// For the worst state, a failed task outranks one that waits. It is empty if the tasks could not be listed.
+func (s *Service) ResumeAll(ctx context.Context) (found []durable.Summary, worst task.StateName, err error) {
+	if found, _, err = s.List(ctx, durable.Query{States: durable.RunnableStates()}); err != nil {
+		return nil, "", err
+	}
+	found, worst = slices.DeleteFunc(found, func(one durable.Summary) bool { return one.Running }), task.Done
+	for i := range slices.Backward(found) {
+		if ctx.Err() != nil {
+			return found, task.Cancelled, err
+		}
+		if t, trouble := s.Resume(ctx, found[i].ID); trouble != nil {
+			err, found[i].Trouble = errors.Join(err, trouble), trouble.Error()
+		} else {
+			found[i] = t.Summary
+		}
+		if state := found[i].State; state != task.Done && (worst == task.Done || state.Ended()) {
+			worst = state
+		}
+	}
+	return found, worst, err
 }

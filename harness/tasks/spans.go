@@ -12,21 +12,18 @@ import (
 // sendSpans sends what a task has done since it last rested. So each span goes once, from whichever
 // process brings the task to rest, and that covers the work of one that crashed.
 func (s *Service) sendSpans(t *durable.Task) {
-	tracer := s.tracer()
-	if tracer == nil {
+	s.tracing.Do(func() { s.spans = telemetry.Open(s.options.Getenv, s.options.Warn) })
+	if s.spans == nil {
 		return
 	}
 	trace := t.Trace()
 	options := telemetry.TaskOptions{Since: previousRest(trace)}
 	s.mu.Lock()
-	if at := s.sites[placeOf(t.Order.Setting)]; at != nil {
+	if at := s.loaded[openingOf(t.Order.Setting)]; at != nil {
 		options.Model = at.model.Endpoint
 	}
 	s.mu.Unlock()
-	tracer.Task(trace, options)
-	if err := tracer.Trouble(); err != nil {
-		s.options.Warn(err)
-	}
+	s.spans.Task(trace, options)
 }
 
 func previousRest(trace *engine.Trace) (since time.Time) {
@@ -37,15 +34,4 @@ func previousRest(trace *engine.Trace) (since time.Time) {
 		}
 	}
 	return since
-}
-
-// tracer is nil unless an endpoint is set. Its trouble is never more than a warning.
-func (s *Service) tracer() *telemetry.Tracer {
-	s.tracing.Do(func() {
-		var err error
-		if s.spans, err = telemetry.Open(s.options.Getenv); err != nil {
-			s.options.Warn(err)
-		}
-	})
-	return s.spans
 }

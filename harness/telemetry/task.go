@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ func (t *Tracer) Task(trace *engine.Trace, options TaskOptions) {
 	}
 	if root := taskSpan(trace, options); root != nil {
 		t.send(trace.ID, root)
+	}
+	if why := t.delivery.unreported.Swap(nil); why != nil { // a worker may run for long before it closes
+		t.warn(fmt.Errorf("spans may not have reached the collector: %w", *why))
 	}
 }
 

@@ -35,28 +35,35 @@ type Tracer struct {
 	parent   context.Context // holds TRACEPARENT, if there is one
 	delivery *delivery
 	made     atomic.Int64
+	warn     func(error)
 }
 
-// Open returns nil unless the environment names an endpoint. Its error is a setting that leaves tracing off.
-// Headers, certificates, the sampler and the resource are read by the SDK, from the process's own environment.
-func Open(getenv func(string) string) (*Tracer, error) {
-	endpoint, err := endpointOf(getenv)
+// Open returns nil unless the environment names an endpoint. Trouble with tracing is never more than a warning.
+func Open(getenv func(string) string, warn func(error)) *Tracer {
+	t, err := open(getenv, warn)
 	if err != nil {
-		return nil, fmt.Errorf("no spans are sent: %w", err)
-	} else if endpoint == "" {
-		return nil, nil
+		warn(fmt.Errorf("no spans are sent: %w", err))
+	}
+	return t
+}
+
+// Headers, certificates, the sampler and the resource are read by the SDK, from the process's own environment.
+func open(getenv func(string) string, warn func(error)) (*Tracer, error) {
+	endpoint, err := endpointOf(getenv)
+	if endpoint == "" {
+		return nil, err
 	}
 	ctx := context.Background()
 	retry := otlptracehttp.RetryConfig{Enabled: true, InitialInterval: 200 * time.Millisecond, MaxInterval: 5 * time.Second, MaxElapsedTime: time.Minute}
 	exporter, err := otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(endpoint), otlptracehttp.WithRetry(retry))
 	if err != nil {
-		return nil, fmt.Errorf("no spans are sent: %w", err)
+		return nil, err
 	}
 	service, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "skilldrill")), resource.WithTelemetrySDK(), resource.WithFromEnv())
 	if err != nil {
-		return nil, fmt.Errorf("no spans are sent: OTEL_RESOURCE_ATTRIBUTES: %w", err)
+		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
-	t := &Tracer{delivery: newDelivery(exporter)}
+	t := &Tracer{delivery: newDelivery(exporter), warn: warn}
 	t.parent = propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{"traceparent": getenv("TRACEPARENT"), "tracestate": getenv("TRACESTATE")})
 	t.provider = sdktrace.NewTracerProvider(sdktrace.WithResource(service), sdktrace.WithIDGenerator(derivedIDs{}),
 		sdktrace.WithBatcher(t.delivery, sdktrace.WithMaxQueueSize(queueSize), sdktrace.WithMaxExportBatchSize(batchSize)))
@@ -64,21 +71,10 @@ func Open(getenv func(string) string) (*Tracer, error) {
 	return t, nil
 }
 
-// Trouble returns the latest failure to send since it was last asked, for a process that runs for long.
-func (t *Tracer) Trouble() error {
+// Close sends what is left. It warns of the spans that the collector did not acknowledge.
+func (t *Tracer) Close() {
 	if t == nil {
-		return nil
-	}
-	if why := t.delivery.unreported.Swap(nil); why != nil {
-		return fmt.Errorf("spans may not have reached the collector: %w", *why)
-	}
-	return nil
-}
-
-// Close sends what is left. Its error counts the spans that the collector did not acknowledge.
-func (t *Tracer) Close() error {
-	if t == nil {
-		return nil
+		return
 	}
 	defer t.delivery.abandon()
 	closed := make(chan struct{})
@@ -91,9 +87,8 @@ func (t *Tracer) Close() error {
 		why = *failure
 	}
 	if made, sent := t.made.Load(), t.delivery.sent.Load(); sent < made {
-		return fmt.Errorf("%d of %d spans may not have reached the collector: %w", made-sent, made, why)
+		t.warn(fmt.Errorf("%d of %d spans may not have reached the collector: %w", made-sent, made, why))
 	}
-	return nil
 }
 
 // await returns the reason for any loss that no failed request explains.

@@ -41,8 +41,8 @@ type parts struct {
 	style, script string
 }
 
-// kit is made on first use, so that verbs which draw no HTML do not pay for it.
-var kit = sync.OnceValue(func() (k parts) {
+// compiled is made on first use, so that verbs which draw no HTML do not pay for it.
+var compiled = sync.OnceValue(func() (k parts) {
 	k.templates = template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
 	k.style, k.script = asset("page.css", "charts.css", "tasks.css"), asset("page.js", "cases.js")
 	return k
@@ -64,14 +64,14 @@ func Policy() string {
 		sum := sha256.Sum256([]byte(text))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	return "default-src 'none'; style-src " + hash(kit().style) + "; script-src " + hash(kit().script) +
+	return "default-src 'none'; style-src " + hash(compiled().style) + "; script-src " + hash(compiled().script) +
 		"; img-src data:; base-uri 'none'; form-action 'self'; require-trusted-types-for 'script'; trusted-types timeline"
 }
 
 // Write draws a page whole, or writes nothing.
 func Write(w io.Writer, page Page) error {
 	var body pieces
-	if err := kit().templates.ExecuteTemplate(&body, page.View.template(), page.View); err != nil {
+	if err := compiled().templates.ExecuteTemplate(&body, page.View.template(), page.View); err != nil {
 		return err
 	}
 	const gap = "<!--body-->" // the body may be megabytes, which the template would copy twice
@@ -81,7 +81,7 @@ func Write(w io.Writer, page Page) error {
 		Style  template.CSS
 		Script template.JS
 		Policy string
-	}{page, gap, template.CSS(kit().style), template.JS(kit().script), Policy()})
+	}{page, gap, template.CSS(compiled().style), template.JS(compiled().script), Policy()})
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func Write(w io.Writer, page Page) error {
 
 func render(name string, data any) (string, error) {
 	var out strings.Builder
-	err := kit().templates.ExecuteTemplate(&out, name, data)
+	err := compiled().templates.ExecuteTemplate(&out, name, data)
 	return out.String(), err
 }
 

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,8 +25,8 @@ type api struct {
 // handler has written nothing if it returns an error.
 type handler func(http.ResponseWriter, *http.Request) error
 
-// NewAPI serves all that lies under APIPrefix. When life ends, whoever is waiting gets the task as it stands.
-func NewAPI(life context.Context, tasks *Host) http.Handler {
+// newAPI serves all that lies under APIPrefix. When life ends, whoever is waiting gets the task as it stands.
+func newAPI(life context.Context, tasks *Host) http.Handler {
 	a, mux := api{host: tasks, life: life}, http.NewServeMux()
 	mux.Handle(tasksPath, methods{http.MethodGet: a.list, http.MethodPost: a.onTask(a.submit)})
 	mux.Handle(tasksPath+"/{id}", methods{http.MethodGet: a.onTask(a.get)})
@@ -83,10 +82,7 @@ func is[E error](err error) bool {
 
 // WriteError answers with the one form of the API's errors.
 func WriteError(w http.ResponseWriter, status int, message string) {
-	_ = respond(w, status, func(out *bytes.Buffer) error { // plain data
-		_, err := out.Write(errorJSON(status, message))
-		return err
-	})
+	respond(w, status, errorJSON(status, message))
 }
 
 func errorJSON(status int, message string) []byte {
@@ -94,14 +90,8 @@ func errorJSON(status int, message string) []byte {
 	return append(text, '\n')
 }
 
-// respond writes a whole body, or nothing.
-func respond(w http.ResponseWriter, status int, write func(*bytes.Buffer) error) error {
-	var out bytes.Buffer
-	if err := write(&out); err != nil {
-		return err
-	}
+func respond(w http.ResponseWriter, status int, body []byte) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = out.WriteTo(w) // the reader may have gone
-	return nil
+	_, _ = w.Write(body) // the reader may have gone
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
@@ -20,8 +21,10 @@ import (
 
 const longestList = 10_000
 
-func writeTask(out *bytes.Buffer, t *durable.Task) error {
-	return reports.WriteTask(out, taskview.Of(t), nil, reports.Style{Format: reports.JSON})
+func taskJSON(t *durable.Task) ([]byte, error) {
+	var out bytes.Buffer
+	err := reports.WriteTask(&out, taskview.Of(t), nil, reports.Style{Format: reports.JSON})
+	return out.Bytes(), err
 }
 
 // onTask answers with the task that a verb returns, after any ?wait= for it to come to rest.
@@ -36,22 +39,29 @@ func (a api) onTask(verb func(*http.Request) (t *durable.Task, created bool, err
 			return err
 		}
 		if wait > 0 && t.Summary.Runnable() {
-			ctx, stop := a.whileServing(r)
-			defer stop()
-			ctx, giveUp := context.WithTimeout(ctx, wait)
-			defer giveUp()
-			// The verb has taken effect, so trouble in waiting must not be reported as its failure.
-			if later, err := a.host.Await(ctx, t.Order.ID); err == nil {
-				t = later
-			}
+			t = cmp.Or(a.await(r, t.Order.ID, wait), t) // the verb has taken effect, whatever the trouble in waiting
 		}
 		status := http.StatusOK
 		if created {
 			status = http.StatusAccepted
 			w.Header().Set("Location", tasksPath+"/"+url.PathEscape(t.Order.ID))
 		}
-		return respond(w, status, func(out *bytes.Buffer) error { return writeTask(out, t) })
+		body, err := taskJSON(t)
+		if err == nil {
+			respond(w, status, body)
+		}
+		return err
 	}
+}
+
+// await returns a task once it has ended or waits for a person, or as it stands when time is up. On trouble it is nil.
+func (a api) await(r *http.Request, id string, wait time.Duration) *durable.Task {
+	ctx, stop := a.whileServing(r)
+	defer stop()
+	ctx, giveUp := context.WithTimeout(ctx, wait)
+	defer giveUp()
+	t, _ := a.host.service.Await(ctx, id) // the task came from this service, so its store is open
+	return t
 }
 
 func (a api) whileServing(r *http.Request) (context.Context, func()) {
@@ -126,7 +136,11 @@ func (a api) retry(r *http.Request) (*durable.Task, bool, error) {
 	if err := decode(r, &body); err != nil {
 		return nil, false, err
 	}
-	return existing(a.host.Retry(r.Context(), r.PathValue("id"), body.From, body.Signature))
+	service, err := a.host.toChange(r.Context(), r.PathValue("id"), body.Signature)
+	if err != nil {
+		return nil, false, err
+	}
+	return existing(service.Reopen(r.Context(), r.PathValue("id"), body.From, body.By, body.Note))
 }
 
 func (a api) list(w http.ResponseWriter, r *http.Request) error {
@@ -149,7 +163,9 @@ func (a api) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return respond(w, http.StatusOK, func(out *bytes.Buffer) error {
-		return reports.WriteTasks(out, found, more, reports.Style{Format: reports.JSON})
-	})
+	var body bytes.Buffer
+	if err = reports.WriteTasks(&body, found, more, reports.Style{Format: reports.JSON}); err == nil {
+		respond(w, http.StatusOK, body.Bytes())
+	}
+	return err
 }

@@ -54,12 +54,6 @@ func (h *Host) reach(ctx context.Context, create bool) (_ *tasks.Service, open b
 	return h.service, h.open, err
 }
 
-// HasStore reports whether there are stored tasks to read, or why there is no telling.
-func (h *Host) HasStore(ctx context.Context) (bool, error) {
-	_, open, err := h.reach(ctx, false)
-	return open, err
-}
-
 func (h *Host) serviceOf(ctx context.Context, id string) (*tasks.Service, error) {
 	service, open, err := h.reach(ctx, false)
 	if err == nil && !open {

@@ -83,8 +83,7 @@ func (h *Host) Submit(ctx context.Context, submission tasks.Submission) (t *dura
 	if _, _, err := h.reach(ctx, true); err != nil {
 		return nil, false, err
 	}
-	service.Keep(prepared)
-	return service.Submit(ctx, prepared.Order)
+	return service.Accept(ctx, prepared)
 }
 
 // Answer settles a question, and only the one that the decision names.
@@ -102,24 +101,6 @@ func (h *Host) Answer(ctx context.Context, id string, decision durable.Decision)
 	return service.Decide(ctx, id, decision)
 }
 
-// Cancel ends a task, or asks whoever is running it to.
-func (h *Host) Cancel(ctx context.Context, id string, signed Signature) (*durable.Task, error) {
-	service, err := h.toChange(ctx, id, signed)
-	if err != nil {
-		return nil, err
-	}
-	return service.Cancel(ctx, id, signed.By, signed.Note)
-}
-
-// Retry has a task that has ended go on from a step, or with "" from the one that failed.
-func (h *Host) Retry(ctx context.Context, id, from string, signed Signature) (*durable.Task, error) {
-	service, err := h.toChange(ctx, id, signed)
-	if err != nil {
-		return nil, err
-	}
-	return service.Reopen(ctx, id, from, signed.By, signed.Note)
-}
-
 func (h *Host) toChange(ctx context.Context, id string, signed Signature) (*tasks.Service, error) {
 	if h.ReadOnly {
 		return nil, ErrReadOnly
@@ -127,4 +108,13 @@ func (h *Host) toChange(ctx context.Context, id string, signed Signature) (*task
 		return nil, err
 	}
 	return h.serviceOf(ctx, id)
+}
+
+// Cancel ends a task, or asks whoever is running it to.
+func (h *Host) Cancel(ctx context.Context, id string, signed Signature) (*durable.Task, error) {
+	service, err := h.toChange(ctx, id, signed)
+	if err != nil {
+		return nil, err
+	}
+	return service.Cancel(ctx, id, signed.By, signed.Note)
 }

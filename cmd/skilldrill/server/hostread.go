@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
@@ -20,10 +19,7 @@ func (h *Host) List(ctx context.Context, query durable.Query) (found []durable.S
 	if !open {
 		return nil, false, err
 	}
-	limit := query.Limit
-	query.Limit++
-	found, err = service.Summaries(ctx, query)
-	return found[:min(len(found), limit)], len(found) > limit, err
+	return service.List(ctx, query)
 }
 
 // Get returns a task as it stands.
@@ -33,19 +29,6 @@ func (h *Host) Get(ctx context.Context, id string) (*durable.Task, error) {
 		return nil, err
 	}
 	return service.Get(ctx, id)
-}
-
-// Await returns a task once it has ended or waits for a person, or else as it stands when the context ends.
-func (h *Host) Await(ctx context.Context, id string) (*durable.Task, error) {
-	service, err := h.serviceOf(context.WithoutCancel(ctx), id)
-	if err != nil {
-		return nil, err
-	}
-	t, err := service.Await(ctx, id)
-	if t != nil && errors.Is(err, ctx.Err()) {
-		return t, nil
-	}
-	return t, err
 }
 
 // Watch shows a task now and after it changes, until it or the context ends. In a long quiet it shows nil.

@@ -21,30 +21,27 @@ import (
 type Pages struct {
 	Runs    *history.Archive
 	Host    *Host
-	Sources []Source // of the tasks in runs
-	SignOut bool     // the guard has a token
+	Newest  int  // how many runs the tasks of cases and drills are taken from
+	SignOut bool // the guard has a token
 }
 
-// Mux has the pages. Further handlers may be added to it.
-func (s *Pages) Mux() *http.ServeMux {
+// Handler serves the pages and the API. When the context ends, whoever is waiting gets the task as it stands.
+func (s *Pages) Handler(ctx context.Context) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", s.Page(s.runs))
-	mux.Handle("GET /runs/{id}", s.Page(s.run))
-	mux.Handle("GET /tasks", s.Page(s.firstTasks))
-	mux.Handle("GET "+storedURL, s.Page(s.stored))
-	mux.Handle("GET "+storedURL+"/{id}", s.Page(s.storedTask))
+	mux.Handle(APIPrefix, newAPI(ctx, s.Host))
+	mux.Handle("GET /{$}", s.page(http.StatusOK, s.runs))
+	mux.Handle("GET /runs/{id}", s.page(http.StatusOK, s.run))
+	mux.Handle("GET /tasks", s.page(http.StatusOK, s.firstTasks))
+	mux.Handle("GET "+storedURL, s.page(http.StatusOK, s.stored))
+	mux.Handle("GET "+storedURL+"/{id}", s.page(http.StatusOK, s.storedTask))
 	mux.Handle("POST "+storedURL+"/{id}/answer", s.act(s.answer))
 	mux.Handle("POST "+storedURL+"/{id}/cancel", s.act(s.cancel))
-	mux.Handle("GET /tasks/{source}", s.Page(s.tasks))
-	mux.Handle("GET /tasks/{source}/{id}", s.Page(s.task))
+	mux.Handle("GET /tasks/{source}", s.page(http.StatusOK, s.tasks))
+	mux.Handle("GET /tasks/{source}/{id}", s.page(http.StatusOK, s.task))
 	return mux
 }
 
-// Page draws what a function returns, or else its error: as 404 if that is fs.ErrNotExist.
-func (s *Pages) Page(find func(*http.Request) (dashboard.Page, error)) http.Handler {
-	return s.page(http.StatusOK, find)
-}
-
+// page draws what a function returns, or else its error: as 404 if that is fs.ErrNotExist.
 func (s *Pages) page(success int, find func(*http.Request) (dashboard.Page, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var out bytes.Buffer

@@ -24,14 +24,14 @@ const (
 
 // firstTasks shows the stored tasks if there is a store, and else those of runs.
 func (s *Pages) firstTasks(r *http.Request) (dashboard.Page, error) {
-	if has, _ := s.Host.HasStore(r.Context()); has { // the tab of stored tasks tells of any trouble
+	if _, open, _ := s.Host.reach(r.Context(), false); open { // the tab of stored tasks tells of any trouble
 		return s.stored(r)
 	}
 	return s.tasks(r)
 }
 
 func (s *Pages) stored(r *http.Request) (dashboard.Page, error) {
-	view := dashboard.Stored{Sources: s.tabs(storedURL), URL: storedURL, ReadOnly: s.Host.ReadOnly}
+	view := dashboard.Stored{Sources: tabs(storedURL), URL: storedURL, ReadOnly: s.Host.ReadOnly}
 	var trouble error
 	list := func(states ...task.StateName) ([]durable.Summary, bool) {
 		found, more, err := s.Host.List(r.Context(), durable.Query{States: states, Limit: window})

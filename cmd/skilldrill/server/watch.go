@@ -32,10 +32,10 @@ func (a api) watch(w http.ResponseWriter, r *http.Request) error {
 		if t == nil {
 			return send(": still here")
 		}
-		var indented, line bytes.Buffer
-		if err := writeTask(&indented, t); err != nil {
+		var line bytes.Buffer
+		if indented, err := taskJSON(t); err != nil {
 			return err
-		} else if err := json.Compact(&line, indented.Bytes()); err != nil {
+		} else if err := json.Compact(&line, indented); err != nil {
 			return err
 		}
 		return send("event: task\ndata: " + line.String())

@@ -20,15 +20,15 @@ import (
 // reread is how soon a long-lived process follows a promotion, a rollback or an edit.
 const reread = 2 * time.Second
 
-// place is the part of a task's setting that decides how the project is opened.
-type place struct{ environment, model, baseURL string }
+// opening is the part of a task's setting that decides how the project is opened.
+type opening struct{ environment, model, baseURL string }
 
-func placeOf(setting durable.Setting) place {
-	return place{environment: setting.Environment, model: setting.Model, baseURL: setting.BaseURL}
+func openingOf(setting durable.Setting) opening {
+	return opening{environment: setting.Environment, model: setting.Model, baseURL: setting.BaseURL}
 }
 
-// site is the project in one place. The service's lock guards it.
-type site struct {
+// loadedProject is the project as opened in one way. The service's lock guards it.
+type loadedProject struct {
 	project *project.Project
 	model   *target.Target
 	limiter *admission.Limiter
@@ -44,23 +44,23 @@ type site struct {
 	engines    map[string]*engine.Engine    // by a hash of the setting
 }
 
-func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
-	at := s.sites[where]
+func (s *Service) load(ctx context.Context, where opening) (*loadedProject, error) {
+	at := s.loaded[where]
 	if at == nil {
 		// Whoever can write to the store must not get to choose what a worker runs.
-		if target.SpellsRouter(where.model) && where.model != s.defaultPlace().model {
+		if target.SpellsRouter(where.model) && where.model != s.defaultOpening().model {
 			return nil, fmt.Errorf("the task was started with --model %q; give the same here, or name the router in the project file", where.model)
 		}
 		flags := s.options.Flags
 		flags.Environment, flags.DefaultModels, flags.BaseURL = where.environment, []string{where.model}, where.baseURL
-		if where.baseURL != s.options.BaseURL || where.baseURL == "" && where.model != s.defaultPlace().model {
+		if where.baseURL != s.options.BaseURL || where.baseURL == "" && where.model != s.defaultOpening().model {
 			flags.APIKeyEnv = "" // it was named for another endpoint
 		}
 		p, err := project.Open(flags, s.options.Getenv)
 		if err != nil {
 			return nil, err
 		}
-		at = &site{project: p, stop: func() {}}
+		at = &loadedProject{project: p, stop: func() {}}
 		if at.model, err = modelOf(p); err == nil {
 			err = p.Connect(context.WithoutCancel(ctx))
 		}
@@ -68,7 +68,7 @@ func (s *Service) siteAt(ctx context.Context, where place) (*site, error) {
 			at.close()
 			return nil, err
 		}
-		at.limiter, s.sites[where] = at.model.NewLimiter(), at
+		at.limiter, s.loaded[where] = at.model.NewLimiter(), at
 	}
 	if time.Since(at.read) > reread {
 		at.reread(s.options.Programs)
@@ -85,12 +85,12 @@ func modelOf(p *project.Project) (*target.Target, error) {
 	return models[max(slices.IndexFunc(models, func(t *target.Target) bool { return !t.Ranks }), 0)], nil
 }
 
-func (s *Service) defaultPlace() place {
+func (s *Service) defaultOpening() opening {
 	model, _ := modelOf(s.Project) // Prepare reports it
-	return place{environment: s.Project.Environment, model: model.Name, baseURL: s.options.BaseURL}
+	return opening{environment: s.Project.Environment, model: model.Name, baseURL: s.options.BaseURL}
 }
 
-func (at *site) reread(newPrograms func() *executor.Programs) {
+func (at *loadedProject) reread(newPrograms func() *executor.Programs) {
 	at.versions, at.unreadable = at.project.LoadVersions()
 	var contents []string
 	for _, name := range at.versions.Own.Catalogue.Names() {
@@ -106,7 +106,7 @@ func (at *site) reread(newPrograms func() *executor.Programs) {
 	at.read, at.served, at.engines = time.Now(), map[string]*workflow.Library{}, map[string]*engine.Engine{}
 }
 
-func (at *site) serve(canaries []string) (library *workflow.Library, err error) {
+func (at *loadedProject) serve(canaries []string) (library *workflow.Library, err error) {
 	key := strings.Join(canaries, "\x00")
 	if library = at.served[key]; library == nil {
 		if library, err = at.versions.Serve(at.versions.Stages, canaries); err == nil {
@@ -117,7 +117,7 @@ func (at *site) serve(canaries []string) (library *workflow.Library, err error) 
 }
 
 // useStubs points an engine at the declared stubs, and at no real backend with side effects.
-func (at *site) useStubs(config *engine.Config) error {
+func (at *loadedProject) useStubs(config *engine.Config) error {
 	if at.stubs == nil {
 		declared, err := at.project.LoadStubs(at.versions.Own.Catalogue)
 		if err != nil {
@@ -135,7 +135,7 @@ func (at *site) useStubs(config *engine.Config) error {
 	return nil
 }
 
-func (at *site) close() {
+func (at *loadedProject) close() {
 	at.stop()
 	at.project.Close()
 }
