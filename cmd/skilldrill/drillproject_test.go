@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -16,8 +17,11 @@ const (
 	stockFile, orderFile, restockFile = "skills/get_stock/manifest.yaml", "skills/place_order/manifest.yaml", "workflows/restock.yaml"
 )
 
+// storeDir is resolved at the start, since a spec may already be in a workspace when it asks for a store.
+var storeDir, _ = filepath.Abs(filepath.Join("..", "..", "harness", "drill", "testdata", "store"))
+
 // newStore holds one sound workflow, a read and then a write, with no stubs and no cases.
-func newStore() *workspace { return copyOf("..", "..", "harness", "drill", "testdata", "store") }
+func newStore() *workspace { return copyOf(storeDir) }
 
 func setExecutor(path, executor string) {
 	GinkgoHelper()
