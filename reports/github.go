@@ -40,7 +40,8 @@ func Annotations(result *harness.Result) []Annotation {
 			continue
 		}
 		lines := append([]string{g.Detail}, linesBelow(result, g, roomFor(Style{}))...)
-		all = append(all, Annotation{Error: g.Status == gate.Fail, At: g.Source, Title: label(g.Status) + " " + overview.Prefix(result, g.Model) + g.Title(), Lines: lines})
+		title := label(g.Status) + " " + overview.Prefix(result, g.Model) + g.Title()
+		all = append(all, Annotation{Error: g.Status == gate.Fail, At: g.Source, Title: title, Lines: lines})
 	}
 	for i := range modelsOf(result) {
 		model := &result.Models[i]

@@ -63,8 +63,11 @@ func unexpected(trace *engine.Trace, mismatches string) *task.Report {
 
 func causeOf(report *task.Report, workflow string) cause {
 	if rule := brokenRule.FindStringSubmatch(report.Message); rule != nil {
-		return cause{skill: report.Skill, pattern: BusinessRule, what: "the rule " + rule[1],
-			try: "Handle the inputs of these cases so that the rule holds. If their results are right, loosen the rule in validation_rules."}
+		return cause{
+			skill: report.Skill, pattern: BusinessRule, what: "the rule " + rule[1],
+			try: "Handle the inputs of these cases so that the rule holds. " +
+				"If their results are right, loosen the rule in validation_rules.",
+		}
 	}
 	field := ""
 	if match := faultyPath.FindStringSubmatch(report.Message); match != nil {
@@ -72,19 +75,27 @@ func causeOf(report *task.Report, workflow string) cause {
 	}
 	switch {
 	case report.Kind == failure.InvalidOutput && field != "":
-		return cause{skill: report.Skill, pattern: SchemaField, what: "the output field " + field,
-			try: "Return " + field + " as output_schema declares it, or change the schema if the field has changed."}
+		return cause{
+			skill: report.Skill, pattern: SchemaField, what: "the output field " + field,
+			try: "Return " + field + " as output_schema declares it, or change the schema if the field has changed.",
+		}
 	case report.Kind == failure.InvalidInput && field != "":
-		return cause{skill: report.Skill, pattern: SchemaField, what: "the input field " + field,
-			try: "Give " + field + " a default or a wider type in input_schema, or correct what its callers send."}
+		return cause{
+			skill: report.Skill, pattern: SchemaField, what: "the input field " + field,
+			try: "Give " + field + " a default or a wider type in input_schema, or correct what its callers send.",
+		}
 	case report.Kind == failure.BadReference: // the step is written in the workflow
-		return cause{skill: cmp.Or(workflow, report.Skill), pattern: FailureKind, what: "bad_reference in step " + report.Step,
-			try: "Correct the step's inputs, or have the step before it always return what they read."}
+		return cause{
+			skill: cmp.Or(workflow, report.Skill), pattern: FailureKind, what: "bad_reference in step " + report.Step,
+			try: "Correct the step's inputs, or have the step before it always return what they read.",
+		}
 	}
 	try := "Run one of the cases with --id and --verbose, and handle its input"
 	if advice := report.Advice(); advice != "" && report.Kind != failure.Crashed {
 		try = strings.ToUpper(advice[:1]) + advice[1:]
 	}
-	return cause{skill: report.Skill, pattern: FailureKind, what: string(report.Kind),
-		try: strings.TrimSuffix(try, ".") + "."}
+	return cause{
+		skill: report.Skill, pattern: FailureKind, what: string(report.Kind),
+		try: strings.TrimSuffix(try, ".") + ".",
+	}
 }
