@@ -74,7 +74,7 @@ func (t *Task) Reopen(step string) error {
 
 // sentWithin takes in the writes of a composite step that was stopped before it could report them.
 func (t *Task) sentWithin() (sent []string) {
-	for _, child := range t.offspring {
+	for _, child := range t.allChildren {
 		sent = slices.Concat(sent, child.state.AsInner().Sent, child.sentWithin())
 	}
 	return sent

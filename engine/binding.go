@@ -14,10 +14,10 @@ import (
 // logged is always the one that is called.
 type binding struct {
 	backend Backend
-	// discreet keeps replies out of logs and caches, for a task that holds sensitive values.
-	plain, discreet executor.Executor
-	admissionKey    string
-	perMinute       float64
+	// private keeps replies out of logs and caches, for a task that holds sensitive values.
+	plain, private executor.Executor
+	admissionKey   string
+	perMinute      float64
 }
 
 // Executor returns what carries out one attempt of a skill, with no checks, approval, retry or timeout
@@ -67,14 +67,14 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 	default:
 		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}
 		env.Programs, env.MCP, env.Unconfined = e.Programs, e.MCP, e.Unconfined
-		b.discreet = executor.New(skill.Executor, env)
+		b.private = executor.New(skill.Executor, env)
 		env.Private = skill.Input.HasSensitive() || skill.Output.HasSensitive()
 		if b.plain = executor.New(skill.Executor, env); b.backend.real() {
 			b.perMinute = skill.Manifest.Runtime.PerMinute
 		}
 		return b
 	}
-	b.discreet = b.plain
+	b.private = b.plain
 	return b
 }
 

@@ -15,11 +15,11 @@ import (
 
 type executeFunc func(context.Context) executor.Result
 
-// arrival is a call's end. A call sees nothing of its task, so that it can run beside others.
-type arrival struct {
+// callResult is how a call ended. A call sees nothing of its task, so that it can run beside others.
+type callResult struct {
 	command task.Command
 	log     Attempt
-	result  executor.Result
+	reply   executor.Result
 	takes   time.Duration // on the task's clock, beyond the real time that it took
 	child   *Task
 	prepare executor.Preparer // nil if nothing needs starting before the timeout does
@@ -29,62 +29,62 @@ type arrival struct {
 func (t *Task) call(ctx context.Context, command task.Command) {
 	node, step := &t.state.Program.Nodes[command.Node], &t.workflow.Steps[command.Node]
 	bound := t.engine.bind(step.Skill)
-	came := &arrival{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Version: node.Version, Attempt: command.Attempt, Backend: bound.backend}}
-	if t.script(came, step.Skill) || t.wasInterrupted(came) {
-		t.arrive(came)
+	result := &callResult{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Version: node.Version, Attempt: command.Attempt, Backend: bound.backend}}
+	if t.script(result, step.Skill) || t.wasInterrupted(result) {
+		t.finishCall(result)
 		return
 	}
 	var execute executeFunc
 	var call executor.Call
 	if input, _ := t.data[command.Data].(map[string]any); node.Composite {
-		came.child, execute = t.childCall(command, input)
+		result.child, execute = t.childCall(command, input)
 	} else {
-		carrier := bound.plain
+		runner := bound.plain
 		if t.private.any() {
-			carrier = bound.discreet
+			runner = bound.private
 		}
 		if t.request.StandIn == nil {
-			came.prepare, _ = carrier.(executor.Preparer)
+			result.prepare, _ = runner.(executor.Preparer)
 		}
-		if _, copiesItself := carrier.(executor.Func); !copiesItself {
+		if _, copiesItself := runner.(executor.Func); !copiesItself {
 			input = jsonvalue.Copy(input).(map[string]any)
 		}
 		call = executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
-		execute = func(ctx context.Context) executor.Result { return carrier.Execute(ctx, call) }
+		execute = func(ctx context.Context) executor.Result { return runner.Execute(ctx, call) }
 	}
 	if standIn := t.request.StandIn; standIn != nil {
-		execute = standIn.take(came, step.Skill, call, execute)
+		execute = standIn.take(result, step.Skill, call, execute)
 	}
 	need := admission.Need{Skill: bound.admissionKey, Locks: t.locks(step), PerMinute: bound.perMinute}
 	// A write, even as a group's fallback, is never left in flight, where a pause would cut it short.
-	if came.intent = t.intend(came, &need); !t.inGroup(command.Node) || len(node.Writes) > 0 {
-		t.engine.attempt(ctx, need, came, execute)
-		t.arrive(came)
+	if result.intent = t.intend(result, &need); !t.inGroup(command.Node) || len(node.Writes) > 0 {
+		t.engine.attempt(ctx, need, result, execute)
+		t.finishCall(result)
 		return
 	}
 	if t.inFlight == nil {
-		t.inFlight, t.arrivals = map[task.Address]context.CancelFunc{}, make(chan *arrival)
+		t.inFlight, t.results = map[task.Address]context.CancelFunc{}, make(chan *callResult)
 	}
 	abortable, abort := context.WithCancel(ctx)
 	t.inFlight[command.Address] = abort
 	go func() {
-		t.engine.attempt(abortable, need, came, execute)
-		t.arrivals <- came
+		t.engine.attempt(abortable, need, result, execute)
+		t.results <- result
 	}()
 }
 
 // script reports whether the request's script answered the call.
-func (t *Task) script(came *arrival, skill *workflow.Skill) bool {
-	if t.request.Script == nil || came.command.Decision != nil {
+func (t *Task) script(result *callResult, skill *workflow.Skill) bool {
+	if t.request.Script == nil || result.command.Decision != nil {
 		return false
 	}
-	scripted, ok := t.request.Script(came.log.Step, skill)
+	scripted, ok := t.request.Script(result.log.Step, skill)
 	if !ok {
 		return false
 	}
-	came.log.Backend, came.result, came.takes = ScriptBackend, scripted.Result, scripted.Takes
-	if timeout := came.command.Duration; timeout > 0 && came.takes >= timeout {
-		came.takes, came.result = timeout, executor.Failed(failure.New(failure.Timeout, "no reply in %s", timeout))
+	result.log.Backend, result.reply, result.takes = ScriptBackend, scripted.Result, scripted.Takes
+	if timeout := result.command.Duration; timeout > 0 && result.takes >= timeout {
+		result.takes, result.reply = timeout, executor.Failed(failure.New(failure.Timeout, "no reply in %s", timeout))
 	}
 	return true
 }
@@ -109,27 +109,27 @@ func (t *Task) locks(step *workflow.Step) []string {
 }
 
 // attempt admits one call and holds it to its timeout, which starts once it is admitted.
-func (e *Engine) attempt(ctx context.Context, need admission.Need, came *arrival, execute executeFunc) {
-	ctx, release := within(ctx, came.command.Within)
+func (e *Engine) attempt(ctx context.Context, need admission.Need, result *callResult, execute executeFunc) {
+	ctx, release := within(ctx, result.command.Within)
 	defer release()
-	if came.prepare != nil {
-		came.prepare.Prepare(ctx)
+	if result.prepare != nil {
+		result.prepare.Prepare(ctx)
 	}
-	leave, refused := came.intent.enter(ctx, e.Admission, need)
+	leave, refused := result.intent.enter(ctx, e.Admission, need)
 	if refused != nil {
 		if refused.Kind == failure.Cancelled && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			refused = failure.New(failure.Timeout, "time ran out while waiting for a lock or a rate limit")
 		}
-		came.result = executor.Failed(refused)
+		result.reply = executor.Failed(refused)
 		return
 	}
-	ctx, cancel := within(ctx, came.command.Duration)
+	ctx, cancel := within(ctx, result.command.Duration)
 	defer cancel()
 	started := time.Now()
-	came.result = execute(ctx)
-	came.log.Took = time.Since(started)
-	if came.log.Backend.real() {
-		leave(came.result.Error)
+	result.reply = execute(ctx)
+	result.log.Took = time.Since(started)
+	if result.log.Backend.real() {
+		leave(result.reply.Error)
 	} else {
 		leave(nil) // a stub's failures belong to one task, and must not open the breaker for others
 	}
@@ -142,37 +142,37 @@ func within(ctx context.Context, limit time.Duration) (context.Context, context.
 	return context.WithTimeout(ctx, limit)
 }
 
-// arrive turns a call's end into an event, now or when its time on the task's clock has passed.
-func (t *Task) arrive(came *arrival) {
-	if came.intent.voided(came) {
+// finishCall turns a call's end into an event, now or when its time on the task's clock has passed.
+func (t *Task) finishCall(result *callResult) {
+	if result.intent.mustIgnore(result) {
 		return
 	}
-	at := came.command.Address
-	event := task.Event{Verb: task.Call, Address: at, Failure: came.result.Error}
-	if child := came.child; child != nil {
-		t.childArrived(child, at)
-		came.takes, event.Inner = child.skipped-t.skipped, child.state.AsInner()
+	at := result.command.Address
+	event := task.Event{Verb: task.Call, Address: at, Failure: result.reply.Error}
+	if child := result.child; child != nil {
+		t.takeBackChild(child, at)
+		result.takes, event.Inner = child.skipped-t.skipped, child.state.AsInner()
 	}
 	if event.Inner != nil && event.Inner.Ticket != nil {
 		event.Failure = nil // the attempt goes on once a person has answered
 	} else {
-		came.log.Failure, came.log.Exchanges, came.log.Took = event.Failure, came.result.Exchanges, came.log.Took+came.takes
-		t.attempts = append(t.attempts, came.log)
+		result.log.Failure, result.log.Exchanges, result.log.Took = event.Failure, result.reply.Exchanges, result.log.Took+result.takes
+		t.attempts = append(t.attempts, result.log)
 	}
 	if at.Plan != t.state.Plan || t.state.Steps[at.Node].Status != task.Calling {
 		return // it was aborted
 	}
-	if came.result.Error == nil {
-		t.private.note(t.workflow.Steps[at.Node].Skill.Output, came.result.Data)
-		event.Data = t.keep(at, "reply", came.result.Data)
-	} else if came.result.Error.RetryAfter > 0 {
+	if result.reply.Error == nil {
+		t.private.note(t.workflow.Steps[at.Node].Skill.Output, result.reply.Data)
+		event.Data = t.keep(at, "reply", result.reply.Data)
+	} else if result.reply.Error.RetryAfter > 0 {
 		if t.askedForReal == nil {
 			t.askedForReal = map[int]bool{}
 		}
-		t.askedForReal[at.Node] = came.log.Backend.real() || came.log.Backend == ModelBackend || came.log.Backend == StubBackend && t.request.StandIn != nil
+		t.askedForReal[at.Node] = result.log.Backend.real() || result.log.Backend == ModelBackend || result.log.Backend == StubBackend && t.request.StandIn != nil
 	}
-	if came.takes > 0 {
-		t.timers = append(t.timers, timer{at: t.now().Add(came.takes), event: event})
+	if result.takes > 0 {
+		t.timers = append(t.timers, timer{at: t.now().Add(result.takes), event: event})
 	} else {
 		t.events = append(t.events, event)
 	}

@@ -50,12 +50,12 @@ func (t *Task) childCall(command task.Command, input map[string]any) (*Task, exe
 	child := t.children[command.Node]
 	var first []task.Event
 	switch decision := command.Decision; {
-	case t.left.holds(command) && (decision == nil || t.left.sent[command.Address]): // it goes on from its own journal
+	case t.unfinished.holds(command) && (decision == nil || t.unfinished.sent[command.Address]): // it goes on from its own journal
 	case decision != nil:
 		first = append(first, child.decision(decision.Answer, decision.By, t.data[decision.Data]))
 	default:
 		child = t.newChild(command, input)
-		t.equip(child, command.Node)
+		t.configureChild(child, command.Node)
 	}
 	delete(t.children, command.Node) // it belongs to the call until that arrives
 	child.skipped, child.private = t.skipped, t.private.clone()
@@ -63,7 +63,7 @@ func (t *Task) childCall(command task.Command, input map[string]any) (*Task, exe
 		if child.deadline = (time.Time{}); command.Duration > 0 {
 			child.deadline = child.now().Add(command.Duration)
 		}
-		child.goOn(ctx, first...)
+		child.resume(ctx, first...)
 		return child.asResult(ctx)
 	}
 }
@@ -73,24 +73,24 @@ func (t *Task) newChild(command task.Command, input map[string]any) *Task {
 	request := t.request
 	request.ID, request.Input = state.Task, input
 	child := t.engine.newTask(request)
-	if child.state, child.scribe = state, t.scribe; t.scribe != nil {
+	if child.state, child.writer = state, t.writer; t.writer != nil {
 		child.unsaved = &unsaved{}
 	}
 	child.path, child.dataPrefix = t.path+id+"/", t.dataPrefix+t.dataID(command.Address, "")
-	t.offspring = append(t.offspring, child)
+	t.allChildren = append(t.allChildren, child)
 	return child
 }
 
-// equip gives the task of a composite step what only the workflow knows.
-func (t *Task) equip(child *Task, node int) {
+// configureChild gives the task of a composite step what only the workflow knows.
+func (t *Task) configureChild(child *Task, node int) {
 	step := &t.workflow.Steps[node]
 	if child.given, child.lockPrefix = step.Skill.Inner, t.lockPrefix; len(step.Locks) > 0 {
 		child.lockPrefix = child.state.Task + "/"
 	}
 }
 
-// childArrived takes a composite step's task back from its call.
-func (t *Task) childArrived(child *Task, at task.Address) {
+// takeBackChild takes a composite step's task back from its call.
+func (t *Task) takeBackChild(child *Task, at task.Address) {
 	t.private.absorb(child.private)
 	if at.Plan != t.state.Plan {
 		return

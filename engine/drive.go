@@ -14,22 +14,22 @@ import (
 
 // Task is one execution. It lives in memory, and also in a journal if it is given one. It is not safe for concurrent use; cancel it through the context.
 type Task struct {
-	performer
+	taskData
 	effects task.Effects // every transition so far, and the commands of the latest event
 	events  []task.Event
 	skipped time.Duration // how far the task's clock is ahead of the real one
 
 	timers       []timer
 	inFlight     map[task.Address]context.CancelFunc
-	arrivals     chan *arrival
+	results      chan *callResult
 	askedForReal map[int]bool // whether a node's latest Retry-After came from a real backend
 
-	children  map[int]*Task // the latest task of each composite step of the present plan
-	offspring []*Task       // every such task there has been
-	deadline  time.Time     // of a composite step's task, on its own clock; zero for none
+	children    map[int]*Task // the latest task of each composite step of the present plan
+	allChildren []*Task       // every such task there has been
+	deadline    time.Time     // of a composite step's task, on its own clock; zero for none
 
-	scribe *scribe   // shared with the tasks of its composite steps; nil unless it has a journal
-	left   *leftOver // what a restored task had under way
+	writer     *journalWriter // shared with the tasks of its composite steps; nil unless it has a journal
+	unfinished *unfinished    // what a restored task had under way
 }
 
 // transitionsPerStep is what a step makes when all goes well, those of the task included.
@@ -64,7 +64,7 @@ func (e *Engine) newTask(request Request) *Task {
 		request.Text = text
 	}
 	return &Task{
-		performer: performer{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 14), unreadable: unreadable},
+		taskData: taskData{engine: e, request: request, state: task.New(request.ID, request.Caller, request.Seed), data: make(map[string]any, 14), unreadable: unreadable},
 	}
 }
 
@@ -89,7 +89,7 @@ func (t *Task) drive(ctx context.Context, first ...task.Event) {
 	defer t.checkpoint()
 	for len(t.events) > 0 || len(t.inFlight) > 0 || len(t.timers) > 0 {
 		stopped := ctx.Err() != nil // read first: the task around this one halts before it ends the context
-		if t.scribe.halted() != nil {
+		if t.writer.halted() != nil {
 			t.abandon()
 			return
 		}
@@ -206,15 +206,15 @@ func (t *Task) await(ctx context.Context) {
 		}
 		ring = time.After(wait)
 	}
-	done, pausing := ctx.Done(), t.scribe.pausing()
+	done, pausing := ctx.Done(), t.writer.pausing()
 	if t.state.Name.Ended() {
 		done, pausing = nil, nil // only aborted calls are left, and they return promptly
 	}
 	select {
-	case came := <-t.arrivals:
-		t.inFlight[came.command.Address]()
-		delete(t.inFlight, came.command.Address)
-		t.arrive(came)
+	case result := <-t.results:
+		t.inFlight[result.command.Address]()
+		delete(t.inFlight, result.command.Address)
+		t.finishCall(result)
 	case <-ring:
 		if place != task.None {
 			t.timers = slices.Delete(t.timers, place, place+1)
@@ -222,7 +222,7 @@ func (t *Task) await(ctx context.Context) {
 		t.skipped += max(due.at.Sub(t.now()), 0)
 		t.events = append(t.events, due.event)
 	case <-pausing:
-		t.scribe.halt(ErrPaused)
+		t.writer.halt(ErrPaused)
 	case <-done:
 		t.events = append(t.events, task.Event{Verb: task.Cancel})
 	}

@@ -17,7 +17,7 @@ import (
 const conflictsSuffix = ".conflicts"
 
 // gapsOf names the members of a group that should have given a result, and did not.
-func (p *performer) gapsOf(group int) []string {
+func (p *taskData) gapsOf(group int) []string {
 	gaps := []string{}
 	for _, member := range p.state.Program.Nodes[group].Children {
 		if status := p.state.Steps[member].Status; status == task.StepMissed || status == task.StepFailed || status == task.StepCancelled {
@@ -28,7 +28,7 @@ func (p *performer) gapsOf(group int) []string {
 }
 
 // join merges the fields of a group's results. A placeholder fills only what no result has.
-func (p *performer) join(event *task.Event) *failure.Failure {
+func (p *taskData) join(event *task.Event) *failure.Failure {
 	node, rule := &p.state.Program.Nodes[event.Node], p.workflow.Steps[event.Node].Join
 	gaps := p.gapsOf(event.Node)
 	merged, values, answered := map[string]any{}, map[string][]any{}, 0
@@ -84,7 +84,7 @@ func (p *performer) join(event *task.Event) *failure.Failure {
 
 // sharedField reports whether several members give or declare a field, so that a collected field
 // is a list even when only one of them answered.
-func (p *performer) sharedField(group *task.Node, field string, given []any) bool {
+func (p *taskData) sharedField(group *task.Node, field string, given []any) bool {
 	declared := 0
 	for _, member := range group.Children {
 		if slices.Contains(p.workflow.Steps[member].Skill.Output.Fields(), field) {

@@ -34,7 +34,7 @@ func (t *Task) judgedAttempts(all []Attempt) []Attempt {
 			all[own+j].Failure = event.Failure
 		}
 	}
-	for _, child := range t.offspring {
+	for _, child := range t.allChildren {
 		all = child.judgedAttempts(all)
 	}
 	return all

@@ -10,9 +10,8 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// performer carries out the commands that need a task's data. It is the one context of its task:
-// nothing in it is shared with another.
-type performer struct {
+// taskData holds a task's data, and carries out the commands that need it. Nothing in it is shared with another task.
+type taskData struct {
 	engine     *Engine
 	request    Request
 	state      task.State
@@ -40,19 +39,19 @@ type performer struct {
 }
 
 // keep stores data, and returns its id within the task.
-func (p *performer) keep(at task.Address, what string, value any) string {
+func (p *taskData) keep(at task.Address, what string, value any) string {
 	id := p.dataID(at, what)
 	p.set(id, value)
 	return id
 }
 
-func (p *performer) set(id string, value any) {
+func (p *taskData) set(id string, value any) {
 	if p.data[id] = value; p.unsaved != nil {
 		p.unsaved.data = append(p.unsaved.data, id)
 	}
 }
 
-func (p *performer) dataID(at task.Address, what string) string {
+func (p *taskData) dataID(at task.Address, what string) string {
 	id := what
 	if at.Node != task.None {
 		id = p.state.Program.Nodes[at.Node].ID + "." + strconv.Itoa(at.Attempt) + "." + what
@@ -66,12 +65,12 @@ func (p *performer) dataID(at task.Address, what string) string {
 	return id
 }
 
-func (p *performer) perform(ctx context.Context, command task.Command) task.Event {
+func (p *taskData) perform(ctx context.Context, command task.Command) task.Event {
 	event := task.Event{Verb: command.Verb, Address: command.Address}
 	switch command.Verb {
 	case task.Plan:
 		if event.Failure = p.plan(ctx, command, &event); event.Failure == nil {
-			p.private.foresee(p.planned, p.request.Input, p.request.Text)
+			p.private.noteInputs(p.planned, p.request.Input, p.request.Text)
 		}
 	case task.Prepare:
 		if event.Failure = p.prepare(&event); event.Failure != nil && p.byModel {
@@ -90,7 +89,7 @@ func (p *performer) perform(ctx context.Context, command task.Command) task.Even
 	return event
 }
 
-func (p *performer) prepare(event *task.Event) *failure.Failure {
+func (p *taskData) prepare(event *task.Event) *failure.Failure {
 	step := &p.workflow.Steps[event.Node]
 	if step.When != nil {
 		holds, err := step.When.Bool(p.lookUp)
@@ -117,7 +116,7 @@ func (p *performer) prepare(event *task.Event) *failure.Failure {
 	return nil
 }
 
-func (p *performer) chooseArm(step *workflow.Step, event *task.Event) *failure.Failure {
+func (p *taskData) chooseArm(step *workflow.Step, event *task.Event) *failure.Failure {
 	for event.Arm = range step.Arms {
 		when := step.Arms[event.Arm]
 		if when == nil {
@@ -133,7 +132,7 @@ func (p *performer) chooseArm(step *workflow.Step, event *task.Event) *failure.F
 	return nil
 }
 
-func (p *performer) prepareInput(step *workflow.Step, event *task.Event) *failure.Failure {
+func (p *taskData) prepareInput(step *workflow.Step, event *task.Event) *failure.Failure {
 	var value any = p.request.Input
 	if step.Inputs != nil {
 		var err error
@@ -159,7 +158,7 @@ func breached(kind failure.Kind, what string, breach *skills.Breach) *failure.Fa
 	return failure.New(kind, "%s: %s", what, breach.Message)
 }
 
-func (p *performer) check(event *task.Event) *failure.Failure {
+func (p *taskData) check(event *task.Event) *failure.Failure {
 	skill, progress := p.workflow.Steps[event.Node].Skill, &p.state.Steps[event.Node]
 	reply := p.data[event.Data]
 	if progress.ByPerson {
@@ -177,7 +176,7 @@ func (p *performer) check(event *task.Event) *failure.Failure {
 	return why
 }
 
-func (p *performer) conclude(event *task.Event) *failure.Failure {
+func (p *taskData) conclude(event *task.Event) *failure.Failure {
 	var output any
 	if p.workflow.Output != nil {
 		var err error
@@ -200,7 +199,7 @@ func (p *performer) conclude(event *task.Event) *failure.Failure {
 	return nil
 }
 
-func (p *performer) lastWithData() int {
+func (p *taskData) lastWithData() int {
 	last := task.None
 	for i := 0; i != task.None; i = p.state.Program.Nodes[i].Next {
 		if p.dataOf(i) != nil {

@@ -20,7 +20,7 @@ import (
 // planStep is the Step of the planner's attempts.
 const planStep = "(plan)"
 
-func (p *performer) plan(ctx context.Context, command task.Command, event *task.Event) *failure.Failure {
+func (p *taskData) plan(ctx context.Context, command task.Command, event *task.Event) *failure.Failure {
 	var chosen *workflow.Workflow
 	var why *failure.Failure
 	switch {
@@ -69,7 +69,7 @@ func accept(chosen *workflow.Workflow, input map[string]any, text string) (map[s
 	return filled, nil
 }
 
-func (p *performer) named(name string) (*workflow.Workflow, *failure.Failure) {
+func (p *taskData) named(name string) (*workflow.Workflow, *failure.Failure) {
 	library := p.engine.Library
 	name, err := library.Catalogue.Resolve(name)
 	if err != nil {
@@ -89,7 +89,7 @@ func (p *performer) named(name string) (*workflow.Workflow, *failure.Failure) {
 // Check refuses, before it starts, a request that names what cannot run or whose input cannot do.
 // It returns the workflow that the request would run, or nil if a planner is to choose.
 func (e *Engine) Check(request Request) (*workflow.Workflow, error) {
-	p := &e.newTask(request).performer
+	p := &e.newTask(request).taskData
 	if p.unreadable != nil {
 		return nil, fmt.Errorf("the task's input is not JSON: %w", p.unreadable)
 	}
@@ -115,7 +115,7 @@ func (e *Engine) Check(request Request) (*workflow.Workflow, error) {
 	return chosen, nil
 }
 
-func (p *performer) askRouter(ctx context.Context, event *task.Event) (*workflow.Workflow, *failure.Failure) {
+func (p *taskData) askRouter(ctx context.Context, event *task.Event) (*workflow.Workflow, *failure.Failure) {
 	if p.engine.Router == nil {
 		return nil, failure.New(failure.Misconfigured, "there is no router to choose a workflow")
 	}

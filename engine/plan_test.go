@@ -92,7 +92,7 @@ var _ = Describe("planning", func() {
 	})
 
 	It("shows a model the PROMPT.md of a skill that is a program", func() {
-		folder := filepath.Join(p.dir, "count")
+		folder := filepath.Join(p.files.Dir, "count")
 		Expect(os.CopyFS(folder, fstest.MapFS{
 			"manifest.yaml": {Data: []byte("{name: count, description: Counts., executor: {command: wc}}")},
 			"PROMPT.md":     {Data: []byte("Check the\ndates first.")},

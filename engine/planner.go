@@ -14,14 +14,14 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-const plannerBrief = `Plan the request below as steps that each run one of the listed skills. Reply with JSON alone:
+const plannerInstructions = `Plan the request below as steps that each run one of the listed skills. Reply with JSON alone:
 {"steps": [{"id": "a_name", "skill": "a listed skill", "goal": "why", "depends_on": ["earlier ids"], "inputs": {"field": "value"}}]}
 Steps run in the order written. An input is a literal, "${user_input}" for the request's text, "${input.FIELD}" for its data,
 or "${ID.output.data.FIELD}" for an earlier step's output. If no skill fits, reply {"steps": []}.
 `
 
 // askPlanner has a model write a plan. Its raw reply is kept, whatever becomes of it.
-func (p *performer) askPlanner(ctx context.Context, command task.Command, event *task.Event) (*workflow.Workflow, *failure.Failure) {
+func (p *taskData) askPlanner(ctx context.Context, command task.Command, event *task.Event) (*workflow.Workflow, *failure.Failure) {
 	if p.engine.Model == nil {
 		why := failure.New(failure.Misconfigured, "writing a plan needs a language model; name one with --model")
 		if cause := command.Cause; cause != nil {
@@ -53,9 +53,9 @@ func (p *performer) askPlanner(ctx context.Context, command task.Command, event 
 	return plan, nil
 }
 
-func (p *performer) plannerPrompt(cause *task.Report) (prompt string, offered []string) {
+func (p *taskData) plannerPrompt(cause *task.Report) (prompt string, offered []string) {
 	var out strings.Builder
-	out.WriteString(plannerBrief + "\nSkills:\n")
+	out.WriteString(plannerInstructions + "\nSkills:\n")
 	offered = []string{}
 	var hidden []string
 	if p.engine.Hidden != nil {

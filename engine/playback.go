@@ -13,16 +13,16 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// PlayBack is Rehearse for a task whose calls, routing and plans are answered from a recording.
+// PlayBack is DryRun for a task whose calls, routing and plans are answered from a recording.
 // The caller gives a person's answers.
 func PlayBack(ctx context.Context, config Config, request Request, r *Recording) *Task {
 	player := &player{Recording: r, called: map[string]int{}}
 	config.Router, config.Model, request.Script = player, player, player.script
-	return Rehearse(ctx, config, request)
+	return DryRun(ctx, config, request)
 }
 
-// Rehearse starts a task on a clock of its own. Of the calls that its script leaves, only transforms are carried out.
-func Rehearse(ctx context.Context, config Config, request Request) *Task {
+// DryRun starts a task on a clock of its own. Of the calls that its script leaves, only transforms are carried out.
+func DryRun(ctx context.Context, config Config, request Request) *Task {
 	e := New(config)
 	request.SkipWaits = true
 	request.StandIn = &StandIn{Execute: func(ctx context.Context, _ string, skill *workflow.Skill, call executor.Call, _ time.Duration) Scripted {

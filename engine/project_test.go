@@ -7,10 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,11 +15,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable/conformance"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/skills"
 )
 
 type object = map[string]any
@@ -32,18 +29,17 @@ const patience = 20 * time.Second
 
 // Parts of manifests.
 const (
-	reads      = "auth: {scope: read_only}"
-	writes     = "auth: {scope: write}, side_effects: [sends]"
-	production = "auth: {scope: production}, side_effects: [deploys]"
-	retried    = "runtime: {retry_policy: safe_retry}"
+	reads      = conformance.Reads
+	writes     = conformance.Writes
+	production = conformance.Production
+	retried    = conformance.Retried
 )
 
 // project is a user's skills and workflows. Its skills note their calls.
 type project struct {
 	engine.Config
-	dir       string
-	manifests []string
-	files     int
+	files     conformance.Files
+	workflows int
 
 	mu     sync.Mutex
 	called []string
@@ -53,7 +49,7 @@ type project struct {
 func newProject() *project { return projectIn(GinkgoT().TempDir()) }
 
 func projectIn(dir string) *project {
-	p := &project{dir: dir, Config: engine.Config{Live: true, Functions: map[string]executor.Func{}}}
+	p := &project{files: conformance.Files{Dir: dir}, Config: engine.Config{Live: true, Functions: map[string]executor.Func{}}}
 	return p.skill("echo", echo, reads).skill("broken", failing(failure.SkillError), reads)
 }
 
@@ -87,7 +83,7 @@ func inTurn[T any](answers ...T) func() T {
 }
 
 func (p *project) manifest(name string, keys ...string) *project {
-	p.manifests = append(p.manifests, fmt.Sprintf("- {name: %s, description: Does %s., %s}", name, name, strings.Join(keys, ", ")))
+	p.files.Manifest(name, keys...)
 	return p
 }
 
@@ -143,32 +139,14 @@ func (p *project) http(name, url string, keys ...string) *project {
 
 // workflow adds a file. Lines that start with a dash are its steps.
 func (p *project) workflow(name string, lines ...string) *project {
-	head, steps := "name: "+name+"\n", "steps:\n"
-	for _, line := range lines {
-		if strings.HasPrefix(line, "-") {
-			steps += line + "\n"
-		} else {
-			head += line + "\n"
-		}
-	}
-	p.files++
-	p.write(fmt.Sprintf("workflows/%d.yaml", p.files), head+steps)
+	p.workflows++
+	p.files.WriteWorkflow(fmt.Sprint(p.workflows), name, lines...)
 	return p
-}
-
-func (p *project) write(name, text string) string {
-	path := filepath.Join(p.dir, name)
-	Expect(os.MkdirAll(filepath.Join(p.dir, "workflows"), 0o700)).To(Succeed())
-	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
-	return path
 }
 
 func (p *project) engine() *engine.Engine {
 	GinkgoHelper()
-	catalogue, err := skills.Load(p.write("skills.yaml", "skills:\n"+strings.Join(p.manifests, "\n")))
-	Expect(err).NotTo(HaveOccurred())
-	p.Library, err = workflow.Load(catalogue, workflow.DefaultPolicy(), filepath.Join(p.dir, "workflows"))
-	Expect(err).NotTo(HaveOccurred())
+	p.Library = p.files.Library(workflow.DefaultPolicy())
 	return engine.New(p.Config)
 }
 

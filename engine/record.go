@@ -53,7 +53,7 @@ func (t *Task) noteEvent(event *task.Event) {
 	}
 }
 
-// checkpoint hands what is unsaved to the scribe. Only the task's own goroutine may call it.
+// checkpoint hands what is unsaved to the journalWriter. Only the task's own goroutine may call it.
 func (t *Task) checkpoint() {
 	u := t.unsaved
 	if u == nil || len(u.events)+len(u.data) == 0 && u.attempts == len(t.attempts) {
@@ -78,7 +78,7 @@ func (t *Task) checkpoint() {
 		record.SideEffects = t.sideEffectsOf(node)
 	}
 	*u = unsaved{attempts: len(t.attempts), secrets: secrets, data: u.data[:0]}
-	t.scribe.add(record, t.standing())
+	t.writer.add(record, t.standing())
 }
 
 func (t *Task) innerID() string {
@@ -110,7 +110,7 @@ func (t *Task) standing() *Standing {
 // Continue, Answer, Stop or Reopen. They are what makes the task's present state.
 func (t *Task) Unsaved() ([]Record, Standing) {
 	t.checkpoint()
-	records := t.scribe.records
-	t.scribe.records = nil
+	records := t.writer.records
+	t.writer.records = nil
 	return records, *t.standing()
 }

@@ -61,8 +61,8 @@ type RecordedStep struct {
 // Recording returns that of a task that Start or Restore gave.
 func (t *Task) Recording() *Recording {
 	r := &Recording{Input: t.request.Input, Text: t.request.Text, Workflow: t.request.Name, Calls: map[string][]RecordedCall{}}
-	if r.Workflow == "" && t.left != nil {
-		r.Workflow = t.left.firstPlan
+	if r.Workflow == "" && t.unfinished != nil {
+		r.Workflow = t.unfinished.firstPlan
 	}
 	if replies := t.planReplies(1); len(replies) > 0 && r.Workflow == "" {
 		r.Plans = append(r.Plans, RecordedPlan{Reply: replies[len(replies)-1]})
@@ -112,7 +112,7 @@ func (t *Task) recordCalls(r *Recording) {
 		}
 		r.Calls[step] = append(r.Calls[step], call)
 	}
-	for _, child := range t.offspring {
+	for _, child := range t.allChildren {
 		child.recordCalls(r)
 	}
 	replies := t.planReplies(2)
@@ -129,7 +129,7 @@ func (t *Task) recordCalls(r *Recording) {
 // planReplies lists what a model said for the first or second plan; a task that was retried may have asked again.
 func (t *Task) planReplies(plan int) (replies []string) {
 	for reopenings := range t.reopenings + 1 {
-		id := (&performer{reopenings: reopenings}).dataID(task.Address{Plan: plan, Node: task.None}, "plan")
+		id := (&taskData{reopenings: reopenings}).dataID(task.Address{Plan: plan, Node: task.None}, "plan")
 		if reply, asked := t.data[id].(string); asked {
 			replies = append(replies, reply)
 		}

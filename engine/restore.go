@@ -18,7 +18,7 @@ import (
 // It needs no project and runs nothing. The task can be traced and amended at once, and Continue runs it.
 func Restore(request Request, records []Record) (*Task, error) {
 	root := (*Engine)(nil).newTask(request)
-	root.scribe = &scribe{}
+	root.writer = &journalWriter{}
 	tasks := map[string]*Task{"": root}
 	for i := range records {
 		t := tasks[records[i].Inner]
@@ -34,16 +34,16 @@ func Restore(request Request, records []Record) (*Task, error) {
 		t.private = root.private.clone()
 		t.unsaved = &unsaved{attempts: len(t.attempts), secrets: len(t.private.values) + len(t.private.flags)}
 	}
-	root.scribe.standing = *root.standing()
+	root.writer.standing = *root.standing()
 	return root, nil
 }
 
 func (t *Task) absorb(record *Record, tasks map[string]*Task) error {
-	if t.unsaved = nil; t.left == nil {
-		t.left = &leftOver{commands: map[int]issued{}, sent: map[task.Address]bool{}}
+	if t.unsaved = nil; t.unfinished == nil {
+		t.unfinished = &unfinished{commands: map[int]issued{}, sent: map[task.Address]bool{}}
 	}
 	if record.Sent != nil {
-		t.left.sent[*record.Sent] = true
+		t.unfinished.sent[*record.Sent] = true
 		return nil
 	}
 	if record.Data != nil {
@@ -60,7 +60,7 @@ func (t *Task) absorb(record *Record, tasks map[string]*Task) error {
 		t.planText, t.byModel = plan.Text, plan.ByModel
 	}
 	t.private.restore(record.Sensitive, record.SensitiveFlags)
-	t.attempts, t.left.sideEffects = append(t.attempts, record.Attempts...), record.SideEffects
+	t.attempts, t.unfinished.sideEffects = append(t.attempts, record.Attempts...), record.SideEffects
 	for i := range record.Events {
 		if err := t.replay(&record.Events[i], tasks); err != nil {
 			return fmt.Errorf("event %s: %w", record.Events[i].Verb, err)
@@ -82,17 +82,17 @@ func (t *Task) replay(event *task.Event, tasks map[string]*Task) error {
 		return err
 	}
 	if event.Program != nil && event.Plan == 1 && (t.request.Planner != ByModel || t.request.Name != "") {
-		t.left.firstPlan = event.Program.Workflow
+		t.unfinished.firstPlan = event.Program.Workflow
 	}
 	for _, command := range t.effects.Commands {
 		if command.Verb == task.Abort {
 			continue
 		}
-		t.left.commands[command.Node] = issued{command, event.At}
+		t.unfinished.commands[command.Node] = issued{command, event.At}
 		if command.Verb == task.Call && command.Decision == nil && t.state.Program.Nodes[command.Node].Composite {
 			input, _ := t.data[command.Data].(map[string]any)
 			child := t.newChild(command, input)
-			t.childArrived(child, command.Address)
+			t.takeBackChild(child, command.Address)
 			tasks[child.state.Task] = child
 		}
 	}
@@ -106,9 +106,9 @@ func (e *Engine) Continue(ctx context.Context, t *Task, journal Journal) error {
 	if err := t.attach(e); err != nil {
 		return err
 	}
-	t.scribe.journal = journal
-	t.goOn(ctx)
-	return t.scribe.halted()
+	t.writer.journal = journal
+	t.resume(ctx)
+	return t.writer.halted()
 }
 
 // attach finds the workflows that a restored task had come to.
@@ -117,8 +117,8 @@ func (t *Task) attach(e *Engine) (err error) {
 		return nil
 	}
 	first := t.given
-	if first == nil && t.left.firstPlan != "" {
-		named, why := t.named(t.left.firstPlan)
+	if first == nil && t.unfinished.firstPlan != "" {
+		named, why := t.named(t.unfinished.firstPlan)
 		if why != nil {
 			return errors.New(why.Message)
 		}
@@ -136,7 +136,7 @@ func (t *Task) attach(e *Engine) (err error) {
 		return fmt.Errorf("the steps of %s are not those that the task started with", t.state.Program.Workflow)
 	}
 	for node, child := range t.children {
-		t.equip(child, node)
+		t.configureChild(child, node)
 		err = cmp.Or(err, child.attach(e))
 	}
 	return err
@@ -148,17 +148,17 @@ func fits(definition *workflow.Workflow, program *task.Program) bool {
 	})
 }
 
-// goOn takes up whatever was under way, and then drives the task.
-func (t *Task) goOn(ctx context.Context, events ...task.Event) {
+// resume takes up whatever was under way, and then drives the task.
+func (t *Task) resume(ctx context.Context, events ...task.Event) {
 	switch {
 	case t.state.Name == task.Pending:
 		events = append(events, task.Event{Verb: task.Start})
-	case t.left != nil && t.workflow != nil:
+	case t.unfinished != nil && t.workflow != nil:
 		t.engine.preparePrograms(ctx, t.workflow)
 	}
-	if t.left != nil {
-		for _, node := range slices.Sorted(maps.Keys(t.left.commands)) {
-			command := t.left.commands[node]
+	if t.unfinished != nil {
+		for _, node := range slices.Sorted(maps.Keys(t.unfinished.commands)) {
+			command := t.unfinished.commands[node]
 			if command.Verb == task.Wait {
 				command.Duration = max(time.Until(command.at.Add(command.Duration)), 0)
 			}
@@ -166,7 +166,7 @@ func (t *Task) goOn(ctx context.Context, events ...task.Event) {
 				t.carryOut(ctx, command.Command)
 			}
 		}
-		clear(t.left.commands)
+		clear(t.unfinished.commands)
 	}
 	t.drive(ctx, events...)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // lookUp is the scope of the workflow's expressions.
-func (p *performer) lookUp(name string) (any, bool) {
+func (p *taskData) lookUp(name string) (any, bool) {
 	switch name {
 	case workflow.InputName:
 		return p.request.Input, true
@@ -38,7 +38,7 @@ func (p *performer) lookUp(name string) (any, bool) {
 }
 
 // resultOf is a step's {status, data, error}, as later steps see it.
-func (p *performer) resultOf(i int) map[string]any {
+func (p *taskData) resultOf(i int) map[string]any {
 	step := &p.state.Steps[i]
 	result := map[string]any{"status": "skipped", "data": p.dataOf(i), "error": nil, "id": nil}
 	switch {
@@ -60,7 +60,7 @@ func (p *performer) resultOf(i int) map[string]any {
 	return result
 }
 
-func (p *performer) dataOf(i int) any {
+func (p *taskData) dataOf(i int) any {
 	step := &p.state.Steps[i]
 	if step.Result != "" {
 		return p.data[step.Result]

@@ -21,16 +21,16 @@ type StandIn struct {
 }
 
 // take returns what carries out an attempt. That of a composite step stays, since its own steps come here.
-func (s *StandIn) take(came *arrival, skill *workflow.Skill, call executor.Call, composite executeFunc) executeFunc {
-	timeout := came.command.Duration
-	came.command.Duration, came.command.Within = 0, 0
+func (s *StandIn) take(result *callResult, skill *workflow.Skill, call executor.Call, composite executeFunc) executeFunc {
+	timeout := result.command.Duration
+	result.command.Duration, result.command.Within = 0, 0
 	if skill.Inner != nil {
 		return composite
 	}
-	came.log.Backend = StubBackend
+	result.log.Backend = StubBackend
 	return func(ctx context.Context) executor.Result {
-		answer := s.Execute(ctx, came.log.Step, skill, call, timeout)
-		came.takes = answer.Takes
+		answer := s.Execute(ctx, result.log.Step, skill, call, timeout)
+		result.takes = answer.Takes
 		return answer.Result
 	}
 }

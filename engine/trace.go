@@ -82,7 +82,7 @@ func (t *Task) Question() *Question {
 
 func (t *Task) sideEffectsOf(node int) (effects []string) {
 	if t.workflow == nil {
-		return t.left.sideEffects
+		return t.unfinished.sideEffects
 	}
 	for _, part := range t.workflow.Steps[node].Skill.Parts() {
 		effects = append(effects, part.Manifest.SideEffects...)
@@ -182,7 +182,7 @@ func (t *Task) traceHistory(trace *Trace, hide *secret.Masker) {
 		event.Trace, event.Failure = trace.ID, maskedFailure(hide, event.Failure)
 		trace.Events = append(trace.Events, event)
 	}
-	for _, child := range t.offspring {
+	for _, child := range t.allChildren {
 		child.traceHistory(trace, hide)
 	}
 }

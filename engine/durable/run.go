@@ -20,43 +20,58 @@ const (
 // Resume returns a task once it has ended or waits for a person. On a Local store the caller runs it,
 // unless another process is; ending the context then cancels the task. Otherwise it only ends the wait.
 func (s *Tasks) Resume(ctx context.Context, id string) (*Task, error) {
-	local, isLocal := s.Store.(Local)
 	began := time.Now()
-	return s.await(ctx, id, func(t *Task) error {
-		if remote, isRemote := s.Store.(Remote); isRemote && !t.Summary.Running && time.Since(began) > workerStartTime {
-			return remote.Stalled(ctx, id)
+	return s.await(ctx, id, func() (*Task, error) {
+		if remote, isRemote := s.Store.(Remote); isRemote && time.Since(began) > workerStartTime {
+			return nil, remote.Stalled(ctx, id)
 		}
-		if !isLocal || t.Summary.Running {
-			return nil
+		local, isLocal := s.Store.(Local)
+		if !isLocal {
+			return nil, nil
 		}
 		lease, err := local.Take(ctx, id)
 		if errors.Is(err, ErrRunning) {
-			return nil
+			return nil, nil
 		} else if err != nil {
-			return err
+			return nil, err
 		}
-		err = s.takeUp(ctx, lease, nil)
+		t, err := s.restore(lease.Entries())
+		if err == nil {
+			err = s.run(ctx, t, lease, nil)
+		}
 		lease.Release(err)
-		return err
+		return t, err
 	})
 }
 
 // Await returns a task once it has ended or waits for a person, and runs nothing.
 func (s *Tasks) Await(ctx context.Context, id string) (*Task, error) {
-	return s.await(ctx, id, func(*Task) error { return nil })
+	return s.await(ctx, id, func() (*Task, error) { return nil, nil })
 }
 
-func (s *Tasks) await(ctx context.Context, id string, meanwhile func(*Task) error) (*Task, error) {
+// await polls a task's summary, and rebuilds the task only to return it. unattended is called
+// while nobody runs the task, and returns the task if it has run it.
+func (s *Tasks) await(ctx context.Context, id string, unattended func() (*Task, error)) (*Task, error) {
+	lasting := context.WithoutCancel(ctx)
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPoll) {
-		t, err := s.Get(context.WithoutCancel(ctx), id)
-		if err != nil || !t.Summary.Runnable() {
-			return t, err
-		}
-		if ctx.Err() != nil {
-			return t, ctx.Err()
-		}
-		if err := meanwhile(t); err != nil {
-			return t, fmt.Errorf("task %s: %w", id, err)
+		stored, err := s.Store.Read(lasting, id)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("task %s: %w", id, err)
+		case !stored.Runnable():
+			return s.rebuild(id, stored)
+		case ctx.Err() != nil:
+			t, err := s.rebuild(id, stored)
+			return t, cmp.Or(err, ctx.Err())
+		case !stored.Running:
+			ran, err := unattended()
+			if err != nil {
+				t, unreadable := s.rebuild(id, stored)
+				return t, cmp.Or(unreadable, fmt.Errorf("task %s: %w", id, err))
+			}
+			if ran != nil && ran.Summary.ID != "" && !ran.Summary.Runnable() {
+				return ran, nil
+			}
 		}
 		select {
 		case <-time.After(pause):
@@ -83,14 +98,6 @@ func (s *Tasks) Work(ctx context.Context, limit int, report func(Summary, error)
 		report(t.Summary, err)
 		return err
 	})
-}
-
-func (s *Tasks) takeUp(ctx context.Context, lease Lease, pausing <-chan struct{}) error {
-	t, err := s.restore(lease.Entries())
-	if err != nil {
-		return err
-	}
-	return s.run(ctx, t, lease, pausing)
 }
 
 // journal is a lease as the engine sees it.

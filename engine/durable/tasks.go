@@ -109,6 +109,10 @@ func (s *Tasks) Get(ctx context.Context, id string) (*Task, error) {
 	if err != nil {
 		return nil, fmt.Errorf("task %s: %w", id, err)
 	}
+	return s.rebuild(id, stored)
+}
+
+func (s *Tasks) rebuild(id string, stored *Stored) (*Task, error) {
 	t, err := s.restore(stored.Entries)
 	if err != nil {
 		return nil, fmt.Errorf("task %s cannot be read: %w", id, err)

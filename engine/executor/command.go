@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/secret"
+	"github.com/skilldrill/skilldrill/internal/tail"
 )
 
 // commandExecutor starts a program for each call: JSON in, JSON out.
@@ -59,7 +60,7 @@ type commandAttempt struct {
 	secrets secret.Masker
 
 	stdout   boundedOutput
-	stderr   outputTail
+	stderr   tail.Buffer
 	exit     error // nil for status 0
 	exitCode int
 	took     time.Duration

@@ -9,12 +9,8 @@ import (
 // Node prints an error before its stack, so its own frames would push the error out of sight.
 var nodeFrame = regexp.MustCompile(`(?m)^ +at (?:.*\()?node:\S+`)
 
-const (
-	// logLength is how many characters of a program's log are shown.
-	logLength = 600
-	// keptLog is far more, so that a secret which the cut splits is out of sight.
-	keptLog = 64 << 10
-)
+// logLength is how many characters of a program's log are shown.
+const logLength = 600
 
 // boundedOutput gives up on a program that prints more than any reply may hold.
 type boundedOutput struct {
@@ -32,16 +28,7 @@ func (b *boundedOutput) Write(more []byte) (int, error) {
 	return len(more), nil
 }
 
-// outputTail keeps the end of what is written to it.
-type outputTail []byte
-
-func (t *outputTail) Write(more []byte) (int, error) {
-	*t = append(*t, more...)
-	*t = (*t)[max(0, len(*t)-keptLog):]
-	return len(more), nil
-}
-
-func (a *commandAttempt) log() string { return endOfLog(a.secrets.Text(string(a.stderr))) }
+func (a *commandAttempt) log() string { return endOfLog(a.secrets.Text(a.stderr.String())) }
 
 // endOfLog returns the last of what a program logged, on one line.
 func endOfLog(log string) string {

@@ -27,6 +27,7 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 		return nil, failed
 	}
 	text := bytes.TrimSpace(bytes.TrimPrefix(a.stdout.text, []byte("\uFEFF")))
+	quoted := func() string { return excerpt(a.secrets.Text(string(text))) }
 	reply, err := jsonvalue.Decode(text)
 	reply = a.secrets.Value(reply)
 	fields, _ := reply.(map[string]any)
@@ -35,18 +36,18 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	case a.spec.reportsFailure(fields):
 		return nil, a.reported(fields)
 	case a.exit != nil:
-		failed = failure.New(failure.Crashed, "%s ended with %v%s", a.title, a.exit, a.env.detail(cmp.Or(logged, a.excerpt(text))))
+		failed = failure.New(failure.Crashed, "%s ended with %v%s", a.title, a.exit, a.env.detail(cmp.Or(logged, quoted())))
 	case len(text) == 0, err == nil && reply == nil:
 		failed = failure.New(failure.Malformed, "%s gave no result%s", a.title, a.env.detail(logged))
 	case err != nil:
-		failed = failure.New(failure.Malformed, "the output of %s is not one JSON value%s", a.title, a.env.detail(withLog(a.excerpt(text), logged)))
+		failed = failure.New(failure.Malformed, "the output of %s is not one JSON value%s", a.title, a.env.detail(withLog(quoted(), logged)))
 	default:
 		if data, wrapped := fields["data"]; wrapped && hasStatus(fields, string(Success), "ok") && !slices.Contains(a.spec.outputFields, "data") {
 			return data, nil
 		}
 		return reply, nil
 	}
-	return nil, a.blameSandbox(failed, string(a.stderr))
+	return nil, a.blameSandbox(failed, a.stderr.String())
 }
 
 // reportsFailure takes the looser words only beside an error, since a payment's own status may be failed.
@@ -58,10 +59,6 @@ func (c *commandSpec) reportsFailure(reply map[string]any) bool {
 func hasStatus(reply map[string]any, words ...string) bool {
 	status, _ := reply["status"].(string)
 	return slices.Contains(words, status)
-}
-
-func (a *commandAttempt) excerpt(output []byte) string {
-	return excerpt(a.secrets.Text(string(output)))
 }
 
 // reported reads a reply that reports a failure. Its error is a message, or a message and a kind.

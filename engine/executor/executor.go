@@ -4,6 +4,7 @@ package executor
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
@@ -76,4 +77,12 @@ type Model interface {
 	// Complete returns the text of one reply. Set private when the prompt or reply may hold
 	// sensitive fields, and so must not be stored.
 	Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure)
+}
+
+// Interrupted returns the failure of an attempt whose context has ended.
+func Interrupted(ctx context.Context) *failure.Failure {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return failure.New(failure.Timeout, "no answer before the deadline")
+	}
+	return failure.New(failure.Cancelled, "cancelled")
 }

@@ -10,7 +10,8 @@ import (
 )
 
 // goSources lists what a package is built from: its files, those of the packages on this disk that it
-// imports however indirectly, and the requirements. A copy of paths cannot stand in for what is loose.
+// imports however indirectly, and the requirements. loose are the files that a copy of the project
+// would not build from. `go list` does not fit: it needs Go and the modules, and its answer differs by system.
 func goSources(dir string) (paths, loose []string) {
 	modules := modulesOf(dir)
 	own := modules[0]

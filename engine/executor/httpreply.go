@@ -15,9 +15,7 @@ func (a *httpAttempt) interpret(answer response) (any, *failure.Failure) {
 	quoted := a.env.detail(answer.excerpt)
 	if answer.status/100 != 2 {
 		failed := failure.New(kindOfStatus(answer.status), "%s answered %d%s", answer.target, answer.status, quoted)
-		if answer.status == http.StatusTooManyRequests || answer.status == http.StatusServiceUnavailable {
-			failed.RetryAfter = admission.RetryAfter(answer.header, time.Now())
-		}
+		failed.RetryAfter = retryAfter(answer.status, answer.header)
 		return nil, failed
 	}
 	if answer.flaw != "" {
@@ -47,6 +45,14 @@ func (a *httpAttempt) interpret(answer response) (any, *failure.Failure) {
 		return nil, failure.New(failure.Malformed, "the reply of %s does not fit its mapping%s", answer.target, a.env.detail(err.Error()))
 	}
 	return jsonvalue.Copy(data), nil
+}
+
+// retryAfter is the pause that a busy backend asks for, or zero.
+func retryAfter(status int, header http.Header) time.Duration {
+	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+		return 0
+	}
+	return admission.RetryAfter(header, time.Now())
 }
 
 func kindOfStatus(status int) failure.Kind {

@@ -2,10 +2,8 @@ package executor
 
 import (
 	"context"
-	"net/http"
 	"time"
 
-	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/mcp"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -63,9 +61,7 @@ func (c *mcpClient) quote(text string, env Environment) string {
 func (c *mcpClient) failureOf(fault *mcp.Fault, env Environment) *failure.Failure {
 	said := withLog(excerpt(c.secrets.Text(fault.Detail)), endOfLog(c.secrets.Text(fault.Log)))
 	failed := failure.New(kindOfFault(fault), "the MCP server %s %s%s", c.name, c.secrets.Text(fault.What), env.detail(said))
-	if fault.Status == http.StatusTooManyRequests || fault.Status == http.StatusServiceUnavailable {
-		failed.RetryAfter = admission.RetryAfter(fault.Header, time.Now())
-	}
+	failed.RetryAfter = retryAfter(fault.Status, fault.Header)
 	failed.Message += c.sandboxNote(fault.Detail + fault.Log)
 	return failed
 }

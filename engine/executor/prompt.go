@@ -64,7 +64,7 @@ func (a *promptAttempt) write(view map[string]any) (prompt string, err error) {
 	if a.template == nil {
 		prompt = a.instructions + "\n\nInput:\n" + string(jsonvalue.Encode(view))
 	} else {
-		value, err := a.template.Eval(inputScope(view))
+		value, err := a.template.Eval(scopeOf(map[string]any{inputName: view}))
 		if err != nil {
 			return "", err
 		}

@@ -18,13 +18,9 @@ func (e transformExecutor) Execute(ctx context.Context, call Call) Result {
 	if ctx.Err() != nil {
 		return Failed(Interrupted(ctx))
 	}
-	data, err := e.template.Eval(inputScope(call.Input))
+	data, err := e.template.Eval(scopeOf(map[string]any{inputName: call.Input}))
 	if err != nil {
 		return Failed(failure.New(failure.SkillError, "the transform cannot be evaluated%s", e.env.detail(err.Error())))
 	}
 	return Succeeded(jsonvalue.Copy(data))
-}
-
-func inputScope(input map[string]any) expr.Scope {
-	return func(name string) (any, bool) { return input, name == inputName }
 }

@@ -20,9 +20,9 @@ const (
 // worker is one call of Work.
 type worker struct {
 	*Store
-	run      func(durable.Lease) error
-	runs     sync.WaitGroup
-	setAside sync.Map // a task's id to when it may be tried again; far off while this worker has it
+	run       func(durable.Lease) error
+	runs      sync.WaitGroup
+	skipUntil sync.Map // a task's id to when it may be tried again; far off while this worker has it
 }
 
 // Work is durable.Store's. It takes the oldest task first. A task that was left holding a lock is taken
@@ -64,17 +64,17 @@ func (s *Store) Work(ctx context.Context, limit int, run func(durable.Lease) err
 }
 
 func (w *worker) start(ctx context.Context, id string, done func()) {
-	if w.isAside(id) {
+	if w.skips(id) {
 		done()
 		return
 	}
-	w.setAside.Store(id, time.Now().AddDate(100, 0, 0))
+	w.skipUntil.Store(id, time.Now().AddDate(100, 0, 0))
 	w.runs.Go(func() {
 		defer done()
 		if err := w.runOne(ctx, id); err != nil {
-			w.setAside.Store(id, time.Now().Add(afterTrouble))
+			w.skipUntil.Store(id, time.Now().Add(afterTrouble))
 		} else {
-			w.setAside.Delete(id)
+			w.skipUntil.Delete(id)
 		}
 	})
 }
@@ -91,8 +91,8 @@ func (w *worker) runOne(ctx context.Context, id string) error {
 	return err
 }
 
-func (w *worker) isAside(id string) bool {
-	until, aside := w.setAside.Load(id)
+func (w *worker) skips(id string) bool {
+	until, aside := w.skipUntil.Load(id)
 	return aside && until.(time.Time).After(time.Now())
 }
 
@@ -100,7 +100,7 @@ func (w *worker) unattended(ctx context.Context, condition string) (ids []string
 	err = each(ctx, w.readers, func(rows *sql.Rows) error {
 		var id, owner string
 		err := rows.Scan(&id, &owner)
-		if !w.isAside(id) && !w.running(id, owner) {
+		if !w.skips(id) && !w.running(id, owner) {
 			ids = append(ids, id)
 		}
 		return err

@@ -44,7 +44,8 @@ var _ = Describe("A skill's content", func() {
 			before := open("tax")
 			content, earlier := before.Content(), before.EarlierContent()
 			put(name, text)
-			Expect(open("tax").Content() != content).To(Equal(matters))
+			changed := open("tax").Content() != content
+			Expect(changed).To(Equal(matters))
 			Expect(open("tax").EarlierContent()).To(Equal(earlier))
 		},
 		Entry(nil, "lib/rates.py", "", true),

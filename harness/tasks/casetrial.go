@@ -111,7 +111,7 @@ func (c *writtenCase) try(ctx context.Context, config engine.Config) (_ *engine.
 		return nil, nil, errors.New(strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), ""))
 	}
 	performance := suite.Cases[0].Task.NewTrial(false)
-	t := engine.Rehearse(ctx, config, performance.Request(1))
+	t := engine.DryRun(ctx, config, performance.Request(1))
 	if err := performance.AnswerQuestions(ctx, t); err != nil {
 		return nil, nil, err
 	}

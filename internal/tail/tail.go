@@ -3,7 +3,8 @@ package tail
 
 import "sync"
 
-const length = 16 << 10
+// length is far more than is ever shown, so that a secret which the cut splits is out of sight.
+const length = 64 << 10
 
 // Buffer keeps the end of what is written to it, and can be read while the writer runs.
 type Buffer struct {

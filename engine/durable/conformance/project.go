@@ -3,22 +3,16 @@ package conformance
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/workflow"
-	"github.com/skilldrill/skilldrill/skills"
 )
 
 type object = map[string]any
@@ -36,8 +30,7 @@ type Project struct {
 	Policy workflow.Policy
 	Model  executor.Model
 
-	dir       string
-	manifests []string
+	Files
 	functions map[string]executor.Func
 
 	mu       sync.Mutex
@@ -47,7 +40,7 @@ type Project struct {
 
 // NewProject has echo, send and deploy, which give their input, and broken, which fails. Its backoff is short.
 func NewProject(dir string) *Project {
-	p := &Project{Policy: workflow.DefaultPolicy(), dir: dir, functions: map[string]executor.Func{}, received: map[string][]object{}}
+	p := &Project{Policy: workflow.DefaultPolicy(), Files: Files{Dir: dir}, functions: map[string]executor.Func{}, received: map[string][]object{}}
 	p.Policy.Backoff = 20 * time.Millisecond
 	return p.Skill("echo", Echo, Reads).Skill("send", Echo, Writes).Skill("deploy", Echo, Production).Skill("broken", Failing(failure.SkillError, -1), Reads)
 }
@@ -89,29 +82,14 @@ func (p *Project) Skill(name string, function executor.Func, keys ...string) *Pr
 		p.mu.Unlock()
 		return function(ctx, input)
 	}
-	p.manifests = append(p.manifests, fmt.Sprintf("- {name: %[1]s, description: Does %[1]s., executor: {function: %[1]s}, %[2]s}", name, strings.Join(keys, ", ")))
+	p.Manifest(name, append([]string{"executor: {function: " + name + "}"}, keys...)...)
 	return p
 }
 
 // Workflow adds a file. Lines that start with a dash are its steps.
 func (p *Project) Workflow(name string, lines ...string) *Project {
-	head, steps := "name: "+name+"\n", "steps:\n"
-	for _, line := range lines {
-		if strings.HasPrefix(line, "-") {
-			steps += line + "\n"
-		} else {
-			head += line + "\n"
-		}
-	}
-	p.write("workflows/"+name+".yaml", head+steps)
+	p.WriteWorkflow(name, name, lines...)
 	return p
-}
-
-func (p *Project) write(name, text string) string {
-	path := filepath.Join(p.dir, name)
-	gomega.Expect(os.MkdirAll(filepath.Join(p.dir, "workflows"), 0o700)).To(gomega.Succeed())
-	gomega.Expect(os.WriteFile(path, []byte(text), 0o600)).To(gomega.Succeed())
-	return path
 }
 
 // Calls names the skills that were called, in order.
@@ -130,11 +108,7 @@ func (p *Project) Received(skill string) []map[string]any {
 
 // Engine returns a new one, which shares no lock or breaker with another, as a process would have.
 func (p *Project) Engine() *engine.Engine {
-	catalogue, err := skills.Load(p.write("skills.yaml", "skills:\n"+strings.Join(p.manifests, "\n")))
-	gomega.ExpectWithOffset(1, err).NotTo(gomega.HaveOccurred())
-	library, err := workflow.Load(catalogue, p.Policy, filepath.Join(p.dir, "workflows"))
-	gomega.ExpectWithOffset(1, err).NotTo(gomega.HaveOccurred())
-	return engine.New(engine.Config{Library: library, Live: true, Functions: p.functions, Model: p.Model})
+	return engine.New(engine.Config{Library: p.Library(p.Policy), Live: true, Functions: p.functions, Model: p.Model})
 }
 
 // On returns the verbs on a store, with a new engine.

@@ -33,8 +33,8 @@ type Claim struct {
 	For time.Duration `json:"for,omitempty"`
 }
 
-// scribe gathers the records of a task and of those within it, in order. Its methods are safe on nil.
-type scribe struct {
+// journalWriter gathers the records of a task and of those within it, in order. Its methods are safe on nil.
+type journalWriter struct {
 	journal Journal
 	why     atomic.Pointer[error] // nothing more may be dispatched
 
@@ -43,7 +43,7 @@ type scribe struct {
 	standing Standing
 }
 
-func (s *scribe) add(record Record, standing *Standing) {
+func (s *journalWriter) add(record Record, standing *Standing) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.records = append(s.records, record); standing != nil {
@@ -51,16 +51,16 @@ func (s *scribe) add(record Record, standing *Standing) {
 	}
 }
 
-func (s *scribe) halt(why error) { s.why.CompareAndSwap(nil, &why) }
+func (s *journalWriter) halt(why error) { s.why.CompareAndSwap(nil, &why) }
 
-func (s *scribe) halted() error {
+func (s *journalWriter) halted() error {
 	if s == nil || s.why.Load() == nil {
 		return nil
 	}
 	return *s.why.Load()
 }
 
-func (s *scribe) pausing() <-chan struct{} {
+func (s *journalWriter) pausing() <-chan struct{} {
 	if s == nil || s.journal == nil {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (s *scribe) pausing() <-chan struct{} {
 }
 
 // flush writes even for a task that is being cancelled.
-func (s *scribe) flush(ctx context.Context) error {
+func (s *journalWriter) flush(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.records) == 0 || s.halted() != nil || s.journal == nil {
@@ -84,11 +84,11 @@ func (s *scribe) flush(ctx context.Context) error {
 
 // save makes all that the task has done durable, before it waits for anything.
 func (t *Task) save(ctx context.Context) error {
-	if t.scribe == nil || t.state.Name.Ended() || t.state.Name == task.HumanApproval {
+	if t.writer == nil || t.state.Name.Ended() || t.state.Name == task.HumanApproval {
 		return nil // the last records go with the end of the run, since a task at rest is no longer this process's
 	}
 	t.checkpoint()
-	return t.scribe.flush(ctx)
+	return t.writer.flush(ctx)
 }
 
 // abandon drops what is under way, which is only reads, since the journal will not have their results.
@@ -97,14 +97,14 @@ func (t *Task) abandon() {
 		abort()
 	}
 	for range len(t.inFlight) {
-		<-t.arrivals
+		<-t.results
 	}
 	t.inFlight, t.timers, t.events = nil, nil, nil
 }
 
-// intent is a call's dealings with the journal. Its methods are safe on nil.
+// intent is what a call needs from the journal: its locks, and a record before it is sent. Its methods are safe on nil.
 type intent struct {
-	scribe     *scribe
+	writer     *journalWriter
 	claim      Claim
 	sent       *Record // nil for a call that is safe to make again
 	reachesOut bool
@@ -113,13 +113,13 @@ type intent struct {
 }
 
 // intend moves a call's locks from admission control to the journal, where other processes see them.
-func (t *Task) intend(came *arrival, need *admission.Need) *intent {
-	if t.scribe == nil {
+func (t *Task) intend(result *callResult, need *admission.Need) *intent {
+	if t.writer == nil {
 		return nil
 	}
 	t.checkpoint()
-	command, node := came.command, &t.state.Program.Nodes[came.command.Node]
-	i := &intent{scribe: t.scribe, reachesOut: came.log.Backend != NoBackend, composite: node.Composite}
+	command, node := result.command, &t.state.Program.Nodes[result.command.Node]
+	i := &intent{writer: t.writer, reachesOut: result.log.Backend != NoBackend, composite: node.Composite}
 	if len(node.Writes) > 0 && !node.Composite || command.Decision != nil {
 		i.sent = &Record{Inner: t.innerID(), Sent: &command.Address}
 	}
@@ -139,12 +139,12 @@ func (i *intent) enter(ctx context.Context, controller *admission.Controller, ne
 		var stop func()
 		waiting, stop = i.untilPaused(ctx)
 		defer stop()
-		if i.scribe.flush(ctx) == nil && len(i.claim.Names) > 0 {
+		if i.writer.flush(ctx) == nil && len(i.claim.Names) > 0 {
 			unlock = i.lock(waiting)
 		}
 	}
 	release := func() {
-		if unlock != nil && (!i.composite || i.scribe.halted() == nil) { // a composite step that is paused halfway keeps its locks
+		if unlock != nil && (!i.composite || i.writer.halted() == nil) { // a composite step that is paused halfway keeps its locks
 			unlock()
 		}
 	}
@@ -156,9 +156,9 @@ func (i *intent) enter(ctx context.Context, controller *admission.Controller, ne
 	}
 	leave, refused := controller.Enter(waiting, need)
 	if refused == nil && !i.mustHalt(ctx) && i.sent != nil {
-		i.scribe.add(*i.sent, nil)
+		i.writer.add(*i.sent, nil)
 	}
-	if refused == nil && i.reachesOut && i.scribe.flush(ctx) != nil || i.withheld {
+	if refused == nil && i.reachesOut && i.writer.flush(ctx) != nil || i.withheld {
 		i.withheld, refused = true, failure.New(failure.Cancelled, "the task has halted")
 		leave(refused)
 	}
@@ -175,31 +175,31 @@ func (i *intent) enter(ctx context.Context, controller *admission.Controller, ne
 
 // lock returns nil if the locks were not had.
 func (i *intent) lock(ctx context.Context) func() {
-	unlock, err := i.scribe.journal.Lock(ctx, i.claim)
+	unlock, err := i.writer.journal.Lock(ctx, i.claim)
 	if err == nil {
 		return unlock
 	}
 	if ctx.Err() == nil {
-		i.scribe.halt(err)
+		i.writer.halt(err)
 	}
 	return nil
 }
 
 func (i *intent) mustHalt(ctx context.Context) bool {
 	select {
-	case <-i.scribe.pausing():
+	case <-i.writer.pausing():
 		if ctx.Err() == nil { // an aborted call must not halt the write that has followed it
-			i.scribe.halt(ErrPaused)
+			i.writer.halt(ErrPaused)
 		}
 	default:
 	}
-	i.withheld = i.scribe.halted() != nil
+	i.withheld = i.writer.halted() != nil
 	return i.withheld
 }
 
 func (i *intent) untilPaused(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	pausing := i.scribe.pausing() // the goroutine may outlive the run, and so must not touch its journal
+	pausing := i.writer.pausing() // the goroutine may outlive the run, and so must not touch its journal
 	go func() {
 		select {
 		case <-pausing:
@@ -210,22 +210,22 @@ func (i *intent) untilPaused(ctx context.Context) (context.Context, func()) {
 	return ctx, cancel
 }
 
-// voided reports whether a call's end must be ignored, so that it is made, or goes on, after a restart.
-func (i *intent) voided(came *arrival) bool {
-	return i != nil && (i.withheld || came.child != nil && i.scribe.halted() != nil)
+// mustIgnore reports whether a call's end must be ignored, so that it is made, or goes on, after a restart.
+func (i *intent) mustIgnore(result *callResult) bool {
+	return i != nil && (i.withheld || result.child != nil && i.writer.halted() != nil)
 }
 
 // wasInterrupted answers a write that was dispatched before a restart, and whose result never reached the journal.
-func (t *Task) wasInterrupted(came *arrival) bool {
-	if !t.left.holds(came.command) || !t.left.sent[came.command.Address] || t.state.Program.Nodes[came.command.Node].Composite {
+func (t *Task) wasInterrupted(result *callResult) bool {
+	if !t.unfinished.holds(result.command) || !t.unfinished.sent[result.command.Address] || t.state.Program.Nodes[result.command.Node].Composite {
 		return false
 	}
-	came.result.Error = failure.New(failure.Interrupted, "skilldrill stopped while the write was under way")
+	result.reply.Error = failure.New(failure.Interrupted, "skilldrill stopped while the write was under way")
 	return true
 }
 
-// leftOver is what a restored task had under way. holds is safe on nil.
-type leftOver struct {
+// unfinished is what a restored task had under way. holds is safe on nil.
+type unfinished struct {
 	commands    map[int]issued // the latest of each node
 	sent        map[task.Address]bool
 	sideEffects []string
@@ -237,6 +237,6 @@ type issued struct {
 	at time.Time
 }
 
-func (l *leftOver) holds(command task.Command) bool {
+func (l *unfinished) holds(command task.Command) bool {
 	return l != nil && l.commands[command.Node].Verb == command.Verb && l.commands[command.Node].Address == command.Address
 }

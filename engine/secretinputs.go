@@ -7,9 +7,9 @@ import (
 	"github.com/skilldrill/skilldrill/internal/expr"
 )
 
-// foresee notes the parts of a workflow's input that a step would pass to a sensitive field, so that
+// noteInputs notes the parts of a workflow's input that a step would pass to a sensitive field, so that
 // they are masked in the steps and questions before it too, and if the task never gets that far.
-func (s *secrets) foresee(w *workflow.Workflow, input any, text string) {
+func (s *secrets) noteInputs(w *workflow.Workflow, input any, text string) {
 	scope := func(name string) (any, bool) {
 		if name == workflow.TextName {
 			return text, true
@@ -26,7 +26,7 @@ func (s *secrets) foresee(w *workflow.Workflow, input any, text string) {
 			value = knownOf(template, scope)
 		}
 		if s.note(skill.Input, value); skill.Inner != nil {
-			s.foresee(skill.Inner, value, text)
+			s.noteInputs(skill.Inner, value, text)
 		}
 	}
 }
