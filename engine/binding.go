@@ -66,7 +66,7 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 		b.plain = refusal(skill.Name + " has side effects and no stub; stub it, or reach its real backend with --live")
 	default:
 		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}
-		env.Programs, env.MCP, env.Unconfined = e.Programs, e.MCP, e.Unconfined
+		env.Programs, env.MCP, env.Unconfined, env.Privacy = e.Programs, e.MCP, e.Unconfined, e.Privacy
 		b.private = executor.New(skill.Executor, env)
 		env.Private = skill.Input.HasSensitive() || skill.Output.HasSensitive()
 		if b.plain = executor.New(skill.Executor, env); b.backend.real() {

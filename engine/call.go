@@ -40,7 +40,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		result.child, execute = t.childCall(command, input)
 	} else {
 		runner := bound.plain
-		if t.private.any() {
+		if t.private.reach(input) {
 			runner = bound.private
 		}
 		if t.request.StandIn == nil {
@@ -159,10 +159,14 @@ func (t *Task) finishCall(result *callResult) {
 		result.log.Failure, result.log.Exchanges, result.log.Took = event.Failure, result.reply.Exchanges, result.log.Took+result.takes
 		t.attempts = append(t.attempts, result.log)
 	}
+	if result.reply.Masked != nil {
+		t.messageMaskers = append(t.messageMaskers, result.reply.Masked)
+	}
 	if at.Plan != t.state.Plan || t.state.Steps[at.Node].Status != task.Calling {
 		return // it was aborted
 	}
 	if result.reply.Error == nil {
+		t.private.noteVariables(result.reply.Secrets)
 		t.private.note(t.workflow.Steps[at.Node].Skill.Output, result.reply.Data)
 		event.Data = t.keep(at, "reply", result.reply.Data)
 	} else if result.reply.Error.RetryAfter > 0 {

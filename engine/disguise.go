@@ -21,13 +21,13 @@ func (t *Task) Disguise(more map[string]any) func(any) any {
 	d := disguise{secrets: private, hide: private.masker(), madeUp: map[string]string{}}
 	random := rand.New(rand.NewPCG(1, 1)) // nothing of a secret goes into it
 	var pairs []string
-	for _, secret := range slices.SortedFunc(maps.Keys(d.values), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
-		other := lookalike(secret, random)
+	for _, value := range slices.SortedFunc(maps.Keys(d.values), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+		other := lookalike(value, random)
 		for d.values[other] {
 			other = lookalike(other+"1", random)
 		}
-		if d.madeUp[secret] = other; len(secret) >= shortestInText {
-			pairs = append(pairs, secret, other)
+		if d.madeUp[value] = other; len(value) >= secret.ShortestInText {
+			pairs = append(pairs, value, other)
 		}
 	}
 	d.swap = strings.NewReplacer(pairs...)

@@ -33,6 +33,7 @@ type Config struct {
 	LiveSkills []string
 	// Unconfined runs every program outside the sandbox, whatever its scope.
 	Unconfined bool
+	Privacy    executor.Privacy
 	// MCP keeps the servers of MCP skills. Engines may share it, and its owner closes it.
 	MCP *executor.MCPServers
 	// Programs finds and builds the programs of skills. Engines may share it; nil makes a new one.

@@ -7,6 +7,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -24,6 +25,8 @@ type taskData struct {
 	views    []any          // what expressions see of each step that is done, built when first read
 	attempts []Attempt
 	private  secrets
+	// messageMaskers are what executors applied to the messages of their failures.
+	messageMaskers []*secret.Masker
 	// byModel is set when a model chose the steps or their inputs, and so answers for bad ones.
 	byModel  bool
 	planText string   // of the present plan, if a model wrote it

@@ -10,15 +10,15 @@ import (
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
-const (
-	masked = "***"
-	// A shorter value is masked only where it stands alone; within text it would match by chance.
-	shortestInText = 3
-)
+const masked = "***"
 
-// secrets are what a task has met in fields marked sensitive. They are masked by value, so they
-// stay hidden wherever a later step copies them. True and false cannot be, and go by their field's name.
-type secrets struct{ values, flags map[string]bool }
+// secrets are what a task has met in fields marked sensitive, and the variables that its skills have echoed.
+// They are masked by value, so they stay hidden wherever a later step copies them. True and false cannot be,
+// and go by their field's name.
+type secrets struct {
+	values, flags map[string]bool
+	ofFields      bool // some may have come from a sensitive field
+}
 
 func (s *secrets) any() bool { return s.values != nil }
 
@@ -52,12 +52,26 @@ func (s *secrets) compare(field string, value, shown any, hidden bool) {
 			return
 		}
 		s.prepare()
+		s.ofFields = true
 		if _, isFlag := value.(bool); isFlag {
 			s.flags[field] = true
 		} else {
 			s.values[jsonvalue.Text(value)] = true
 		}
 	}
+}
+
+// noteVariables takes the values from the process environment that a skill has put in its data.
+func (s *secrets) noteVariables(values []string) {
+	for _, value := range values {
+		s.prepare()
+		s.values[value] = true
+	}
+}
+
+// reach reports whether a call's messages could quote a secret. A variable can only get there through its input.
+func (s *secrets) reach(input any) bool {
+	return s.ofFields || s.any() && s.masker().Finds(string(jsonvalue.Encode(input)))
 }
 
 func (s *secrets) prepare() {
@@ -69,6 +83,7 @@ func (s *secrets) prepare() {
 func (s *secrets) restore(values, flags []string) {
 	if len(values)+len(flags) > 0 {
 		s.prepare()
+		s.ofFields = true // a journal does not tell the two kinds apart
 	}
 	for _, value := range values {
 		s.values[value] = true
@@ -78,11 +93,14 @@ func (s *secrets) restore(values, flags []string) {
 	}
 }
 
-func (s *secrets) clone() secrets { return secrets{maps.Clone(s.values), maps.Clone(s.flags)} }
+func (s *secrets) clone() secrets {
+	return secrets{maps.Clone(s.values), maps.Clone(s.flags), s.ofFields}
+}
 
 func (s *secrets) absorb(other secrets) {
 	if other.any() {
 		s.prepare()
+		s.ofFields = s.ofFields || other.ofFields
 		maps.Copy(s.values, other.values)
 		maps.Copy(s.flags, other.flags)
 	}
@@ -92,7 +110,7 @@ func (s *secrets) masker() *secret.Masker {
 	if !s.any() {
 		return nothingHidden
 	}
-	m := &secret.Masker{Mark: masked, Shortest: shortestInText, Flags: s.flags}
+	m := &secret.Masker{Mark: masked, Shortest: secret.ShortestInText, Flags: s.flags}
 	m.Add(slices.Collect(maps.Keys(s.values))...)
 	return m
 }

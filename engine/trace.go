@@ -59,6 +59,14 @@ func (t *Task) Output() any { return t.data[t.state.Result] }
 // Mask hides, in any text, the sensitive values that the task has met.
 func (t *Task) Mask(text string) string { return t.private.masker().Text(text) }
 
+// Says reports whether a message of the task's trace holds a text, or did before it was masked.
+func (t *Task) Says(message, text string) bool {
+	maskedAlike := func(hide *secret.Masker) bool { return strings.Contains(message, t.Mask(hide.Text(text))) }
+	return strings.Contains(message, text) || maskedAlike(nothingHidden) ||
+		slices.ContainsFunc(t.messageMaskers, maskedAlike) ||
+		slices.ContainsFunc(t.allChildren, func(child *Task) bool { return child.Says(message, text) })
+}
+
 // Question returns what the task waits for, or nil.
 func (t *Task) Question() *Question {
 	node := t.state.Waiting()

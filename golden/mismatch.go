@@ -18,7 +18,7 @@ import (
 // Mismatches lists how a task differed from what the case expects, with sensitive values masked.
 func (r *TaskTrial) Mismatches(t *engine.Task, trace *engine.Trace) []string {
 	e := &r.expect
-	found := e.ending(trace)
+	found := e.ending(t, trace)
 	if len(found) == 0 { // after a wrong ending, the rest would only repeat it
 		found = slices.Concat(e.course(trace), r.output(t, trace), e.unmetChecks(t, trace, r.request.Input))
 		for _, approval := range r.approvals {
@@ -58,7 +58,7 @@ func skillAt(trace *engine.Trace, id string) string {
 	return ""
 }
 
-func (e *expectation) ending(trace *engine.Trace) []string {
+func (e *expectation) ending(t *engine.Task, trace *engine.Trace) []string {
 	step, why := failureOf(trace)
 	ending := "the task is " + string(trace.State)
 	if step != "" {
@@ -75,7 +75,7 @@ func (e *expectation) ending(trace *engine.Trace) []string {
 		return []string{fmt.Sprintf("%s; expected %s", ending, e.state)}
 	case e.fails && why == nil:
 		return []string{ending + "; expected a failure"}
-	case e.fails && (want.Step != "" && !slices.Contains(spellings(step, skillAt(trace, step)), want.Step) || cmp.Or(want.Kind, why.Kind) != why.Kind || cmp.Or(want.Class, why.Class) != why.Class || !strings.Contains(why.Message, want.Contains)):
+	case e.fails && (want.Step != "" && !slices.Contains(spellings(step, skillAt(trace, step)), want.Step) || cmp.Or(want.Kind, why.Kind) != why.Kind || cmp.Or(want.Class, why.Class) != why.Class || !t.Says(why.Message, want.Contains)):
 		wanted := slices.DeleteFunc([]string{want.Step, string(want.Kind), string(want.Class), want.Contains}, func(part string) bool { return part == "" })
 		return []string{fmt.Sprintf("%s, a fault of the %s; expected %s", ending, why.Class, strings.Join(wanted, ", "))}
 	case e.degraded != nil && *e.degraded && !trace.Degraded:

@@ -79,7 +79,7 @@ func textUnder(folders ...string) (text string) {
 	GinkgoHelper()
 	for _, folder := range folders {
 		Expect(fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
+			if err == nil && entry.Type().IsRegular() {
 				text += read(folder + "/" + path)
 			}
 			return err

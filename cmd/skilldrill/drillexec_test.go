@@ -74,6 +74,13 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Expect(w.drill("--exec", program, "--fault", "lost_reply", "--route", "POST /orders")).To(exitWith(exitFail))
 		})
 
+		It("keep a variable that the program puts in a path out of what they print and store", func() {
+			GinkgoT().Setenv("HOOK", "planted-hook-1")
+			got := w.drill("--exec", "SKILLDRILL_STUB_URL=$SKILLDRILL_STUB_URL/$HOOK "+client+" -key none", "--fault", "lost_reply")
+			Expect(got).To(exitWith(exitFail))
+			Expect(got.Stdout + textUnder(".skilldrill")).To(And(contain("/[secret]/orders"), Not(contain("planted-hook-1"))))
+		})
+
 		It("go by the project's stubs, which ignore keys unless they say otherwise", func() {
 			write("stubs.yaml", "routes: [{method: POST, path: /orders, effect: true, replies: [{json: {id: 7}}]}]")
 			got := w.drill("--exec", client+" -tries 2", "--fault", "lost_reply")

@@ -52,6 +52,30 @@ var _ = Describe("What must stay private", func() {
 		Entry("in a refusal", http.StatusBadRequest),
 	)
 
+	Describe("a variable that a program takes", func() {
+		const value = "eu-planted-1"
+		BeforeEach(func() {
+			GinkgoT().Setenv("XDG_CONFIG_HOME", GinkgoT().TempDir())
+			w.env["REGION"] = value
+			writeManifest("fetch", "auth: {scope: write}\nexecutor: {command: {run: [sh, ./fetch.sh], env: [REGION]}}")
+			write("skills/fetch/fetch.sh", `grep -q fail && { echo "no $REGION" >&2; exit 1; }; echo "{\"at\": \"$REGION\"}"`)
+			write("cases.yaml", "- {skill: fetch, input: {}, expect: {output: {at: "+value+"}}}\n"+
+				"- {skill: fetch, input: {fail: true}, expect: {failure: {contains: no "+value+"}}}")
+		})
+
+		It("is neither shown nor stored, and the cases see its real value", func() {
+			tested := w.skilldrill("run", "--live", "--out", "out", "--verbose")
+			Expect(tested).To(exitWith(exitPass))
+			Expect(fmt.Sprint(tested, everythingShown("hello"), w.skilldrill("task", "list"))).NotTo(ContainSubstring(value))
+			Expect(e.inputs()).To(ContainElement(ContainSubstring(value)), "a later step gets it")
+		})
+
+		It("is shown if the project calls it plain", func() {
+			write("skilldrill.yaml", "plain_env: [REGION]")
+			Expect(w.skilldrill("task", "start", "fetch")).To(HaveField("Stdout", ContainSubstring(value)))
+		})
+	})
+
 	It("a stubbed skill needs no secret", func() {
 		writeHTTPSkill("fetch", "read_only", "")
 		write("stubs.yaml", "routes: [{skill: fetch, replies: [{json: {}}]}]")

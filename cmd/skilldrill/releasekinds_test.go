@@ -95,6 +95,37 @@ func main() {
 		Expect(w.served("greet")).To(Equal("one bo"))
 	})
 
+	It("runs no shared code that was added after its release, in a new folder or a linked one", func() {
+		writeManifest("greet", "version: 1.0.0\nauth: {scope: read_only}\n"+
+			"executor: {command: {run: [sh, ./greet.sh], read: [../../lib, ../../words]}}")
+		write("skills/greet/greet.sh", `cd "$SKILLDRILL_SKILL_DIR/../../lib"; for f in */*.sh; do . "./$f"; done
+echo "{\"by\": \"$word $(cat more/name)\"}"`)
+		write("words/word.sh", "word=one")
+		write("lib/more/name", "ana")
+		Expect(os.Symlink("../words", "lib/linked")).To(Succeed())
+		earn("greet")
+		Expect(w.served("greet")).To(Equal("one ana"))
+		write("lib/more/late.sh", "word=late")
+		write("lib/new/late.sh", "word=new")
+		Expect(w.skilldrill("skill", "status")).To(failWith("no longer matches the evidence of live 1.0.0"))
+		write("words/word.sh", "word=two")
+		write("lib/more/name", "bo")
+		Expect(w.served("greet")).To(Equal("one bo"))
+	})
+
+	It("runs the modules beside a list of skills as they were released", func() {
+		Expect(os.RemoveAll("skills")).To(Succeed())
+		write("golden/runs.yaml", "{skill: greet, cases: [{id: runs, input: {}}]}")
+		write("skills.yaml", "skills: [{name: greet, version: 1.0.0, description: The greet skill., "+
+			"executor: {command: [sh, ./greet.sh]}}]")
+		write("greet.sh", `. "$SKILLDRILL_SKILL_DIR/word.sh"; echo "{\"by\": \"$word\"}"`)
+		write("word.sh", "word=one")
+		earn("greet")
+		write("word.sh", "word=two")
+		Expect(w.skilldrill("skill", "status")).To(failWith("no longer matches the evidence of live 1.0.0"))
+		Expect(w.served("greet")).To(Equal("one"))
+	})
+
 	Describe("an HTTP skill", func() {
 		var remote *backend
 		BeforeEach(func() {

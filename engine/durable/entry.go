@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -100,6 +101,7 @@ type Task struct {
 
 	entries int
 	key     KeyFunc
+	sealed  bool // an earlier entry is encrypted, so every later one is
 }
 
 func (s *Tasks) restore(bodies [][]byte) (*Task, error) {
@@ -111,6 +113,7 @@ func (s *Tasks) restore(bodies [][]byte) (*Task, error) {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
 		}
 		if order := cmp.Or(t.Order, entry.Order); entry.Sealed != nil && order != nil {
+			t.sealed = true
 			if entry, err = s.Key.unseal(entry, order.ID); err != nil {
 				return nil, err
 			}
@@ -151,10 +154,13 @@ func (t *Task) commit(entry Entry, standing engine.Standing) (Commit, error) {
 }
 
 func (t *Task) encode(entry Entry) (body []byte, err error) {
-	if t.Order.Private {
-		if entry, err = t.key.seal(entry, t.Order.ID); err != nil {
+	// Whether a skill echoes a secret variable is known only once it has.
+	holdsSecret := slices.ContainsFunc(entry.Records, func(r engine.Record) bool { return len(r.Sensitive) > 0 })
+	if t.sealed || t.Order.Private || holdsSecret {
+		if entry, err = t.key.seal(entry, t.Order.ID, !t.sealed); err != nil {
 			return nil, err
 		}
+		t.sealed = true
 	}
 	return json.Marshal(entry)
 }

@@ -33,8 +33,9 @@ func (key KeyFunc) cipher(create bool) (cipher.AEAD, error) {
 }
 
 // seal encrypts a whole entry. Beside that stays what the reducer needs, which holds none of the task's data.
-func (key KeyFunc) seal(entry Entry, id string) (Entry, error) {
-	aead, err := key.cipher(entry.Order != nil)
+// A key may be made only for the first entry that is sealed.
+func (key KeyFunc) seal(entry Entry, id string, isFirst bool) (Entry, error) {
+	aead, err := key.cipher(isFirst)
 	if err != nil {
 		return Entry{}, err
 	}

@@ -14,12 +14,10 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
-	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-	secretLike   = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth`)
 	ownAddress   = regexp.MustCompile(`^(?:localhost|[0-9.]+|.*:.*)$`) // needs no name server
 )
 
@@ -131,8 +129,9 @@ type grant struct {
 	environment []string
 }
 
-func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *secret.Masker) (grant, error) {
+func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (grant, error) {
 	g := grant{policy: sandbox.Policy{Confined: c.confined && !env.Unconfined, Read: []string{c.dir}, AnyNetwork: c.access.anyNetwork}}
+	g.policy.Code, g.policy.Project, g.policy.Private = c.dir, env.Privacy.Project, env.Privacy.Files
 	addresses := c.access.addresses
 	if env.Stub != nil { // the stub's port takes the place of whatever network was declared
 		g.policy.AnyNetwork, addresses = false, nil
@@ -167,7 +166,7 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, secrets *secret.M
 			}
 		}
 	}
-	return g, g.addVariables(c.access.variables, scope, env, secrets)
+	return g, g.addVariables(c.access.variables, scope, env, noted)
 }
 
 func (g *grant) addWritable(path string, folder bool) error {
@@ -191,7 +190,7 @@ func (g *grant) addAddress(entry string) error {
 	return nil
 }
 
-func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environment, secrets *secret.Masker) error {
+func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environment, noted *secrets) error {
 	for _, declared := range variables {
 		if declared.value != nil {
 			value, err := declared.value.Eval(scope)
@@ -200,16 +199,9 @@ func (g *grant) addVariables(variables []variable, scope expr.Scope, env Environ
 			}
 			g.environment = append(g.environment, declared.name+"="+jsonvalue.Text(value))
 		} else if value := env.secret(declared.name); value != "" {
-			if secretLike.MatchString(declared.name) || holdsPassword(value) {
-				secrets.Add(value)
-			}
+			noted.addVariable(declared.name, value, env.Privacy)
 			g.environment = append(g.environment, declared.name+"="+value)
 		}
 	}
 	return nil
-}
-
-func holdsPassword(value string) bool {
-	address, err := url.Parse(value)
-	return err == nil && address.User != nil
 }

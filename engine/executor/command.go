@@ -9,7 +9,6 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
-	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/internal/tail"
 )
 
@@ -48,7 +47,8 @@ func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
 		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.Text(err.Error())))
 	}
 	data, failed := attempt.interpret(ctx)
-	return resultOf(data, failed, []Exchange{{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: e.env.loggable(attempt.log())}})
+	logged := Exchange{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: e.env.loggable(attempt.log())}
+	return attempt.secrets.attachTo(resultOf(data, failed, []Exchange{logged}))
 }
 
 type commandAttempt struct {
@@ -57,7 +57,7 @@ type commandAttempt struct {
 	spec    *commandSpec
 	env     Environment
 	call    Call
-	secrets secret.Masker
+	secrets secrets
 
 	stdout   boundedOutput
 	stderr   tail.Buffer

@@ -161,7 +161,7 @@ var _ = Describe("the command executor", func() {
 		var env executor.Environment
 		BeforeEach(func() {
 			GinkgoT().Setenv("SHOP_REGION", "north")
-			GinkgoT().Setenv("SHOP_TOKEN", "t0ken")
+			GinkgoT().Setenv("SHOP_TOKEN", "t0ken-1234")
 			GinkgoT().Setenv("SHOP_B", token)
 			env = programEnv()
 			env.Vars = map[string]string{"A": "a"}
@@ -170,6 +170,30 @@ var _ = Describe("the command executor", func() {
 		It("sets them, and keeps secrets out of the data", func() {
 			Expect(run(executor.New(shellSpec(`echo "\"$SHOP_REGION $SHOP_TOKEN $A $C\""`, settings), env), nil)).To(succeedWith("north [secret] a 1.10"))
 		})
+
+		DescribeTable("takes a variable for secret, and leaves the data as it is:",
+			func(name, value string, isSecret bool) {
+				GinkgoT().Setenv(name, value)
+				env.Privacy.PlainVariables = []string{"SORT_KEY"}
+				declared := "env: [" + name + "]"
+				echoed := run(executor.New(shellSpec(`echo "\"in $`+name+`\""`, declared), env), nil)
+				Expect(echoed).To(succeedWith("in " + value))
+				failed := run(executor.New(shellSpec(`echo "in $`+name+`" >&2; exit 1`, declared), env), nil)
+				if isSecret {
+					Expect(echoed.Secrets).To(ConsistOf(value))
+					Expect(failed).To(failWith(failure.Crashed, "in [secret]"))
+				} else {
+					Expect(echoed.Secrets).To(BeEmpty())
+					Expect(failed).To(failWith(failure.Crashed, "in "+value))
+				}
+			},
+			Entry("whatever its name", "MYSQL_PWD", "open-sesame", true),
+			Entry("a credential so short that data may hold it by chance", "SHOP_TOKEN", "test", true),
+			Entry("but not if the project says so", "SORT_KEY", "created_at", false),
+			Entry("nor if it describes the machine", "TZ", "Asia/Shanghai", false),
+			Entry("nor a digit", "AUTH_ENABLED", "1", false),
+			Entry("nor true", "DEBUG", "True", false),
+		)
 
 		It("keeps secrets out of messages and logs", func() {
 			result := run(executor.New(shellSpec(`echo "$B" >&2; exit 1`, settings), env), nil)

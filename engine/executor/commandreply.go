@@ -29,7 +29,7 @@ func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) 
 	text := bytes.TrimSpace(bytes.TrimPrefix(a.stdout.text, []byte("\uFEFF")))
 	quoted := func() string { return excerpt(a.secrets.Text(string(text))) }
 	reply, err := jsonvalue.Decode(text)
-	reply = a.secrets.Value(reply)
+	reply = a.secrets.credentials.Value(reply)
 	fields, _ := reply.(map[string]any)
 	var failed *failure.Failure
 	switch {
@@ -67,7 +67,7 @@ func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 	message := a.log()
 	for _, candidate := range []any{described["message"], reply["error"], reply["message"]} {
 		if candidate != nil {
-			message = jsonvalue.Text(candidate)
+			message = a.secrets.Text(jsonvalue.Text(candidate))
 			break
 		}
 	}

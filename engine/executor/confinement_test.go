@@ -107,6 +107,14 @@ var _ = Describe("a confined skill", Ordered, ContinueOnFailure, func() {
 		Expect(run(executor.New(probeSpec(fmt.Sprintf("args: [read, %q]", filepath.Join(home, "diary"))), off), nil)).To(give("private"))
 	})
 
+	It("cannot read the project's task store, wherever that lies", func() {
+		guarded := env
+		guarded.Privacy.Files = []string{filepath.Join(home, "diary")}
+		spec := probeSpec(fmt.Sprintf("args: [read, %q], read: [%q]", guarded.Privacy.Files[0], home))
+		Expect(run(executor.New(spec, env), nil)).To(give("private"))
+		Expect(run(executor.New(spec, guarded), nil)).To(beForbidden)
+	})
+
 	It("is refused if a declared path is missing", func() {
 		Expect(probe("args: [env, A], read: [absent.csv]")).To(failWith(failure.Misconfigured, "absent.csv"))
 	})

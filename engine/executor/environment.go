@@ -8,7 +8,6 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/expr"
-	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // Environment is what executors get from outside the manifest.
@@ -28,6 +27,7 @@ type Environment struct {
 	MCP *MCPServers
 	// Unconfined turns the sandbox off.
 	Unconfined bool
+	Privacy    Privacy
 	// Private keeps replies out of exchanges and messages, for a skill with sensitive fields.
 	Private bool
 }
@@ -95,7 +95,7 @@ func (env Environment) loggable(text string) string {
 }
 
 // scope gathers what an executor's templates may read, and notes the secrets.
-func (env Environment) scope(declared *Spec, call Call, noted *secret.Masker) (expr.Scope, *failure.Failure) {
+func (env Environment) scope(declared *Spec, call Call, noted *secrets) (expr.Scope, *failure.Failure) {
 	vars, secrets := map[string]any{}, map[string]any{}
 	var unset []string
 	for _, name := range declared.vars {
@@ -117,7 +117,7 @@ func (env Environment) scope(declared *Spec, call Call, noted *secret.Masker) (e
 			unset = append(unset, secretName+"."+name)
 		}
 		secrets[name] = value
-		noted.Add(value)
+		noted.addCredential(value)
 	}
 	if len(unset) > 0 {
 		return nil, failure.New(failure.Misconfigured, "%s needs what is not set: %s", declared.skill, strings.Join(unset, ", "))

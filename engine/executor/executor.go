@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // Executor runs a skill. It is safe for concurrent use, and returns promptly once the context ends:
@@ -40,13 +41,17 @@ const (
 	Error   Status = "error"
 )
 
-// Result is the same for every executor. It never holds a secret.
+// Result is the same for every executor. Only its Data may hold a secret, and only one of its Secrets.
 type Result struct {
 	Status Status           `json:"status"`
 	Data   any              `json:"data,omitempty"` // a jsonvalue, not yet checked
 	Error  *failure.Failure `json:"error,omitempty"`
 	// Exchanges are the outside calls that the attempt made.
 	Exchanges []Exchange `json:"-"`
+	// Secrets are the values from the process environment that Data holds. They must be neither shown nor stored.
+	Secrets []string `json:"-"`
+	// Masked is what was applied to the message of Error. It is nil if the call had no secret.
+	Masked *secret.Masker `json:"-"`
 }
 
 // Exchange is the log of one outside call.

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
-	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 const largestReply = 4 << 20
@@ -38,14 +37,14 @@ func (e httpExecutor) Execute(ctx context.Context, call Call) Result {
 	if failed != nil {
 		failed.Message = attempt.secrets.Text(failed.Message)
 	}
-	return resultOf(data, failed, attempt.exchanges)
+	return attempt.secrets.attachTo(resultOf(data, failed, attempt.exchanges))
 }
 
 type httpAttempt struct {
 	spec      *httpSpec
 	env       Environment
 	call      Call
-	secrets   secret.Masker
+	secrets   secrets
 	home      *url.URL    // of the first request
 	connected atomic.Bool // from then on, something may have been sent
 	exchanges []Exchange

@@ -26,7 +26,7 @@ func (a *httpAttempt) interpret(answer response) (any, *failure.Failure) {
 		return nil, failure.New(failure.Malformed, "the reply of %s is not JSON%s", answer.target, quoted)
 	}
 	// Masked first, since a mapping could disguise a secret.
-	body = a.secrets.Value(body)
+	body = a.secrets.credentials.Value(body)
 	scope := scopeOf(map[string]any{bodyName: body, statusName: float64(answer.status), inputName: a.call.Input})
 	if a.spec.errorWhen != nil {
 		reported, err := a.spec.errorWhen.Bool(scope)

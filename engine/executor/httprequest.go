@@ -61,7 +61,7 @@ func (a *httpAttempt) moveUserToHeader(r request) {
 	}
 	password, _ := r.url.User.Password()
 	credentials := base64.StdEncoding.EncodeToString([]byte(r.url.User.Username() + ":" + password))
-	a.secrets.Add(credentials)
+	a.secrets.addCredential(credentials)
 	r.header.Set("Authorization", "Basic "+credentials)
 	r.url.User = nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/mcp"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
-	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // mcpExecutor calls a tool of an MCP server.
@@ -39,18 +38,18 @@ func (e mcpExecutor) Execute(ctx context.Context, call Call) Result {
 	logged := Exchange{Target: "MCP " + client.name + " " + e.spec.mcp.tool, Took: time.Since(started)}
 	if fault != nil {
 		logged.Status = fault.Status
-		return resultOf(nil, client.failureOf(fault, e.env), []Exchange{logged})
+		return client.secrets.attachTo(resultOf(nil, client.failureOf(fault, e.env), []Exchange{logged}))
 	}
 	logged.Body = e.env.loggable(excerpt(client.secrets.Text(string(result))))
 	data, failed := client.interpret(result, e.spec.mcp.tool, e.env)
-	return resultOf(data, failed, []Exchange{logged})
+	return client.secrets.attachTo(resultOf(data, failed, []Exchange{logged}))
 }
 
 // mcpClient is a server, with what is needed to speak of it.
 type mcpClient struct {
 	*mcp.Server
 	name                string
-	secrets             secret.Masker
+	secrets             secrets
 	isProgram, confined bool
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -40,8 +41,10 @@ func (s *MCPServers) list(ctx context.Context, source *mcpSource, env Environmen
 	if failed == nil {
 		tools, fault := client.List(ctx)
 		if fault == nil {
+			hide := client.secrets.Masker
+			hide.Shortest = secret.ShortestKey // masking an ordinary word would change how the tool is routed
 			for i, tool := range tools {
-				tools[i] = json.RawMessage(client.secrets.Text(string(tool)))
+				tools[i] = json.RawMessage(hide.Text(string(tool)))
 			}
 			return tools, nil
 		}

@@ -48,10 +48,10 @@ func (c *mcpClient) interpret(written json.RawMessage, tool string, env Environm
 		if err != nil {
 			return nil, failure.New(failure.Malformed, "the structuredContent of %s cannot be read%s", tool, c.quote(err.Error(), env))
 		}
-		return c.secrets.Value(data), nil
+		return c.secrets.credentials.Value(data), nil
 	}
 	if data, err := jsonvalue.Decode([]byte(result.text())); err == nil && len(result.Content) == 1 {
-		return c.secrets.Value(data), nil
+		return c.secrets.credentials.Value(data), nil
 	}
-	return map[string]any{"text": c.secrets.Text(result.text())}, nil
+	return map[string]any{"text": c.secrets.credentials.Text(result.text())}, nil
 }

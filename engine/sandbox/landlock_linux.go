@@ -88,21 +88,38 @@ func (l landlock) ruleset(policy Policy, implied []string) (ruleset, error) {
 }
 
 func (r ruleset) allowPaths(policy Policy) error {
-	writable := append(slices.Clone(policy.Write), os.DevNull)
-	if policy.WorkDir != "" {
-		writable = append(writable, policy.WorkDir)
-	}
-	for _, path := range policy.Read {
-		if err := r.allowPath(path, readAccess); err != nil {
+	private := privacyOf(policy)
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(policy.Read))) {
+		if err := r.allowPublic(path, readAccess, private); err != nil {
 			return fmt.Errorf("allow reading %s: %w", path, err)
 		}
 	}
-	for _, path := range writable {
-		if err := r.allowPath(path, writeAccess); err != nil {
+	for _, path := range policy.Write {
+		if err := r.allowPublic(path, writeAccess, private); err != nil {
 			return fmt.Errorf("allow writing %s: %w", path, err)
 		}
 	}
-	return nil
+	if policy.WorkDir != "" {
+		if err := r.allowPath(policy.WorkDir, writeAccess); err != nil {
+			return fmt.Errorf("allow writing %s: %w", policy.WorkDir, err)
+		}
+	}
+	return r.allowPath(os.DevNull, writeAccess)
+}
+
+// allowPublic allows a path, but not reading the private files under it.
+func (r ruleset) allowPublic(path string, access uint64, private privacy) error {
+	parts, whole, err := private.publicParts(path)
+	if err != nil {
+		return err
+	}
+	if whole {
+		return r.allowPath(path, access)
+	}
+	for _, part := range parts {
+		_ = r.allowPath(part, access) // it may have gone since, and without a rule it only stays closed
+	}
+	return r.allowPath(path, access&^(unix.LANDLOCK_ACCESS_FS_READ_FILE|unix.LANDLOCK_ACCESS_FS_EXECUTE))
 }
 
 func (r ruleset) allowPath(path string, access uint64) error {

@@ -21,6 +21,11 @@ type Policy struct {
 	Read, Write []string
 	Ports       []int // that it may connect to, on any host
 	AnyNetwork  bool  // but still no Unix sockets
+
+	// Whatever Read and Write hold, it cannot read .skilldrill, .git, .env files or the paths in Private.
+	Private []string
+	// Project and Code, the program's own folder, are searched for those to any depth. Code may lie in .skilldrill.
+	Project, Code string
 }
 
 // ErrUnavailable means that some part of a policy cannot be enforced here, so nothing was started.

@@ -123,8 +123,10 @@ func (s *Skill) hashOf(files, copies []string, loose string) string {
 
 // diskCache lets the skills of a library read the code that they share once.
 type diskCache struct {
-	code memo[[]string] // by declared path
-	sums memo[[]byte]   // by file
+	code    memo[[]string]            // by declared path
+	sums    memo[[]byte]              // by file
+	imports memo[[]string]            // by file
+	stems   memo[map[string][]string] // by folder
 }
 
 // describe gives the name and checksum of each file.

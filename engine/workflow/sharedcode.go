@@ -20,29 +20,30 @@ func IsCode(name string) bool {
 	return false
 }
 
-// SharedCode lists the code in the project that a program declares under read, relative to Anchor.
+// SharedCode lists the code in the project that a program declares under read or imports, relative to Anchor.
 // Data there is left out and never opened, since it may be huge and may change without a release.
 func (s *Skill) SharedCode() (paths []string) {
 	if s.Kept {
 		return s.KeptCode
 	}
-	reads := s.Executor.Reads()
-	if len(reads) == 0 {
+	if !s.Executor.IsProgram() {
 		return nil
 	}
 	anchor := s.Anchor()
 	top := realpath.Of(topAbove(anchor))
-	for _, read := range reads {
-		within, _ := filepath.Rel(top, realpath.Of(read))
-		if !filepath.IsLocal(within) || slices.ContainsFunc(strings.Split(filepath.ToSlash(within), "/"), isGenerated) {
-			continue
-		}
-		for _, path := range s.disk.code.get(read, codeAt) {
-			relative, _ := filepath.Rel(anchor, path)
-			paths = append(paths, filepath.ToSlash(relative))
-		}
+	found := s.importedCode(top)
+	for _, read := range s.Executor.Reads() {
+		found = append(found, s.disk.codeAt(top, read)...)
+	}
+	for _, path := range found {
+		relative, _ := filepath.Rel(anchor, path)
+		paths = append(paths, filepath.ToSlash(relative))
 	}
 	return paths
+}
+
+func (d *diskCache) codeAt(top, path string) []string {
+	return d.code.get(path, func(path string) []string { return CodeAt(top, path) })
 }
 
 // topAbove returns the repository that holds a skill's folder, or else its project.
@@ -65,21 +66,29 @@ func isGenerated(name string) bool {
 	return name == "node_modules" || name == "site-packages" || name == "__pycache__" || name == ".venv"
 }
 
-// codeAt lists the code files at a path, which is a file or a folder.
-func codeAt(path string) []string {
+// isOwn holds for a path that really lies within top, and not among installed packages.
+func isOwn(top, path string) bool {
+	within, _ := filepath.Rel(top, realpath.Of(path))
+	return filepath.IsLocal(within) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(within), "/"), isGenerated)
+}
+
+// CodeAt lists the code files at a path, which is a file or a folder. top is the real path of the project or
+// its repository, and what lies outside that is left out.
+func CodeAt(top, path string) []string {
 	info, err := os.Stat(path)
 	switch {
-	case err != nil: // running the skill reports it
+	case err != nil, !isOwn(top, path): // running the skill reports what is missing
 		return nil
 	case info.IsDir():
-		return codeIn(path)
+		return codeIn(top, path, nil)
 	case info.Mode().IsRegular() && (IsCode(path) || isScript(path)):
 		return []string{path}
 	}
 	return nil
 }
 
-func codeIn(dir string) (paths []string) {
+// codeIn follows links to folders. followed has the targets of those that led here, so that a circle ends.
+func codeIn(top, dir string, followed []string) (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	holdsScripts := filepath.Base(dir) == "bin" || filepath.Base(dir) == "scripts"
 	for _, entry := range entries {
@@ -88,7 +97,13 @@ func codeIn(dir string) (paths []string) {
 			return nil
 		case strings.HasPrefix(name, "."), isGenerated(name):
 		case entry.IsDir():
-			paths = append(paths, codeIn(filepath.Join(dir, name))...)
+			paths = append(paths, codeIn(top, filepath.Join(dir, name), followed)...)
+		case entry.Type()&os.ModeSymlink != 0 && !isFile(filepath.Join(dir, name)):
+			link := filepath.Join(dir, name)
+			target := realpath.Of(link)
+			if isOwn(top, link) && !realpath.Contains(target, realpath.Of(dir)) && !slices.Contains(followed, target) {
+				paths = append(paths, codeIn(top, link, append(slices.Clip(followed), target))...)
+			}
 		case IsCode(name), holdsScripts:
 			if path := filepath.Join(dir, name); isFile(path) && (IsCode(name) || isScript(path)) {
 				paths = append(paths, path)

@@ -59,6 +59,24 @@ var _ = Describe("A skill's content", func() {
 		Entry(nil, "../outside/rates.py", "", false),
 	)
 
+	DescribeTable("follows the code that it imports without declaring it:",
+		func(skill, name string, matters bool) {
+			put("skills/list.yaml", "skills: [{name: fee, description: Fees., executor: {python: fee.py}}]")
+			put("skills/fee.py", "import rates")
+			put("skills/rates.py", "from tables.eu import VAT")
+			put("skills/pay/manifest.yaml", "{name: pay, description: Pays., auth: {scope: write}}")
+			put("skills/pay/execute.py", "sys.path.append(HERE + '/../../lib')\nprint('other')")
+			before := open(skill).Content()
+			put(name, "edited")
+			Expect(open(skill).Content() != before).To(Equal(matters))
+		},
+		Entry("beside a list", "fee", "skills/rates.py", true),
+		Entry("through another module", "fee", "skills/tables/eu.py", true),
+		Entry("but no other neighbour", "fee", "skills/other.py", false),
+		Entry("above a program that is not confined", "pay", "lib/rates.py", true),
+		Entry("but no folder that it merely mentions", "pay", "other/rates.py", false),
+	)
+
 	It("follows a copy for another host once that differs", func() {
 		alone := open("notes").Content()
 		put(".claude/skills/notes/SKILL.md", markdown)

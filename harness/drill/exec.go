@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -112,7 +114,8 @@ func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault fau
 	var nowhere problem.Position
 	ledger := ended.ledger
 	o.Ending = ended.String()
-	o.keep(func(path string) string { return path }, ledger)
+	hide := secret.OfEnvironment(os.Environ()) // the program has had all of it
+	o.keep(hide.Text, ledger)
 	o.add(
 		advise(fired(ledger, fault), nowhere, "%s", howToFire(fault)),
 		advise(atMostOnce(ledger), nowhere, "%s", howToSendOnce(ledger)),
@@ -121,6 +124,10 @@ func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault fau
 		advise(retriesBounded(ledger, mostTries), nowhere, "give up after a few tries"),
 		advise(ended.inTime(fault), nowhere, "give each request a timeout, and bound the retries; --timeout allows the program longer"),
 	)
+	for i := range o.Findings {
+		found := &o.Findings[i]
+		found.Detail, found.Fix = hide.Text(found.Detail), hide.Text(found.Fix)
+	}
 	return o
 }
 

@@ -56,7 +56,7 @@ func (o *outcome) keep(mask func(string) string, ledgers ...faults.Ledger) {
 	all.Entries = slices.Clone(all.Entries[max(len(all.Entries)-mostEntries, 0):])
 	for i := range all.Entries {
 		e := &all.Entries[i]
-		e.Body, e.Reply, e.Path = "", "", mask(e.Path)
+		e.Body, e.Reply, e.Path, e.Route = "", "", mask(e.Path), mask(e.Route)
 	}
 	all.Dropped = all.Requests - len(all.Entries)
 	o.Ledger = all

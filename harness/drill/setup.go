@@ -145,7 +145,10 @@ func (s *setup) try(ctx context.Context, skill *workflow.Skill, simulated simula
 
 // environment reads no secret of the user's.
 func (s *setup) environment() executor.Environment {
-	return executor.Environment{Vars: s.config.Vars, Secret: func(name string) string { return "dummy-" + name }, Programs: s.programs.built}
+	return executor.Environment{
+		Vars: s.config.Vars, Secret: func(name string) string { return "dummy-" + name }, Programs: s.programs.built,
+		Privacy: s.config.Privacy,
+	}
 }
 
 func passes(skill *workflow.Skill, input map[string]any, result any) bool {

@@ -41,6 +41,7 @@ type Settings struct {
 	Release       Release        `json:"release"`
 	Lint          Lint           `json:"lint"`
 	Sandbox       Sandbox        `json:"sandbox"`
+	PlainEnv      []string       `json:"plain_env"` // variables that programs get, and that are not secret
 	DefaultModels []string       `json:"default_models"`
 	SystemPrompt  string         `json:"system_prompt"` // a file
 	Neutral       []string       `json:"neutral_skills"`

@@ -20,7 +20,8 @@ func (p *Project) Connect(ctx context.Context) error {
 		return err
 	}
 	config := p.EngineConfig(nil)
-	if err := p.servers.List(ctx, executor.Environment{Vars: config.Vars, Secret: config.Secret, Unconfined: config.Unconfined}); err != nil {
+	env := executor.Environment{Vars: config.Vars, Secret: config.Secret, Unconfined: config.Unconfined, Privacy: config.Privacy}
+	if err := p.servers.List(ctx, env); err != nil {
 		return UnlistedError{err}
 	}
 	return nil

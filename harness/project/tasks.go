@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -68,7 +71,26 @@ func (p *Project) checkTasks(problems *problem.List) {
 
 // EngineConfig is the project's part of an engine: no model, no stubs, and not live.
 func (p *Project) EngineConfig(library *workflow.Library) engine.Config {
-	return engine.Config{Library: library, Vars: p.environments[p.Environment], Secret: p.getenv, MCP: p.servers, Unconfined: p.Sandbox.Off}
+	store := p.TaskStore()
+	private := []string{p.Store().Dir, store, store + "-wal", store + "-shm"}
+	if key, err := TaskKeyFile(); err == nil {
+		private = append(private, key)
+	}
+	return engine.Config{
+		Library: library, Vars: p.environments[p.Environment], Secret: p.getenv, MCP: p.servers,
+		Unconfined: p.Sandbox.Off, Privacy: executor.Privacy{PlainVariables: p.PlainEnv, Project: p.Dir, Files: private},
+	}
+}
+
+// TaskStore is the path of the SQLite file of tasks.
+func (p *Project) TaskStore() string {
+	return cmp.Or(p.Tasks.Store, filepath.Join(p.Store().Dir, "tasks.db"))
+}
+
+// TaskKeyFile is the path of the user's key for encrypted tasks.
+func TaskKeyFile() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "skilldrill", "task.key"), err
 }
 
 // LoadStubs reads the declared stubs.

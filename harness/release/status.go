@@ -133,6 +133,10 @@ func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versio
 			s.Checks = append(s.Checks, failed(name, promote, "%s no longer matches the evidence of %s %s; undo the edit, or release it as a new version", own[i].Source.Path, one.Stage, one.Label()))
 			edited = true
 		}
+		if len(own) > 0 && len(own[0].SharedCode()) > 0 && err == nil && !versions.Stages.Shelf.IsWhole(one.Key) {
+			s.Checks = append(s.Checks, warned(name, "%s %s was released without its shared code, and runs whatever "+
+				"the project has there now; release a new version", one.Stage, one.Label()))
+		}
 		if asked != "" && (one.Evidence.Model != p.Release.Model || one.Evidence.ModelHash != asked) {
 			s.Checks = append(s.Checks, warned("model", "%s %s was measured on %s, and the release model or its settings have changed since", one.Stage, one.Label(), cmp.Or(one.Evidence.ModelID, one.Evidence.Model)))
 		}

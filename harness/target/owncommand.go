@@ -11,14 +11,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route/own"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/secret"
 )
-
-// Programs need these variables to start, and none is a secret.
-const plainVariables = "PATH HOME USER LANG LC_ALL TZ TMPDIR VIRTUAL_ENV PYTHONPATH SSL_CERT_FILE " +
-	"SYSTEMROOT PATHEXT TEMP TMP USERPROFILE APPDATA LOCALAPPDATA"
-
-// IsPlainVariable reports whether an environment variable describes the machine, and so is no secret.
-func IsPlainVariable(name string) bool { return slices.Contains(strings.Fields(plainVariables), name) }
 
 func (c *Config) commandOf(t *Target, entry Entry, problems *problem.List) *own.Command {
 	command := &own.Command{Dir: c.Dir, KeepAlive: entry.KeepAlive}
@@ -33,13 +27,13 @@ func (c *Config) commandOf(t *Target, entry Entry, problems *problem.List) *own.
 	} else if len(command.Words) == 0 {
 		t.complain(problems, "the command is empty")
 	}
-	for _, name := range slices.Concat(strings.Fields(plainVariables), entry.Env, []string{entry.APIKeyEnv}) {
+	for _, name := range slices.Concat(secret.MachineVariables(), entry.Env, []string{entry.APIKeyEnv}) {
 		value := c.Getenv(name)
 		if value == "" {
 			continue
 		}
 		command.Env = append(command.Env, name+"="+value)
-		if !IsPlainVariable(name) {
+		if !secret.IsMachineVariable(name) {
 			command.Secrets = append(command.Secrets, strings.TrimSpace(value))
 		}
 	}

@@ -25,10 +25,10 @@ const (
 
 // ownShelf is apart from that of any other store in the folder, whose tasks Prune cannot see.
 func (s *Service) ownShelf() kept.Shelf {
-	dir, suffix := filepath.Dir(s.storePath()), ""
+	dir, suffix := filepath.Dir(s.Project.TaskStore()), ""
 	if s.Project.Tasks.Temporal.Address != "" {
 		suffix = "-temporal"
-	} else if name := filepath.Base(s.storePath()); name != "tasks.db" {
+	} else if name := filepath.Base(s.Project.TaskStore()); name != "tasks.db" {
 		suffix = "-" + name
 	}
 	return kept.Shelf{Dir: filepath.Join(dir, ".task-versions"+suffix), Project: s.Project.Dir, Scratch: filepath.Join(dir, ".task-programs"+suffix)}

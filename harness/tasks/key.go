@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/project"
 )
 
 const (
@@ -30,8 +31,7 @@ func (s *Service) key(create bool) (string, error) {
 	} else if given != "" {
 		return "", fmt.Errorf("%s must be at least %d random characters", keyVariable, shortestKey)
 	}
-	dir, err := os.UserConfigDir()
-	path := filepath.Join(dir, "skilldrill", "task.key")
+	path, err := project.TaskKeyFile()
 	var text []byte
 	if err == nil {
 		text, err = os.ReadFile(path)

@@ -3,10 +3,8 @@
 package tasks
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -56,10 +54,6 @@ func New(options Options) (*Service, error) {
 	s.shelf = s.ownShelf()
 	s.Engine, s.Key, s.Rested = s.engineFor, s.key, s.sendSpans
 	return s, nil
-}
-
-func (s *Service) storePath() string {
-	return cmp.Or(s.Project.Tasks.Store, filepath.Join(s.Project.Store().Dir, "tasks.db"))
 }
 
 // Close delivers the spans, stops the MCP servers and stubs, and closes the store.

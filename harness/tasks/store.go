@@ -23,7 +23,7 @@ func (s *Service) OpenStore(ctx context.Context) error {
 			return fmt.Errorf("%w; --store names another place for the tasks", err)
 		}
 	}
-	store, err := journal.Open(ctx, s.storePath())
+	store, err := journal.Open(ctx, s.Project.TaskStore())
 	if err == nil {
 		s.Store = store
 	}
@@ -47,7 +47,7 @@ func (s *Service) openTemporal(ctx context.Context) error {
 
 // OpenExisting is OpenStore for a verb that adds no task. Where there is no store it creates nothing, and returns false.
 func (s *Service) OpenExisting(ctx context.Context) (bool, error) {
-	if _, err := os.Stat(s.storePath()); errors.Is(err, fs.ErrNotExist) && s.Project.Tasks.Temporal.Address == "" {
+	if _, err := os.Stat(s.Project.TaskStore()); errors.Is(err, fs.ErrNotExist) && s.Project.Tasks.Temporal.Address == "" {
 		return false, nil
 	}
 	return true, s.OpenStore(ctx)

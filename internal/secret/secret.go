@@ -14,6 +14,8 @@ const (
 	// ShortestKey is the Shortest for API keys. A shorter one is a placeholder such as "ollama",
 	// and masking it would damage ordinary words.
 	ShortestKey = 8
+	// ShortestInText is the Shortest for values in a task's data.
+	ShortestInText = 3
 	// Shorter parts of a secret URL are words such as "services", which honest data may hold.
 	shortestURLPart = 12
 	// overlap is how far from the end of one secret another may start and still be found.
@@ -71,6 +73,14 @@ func urlParts(secret string) []string {
 	}
 	password, _ := address.User.Password()
 	return append(slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortestURLPart }), password)
+}
+
+// UnlessEmpty returns a copy of the masker, or nil if it has no secret.
+func (m *Masker) UnlessEmpty() *Masker {
+	if len(m.secrets) == 0 {
+		return nil
+	}
+	return new(*m)
 }
 
 func (m *Masker) mark() string { return cmp.Or(m.Mark, "[secret]") }

@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
@@ -67,7 +68,7 @@ func calledBy(c golden.Case, library *workflow.Library) (called []*workflow.Skil
 
 func passable(names []string) []string {
 	return slices.DeleteFunc(sortedSet(names), func(name string) bool {
-		return !target.IsVariableName(name) || setByRunner.MatchString(name) || target.IsPlainVariable(name)
+		return !target.IsVariableName(name) || setByRunner.MatchString(name) || secret.IsMachineVariable(name)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // setUp gives a kept program a place to run in. Its own files are the kept ones; whatever else its
@@ -18,7 +19,7 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 	copied, _ := filepath.Abs(filepath.Join(s.Path(key), filesName))
 	home, _ := filepath.Abs(filepath.Join(s.Project, described.Root))
 	place := filepath.Join(s.Scratch, relative(s.Dir, s.Path(key)))
-	if len(described.SharedCode) > 0 {
+	if described.Whole {
 		described.origin = filepath.Join(home, described.Anchor)
 	}
 	skill, err := described.load(place, key)
@@ -40,6 +41,7 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 	}
 	if described.Whole {
 		linked = besideSharedCode(linked, stored, home, copied)
+		linked = withoutLaterCode(linked, laterCode(stored, home, copied), home, place)
 	}
 	_, written := stored.Executor.Sources()
 	for _, path := range written {
@@ -63,7 +65,7 @@ func (s Shelf) setUp(stored *workflow.Skill, described index, key Key) (*workflo
 }
 
 // besideSharedCode corrects the links within the folders that a program declares under read. It gets all the data
-// there, but neither code that was added since nor compiled code, which could take the place of what was kept.
+// there, but no compiled code, which could take the place of what was kept.
 func besideSharedCode(linked []string, stored *workflow.Skill, home, copied string) []string {
 	for _, read := range stored.Executor.Reads() {
 		declared := relative(copied, read)
@@ -78,10 +80,49 @@ func besideSharedCode(linked []string, stored *workflow.Skill, home, copied stri
 			return nil
 		})
 		linked = slices.DeleteFunc(linked, func(path string) bool {
-			return holds(declared, path) && (workflow.IsCode(path) || filepath.Base(path) == "__pycache__")
+			return holds(declared, path) && filepath.Base(path) == "__pycache__"
 		})
 	}
 	return linked
+}
+
+// laterCode lists the code that the project now has under a program's read paths, and that was not kept.
+func laterCode(stored *workflow.Skill, home, copied string) (paths []string) {
+	_, written := stored.Executor.Sources()
+	for _, read := range stored.Executor.Reads() {
+		for _, file := range workflow.CodeAt(realpath.Of(home), filepath.Join(home, relative(copied, read))) {
+			path := relative(home, file)
+			kept := filepath.Join(copied, path)
+			isOutput := slices.ContainsFunc(written, func(output string) bool { return holds(output, kept) })
+			if _, err := os.Stat(kept); err != nil && !isOutput {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// withoutLaterCode links a folder that has gained code entry by entry, and leaves that code out.
+// A new package lib/rates/ would otherwise be imported in place of the kept lib/rates.py.
+func withoutLaterCode(linked, later []string, home, place string) (paths []string) {
+	for _, path := range linked {
+		if !slices.ContainsFunc(later, func(code string) bool { return holds(path, code) }) {
+			paths = append(paths, path)
+			continue
+		}
+		if _, err := os.Readlink(filepath.Join(place, path)); err == nil { // from when it held only data
+			_ = os.Remove(filepath.Join(place, path))
+		}
+		var inner []string
+		entries, _ := os.ReadDir(filepath.Join(home, path)) // a file has none
+		for _, entry := range entries {
+			if entry.Name() != "__pycache__" {
+				inner = append(inner, filepath.Join(path, entry.Name()))
+			}
+		}
+		paths = append(paths, withoutLaterCode(inner, later, home, place)...)
+	}
+	return paths
 }
 
 // neighbours lists what the project has in a folder, and the copy has not. Go code is all in the copy.

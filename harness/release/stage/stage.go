@@ -39,7 +39,7 @@ type Skill struct {
 // covered shared code and hosts' copies and all the rest is unchanged.
 func (f *File) Recognise(own *workflow.Skill) {
 	s := f.Skills[own.Name]
-	if s == nil || len(own.Copies)+len(own.Executor.Reads()) == 0 || s.Find(own.Content()).Stage != Trial {
+	if s == nil || len(own.Copies) == 0 && !own.Executor.IsProgram() || s.Find(own.Content()).Stage != Trial {
 		return
 	}
 	if found := s.Find(own.EarlierContent()); found.Stage != Trial && !f.Shelf.IsWhole(found.Key) {
