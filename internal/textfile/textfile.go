@@ -68,6 +68,10 @@ func Replace(path string, content []byte) error { return ReplaceFrom(path, bytes
 
 // ReplaceFrom is Replace for content that is too large to hold in memory.
 func ReplaceFrom(path string, content io.Reader) error {
+	// Renaming over /dev/null would put a plain file in its place.
+	if info, err := os.Stat(path); err == nil && info.Mode()&(os.ModeDevice|os.ModeNamedPipe) != 0 {
+		return writeInto(path, content)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -81,4 +85,13 @@ func ReplaceFrom(path string, content io.Reader) error {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
+}
+
+func writeInto(path string, content io.Reader) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
 }
