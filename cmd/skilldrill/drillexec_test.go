@@ -76,9 +76,11 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 
 		It("keep a variable that the program puts in a path out of what they print and store", func() {
 			GinkgoT().Setenv("HOOK", "planted-hook-1")
-			got := w.drill("--exec", "SKILLDRILL_STUB_URL=$SKILLDRILL_STUB_URL/$HOOK "+client+" -key none", "--fault", "lost_reply")
+			program := "SKILLDRILL_STUB_URL=$SKILLDRILL_STUB_URL/$HOOK " + client + " -key none"
+			got := w.drill("--exec", program, "--fault", "lost_reply")
 			Expect(got).To(exitWith(exitFail))
-			Expect(got.Stdout + textUnder(".skilldrill")).To(And(contain("/[secret]/orders"), Not(contain("planted-hook-1"))))
+			shown := got.Stdout + textUnder(".skilldrill")
+			Expect(shown).To(And(contain("/[secret]/orders"), Not(contain("planted-hook-1"))))
 		})
 
 		It("go by the project's stubs, which ignore keys unless they say otherwise", func() {

@@ -58,7 +58,8 @@ var _ = Describe("What must stay private", func() {
 			GinkgoT().Setenv("XDG_CONFIG_HOME", GinkgoT().TempDir())
 			w.env["REGION"] = value
 			writeManifest("fetch", "auth: {scope: write}\nexecutor: {command: {run: [sh, ./fetch.sh], env: [REGION]}}")
-			write("skills/fetch/fetch.sh", `grep -q fail && { echo "no $REGION" >&2; exit 1; }; echo "{\"at\": \"$REGION\"}"`)
+			write("skills/fetch/fetch.sh", `grep -q fail && { echo "no $REGION" >&2; exit 1; }
+echo "{\"at\": \"$REGION\"}"`)
 			write("cases.yaml", "- {skill: fetch, input: {}, expect: {output: {at: "+value+"}}}\n"+
 				"- {skill: fetch, input: {fail: true}, expect: {failure: {contains: no "+value+"}}}")
 		})
@@ -66,7 +67,8 @@ var _ = Describe("What must stay private", func() {
 		It("is neither shown nor stored, and the cases see its real value", func() {
 			tested := w.skilldrill("run", "--live", "--out", "out", "--verbose")
 			Expect(tested).To(exitWith(exitPass))
-			Expect(fmt.Sprint(tested, everythingShown("hello"), w.skilldrill("task", "list"))).NotTo(ContainSubstring(value))
+			shown := fmt.Sprint(tested, everythingShown("hello"), w.skilldrill("task", "list"))
+			Expect(shown).NotTo(ContainSubstring(value))
 			Expect(e.inputs()).To(ContainElement(ContainSubstring(value)), "a later step gets it")
 		})
 

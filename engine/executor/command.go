@@ -47,7 +47,8 @@ func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
 		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.Text(err.Error())))
 	}
 	data, failed := attempt.interpret(ctx)
-	logged := Exchange{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took, Body: e.env.loggable(attempt.log())}
+	logged := Exchange{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took}
+	logged.Body = e.env.loggable(attempt.log())
 	return attempt.secrets.attachTo(resultOf(data, failed, []Exchange{logged}))
 }
 

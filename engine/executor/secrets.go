@@ -74,7 +74,7 @@ func holdsPassword(value string) bool {
 // attachTo tells the engine what it needs to know of the secrets in a call's result.
 func (s *secrets) attachTo(result Result) Result {
 	if result.Error != nil {
-		result.Masked = s.Masker.UnlessEmpty()
+		result.Masked = s.UnlessEmpty()
 		return result
 	}
 	for _, value := range s.others {

@@ -37,7 +37,8 @@ var _ = Describe("what is private in a project", Label("confined"), func() {
 				*declared = nil
 			}
 			policy.Read = []string{private}
-			Expect(sandbox.Start(exec.Command(probe), policy)).Error().To(MatchError(ContainSubstring("no confined program")))
+			_, err := sandbox.Start(exec.Command(probe), policy)
+			Expect(err).To(MatchError(ContainSubstring("no confined program")))
 		},
 		Entry(nil, ".skilldrill/tasks.db"), Entry(nil, ".git/config"), Entry(nil, "a/.git"), Entry(nil, "data/store.db"),
 		Entry(nil, ".env"), Entry(nil, ".env.local"), Entry(nil, ".envrc"), Entry(nil, "a/b/c/d/e/prod.env"),

@@ -68,7 +68,8 @@ var _ = Describe("A skill's content", func() {
 			put("skills/pay/execute.py", "sys.path.append(HERE + '/../../lib')\nprint('other')")
 			before := open(skill).Content()
 			put(name, "edited")
-			Expect(open(skill).Content() != before).To(Equal(matters))
+			changed := open(skill).Content() != before
+			Expect(changed).To(Equal(matters))
 		},
 		Entry("beside a list", "fee", "skills/rates.py", true),
 		Entry("through another module", "fee", "skills/tables/eu.py", true),

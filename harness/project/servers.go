@@ -20,7 +20,9 @@ func (p *Project) Connect(ctx context.Context) error {
 		return err
 	}
 	config := p.EngineConfig(nil)
-	env := executor.Environment{Vars: config.Vars, Secret: config.Secret, Unconfined: config.Unconfined, Privacy: config.Privacy}
+	env := executor.Environment{
+		Vars: config.Vars, Secret: config.Secret, Unconfined: config.Unconfined, Privacy: config.Privacy,
+	}
 	if err := p.servers.List(ctx, env); err != nil {
 		return UnlistedError{err}
 	}
