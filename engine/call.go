@@ -50,6 +50,9 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 			input = jsonvalue.Copy(input).(map[string]any)
 		}
 		call = executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
+		if t.workflow.PassesText && input["user_input"] != t.request.Text {
+			call.Text = t.request.Text
+		}
 		execute = func(ctx context.Context) executor.Result { return runner.Execute(ctx, call) }
 	}
 	if standIn := t.request.StandIn; standIn != nil {

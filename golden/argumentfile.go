@@ -84,7 +84,10 @@ func (l *loader) wantedCalls(skill string, a *Arguments, node *document.Node) (c
 			l.problems.Addf(node.At, "arguments: %s has no input schema, so %q would check nothing", skill, schemaValid)
 		}
 	case node.Kind == document.Map:
-		calls = append(calls, l.wantedCall(skill, a.inputs[skill], node))
+		call := l.wantedCall(skill, a.inputs[skill], node)
+		if calls = append(calls, call); !a.Closed && l.labels.catalogue.Find(skill).InputSchema == nil && call.allowsAnything() {
+			l.problems.Addf(node.At, "arguments: %s has no input schema and no argument is required, so any call would do", skill)
+		}
 	case len(node.Items) > 0 && !slices.ContainsFunc(node.Items, func(item *document.Node) bool { return item.Kind != document.Map }):
 		for _, item := range node.Items {
 			calls = append(calls, l.wantedCall(skill, a.inputs[skill], item))
@@ -113,6 +116,15 @@ func (l *loader) wantedCall(skill string, takes input, node *document.Node) Want
 		}
 	}
 	return call
+}
+
+func (call WantedCall) allowsAnything() bool {
+	for _, wanted := range call {
+		if !wanted.Optional || len(wanted.AnyOf) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // refuses says what the schema holds against one argument alone, or is "".

@@ -22,6 +22,11 @@ func (s *Suite) Bind(library *workflow.Library, stubHash func(skill string) stri
 		}
 		r := &reach{Task: c.Task, library: library}
 		problems = append(problems, r.explore(c.Source)...)
+		if r.textUnread && len(r.request.Input) == 0 {
+			problems.Addf(c.Source, "%s reads no text, so it would run with no input; give input as a map of its fields", r.Target)
+		} else if r.textUnread {
+			s.Warnings.Addf(c.Source, "%s reads no text, so user_input only describes the case", r.Target)
+		}
 		if r.settle(stubHash); r.Private {
 			c.Input = "" // records and baselines store it, and the text may fill a sensitive field
 		}
@@ -36,6 +41,8 @@ type reach struct {
 	names   []string // paths, ids and skills, as a case may spell them
 	skills  []*workflow.Skill
 	replans bool
+	// textUnread is set when the case has a text, and nothing that it runs reads one.
+	textUnread bool
 }
 
 // subject is what the case is meant to run. It is empty when a planner may choose anything.
@@ -69,6 +76,7 @@ func (r *reach) explore(at problem.Position) (problems problem.List) {
 		}
 		r.skills = []*workflow.Skill{skill}
 		r.walk(definition, "")
+		r.textUnread = r.Target != "" && r.request.Text != "" && !definition.UsesText()
 	}
 	return append(problems, r.checkNames()...)
 }

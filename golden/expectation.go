@@ -18,6 +18,8 @@ type expectation struct {
 	state         task.StateName
 	fails         bool // it ends, or waits for a person, on a failure
 	failure       wantedFailure
+	errorText     string   // from another tool's file, so it is compared loosely
+	outputTexts   []string // each stands somewhere in the output
 	degraded      *bool
 	subset, exact *any
 	tolerance     float64
@@ -75,11 +77,7 @@ func (l *loader) expectation(node *document.Node, at problem.Position) expectati
 	if e.tolerance < 0 {
 		l.problems.Addf(at, "tolerance cannot be negative")
 	}
-	for _, key := range []string{"output", "output_exact", "check", "failure", "steps"} {
-		if given := node.Get(key); given != nil && given.Kind == document.Null { // often a slip of indentation
-			l.problems.Addf(given.At, "%s is empty, so it would check nothing", key)
-		}
-	}
+	l.refuseEmpty(node)
 	if written.Output != nil {
 		e.subset = new(l.value(written.Output))
 	}
@@ -88,8 +86,32 @@ func (l *loader) expectation(node *document.Node, at problem.Position) expectati
 	}
 	for _, source := range written.Checks {
 		check, err := expr.Compile(source.Text, []string{"input", "output", "steps", "notices"})
-		l.problems.Add(source.At, err)
+		if l.problems.Add(source.At, err); err == nil && len(check.Paths()) == 0 {
+			l.problems.Addf(source.At, "check `%s` reads nothing of the task, so its answer never changes", check)
+		}
 		e.checks = append(e.checks, check)
 	}
 	return e
+}
+
+// refuseEmpty finds the keys of an expectation that would check nothing. They are often slips of indentation.
+func (l *loader) refuseEmpty(node *document.Node) {
+	if node == nil {
+		return
+	}
+	for _, field := range node.Fields {
+		// An empty list of steps, an empty exact output and any failure are all things that a task can miss.
+		mayBeEmpty := isAmong(field.Key, []string{"steps", "output_exact", "failure"}) ||
+			isAmong(field.Key, []string{"output"}) && field.Value.Kind != document.Map
+		if field.Value.Kind == document.Null || !mayBeEmpty && isEmpty(field.Value) {
+			l.problems.Addf(field.Value.At, "%s is empty, so it would check nothing", field.Key)
+		}
+	}
+	if tolerance := node.Get("tolerance"); tolerance != nil && firstKey(node, "output", "output_exact") == nil {
+		l.problems.Addf(tolerance.At, "tolerance applies only to output and output_exact, and the case has neither")
+	}
+}
+
+func isEmpty(node *document.Node) bool {
+	return isBlank(node) || node.IsCollection() && len(node.Items)+len(node.Fields) == 0
 }

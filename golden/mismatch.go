@@ -19,6 +19,9 @@ import (
 func (r *TaskTrial) Mismatches(t *engine.Task, trace *engine.Trace) []string {
 	e := &r.expect
 	found := e.ending(t, trace)
+	if len(found) == 0 {
+		found = r.wrongFailure(t, trace)
+	}
 	if len(found) == 0 { // after a wrong ending, the rest would only repeat it
 		found = slices.Concat(e.course(trace), r.output(t, trace), e.unmetChecks(t, trace, r.request.Input))
 		for _, approval := range r.approvals {
@@ -115,6 +118,11 @@ func (e *expectation) course(trace *engine.Trace) []string {
 func (r *TaskTrial) output(t *engine.Task, trace *engine.Trace) []string {
 	var found []string
 	e := &r.expect
+	for i, text := range e.outputTexts {
+		if !holdsText(t.Output(), text) { // it is not quoted, since it may be a sensitive value
+			found = append(found, fmt.Sprintf("the output lacks text %d of output_contains", i+1))
+		}
+	}
 	for _, wanted := range []*any{e.subset, e.exact} {
 		if wanted == nil {
 			continue
@@ -132,6 +140,23 @@ func (r *TaskTrial) output(t *engine.Task, trace *engine.Trace) []string {
 		}
 	}
 	return found
+}
+
+// holdsText looks in every key and value, at any depth.
+func holdsText(value any, text string) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, field := range value {
+			if strings.Contains(key, text) || holdsText(field, text) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return holdsText(item, text) })
+	default:
+		return strings.Contains(jsonvalue.Text(value), text)
+	}
 }
 
 func (t *Task) masked(wanted any) any {

@@ -3,6 +3,7 @@ package golden
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
@@ -59,7 +60,7 @@ func (l *loader) addPrompts(root *document.Node, prompts []prompt) error {
 			c.Expect, c.Not = c.Not, nil
 		}
 		unused = append(unused, l.useStated(&c, p, skill)...)
-		if len(c.Not) > 0 && l.labels.unreachable(&c) {
+		if slices.Contains(c.Not, skill) && l.labels.unreachable(&c) {
 			c.Expect = nil // its own skill is still forbidden
 		}
 		if l.labels.unreachable(&c) {

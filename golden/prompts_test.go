@@ -134,6 +134,6 @@ var _ = Describe("Loading other tools' files", func() {
 	},
 		EntryDescription("%s"),
 		Entry(nil, "expected_skill: gone"), Entry(nil, "expected_skill: orders"), Entry(nil, "skill: weather"),
-		Entry(nil, "forbidden_skills: [weather]"),
+		Entry(nil, "forbidden_skills: [gone]"),
 	)
 })

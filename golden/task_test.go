@@ -171,7 +171,7 @@ cases: [{input: {n: 4}, stubs: {halve: {data: {half: 7, of: 4}}}, expect: {outpu
 		)
 
 		It("get a warning when they expect nothing", func() {
-			suite, _, _ := bindFile(path, `[{"input": {"n": 4}, "result": {"half": 3}}]`)
+			suite, _, _ := bindFile(path, `[{"input": {"n": 4}, "expected_output": {}}]`)
 			Expect(messagesOf(suite.Warnings)).To(ConsistOf(ContainSubstring("checks only that the skill succeeds")))
 		})
 	})

@@ -135,6 +135,9 @@ func (l *loader) taskInput(t *Task, input *document.Node) {
 	case input == nil || input.Kind == document.Null:
 	case input.Kind == document.Map:
 		t.request.Input, _ = l.value(input).(map[string]any)
+		if inner := input.Get("user_input"); inner != nil && t.request.Text != "" && inner.Text != t.request.Text {
+			l.problems.Addf(inner.At, "give user_input beside input or within it, not both")
+		}
 	case input.Kind == document.List || t.request.Text != "":
 		l.problems.Addf(input.At, "input must be a map, or the user's text if there is no user_input")
 	default:

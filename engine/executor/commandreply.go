@@ -75,6 +75,8 @@ func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 	kind, _ := described["kind"].(string)
 	if slices.Contains(append(failure.OfCalls(), failure.InvalidInput, failure.Misconfigured), failure.Kind(kind)) {
 		failed.Kind = failure.Kind(kind)
+	}
+	if failed.Kind != failure.SkillError && failed.Kind != failure.Crashed {
 		return failed
 	}
 	return a.blameSandbox(failed, message)

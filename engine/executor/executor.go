@@ -27,6 +27,7 @@ type Preparer interface {
 type Call struct {
 	// Input is a jsonvalue that has passed the skill's checks. It is the call's own copy.
 	Input          map[string]any
+	Text           string // the user's request, when the skill is run alone and Spec.TakesText
 	Task, Step     string
 	Attempt        int    // from 1
 	IdempotencyKey string // the same for every attempt of a write; empty for a read

@@ -23,7 +23,7 @@ type promptExecutor struct {
 }
 
 func (e promptExecutor) Execute(ctx context.Context, call Call) Result {
-	attempt := promptAttempt{promptSpec: e.spec.prompt, instructions: e.spec.Instructions, env: e.env}
+	attempt := promptAttempt{promptSpec: e.spec.prompt, instructions: e.spec.Instructions, request: call.Text, env: e.env}
 	data, failed := attempt.run(ctx, call.Input)
 	return resultOf(data, failed, attempt.exchanges)
 }
@@ -31,6 +31,7 @@ func (e promptExecutor) Execute(ctx context.Context, call Call) Result {
 type promptAttempt struct {
 	*promptSpec
 	instructions string
+	request      string
 	env          Environment
 	exchanges    []Exchange
 }
@@ -62,7 +63,13 @@ func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *fa
 
 func (a *promptAttempt) write(view map[string]any) (prompt string, err error) {
 	if a.template == nil {
-		prompt = a.instructions + "\n\nInput:\n" + string(jsonvalue.Encode(view))
+		prompt = a.instructions
+		if a.request != "" {
+			prompt += "\n\nRequest:\n" + a.request
+		}
+		if a.request == "" || len(view) > 0 {
+			prompt += "\n\nInput:\n" + string(jsonvalue.Encode(view))
+		}
 	} else {
 		value, err := a.template.Eval(scopeOf(map[string]any{inputName: view}))
 		if err != nil {

@@ -37,7 +37,7 @@ func (p *parser) prompt(node *document.Node) *promptSpec {
 	}
 	switch {
 	case written.Prompt == nil:
-		p.spec.Instructions = cmp.Or(p.promptFile(), p.skill.Description)
+		p.spec.Instructions = cmp.Or(p.promptFile(), p.body(), p.skill.Description)
 	case written.Prompt.Kind != document.String:
 		p.problems.Addf(written.Prompt.At, "prompt must be text, not %s", written.Prompt.Kind)
 	}
@@ -59,6 +59,16 @@ func (p *parser) promptFile() string {
 	text, err := textfile.Read(path)
 	p.problems.Add(p.spec.At, err)
 	return strings.TrimSpace(string(text))
+}
+
+// body returns the instructions in the skill's SKILL.md, with the same line ends on every system.
+func (p *parser) body() string {
+	for _, written := range p.skill.Written {
+		if written.Markdown {
+			return strings.TrimSpace(strings.ReplaceAll(string(written.Body), "\r\n", "\n"))
+		}
+	}
+	return ""
 }
 
 func textField(output *schema.Shape) string {

@@ -18,7 +18,10 @@ def call(path: str, inputs: object) -> object:
     spec = importlib.machinery.ModuleSpec(name, loader, origin=path)
     spec.has_location = True
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
+    try:
+        loader.exec_module(module)
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - each is reported
+        return report("crashed", error, path)
     if not callable(getattr(module, "execute", None)):
         return failure("misconfigured", f"{file} defines no execute(inputs)")
     result = module.execute(inputs)
@@ -52,6 +55,11 @@ def describe(error: BaseException, folder: str) -> str:
     return message
 
 
+def report(kind: str, error: BaseException, path: str) -> object:
+    sys.excepthook(type(error), error, error.__traceback__)
+    return failure(kind, describe(error, os.path.dirname(path)))
+
+
 def main() -> None:
     path = sys.argv[1]
     # What the skill or its children print goes to standard error, not into the result.
@@ -59,10 +67,10 @@ def main() -> None:
     os.dup2(2, 1)
     try:
         result = call(path, json.load(sys.stdin))
+    except (ImportError, NameError) as error:  # the code is at fault, on any input
+        result = report("crashed", error, path)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - each is reported
-        message = describe(error, os.path.dirname(path))
-        result = {"status": "error", "error": message}
-        sys.excepthook(type(error), error, error.__traceback__)
+        result = report("skill_error", error, path)
     try:
         text = json.dumps(result, allow_nan=False)
     except (TypeError, ValueError) as error:

@@ -74,7 +74,9 @@ def execute(inputs):
 			Expect(run(python(source), nil)).To(failWith(kind, words...))
 		},
 		Entry("on an exception, at its place in the skill", "import json\ndef execute(inputs):\n  json.loads('')", failure.SkillError, "JSONDecodeError: Expecting value", "(execute.py:3)"),
-		Entry("on a syntax error", "\ndef execute(:", failure.SkillError, "SyntaxError", "execute.py:2"),
+		Entry("on a syntax error", "\ndef execute(:", failure.Crashed, "SyntaxError", "execute.py:2"),
+		Entry("on an exception while it loads", "raise ValueError('no')", failure.Crashed, "ValueError: no"),
+		Entry("on a name that is not defined", "def execute(inputs): return tax", failure.Crashed, "NameError"),
 		Entry("on an early exit", "import sys\ndef execute(inputs): sys.exit(0)", failure.SkillError, "SystemExit"),
 		Entry("with no function", "x = 1", failure.Misconfigured, "defines no execute"),
 		Entry("with no result", "def execute(inputs): pass", failure.Malformed, "no result"),

@@ -41,7 +41,7 @@ type Spec struct {
 	Kind     Kind
 	Workflow string // the name, for Kind Workflow
 	Function string // the name, for Kind Function
-	// Instructions are the skill's PROMPT.md or description, for Kind Prompt with no prompt of its own.
+	// Instructions are the skill's PROMPT.md, body or description, for Kind Prompt with no prompt of its own.
 	// For a program they are its PROMPT.md, if it has one: advice to a model that plans with it.
 	Instructions string
 	At           problem.Position
@@ -60,6 +60,9 @@ func (s *Spec) Vars() []string { return slices.Clone(s.vars) }
 
 // IsProgram reports whether the executor starts a program for each call. It is safe on a nil spec.
 func (s *Spec) IsProgram() bool { return s != nil && s.command != nil }
+
+// TakesText reports whether the executor can use a request in words. It is safe on a nil spec.
+func (s *Spec) TakesText() bool { return s != nil && s.prompt != nil && s.prompt.template == nil }
 
 // Confined reports whether the executor is a program that runs in the sandbox.
 func (s *Spec) Confined() bool { return s.command != nil && s.command.confined }

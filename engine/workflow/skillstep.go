@@ -109,6 +109,7 @@ func (l *Library) singleStep(skill *Skill) *Workflow {
 	l.bind(&node, &step, skill, &writtenStep{})
 	w := &Workflow{Program: &task.Program{Workflow: skill.Name, Nodes: []task.Node{node}}, Steps: []Step{step}, ByID: map[string]int{id: 0}}
 	w.NeedsText = skill.Inner != nil && skill.Inner.NeedsText
+	w.PassesText = skill.Executor.TakesText()
 	w.timeWorstCase()
 	return w
 }

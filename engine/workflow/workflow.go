@@ -27,6 +27,18 @@ type Workflow struct {
 	WorstCase time.Duration
 	// NeedsText is set when the workflow reads ${user_input}.
 	NeedsText bool
+	// PassesText is set when it is one skill run alone, which is handed the user's text.
+	PassesText bool
+}
+
+// UsesText reports whether the user's text can have any effect on a task: a step or a new plan reads it.
+func (w *Workflow) UsesText() bool {
+	for i, node := range w.Program.Nodes {
+		if node.OnFailure == task.Replan || node.Composite && w.Steps[i].Skill.Inner.UsesText() {
+			return true
+		}
+	}
+	return w.NeedsText || w.PassesText
 }
 
 // Paths names every step, those within composite skills as "outer/inner".

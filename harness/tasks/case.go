@@ -56,6 +56,9 @@ func (s *Service) Case(ctx context.Context, t *durable.Task) ([]byte, error) {
 			"`skilldrill task replay %s --current` shows where", t.Order.ID))
 	}
 	written := draftCase(t, recording, askers, t.Disguise(unaccounted(t, recording, config.Library)))
+	if ran, err := config.Library.Alone(config.Library.Find(recording.Workflow), true); err == nil && !ran.UsesText() {
+		written.Text = "" // only the router read it, and the case names the workflow
+	}
 	text, err := written.settle(ctx, config, t)
 	if err != nil {
 		return nil, refuse(errors.New(t.Mask(err.Error())))
