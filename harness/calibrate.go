@@ -74,7 +74,8 @@ func (plan *Plan) calibrate(ctx context.Context, model *target.Target) (c Calibr
 	if v.tunable, err = model.NewTunable(ctx, options, requests); err != nil {
 		return c, err
 	}
-	c = Calibration{Model: model.Name, Current: model.Bar(), Wanted: *cmp.Or(plan.Run.Gates.MaxFalseTrigger, new(golden.OutOf(1, 10)))}
+	c = Calibration{Model: model.Name, Wanted: *cmp.Or(plan.Run.Gates.MaxFalseTrigger, new(golden.OutOf(1, 10)))}
+	c.Current, v.err = v.tunable.Threshold(ctx)
 	thresholds := []float64{c.Current, 1.0 / thresholdSteps}
 	if c.Threshold = v.lowest(ctx, c.Wanted); c.Threshold != nil {
 		thresholds = append(thresholds, *c.Threshold)

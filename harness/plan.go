@@ -123,6 +123,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	note(contents.CheckOutput("--save-baseline", request.SaveBaseline))
 	note(contents.CheckOutput("--out", request.Out))
 	note(contents.CheckOutput("--cache", p.Cache))
+	if len(problems) == 0 && !request.DryRun {
+		problems.Add(problem.Position{Path: p.Baseline}, plan.rethresholdBaseline(ctx, p.Targets()))
+	}
 	if len(problems) > 0 {
 		return plan, problems.Err()
 	}

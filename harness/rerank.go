@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/target"
@@ -22,26 +23,34 @@ func rerankBaseline(ctx context.Context, run *record.Run, targets *target.Config
 }
 
 func rerank(ctx context.Context, run *record.Run, model *target.Target) error {
-	baseline, listings := run.Baseline, run.Baseline.Listings()
+	listings := run.Baseline.Listings()
 	tunable, err := model.NewTunable(ctx, target.Options{Listings: listings}, nil)
 	if err != nil {
 		return err
 	}
-	// A baseline keeps only a hash of a case's conversation and catalogue, so the requests come from the run.
-	cases := make(map[string]*golden.Case, len(run.Cases))
-	for i := range run.Cases {
-		cases[run.Cases[i].ID] = &run.Cases[i]
-	}
-	for _, stored := range baseline.Cases {
-		c, answers := cases[stored.ID], stored.Answers[model.Name]
-		if c == nil || !c.Routes() || c.Input != stored.Input || c.Terms() != stored.Terms || len(answers) == 0 {
-			continue
-		}
-		decision, err := tunable.Route(ctx, c.Over(listings).Request(), model.Bar())
+	requests, fired := storedAnswers(run, model.Name)
+	for i, request := range requests {
+		decision, err := tunable.Route(ctx, request, model.Bar())
 		if err != nil {
 			return err
 		}
-		answers[0].Fired = decision.Fired // it gives one answer, which a comparison scores afresh
+		*fired[i] = decision.Fired // it gives one answer, which a comparison scores afresh
 	}
 	return nil
+}
+
+// storedAnswers returns the baseline's requests that can be asked again, and where it keeps what a model fired on each.
+func storedAnswers(run *record.Run, model string) (requests []route.Request, fired []*[]string) {
+	// A baseline keeps only a hash of a case's conversation and catalogue, so the requests come from the run.
+	cases, listings := make(map[string]*golden.Case, len(run.Cases)), run.Baseline.Listings()
+	for i := range run.Cases {
+		cases[run.Cases[i].ID] = &run.Cases[i]
+	}
+	for _, stored := range run.Baseline.Cases {
+		c, answers := cases[stored.ID], stored.Answers[model]
+		if c != nil && c.Routes() && c.Input == stored.Input && c.Terms() == stored.Terms && len(answers) > 0 {
+			requests, fired = append(requests, c.Over(listings).Request()), append(fired, &answers[0].Fired)
+		}
+	}
+	return requests, fired
 }

@@ -179,7 +179,7 @@ var _ = Describe("An embeddings model", func() {
 		s.configure("threshold: 50, fuse: false")
 		got := run("--baseline", "base.json")
 		Expect(got).To(exitWith(exitFail))
-		Expect(got.report().Comparison.Models[0].Changes).To(ConsistOf("threshold: 1 -> 50", "fuse: true -> false"))
+		Expect(got.report().Comparison.Models[0].Changes).To(ConsistOf("threshold: the default -> 50", "fuse: true -> false"))
 		Expect(got.model().ExtraTrials).To(BeZero())
 		Expect(w.run(serve(perfect), "--baseline", "base.json")).To(beRefused("no model pairs"))
 	})

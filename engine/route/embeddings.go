@@ -4,14 +4,21 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// semanticVersion is reported with the model served. Raise it when the ranking changes.
-const semanticVersion = "semantic-1"
+// semanticVersion is reported with the model served. Raise it when the ranking or the default threshold changes.
+const semanticVersion = "semantic-2"
+
+// FormerThreshold was the default of every catalogue in semantic-1.
+const FormerThreshold = 1
+
+// HadFormerThreshold reports whether a decision's Served is from when FormerThreshold was the default.
+func HadFormerThreshold(served string) bool { return strings.HasSuffix(served, " (semantic-1)") }
 
 // Embeddings routes by the vectors of an embeddings model, alone or fused with builtin's scores.
 type Embeddings struct {
@@ -19,22 +26,31 @@ type Embeddings struct {
 	listings []skills.Listing
 	own      *lazy[*vectorIndex]
 	others   *recent[*vectorIndex]
-	bar      float64
+	bar      float64 // zero takes each catalogue's own
 }
 
 // NewEmbeddings learns the listings when it first needs them.
 func NewEmbeddings(embedder *Embedder, listings []skills.Listing) *Embeddings {
 	return &Embeddings{
-		embedder: embedder, listings: listings, bar: lexical.DefaultBar,
+		embedder: embedder, listings: listings,
 		own: &lazy[*vectorIndex]{}, others: &recent[*vectorIndex]{},
 	}
 }
 
-// WithBar returns a router that fires from another confidence than lexical.DefaultBar.
+// WithBar returns a router that fires from this confidence. Zero is the default, which follows from the catalogue.
 func (r *Embeddings) WithBar(bar float64) *Embeddings {
 	other := *r
 	other.bar = bar
 	return &other
+}
+
+// DefaultBar is the confidence from which it fires on its own listings, unless it was given another.
+func (r *Embeddings) DefaultBar(ctx context.Context) (float64, error) {
+	index, err := r.indexFor(ctx, Request{})
+	if err != nil {
+		return 0, err
+	}
+	return index.meanings.Threshold(), nil
 }
 
 // Prepare embeds the catalogue and the requests in batches. What fails here is asked for
@@ -122,7 +138,7 @@ func (r *Embeddings) decide(ctx context.Context, request Request, depth int) (de
 		if matches := index.matches(text, vectors[query].Values); best == nil || matches[0].confidence > best[0].confidence {
 			best = matches
 		}
-		if settle(best, r.bar) {
+		if settle(best, cmp.Or(r.bar, index.meanings.Threshold())) {
 			decision.Fired = []string{best[0].Skill}
 			break
 		}

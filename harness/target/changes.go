@@ -26,7 +26,7 @@ func Changes(was, now Definition) []string {
 	if was.Router != nil && now.Router != nil && was.Router.Files != now.Router.Files {
 		changes = append(changes, "the router's files")
 	}
-	note("threshold", fmt.Sprint(was.Bar()), fmt.Sprint(now.Bar()))
+	note("threshold", was.barText(), now.barText())
 	if was.Endpoint == nil || now.Endpoint == nil {
 		return changes
 	}

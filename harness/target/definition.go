@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/model"
@@ -119,8 +120,20 @@ func (d Definition) ListingBudget() budget.Budget {
 // Host names the host whose view of the skills the target is shown, or is empty.
 func (d Definition) Host() hosts.Name { return d.ListingBudget().Host }
 
-// Bar is the threshold in force.
-func (d Definition) Bar() float64 { return cmp.Or(d.Threshold, lexical.DefaultBar) }
+// Bar is the threshold in force. It is zero for an embeddings model that takes its catalogue's default.
+func (d Definition) Bar() float64 {
+	if d.Kind == embeddingsKind().name {
+		return d.Threshold
+	}
+	return cmp.Or(d.Threshold, lexical.DefaultBar)
+}
+
+func (d Definition) barText() string {
+	if d.Bar() == 0 {
+		return "the default"
+	}
+	return fmt.Sprint(d.Bar())
+}
 
 // Caveat is what a reader must know before trusting the target's routing, or "".
 func (d Definition) Caveat() string {

@@ -39,6 +39,14 @@ func (t *Tunable) Route(ctx context.Context, request route.Request, threshold fl
 	return r.tiers.Route(ctx, r.withBar(threshold), request)
 }
 
+// Threshold is the one that a run would use on the project's skills.
+func (t *Tunable) Threshold(ctx context.Context) (float64, error) {
+	if bar := t.session.Bar(); bar != 0 {
+		return bar, nil
+	}
+	return t.session.plain.inner.(*route.Embeddings).DefaultBar(ctx)
+}
+
 // Close says where an embeddings model's vectors came from.
 func (t *Tunable) Close() (usage Usage, err error) {
 	err = t.session.Close(&usage)

@@ -2,7 +2,10 @@
 // docs/embeddings.md describes the method.
 package semantic
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Skill is the vectors of one skill's texts.
 type Skill struct {
@@ -23,6 +26,7 @@ type Index struct {
 	descriptions [][]float32
 	exampleCount []int
 	learnt       [][]float32 // nil for a skill without examples
+	chance       float64
 }
 
 // Train learns the skills. What the background vectors have in common is taken out of every other,
@@ -54,7 +58,22 @@ func Train(skills []Skill, background [][]float32) *Index {
 		addScaled(direction, centroids[i], 1)
 		x.learnt[taught[i]] = direction
 	}
+	for _, vector := range background {
+		best := math.Inf(-1)
+		for _, fit := range x.Score(vector) {
+			best = max(best, fit.Evidence/fit.Bar)
+		}
+		x.chance += best / float64(len(background))
+	}
 	return x
+}
+
+// Threshold is the default for Evidence over Bar. With more skills and examples, some skill fits any request
+// better by chance. The background texts fit no skill, so their best fits show how much, for this model.
+// It is 1 for one skill, and about 1.5 for 150 skills with a hundred examples each.
+func (x *Index) Threshold() float64 {
+	const hundredthsForChance = 57 // chosen on validation data; see docs/embeddings.md
+	return (100 + math.Round(hundredthsForChance*max(x.chance, 0))) / 100
 }
 
 func (x *Index) centred(vector []float32) []float32 {
