@@ -22,7 +22,7 @@ func WriteDecisions(w io.Writer, request string, decisions []harness.Decision, s
 		s.items = trailItems(d.Tiers)
 		s.say(d.Error, d.Malformed, d.Text, d.Note)
 		if d.Attempts > 0 && d.Error == "" {
-			s.say(strings.TrimSpace(fmt.Sprintf("%s %.0f ms, %d tokens in, %d out", d.Served, d.LatencyMS, d.Tokens.Input, d.Tokens.Output)))
+			s.say(strings.TrimSpace(fmt.Sprintf("%s %.0f ms, %s", d.Served, d.LatencyMS, d.Tokens)))
 		}
 		p.sections = append(p.sections, s)
 	}

@@ -128,7 +128,7 @@ func modelFacts(m *summary.Model) []string {
 	}
 	add(m.ExtraTrials > 0, "%s", phrase.Plural(m.ExtraTrials, "extra trial"))
 	add(true, "%s", phrase.Plural(m.Calls, "call"))
-	add(m.Tokens.Input > 0, "%d tokens in, %d out", m.Tokens.Input, m.Tokens.Output)
+	add(m.Tokens.Input > 0, "%s", m.Tokens)
 	if m.Cost != nil {
 		add(true, "cost %.4f", *m.Cost)
 	}

@@ -59,9 +59,3 @@ type Call struct {
 	Name      string
 	Arguments string
 }
-
-// Usage counts tokens. Zero means that the endpoint did not say.
-type Usage struct {
-	Input  int `json:"input"`
-	Output int `json:"output"`
-}

@@ -49,8 +49,7 @@ func spendingOf(run *record.Run, definition target.Definition) Spending {
 			continue
 		}
 		spending.Calls += trial.Attempts
-		spending.Tokens.Input += trial.Tokens.Input
-		spending.Tokens.Output += trial.Tokens.Output
+		spending.Tokens.Add(trial.Tokens)
 		spending.MostInputTokens = max(spending.MostInputTokens, trial.Tokens.Input)
 		if trial.Attempts > 0 && trial.Error == "" {
 			latencies = append(latencies, trial.LatencyMS)

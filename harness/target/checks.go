@@ -34,7 +34,7 @@ func (t *Target) checkCalls(entry Entry, problems *problem.List) {
 		t.complain(problems, "concurrency must be from 1 to %d, not %d", MaxConcurrency, entry.Concurrency)
 	}
 	prices := cmp.Or(t.Prices, &Prices{})
-	if min(t.limits.RequestsPerMinute, t.limits.TokensPerMinute, prices.Input, prices.Output) < 0 {
+	if min(t.limits.RequestsPerMinute, t.limits.TokensPerMinute, prices.lowest()) < 0 {
 		t.complain(problems, "rate limits and prices cannot be negative")
 	}
 }

@@ -42,17 +42,6 @@ type Traits struct {
 	Recorded bool `json:"recorded,omitempty"`
 }
 
-// Prices are for a million tokens, in any one currency.
-type Prices struct {
-	Input  float64 `json:"input"`
-	Output float64 `json:"output"`
-}
-
-// Cost prices some tokens.
-func (p Prices) Cost(tokens model.Usage) float64 {
-	return (float64(tokens.Input)*p.Input + float64(tokens.Output)*p.Output) / 1e6
-}
-
 // Classified fills in the kind and traits of a definition from before they were stored.
 func (d Definition) Classified() Definition {
 	k := d.impliedKind()

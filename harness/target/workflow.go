@@ -154,6 +154,5 @@ func (c *taskCalls) add(decision route.Decision, cached bool, err error) {
 	}
 	c.spent.Attempts += decision.Attempts
 	c.spent.LatencyMS += decision.LatencyMS
-	c.spent.Tokens.Input += decision.Tokens.Input
-	c.spent.Tokens.Output += decision.Tokens.Output
+	c.spent.Tokens.Add(decision.Tokens)
 }

@@ -91,6 +91,9 @@ func (s *span) spent(decision route.Decision) {
 	s.text("gen_ai.response.model", decision.Served)
 	s.count("gen_ai.usage.input_tokens", decision.Tokens.Input)
 	s.count("gen_ai.usage.output_tokens", decision.Tokens.Output)
+	s.count("gen_ai.usage.cache_read.input_tokens", decision.Tokens.CacheRead)
+	s.count("gen_ai.usage.cache_creation.input_tokens", decision.Tokens.CacheWrite)
+	s.count("gen_ai.usage.reasoning.output_tokens", decision.Tokens.Reasoning)
 	s.count("skilldrill.requests", decision.Attempts)
 }
 

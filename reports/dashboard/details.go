@@ -114,7 +114,7 @@ func factsOf(trial *record.Trial) string {
 	add(trial.Served != "", "served by "+trial.Served)
 	add(trial.Attempts > 0 && trial.LatencyMS > 0, duration(time.Duration(trial.LatencyMS*float64(time.Millisecond))))
 	add(trial.Attempts > 1, phrase.Plural(trial.Attempts, "attempt"))
-	add(trial.Tokens.Input > 0, fmt.Sprintf("%d tokens in, %d out", trial.Tokens.Input, trial.Tokens.Output))
+	add(trial.Tokens.Input > 0, trial.Tokens.String())
 	for _, score := range trial.Scores {
 		add(score.Result == grade.Measured, words(score.Name)+" "+phrase.Number(score.Value))
 	}
