@@ -85,8 +85,10 @@ func (l *loader) wantedCalls(skill string, a *Arguments, node *document.Node) (c
 		}
 	case node.Kind == document.Map:
 		call := l.wantedCall(skill, a.inputs[skill], node)
-		if calls = append(calls, call); !a.Closed && l.labels.catalogue.Find(skill).InputSchema == nil && call.allowsAnything() {
-			l.problems.Addf(node.At, "arguments: %s has no input schema and no argument is required, so any call would do", skill)
+		if calls = append(calls, call); !a.Closed && l.labels.catalogue.Find(skill).InputSchema == nil &&
+			call.allowsAnything() {
+			l.problems.Addf(node.At,
+				"arguments: %s has no input schema and no argument is required, so any call would do", skill)
 		}
 	case len(node.Items) > 0 && !slices.ContainsFunc(node.Items, func(item *document.Node) bool { return item.Kind != document.Map }):
 		for _, item := range node.Items {

@@ -23,7 +23,8 @@ func (s *Suite) Bind(library *workflow.Library, stubHash func(skill string) stri
 		r := &reach{Task: c.Task, library: library}
 		problems = append(problems, r.explore(c.Source)...)
 		if r.textUnread && len(r.request.Input) == 0 {
-			problems.Addf(c.Source, "%s reads no text, so it would run with no input; give input as a map of its fields", r.Target)
+			problems.Addf(c.Source,
+				"%s reads no text, so it would run with no input; give input as a map of its fields", r.Target)
 		} else if r.textUnread {
 			s.Warnings.Addf(c.Source, "%s reads no text, so user_input only describes the case", r.Target)
 		}

@@ -46,7 +46,8 @@ func (l *loader) foreignExpectation(node *document.Node, skill *skills.Skill) ex
 	case e.fails && e.errorText == "" && contains == nil && expected.Get("error") != nil && len(expected.Fields) == 1:
 		e.errorText = l.errorText(expected.Get("error"))
 	case e.fails && cmp.Or(expected, contains) != nil:
-		l.problems.Addf(node.At, "a skill that fails has no output to compare; put the error's text under expected_error")
+		l.problems.Addf(node.At,
+			"a skill that fails has no output to compare; put the error's text under expected_error")
 	case expected != nil:
 		e.subset = new(l.value(expected))
 	}
@@ -59,7 +60,8 @@ func (l *loader) foreignExpectation(node *document.Node, skill *skills.Skill) ex
 // checkTestCaseKeys refuses a key that looks like a check, since ignoring it would pass a wrong result.
 func (l *loader) checkTestCaseKeys(node *document.Node) {
 	checks := slices.Concat(outputKeys(), errorKeys(), []string{"expected_status", "should_fail", "output_contains"})
-	others := []string{"id", "name", "input", "inputs", "params", "tags", "description", "title", "note", "notes", "comment"}
+	others := []string{"id", "name", "input", "inputs", "params", "tags", "description", "title", "note",
+		"notes", "comment"}
 	for _, field := range node.Fields {
 		switch key := strings.ToLower(field.Key); {
 		case slices.Contains(checks, key), slices.Contains(others, key):
@@ -107,7 +109,8 @@ func (l *loader) errorText(node *document.Node) string {
 		node = message
 	}
 	if node.IsCollection() && !isEmpty(node) {
-		l.problems.Addf(node.At, "only an error's message can be checked; give a part of it as text, or true for any error")
+		l.problems.Addf(node.At,
+			"only an error's message can be checked; give a part of it as text, or true for any error")
 	}
 	if isEmpty(node) || saysTruth(node, true) {
 		return ""
@@ -121,7 +124,8 @@ func (l *loader) outputContains(e *expectation, node *document.Node) {
 	case isEmpty(node):
 		l.problems.Addf(node.At, "output_contains is empty, so it would check nothing")
 	case node.Kind == document.Map && e.subset != nil:
-		l.problems.Addf(node.At, "expected_output is a subset too; give the fields there or under output_contains, not both")
+		l.problems.Addf(node.At,
+			"expected_output is a subset too; give the fields there or under output_contains, not both")
 	case node.Kind == document.Map:
 		e.subset = new(l.value(node))
 	default:
@@ -135,11 +139,14 @@ func (l *loader) outputContains(e *expectation, node *document.Node) {
 }
 
 func isWholeResult(expected *document.Node, skill *skills.Skill) bool {
-	if skill != nil && skill.Manifest != nil && slices.Contains(schema.ShapeOf(skill.Manifest.OutputSchema).Fields(), "status") {
+	if skill != nil && skill.Manifest != nil &&
+		slices.Contains(schema.ShapeOf(skill.Manifest.OutputSchema).Fields(), "status") {
 		return false // the status is the skill's own data
 	}
-	return expected.Get("status") != nil && slices.Contains([]string{"success", "error"}, expected.Get("status").Text) &&
-		!slices.ContainsFunc(expected.Fields, func(f document.Field) bool { return !slices.Contains([]string{"status", "data", "error"}, f.Key) })
+	return expected.Get("status") != nil && slices.Contains([]string{"success", "error"},
+		expected.Get("status").Text) &&
+		!slices.ContainsFunc(expected.Fields,
+			func(f document.Field) bool { return !slices.Contains([]string{"status", "data", "error"}, f.Key) })
 }
 
 // meansFailure refuses a status that it does not know: taken for a failure, it would pass a broken skill.

@@ -28,17 +28,26 @@ var _ = Describe("No part of a case is dropped", func() {
 		writeFile("skills/tax/execute.py", code)
 		Expect(mismatchesOf("skills/tax/"+file, `[{"input": {}, `+expectation+`}]`)).To(HaveLen(misses))
 	},
-		Entry("is met by its text, in any letter case", "def execute(i): raise ValueError('Too  low')", "test_cases.json", `"expected_error": "too low"`, 0),
-		Entry("is not met by another text", "def execute(i): raise ValueError('no')", "test_cases.json", `"expected_error": "too low"`, 1),
-		Entry("has its text compared in a whole result", "def execute(i): raise ValueError('no')", "test_cases.json", `"expected": {"status": "error", "error": {"message": "too low"}}`, 1),
-		Entry("with no text is met by an exception", "def execute(i): raise ValueError('no')", "test_cases.json", `"should_fail": true`, 0),
+		Entry("is met by its text, in any letter case", "def execute(i): raise ValueError('Too  low')",
+			"test_cases.json", `"expected_error": "too low"`, 0),
+		Entry("is not met by another text", "def execute(i): raise ValueError('no')", "test_cases.json",
+			`"expected_error": "too low"`, 1),
+		Entry("has its text compared in a whole result", "def execute(i): raise ValueError('no')",
+			"test_cases.json", `"expected": {"status": "error", "error": {"message": "too low"}}`, 1),
+		Entry("with no text is met by an exception", "def execute(i): raise ValueError('no')", "test_cases.json",
+			`"should_fail": true`, 0),
 		Entry("is not met by a syntax error", "syntax error here", "test_cases.json", `"expected_error": true`, 1),
-		Entry("is not met by a missing module", "import no_such_module", "test_cases.json", `"expected_status": "error"`, 1),
+		Entry("is not met by a missing module", "import no_such_module", "test_cases.json",
+			`"expected_status": "error"`, 1),
 		Entry("is not met by a missing result", "def execute(i): pass", "test_cases.json", `"should_fail": true`, 1),
-		Entry("is not met by a crash under failure", "syntax error here", "cases.json", `"expect": {"failure": {"step": "tax"}}`, 1),
-		Entry("is not met by a crash under state", "syntax error here", "cases.json", `"expect": {"state": "FAILED"}`, 1),
-		Entry("is met by a crash that it names", "syntax error here", "cases.json", `"expect": {"failure": {"kind": "crashed"}}`, 0),
-		Entry("is met by a crash that a stub gives", "", "cases.json", `"stubs": {"tax": {"error": "crashed"}}, "expect": {"failure": {}}`, 0),
+		Entry("is not met by a crash under failure", "syntax error here", "cases.json",
+			`"expect": {"failure": {"step": "tax"}}`, 1),
+		Entry("is not met by a crash under state", "syntax error here", "cases.json",
+			`"expect": {"state": "FAILED"}`, 1),
+		Entry("is met by a crash that it names", "syntax error here", "cases.json",
+			`"expect": {"failure": {"kind": "crashed"}}`, 0),
+		Entry("is met by a crash that a stub gives", "", "cases.json",
+			`"stubs": {"tax": {"error": "crashed"}}, "expect": {"failure": {}}`, 0),
 	)
 
 	DescribeTable("test_cases.json is judged", func(fields string, misses int) {
@@ -48,7 +57,8 @@ var _ = Describe("No part of a case is dropped", func() {
 		Entry(nil, `"input": {"n": 4}, "expected_status": "success", "output_contains": {"half": 1}`, 1),
 		Entry(nil, `"input": {"n": 4}, "output_contains": "half"`, 0),
 		Entry(nil, `"input": {"n": 4}, "output_contains": ["2", "third"]`, 1),
-		Entry("on a rule's refusal, whose words are not the skill's", `"input": {"n": -1}, "expected_error": "negative"`, 0),
+		Entry("on a rule's refusal, whose words are not the skill's",
+			`"input": {"n": -1}, "expected_error": "negative"`, 0),
 	)
 
 	DescribeTable("test_cases.json is refused", func(fields, message string) {
@@ -82,12 +92,14 @@ var _ = Describe("No part of a case is dropped", func() {
 	)
 
 	It("refuses a misspelt list of waza's", func() {
-		_, _, err := bindFile("cases.yaml", "{skill: note, should_trigger_prompts: [a], should_not_trigger_prompt: [b]}")
+		_, _, err := bindFile("cases.yaml",
+			"{skill: note, should_trigger_prompts: [a], should_not_trigger_prompt: [b]}")
 		Expect(err).To(MatchError(ContainSubstring(`"should_not_trigger_prompts"`)))
 	})
 
 	It("forbids the skills that an entry of another tool's file rules out", func() {
-		suite, _, err := bindFile("skills/note/trigger-eval.json", `[{"query": "a", "should_trigger": false, "forbidden_skills": ["halve"]}]`)
+		suite, _, err := bindFile("skills/note/trigger-eval.json",
+			`[{"query": "a", "should_trigger": false, "forbidden_skills": ["halve"]}]`)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(suite.Cases[0].Not).To(Equal([]string{"halve", "note"}))
 	})
@@ -98,7 +110,8 @@ var _ = Describe("No part of a case is dropped", func() {
 		suite, library, err := bindFile("cases.yaml", "{skill: pdf, cases: [{"+fields+"}]}")
 		Expect(err).NotTo(HaveOccurred())
 		var log promptLog
-		suite.Cases[0].Task.Run(context.Background(), engine.New(engine.Config{Library: library, Model: &log}), false, 1)
+		suite.Cases[0].Task.Run(context.Background(), engine.New(engine.Config{Library: library, Model: &log}),
+			false, 1)
 		Expect(log).To(ConsistOf("Keep\nthe order.\n\n" + prompt))
 	},
 		Entry(nil, "input: Merge them", "Request:\nMerge them"),

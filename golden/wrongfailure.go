@@ -54,7 +54,8 @@ func called(trace *engine.Trace, step string) bool {
 // isDefect holds for the failures of code that does not work, as against code that turns an input down.
 func isDefect(kind failure.Kind) bool {
 	return slices.Contains([]failure.Kind{
-		failure.Crashed, failure.Malformed, failure.Timeout, failure.Forbidden, failure.InvalidOutput, failure.BadReference,
+		failure.Crashed, failure.Malformed, failure.Timeout, failure.Forbidden, failure.InvalidOutput,
+		failure.BadReference,
 	}, kind)
 }
 

@@ -25,7 +25,8 @@ var _ = Describe("A baseline from when every embeddings model fired from 1", fun
 		s.configure("fuse: false, threshold: 1")
 		w.skilldrill("run", "--save-baseline", "baseline.json")
 		Expect(read("baseline.json")).To(ContainSubstring(`"threshold":1`))
-		write("baseline.json", strings.NewReplacer("semantic-2", "semantic-1", `,"threshold":1,`, ",").Replace(read("baseline.json")))
+		write("baseline.json", strings.NewReplacer("semantic-2", "semantic-1", `,"threshold":1,`,
+			",").Replace(read("baseline.json")))
 		s.configure("fuse: false")
 	}
 	run := func(flags ...string) outcome {
