@@ -49,14 +49,6 @@ func OpenBaseline(store record.Store, name string) (*record.Baseline, error) {
 	return compare.BaselineOf(run, summary.Of(run)), nil
 }
 
-// SaveBaseline accepts a result as the baseline, unless its run is unfit for one.
-func SaveBaseline(result *Result, path string) error {
-	if err := compare.Unfit(result.Run, result.Models); err != nil {
-		return fmt.Errorf("baseline not saved: %w", err)
-	}
-	return compare.BaselineOf(result.Run, result.Models).Save(path)
-}
-
 // Rebase holds a stored run against another baseline. No model can be asked now, so the first pass alone decides.
 func Rebase(run *record.Run, baseline *record.Baseline) error {
 	if shard := run.Selection.Shard; shard.Count > 0 { // it would be held to no gate, and exit 0
@@ -65,10 +57,11 @@ func Rebase(run *record.Run, baseline *record.Baseline) error {
 	if run.Drills != nil {
 		return fmt.Errorf("run %s holds drills, which have no baseline", run.ID)
 	}
-	run.Baseline, run.Confirms = baseline.NamedAs(run), false
+	run.Baseline, run.Base, run.Confirms = baseline.NamedAs(run), nil, false
+	run.Saving, run.Accepted = false, false
 	kept := run.Trials[:0]
 	for _, trial := range run.Trials {
-		if trial.Purpose != record.ForBlame {
+		if trial.Variant == "" {
 			kept = append(kept, trial)
 		}
 	}

@@ -31,8 +31,8 @@ func Merge(store record.Store, names []string, now time.Time) (*record.Run, erro
 	return run, err
 }
 
-// PlanConfirmation plans what is left of a merged run: the confirmation trials of its suspects, which
-// no shard could choose. Without them the run would pass where an unsharded one fails.
+// PlanConfirmation plans what is left of a merged run: the confirmation trials of its suspects, and the widening
+// of a selection, which no shard could choose. Without them the run would pass where an unsharded one fails.
 func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, request Request) (*Plan, error) {
 	run.Confirms = run.Baseline != nil
 	options := runner.Options{Options: optionsOf(p, request.Offline), Graders: append(grade.Graders(run.Neutral), request.Graders...)}
@@ -42,7 +42,7 @@ func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, 
 	}
 	for _, stored := range run.Models {
 		switch i := slices.IndexFunc(inGo, func(t *target.Target) bool { return t.Name == stored.Name }); {
-		case !run.Confirms || !stored.Noisy: // it is not asked again
+		case len(run.Unasked) == 0 && (!run.Confirms || !stored.Noisy): // it is not asked again
 		case i >= 0:
 			options.Targets = append(options.Targets, inGo[i])
 		default:

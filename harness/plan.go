@@ -5,7 +5,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -28,21 +27,22 @@ import (
 // Request is what a user asks of a run.
 type Request struct {
 	project.Flags
-	Filter       Filter
-	Changed      string // a git ref
-	Shard        record.Shard
-	SaveBaseline string
-	Out          string // the folder for reports
-	Offline      bool
-	NoModel      bool // leave the language models out
-	OnlyRanking  bool // leave out the models that have no threshold
-	Resume       bool
-	Blame        bool
-	DryRun       bool
-	Live         bool
-	LiveSkills   []string
-	Faults       []faults.Fault // in front of every model
-	Seed         uint64
+	Filter        Filter
+	Changed, Base string // git refs
+	Accept        bool   // a person accepts the new baseline, or the loosening that --base finds
+	Shard         record.Shard
+	SaveBaseline  string
+	Out           string // the folder for reports
+	Offline       bool
+	NoModel       bool // leave the language models out
+	OnlyRanking   bool // leave out the models that have no threshold
+	Resume        bool
+	Blame         bool
+	DryRun        bool
+	Live          bool
+	LiveSkills    []string
+	Faults        []faults.Fault // in front of every model
+	Seed          uint64
 	// Targets are defined in Go. They take the place of the project's models, unless Flags name some too.
 	Targets func(*target.Config) []*target.Target
 	// Graders give scores beside the usual ones.
@@ -56,10 +56,9 @@ type Plan struct {
 	Options  runner.Options
 	Warnings problem.List
 
-	// Cleanup, if set, is called by Close.
-	Cleanup func()
-
 	resumedID string
+	replaces  bool // its baseline is the file that it will be saved over
+	cleanups  []func()
 }
 
 // NewPlan reads and checks everything. Its error holds every mistake, and the plan then holds only warnings.
@@ -71,17 +70,17 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 		return &Plan{}, mistakes
 	}
 	if err := p.Connect(ctx); err != nil {
-		return &Plan{Cleanup: p.Close}, err
+		return &Plan{cleanups: []func(){p.Close}}, err
 	}
 	plan, err := planProject(ctx, p, mistakes, request, now)
-	plan.Cleanup = p.Close
+	plan.cleanups = append(plan.cleanups, p.Close)
 	return plan, err
 }
 
 // Close stops what the plan has started, such as MCP servers.
 func (plan *Plan) Close() {
-	if plan.Cleanup != nil {
-		plan.Cleanup()
+	for _, cleanup := range plan.cleanups {
+		cleanup()
 	}
 }
 
@@ -97,7 +96,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 		contents.Models = slices.DeleteFunc(contents.Models, func(t *target.Target) bool { return !t.Ranks })
 	}
 	var unmeasured *record.Unmeasured
+	var withModels *record.Run
 	if request.NoModel {
+		withModels = contents.Run()
 		unmeasured = leaveOutModels(contents)
 	}
 	run := contents.Run()
@@ -129,15 +130,21 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if len(problems) > 0 {
 		return plan, problems.Err()
 	}
-	if err := rerankBaseline(ctx, run, p.Targets()); err != nil {
+	if err := rerankBaseline(ctx, run); err != nil {
 		return plan, problem.New(problem.Position{Path: p.Baseline}, "%v", err)
 	}
-	if err := plan.selectCases(ctx, p, request); err != nil {
+	ref, err := plan.openRef(ctx, p, request, withModels)
+	if err != nil {
+		return plan, err
+	}
+	if err := plan.selectCases(p, request, ref); err != nil {
 		return plan, err
 	}
 	plan.Warnings = slices.Concat(plan.Warnings, seenCases(run))
 	if run.Baseline != nil {
-		if err := compare.Check(run); err != nil {
+		if err := compare.Check(run); err != nil && plan.replaces {
+			run.Baseline, run.Confirms = nil, false // saving is the way out of that
+		} else if err != nil {
 			return plan, problem.New(problem.Position{Path: p.Baseline}, "%v; `--baseline none` runs without it", err)
 		}
 	}
@@ -222,33 +229,7 @@ func (plan *Plan) setLive(request Request, known []string) error {
 	return problems.Err()
 }
 
-func (plan *Plan) setBaseline(p *project.Project, request Request) (err error) {
-	var problems problem.List
-	if request.SaveBaseline != "" && (request.Filter.String() != "" || request.Changed != "" || request.Shard.Count > 0) {
-		problems.Addf(problem.Position{}, "--save-baseline refuses a partial run; drop the filters and --changed, or save from `skilldrill merge`")
-	}
-	// Saving over the project's own baseline starts afresh: the old one may be missing, or pair with nothing.
-	if p.Baseline != "" && (request.Baseline != "" || !samePath(p.Baseline, request.SaveBaseline)) {
-		plan.Run.Baseline, err = OpenBaseline(p.Store(), p.Baseline)
-		problems.Add(problem.Position{Path: p.Baseline}, err)
-		plan.Run.Baseline = plan.Run.Baseline.NamedAs(plan.Run)
-		plan.Run.Confirms = request.Shard.Count == 0
-	} else if request.Blame {
-		problems.Addf(problem.Position{}, "--blame needs a baseline to say what changed; name one with --baseline")
-	}
-	if request.Blame && request.Shard.Count > 0 {
-		problems.Addf(problem.Position{}, "--blame needs the whole suite; after `skilldrill merge`, use it with --resume")
-	}
-	return problems.Err()
-}
-
-func samePath(a, b string) bool {
-	first, _ := filepath.Abs(a)
-	second, _ := filepath.Abs(b)
-	return first == second
-}
-
-func (plan *Plan) selectCases(ctx context.Context, p *project.Project, request Request) (err error) {
+func (plan *Plan) selectCases(p *project.Project, request Request, ref *changed.Ref) (err error) {
 	run := plan.Run
 	if run.Cases, err = request.Filter.Apply(run.Cases); err != nil {
 		return err
@@ -261,9 +242,7 @@ func (plan *Plan) selectCases(ctx context.Context, p *project.Project, request R
 		return err
 	}
 	if request.Changed != "" {
-		if err := changed.Narrow(ctx, run, p, request.Changed); err != nil {
-			return err
-		}
+		ref.Narrow(run, p)
 	}
 	run.Inputs = record.HashInputs(run)
 	if request.Shard.Count > 0 {

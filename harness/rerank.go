@@ -11,10 +11,10 @@ import (
 
 // rerankBaseline has today's builtin answer again, on the baseline's own skills, what another version of it answered
 // there. Otherwise a change of the ranking could pass for a regression of the skills, or hide one.
-func rerankBaseline(ctx context.Context, run *record.Run, targets *target.Config) error {
+func rerankBaseline(ctx context.Context, run *record.Run) error {
 	for i := 0; run.Baseline != nil && i < len(run.Baseline.Models); i++ {
 		if m := run.Baseline.Models[i]; m.Outdated(m.Served) {
-			if err := rerank(ctx, run, targets.Reach(m.Definition)); err != nil {
+			if err := rerank(ctx, run, (&target.Config{}).Reach(m.Definition)); err != nil {
 				return err
 			}
 		}

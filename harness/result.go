@@ -86,6 +86,10 @@ func notesOnChanges(run *record.Run) []string {
 	if changed.Everything != "" {
 		notes = append(notes, fmt.Sprintf("A change since %s reaches every case: %s.", changed.Ref, changed.Everything))
 	}
+	if len(run.Unasked) > 0 && len(changed.Sampled) > 0 {
+		const format = "%s of the other skills were sampled, and %d were not asked."
+		notes = append(notes, fmt.Sprintf(format, phrase.Plural(len(changed.Sampled), "case"), len(run.Unasked)))
+	}
 	if len(present) > 0 {
 		notes = append(notes, fmt.Sprintf("Changed since %s: %s.", changed.Ref, phrase.List(present, 10)))
 	}

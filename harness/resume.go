@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -35,13 +36,20 @@ func (plan *Plan) resume() error {
 		if err != nil {
 			return err
 		}
+		// Old answers say nothing of the model as it is now, so a finished run is taken up only to settle a failure or an error.
+		finished := earlier.Unfinished() == ""
+		passed := finished && isSettled(earlier)
 		// Blame trials depend on the baseline, which may be another one now.
 		stale := !slices.Equal(skillHashes(earlier.Baseline), skillHashes(plan.Run.Baseline))
 		kept := slices.DeleteFunc(earlier.Trials, func(t record.Trial) bool {
 			return t.Outcome == golden.Error || stale && t.Purpose == record.ForBlame
 		})
-		if refusal != nil && earlier.Unfinished() == "" && len(kept) == len(earlier.Trials) {
+		if refusal != nil && finished && len(kept) == len(earlier.Trials) {
 			break // an older run with nothing left to do is not the one meant
+		}
+		if finished && (passed || plan.wouldPass(kept)) {
+			plan.Warnings.Addf(problem.Position{}, "--resume: run %s is finished, so this one starts afresh", id)
+			return nil
 		}
 		plan.Run.Started, plan.Run.Trials, plan.Run.Resumed, plan.resumedID = earlier.Started, kept, len(kept), id
 		return nil
@@ -58,4 +66,18 @@ func skillHashes(baseline *record.Baseline) []string {
 		hashes = append(hashes, baseline.Skills[i].Hash(), fmt.Sprint(baseline.Skills[i].Hosts))
 	}
 	return hashes
+}
+
+// isSettled reports whether a run passed or, being a shard, has every answer.
+func isSettled(run *record.Run) bool {
+	verdict := Assess(run).Verdict
+	unanswered := func(trial record.Trial) bool { return !trial.Answered() }
+	return verdict.Status == gate.Pass || verdict.AwaitsMerge && !slices.ContainsFunc(run.Trials, unanswered)
+}
+
+// wouldPass reports whether the planned run would pass on earlier trials alone, as it may under other thresholds.
+func (plan *Plan) wouldPass(trials []record.Trial) bool {
+	run := *plan.Run
+	run.Trials, run.End = trials, &record.End{}
+	return Assess(&run).Verdict.Status == gate.Pass
 }

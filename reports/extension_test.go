@@ -102,7 +102,7 @@ var _ = Describe("A target and graders that the harness has never heard of", fun
 		Expect(os.WriteFile("skills.yaml", []byte("skills: [{name: refunds, description: Pays back.}]"), 0o644)).To(Succeed())
 		first := run(ctx, &parrot{phrase: "please"}, harness.Request{})
 		Expect(first.Verdict.Status).To(Equal(gate.Pass))
-		Expect(harness.SaveBaseline(first, "baseline.json")).To(Succeed())
+		Expect(harness.SaveBaseline(ctx, first, "baseline.json")).Error().NotTo(HaveOccurred())
 	})
 
 	It("are held to their thresholds", func(ctx SpecContext) {

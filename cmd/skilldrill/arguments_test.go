@@ -75,7 +75,7 @@ var _ = Describe("Expected arguments", func() {
 		It("are judged from recorded replies, and between stored baselines", func() {
 			Expect(*w.run(e, "--cache", "replies", "--offline").model().ArgumentRate).To(count(2, 2))
 			e.become(callingWith("forecast", `{"city": "Beijing"}`))
-			Expect(w.run(e, "--save-baseline", "worse.json")).To(exitWith(1))
+			Expect(w.run(e, "--accept", "--save-baseline", "worse.json")).To(exitWith(exitPass))
 			flips := w.skilldrill("compare", "base.json", "worse.json", "--format", "json").report().Comparison.Models[0].Flips
 			Expect(flips).To(And(HaveLen(2), HaveEach(HaveField("Now", "forecast + (wrong arguments)"))))
 		})

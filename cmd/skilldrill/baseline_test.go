@@ -23,20 +23,20 @@ var _ = Describe("Saving a baseline", func() {
 			reply.Served = "replica-" + request.Input[len(request.Input)-1:]
 			return reply
 		})
-		w.run(e, "--model", "builtin", "--repeat", "2", "--save-baseline", "first.json")
+		w.run(e, "--model", "builtin", "--repeat", "2", "--accept", "--save-baseline", "first.json")
 		Expect(os.Rename("golden/refunds.yaml", "golden/a.yaml")).To(Succeed())
-		w.run(e, "--model", "builtin", "--repeat", "2", "--save-baseline", "again.json")
-		w.skilldrill("report", "--save-baseline", "from-record.json")
-		w.skilldrill("report", "first.json", "--save-baseline", "from-itself.json")
+		w.run(e, "--model", "builtin", "--repeat", "2", "--accept", "--save-baseline", "again.json")
+		w.skilldrill("report", "--accept", "--save-baseline", "from-record.json")
+		w.skilldrill("report", "first.json", "--accept", "--save-baseline", "from-itself.json")
 		Expect([]string{read("again.json"), read("from-record.json"), read("from-itself.json")}).To(HaveEach(read("first.json")))
 	})
 
 	It("changes one line for one flipped case, and accepts a run below the thresholds", func() {
 		e.become(perfectBut(calling("shipping"), "refunds"))
-		Expect(w.run(e, "--save-baseline", "baseline.json")).To(exitWith(exitFail))
+		Expect(w.run(e, "--accept", "--save-baseline", "baseline.json")).To(exitWith(exitPass))
 		before := strings.Split(read("baseline.json"), "\n")
 		e.become(perfectBut(calling("shipping"), "refunds", "invoices 2"))
-		w.run(e, "--save-baseline", "baseline.json")
+		w.run(e, "--accept", "--save-baseline", "baseline.json")
 		changed := slices.DeleteFunc(strings.Split(read("baseline.json"), "\n"), func(line string) bool { return slices.Contains(before, line) })
 		Expect(changed).To(ConsistOf(ContainSubstring("invoices-2")))
 	})
@@ -123,9 +123,9 @@ var _ = Describe("A run against a baseline", func() {
 		Expect(w.run(e, "--resume")).To(exitWith(exitFail))
 	})
 
-	It("only warns at the default thresholds, and still fails at the user's own", func() {
+	It("excuses an accepted shortfall, but not from a threshold that the user sets later", func() {
 		e.become(broken)
-		w.run(e, "--save-baseline", "baseline.json")
+		w.run(e, "--accept", "--save-baseline", "baseline.json")
 		Expect(w.run(e)).To(exitWith(exitPass))
 		Expect(w.run(e, "--min-accuracy", "8/10").failed()).To(ConsistOf("accuracy"))
 		Expect(w.run(e, "--baseline", "none")).To(exitWith(exitFail))
@@ -162,7 +162,7 @@ var _ = Describe("A run against a baseline", func() {
 	})
 
 	It("is what compare does with two baseline files, and no model", func() {
-		w.run(serve(broken), "--baseline", "none", "--save-baseline", "worse.json")
+		w.run(serve(broken), "--baseline", "none", "--accept", "--save-baseline", "worse.json")
 		Expect(w.skilldrill("compare", "baseline.json", "worse.json")).To(exitWith(exitFail))
 		Expect(w.skilldrill("compare", "worse.json", "baseline.json")).To(exitWith(exitPass))
 		Expect(w.skilldrill("compare", "worse.json", "worse.json")).To(exitWith(exitPass))

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -35,6 +36,10 @@ func commitAll() {
 	git("commit", "--quiet", "--message", "Accept")
 }
 
+func askedOf(e *endpoint, skill string) []string {
+	return slices.DeleteFunc(e.inputs(), func(input string) bool { return !strings.HasPrefix(input, skill+" ") })
+}
+
 var _ = Describe("run --changed", func() {
 	var w *workspace
 	var e *endpoint
@@ -49,19 +54,28 @@ var _ = Describe("run --changed", func() {
 		commitAll()
 	})
 
-	It("makes no call when only what no model sees has changed", func() {
+	It("names an edited body as untested, and makes no call for it", func() {
 		edit("skills/refunds/SKILL.md", "Body", "A new body")
 		got := w.run(e, "--changed", "HEAD")
 		Expect(got).To(exitWith(exitPass))
-		Expect(got.report().Reason).To(ContainSubstring("nothing that a model sees has changed"))
+		Expect(got.report().Reason).To(ContainSubstring("changed but untested: refunds"))
 		Expect(e.asked()).To(BeEmpty())
 	})
 
-	It("runs an edited skill and the no_skill cases, and leaves the work tree and index alone", func() {
+	It("makes no call when no skill has changed", func() {
+		write("README.md", "A shop.")
+		Expect(w.run(e, "--changed", "HEAD").report().Reason).To(ContainSubstring("nothing that a model sees has changed"))
+		Expect(e.asked()).To(BeEmpty())
+	})
+
+	It("runs an edited skill and a sample of the others, and leaves the work tree and index alone", func() {
+		writeCases(10, "refunds", "shipping")
+		commitAll()
 		edit("skills/refunds/SKILL.md", "Returns money", "Returns cash")
 		status := git("status", "--porcelain")
 		Expect(w.run(e, "--changed", "HEAD").report().Notes).To(ContainElement("Changed since HEAD: refunds."))
-		Expect(e.inputs()).To(And(ContainElements("refunds 1", "no_skill 1"), Not(ContainElement("shipping 1"))))
+		Expect(askedOf(e, "refunds")).To(HaveLen(10))
+		Expect(askedOf(e, "shipping")).To(HaveLen(2))
 		Expect(git("status", "--porcelain")).To(Equal(status))
 	})
 
@@ -110,8 +124,8 @@ var _ = Describe("run --changed", func() {
 	It("works from a folder below the repository's root", func() {
 		edit("skills/refunds/SKILL.md", "Returns money", "Returns cash")
 		GinkgoT().Chdir("golden")
-		w.run(e, "--changed", "HEAD", "--config", "../skilldrill.yaml")
-		Expect(e.inputs()).To(And(ContainElements("refunds 1", "no_skill 1"), Not(ContainElement("shipping 1"))))
+		got := w.run(e, "--changed", "HEAD", "--config", "../skilldrill.yaml")
+		Expect(got.report().Notes).To(ContainElement("Changed since HEAD: refunds."))
 	})
 
 	It("refuses a ref that git does not know", func() {

@@ -113,13 +113,19 @@ var _ = Describe("Files of format version 2", func() {
 	BeforeEach(func() { w = copyOf("testdata", "v2") })
 
 	DescribeTable("are judged as they were when they were written",
-		func(command string) {
+		// A baseline no longer excuses a threshold that it met, so some warnings are failures now.
+		func(command string, nowFailing ...string) {
 			var released map[string]judgement
 			Expect(json.Unmarshal([]byte(read("released.json")), &released)).To(Succeed())
 			got := w.skilldrill(append(strings.Fields(command), "--format", "json")...)
-			Expect(judgementOf(got)).To(Equal(released[command]))
+			want := released[command]
+			for _, title := range nowFailing {
+				want.Gates[slices.Index(want.Gates, "warn "+title)] = "fail " + title
+			}
+			slices.Sort(want.Gates)
+			Expect(judgementOf(got)).To(Equal(want))
 		},
-		Entry("arguments, neutral skills, errors, confirmations and blame", "report blamed.jsonl"),
+		Entry("arguments, neutral skills, errors, confirmations and blame", "report blamed.jsonl", "accuracy", "skill_accuracy refunds"),
 		Entry("a budget that hides skills", "report budget.jsonl"),
 		Entry("tiers", "report tiers.jsonl"),
 		Entry("an embeddings model", "report embeddings.jsonl"),
@@ -128,8 +134,8 @@ var _ = Describe("Files of format version 2", func() {
 		Entry("faults in front of a model", "report model-faults.jsonl"),
 		Entry("drills with a finding and a waiver", "report drills.jsonl"),
 		Entry("drills of a user's program", "report exec-drills.jsonl"),
-		Entry("two baselines", "compare before.json after.json"),
-		Entry("a baseline and a record", "compare before.json blamed.jsonl"),
+		Entry("two baselines", "compare before.json after.json", "accuracy", "skill_accuracy refunds"),
+		Entry("a baseline and a record", "compare before.json blamed.jsonl", "accuracy", "skill_accuracy refunds"),
 	)
 
 	It("keep an unchanged skill on one row of the history", func() {

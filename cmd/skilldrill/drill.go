@@ -66,5 +66,5 @@ func runDrills(ctx context.Context, w *world, request drill.Request, out *output
 	if result == nil {
 		return err
 	}
-	return out.deliver(w, result, err)
+	return out.deliver(ctx, w, result, err)
 }

@@ -83,7 +83,7 @@ var _ = Describe("Generated drills", func() {
 		Expect(w.skilldrill("history").Stdout).To(Equal(history))
 		Expect(w.skilldrill("run", "--baseline", "out")).To(beRefused("cannot be a baseline"))
 		Expect(w.skilldrill("report", "out", "--save-baseline", "baseline.json").Stderr).To(ContainSubstring("baseline not saved"))
-		Expect(w.skilldrill("run", "--resume").Stdout).To(ContainSubstring("Resumed: 1 trial"))
+		Expect(w.skilldrill("run", "--resume").Stderr).To(ContainSubstring("run " + golden + " is finished"))
 	})
 
 	It("keep sensitive values out of the record", func() {

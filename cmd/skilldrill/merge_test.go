@@ -24,10 +24,10 @@ var _ = Describe("Shards", func() {
 
 	DescribeTable("merge into the unsharded run, and its baseline",
 		func(shards int) {
-			merged := w.skilldrill(append(runShards(shards, "--model", "builtin", "--repeat", "2"), "--save-baseline", "merged.json")...)
+			merged := w.skilldrill(append(runShards(shards, "--model", "builtin", "--repeat", "2"), "--accept", "--save-baseline", "merged.json")...)
 			Expect(e.asked()).To(HaveLen(32))
 			Expect(w.skilldrill("report", "--format", "json").Stdout).To(Equal(merged.Stdout))
-			whole := w.run(e, "--model", "builtin", "--repeat", "2", "--save-baseline", "whole.json")
+			whole := w.run(e, "--model", "builtin", "--repeat", "2", "--accept", "--save-baseline", "whole.json")
 			Expect(merged.figures()).To(Equal(whole.figures()))
 			Expect(read("merged.json")).To(Equal(read("whole.json")))
 		},
@@ -53,7 +53,7 @@ var _ = Describe("Shards", func() {
 	})
 
 	It("cannot be compared before they are merged", func() {
-		w.run(e, "--save-baseline", "baseline.json")
+		w.run(e, "--accept", "--save-baseline", "baseline.json")
 		runShards(2)
 		Expect(w.skilldrill("compare", "baseline.json", "shard1")).To(beRefused("merge"))
 	})

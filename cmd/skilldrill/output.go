@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ type output struct {
 	style        reports.Style
 	dir          string
 	saveBaseline string
+	accept       bool
 }
 
 func (o *output) formatFlag(flags *pflag.FlagSet, allowed ...reports.Format) {
@@ -40,7 +42,8 @@ func (o *output) reportFlags(flags *pflag.FlagSet) {
 
 func (o *output) flags(flags *pflag.FlagSet) {
 	o.reportFlags(flags)
-	flags.StringVar(&o.saveBaseline, "save-baseline", "", "accept this run as the baseline in `FILE`")
+	flags.StringVar(&o.saveBaseline, "save-baseline", "", "save this run as the baseline in `FILE`")
+	flags.BoolVar(&o.accept, "accept", false, "accept a worse baseline, or with --base a change that eases its own test")
 }
 
 // prepare finds out that a place cannot be written before any model is paid.
@@ -79,19 +82,28 @@ func (o *output) styleFor(w *world) reports.Style {
 }
 
 // deliver writes everything that it can, whatever the verdict, and ends with the verdict's exit code.
-func (o *output) deliver(w *world, result *harness.Result, trouble error) error {
+func (o *output) deliver(ctx context.Context, w *world, result *harness.Result, trouble error) error {
+	if o.saveBaseline != "" {
+		trouble = errors.Join(trouble, o.save(ctx, w, result))
+	}
 	if o.dir != "" {
 		trouble = errors.Join(trouble, reports.WriteFolder(o.dir, result))
-	}
-	if o.saveBaseline != "" {
-		err := harness.SaveBaseline(result, o.saveBaseline)
-		if trouble = errors.Join(trouble, err); err == nil {
-			fmt.Fprintln(w.stderr, "baseline saved to", reports.Plain(o.saveBaseline))
-		}
 	}
 	w.tellGitHub(result)
 	style := o.styleFor(w)
 	return verdictExit(result.Verdict, errors.Join(trouble, reports.Write(w.stdout, result, style)))
+}
+
+func (o *output) save(ctx context.Context, w *world, result *harness.Result) error {
+	replaced, err := harness.SaveBaseline(ctx, result, o.saveBaseline)
+	if replaced != nil {
+		fmt.Fprintf(w.stderr, "against the baseline in %s:\n", reports.Plain(o.saveBaseline))
+		err = errors.Join(err, reports.Write(w.stderr, replaced, reports.Style{Format: reports.Table}))
+	}
+	if err == nil {
+		fmt.Fprintln(w.stderr, "baseline saved to", reports.Plain(o.saveBaseline))
+	}
+	return err
 }
 
 // terminalWidth is zero when the writer is not a terminal.

@@ -203,7 +203,7 @@ var _ = Describe("Asking a provider", func() {
 				}
 				return modelstub.Reply{Text: echo}
 			})
-			got := w.run(e, "--api-key-env", "MINE", "--cache", "replies", "--out", "out", "--save-baseline", "baseline.json")
+			got := w.run(e, "--api-key-env", "MINE", "--cache", "replies", "--out", "out", "--accept", "--save-baseline", "baseline.json")
 			written := map[string]string{"stdout": got.Stdout, "stderr": got.Stderr}
 			Expect(filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 				if err == nil && !entry.IsDir() {

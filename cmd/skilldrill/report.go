@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -37,17 +39,24 @@ func (s *stored) adopt(store record.Store, run *record.Run) error {
 			return err
 		}
 	}
-	if s.Baseline == "" {
-		return nil
+	if s.Baseline != "" {
+		baseline, err := harness.OpenBaseline(store, s.Baseline)
+		if err != nil {
+			return err
+		}
+		if err := harness.Rebase(run, baseline); err != nil {
+			return err
+		}
 	}
-	baseline, err := harness.OpenBaseline(store, s.Baseline)
-	if err != nil {
-		return err
+	if s.saveBaseline != "" {
+		run.Accepted = s.accept
+	} else if s.accept {
+		return errors.New("--accept needs --save-baseline")
 	}
-	return harness.Rebase(run, baseline)
+	return nil
 }
 
-func (s *stored) judge(w *world, name string) error {
+func (s *stored) judge(ctx context.Context, w *world, name string) error {
 	store, err := openStore(s.Flags, w)
 	if err != nil {
 		return err
@@ -64,7 +73,7 @@ func (s *stored) judge(w *world, name string) error {
 	}
 	result := harness.Assess(run)
 	result.Record = path
-	return s.deliver(w, result, nil)
+	return s.deliver(ctx, w, result, nil)
 }
 
 func reportVerb(w *world) *cobra.Command {
@@ -75,7 +84,7 @@ func reportVerb(w *world) *cobra.Command {
 		Long:  "Judge and draw a stored run again, by default the latest. The exit code is the verdict's.\n\n" + runNames,
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, _ []string) error {
-			return s.judge(w, cmp.Or(command.Flags().Arg(0), "latest"))
+			return s.judge(command.Context(), w, cmp.Or(command.Flags().Arg(0), "latest"))
 		},
 	}
 	s.flags(command)

@@ -47,6 +47,7 @@ func runVerb(w *world) *cobra.Command {
 	seedFlag(flags, &request.Seed)
 	gateFlags(flags, &request.Gates)
 	flags.StringVar(&request.Baseline, "baseline", "", "fail on regressions since this `FILE` or run (none: ignore the project's)")
+	flags.StringVar(&request.Base, "base", "", "fail on regressions since `GIT_REF`, whose skills are measured in the same run")
 	flags.BoolVar(&request.Blame, "blame", false, "undo each skill edit in turn, to name the one behind a regression")
 	flags.StringVar(&request.Cache, "cache", "", "reuse and record replies in `DIR` (none: ignore the project's)")
 	flags.BoolVar(&request.Offline, "offline", false, "ask no model: a reply that is not in the cache is an error")
@@ -60,7 +61,7 @@ func runVerb(w *world) *cobra.Command {
 }
 
 func run(ctx context.Context, w *world, request harness.Request, out *output) error {
-	request.SaveBaseline, request.Out = out.saveBaseline, out.dir
+	request.SaveBaseline, request.Accept, request.Out = out.saveBaseline, out.accept, out.dir
 	plan, err := harness.NewPlan(ctx, request, w.getenv, w.now())
 	defer plan.Close() //nolint:staticcheck // a plan that failed may have started servers
 	if w.warn(plan.Warnings); err != nil {
@@ -90,7 +91,7 @@ func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan
 	if result == nil {
 		return err
 	}
-	return o.deliver(w, result, err)
+	return o.deliver(ctx, w, result, err)
 }
 
 // carryOut runs a plan, with spans and warnings. Once the trials have started there is a result, whatever the error.

@@ -127,7 +127,7 @@ var _ = Describe("shared skills", func() {
 			Expect(w.skilldrill("skill", "update")).To(exitWith(exitPass))
 			Expect(os.RemoveAll(".skilldrill")).To(Succeed())
 			Expect(w.run(e, "--changed", "HEAD").report().Notes).To(ContainElement("Changed since HEAD: refunds."))
-			Expect(e.inputs()).To(And(ContainElement("refunds 1"), Not(ContainElement("shipping 1"))))
+			Expect(e.inputs()).To(ContainElement("refunds 1"))
 		})
 
 		It("runs everything when a source was removed and its old skills cannot be had", func() {

@@ -114,18 +114,17 @@ var _ = Describe("Cases that depend on a model", func() {
 	It("give merged shards the verdict of one run", func() {
 		e := serve(greeter(0))
 		w.run(e, "--save-baseline", "baseline.json")
-		e.become(greeter(3))
+		e.become(greeter(10))
 		w.run(e, "--shard", "1/2", "--out", "one")
 		w.run(e, "--shard", "2/2", "--out", "two")
 		merged := w.skilldrill("merge", "one", "two", "--baseline", "baseline.json", "--format", "json")
-		Expect(merged.failed()).To(ConsistOf("welcome:polite: workflow case"))
-		Expect(merged.model().WorkflowSuccess).To(count(7, 10))
+		Expect(merged.failed()).To(ContainElement("task success regression"))
 	})
 
 	It("keep their trials in a baseline, so that two baselines can be compared", func() {
 		w.run(serve(greeter(0)), "--save-baseline", "before.json")
 		w.run(serve(greeter(1)), "--save-baseline", "close.json")
-		w.run(serve(greeter(6)), "--save-baseline", "worse.json")
+		w.run(serve(greeter(6)), "--accept", "--save-baseline", "worse.json")
 		Expect(w.skilldrill("compare", "before.json", "close.json")).To(exitWith(exitPass))
 		Expect(w.skilldrill("compare", "before.json", "worse.json")).To(And(exitWith(exitFail), HaveField("Stdout", contain("1 lost", "task success 100.0% (10/10) -> 40.0% (4/10)"))))
 	})

@@ -111,7 +111,7 @@ var _ = Describe("Tiers in a run", func() {
 	})
 
 	It("are named among the changes since a baseline", func() {
-		run("--save-baseline", "baseline.json")
+		run("--accept", "--save-baseline", "baseline.json")
 		Expect(run("--baseline", "baseline.json").report().Comparison.Models[0].Changes).To(BeEmpty())
 		edit("skilldrill.yaml", "size: 1", "size: 2")
 		Expect(run("--baseline", "baseline.json").report().Comparison.Models[0].Changes).To(ConsistOf(`tiers.shortlist: {"size":1} -> {"size":2}`))

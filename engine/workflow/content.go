@@ -32,11 +32,18 @@ func (s *Skill) IsComposite() bool {
 
 // Content identifies all of one version: its listing, definition, files, code and differing copies for other hosts,
 // but not the skills that its steps run. It is the same in every checkout.
-func (s *Skill) Content() string { return s.content() }
+func (s *Skill) Content() string { return s.content().whole }
+
+// Unlisted identifies the part of Content that no listing shows: its instructions, executor and other files.
+func (s *Skill) Unlisted() string { return s.content().unlisted }
+
+type contentHashes struct{ whole, unlisted string }
 
 // EarlierContent is what Content was before it covered SharedCode and DifferingCopies.
 // Stages and tasks that were stored back then name their versions by it.
-func (s *Skill) EarlierContent() string { return s.hashOf(s.filesWith(nil), nil, "") }
+func (s *Skill) EarlierContent() string {
+	return s.hashOf(s.disk.describe(s.Anchor(), s.filesWith(nil)), nil, "")
+}
 
 // Anchor is the absolute path of the folder from which the skill's relative paths start.
 func (s *Skill) Anchor() string {
@@ -100,17 +107,36 @@ func (s *Skill) LooseHash() string {
 	return hash.Of(sums)
 }
 
-func (s *Skill) hashContent() string {
-	return s.hashOf(s.ContentFiles(), s.DifferingCopies(), s.LooseHash())
+func (s *Skill) hashContent() contentHashes {
+	anchor, loose := s.Anchor(), s.LooseHash()
+	unlisted, holdsListing := []string{loose}, map[string]bool{}
+	for _, written := range s.Written {
+		path, _ := filepath.Abs(written.Node.At.Path)
+		holdsListing[path] = true
+		unlisted = append(unlisted, strings.ReplaceAll(string(written.Body), "\r\n", "\n"))
+		for _, key := range []string{"executor", "steps"} {
+			if node := written.Node.Get(key); node != nil {
+				unlisted = append(unlisted, string(node.JSON()))
+			}
+		}
+	}
+	var files strings.Builder
+	for _, file := range s.ContentFiles() {
+		described := s.disk.describe(anchor, []string{file})
+		if files.WriteString(described); !holdsListing[filepath.Join(anchor, file)] {
+			unlisted = append(unlisted, fmt.Sprintf("%x", described))
+		}
+	}
+	return contentHashes{s.hashOf(files.String(), s.DifferingCopies(), loose), hash.Of(unlisted)}
 }
 
-func (s *Skill) hashOf(files, copies []string, loose string) string {
+func (s *Skill) hashOf(files string, copies []string, loose string) string {
 	sum := sha256.New()
 	_, _ = fmt.Fprintln(sum, s.Hash(), s.Version)
 	if !s.RoutedOnly() {
 		_, _ = fmt.Fprintln(sum, s.Manifest.Digest)
 	}
-	_, _ = fmt.Fprint(sum, s.disk.describe(s.Anchor(), files), loose)
+	_, _ = fmt.Fprint(sum, files, loose)
 	var described []string
 	for _, dir := range copies {
 		described = append(described, s.disk.describeCopy(dir))

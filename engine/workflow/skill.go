@@ -21,7 +21,7 @@ type Skill struct {
 
 	mistakes problem.List // in its executor or steps, which Load has reported
 	disk     *diskCache
-	content  func() string
+	content  func() contentHashes
 	body     *body // of a workflow file
 }
 

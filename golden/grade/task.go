@@ -18,7 +18,7 @@ const (
 
 func taskSuccess() Grader {
 	return Grader{
-		Measure: Measure{Name: TaskSuccess},
+		Measure: Measure{Name: TaskSuccess, Scope: OwnSkill},
 		Applies: func(c *golden.Case) bool { return c.Executes() && c.Task.UsesModel },
 		Grade:   gradeTask,
 	}

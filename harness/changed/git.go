@@ -13,6 +13,7 @@ import (
 // snapshot is a repository's files as they were at a ref, in a temporary folder.
 type snapshot struct {
 	repository string
+	tree       string // git's id
 	dir        string
 }
 
@@ -26,7 +27,7 @@ func checkOut(ctx context.Context, dir, ref string) (*snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git knows no commit %q; in CI, fetch it first (fetch-depth: 0)", ref)
 	}
-	s := &snapshot{repository: filepath.FromSlash(repository)}
+	s := &snapshot{repository: filepath.FromSlash(repository), tree: tree}
 	if s.dir, err = os.MkdirTemp("", "skilldrill-changed-"); err != nil {
 		return nil, err
 	}

@@ -17,14 +17,15 @@ const mostBaselineErrors = 0.02
 
 // BaselineOf reduces a run to what later comparisons need.
 func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
-	baseline := &record.Baseline{FormatVersion: record.FormatVersion, Neutral: run.Neutral}
+	baseline := &record.Baseline{FormatVersion: record.FormatVersion, Neutral: run.Neutral, Gates: run.Gates.Thresholds()}
 	for _, measure := range run.Measures {
 		if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return slices.Contains(c.Measures, measure.Name) }) {
 			baseline.Measures = append(baseline.Measures, measure)
 		}
 	}
 	for i, listing := range run.ListingsInUse() {
-		baseline.Skills = append(baseline.Skills, record.BaselineSkill{Listing: listing, Content: run.Skills[i].Content})
+		baseline.Skills = append(baseline.Skills, run.Skills[i].AsBaseline())
+		baseline.Skills[i].Listing = listing
 	}
 	baseline.Cases = make([]record.BaselineCase, len(run.Cases))
 	for i := range run.Cases {
@@ -42,7 +43,7 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	return baseline
 }
 
-// Unfit says why a run may not be saved as a baseline, or is nil. Missing a threshold is no reason.
+// Unfit says why a run may not be saved as a baseline, or is nil. gate.Unaccepted knows the reasons that a person can overrule.
 func Unfit(run *record.Run, models []summary.Model) error {
 	if run.Faulted() {
 		return errors.New("faults were injected into the run")

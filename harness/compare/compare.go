@@ -3,13 +3,14 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/target"
 )
 
 // Comparison is a run held against its baseline.
@@ -19,6 +20,10 @@ type Comparison struct {
 	GoneModels []string `json:"gone_models,omitempty"`
 	GoneSkills []string `json:"gone_skills,omitempty"`
 	Edits      []Edit   `json:"skill_edits,omitempty"`
+	// Untested names the skills that changed beyond their listings, and that no case has run.
+	Untested []string `json:"untested_skills,omitempty"`
+	// Stripped names the skills that were edited, and have lost most of their cases.
+	Stripped []string `json:"stripped_skills,omitempty"`
 	// These cases are not paired.
 	Added      []string `json:"added_cases,omitempty"`
 	Removed    []string `json:"removed_cases,omitempty"`
@@ -34,6 +39,8 @@ type Model struct {
 	Tests        []Test       `json:"tests"`
 	Flips        []Flip       `json:"flips"`
 	Sensitivity  *Sensitivity `json:"sensitivity,omitempty"`
+
+	pairs []*pair
 }
 
 // Find returns the comparison of a model, or nil. It is safe on a nil comparison.
@@ -56,49 +63,63 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 	}
 	hadTiers := slices.ContainsFunc(run.Baseline.Models, func(m record.BaselineModel) bool { return m.Tiers != nil })
 	c := &Comparison{Models: []Model{}, Edits: EditsSince(run.Baseline.Listings(), hadTiers, run)}
-	for _, edit := range c.Edits {
-		if edit.Kind == Removed {
-			c.GoneSkills = append(c.GoneSkills, edit.Skill)
-		}
-	}
-	earlier := c.pairCases(run)
-	counterparts := c.pairModels(run)
-	tested := 0
+	paired := c.pairCases(run)
+	c.pairModels(run)
+	rewritten := c.noteSkills(run, paired)
+	noisy := 0
 	for _, model := range run.Models {
-		if counterparts[model.Name] != nil && model.Noisy {
-			tested++
+		if model.Noisy && run.Counterpart(model) != nil {
+			noisy++
 		}
 	}
 	for i := range models {
-		model, before := &models[i], counterparts[models[i].Name]
-		if before == nil {
-			continue
+		if before := run.Counterpart(models[i].Definition); before != nil {
+			compared := Model{Name: models[i].Name, BaselineName: before.Name, Changes: modelChanges(before, &models[i])}
+			compared.pairs = pairTrials(run, &models[i], paired, before.Name)
+			compared.judge(run, models[i].Definition, c.editedFor(models[i].Definition, rewritten), FalseAlarmRate/float64(max(noisy, 1)))
+			c.Models = append(c.Models, compared)
 		}
-		pairs := pairTrials(run, model, earlier, before.Name)
-		compared := Model{Name: model.Name, BaselineName: before.Name, Paired: len(pairs), Changes: modelChanges(before, model), Flips: flips(pairs)}
-		compared.Tests = scopes(run, pairs)
-		numbers := numberTests(run, pairs)
-		level := FalseAlarmRate / float64(max(tested, 1))
-		level = judgeNumbers(numbers, model.Definition.Noisy, level)
-		if !model.Definition.Noisy {
-			judgeByTolerance(run, compared.Tests)
-		} else {
-			judgeBySignificance(run, compared.Tests, level)
-			compared.Sensitivity = sensitivityOf(run, compared.Tests)
-		}
-		for i := range compared.Tests {
-			compared.Tests[i].explain(run, model.Name)
-		}
-		compared.Tests = append(compared.Tests, numbers...)
-		c.Models = append(c.Models, compared)
 	}
 	return c
+}
+
+func (m *Model) judge(run *record.Run, on target.Definition, edited func(*Test) bool, level float64) {
+	m.Paired, m.Flips, m.Tests = len(m.pairs), flips(m.pairs), scopes(run, m.pairs)
+	for i := range m.Tests {
+		m.Tests[i].Edited = edited(&m.Tests[i])
+	}
+	numbers := numberTests(run, m.pairs)
+	level = judgeNumbers(numbers, on.Noisy, level)
+	if on.Noisy {
+		judgeBySignificance(run, m.Tests, level)
+		m.Sensitivity = sensitivityOf(run, m.Tests)
+		m.Tests = append(m.Tests, lostCases(run, m.Tests)...)
+	} else {
+		judgeByTolerance(run, m.Tests)
+	}
+	for i := range m.Tests {
+		m.Tests[i].explain(run, m.Name)
+	}
+	m.Tests = append(m.Tests, numbers...)
+}
+
+// Test returns the test of a measure for one skill or, with no name, for the suite. It is nil if there is none.
+func (m *Model) Test(measure, skill string) *Test {
+	for i := 0; m != nil && i < len(m.Tests); i++ {
+		if test := &m.Tests[i]; test.Measure == measure && test.Skill == skill && test.Case == "" {
+			return test
+		}
+	}
+	return nil
 }
 
 // Check refuses a baseline that has nothing to say about the run.
 func Check(run *record.Run) error {
 	var c Comparison
-	if counterparts := c.pairModels(run); len(counterparts) == 0 && run.Unmeasured == nil {
+	if run.Base != nil { // what the ref lacks is new, and is held to the thresholds
+		return nil
+	}
+	if c.pairModels(run); len(c.NewModels) == len(run.Models) && run.Unmeasured == nil {
 		return fmt.Errorf("no model pairs with the baseline: it has %s and the run has %s (builtin pairs only with itself, and so does a custom router)",
 			strings.Join(c.GoneModels, ", "), strings.Join(c.NewModels, ", "))
 	}
@@ -110,75 +131,40 @@ func Check(run *record.Run) error {
 }
 
 func (c *Comparison) pairCases(run *record.Run) map[string]*record.BaselineCase {
-	unmatched := make(map[string]*record.BaselineCase, len(run.Baseline.Cases))
-	for i := range run.Baseline.Cases {
-		unmatched[run.Baseline.Cases[i].ID] = &run.Baseline.Cases[i]
-	}
-	paired := make(map[string]*record.BaselineCase, len(run.Cases))
-	for i := range run.Cases {
-		now := &run.Cases[i]
-		switch before := unmatched[now.ID]; {
-		case before == nil:
-			c.Added = append(c.Added, now.ID)
-		case !before.Pairs(now):
-			c.Relabelled = append(c.Relabelled, now.ID)
-		default:
-			paired[now.ID] = before
-		}
-		delete(unmatched, now.ID)
-	}
+	paired, unmatched := run.PairedCases(), map[string]bool{}
 	for _, before := range run.Baseline.Cases {
-		if unmatched[before.ID] != nil && !run.Selection.Partial() {
-			c.Removed = append(c.Removed, before.ID)
+		if paired[before.ID] == nil {
+			unmatched[before.ID] = true
 		}
+	}
+	for _, cases := range [][]golden.Case{run.Cases, run.Unasked} {
+		for i := range cases {
+			if id := cases[i].ID; unmatched[id] {
+				c.Relabelled = append(c.Relabelled, id)
+				delete(unmatched, id)
+			} else if paired[id] == nil {
+				c.Added = append(c.Added, id)
+			}
+		}
+	}
+	if run.Selection.KnowsAllCases() {
+		c.Removed = slices.Sorted(maps.Keys(unmatched))
 	}
 	return paired
 }
 
-func (c *Comparison) pairModels(run *record.Run) map[string]*record.BaselineModel {
-	earlier := run.Baseline.Definitions()
-	counterparts, taken := map[string]*record.BaselineModel{}, map[int]bool{}
+func (c *Comparison) pairModels(run *record.Run) {
+	taken := map[string]bool{}
 	for _, now := range run.Models {
-		if i := now.Counterpart(run.Models, earlier); i >= 0 {
-			counterparts[now.Name], taken[i] = &run.Baseline.Models[i], true
+		if before := run.Counterpart(now); before != nil {
+			taken[before.Name] = true
 		} else {
 			c.NewModels = append(c.NewModels, now.Name)
 		}
 	}
-	for i, before := range earlier {
-		if !taken[i] {
+	for _, before := range run.Baseline.Models {
+		if !taken[before.Name] {
 			c.GoneModels = append(c.GoneModels, before.Name)
 		}
 	}
-	return counterparts
-}
-
-// pair is one case's trials on both sides.
-type pair struct {
-	*golden.Case
-	before, after []*record.Trial // after is by repeat, confirmation trials included, and nil where one never ran
-	rated         int             // how many of after count in the rates
-}
-
-func pairTrials(run *record.Run, now *summary.Model, earlier map[string]*record.BaselineCase, model string) []*pair {
-	var pairs []*pair
-	rescore := grade.Rescorer(run.Neutral)
-	for i := range now.Rows {
-		row := &now.Rows[i]
-		before := earlier[row.Case.ID]
-		if before == nil || len(before.Answers[model]) == 0 {
-			continue
-		}
-		p := &pair{Case: row.Case, rated: now.Results[i].Trials}
-		p.after = row.First(max(p.rated, len(row.Trials)))
-		for _, answer := range before.Answers[model] {
-			trial := answer.Trial()
-			if trial.Answered() {
-				trial.Scores = rescore(p.Case, &trial.Transcript, trial.Scores)
-			}
-			p.before = append(p.before, slices.Repeat([]*record.Trial{&trial}, answer.Trials)...)
-		}
-		pairs = append(pairs, p)
-	}
-	return pairs
 }

@@ -95,7 +95,7 @@ func (t *Test) fallen() []*pair {
 	falls := map[*pair]float64{}
 	var fallen []*pair
 	for _, p := range t.pairs {
-		if falls[p] = fall(t.tally(p.before), t.tally(p.after)); falls[p] > 0 {
+		if falls[p] = fall(t.tally(slices.Concat(p.before, p.base)), t.tally(p.after)); falls[p] > 0 {
 			fallen = append(fallen, p)
 		}
 	}

@@ -25,6 +25,7 @@ type Test struct {
 	Measure string         `json:"measure"`
 	Of      *grade.Measure `json:"-"`
 	Skill   string         `json:"skill,omitempty"`
+	Case    string         `json:"case,omitempty"` // of a test of one case
 	Finding Finding        `json:"finding"`
 	Cases   int            `json:"cases"`
 	// Before and After are the measure on the paired cases, confirmation trials left out.
@@ -40,6 +41,10 @@ type Test struct {
 	Tolerance *int     `json:"tolerance,omitempty"` // of builtin: the net loss of cases allowed
 	// Blind is set on a test of the suite that has too few cases or trials for even a total collapse to fail it.
 	Blind bool `json:"blind,omitempty"`
+
+	// Edited is set when the skill was. Dead is set when it was sound, and has missed every trial since.
+	Edited bool `json:"edited,omitempty"`
+	Dead   bool `json:"lost_every_trial,omitempty"`
 
 	Takers []summary.Counted `json:"taken_by,omitempty"` // what the worse cases now get
 	Blame  *Blame            `json:"blame,omitempty"`
@@ -119,17 +124,22 @@ func (t *Test) tally(trials []*record.Trial) summary.Tally {
 
 // counts takes the first trials of each case. With harsh set, errors on both sides count
 // towards a regression; otherwise against one. It reports false if an extra trial has not run.
-func (t *Test) counts(trials, firstPass int, harsh bool) ([]stats.Pair, bool) {
+func (t *Test) counts(trials int, harsh bool) ([]stats.Pair, bool) {
 	if t.idle.cases > 0 && t.idle.ranInEveryCase < trials {
 		return nil, false
 	}
 	counts := make([]stats.Pair, 0, len(t.pairs))
 	for _, p := range t.pairs {
-		if len(p.after) < trials || slices.Contains(p.after[firstPass:trials], nil) {
+		was, now, complete := p.at(trials)
+		if !complete {
 			return nil, false
 		}
-		before, after := t.tally(p.before), t.tally(p.after[:trials])
-		if after.Planned() == 0 { // such as arguments, after a wrong choice
+		before, after := t.tally(was), t.tally(now)
+		if p.assumed { // its errors are the same on both sides
+			before = before.Resolve(false)
+			after = before
+		}
+		if after.Planned() == 0 || before.Planned() == 0 { // such as arguments, after a wrong choice
 			continue
 		}
 		counts = append(counts, stats.Pair{
@@ -138,6 +148,19 @@ func (t *Test) counts(trials, firstPass int, harsh bool) ([]stats.Pair, bool) {
 		})
 	}
 	return counts, true
+}
+
+// kept is the share of its good trials that the test still has: 1 for no change, and 0 when all are lost.
+// sound reports whether at least half of the earlier trials were good.
+func (t *Test) kept(counts []stats.Pair) (kept float64, sound bool) {
+	before, after := float64(t.idle.cases), float64(t.idle.cases)
+	for _, count := range counts {
+		before, after = before+count.Before.Share(), after+count.After.Share()
+	}
+	if before == 0 {
+		return 1, false
+	}
+	return after / before, 2*before >= float64(len(counts)+t.idle.cases)
 }
 
 // reconcile keeps errors from deciding: the finding stands only if it holds however they went.
@@ -164,7 +187,9 @@ func (c *Comparison) Confirmations() map[string]map[string]int {
 				needs[model.Name] = map[string]int{}
 			}
 			for _, p := range test.everyPair() {
-				needs[model.Name][p.ID] = max(needs[model.Name][p.ID], test.wanted)
+				if !p.assumed {
+					needs[model.Name][p.ID] = max(needs[model.Name][p.ID], test.wanted)
+				}
 			}
 		}
 	}

@@ -22,7 +22,8 @@ type Sensitivity struct {
 }
 
 func sensitivityOf(run *record.Run, tests []Test) *Sensitivity {
-	if len(tests) == 0 || tests[0].Measure != grade.Accuracy {
+	// The estimate is for a baseline with a fixed number of trials.
+	if len(tests) == 0 || tests[0].Measure != grade.Accuracy || run.Base != nil {
 		return nil
 	}
 	test := &tests[0]
@@ -40,9 +41,9 @@ func sensitivityOf(run *record.Run, tests []Test) *Sensitivity {
 		}
 	}
 	suite.Noise = min(suite.Noise, suite.Accuracy*(1-suite.Accuracy))
-	first, last := test.looks[0], test.looks[len(test.looks)-1]
+	first, last := test.looks[0], test.mainLook()
 	looks := []stats.Look{{After: last.trials, Level: last.fail}}
-	if len(test.looks) > 1 {
+	if first != last {
 		looks = append(looks, stats.Look{After: first.trials, Level: first.screen})
 	}
 

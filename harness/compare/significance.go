@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 )
@@ -15,9 +16,14 @@ const (
 	fewestTrials, mostTrials = 4, 32 // of a case, at the last look
 	// fewestLost is the smallest number of wholly lost cases that can fail a test.
 	fewestLost = 3
-	earlyShare = 0.2 // of a test's level, spent on the looks before the last
-	// A test takes a further look while its p-value is under this, halved at each look.
-	suiteScreen, skillScreen = 0.3, 0.2
+	// These shares of a test's level go to the looks before its main one, and to those after it.
+	earlyShare, lateShare = 0.1, 0.1
+	// An edited skill that lost most of its good trials needs only this much evidence.
+	editedLevel = 0.01
+	// Its test goes on until it has seen this many trials, since a broken skill may be lucky in two or three.
+	fewestOfEdited = 10
+	// A test takes a further look while its p-value is under this, and a third of that at each later look.
+	suiteScreen, skillScreen = 0.3, 0.1
 	suspicious               = 0.05
 )
 
@@ -26,7 +32,8 @@ const (
 type look struct {
 	trials int
 	fail   float64 // the test fails at or under this p-value
-	screen float64 // and stops, holding, over this one
+	screen float64 // and stops over this one, unless it has lost half of its good trials
+	late   bool    // only such a large loss can fail here
 }
 
 // judgeBySignificance shares level out: half to the suite's tests and half to the skills'.
@@ -57,7 +64,7 @@ func levelOfEach(run *record.Run, family []Test, level float64, harsh bool) floa
 	}
 	lowest := make([]float64, len(family))
 	for i := range family {
-		counts, _ := family[i].counts(run.Repeat, run.Repeat, harsh)
+		counts, _ := family[i].counts(run.Repeat, harsh)
 		for j, c := range counts {
 			good := c.Before.Good + c.After.Good
 			counts[j].Before.Good = min(good, c.Before.Trials)
@@ -73,54 +80,85 @@ func levelOfEach(run *record.Run, family []Test, level float64, harsh bool) floa
 	return level / float64(sharers)
 }
 
-// plan doubles the trials at each look, until a few wholly lost cases would show.
+// plan doubles the trials at each look. At the main look, a few wholly lost cases would show.
+// The late looks are for a large loss in fewer cases than that.
 func (t *Test) plan(run *record.Run, level float64) []look {
 	screen := suiteScreen
 	if t.Skill != "" {
 		screen = skillScreen
 	}
-	looks := []look{{trials: run.Repeat, screen: screen}}
-	for trials := run.Repeat; run.Confirms && trials < mostTrials; {
-		if trials >= fewestTrials && math.Pow(stats.LoneLoss(t.baselineRepeat(), trials), fewestLost) <= level*(1-earlyShare) {
-			break
+	if !run.Confirms {
+		return []look{{trials: run.Repeat, fail: level}}
+	}
+	mainLevel := level * (1 - earlyShare - lateShare)
+	shows := func(trials int) bool {
+		before := t.baselineRepeat()
+		if run.Base != nil {
+			before = trials
 		}
+		return trials >= fewestTrials && math.Pow(stats.LoneLoss(before, trials), fewestLost) <= mainLevel
+	}
+	var early, late []look
+	trials := run.Repeat
+	for ; trials < mostTrials && !shows(trials); screen /= 3 {
+		early = append(early, look{trials: trials, screen: screen})
 		if trials *= 2; run.Repeat < fewestTrials && trials > fewestTrials && trials < 2*fewestTrials {
 			trials = fewestTrials
 		}
-		screen /= 2
-		looks = append(looks, look{trials: trials, screen: screen})
 	}
-	last := len(looks) - 1
-	for i := range looks[:last] {
-		looks[i].fail = level * earlyShare / float64(last)
+	for more := trials; more < mostTrials; {
+		more *= 2
+		late = append(late, look{trials: more, late: true})
 	}
-	if looks[last].fail = level; last > 0 {
-		looks[last].fail *= 1 - earlyShare
+	for i := range early {
+		early[i].fail = level * earlyShare / float64(len(early))
 	}
-	return looks
+	for i := range late {
+		late[i].fail = level * lateShare / float64(len(late))
+	}
+	return slices.Concat(early, []look{{trials: trials, fail: mainLevel}}, late)
+}
+
+func (t *Test) mainLook() look {
+	return t.looks[max(slices.IndexFunc(t.looks, func(l look) bool { return l.screen == 0 }), 0)]
 }
 
 func (t *Test) walk(run *record.Run, harsh bool) Finding {
 	for i, look := range t.looks {
-		counts, complete := t.counts(look.trials, run.Repeat, harsh)
+		counts, complete := t.counts(look.trials, harsh)
 		if !complete {
 			t.wanted = max(t.wanted, look.trials)
 			return Undecided
 		}
 		p := stats.Stratified(counts)
-		t.P, t.Trials = &p, look.trials
-		switch last := i == len(t.looks)-1; {
-		case p <= look.fail && widespread(counts, t.size()):
+		kept, sound := t.kept(counts)
+		t.P, t.Trials, t.Dead = &p, look.trials, sound && kept == 0
+		halved, last := kept <= 0.5, i == len(t.looks)-1
+		switch {
+		case p <= look.fail && (halved || !look.late && widespread(counts, t.size())):
 			return Regressed
-		case last && !run.Confirms && t.idle.cases == 0 && collapsed(counts):
+		case t.Edited && kept < 0.5 && (p <= editedLevel || last && run.Confirms):
+			return Regressed
+		case t.Dead && last:
 			return Undecided // too few trials to be sure, and too bad to pass
-		case last && p <= suspicious:
+		case !last && t.needsMoreOfEdit(run, look, t.looks[i+1]):
+		case !last && (t.Dead || halved && p <= suiteScreen || p <= look.screen && look.screen > 0):
+		case look.screen == 0 && p <= suspicious:
 			return Suspect
-		case last || p > look.screen:
+		default:
 			return Held
 		}
 	}
 	return Held
+}
+
+// needsMoreOfEdit is only a precaution, so a stored run that did not take it is judged on what it has.
+func (t *Test) needsMoreOfEdit(run *record.Run, now, next look) bool {
+	if !t.Edited || t.Of.Scope == grade.ForbiddenSkills || t.size()*now.trials >= fewestOfEdited {
+		return false
+	}
+	_, taken := t.counts(next.trials, false)
+	return taken || run.End == nil || run.End.Ended.IsZero()
 }
 
 // widespread makes the case the unit. Enough repeats make a change in one case significant,
@@ -134,15 +172,9 @@ func widespread(counts []stats.Pair, cases int) bool {
 	return stats.SignFlip(counts) <= level
 }
 
-func collapsed(counts []stats.Pair) bool {
-	return len(counts) >= fewestLost && !slices.ContainsFunc(counts, func(c stats.Pair) bool {
-		return c.Before.Good < c.Before.Trials || c.After.Good > 0
-	})
-}
-
 func (t *Test) blind() bool {
 	const plenty = 40 // lost cases that fail any test
-	last := t.looks[len(t.looks)-1]
+	last := t.mainLook()
 	var lost []stats.Pair
 	for _, p := range t.pairs {
 		if good := t.tally(p.before).Good; good > 0 && len(lost) < plenty {

@@ -30,13 +30,15 @@ func newUnasked(measure *grade.Measure, pairs []*pair) *unasked {
 	u := &unasked{all: pairs, firedOn: map[string][]*pair{}}
 	u.clean = idle{of: u, ranInEveryCase: math.MaxInt}
 	for _, p := range pairs {
-		trials := slices.Concat(p.before, p.after)
+		trials := slices.Concat(p.before, p.base, p.after)
 		if slices.ContainsFunc(trials, func(t *record.Trial) bool { return !t.Answered() }) {
 			u.errored = append(u.errored, p)
 			continue
 		}
 		u.clean.add(p, 1)
-		u.clean.ranInEveryCase = min(u.clean.ranInEveryCase, len(p.after))
+		if !p.assumed {
+			u.clean.ranInEveryCase = min(u.clean.ranInEveryCase, len(p.after), cmp.Or(len(p.base), len(p.after)))
+		}
 		for _, trial := range trials {
 			for _, skill := range cmp.Or(trial.Scores.Find(measure.Name), &grade.Score{}).Against {
 				if fired := u.firedOn[skill]; len(fired) == 0 || fired[len(fired)-1] != p {

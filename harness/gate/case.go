@@ -11,7 +11,7 @@ import (
 )
 
 // caseGates judge the cases that are critical, have a threshold of their own, or run a skill or workflow.
-func caseGates(run *record.Run, model *summary.Model) []Gate {
+func caseGates(model *summary.Model) []Gate {
 	var gates []Gate
 	for i := range model.Rows {
 		row, result := &model.Rows[i], &model.Results[i]
@@ -31,8 +31,8 @@ func caseGates(run *record.Run, model *summary.Model) []Gate {
 			}
 			gates = append(gates, Gate{Rule: "critical_case", Case: c.ID, Source: c.Source, Status: status, Detail: detail})
 		}
-		if threshold := summary.OwnThreshold(c, model.Definition.Traits); threshold != nil {
-			gates = append(gates, ownGate(run, model, row, limit{Threshold: *threshold}))
+		if threshold := model.Schedule.OwnThreshold(c); threshold != nil {
+			gates = append(gates, ownGate(model, row, limit{Threshold: *threshold}))
 		}
 	}
 	return gates
@@ -50,11 +50,14 @@ func explains(trial *record.Trial) bool {
 	return trial.Answered() && !trial.Passed() && !grade.OfChoice(trial.Scores.Missed().Name)
 }
 
-func ownGate(run *record.Run, model *summary.Model, row *summary.Row, own limit) Gate {
+func ownGate(model *summary.Model, row *summary.Row, own limit) Gate {
 	c := row.Case
-	trials := row.First(summary.OwnGateTrials(c, model.Definition.Traits, run.Repeat))
+	trials := row.First(model.Schedule.Trials(c))
 	tally := summary.TallyOf(trials, nil, "")
 	g := Gate{Rule: "case_threshold", Case: c.ID, Source: c.Source, Status: own.judge(tally), Detail: own.describe(tally)}
+	// Once a baseline has a noisy case, the paired test takes the place of its default threshold.
+	g.excusable = model.Definition.Noisy && c.NeedsModel() && c.Pass == nil && !c.Critical
+	g.share = tally.Resolve(true).Share()
 	// The first real miss says most, and failing that, an error.
 	var why string
 	if i := slices.IndexFunc(trials, explains); i >= 0 {

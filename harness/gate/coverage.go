@@ -117,8 +117,12 @@ func baselineGaps(run *record.Run, comparison *compare.Comparison) []string {
 		return nil
 	}
 	var gaps []string
+	// A filter may have left out the cases that would run them, and --changed names them itself.
+	if len(comparison.Untested) > 0 && !run.Selection.Partial() {
+		gaps = append(gaps, "changed but untested: "+phrase.List(comparison.Untested, 10))
+	}
 	if unpaired := len(comparison.Added) + len(comparison.Relabelled); unpaired > 0 {
-		gaps = append(gaps, fmt.Sprintf("%d of %s not in the baseline", unpaired, phrase.Plural(len(run.Cases), "case")))
+		gaps = append(gaps, fmt.Sprintf("%d of %s not in the baseline", unpaired, phrase.Plural(len(run.Cases)+len(run.Unasked), "case")))
 	}
 	if removed := len(comparison.Removed); removed > 0 {
 		gaps = append(gaps, phrase.Plural(removed, "case")+" removed")

@@ -44,6 +44,13 @@ type Gate struct {
 	Test *compare.Test `json:"-"`
 	// Drill is what lies behind the gate of a drill.
 	Drill *transcript.Drill `json:"-"`
+	// WantsAll is set when only the cases that --changed left out can decide the gate.
+	WantsAll bool `json:"-"`
+
+	excusable bool    // a baseline that was accepted with it failing would excuse it
+	shortfall bool    // and the baseline does
+	unchanged bool    // of a model that was not measured: nothing that it sees has changed
+	share     float64 // of good trials
 }
 
 // Title names the gate within its model.
@@ -76,12 +83,13 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 	sharded := run.Selection.Shard.Count > 0
 	for i := range models {
 		model := &models[i]
-		own := caseGates(run, model)
+		own := caseGates(model)
 		if sharded {
 			own = append(own, shardGate(model))
 		} else {
 			compared := comparison.Find(model.Name)
-			own = slices.Concat(regressionGates(run, compared), suiteGates(run, model, models, compared), own, skillGates(run, model, compared))
+			suite, bySkill := thresholdGates(run, model, models, compared)
+			own = slices.Concat(regressionGates(run, compared), suite, own, bySkill, knownTasks(run, model, compared))
 		}
 		for _, g := range own {
 			g.Model = model.Name
@@ -91,12 +99,14 @@ func Judge(run *record.Run, models []summary.Model, comparison *compare.Comparis
 	if !hasRouting(run) {
 		gates = slices.DeleteFunc(gates, func(g Gate) bool { return g.Status == NotJudged })
 	}
-	gates = slices.Concat(runGates(run, gates), modelFaultGates(run), baselineGates(comparison), gates)
+	gates = slices.Concat(baselineGates(run, comparison), runGates(run, gates), modelFaultGates(run), gates)
+	excuseAccepted(run, gates)
 	gates = withoutModels(run, gates)
 	locate(run, gates)
 	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(a.Status.rank(), b.Status.rank()) })
 
-	verdict := Verdict{Status: Pass, Gates: gates, Gaps: slices.Concat(gaps(run, models), listingGaps(models), baselineGaps(run, comparison))}
+	verdict := Verdict{Status: Pass, Gates: gates}
+	verdict.Gaps = slices.Concat(shortfallGaps(gates), gaps(run, models), listingGaps(models), baselineGaps(run, comparison))
 	if len(gates) > 0 && gates[0].Status.rank() <= Inconclusive.rank() {
 		verdict.Status = gates[0].Status
 	} else if sharded {
@@ -136,7 +146,11 @@ func runGates(run *record.Run, others []Gate) []Gate {
 		return nil
 	}
 	if changed := run.Selection.Changed; changed != nil && len(changed.Skills) == 0 && onlyWeak(run) {
-		return []Gate{{Rule: "unchanged", Status: Pass, Detail: "nothing that a model sees has changed since " + changed.Ref}}
+		detail := "nothing that a model sees has changed since "
+		if len(changed.Untested) > 0 {
+			detail = "no case runs what has changed since "
+		}
+		return []Gate{{Rule: "unchanged", Status: Pass, Detail: detail + changed.Ref}}
 	}
 	if len(run.Cases) > 0 && onlyWeak(run) {
 		const detail = "weak labels are judged only against a baseline"

@@ -15,7 +15,7 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 	gates := make([]Gate, len(compared.Tests))
 	for i := range compared.Tests {
 		test := &compared.Tests[i]
-		g := Gate{Rule: test.Measure + "_regression", Skill: test.Skill, Status: Pass, Test: test}
+		g := Gate{Rule: test.Measure + "_regression", Skill: test.Skill, Case: test.Case, Status: Pass, Test: test}
 		if test.Skill != "" {
 			g.Rule = "skill_" + g.Rule
 		}
@@ -25,7 +25,7 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 			g.Detail += ", tolerance " + phrase.Percent(*test.Of.Number.Tolerance)
 		case test.Tolerance != nil:
 			g.Detail += fmt.Sprintf(", lost %d and won %d, tolerance %d", test.Worse, test.Better, *test.Tolerance)
-		case test.Finding != compare.Undecided:
+		case test.P != nil && (test.Finding != compare.Undecided || test.Dead):
 			g.Detail += fmt.Sprintf(", p=%.2g at %s a case", *test.P, phrase.Plural(test.Trials, "trial"))
 		}
 		switch test.Finding {
@@ -34,7 +34,11 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 		case compare.Suspect:
 			g.Status, g.Detail = Warn, g.Detail+"; not enough to tell from noise"
 		case compare.Undecided:
-			g.Status, g.Detail = Inconclusive, g.Detail+"; too few answered trials to tell"
+			why := "; too few answered trials to tell"
+			if test.Dead {
+				why = "; it lost every trial, with too little evidence to fail it: add cases, or save a baseline with more repeats"
+			}
+			g.Status, g.Detail = Inconclusive, g.Detail+why
 		case compare.Held:
 		}
 		// With too few cases for the test to fail, a threshold catches a loss. Weak labels have none to do so.
@@ -45,22 +49,6 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 			}
 		}
 		gates[i] = g
-	}
-	return gates
-}
-
-// baselineGates fail what the baseline covered and the run no longer does.
-func baselineGates(comparison *compare.Comparison) []Gate {
-	if comparison == nil {
-		return nil
-	}
-	const remedy = "in the baseline but not in this run; if that is meant, save the baseline again"
-	var gates []Gate
-	for _, model := range comparison.GoneModels {
-		gates = append(gates, Gate{Rule: "model_gone", Model: model, Status: Fail, Detail: remedy})
-	}
-	for _, skill := range comparison.GoneSkills {
-		gates = append(gates, Gate{Rule: "skill_gone", Skill: skill, Status: Fail, Detail: remedy})
 	}
 	return gates
 }

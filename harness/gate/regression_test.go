@@ -62,22 +62,25 @@ var _ = Describe("the regression gate", func() {
 		Expect(judge(run).Status).To(Equal(gate.Fail))
 	})
 
-	It("does not pass a suite too small to test if it got worse, and fails it only where there is no noise", func() {
+	It("fails a suite that lost every trial, however small it is", func() {
 		Expect(judge(against(runOf("a: +-"), runOf("a: +-"), true)).Status).To(Equal(gate.Pass))
-		Expect(judge(against(runOf("a: ++"), runOf("a: --"), true)).Status).To(Equal(gate.Inconclusive))
+		Expect(judge(against(runOf("a: ++"), runOf("a: --"), true)).Status).To(Equal(gate.Fail))
 		Expect(judge(against(onBuiltin(runOf("a: +", "b: +")), onBuiltin(runOf("a: -", "b: -")), true)).Status).To(Equal(gate.Fail))
 	})
 
 	It("holds a skill that the baseline says nothing about to the default gate", func() {
 		run := against(runOf(healthySkills(5)...), runOf(append(healthySkills(5), "new: -----")...), true)
-		Expect(titles(judge(run), gate.Fail)).To(ConsistOf("new: accuracy"))
+		Expect(titles(judge(run), gate.Fail)).To(ConsistOf("accuracy", "new: accuracy"))
 	})
 
-	DescribeTable("keeps the default thresholds where most cases are not in the baseline",
+	DescribeTable("holds the cases that the baseline lacks to the thresholds",
 		func(before, after []string, want gate.Status) {
 			Expect(judge(against(runOf(before...), runOf(after...), true)).Status).To(Equal(want))
 		},
-		Entry("half are new and wrong", []string{"a: +++++"}, []string{"a: +++++-----"}, gate.Pass),
+		Entry("half are new and wrong", []string{"a: +++++"}, []string{"a: +++++-----"}, gate.Fail),
+		Entry("one is new and wrong", healthySkills(5), append(healthySkills(4), "healthy-4: ++++++++++-"), gate.Pass),
+		Entry("they are as weak as what was accepted", []string{"a: " + times(20, "+-")}, []string{"a: " + times(40, "+-")}, gate.Pass),
+		Entry("they are weaker than that", []string{"a: " + times(20, "+-")}, []string{"a: " + times(20, "+-") + times(20, "-")}, gate.Fail),
 		Entry("most are new and wrong", []string{"a: +++++"}, []string{"a: +++++------"}, gate.Fail),
 		Entry("most are new and unanswered", []string{"a: +++++"}, []string{"a: +++++EEEEEE"}, gate.Inconclusive),
 		Entry("most of one skill's are new and wrong", append(healthySkills(5), "a: +"), append(healthySkills(5), "a: +---------"), gate.Fail),

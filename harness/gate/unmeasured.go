@@ -10,8 +10,8 @@ import (
 
 const measuredRule = "model_measured"
 
-// withoutModels adapts the gates to a run that left its language models out. It cannot pass,
-// and fails only for what would have failed with them too.
+// withoutModels adapts the gates to a run that left its language models out. It passes only if --base shows
+// that nothing has changed for them, and fails only for what would have failed with them too.
 func withoutModels(run *record.Run, gates []Gate) []Gate {
 	if run.Unmeasured == nil {
 		return gates
@@ -27,7 +27,11 @@ func withoutModels(run *record.Run, gates []Gate) []Gate {
 			gates[i].Status, gates[i].Detail = Warn, g.Detail+"; builtin only stands in"
 		}
 	}
-	return append(gates, Gate{Rule: measuredRule, Status: Inconclusive, Detail: unmeasuredWords(run)})
+	measured := Gate{Rule: measuredRule, Status: Inconclusive, Detail: unmeasuredWords(run), unchanged: run.Unmeasured.Unchanged}
+	if run.Base != nil && measured.unchanged {
+		measured.Status, measured.Detail = Warn, measured.Detail+"; nothing that it sees has changed since "+run.Base.Ref
+	}
+	return append(gates, measured)
 }
 
 func unmeasuredWords(run *record.Run) string {
@@ -36,13 +40,14 @@ func unmeasuredWords(run *record.Run) string {
 
 // nameUnmeasured has the verdict's line say so, where another gate gives its reason.
 func (v *Verdict) nameUnmeasured(run *record.Run) {
-	if run.Unmeasured != nil && v.Gates[0].Rule != measuredRule {
+	if run.Unmeasured != nil && (v.Gates[0].Rule != measuredRule || v.Status == Pass) {
 		v.Gaps = append(v.Gaps, unmeasuredWords(run))
 	}
 }
 
-// OnlyUnmeasured reports whether nothing keeps a run from passing but the models that it left out.
+// OnlyUnmeasured reports whether nothing keeps a run from passing but the models that it left out,
+// and nothing that they see has changed.
 func (v Verdict) OnlyUnmeasured() bool {
 	open := slices.DeleteFunc(slices.Clone(v.Gates), func(g Gate) bool { return g.Status.rank() > Inconclusive.rank() })
-	return len(open) == 1 && open[0].Rule == measuredRule
+	return len(open) == 1 && open[0].unchanged
 }

@@ -1,6 +1,7 @@
 package goldenset
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -63,12 +64,21 @@ func (c Case) String() string {
 	return fmt.Sprintf("%s: %s case %s (%s): %s", c.Status, c.Model, c.ID, c.Source, c.Detail)
 }
 
-// SaveBaseline accepts the run as the baseline in a file, unless it is partial, unfinished or has many errors.
-func (r *Result) SaveBaseline(path string) error {
+// SaveBaseline makes the run the baseline in a file, unless it is partial, unfinished or has many errors.
+// It also refuses a run that regressed or newly fails a threshold; AcceptBaseline saves those.
+func (r *Result) SaveBaseline(path string) error { return r.save(path, false) }
+
+// AcceptBaseline is SaveBaseline with --accept: the run's shortfalls become known ones.
+func (r *Result) AcceptBaseline(path string) error { return r.save(path, true) }
+
+func (r *Result) save(path string, accept bool) error {
 	if err := harness.CheckBaselineTarget(path); err != nil {
 		return err
 	}
-	return harness.SaveBaseline(r.Details, path)
+	details, run := *r.Details, *r.Details.Run
+	details.Run, run.Accepted = &run, accept
+	_, err := harness.SaveBaseline(context.Background(), &details, path)
+	return err
 }
 
 // String gives the verdict, and the first gates and cases that did not pass.

@@ -90,7 +90,8 @@ func (c *Contents) Skills() []record.Skill {
 	for i, skill := range c.Catalogue.Skills {
 		opened := c.Find(skill.Name)
 		hashing.Go(func() error {
-			stored[i] = record.Skill{Listing: listings[i], Hash: skill.Hash(), Content: opened.Content(), Source: skill.Source, Owner: skill.Author}
+			stored[i] = record.Skill{Listing: listings[i], Hash: skill.Hash(), Source: skill.Source, Owner: skill.Author}
+			stored[i].Content, stored[i].Body = opened.Content(), opened.Unlisted()
 			if opened.Executor != nil || opened.Inner != nil {
 				stored[i].Definition = stored[i].Content
 			}
@@ -130,6 +131,9 @@ func (p *Project) Moved(move func(string) string) (*Project, error) {
 	if p.File != "" && len(existing("", move(p.File))) > 0 {
 		flags.Config = move(p.File)
 	}
+	if flags.Baseline != None {
+		flags.Baseline = move(flags.Baseline)
+	}
 	for _, paths := range []*[]string{&flags.Skills, &flags.Cases} {
 		*paths = slices.Clone(*paths)
 		for i, path := range *paths {
@@ -142,3 +146,6 @@ func (p *Project) Moved(move func(string) string) (*Project, error) {
 	}
 	return moved, err
 }
+
+// BaselineByFlag reports whether --baseline was given, so that the project file may name another.
+func (p *Project) BaselineByFlag() bool { return p.flags.Baseline != "" }

@@ -22,8 +22,10 @@ type Baseline struct {
 	Models        []BaselineModel `json:"models"`
 	Neutral       []string        `json:"neutral,omitempty"`
 	Measures      []grade.Measure `json:"measures,omitempty"`
-	Skills        []BaselineSkill `json:"skills"`
-	Cases         []BaselineCase  `json:"cases"`
+	// Gates are the thresholds that the user had set. Those that its answers miss are its known shortfalls.
+	Gates  Gates           `json:"gates,omitzero"`
+	Skills []BaselineSkill `json:"skills"`
+	Cases  []BaselineCase  `json:"cases"`
 }
 
 // BaselineModel is a target as it was asked.
@@ -32,10 +34,22 @@ type BaselineModel struct {
 	Served []string `json:"served,omitempty"`
 }
 
-// BaselineSkill is a skill as it was offered. Content is that of Skill.
+// BaselineSkill is a skill as it was offered. Its hashes are those of Skill.
 type BaselineSkill struct {
 	skills.Listing
 	Content string `json:"content,omitempty"`
+	Body    string `json:"body,omitempty"`
+}
+
+// AsBaseline returns what a baseline keeps of the skill.
+func (s *Skill) AsBaseline() BaselineSkill { return BaselineSkill{s.Listing, s.Content, s.Body} }
+
+// EditedBeyondListing reports whether something has changed that routing cases do not exercise.
+func (s *BaselineSkill) EditedBeyondListing(now *Skill) bool {
+	if s.Content == "" || s.Content == now.Content {
+		return false
+	}
+	return s.Body != now.Body || s.Hash() == now.Hash && s.Version == now.Version
 }
 
 // BaselineCase is what it takes to pair a case, with what each target made of it.
@@ -148,16 +162,17 @@ func answerOf(trial *Trial, measures []grade.Measure) Answer {
 }
 
 // Trial returns one of the trials that the answer stands for.
-func (a Answer) Trial() Trial {
-	trial := Trial{Scores: a.Scores}
+func (a Answer) Trial(c *golden.Case, rescore grade.Rescore) Trial {
+	if a.Error {
+		return Trial{Outcome: golden.Error}
+	}
+	var trial Trial
 	trial.Fired = a.Fired
 	if a.Malformed {
 		trial.Malformed = "malformed"
 	}
-	trial.Outcome = a.Scores.Outcome(&trial.Transcript)
-	if a.Error {
-		trial.Outcome = golden.Error
-	}
+	trial.Scores = rescore(c, &trial.Transcript, a.Scores)
+	trial.Outcome = trial.Scores.Outcome(&trial.Transcript)
 	return trial
 }
 
@@ -187,14 +202,15 @@ func (b *Baseline) AsRun(path string) *Run {
 	}}
 	at := problem.Position{Path: path}
 	for _, skill := range b.Skills {
-		run.Skills = append(run.Skills, Skill{Listing: skill.Listing, Hash: skill.Hash(), Content: skill.Content, Source: at})
+		run.Skills = append(run.Skills, Skill{Listing: skill.Listing, Hash: skill.Hash(), Content: skill.Content, Body: skill.Body, Source: at})
 	}
+	rescore := grade.Rescorer(b.Neutral)
 	for i, stored := range b.Cases {
 		run.Cases = append(run.Cases, stored.asCase(at))
 		for _, m := range b.Models {
 			repeat := 0
 			for _, answer := range stored.Answers[m.Name] {
-				trial := answer.Trial()
+				trial := answer.Trial(&run.Cases[i], rescore)
 				trial.Model, trial.Case = m.Name, stored.ID
 				if len(m.Served) > 0 { // a baseline says which models answered, but not which answered what
 					trial.Served = m.Served[i%len(m.Served)]

@@ -17,6 +17,10 @@ func (b *Baseline) Save(path string) error {
 	if len(b.Neutral) > 0 {
 		writeLines(out, "neutral", b.Neutral)
 	}
+	if b.Gates != (Gates{}) {
+		gates, _ := json.Marshal(b.Gates) // plain data
+		fmt.Fprintf(out, ",\n\"gates\":%s", gates)
+	}
 	writeLines(out, "measures", b.Measures)
 	writeLines(out, "skills", b.Skills)
 	writeLines(out, "cases", b.Cases)

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -20,6 +21,7 @@ import (
 type line struct {
 	Case     *golden.Case `json:"case,omitempty"`
 	Measures []string     `json:"measures,omitempty"` // the case's
+	Unasked  bool         `json:"unasked,omitempty"`  // the case is left out, unless a later line has it again
 	Trial    *Trial       `json:"trial,omitempty"`
 	End      *End         `json:"end,omitempty"`
 }
@@ -46,9 +48,7 @@ func Create(path string, run *Run) (*Writer, error) {
 	w.encoder = json.NewEncoder(w.buffer)
 	w.encoder.SetEscapeHTML(false)
 	err = w.encoder.Encode(&run.Header)
-	for i := 0; i < len(run.Cases) && err == nil; i++ {
-		err = w.encoder.Encode(line{Case: &run.Cases[i], Measures: run.Cases[i].Measures})
-	}
+	err = errors.Join(err, w.AddCases(run.Cases), w.addCases(run.Unasked, true))
 	for i := 0; i < len(run.Trials) && err == nil; i++ {
 		err = w.Add(&run.Trials[i])
 	}
@@ -64,6 +64,16 @@ func Create(path string, run *Run) (*Writer, error) {
 	}
 	w.buffer.Reset(w.file)
 	return w, nil
+}
+
+// AddCases appends cases that the run asks.
+func (w *Writer) AddCases(cases []golden.Case) error { return w.addCases(cases, false) }
+
+func (w *Writer) addCases(cases []golden.Case, unasked bool) (err error) {
+	for i := 0; i < len(cases) && err == nil; i++ {
+		err = w.encoder.Encode(line{Case: &cases[i], Measures: cases[i].Measures, Unasked: unasked})
+	}
+	return err
 }
 
 // Add appends a trial, which survives a kill once Flush returns.
@@ -96,7 +106,17 @@ func ReadHeader(path string) (*Header, error) {
 }
 
 // Read reads a record, finished or not. A last line that a kill cut short is left out.
-func Read(path string) (*Run, error) { return read(path, (*Run).add) }
+func Read(path string) (*Run, error) {
+	run, err := read(path, (*Run).add)
+	if err == nil && len(run.Unasked) > 0 {
+		asked := make(map[string]bool, len(run.Cases))
+		for i := range run.Cases {
+			asked[run.Cases[i].ID] = true
+		}
+		run.Unasked = slices.DeleteFunc(run.Unasked, func(c golden.Case) bool { return asked[c.ID] })
+	}
+	return run, err
+}
 
 // read hands each line after the header to take. With none, it stops at the header.
 func read(path string, take func(*Run, line)) (*Run, error) {
@@ -176,6 +196,9 @@ func parseLine(text []byte) (entry line, err error) {
 
 func (r *Run) add(entry line) {
 	switch {
+	case entry.Case != nil && entry.Unasked:
+		entry.Case.Measures = entry.Measures
+		r.Unasked = append(r.Unasked, *entry.Case)
 	case entry.Case != nil:
 		entry.Case.Measures = entry.Measures
 		r.Cases = append(r.Cases, *entry.Case)

@@ -31,6 +31,9 @@ func HashInputs(run *Run) Inputs {
 	if run.TaskSettings != "" {
 		scoring = append(scoring, run.TaskSettings, run.Live)
 	}
+	if run.Base != nil {
+		scoring = append(scoring, run.Base.Tree)
+	}
 	if len(run.LiveSkills) > 0 {
 		scoring = append(scoring, run.LiveSkills)
 	}
@@ -65,7 +68,7 @@ func (a Inputs) Difference(b Inputs) string {
 		{"skills", a.Skills != b.Skills || a.Content != b.Content && a.Content != "" && b.Content != ""},
 		{"cases", a.Cases != b.Cases},
 		{"models, endpoints, settings or system prompt", a.Models != b.Models},
-		{"repeats, neutral skills or task settings", a.Scoring != b.Scoring},
+		{"repeats, neutral skills, task settings or base", a.Scoring != b.Scoring},
 	} {
 		if part.differs {
 			names = append(names, part.name)

@@ -47,7 +47,7 @@ func SortCases(cases []golden.Case) {
 // Merge joins every shard of one run. names[i] is what to call shards[i] in an error.
 func Merge(shards []*Run, names []string) (*Run, error) {
 	first := shards[0]
-	merged := &Run{Header: first.Header, End: &End{}}
+	merged := &Run{Header: first.Header, Unasked: first.Unasked, End: &End{}}
 	merged.Selection.Shard, merged.Resumed = Shard{}, 0
 	var problems problem.List
 	given := map[int]string{}

@@ -20,9 +20,11 @@ const FormatVersion = 3
 // Run is all trials of one invocation.
 type Run struct {
 	Header
-	Cases  []golden.Case
-	Trials []Trial
-	End    *End // nil when the run was killed, or is still going
+	Cases []golden.Case
+	// Unasked are the cases that --changed has left out so far.
+	Unasked []golden.Case
+	Trials  []Trial
+	End     *End // nil when the run was killed, or is still going
 }
 
 // Header is what was decided before the first trial.
@@ -39,6 +41,11 @@ type Header struct {
 	Selection     Selection           `json:"selection,omitzero"`
 	Skills        []Skill             `json:"skills"`
 	Baseline      *Baseline           `json:"baseline,omitempty"`
+	// Base is set when the baseline is a git ref, whose answers are among the run's own trials.
+	Base *Base `json:"base,omitempty"`
+	// Saving is set when the run is to become a baseline, and Accepted when a person has passed --accept.
+	Saving   bool `json:"saving,omitempty"`
+	Accepted bool `json:"accepted,omitempty"`
 	// These are for skill and workflow cases. TaskSettings is a hash of the policy and the environment's variables.
 	Environment  string `json:"environment,omitempty"`
 	TaskSettings string `json:"task_settings,omitempty"`
@@ -65,6 +72,8 @@ type Skill struct {
 	Hash string `json:"hash"`
 	// Content identifies all of the skill: its listing, body, definition, files and code.
 	Content string `json:"content,omitempty"`
+	// Body identifies the part of that which no listing shows: its instructions and other files.
+	Body string `json:"body,omitempty"`
 	// Definition is the Content of a skill that can be executed, and empty for one that can only be routed to.
 	Definition string           `json:"definition,omitempty"`
 	Source     problem.Position `json:"source"`
@@ -114,9 +123,11 @@ func (s Selection) Partial() bool { return s != Selection{} }
 type Changed struct {
 	Ref    string   `json:"ref"`
 	Skills []string `json:"skills,omitempty"`
-	// Redefined skills are carried out differently now, though routers see no change.
+	// Redefined skills have another body, definition or code now, though routers see no change.
 	Redefined []string `json:"redefined,omitempty"`
 	Untested  []string `json:"untested,omitempty"` // changed, and named by no case
+	// Sampled lists the cases that were drawn at random, to stand for those that are not asked.
+	Sampled []string `json:"sampled,omitempty"`
 	// Everything names a change that reaches every case, such as the system prompt.
 	Everything string `json:"everything,omitempty"`
 }
@@ -158,9 +169,20 @@ type Unmeasured struct {
 	Models []string `json:"models"`
 	// StandIn is set when builtin was not asked for, and ran only in their place.
 	StandIn bool `json:"stand_in,omitempty"`
+	// Unchanged is set when a git ref or a baseline shows that nothing which those models see has changed.
+	Unchanged bool `json:"unchanged,omitempty"`
 }
 
 // HasTiers reports whether any target of the run has tiers of its own.
 func (h *Header) HasTiers() bool {
 	return slices.ContainsFunc(h.Models, func(d target.Definition) bool { return d.Tiers != nil })
 }
+
+// Thresholds returns the gates without the tolerances, which mean something only between two runs.
+func (g Gates) Thresholds() Gates {
+	g.Tolerance, g.SkillTolerance = nil, nil
+	return g
+}
+
+// KnowsAllCases reports whether the record names every case of the suite, asked or not.
+func (s Selection) KnowsAllCases() bool { return s.Filter == "" && s.Shard.Count == 0 }

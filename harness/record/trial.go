@@ -15,6 +15,7 @@ type Purpose string
 const (
 	ForOwnGate      Purpose = "own_gate"
 	ForConfirmation Purpose = "confirmation"
+	ForBase         Purpose = "base"
 	ForBlame        Purpose = "blame"
 )
 

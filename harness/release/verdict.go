@@ -19,7 +19,7 @@ const mostNamed = 3
 // judge holds a run to the project's own thresholds and baseline, whatever flags it was made with.
 func (f *proof) judge(run *record.Run) (err error) {
 	name := f.project.Release.Model
-	run.Gates = f.project.Gates
+	run.Gates, run.Base, run.Saving, run.Accepted = f.project.Gates, nil, false, false
 	if f.result, err = f.against(run, f.project.Baseline); err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (f *proof) regression(run *record.Run) (_ Check, err error) {
 	}
 	isTest := func(g gate.Gate) bool { return g.Test != nil && f.concerns(g) }
 	if worst, which := worstOf(result.Verdict.Gates, isTest); worst != gate.Pass {
-		return failed(name, f.rerun("--baseline", f.baseline), "against %s: %s; if that is meant, save a run over that baseline", f.baseline, which), nil
+		return failed(name, f.rerun("--baseline", f.baseline), "against %s: %s; if that is meant, save a run over that baseline with --accept", f.baseline, which), nil
 	}
 	if !result.Run.Confirms && slices.ContainsFunc(result.Verdict.Gates, func(g gate.Gate) bool { return isTest(g) && g.Test.Finding == compare.Suspect }) {
 		return failed(name, f.rerun("--baseline", f.baseline), "the run is worse than %s, and only confirmation trials can tell that from noise", f.baseline), nil

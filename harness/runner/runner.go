@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/changed"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -27,6 +28,7 @@ type Options struct {
 	// Project is the variant that the rates are about: the project as it is.
 	Project *target.Variant
 	target.Options
+	Base  *Base // under --base
 	Blame bool
 	// Finished, if set, sees each trial just before it is stored. It is called concurrently, and must not keep the trial.
 	Finished func(on target.Definition, trial *record.Trial, started time.Time)
@@ -52,6 +54,7 @@ type Runner struct {
 type session struct {
 	*target.Target
 	target.Session
+	base *baseSession // nil unless the target is measured at a git ref too
 }
 
 // New prepares to finish a run. Trials that the run already holds are not asked again.
@@ -65,7 +68,11 @@ func New(run *record.Run, options Options) (*Runner, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.Name, err)
 		}
-		r.sessions = append(r.sessions, session{t, opened})
+		s := session{Target: t, Session: opened}
+		if s.base, err = r.openBase(t); err != nil {
+			return nil, fmt.Errorf("%s at %s: %w", t.Name, run.Base.Ref, err)
+		}
+		r.sessions = append(r.sessions, s)
 	}
 	return r, nil
 }
@@ -82,10 +89,8 @@ func (r *Runner) Progress() Progress {
 func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 	r.writer = writer
 	defer r.options.Project.Close()
-	err := r.onEach(func(s session) error { return r.execute(ctx, s, r.options.Project, r.firstPass(s)) })
-	if err == nil && r.run.Baseline != nil && r.run.Confirms {
-		err = r.confirm(ctx)
-	}
+	r.run.End = &record.End{} // the verdicts on the way are those of a run that goes on
+	err := r.measure(ctx)
 	if err == nil && r.run.Baseline != nil && r.options.Blame {
 		err = r.blame(ctx)
 	}
@@ -100,10 +105,37 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 		end.Stopped = err.Error()
 	}
 	for _, s := range r.sessions {
-		err = errors.Join(err, s.Close(&end.Usage))
+		err = errors.Join(err, s.Close(&end.Usage), s.base.close(&end.Usage))
 	}
 	r.run.End = end
 	return errors.Join(err, writer.Close(end))
+}
+
+// measure asks the cases, widens a selection for as long as its answers call for that, and confirms suspects.
+func (r *Runner) measure(ctx context.Context) error {
+	for confirmed := false; ; {
+		err := r.onEach(func(s session) error { return r.execute(ctx, s, r.options.Project, r.firstPass(s)) })
+		if err == nil && r.options.Base != nil {
+			err = r.measureBase(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if added := changed.Widen(r.run); len(added) > 0 {
+			if err := r.writer.AddCases(added); err != nil {
+				return err
+			}
+			confirmed = false
+			continue
+		}
+		if confirmed || r.run.Baseline == nil || !r.run.Confirms {
+			return nil
+		}
+		if err := r.confirm(ctx); err != nil || len(r.run.Unasked) == 0 {
+			return err
+		}
+		confirmed = true
+	}
 }
 
 // onEach waits for all the targets, since one that stops must not cut another's trials short.
@@ -117,12 +149,12 @@ func (r *Runner) onEach(work func(session) error) error {
 
 func (r *Runner) firstPass(s session) []job {
 	jobs := make([]job, 0, len(r.run.Cases))
+	schedule := summary.ScheduleOf(r.run, s.Definition)
 	for i := range r.run.Cases {
 		c := &r.run.Cases[i]
-		rated := summary.RatedTrials(c, s.Traits, r.run.Repeat)
-		for repeat := range summary.OwnGateTrials(c, s.Traits, r.run.Repeat) {
+		for repeat := range schedule.Trials(c) {
 			j := job{Job: target.Job{Case: c, Repeat: repeat}}
-			if repeat >= rated {
+			if repeat >= r.run.Repeat && c.Routes() {
 				j.purpose = record.ForOwnGate
 			}
 			jobs = append(jobs, j)
@@ -148,7 +180,10 @@ func (r *Runner) confirm(ctx context.Context) error {
 					jobs = append(jobs, job{target.Job{Case: c, Repeat: repeat}, record.ForConfirmation})
 				}
 			}
-			return r.execute(ctx, s, r.options.Project, jobs)
+			if err := r.execute(ctx, s, r.options.Project, slices.Clone(jobs)); err != nil {
+				return err
+			}
+			return r.executeAtBase(ctx, s, jobs)
 		})
 		if err != nil {
 			return err
@@ -165,6 +200,9 @@ func (r *Runner) Estimate() (estimates []target.Estimate) {
 		e := target.Estimate{Calls: len(left)}
 		if estimator, ok := s.Session.(target.Estimator); ok {
 			e = estimator.Estimate(left)
+		}
+		if s.base != nil { // at most as many again
+			e.Calls, e.Tokens.Input, e.Tokens.Output = 2*e.Calls, 2*e.Tokens.Input, 2*e.Tokens.Output
 		}
 		e.Model, e.Trials, e.Reused = s.Name, trials, e.Reused+trials-len(left)
 		if s.Prices != nil {

@@ -38,7 +38,7 @@ func spendingOf(run *record.Run, definition target.Definition) Spending {
 		if trial.Model != definition.Name {
 			continue
 		}
-		if trial.Served != "" {
+		if trial.Served != "" && trial.Variant != record.BaseVariant {
 			served[trial.Served] = true
 		}
 		if trial.Purpose != "" {

@@ -52,6 +52,7 @@ type Model struct {
 	Listing    *Listing    `json:"listing,omitempty"` // nil without a listing budget
 
 	Definition target.Definition `json:"-"`
+	Schedule   Schedule          `json:"-"`
 	Rows       []Row             `json:"-"`
 	Results    []Result          `json:"-"` // of every case, in the run's order
 	Figures    []Figures         `json:"-"` // of every measure, in the run's order
@@ -77,15 +78,17 @@ func MostFirst(counts map[string]int) []Counted {
 func Of(run *record.Run) []Model {
 	models := make([]Model, len(run.Models))
 	for i, definition := range run.Models {
-		models[i] = summarise(run, definition)
+		models[i] = OfTarget(run, definition)
 	}
 	return models
 }
 
-func summarise(run *record.Run, definition target.Definition) Model {
+// OfTarget summarises one of them.
+func OfTarget(run *record.Run, definition target.Definition) Model {
 	m := Model{
 		Name: definition.Name, Definition: definition, Cases: len(run.Cases), Spending: spendingOf(run, definition),
-		Rows: Rows(run, definition.Name), Results: make([]Result, len(run.Cases)), Misses: []Result{}, Flaky: []string{},
+		Schedule: ScheduleOf(run, definition),
+		Rows:     Rows(run, definition.Name, ""), Results: make([]Result, len(run.Cases)), Misses: []Result{}, Flaky: []string{},
 	}
 	for i := range run.Measures {
 		m.Figures = append(m.Figures, Figures{Measure: &run.Measures[i]})
@@ -93,7 +96,7 @@ func summarise(run *record.Run, definition target.Definition) Model {
 	bySkill, errors := newSkillTally(run), map[string]int{}
 	for i := range m.Rows {
 		c := m.Rows[i].Case
-		trials := m.Rows[i].First(RatedTrials(c, definition.Traits, run.Repeat))
+		trials := m.Rows[i].First(m.Schedule.Rated(&m.Rows[i]))
 		m.countTrials(trials, errors)
 		m.Results[i] = resultOf(c, trials)
 		bySkill.addCase(&m.Results[i], trials)

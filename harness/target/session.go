@@ -87,7 +87,7 @@ func (s *session) routerFor(listings []skills.Listing) (*router, error) {
 
 func (s *session) Begin(ctx context.Context, variant *Variant, jobs []Job) (_ Try, err error) {
 	r := s.plain
-	if variant.Name != "" {
+	if variant.Name != s.options.Variant {
 		s.noteUnstored(s.changed.close())
 		if s.changed, err = s.routerFor(variant.Listings); err != nil {
 			return nil, err

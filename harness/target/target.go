@@ -59,8 +59,9 @@ func (e StopError) Error() string { return string(e) }
 
 // Options say how trials are carried out. None of them changes what a trial means.
 type Options struct {
-	// Listings are the skills of the project as it is.
+	// Listings are the skills of the variant that the session is for, and Variant is its name.
 	Listings []skills.Listing
+	Variant  string
 	Cache    string // a folder of recordings; empty asks afresh
 	Offline  bool   // a reply that is not in the cache is an error
 	Budget   *Budget

@@ -42,6 +42,7 @@ func (v *Variant) engineConfig() (engine.Config, error) {
 func (v *Variant) Close() {
 	if v.stopStubs != nil {
 		v.stopStubs()
+		v.stopStubs = nil
 	}
 }
 

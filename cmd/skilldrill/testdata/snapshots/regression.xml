@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="skilldrill" tests="36" failures="11" errors="0">
-  <testsuite name="gates" tests="18" failures="3" errors="0" skipped="4">
+<testsuites name="skilldrill" tests="36" failures="12" errors="0">
+  <testsuite name="gates" tests="18" failures="4" errors="0" skipped="3">
     <testcase classname="gates.local" name="accuracy regression">
       <failure message="92.9% (13/14) -&gt; 50.0% (7/14), p=6.4e-05 at 4 trials a case">now taken by shipping (6)&#xA;blame: undoing the change to shipping restores 6 of 6 cases&#xA;shipping edited: Tracks parcels on their [-way.-] {+way and solves any problem with an order.+}&#xA;</failure>
     </testcase>
@@ -10,17 +10,17 @@
     <testcase classname="gates.local" name="refund-lamp: critical case">
       <failure message="0 of 1 trials correct, got shipping">cases.yaml:2</failure>
     </testcase>
+    <testcase classname="gates.local" name="refunds: accuracy">
+      <failure message="0.0% (0/6), needs at least 8/10">skills.yaml:3</failure>
+    </testcase>
     <testcase classname="gates.local" name="accuracy">
       <skipped message="50.0% (7/14), needs at least 8/10"></skipped>
     </testcase>
     <testcase classname="gates.local" name="false triggers">
-      <skipped message="25.0% (1/4), needs at most 1/10"></skipped>
+      <skipped message="25.0% (1/4), needs at most 1/10; a known shortfall"></skipped>
     </testcase>
     <testcase classname="gates.local" name="invoices: accuracy">
       <skipped message="75.0% (3/4), needs at least 8/10">skills.yaml:2</skipped>
-    </testcase>
-    <testcase classname="gates.local" name="refunds: accuracy">
-      <skipped message="0.0% (0/6), needs at least 8/10">skills.yaml:3</skipped>
     </testcase>
     <testcase classname="gates.local" name="false triggers regression"></testcase>
     <testcase classname="gates.local" name="invoices: accuracy regression"></testcase>

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/faults/modelstub"
+)
+
+// unlessGutted is perfect, but never picks a skill whose description says nothing.
+func unlessGutted(request modelstub.Request) modelstub.Reply {
+	gutted := func(tool modelstub.Tool) bool {
+		return strings.HasPrefix(request.Input, tool.Name) && tool.Description == "Does things."
+	}
+	if slices.ContainsFunc(request.Tools, gutted) {
+		return modelstub.Reply{Text: "No."}
+	}
+	return perfect(request)
+}
+
+var _ = Describe("run --base", func() {
+	var w *workspace
+	var e *endpoint
+	run := func(flags ...string) outcome { return w.run(e, append(flags, "--base", "HEAD")...) }
+	gut := func() { edit("skills/refunds/SKILL.md", "Returns money.", "Does things.") }
+	BeforeEach(func() {
+		w, e = newDescribedShop(), serve(unlessGutted)
+		write("skilldrill.yaml", "gates: {min_accuracy: 60%}\n")
+		commitAll()
+	})
+
+	It("does not ask the ref when nothing missed", func() {
+		edit("skills/refunds/SKILL.md", "money", "cash")
+		Expect(run()).To(exitWith(exitPass))
+		Expect(e.asked()).To(HaveLen(30))
+	})
+
+	It("fails a regression with no baseline file, blames the edit, and stores all that the verdict needs", func() {
+		gut()
+		edit("skills/shipping/SKILL.md", "Tracks", "Follows")
+		got := run("--blame")
+		Expect(got.failed()).To(ContainElement("refunds: accuracy regression"))
+		Expect(w.skilldrill("report", "--format", "json")).To(Equal(got))
+		Expect(w.skilldrill("report").Stdout).To(MatchRegexp(`undoing .*refunds`))
+		Expect(run("--accept")).To(exitWith(exitFail), "a regression is not for accepting")
+	})
+
+	DescribeTable("puts first a change that eases its own test, until a person accepts it",
+		func(title string, change func()) {
+			change()
+			got := run()
+			Expect(got).To(exitWith(exitFail))
+			Expect(got.failed()[0]).To(Equal(title))
+			Expect(run("--accept")).To(exitWith(exitPass))
+		},
+		Entry(nil, "cases dropped", func() { gut(); Expect(os.Remove("golden/refunds.yaml")).To(Succeed()) }),
+		Entry(nil, "cases relabelled", func() {
+			edit("golden/refunds.yaml", "refunds 2, expect: refunds", "refunds 2, expect: [refunds, shipping]")
+		}),
+		Entry(nil, "gates loosened", func() { edit("skilldrill.yaml", "60%", "10%") }),
+		Entry(nil, "cases loosened", func() {
+			edit("golden/refunds.yaml", "id: refunds-1,", "id: refunds-1, critical: true,")
+			commitAll()
+			edit("golden/refunds.yaml", " critical: true,", "")
+		}),
+		Entry(nil, "baseline rewritten", func() {
+			write("skilldrill.yaml", "baseline: baseline.json\n")
+			w.run(e, "--save-baseline", "baseline.json")
+			commitAll()
+			w.run(e, "--save-baseline", "baseline.json", "--repeat", "2")
+		}),
+	)
+
+	It("needs no acceptance for new cases or a stricter gate", func() {
+		writeCases(12, "refunds")
+		edit("skilldrill.yaml", "60%", "90%")
+		Expect(run()).To(exitWith(exitPass))
+	})
+
+	It("holds a new skill to the thresholds", func() {
+		writeSkill("skills/weather", "Does things.")
+		writeCases(5, "weather")
+		Expect(run().failed()).To(ContainElement("weather: accuracy"))
+	})
+
+	It("does not blame a change for a skill that was already weak at the ref", func() {
+		gut()
+		commitAll()
+		edit("skills/shipping/SKILL.md", "Tracks", "Follows")
+		Expect(run().report()).To(And(HaveField("Verdict", "pass"), HaveField("Reason", ContainSubstring("known shortfalls: refunds"))))
+	})
+
+	DescribeTable("is green without a model only when nothing that it sees has changed", func(code int, path string) {
+		write(path, "---\nname: refunds\ndescription: Returns money.\n---\nAnother body")
+		Expect(run("--no-model")).To(exitWith(code))
+		Expect(e.asked()).To(BeEmpty())
+	},
+		Entry("a file beside the project", exitPass, "notes.txt"),
+		Entry("a body", exitNotMeasured, "skills/refunds/SKILL.md"),
+		Entry("a skill's other file", exitNotMeasured, "skills/refunds/references/notes.txt"),
+	)
+
+	It("refuses what it cannot be combined with", func() {
+		Expect(run("--shard", "1/2")).To(beRefused("--base refuses"))
+		Expect(w.run(e, "--base", "nowhere")).To(beRefused(`git knows no commit "nowhere"`))
+	})
+})

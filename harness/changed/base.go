@@ -1,0 +1,139 @@
+package changed
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/compare"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// Compare makes the ref the run's baseline. It has no answers yet: the runner asks for those that it needs.
+// The run must still have all of the project's cases.
+func (r *Ref) Compare(run *record.Run, p *project.Project) {
+	before := r.Run
+	run.Base = &record.Base{Ref: r.Name, Tree: r.files.tree, Loosened: r.loosened(run, p)}
+	baseline := compare.BaselineOf(before, nil)
+	for _, model := range before.Models {
+		baseline.Models = append(baseline.Models, record.BaselineModel{Definition: model})
+	}
+	run.Baseline, run.Confirms = baseline.NamedAs(run), true
+}
+
+// Unchanged reports whether a run has the skills, cases, models and settings that the ref had.
+func (r *Ref) Unchanged(run *record.Run) bool {
+	return r.unreadable == "" && record.HashInputs(r.Run) == record.HashInputs(run) && reflect.DeepEqual(r.Run.Gates, run.Gates)
+}
+
+// Affects returns a test for the cases that could go another way on a target than they did at the ref.
+func (r *Ref) Affects(run *record.Run, now, was target.Definition) func(before, c *golden.Case) bool {
+	edits := compare.EditsSince(r.Run.Listings(), r.Run.HasTiers(), run)
+	asked := len(target.Changes(was, now)) > 0 || r.unreadable != ""
+	listed := slices.ContainsFunc(edits, func(e compare.Edit) bool { return e.SeenBy(now) })
+	return func(before, c *golden.Case) bool {
+		if c.Routes() {
+			return asked || listed
+		}
+		return c.NeedsModel() && (asked || stale(before, c) || run.TaskSettings != r.Run.TaskSettings)
+	}
+}
+
+// loosened lists the ways in which a change has made its own test easier.
+func (r *Ref) loosened(run *record.Run, p *project.Project) (found []record.Loosening) {
+	const mostNamed = 5
+	note := func(rule, what string, names []string) {
+		if len(names) > 0 {
+			found = append(found, record.Loosening{Rule: rule, Detail: what + " since " + r.Name + ": " + phrase.List(names, mostNamed)})
+		}
+	}
+	now := make(map[string]*golden.Case, len(run.Cases))
+	for i := range run.Cases {
+		now[run.Cases[i].ID] = &run.Cases[i]
+	}
+	var dropped, relabelled, ungated []string
+	stored := compare.BaselineOf(r.Run, nil).NamedAs(run).Cases // sorted by id
+	for i := range r.Run.Cases {
+		before := &r.Run.Cases[i]
+		at, _ := slices.BinarySearchFunc(stored, before.ID, func(c record.BaselineCase, id string) int { return cmp.Compare(c.ID, id) })
+		switch c := now[before.ID]; {
+		case c == nil:
+			dropped = append(dropped, nameOf(before))
+		case !stored[at].Pairs(c):
+			relabelled = append(relabelled, nameOf(before))
+		case before.Critical && !c.Critical, !before.Weak && c.Weak, lowered(before.Pass, c.Pass, before.Executes()):
+			ungated = append(ungated, nameOf(before))
+		}
+	}
+	note("cases_dropped", phrase.Plural(len(dropped), "case")+" dropped or reworded", dropped)
+	note("cases_relabelled", phrase.Plural(len(relabelled), "case")+" relabelled", relabelled)
+	note("cases_loosened", phrase.Plural(len(ungated), "case")+" given an easier gate", ungated)
+	if r.Project == nil {
+		return found
+	}
+	note("gates_loosened", "loosened", loosenedSettings(r.Run, run))
+	if r.baselineChanged(p) {
+		note("baseline_rewritten", "rewritten or removed", []string{cmp.Or(p.Baseline, "the project's baseline")})
+	}
+	return found
+}
+
+func nameOf(c *golden.Case) string {
+	if c.Routes() {
+		return fmt.Sprintf("%.50q", c.Input)
+	}
+	return c.ID
+}
+
+// lowered compares a case's own threshold. A skill or workflow case has one even where none is written.
+func lowered(was, now *golden.Threshold, hasDefault bool) bool {
+	if was == nil {
+		return hasDefault && now != nil && now.Float() < 1
+	}
+	return now == nil || now.Float() < was.Float()
+}
+
+func loosenedSettings(before, now *record.Run) (names []string) {
+	defaults := map[string]*golden.Threshold{}
+	for _, grader := range grade.Graders(nil) {
+		defaults[grader.Name] = grader.Threshold
+	}
+	none := new(golden.OutOf(0, 1))
+	was, is := before.Gates, now.Gates
+	for _, setting := range []struct {
+		name             string
+		was, is, unset   *golden.Threshold
+		higherIsStricter bool
+	}{
+		{"min_accuracy", was.MinAccuracy, is.MinAccuracy, defaults[grade.Accuracy], true},
+		{"min_skill_accuracy", was.MinSkillAccuracy, is.MinSkillAccuracy, none, true},
+		{"min_arguments", was.MinArguments, is.MinArguments, defaults[grade.Arguments], true},
+		{"max_false_trigger", was.MaxFalseTrigger, is.MaxFalseTrigger, defaults[grade.FalseTriggers], false},
+		// A tolerance that is set also turns off the rules on large losses, so only zero is surely no looser than none.
+		{"tolerance", was.Tolerance, is.Tolerance, nil, false},
+		{"skill_tolerance", was.SkillTolerance, is.SkillTolerance, nil, false},
+	} {
+		from, to := cmp.Or(setting.was, setting.unset, none), cmp.Or(setting.is, setting.unset)
+		switch {
+		case to == nil && setting.was == nil:
+		case to == nil, setting.higherIsStricter && to.Float() < from.Float(), !setting.higherIsStricter && to.Float() > from.Float():
+			names = append(names, setting.name)
+		}
+	}
+	if now.Repeat < before.Repeat {
+		names = append(names, "repeat")
+	}
+	for _, name := range now.Neutral {
+		if !slices.Contains(before.Neutral, name) {
+			names = append(names, "neutral_skills")
+			break
+		}
+	}
+	return names
+}
