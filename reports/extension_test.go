@@ -116,7 +116,7 @@ var _ = Describe("A target and graders that the harness has never heard of", fun
 		Entry("with no change", "please"),
 		Entry("with a number within its tolerance", "please!"),
 		Entry("with a number beyond it", "please, please", "length regression"),
-		Entry("with misses", "go", "manners regression", "refunds: manners regression"),
+		Entry("with misses", "go", "manners regression", "refunds: manners regression", "manners", "refunds: manners"),
 	)
 
 	It("give the same verdict in shards", func(ctx SpecContext) {

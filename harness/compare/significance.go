@@ -22,8 +22,8 @@ const (
 	editedLevel = 0.01
 	// Its test goes on until it has seen this many trials, since a broken skill may be lucky in two or three.
 	fewestOfEdited = 10
-	// A test takes a further look while its p-value is under this, and a third of that at each later look.
-	suiteScreen, skillScreen = 0.3, 0.1
+	// A test takes a further look while its p-value is under this, and a quarter of that at each later look.
+	suiteScreen, skillScreen = 0.3, 0.15
 	suspicious               = 0.05
 )
 
@@ -36,18 +36,19 @@ type look struct {
 	late   bool    // only such a large loss can fail here
 }
 
-// judgeBySignificance shares level out: half to the suite's tests and half to the skills'.
+// judgeBySignificance shares level out: two thirds to the suite's tests and a third to the skills'.
 func judgeBySignificance(run *record.Run, tests []Test, level float64) {
 	split := slices.IndexFunc(tests, func(t Test) bool { return t.Skill != "" })
 	if split < 0 {
 		split = len(tests)
 	}
-	for _, family := range [][]Test{tests[:split], tests[split:]} {
+	for i, family := range [][]Test{tests[:split], tests[split:]} {
+		share := level * float64(2-i) / 3
 		find := func(test *Test, level float64, harsh bool) Finding {
 			test.looks = test.plan(run, level)
 			return test.walk(run, harsh)
 		}
-		harshLevel, kindLevel := levelOfEach(run, family, level/2, true), levelOfEach(run, family, level/2, false)
+		harshLevel, kindLevel := levelOfEach(run, family, share, true), levelOfEach(run, family, share, false)
 		for i := range family {
 			test := &family[i]
 			test.Finding = reconcile(find(test, harshLevel, true), find(test, kindLevel, false))
@@ -100,7 +101,7 @@ func (t *Test) plan(run *record.Run, level float64) []look {
 	}
 	var early, late []look
 	trials := run.Repeat
-	for ; trials < mostTrials && !shows(trials); screen /= 3 {
+	for ; trials < mostTrials && !shows(trials); screen /= 4 {
 		early = append(early, look{trials: trials, screen: screen})
 		if trials *= 2; run.Repeat < fewestTrials && trials > fewestTrials && trials < 2*fewestTrials {
 			trials = fewestTrials

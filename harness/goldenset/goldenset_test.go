@@ -50,7 +50,8 @@ var _ = Describe("A golden set on a Go router", func() {
 		Expect(stored.FormatVersion).To(Equal(record.FormatVersion))
 		Expect(stored.Models).To(ConsistOf(target.Definition{Name: "router", Router: &target.Router{Kind: "function"}}.Classified()))
 		Expect(harness.Assess(stored).Verdict).To(Equal(result.Details.Verdict))
-		Expect(runner.New(stored, runner.Options{})).Error().To(MatchError(ContainSubstring("custom router")))
+		reached := new(target.Config).Reach(stored.Models[0])
+		Expect(runner.New(stored, runner.Options{Targets: []*target.Target{reached}})).Error().To(MatchError(ContainSubstring("custom router")))
 	})
 
 	DescribeTable("never takes a failure for `no skill`",
