@@ -12,11 +12,17 @@ inputs:
   working-directory:
     description: The project's folder.
     default: .
+  base:
+    description: What to compare with. Either auto, for the base of the pull request, or a branch, tag or commit.
+    default: ""
+  accept-label:
+    description: The label that a person sets to accept dropped cases or loosened gates. It counts for the run it starts.
+    default: skilldrill-accept
   no-model:
     description: true, false or auto. With auto, a pull request from a fork or from Dependabot, which gets no key, runs the offline checks only.
     default: auto
   unmeasured:
-    description: warn or fail, for when the offline checks found nothing and the model was not measured.
+    description: warn or fail, for when the model was not measured and nothing that it sees has changed.
     default: warn
   comment:
     description: "true or false. Keeps the report as one comment on the pull request, given `pull-requests: write`."
@@ -25,7 +31,7 @@ inputs:
     description: Tells apart the comments of a matrix's jobs.
     default: ""
   token:
-    description: For the comment and the download. The step that runs the project never gets it.
+    description: For the comment, the download and the base. The step that runs the project never gets it.
     default: ${{ github.token }}
   binary:
     description: A skilldrill to use, in place of the action's own version.
@@ -40,7 +46,7 @@ outputs:
     value: ${{ steps.run.outputs.exit-code }}
   reports:
     description: The folder with every report and the record.
-    value: ${{ steps.run.outputs.reports }}
+    value: ${{ steps.prepare.outputs.reports }}
 
 # Inputs reach a script only through env, so none can become code.
 runs:
@@ -68,11 +74,10 @@ runs:
       env:
         BINARY: ${{ steps.find.outputs.binary }}
       run: CGO_ENABLED=0 GOWORK=off go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$BINARY" ./cmd/skilldrill
-    - id: run
-      name: Run skilldrill
+    - id: prepare
+      name: Prepare the command
       shell: bash
       env:
-        BINARY: ${{ steps.find.outputs.binary }}
         COMMAND: ${{ inputs.command }}
         ARGS: ${{ inputs.args }}
         DIRECTORY: ${{ inputs.working-directory }}
@@ -82,6 +87,25 @@ runs:
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
         UPSTREAM_HEAD_REPOSITORY: ${{ github.event.workflow_run.head_repository.full_name }}
+        BASE: ${{ inputs.base }}
+        BASE_BRANCH: ${{ github.event.pull_request.base.ref }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        TOKEN: ${{ inputs.token }}
+        ACCEPT_LABEL: ${{ inputs.accept-label }}
+        EVENT_ACTION: ${{ github.event.action }}
+        EVENT_LABEL: ${{ github.event.label.name }}
+        SENDER_TYPE: ${{ github.event.sender.type }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/prepare.sh"
+    - id: run
+      name: Run skilldrill
+      shell: bash
+      env:
+        BINARY: ${{ steps.find.outputs.binary }}
+        WORK: ${{ steps.prepare.outputs.work }}
+        DIRECTORY: ${{ inputs.working-directory }}
+        MAY_COMMENT: ${{ steps.prepare.outputs.comment }}
+        ACCEPTABLE: ${{ steps.prepare.outputs.acceptable }}
+        ACCEPT_LABEL: ${{ inputs.accept-label }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/run.sh"
     - id: comment
       name: Comment on the pull request
@@ -109,8 +133,8 @@ runs:
         ONLY_UNMEASURED: ${{ steps.run.outputs.only-unmeasured }}
         UNMEASURED: ${{ inputs.unmeasured }}
       run: |
-        if [[ $CODE == 3 && $ONLY_UNMEASURED == true && $UNMEASURED == warn ]]; then
-          echo "The offline checks found nothing. The model was not measured."
-          exit 0
+        if [[ $CODE == 0 && $ONLY_UNMEASURED == true && $UNMEASURED == fail ]]; then
+          echo "::error title=skilldrill::the model was not measured, and the input unmeasured is fail"
+          exit 3
         fi
         exit "$CODE"

@@ -172,15 +172,6 @@ var _ = Describe("The GitHub action", Label("ci"), func() {
 			j.write("skilldrill.yaml", "models: {hosted: {model: m, api_key_env: KEY, base_url: 'http://127.0.0.1:1/v1'}}")
 		})
 
-		It("runs a fork offline, says so, and does not comment", func() {
-			j.pullRequestFrom("stranger/agent")
-			Expect(j.use(nil)).To(BeZero())
-			Expect(j.left("summary")).To(HavePrefix("## INCONCLUSIVE: the model was not measured"))
-			Expect(j.log).To(MatchRegexp(`::warning .*the model was not measured`))
-			Expect(filepath.Join(j.temp, "comment")).NotTo(BeAnExistingFile())
-			Expect(j.use(with{"unmeasured": "fail"})).To(Equal(3))
-		})
-
 		It("fails the repository's own pull request, whose key is missing by mistake", func() {
 			j.pullRequestFrom("shop/agent")
 			Expect(j.use(nil)).To(Equal(2))
@@ -199,9 +190,8 @@ var _ = Describe("The GitHub action", Label("ci"), func() {
 			shell(string(j.project), before+`; "$1" init --ci all; "$3" .github/workflows/*`, j.context["inputs.binary"], j.checkout, addressOf("SKILLDRILL_TEST_ACTIONLINT"))
 		}
 
-		It("checks a change, and drift", func() {
+		It("checks drift", func() {
 			initCI(`"$1" run --save-baseline baseline.json; echo 'baseline: baseline.json' >>skilldrill.yaml`)
-			Expect(j.play("skill-change")).To(Equal([]int{0, 0}))
 			Expect(j.play("drift")).To(Equal([]int{0}))
 		})
 

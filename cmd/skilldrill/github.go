@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/reports"
 )
@@ -28,7 +29,8 @@ func (w *world) tellGitHub(result *harness.Result) {
 	w.annotate(reports.Annotations(result))
 	w.summarise(func(out io.Writer, style reports.Style) error { return reports.Write(out, result, style) })
 	w.appendTo("GITHUB_OUTPUT", func(int) []byte {
-		return fmt.Appendf(nil, "verdict=%s\nonly-unmeasured=%t\n", result.Verdict.Status, result.Verdict.OnlyUnmeasured())
+		unmeasured := result.Run.Unmeasured != nil && result.Verdict.Status == gate.Pass
+		return fmt.Appendf(nil, "verdict=%s\nonly-unmeasured=%t\n", result.Verdict.Status, unmeasured)
 	})
 }
 

@@ -140,7 +140,7 @@ var _ = Describe("run --no-model", func() {
 		Expect(got.report().Reason).To(HavePrefix("the model was not measured (hosted)"))
 		Expect(got.report().Gates).To(ContainElement(And(HaveField("Rule", "critical_case"), HaveField("Status", BeEquivalentTo("warn")))))
 		Expect(read(w.env["GITHUB_STEP_SUMMARY"])).To(HavePrefix("## INCONCLUSIVE: the model was not measured"))
-		Expect(read(w.env["GITHUB_OUTPUT"])).To(Equal("verdict=inconclusive\nonly-unmeasured=true\n"))
+		Expect(read(w.env["GITHUB_OUTPUT"])).To(Equal("verdict=inconclusive\nonly-unmeasured=false\n"))
 		Expect(e.asked()).To(BeEmpty())
 		Expect(w.skilldrill("report", "--format", "json").report().Reason).To(Equal(got.report().Reason))
 	})

@@ -30,6 +30,9 @@ const (
 // CIUses lists what InitCI can write. "all" is every use on GitHub.
 func CIUses() []string { return []string{skillChange, drift, drill, release, allOnGitHub, gitlab} }
 
+// usesBase reports whether a use compares a change with its base, and so needs no baseline file.
+func usesBase(use string) bool { return use == skillChange || use == gitlab }
+
 // CheckCIUses refuses an unknown use.
 func CheckCIUses(uses []string) error {
 	for _, use := range uses {
@@ -80,6 +83,9 @@ func InitCI(ctx context.Context, p *project.Project, uses []string, tag string) 
 			out.Next = append(out.Next, "add this to .gitlab-ci.yml: include: {local: .gitlab/skilldrill.yml}")
 		} else {
 			out.warnOfUnpassed(path, secrets)
+		}
+		if use == skillChange && !exists(path) {
+			out.Next = append(out.Next, "create the label skilldrill-accept, which accepts dropped cases or loosened gates")
 		}
 		if err := out.write(path, text.String()); err != nil {
 			return out, err

@@ -67,7 +67,8 @@ var _ = Describe("The secrets of a workflow", func() {
 			outcome := initCI("skill-change")
 			Expect(outcome.Warnings).To(BeEmpty())
 			Expect(passedBy("skill-change")["run"]).To(HaveExactElements(want))
-			Expect(strings.Join(outcome.Next, "\n")).To(HaveSuffix(strings.Join(want, ", ")))
+			Expect(outcome.Next[0]).To(ContainSubstring("label skilldrill-accept"))
+			Expect(strings.Join(outcome.Next[1:], "\n")).To(HaveSuffix(strings.Join(want, ", ")))
 		},
 		Entry("none, for builtin", "default_models: [builtin]\nmodels: {unused: {model: m}}", nil),
 		Entry("for a model by name", "default_models: ['openai:m']", nil, "OPENAI_API_KEY"),
@@ -141,12 +142,17 @@ var _ = Describe("A gate that would measure nothing", func() {
 		Entry(nil, "gitlab", files{"cases.yaml": "cases: [{input: hello, expect: no_skill}]"}, "no case expects a skill"),
 		Entry(nil, "skill-change", files{"cases.yaml": "cases: [{input: hello, expect: pfd}]"}, "pfd"),
 		Entry(nil, "skill-change", files{project.FileName: "baseline: gone.json"}, "gone.json is missing"),
-		Entry(nil, "skill-change", files{"cases.yaml": "cases: []", "skills/pdf/evals/evals.json": pdfEvals}, "weak labels"),
+		Entry(nil, "release", files{"cases.yaml": "cases: []", "skills/pdf/evals/evals.json": pdfEvals}, "weak labels"),
 		Entry(nil, "drift", nil, "needs a baseline"),
 		Entry(nil, "drift", nil, "builtin never drifts"),
 		Entry(nil, "drill", nil, "an executor"),
 		Entry(nil, "release", nil, "release.model"),
 	)
+
+	It("gets none for weak labels where the base is measured too", func() {
+		enter(soundProject(), files{"cases.yaml": "cases: []", "skills/pdf/evals/evals.json": pdfEvals})
+		Expect(initCI("skill-change", "gitlab").Warnings).To(BeEmpty())
+	})
 
 	It("gets one for the samples", func() {
 		enter()

@@ -39,7 +39,8 @@ func (out *Outcome) describe(p *project.Project, files *project.Offline) {
 	if len(mappings) == 0 && !slices.ContainsFunc(firmlyLabelled(files.Cases), judgesSkill) {
 		out.Next = append(out.Next, "write requests as your users would type them, in "+filepath.Join(p.Dir, blankCases))
 	}
-	out.Next = append(out.Next, command(p, "run"), "to fail on regressions from then on, "+howToKeepBaseline(p))
+	out.Next = append(out.Next, command(p, "run"),
+		fmt.Sprintf("after an edit, `%s` fails on regressions since the last commit", command(p, "run", "--base", "HEAD")))
 }
 
 // describeUnread is for a folder whose skills all lie where a run does not look.
@@ -77,7 +78,7 @@ func describeCases(cases []golden.Case) string {
 	}
 	text := phrase.Plural(len(cases), "case") + " in " + phrase.List(sortedSet(paths), mostNamed)
 	if weak := len(cases) - len(firmlyLabelled(cases)); weak > 0 {
-		text += fmt.Sprintf("; %d with weak labels, which count only against a baseline", weak)
+		text += fmt.Sprintf("; %d with weak labels, which count only with --base or a baseline", weak)
 	}
 	return text
 }
@@ -104,6 +105,3 @@ func command(p *project.Project, words ...string) string {
 	return phrase.Command(append([]string{"skilldrill"}, words...)...)
 }
 
-func saveBaseline(p *project.Project) string {
-	return command(p, "run", "--save-baseline", filepath.Join(p.Dir, "baseline.json"))
-}

@@ -27,7 +27,7 @@ func gapsOf(use string, p *project.Project, files *project.Offline) (gaps []stri
 			"the drill would measure nothing: it needs a workflow or a skill with an executor, and the project has none yet")
 		return gaps
 	}
-	if why := whyNothingIsJudged(p, files); why != "" {
+	if why := whyNothingIsJudged(use, p, files); why != "" {
 		gaps = append(gaps, "the run in CI would measure nothing of your skills: "+why)
 	}
 	warn(p.Baseline != "" && !exists(p.Baseline),
@@ -43,12 +43,13 @@ func gapsOf(use string, p *project.Project, files *project.Offline) (gaps []stri
 	return gaps
 }
 
-func whyNothingIsJudged(p *project.Project, files *project.Offline) string {
+func whyNothingIsJudged(use string, p *project.Project, files *project.Offline) string {
 	cases := slices.DeleteFunc(slices.Clone(files.Cases), func(c golden.Case) bool { return c.Kind() == golden.DrillCase })
 	samples, _ := textfile.Read(filepath.Join(p.Dir, sampleCases)) // most projects have none
 	isOwn := func(c golden.Case) bool {
 		return string(samples) != templateText(sampleCases) || c.Source.Path != filepath.Join(p.Dir, sampleCases)
 	}
+	compares := p.Baseline != "" || usesBase(use)
 	switch {
 	case len(cases) == 0:
 		return "there are no cases"
@@ -56,14 +57,15 @@ func whyNothingIsJudged(p *project.Project, files *project.Offline) string {
 		return "the only cases are the samples"
 	case !slices.ContainsFunc(cases, judgesSkill):
 		return "no case expects a skill"
-	case p.Baseline == "" && !slices.ContainsFunc(firmlyLabelled(cases), judgesSkill):
+	case !compares && !slices.ContainsFunc(firmlyLabelled(cases), judgesSkill):
 		return "only weak labels expect a skill, and they need a baseline; " + howToKeepBaseline(p)
 	}
 	return ""
 }
 
 func howToKeepBaseline(p *project.Project) string {
-	return fmt.Sprintf("run `%s`, and put `baseline: baseline.json` in %s", saveBaseline(p), project.FileName)
+	save := command(p, "run", "--save-baseline", filepath.Join(p.Dir, "baseline.json"))
+	return fmt.Sprintf("run `%s`, and put `baseline: baseline.json` in %s", save, project.FileName)
 }
 
 // hasBackends reports whether a drill has anything to break.

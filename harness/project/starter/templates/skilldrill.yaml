@@ -20,5 +20,6 @@ default_models: [builtin]
 #   min_accuracy: 90%
 #   max_false_trigger: 5%
 
-# `skilldrill run --save-baseline baseline.json` writes it; later runs then fail on regressions.
+# `skilldrill run --base main` fails on regressions since a git ref, and needs no file.
+# To watch a model over time, keep a baseline: `skilldrill run --save-baseline baseline.json` writes it.
 # baseline: baseline.json

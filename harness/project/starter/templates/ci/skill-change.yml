@@ -1,10 +1,11 @@
-# Did this change break the agent?
+# Did this pull request break the agent? Its skills are measured against those of its base.
+# If it drops or relabels cases or loosens a gate, a person accepts that by setting the label skilldrill-accept.
 name: Skill change
 
 on:
   pull_request:
-  push:
-    branches: [main, master]
+    # Do not skip the job for other labels: GitHub counts a skipped job as passed.
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -12,7 +13,7 @@ permissions:
 
 concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+  cancel-in-progress: true
 
 jobs:
   skills:
@@ -22,13 +23,14 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      # A fork's pull request gets no key. It has the offline checks, and a warning that the model was not measured.
+      # A fork's pull request gets no key. It passes only if it changes nothing that a model sees.
       # The step gets only the secrets under its env, so add the key of any model that you add.
       - id: skilldrill
         uses: <% .Action %>
         with:
           working-directory: <% .Dir %>
-          unmeasured: warn # or fail
+          base: auto
+          args: --blame
 <%- template "env" .Run %>
       - if: ${{ !cancelled() && steps.skilldrill.outputs.reports }}
         uses: actions/upload-artifact@v4
