@@ -200,7 +200,7 @@ var _ = Describe("The GitHub action on a pull request", Label("ci"), func() {
 		Entry("a base that does not exist", with{"base": "mian"}, "could not be fetched"),
 		Entry("a base that is an option", with{"base": "--all"}, "must be auto, a branch"),
 		Entry("a token that cannot read", with{"base": "auto", "token": "other"}, "contents: read"),
-		Entry("a base for a drill", with{"base": "auto", "command": "drill"}, "only for the commands"),
+		Entry("a base for a drill", with{"base": "auto", "command": "drill"}, "only for the command run"),
 	)
 
 	Describe("from a fork, which has no key,", func() {

@@ -61,12 +61,8 @@ done <"$work/words"
 
 verb=${words[0]}
 [[ $verb != skill ]] || verb="skill ${words[1]:-}"
-if [[ $verb =~ ^(run|skill\ test)$ ]]; then
-  if [[ $NO_MODEL == true || $NO_MODEL == auto && $keyless == true ]]; then
-    words+=(--no-model)
-  fi
-elif [[ -n $BASE ]]; then
-  refuse "the input base is only for the commands run and skill test"
+if [[ $verb =~ ^(run|skill\ test)$ ]] && [[ $NO_MODEL == true || $NO_MODEL == auto && $keyless == true ]]; then
+  words+=(--no-model)
 fi
 if [[ $verb =~ ^(run|drill|report|compare|merge|skill\ test)$ ]]; then
   ! has out || refuse "the action sets --out itself; the output reports names the folder"
@@ -74,9 +70,10 @@ if [[ $verb =~ ^(run|drill|report|compare|merge|skill\ test)$ ]]; then
   echo "reports=$work/reports" >>"$GITHUB_OUTPUT"
 fi
 
+[[ -z $BASE || $verb == run ]] || refuse "the input base is only for the command run"
 ! has base || refuse "give --base as the input base, so that the action fetches it and reads the label"
 # Only the base can show that a pull request changes nothing for the model that is left out.
-if [[ -z $BASE ]] && has no-model && ! has 'changed|shard|fault|save-baseline'; then
+if [[ -z $BASE && $verb == run ]] && has no-model && ! has 'changed|shard|fault|save-baseline'; then
   BASE=auto
 fi
 if [[ -n $BASE ]] && [[ $BASE != auto || -n $PULL_REQUEST ]]; then
