@@ -21,7 +21,9 @@ const (
 	dropCase    = `rm golden/poem.yaml`
 	editReadme  = `echo more >>README`
 	editBody    = `echo 'Be brief.' >>skills/order-lookup/SKILL.md`
-	ruinListing = `sed -i.old 's/^description:.*/description: Bakes bread./' skills/order-lookup/SKILL.md; rm skills/*/*.old`
+	ruinListing = `printf -- '---\nname: order-lookup\ndescription: Bakes bread.\n---\n' >skills/order-lookup/SKILL.md`
+	parcelCases = `for ask in 'Where is my parcel' 'Show the delivery status' 'Is there tracking for it'; do
+		echo "- {input: $ask, expect: order-lookup}"; done | cat <(echo cases:) - >golden/parcels.yaml`
 )
 
 // origin is a repository with a project on main, behind a server that asks for the job's token as a private one does.
@@ -100,7 +102,7 @@ var _ = Describe("The GitHub action on a pull request", Label("ci"), func() {
 	}
 
 	It("blames an edit in the workflow that init writes, with no baseline file", func() {
-		o.commit("main", `"$1" init --ci skill-change`)
+		o.commit("main", parcelCases+`; "$1" init --ci skill-change`)
 		push(editBody)
 		Expect(j.play("skill-change")).To(Equal([]int{0, 0}))
 		push(ruinListing)

@@ -45,6 +45,12 @@ func (w *workspace) enter(line string) outcome {
 	reader.Comma = ' '
 	words, err := reader.Read()
 	Expect(err).NotTo(HaveOccurred())
+	if words[0] == "git" {
+		author := []string{"-c", "user.name=Ann", "-c", "user.email=ann@example.com"}
+		printed, err := exec.Command("git", append(author, words[1:]...)...).CombinedOutput()
+		Expect(err).NotTo(HaveOccurred(), "%s", printed)
+		return outcome{}
+	}
 	Expect(words[0]).To(Equal("skilldrill"))
 	if _, missing := exec.LookPath("python3"); missing != nil && strings.Contains(command, "python3") {
 		Skip("needs python3")
