@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/changed"
@@ -67,9 +66,6 @@ func (plan *Plan) openRef(ctx context.Context, p *project.Project, request Reque
 		flag, name = "--changed", request.Changed
 	}
 	if name == "" {
-		if run.Unmeasured != nil {
-			run.Unmeasured.Unchanged = sameAsBaseline(withModels, run.Baseline)
-		}
 		return nil, nil
 	}
 	ref, err := changed.Open(ctx, p, name)
@@ -82,7 +78,8 @@ func (plan *Plan) openRef(ctx context.Context, p *project.Project, request Reque
 	}
 	if ref.Contents != nil {
 		_ = addTargets(ref.Contents, p, request) // its mistakes have been reported for today's project
-		if request.NoModel {
+		// If the change took every language model out of the project, the ref keeps its own, which then count as gone.
+		if run.Unmeasured != nil {
 			leaveOutModels(ref.Contents)
 		}
 		ref.Run.Models = target.Definitions(ref.Contents.Models)
@@ -116,16 +113,4 @@ func (plan *Plan) useBase(ref *changed.Ref, p *project.Project) {
 		}
 	}
 	plan.Options.Base = base
-}
-
-// sameAsBaseline reports whether a run has just the skills, cases and models that a baseline was saved with.
-func sameAsBaseline(run *record.Run, baseline *record.Baseline) bool {
-	if run.Baseline = baseline; baseline == nil || len(run.PairedCases()) != len(run.Cases) {
-		return false
-	}
-	sameContent := func(now record.Skill, was record.BaselineSkill) bool { return now.Content == was.Content }
-	return slices.EqualFunc(run.Skills, baseline.Skills, sameContent) && !slices.ContainsFunc(run.Models, func(now target.Definition) bool {
-		was := run.Counterpart(now)
-		return was == nil || len(target.Changes(was.Definition, now)) > 0
-	})
 }

@@ -217,6 +217,7 @@ var _ = Describe("The GitHub action on a pull request", Label("ci"), func() {
 			Expect(j.log).To(MatchRegexp(`::warning .*the model was not measured`))
 			Expect(filepath.Join(j.temp, "comment")).NotTo(BeAnExistingFile())
 			Expect(j.use(with{"unmeasured": "fail"})).To(Equal(3))
+			Expect(j.use(with{"base": "auto", "args": "--changed skilldrill/base"})).To(BeZero())
 		})
 
 		DescribeTable("is inconclusive otherwise, whatever the inputs and the label", func(edit string) {

@@ -49,7 +49,6 @@ type Gate struct {
 
 	excusable bool    // a baseline that was accepted with it failing would excuse it
 	shortfall bool    // and the baseline does
-	unchanged bool    // of a model that was not measured: nothing that it sees has changed
 	share     float64 // of good trials
 }
 

@@ -10,7 +10,7 @@ import (
 
 const measuredRule = "model_measured"
 
-// withoutModels adapts the gates to a run that left its language models out. It passes only if --base shows
+// withoutModels adapts the gates to a run that left its language models out. It passes only if a git ref shows
 // that nothing has changed for them, and fails only for what would have failed with them too.
 func withoutModels(run *record.Run, gates []Gate) []Gate {
 	if run.Unmeasured == nil {
@@ -27,11 +27,22 @@ func withoutModels(run *record.Run, gates []Gate) []Gate {
 			gates[i].Status, gates[i].Detail = Warn, g.Detail+"; builtin only stands in"
 		}
 	}
-	measured := Gate{Rule: measuredRule, Status: Inconclusive, Detail: unmeasuredWords(run), unchanged: run.Unmeasured.Unchanged}
-	if run.Base != nil && measured.unchanged {
-		measured.Status, measured.Detail = Warn, measured.Detail+"; nothing that it sees has changed since "+run.Base.Ref
+	measured := Gate{Rule: measuredRule, Status: Inconclusive, Detail: unmeasuredWords(run)}
+	if ref := gitRefOf(run); ref != "" && run.Unmeasured.Unchanged {
+		measured.Status, measured.Detail = Warn, measured.Detail+"; nothing that it sees has changed since "+ref
 	}
 	return append(gates, measured)
+}
+
+// gitRefOf returns the ref of --base or --changed, or "" for a run with neither.
+func gitRefOf(run *record.Run) string {
+	switch {
+	case run.Base != nil:
+		return run.Base.Ref
+	case run.Selection.Changed != nil:
+		return run.Selection.Changed.Ref
+	}
+	return ""
 }
 
 func unmeasuredWords(run *record.Run) string {
@@ -43,11 +54,4 @@ func (v *Verdict) nameUnmeasured(run *record.Run) {
 	if run.Unmeasured != nil && (v.Gates[0].Rule != measuredRule || v.Status == Pass) {
 		v.Gaps = append(v.Gaps, unmeasuredWords(run))
 	}
-}
-
-// OnlyUnmeasured reports whether nothing keeps a run from passing but the models that it left out,
-// and nothing that they see has changed.
-func (v Verdict) OnlyUnmeasured() bool {
-	open := slices.DeleteFunc(slices.Clone(v.Gates), func(g Gate) bool { return g.Status.rank() > Inconclusive.rank() })
-	return len(open) == 1 && open[0].unchanged
 }

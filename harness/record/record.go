@@ -169,7 +169,7 @@ type Unmeasured struct {
 	Models []string `json:"models"`
 	// StandIn is set when builtin was not asked for, and ran only in their place.
 	StandIn bool `json:"stand_in,omitempty"`
-	// Unchanged is set when a git ref or a baseline shows that nothing which those models see has changed.
+	// Unchanged is set when a git ref shows that nothing which those models see has changed.
 	Unchanged bool `json:"unchanged,omitempty"`
 }
 

@@ -104,4 +104,3 @@ func command(p *project.Project, words ...string) string {
 	}
 	return phrase.Command(append([]string{"skilldrill"}, words...)...)
 }
-
