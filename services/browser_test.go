@@ -124,7 +124,7 @@ var _ = Describe("in a browser", func() {
 			flags := []string{"run", "--skills", "skills.yaml", "--cases", "cases.yaml", "--model", "builtin", "--model", "openai:talker", "--base-url", talker(func() string { return hostile })}
 			p.write("skills.yaml", "skills: [{name: refunds, description: Returns money.}]")
 			p.write("cases.yaml", "cases: [{expect: refunds, tags: ["+quoted(markup)+"], input: "+quoted(hostile)+"}]")
-			p.finish(1, append(flags, "--save-baseline", "baseline.json")...)
+			p.finish(0, append(flags, "--save-baseline", "baseline.json", "--accept")...)
 			p.write("skills.yaml", "skills: [{name: refunds, description: "+quoted(hostile)+"}]")
 			p.finish(1, append(flags, "--baseline", "baseline.json", "--min-accuracy", "1")...)
 
