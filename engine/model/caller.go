@@ -35,11 +35,15 @@ type Outcome struct {
 // Call asks until there is a reply or no hope of one. The error is a *Failure, a
 // *admission.GaveUpError, the meter's or the context's.
 func (c *Caller) Call(ctx context.Context, question Question) (Outcome, error) {
-	return Retrier{
+	retrier := Retrier{
 		Limiter: c.Limiter, Meter: c.Meter, Tokens: c.EstimateTokens(question),
 		Try:   func(ctx context.Context) (Reply, error) { return c.Ask(ctx, question) },
 		Judge: func(err error) admission.Result { return c.resultOf(err, question) },
-	}.Run(ctx)
+	}
+	if c.SharedTokens(question) > 0 {
+		retrier.warmup = c.warmup
+	}
+	return retrier.Run(ctx)
 }
 
 // Retrier makes one call to anything that is paced, paid for and tried again as a model is.
@@ -50,6 +54,8 @@ type Retrier struct {
 	Try     func(ctx context.Context) (Reply, error)
 	Judge   func(err error) admission.Result // nil goes by the failure's kind
 	Once    bool                             // never try again
+
+	warmup *warmup
 }
 
 // Run has the errors of Caller.Call.
@@ -60,7 +66,9 @@ func (e Retrier) Run(ctx context.Context) (Outcome, error) {
 	var outcome Outcome
 	failures := map[Kind]int{}
 	for urgent := false; ; {
+		done := e.warmup.wait(ctx)
 		err := e.attempt(ctx, urgent, &outcome)
+		done(err == nil || outcome.Usage.Input > 0)
 		_, gaveUp := errors.AsType[*admission.GaveUpError](err)
 		failure, failed := errors.AsType[*Failure](err)
 		if gaveUp || !failed || e.Once {

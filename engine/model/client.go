@@ -20,17 +20,25 @@ type Client struct {
 	timeout   time.Duration
 	fixed     []byte // the tools and settings, as the end of a JSON object
 	listing   string // goes with the tools
+	hasTools  bool
+	warmup    *warmup
 }
 
 // NewClient returns a client that hides key in replies, and gives each call timeout to finish.
 // providers.NewClient also chooses the provider.
 func NewClient(provider Provider, config Config, tools []Tool, key string, timeout time.Duration) (*Client, error) {
+	if tools = slices.Clone(tools); len(tools) > 0 {
+		tools[len(tools)-1].EndsShared = true
+	}
 	fixed, err := tail(provider.Fields(tools))
 	if err != nil {
 		return nil, err
 	}
 	transport := newTransport(len(fixed), key)
-	return &Client{config: config, provider: provider, transport: transport, timeout: timeout, fixed: fixed}, nil
+	return &Client{
+		config: config, provider: provider, transport: transport, timeout: timeout,
+		fixed: fixed, hasTools: len(tools) > 0, warmup: newWarmup(timeout),
+	}, nil
 }
 
 // tail returns some fields as the end of a JSON object.
@@ -66,6 +74,7 @@ func (c *Client) EstimateTokens(question Question) int {
 func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err error) {
 	exchange := &Exchange{transport: c.transport, tail: c.fixed}
 	if question.Tools == nil {
+		question.SystemShared = question.System == ""
 		question.System = paragraphs(c.listing, question.System)
 	} else if exchange.tail, err = tail(c.provider.Fields(question.Tools)); err != nil {
 		return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
@@ -75,6 +84,8 @@ func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err e
 	defer cancel()
 	reply, err = c.send(attempt, question, exchange)
 	switch {
+	case err == nil && reply.CallLost && reply.Text == "" && !c.hasTools && len(question.Tools) == 0:
+		return reply, Failf(Refused, "the reply is a broken call, though no tool was offered")
 	case err == nil:
 		return reply, nil
 	case ctx.Err() != nil:
@@ -106,7 +117,7 @@ func (r *Reply) finish() error {
 	} else if strings.HasPrefix(strings.TrimSpace(r.Text), "<think>") && len(r.Calls) == 0 {
 		return CutOff("inside its reasoning")
 	}
-	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls)+len(r.Vectors) == 0 {
+	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls)+len(r.Vectors) == 0 && !r.CallLost {
 		return &Failure{Kind: Refused, Message: "the reply is empty"}
 	}
 	return nil

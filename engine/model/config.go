@@ -3,6 +3,7 @@
 package model
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/skilldrill/skilldrill/skills/budget"
@@ -38,6 +39,8 @@ type Tool struct {
 	Description string
 	Parameters  json.RawMessage // nil for a tool that takes nothing
 	Strict      *bool
+	// EndsShared is set by a client on the last of its own tools, which many requests share and a provider may cache.
+	EndsShared bool
 }
 
 // Reply is a complete answer: it has text, calls or both.
@@ -58,4 +61,14 @@ type Call struct {
 	ID        string // by which a result refers to it
 	Name      string
 	Arguments string
+	// Thoughts is the signed reasoning that led to the call. Only its provider can read it, and needs it sent back.
+	Thoughts string
+}
+
+// ArgumentsObject returns the arguments for an API that takes only an object. It is empty if they are not one.
+func (c Call) ArgumentsObject() json.RawMessage {
+	if arguments := bytes.TrimSpace([]byte(c.Arguments)); json.Valid(arguments) && arguments[0] == '{' {
+		return arguments
+	}
+	return json.RawMessage("{}")
 }

@@ -8,11 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/skilldrill/skilldrill/engine/admission"
 )
 
 // Kind says what a failure means for trying again.
@@ -48,7 +45,8 @@ func Failf(kind Kind, format string, args ...any) *Failure {
 func CutOff(reason string) *Failure { return Failf(Refused, "the reply was cut off (%s)", reason) }
 
 // Providers share no error code for this, so their wording is all there is to go by.
-var tooLargeWording = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|array_above_max_length|too many (tools|functions|tokens)|request too large`)
+var tooLargeWording = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|array_above_max_length|too many (tools|functions|tokens)|request too large` +
+	`|exceeds the maximum number of tokens|function declarations can be specified`)
 
 func tooLarge(status int, body []byte) bool {
 	if status == http.StatusTooManyRequests {
@@ -74,23 +72,23 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 		if reported.Status != 0 && call.Succeeded() {
 			status = reported.Status // gateways pass an upstream failure on inside a 200
 		}
+		if reported.BadKey {
+			status = http.StatusUnauthorized
+		}
 	} else if call.Succeeded() {
 		detail = "not a model's reply: " + cmp.Or(detail, "no body")
 	}
 	failure := &Failure{
 		Status:     status,
 		Message:    strings.ToValidUTF8(fmt.Sprintf("HTTP %d: %.500s", call.status, cmp.Or(detail, http.StatusText(call.status))), ""),
-		RetryAfter: admission.RetryAfter(call.header, time.Now()),
-	}
-	if milliseconds, err := strconv.Atoi(call.header.Get("Retry-After-Ms")); err == nil {
-		failure.RetryAfter = max(failure.RetryAfter, time.Duration(milliseconds)*time.Millisecond)
+		RetryAfter: namedWait(call.header, call.Reply),
 	}
 	switch {
 	case tooLarge(status, call.Reply):
 		failure.Kind = TooLarge
 	case reported != nil && reported.QuotaSpent:
 		failure.Kind = Misconfigured
-	case status == http.StatusTooManyRequests:
+	case status == http.StatusTooManyRequests, reported != nil && reported.Overloaded:
 		failure.Kind = RateLimited
 	case status/100 == 3:
 		failure.Kind, failure.Message = Misconfigured, fmt.Sprintf("HTTP %d: redirects are not followed; give the final address as the base URL", status)

@@ -1,9 +1,14 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // The roles of a conversation.
 const (
+	System     = "system"
 	User       = "user"
 	Assistant  = "assistant"
 	ToolResult = "tool"
@@ -14,6 +19,8 @@ type Question struct {
 	Messages []Message
 	// System is added to the system prompt. A provider is given the whole prompt here.
 	System string
+	// SystemShared is set by a client when many requests start with this prompt and these tools.
+	SystemShared bool
 	// Tools, unless nil, are offered in place of the client's own and its listing.
 	Tools []Tool
 	// Texts are all that an embeddings model is asked.
@@ -38,6 +45,11 @@ type Attachment struct {
 
 // IsImage tells an image from a document.
 func (a Attachment) IsImage() bool { return strings.HasPrefix(a.MediaType, "image/") }
+
+// IsText reports whether a document can be read as plain text, whatever its type.
+func (a Attachment) IsText() bool {
+	return !a.IsImage() && a.MediaType != "application/pdf" && utf8.Valid(a.Data) && !slices.Contains(a.Data, 0)
+}
 
 // Turn is an earlier message as a case writes it. Its JSON is hashed into the ids of cases, so it cannot change.
 type Turn struct {

@@ -21,6 +21,8 @@ type ReportedError struct {
 	Message    string
 	Status     int // the HTTP status that the body names; zero for none
 	QuotaSpent bool
+	BadKey     bool // though the status is not 401
+	Overloaded bool // which slowing down cures, as it does a 429
 }
 
 // Vendor describes a provider to the code that reads flags and project files.
@@ -28,10 +30,15 @@ type Vendor struct {
 	// Prefix starts the name of a model that needs no entry in the project file, as in openai:NAME.
 	Prefix string
 	APIs   []API
+	// Telemetry is its name in OpenTelemetry's gen_ai.provider.name.
+	Telemetry string
 	// BaseURL is the default address. The environment variable BaseURLEnv overrides it, and KeyEnv holds its key.
 	BaseURL, BaseURLEnv, KeyEnv string
 	// Reserved are the fields of a request that the provider writes, and that settings therefore cannot hold.
 	Reserved []string
+	// CacheReadFactor is the most that a cached token costs on any of its models, as a multiple of the price of
+	// input. It is zero unless the maker promises both that price and that a marked prompt is cached.
+	CacheReadFactor float64
 	// ChooseAPI completes a config that names no API.
 	ChooseAPI func(*Config)
 	New       func(config Config, key string) Provider

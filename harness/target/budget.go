@@ -44,8 +44,9 @@ func (s *session) meter() model.Meter {
 // meter charges one model's calls to the budget.
 type meter struct {
 	*Budget
-	prices  *Prices
-	highest float64 // cost of one call so far
+	prices            *Prices
+	highest           float64 // cost of one call so far
+	running, answered int
 }
 
 // Reserve sets aside the price of a call, so that calls in flight stay under the cap too.
@@ -53,7 +54,7 @@ type meter struct {
 func (m *meter) Reserve(estimatedTokens int) (func(model.Usage, bool), error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for m.caps.Cost > 0 && m.cost+m.likelyCost(estimatedTokens) > m.caps.Cost {
+	for m.caps.Cost > 0 && (m.tooManyUnknown() || m.cost+m.likelyCost(estimatedTokens) > m.caps.Cost) {
 		if m.inFlight == 0 {
 			return nil, StopError(fmt.Sprintf("the cost cap of %g was reached", m.caps.Cost))
 		}
@@ -65,9 +66,14 @@ func (m *meter) Reserve(estimatedTokens int) (func(model.Usage, bool), error) {
 	reserved := m.likelyCost(estimatedTokens)
 	m.calls++
 	m.inFlight++
+	m.running++
 	m.cost += reserved
 	return func(used model.Usage, answered bool) { m.settle(reserved, used, answered) }, nil
 }
+
+// tooManyUnknown keeps the calls in flight to one more than have been answered. Only replies show how long a model
+// reasons, so many calls that started on a guess could cost many times the cap.
+func (m *meter) tooManyUnknown() bool { return m.prices != nil && m.running > m.answered }
 
 func (m *meter) likelyCost(estimatedTokens int) float64 {
 	if m.highest > 0 || m.prices == nil {
@@ -80,6 +86,10 @@ func (m *meter) settle(reserved float64, used model.Usage, answered bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.inFlight--
+	m.running--
+	if answered || used.Input > 0 {
+		m.answered++
+	}
 	m.settled.Broadcast()
 	if m.prices == nil || answered && used == (model.Usage{}) {
 		return // with no count of tokens, the estimate stands

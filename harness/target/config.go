@@ -11,7 +11,6 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
-	"github.com/skilldrill/skilldrill/engine/model/openai"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
@@ -125,10 +124,9 @@ func (c *Config) Targets() ([]*Target, error) {
 		switch k := c.kindOf(name); {
 		case slices.Contains(names[:i], name):
 		case k == nil:
-			prefix := openai.Vendor().Prefix
-			id := cmp.Or(strings.TrimPrefix(name, prefix), "NAME")
-			problems.Addf(c.NamesAt, "unknown model %q%s (or %s%s for an OpenAI-compatible endpoint)",
-				name, problem.Suggest(name, c.Known()), prefix, id)
+			id := cmp.Or(strings.TrimPrefix(name, providers.For("", name).Prefix), "NAME")
+			problems.Addf(c.NamesAt, "unknown model %q%s (or anthropic:%[3]s, gemini:%[3]s, "+
+				"or openai:%[3]s for an OpenAI-compatible endpoint)", name, problem.Suggest(name, c.Known()), id)
 		default:
 			t := c.define(*k, name, &problems)
 			c.addTiers(t, &problems)

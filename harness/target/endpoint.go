@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/openai"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/faults"
@@ -59,10 +61,13 @@ func (c *Config) endpointConfig(name string, entry Entry) model.Config {
 	}
 }
 
+// requestPath is what providers add to a base URL.
+var requestPath = regexp.MustCompile(`/(chat/completions|responses|messages|models/[^/]*:generateContent)$`)
+
 // useEndpoint is what language and embeddings models share.
 func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, problems *problem.List) {
 	vendor := providers.For(config.API, t.Name)
-	t.Endpoint, t.Prices, t.key = config, entry.Prices, c.keyFor(vendor, config.BaseURL, entry)
+	t.Endpoint, t.Prices, t.key = config, entry.Prices.At(vendor), c.keyFor(vendor, config.BaseURL, entry)
 	// A fixed concurrency needs no more workers than that, and so none of them waits at the limiter.
 	t.Workers = cmp.Or(t.limits.Concurrency, admission.MaxWindow+admission.MaxWindow/2)
 	// The address is never quoted, since it may be a secret that was pasted in the wrong place.
@@ -71,8 +76,11 @@ func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, probl
 		t.complain(problems, "the base URL must look like http://127.0.0.1:8080/v1")
 	case base.User != nil || base.RawQuery != "":
 		t.complain(problems, "the base URL may hold no password or query, since records store it; use api_key_env and api_version")
-	case strings.HasSuffix(base.Path, "/chat/completions") || strings.HasSuffix(base.Path, "/responses"):
-		t.complain(problems, "the base URL must end before /chat/completions or /responses")
+	case requestPath.MatchString(base.Path):
+		t.complain(problems, "the base URL must end before %s", requestPath.FindString(base.Path))
+	}
+	if config.APIVersion != "" && vendor.Prefix != openai.Vendor().Prefix {
+		t.complain(problems, "api_version is for Azure's OpenAI, and not for the API %s", config.API)
 	}
 	for name := range entry.Settings {
 		if slices.Contains(vendor.Reserved, name) {
@@ -90,7 +98,7 @@ func (s *session) endpoint() (route.Endpoint, error) {
 		return endpoint, err
 	}
 	proxy, err := faults.Listen(faults.Options{
-		Backend: faults.Forward(address), Faults: s.options.Faults, Seed: s.options.Seed,
+		Backend: faults.Forward(&url.URL{Scheme: address.Scheme, Host: address.Host}), Faults: s.options.Faults, Seed: s.options.Seed,
 		Route: func(*http.Request, []byte) faults.Route {
 			return faults.Route{Name: stub.ModelRoute, Protocol: faults.Model}
 		},
@@ -98,7 +106,7 @@ func (s *session) endpoint() (route.Endpoint, error) {
 	if err != nil {
 		return endpoint, err
 	}
-	endpoint.Config.BaseURL = proxy.URL.String()
+	endpoint.Config.BaseURL = proxy.URL.String() + address.EscapedPath()
 	s.closers = append(s.closers, func(usage *Usage) error {
 		proxy.Close()
 		countFired(proxy.Ledger(), usage)

@@ -4,12 +4,16 @@ import (
 	"context"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
 )
 
 // guessedOutputTokens stands in for a reply's length until one has been seen.
 const guessedOutputTokens = 100
+
+// surelyCachedTokens is a catalogue that all of Anthropic's models cache. Some cache a shorter one.
+const surelyCachedTokens = 4096
 
 // Estimate is what some jobs would take on one target. Retries come on top.
 type Estimate struct {
@@ -47,10 +51,23 @@ func (s *session) Estimate(jobs []Job) (e Estimate) {
 			e.Calls++
 			e.Tokens.Input += s.plain.llm.Estimate(narrowed.Request)
 			e.Tokens.Output += guessedOutputTokens
+			s.countCached(&e.Tokens, narrowed.Request)
 		}
 	}
 	if s.Ranks && s.plain.vectors != nil {
 		e.Calls, e.Tokens.Input = s.plain.vectors.Estimate(routingRequests(jobs))
 	}
 	return e
+}
+
+// countCached counts the catalogue as written once and then read, where the provider promises to cache it.
+func (s *session) countCached(tokens *model.Usage, request route.Request) {
+	shared := s.plain.llm.SharedTokens(model.Question{})
+	switch {
+	case len(request.Skills) > 0 || shared < surelyCachedTokens || providers.For(s.Endpoint.API, "").CacheReadFactor == 0:
+	case tokens.CacheWrite == 0:
+		tokens.CacheWrite = shared
+	default:
+		tokens.CacheRead += shared
+	}
 }

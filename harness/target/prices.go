@@ -23,6 +23,16 @@ type Prices struct {
 	CacheWriteHour *float64 `json:"cache_write_1h,omitempty"`
 }
 
+// At returns the prices with the vendor's discount for cached tokens, unless they name their own. It is nil for nil.
+func (p *Prices) At(vendor model.Vendor) *Prices {
+	if p == nil || p.CacheRead != nil || vendor.CacheReadFactor == 0 {
+		return p
+	}
+	discounted := *p
+	discounted.CacheRead = new(p.Input * vendor.CacheReadFactor)
+	return &discounted
+}
+
 // Cost prices some tokens.
 func (p Prices) Cost(tokens model.Usage) float64 {
 	read, write, writeHour := p.cached()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -99,7 +100,7 @@ func (s *span) spent(decision route.Decision) {
 
 func chatSpan(endpoint *model.Config, start, end time.Time) *span {
 	chat := &span{name: "chat " + endpoint.ID, client: true, start: start, end: end}
-	provider := "openai" // it names the protocol, which other servers speak too
+	provider := providers.For(endpoint.API, "").Telemetry // it names the protocol, which other servers speak too
 	if endpoint.APIVersion != "" {
 		provider = "azure.ai.openai"
 	}

@@ -30,7 +30,7 @@ func (p *provider) askChat(ctx context.Context, question model.Question, exchang
 	if err != nil {
 		return model.Reply{}, err
 	}
-	usage := model.Usage{Input: response.Usage.PromptTokens, Output: response.Usage.CompletionTokens}
+	usage := chatUsage(response.Usage, exchange.Reply)
 	reply := model.Reply{Served: response.Model, Usage: usage}
 	if len(response.Choices) == 0 {
 		return reply, errNoAnswer

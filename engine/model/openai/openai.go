@@ -22,7 +22,7 @@ var errNoAnswer = errors.New("the reply holds no answer")
 // Vendor describes this provider.
 func Vendor() model.Vendor {
 	return model.Vendor{
-		Prefix:  "openai:",
+		Prefix: "openai:", Telemetry: "openai",
 		APIs:    []model.API{model.Chat, model.Responses, model.Embeddings},
 		BaseURL: BaseURL, BaseURLEnv: "OPENAI_BASE_URL", KeyEnv: "OPENAI_API_KEY",
 		Reserved: []string{

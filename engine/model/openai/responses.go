@@ -22,7 +22,7 @@ func (p *provider) askResponses(ctx context.Context, question model.Question, ex
 	}
 	reply := model.Reply{Served: response.Model}
 	if response.Usage != nil {
-		reply.Usage = model.Usage{Input: response.Usage.InputTokens, Output: response.Usage.OutputTokens}
+		reply.Usage = responsesUsage(response.Usage)
 	}
 	if response.Error != nil || response.Output == nil {
 		return reply, errNoAnswer

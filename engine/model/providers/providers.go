@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/anthropic"
+	"github.com/skilldrill/skilldrill/engine/model/gemini"
 	"github.com/skilldrill/skilldrill/engine/model/openai"
 )
 
@@ -16,6 +18,8 @@ import (
 func vendors() []model.Vendor {
 	return []model.Vendor{
 		openai.Vendor(),
+		anthropic.Vendor(),
+		gemini.Vendor(),
 	}
 }
 

@@ -95,8 +95,8 @@ func (r reply) answer(hide *secret.Masker) (Answer, error) {
 		return Answer{}, fail(model.Refused, `gave neither skills nor calls; for no skill, reply {"skills": []}`)
 	case slices.ContainsFunc(r.Calls, func(c Call) bool { return c.Skill == "" }):
 		return Answer{}, fail(model.Refused, `gave a call with no "skill"`)
-	case r.Usage.Input < 0 || r.Usage.Output < 0:
-		return Answer{}, fail(model.Refused, "gave a negative usage")
+	case !r.Usage.Valid():
+		return Answer{}, fail(model.Refused, "gave a negative usage, or one with a part larger than its total")
 	}
 	r.Text = hide.Text(r.Text)
 	return r.Answer, nil
