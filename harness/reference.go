@@ -93,8 +93,13 @@ func (plan *Plan) openRef(ctx context.Context, p *project.Project, request Reque
 func (plan *Plan) useBase(ref *changed.Ref, p *project.Project) {
 	run, file := plan.Run, plan.Run.Baseline
 	ref.Compare(run, p)
-	if file != nil {
-		run.Base.Recorded = gate.Shortfalls(file)
+	run.Base.Recorded = map[string]map[string]float64{}
+	for _, now := range run.Models {
+		if inFile := (&record.Header{Baseline: file, Models: run.Models}).Counterpart(now); inFile != nil {
+			run.Base.Recorded[now.Name] = gate.Shortfalls(file, inFile.Definition)
+		} else if !ref.Excuses(p, now) {
+			run.Base.Recorded[now.Name] = map[string]float64{}
+		}
 	}
 	if ref.Contents == nil {
 		return

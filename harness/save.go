@@ -37,7 +37,8 @@ func SaveBaseline(ctx context.Context, result *Result, path string) (replaced *R
 	return replaced, compare.BaselineOf(&run, result.Models).Save(path)
 }
 
-// againstFile judges a run against the baseline at a path. It is nil if there is none that pairs, or if that is the run's own.
+// againstFile judges a run against the baseline at a path.
+// It is nil if there is none with any of the run's models, or if that is the run's own.
 func againstFile(ctx context.Context, run record.Run, path string) (*Result, error) {
 	own := run.Baseline
 	file, err := record.ReadBaseline(path)
@@ -48,8 +49,12 @@ func againstFile(ctx context.Context, run record.Run, path string) (*Result, err
 	if err := rerankBaseline(ctx, &run); err != nil {
 		return nil, err
 	}
-	if hash.Of([]any{own}) == hash.Of([]any{run.Baseline}) || compare.Check(&run) != nil {
-		return nil, nil //nolint:nilerr // nothing pairs
+	if hash.Of([]any{own}) == hash.Of([]any{run.Baseline}) {
+		return nil, nil
 	}
-	return Assess(&run), nil
+	// Even where no case pairs, its figures show whether the run is below it.
+	if replaced := Assess(&run); len(replaced.Comparison.Models) > 0 {
+		return replaced, nil
+	}
+	return nil, nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -67,6 +68,24 @@ var _ = Describe("run --base", func() {
 			commitAll()
 			edit("golden/refunds.yaml", " critical: true,", "")
 		}),
+		Entry("a new cache", "gates loosened", func() { edit("skilldrill.yaml", "gates:", "cache: replies\ngates:") }),
+		Entry("a project file that was broken", "base unreadable", func() {
+			write("skilldrill.yaml", "gates: [")
+			commitAll()
+			write("skilldrill.yaml", "gates: {min_accuracy: 10%}\n")
+		}),
+		Entry("a case file that was broken", "base unreadable", func() {
+			write("golden/refunds.yaml", "- [")
+			commitAll()
+			Expect(os.Remove("golden/refunds.yaml")).To(Succeed())
+		}),
+		Entry("a project that moved", "base unreadable", func() {
+			Expect(os.Mkdir("moved", 0o755)).To(Succeed())
+			for _, name := range []string{"skills", "golden", "skilldrill.yaml"} {
+				Expect(os.Rename(name, "moved/"+name)).To(Succeed())
+			}
+			GinkgoT().Chdir("moved")
+		}),
 		Entry(nil, "baseline rewritten", func() {
 			write("skilldrill.yaml", "baseline: baseline.json\n")
 			w.run(e, "--save-baseline", "baseline.json")
@@ -79,6 +98,76 @@ var _ = Describe("run --base", func() {
 		writeCases(12, "refunds")
 		edit("skilldrill.yaml", "60%", "90%")
 		Expect(run()).To(exitWith(exitPass))
+	})
+
+	It("needs no acceptance for a project that is new", func() {
+		Expect(os.Mkdir("second", 0o755)).To(Succeed())
+		GinkgoT().Chdir("second")
+		writeSkill("skills/refunds", "Returns money.")
+		writeCases(5, "refunds")
+		Expect(run()).To(exitWith(exitPass))
+	})
+
+	It("needs acceptance for a switch of model only when skills change with it", func() {
+		useModel := func(id string) {
+			write("skilldrill.yaml", fmt.Sprintf("models: {m: {model: %s, base_url: %q}}\n", id, e.url))
+		}
+		useModel("small")
+		commitAll()
+		useModel("large")
+		Expect(w.skilldrill("run", "--base", "HEAD")).To(exitWith(exitPass))
+		edit("skills/refunds/SKILL.md", "money", "cash")
+		Expect(w.skilldrill("run", "--base", "HEAD", "--format", "json").failed()).To(ConsistOf("model switched"))
+	})
+
+	Context("when a threshold is missed on both sides", func() {
+		// rightOn answers only so many of each skill's ten requests.
+		rightOn := func(count int) *endpoint {
+			return serve(func(request modelstub.Request) modelstub.Reply {
+				if last := request.Input[len(request.Input)-1]; int(last-'0') >= count {
+					return modelstub.Reply{Text: "No."}
+				}
+				return perfect(request)
+			})
+		}
+		saveBaseline := func(on *endpoint) {
+			write("skilldrill.yaml", "baseline: baseline.json\n")
+			Expect(w.run(on, "--save-baseline", "baseline.json", "--accept")).To(exitWith(exitPass))
+			commitAll()
+		}
+
+		It("excuses a shortfall of the baseline file only while it gets no worse", func() {
+			e = rightOn(7)
+			saveBaseline(e)
+			Expect(run()).To(exitWith(exitPass))
+			e = rightOn(4)
+			Expect(run().failed()).To(ContainElement("accuracy"))
+		})
+
+		It("holds a model of another name to the baseline file", func() {
+			saveBaseline(e)
+			Expect(w.skilldrill("run", "--base", "HEAD", "--model", "openai:next", "--base-url", rightOn(4).url)).
+				To(exitWith(exitFail))
+		})
+
+		It("excuses nothing if the ref was not read whole", func() {
+			write(".gitignore", "skills/shipping\n")
+			git("rm", "-rq", "--cached", "skills/shipping")
+			gut()
+			commitAll()
+			Expect(run().failed()).To(ContainElement("refunds: accuracy"))
+		})
+
+		It("does not let a selection that does better than the rest fail the suite", func() {
+			for _, name := range []string{"alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf"} {
+				writeSkill("skills/"+name, "Does things.")
+				writeCases(10, name)
+			}
+			writeCases(60, "refunds")
+			commitAll()
+			edit("skills/refunds/SKILL.md", "money", "cash")
+			Expect(run("--changed", "HEAD")).To(exitWith(exitPass))
+		})
 	})
 
 	It("holds a new skill to the thresholds", func() {
@@ -108,4 +197,14 @@ var _ = Describe("run --base", func() {
 		Expect(run("--shard", "1/2")).To(beRefused("--base refuses"))
 		Expect(w.run(e, "--base", "nowhere")).To(beRefused(`git knows no commit "nowhere"`))
 	})
+})
+
+var _ = It("does not save a worse run over a baseline just because every case is new", func() {
+	w := newWorkspace()
+	writeSkill("skills/refunds", "Returns money.")
+	writeSkill("skills/shipping", "Tracks parcels.")
+	write("golden/all.yaml", "- {input: return money, expect: refunds}\n- {input: track parcels, expect: shipping}\n")
+	Expect(w.skilldrill("run", "--save-baseline", "baseline.json")).To(exitWith(exitPass))
+	write("golden/all.yaml", "- {input: zzz, expect: refunds}\n- {input: qqq, expect: shipping}\n")
+	Expect(w.skilldrill("run", "--save-baseline", "baseline.json").Stderr).To(ContainSubstring("baseline not saved"))
 })

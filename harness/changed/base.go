@@ -35,7 +35,7 @@ func (r *Ref) Unchanged(run *record.Run) bool {
 // Affects returns a test for the cases that could go another way on a target than they did at the ref.
 func (r *Ref) Affects(run *record.Run, now, was target.Definition) func(before, c *golden.Case) bool {
 	edits := compare.EditsSince(r.Run.Listings(), r.Run.HasTiers(), run)
-	asked := len(target.Changes(was, now)) > 0 || r.unreadable != ""
+	asked := len(target.Changes(was, now)) > 0 || r.unreadable != "" || now.RunsUserCode()
 	listed := slices.ContainsFunc(edits, func(e compare.Edit) bool { return e.SeenBy(now) })
 	return func(before, c *golden.Case) bool {
 		if c.Routes() {
@@ -67,21 +67,43 @@ func (r *Ref) loosened(run *record.Run, p *project.Project) (found []record.Loos
 			dropped = append(dropped, nameOf(before))
 		case !stored[at].Pairs(c):
 			relabelled = append(relabelled, nameOf(before))
-		case before.Critical && !c.Critical, !before.Weak && c.Weak, lowered(before.Pass, c.Pass, before.Executes()):
+		case before.Critical && !c.Critical, !before.Weak && c.Weak, lowered(before.Pass, c.Pass, before.Executes()),
+			before.NeedsModel() && !c.NeedsModel(): // a stub may now answer for the model
 			ungated = append(ungated, nameOf(before))
 		}
 	}
 	note("cases_dropped", phrase.Plural(len(dropped), "case")+" dropped or reworded", dropped)
 	note("cases_relabelled", phrase.Plural(len(relabelled), "case")+" relabelled", relabelled)
 	note("cases_loosened", phrase.Plural(len(ungated), "case")+" given an easier gate", ungated)
+	note("base_unreadable", "not read as part of the project, and edited or moved", r.unreadFiles())
 	if r.Project == nil {
 		return found
 	}
-	note("gates_loosened", "loosened", loosenedSettings(r.Run, run))
+	settings := loosenedSettings(r.Run, run)
+	if r.Project.Cache == "" && p.Cache != "" { // recordings would answer for the model
+		settings = append(settings, "cache")
+	}
+	note("gates_loosened", "loosened", settings)
+	note("model_switched", "switched while skills changed too", switchedModels(r.Run, run))
 	if r.baselineChanged(p) {
 		note("baseline_rewritten", "rewritten or removed", []string{cmp.Or(p.Baseline, "the project's baseline")})
 	}
 	return found
+}
+
+// switchedModels lists the models that were replaced in a change that also edits skills.
+// A stronger model would make up for what the edit lost.
+func switchedModels(before, now *record.Run) (switches []string) {
+	if slices.EqualFunc(before.Skills, now.Skills, func(a, b record.Skill) bool { return a.Content == b.Content }) {
+		return nil
+	}
+	for _, model := range now.Models {
+		i := model.Counterpart(now.Models, before.Models)
+		if i >= 0 && before.Models[i].ModelID() != model.ModelID() {
+			switches = append(switches, before.Models[i].ModelID()+" -> "+model.ModelID())
+		}
+	}
+	return switches
 }
 
 func nameOf(c *golden.Case) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
@@ -21,7 +22,8 @@ type Ref struct {
 	Run      *record.Run // of every case, with no trials
 
 	files      *snapshot
-	unreadable string // what could not be read, where treating it as new would hide a change
+	mistakes   problem.List // in the ref's files
+	unreadable string       // what could not be read, where treating it as new would hide a change
 }
 
 // Open checks the ref out into a temporary folder. Close must follow, unless there is an error.
@@ -31,14 +33,15 @@ func Open(ctx context.Context, p *project.Project, name string) (*Ref, error) {
 		return nil, err
 	}
 	ref := &Ref{Name: name, Run: &record.Run{}, files: files}
-	if ref.Project, _ = p.Moved(files.move); ref.Project == nil {
+	ref.Project, err = p.Moved(files.move)
+	if ref.mistakes = problem.Of(err); ref.Project == nil {
 		return ref, nil
 	}
 	if ref.Project.OpenSharedBeside(ctx, p) != nil {
 		ref.unreadable = "the shared skills, which cannot be read as they were"
 	}
-	ref.Contents, _ = ref.Project.Load()
-	ref.Run = ref.Contents.Run()
+	ref.Contents, err = ref.Project.Load()
+	ref.Run, ref.mistakes = ref.Contents.Run(), problem.Of(ref.mistakes, err)
 	return ref, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -104,19 +105,17 @@ func plainGates(run *record.Run, model summary.Model) (gates []Gate) {
 	return append(gates, caseGates(&model)...)
 }
 
-// Shortfalls lists, for each target of a baseline, the titles of the gates that it was accepted with.
-func Shortfalls(baseline *record.Baseline) map[string][]string {
-	run, titles := baseline.AsRun(""), map[string][]string{}
+// Shortfalls returns the gates that a baseline was accepted with on one of its targets,
+// each by its title and with its share of good trials.
+func Shortfalls(baseline *record.Baseline, on target.Definition) map[string]float64 {
+	run, shares := baseline.AsRun(""), map[string]float64{}
 	run.Gates = baseline.Gates
-	for _, model := range summary.Of(run) {
-		titles[model.Name] = []string{}
-		for _, g := range plainGates(run, model) {
-			if g.Status == Fail && g.excusable {
-				titles[model.Name] = append(titles[model.Name], g.Title())
-			}
+	for _, g := range plainGates(run, summary.OfTarget(run, on)) {
+		if g.Status == Fail && g.excusable {
+			shares[g.Title()] = g.share
 		}
 	}
-	return titles
+	return shares
 }
 
 // knownTasks returns a warning for each skill or workflow case that has no gate of its own under the

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
@@ -89,8 +88,9 @@ func (r *reference) isShortfall(c check) bool {
 		return true
 	}
 	// Both sides of --base fall together when the model does. Only a baseline file can show that, unless nothing works at all.
-	if recorded, inFile := r.run.Base.Recorded[r.model.Name]; inFile {
-		return slices.Contains(recorded, c.gate(Fail).Title())
+	if recorded, limited := r.run.Base.Recorded[r.model.Name]; limited {
+		share, accepted := recorded[c.gate(Fail).Title()]
+		return accepted && c.significantly(share, cmp.Or(c.level, suiteLevel)) != Fail
 	}
 	return c.skill != "" || was.group.Good > 0
 }

@@ -27,7 +27,7 @@ func (r *reference) estimate(c check, unasked int) Gate {
 	}
 	likely, best := r.restOf(c, unasked)
 	switch required := c.limit.required(); {
-	case whole(c.group.Resolve(true), best) < required:
+	case r.run.Base == nil && whole(c.group.Resolve(true), best) < required: // a ref may miss it too
 		g.Status = Fail
 		g.Detail = c.limit.describe(c.group.Tally) + "; a random sample shows that the whole suite misses that too"
 	case c.group.Good < c.group.Planned() && whole(c.group.Resolve(false), likely) < required:

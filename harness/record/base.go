@@ -16,8 +16,9 @@ type Base struct {
 	Tree string `json:"tree"` // git's id of the files there
 	// Loosened says how the change made its own test easier, such as by dropping cases.
 	Loosened []Loosening `json:"loosened,omitempty"`
-	// Recorded lists, for each target in the project's baseline file, the titles of the gates that it failed there.
-	Recorded map[string][]string `json:"recorded,omitempty"`
+	// Recorded limits the shortfalls that the ref excuses on a target to those of the project's baseline file.
+	// It maps a gate's title to the share of good trials that was accepted. A target with no entry has no limit.
+	Recorded map[string]map[string]float64 `json:"recorded,omitempty"`
 }
 
 // Loosening is one way in which a change made its own test easier.
