@@ -1,0 +1,88 @@
+// Package agent starts an agent for one trial: a coding host, or any program that asks a model.
+package agent
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/tail"
+)
+
+const mostOutputBytes = 4 << 20
+
+// Agent is a program whose model can be put behind a gateway. Run may be called concurrently.
+type Agent interface {
+	// Prepare checks that it can be started, and returns its version if it has one.
+	Prepare(ctx context.Context) (version string, err error)
+	// Run starts it, waits for its end, and leaves no process behind.
+	Run(ctx context.Context, launch Launch) (answer string, err error)
+	Close()
+}
+
+// Launch is what one start of an agent is given.
+type Launch struct {
+	Prompt, Model string
+	// Gateway is the model's address. Anthropic's and Gemini's clients use it as it is, and OpenAI's add /v1.
+	Gateway string
+	Key     string // a dummy
+	Ports   []int  // of the gateway and the stubs
+	Skills  []Skill
+	// Workspace is a fresh folder, which the caller makes and removes. For a Command it may be empty.
+	Workspace string
+	// Acts lets a host run commands and write files in the workspace. It is false in a routing trial.
+	Acts bool
+	Env  []string
+}
+
+// Skill is one that a host is to find installed.
+type Skill struct {
+	Name, Plugin string
+	// Dir holds its Files. If they have no SKILL.md, one is written from the name and description.
+	Dir   string
+	Files []string
+	// Description, unless empty, replaces that of its SKILL.md.
+	Description string
+	Hidden      bool
+}
+
+// runToEnd returns what a command printed. When the context ends, so do the command and all that it started.
+func runToEnd(ctx context.Context, cmd *exec.Cmd, policy sandbox.Policy) (string, error) {
+	var log tail.Buffer
+	output := &boundedOutput{}
+	cmd.Stdout, cmd.Stderr = output, &log
+	process, err := sandbox.Start(cmd, policy)
+	if err != nil {
+		return "", err
+	}
+	defer context.AfterFunc(ctx, process.Kill)()
+	switch err = process.Wait(); {
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case output.overflowed:
+		err = errOutputTooLong
+	case err != nil:
+		const mostShown = 400
+		words := strings.Join(strings.Fields(log.String()), " ")
+		err = fmt.Errorf("the agent ended with %w: %s", err, strings.ToValidUTF8(words[max(len(words)-mostShown, 0):], ""))
+	}
+	return output.kept.String(), err
+}
+
+var errOutputTooLong = errors.New("the agent printed more than the limit of 4 MiB")
+
+type boundedOutput struct {
+	kept       bytes.Buffer
+	overflowed bool
+}
+
+func (o *boundedOutput) Write(more []byte) (int, error) {
+	if o.overflowed = o.overflowed || o.kept.Len()+len(more) > mostOutputBytes; o.overflowed {
+		return 0, errOutputTooLong
+	}
+	return o.kept.Write(more)
+}
