@@ -204,7 +204,7 @@ func (plan *Plan) setOptions(p *project.Project, targets []*target.Target, reque
 		default:
 			problems.Add(nowhere, t.CheckCallable(offered))
 		}
-		if !t.Recorded && (request.Offline || len(request.Faults) > 0) {
+		if !t.Recorded && (request.Offline || len(request.Faults) > 0 && t.Endpoint == nil) {
 			problems.Addf(nowhere, "router %s is not recorded or faulted, so it refuses --offline and --fault", t.Name)
 		} else if request.Offline && p.Cache == "" {
 			problems.Addf(nowhere, "--offline needs recorded replies for %s; name their folder with --cache", t.Name)

@@ -103,3 +103,10 @@ func (v *Limiter) Release(ticket Ticket, result Result) {
 	v.retry.nudge()
 	v.first.nudge()
 }
+
+// GaveUp returns why the endpoint cannot recover, or nil while it can.
+func (v *Limiter) GaveUp() error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.policy.GaveUp()
+}

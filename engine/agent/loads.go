@@ -43,15 +43,21 @@ func spelling(name string) string {
 	return cmp.Or(separators.ReplaceAllString(strings.ToLower(name), ""), name)
 }
 
-// Of returns the skills that a call chooses. A name that is not the project's, such as that of a host's
-// built-in skill, is returned as it is, with known false.
-func (l Loads) Of(call transcript.ToolCall) (chosen []route.Call, known bool) {
+// Load is the choice of one skill.
+type Load struct {
+	route.Call
+	// Known is false for a name that is not the project's, such as that of a host's built-in skill.
+	Known bool
+}
+
+// Of returns the skills that a call chooses.
+func (l Loads) Of(call transcript.ToolCall) (chosen []Load) {
 	find := func(name string) string { return l.bySpelling[spelling(name)] }
 	if l.ToolsAreSkills {
 		// MCP tools carry their server's name, and a handoff is a call too.
 		bare := path.Base(strings.ReplaceAll(strings.TrimPrefix(call.Name, "transfer_to_"), "__", "/"))
 		if name := cmp.Or(find(call.Name), find(bare)); name != "" {
-			return []route.Call{{Skill: name, Arguments: call.Arguments}}, true
+			return []Load{{route.Call{Skill: name, Arguments: call.Arguments}, true}}
 		}
 	}
 	var names []string
@@ -64,8 +70,7 @@ func (l Loads) Of(call transcript.ToolCall) (chosen []route.Call, known bool) {
 		}
 	}
 	for _, name := range names {
-		known = known || find(name) != ""
-		chosen = append(chosen, route.Call{Skill: cmp.Or(find(name), name)})
+		chosen = append(chosen, Load{route.Call{Skill: cmp.Or(find(name), name)}, find(name) != ""})
 	}
-	return chosen, known
+	return chosen
 }

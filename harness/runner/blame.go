@@ -26,7 +26,7 @@ func (r *Runner) blame(ctx context.Context) error {
 			return nil
 		}
 		for _, edit := range append([]compare.Edit{{Skill: compare.Control}}, edits...) {
-			variant := &target.Variant{Name: edit.Skill, Listings: edit.Undo(r.options.Listings)}
+			variant := r.options.Project.With(edit.Skill, edit.Undo(r.options.Listings))
 			if err := r.execute(ctx, s, variant, r.blameJobs(s, ids, variant)); err != nil {
 				return err
 			}

@@ -60,7 +60,7 @@ type session struct {
 // New prepares to finish a run. Trials that the run already holds are not asked again.
 func New(run *record.Run, options Options) (*Runner, error) {
 	options.Project = cmp.Or(options.Project, &target.Variant{})
-	options.Listings = run.Listings()
+	options.Listings, options.Neutral = run.Listings(), run.Neutral
 	options.Project.Listings = options.Listings
 	r := &Runner{run: run, options: options, done: make(map[record.Slot]bool, len(run.Trials))}
 	for _, t := range options.Targets {

@@ -26,6 +26,10 @@ func Changes(was, now Definition) []string {
 	if was.Router != nil && now.Router != nil && was.Router.Files != now.Router.Files {
 		changes = append(changes, "the router's files")
 	}
+	note("agent", was.Agent.String(), now.Agent.String())
+	if was.Agent != nil && now.Agent != nil && was.Agent.Files != now.Agent.Files {
+		changes = append(changes, "the agent's files")
+	}
 	note("threshold", was.barText(), now.barText())
 	if was.Endpoint == nil || now.Endpoint == nil {
 		return changes

@@ -34,12 +34,13 @@ type kind struct {
 
 // kinds is the table of targets. The first kind that claims a name gets it.
 func kinds() []kind {
-	return []kind{ownKind(), builtinKind(), embeddingsKind(), languageKind()}
+	return []kind{agentKind(), ownKind(), builtinKind(), embeddingsKind(), languageKind()}
 }
 
 // Entry is a model in the project file.
 type Entry struct {
 	OwnRouter
+	AgentEntry
 	At            problem.Position           `json:"-"`
 	Model         string                     `json:"model"`
 	BaseURL       string                     `json:"base_url"`
@@ -144,7 +145,7 @@ func (c *Config) define(k kind, name string, problems *problem.List) *Target {
 	entry := c.Entries[name]
 	t := k.target(name)
 	t.at, t.limits = entry.At, c.limits(entry)
-	if k.name != ownKind().name && (entry.KeepAlive || entry.Env != nil || entry.Files != nil) {
+	if k.name != ownKind().name && k.name != agentKind().name && (entry.KeepAlive || entry.Env != nil || entry.Files != nil) {
 		t.complain(problems, "keep_alive, env and files are for a router with a command or url")
 	}
 	k.define(c, t, entry, problems)
@@ -175,6 +176,8 @@ func (c *Config) limits(entry Entry) admission.Limits {
 func (c *Config) Reach(stored Definition) *Target {
 	var t *Target
 	switch {
+	case stored.Agent != nil:
+		t = c.reachAgent(stored)
 	case stored.Router != nil:
 		t = c.reachRouter(stored)
 	case stored.Endpoint != nil:

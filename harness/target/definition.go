@@ -21,6 +21,7 @@ type Definition struct {
 	Traits   `json:"traits,omitzero"`
 	Endpoint *model.Config `json:"endpoint,omitempty"`
 	Router   *Router       `json:"router,omitempty"`
+	Agent    *Agent        `json:"agent,omitempty"`
 	Prices   *Prices       `json:"prices,omitempty"`
 	// Threshold is the confidence from which a target that ranks fires. Zero is the default.
 	Threshold float64       `json:"threshold,omitempty"`
@@ -54,6 +55,8 @@ func (d Definition) Classified() Definition {
 
 func (d Definition) impliedKind() kind {
 	switch {
+	case d.Agent != nil:
+		return agentKind()
 	case d.Router != nil:
 		return ownKind()
 	case d.Endpoint == nil:
@@ -80,6 +83,8 @@ func (d Definition) Settings() Definition {
 // Hash identifies how the target is asked. Stages store it, so each form below stays as it is.
 func (d Definition) Hash() string {
 	switch ranker := d.rankerHash(); {
+	case d.Agent != nil:
+		return hash.Of([]any{d.Agent, d.Endpoint})
 	case d.Router != nil:
 		return hash.Of([]any{d.Router, d.Tiers, ranker})
 	case d.Threshold != 0:
@@ -148,6 +153,8 @@ func (d Definition) Sees(field string) bool {
 		return true
 	case d.Ranks:
 		return field != "input_schema"
+	case d.Agent != nil:
+		return d.Agent.Host == "" || field != "examples" && field != "keywords"
 	case d.Endpoint != nil:
 		return field == "description" || field == "input_schema" && d.Endpoint.Offer != model.AsList
 	default:

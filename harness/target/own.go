@@ -62,7 +62,7 @@ func (r OwnRouter) named() bool { return r.Command != nil || r.URL != "" }
 // SpellsRouter reports whether a target's name is itself a command or an address.
 func SpellsRouter(name string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return slices.ContainsFunc([]string{commandPrefix, "http://", "https://"}, starts)
+	return slices.ContainsFunc([]string{commandPrefix, agentPrefix, "http://", "https://"}, starts)
 }
 
 // Function returns a target for a router in the calling Go program.

@@ -62,8 +62,9 @@ type Options struct {
 	// Listings are the skills of the variant that the session is for, and Variant is its name.
 	Listings []skills.Listing
 	Variant  string
-	Cache    string // a folder of recordings; empty asks afresh
-	Offline  bool   // a reply that is not in the cache is an error
+	Neutral  []string // the skills that may fire on any case
+	Cache    string   // a folder of recordings; empty asks afresh
+	Offline  bool     // a reply that is not in the cache is an error
 	Budget   *Budget
 	// Faults stand in front of every language model.
 	Faults []faults.Fault

@@ -1,12 +1,15 @@
 package target
 
 import (
+	"cmp"
 	"net/url"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/agent"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/skills"
@@ -21,18 +24,61 @@ type Variant struct {
 	Tasks engine.Config
 	Stubs *stub.Stubs
 
+	of        *Variant // whose stubs it shares
+	stubURL   *url.URL
 	started   sync.Once
 	stopStubs func()
 	err       error
 }
 
+// With returns a variant that differs from this one in its listings alone.
+func (v *Variant) With(name string, listings []skills.Listing) *Variant {
+	return &Variant{Name: name, Listings: listings, Tasks: engine.Config{Library: v.Tasks.Library}, of: v}
+}
+
+// installed lists the variant's skills as a host is to find them.
+func (v *Variant) installed() []agent.Skill {
+	all := make([]agent.Skill, len(v.Listings))
+	for i, listing := range v.Listings {
+		all[i] = agent.Skill{Name: listing.Name, Plugin: listing.Prefix, Description: listing.Description, Hidden: listing.Hidden}
+		if v.Tasks.Library == nil {
+			continue
+		}
+		if skill := v.Tasks.Library.Find(listing.Name); skill != nil {
+			all[i].Dir, all[i].Files = skill.Dir, skill.Files()
+			if skill.Description == listing.Description && len(skill.HostCopies) > 0 {
+				all[i].Description = "" // its SKILL.md goes in as it is written
+			}
+		}
+	}
+	return all
+}
+
+// pointAtStubs tells an agent where the declared stubs are.
+func (v *Variant) pointAtStubs(launch *agent.Launch) error {
+	v = cmp.Or(v.of, v)
+	if _, err := v.engineConfig(); err != nil || v.stubURL == nil {
+		return err
+	}
+	port, _ := strconv.Atoi(v.stubURL.Port())
+	launch.Env, launch.Ports = append(launch.Env, "SKILLDRILL_STUB_URL="+v.stubURL.String()), append(launch.Ports, port)
+	return nil
+}
+
 // engineConfig starts the stubs on first use. Every target shares them, and the locks that steps take.
 func (v *Variant) engineConfig() (engine.Config, error) {
+	if v.of != nil {
+		return v.of.engineConfig()
+	}
 	v.started.Do(func() {
 		v.Tasks.Admission = admission.NewController(time.Now)
 		v.stopStubs, v.err = StartStubs(v.Stubs, &v.Tasks)
 		if v.Tasks.Live {
 			v.Tasks.Stub = nil
+		} else if v.Tasks.Stub != nil {
+			for name := range v.Stubs.Skills() { // one server has them all
+				v.stubURL = cmp.Or(v.stubURL, v.Tasks.Stub(name))
+			}
 		}
 	})
 	return v.Tasks, v.err

@@ -1,0 +1,116 @@
+package target
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/agent"
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// choose runs the agent until it has chosen a skill, has answered, or has looked around for too long.
+func (a *agentSession) choose(ctx context.Context, variant *Variant, request route.Request, c *golden.Case) (transcript.Transcript, error) {
+	if len(request.History)+len(request.Profile) > 0 {
+		return transcript.Transcript{}, errors.New("an agent cannot be given a case's earlier turns or profile")
+	}
+	s := start{Launch: agent.Launch{Prompt: request.Input, Skills: variant.installed()}, variant: variant, turns: a.Agent.LookTurns}
+	listings := variant.Listings
+	if len(request.Skills) > 0 {
+		listings, s.Skills = request.Skills, (&Variant{Listings: request.Skills}).installed()
+	}
+	if a.Agent.Host != "" {
+		dir, remove, err := newWorkspace()
+		if err != nil {
+			return transcript.Transcript{}, err
+		}
+		defer remove()
+		s.Workspace = dir
+	}
+	loads, wanted := a.loadsAmong(listings), 1
+	if c.All {
+		wanted = len(c.Expect)
+	}
+	s.enough = func(conversation transcript.Conversation) bool {
+		decision, rivals := readChoice(conversation, loads)
+		// A helper that may fire on any case is not yet the choice.
+		chosen := slices.DeleteFunc(decision.Fired, func(name string) bool {
+			return !c.Names(name) && (slices.Contains(c.Neutral, name) || slices.Contains(a.options.Neutral, name))
+		})
+		return len(chosen)+len(rivals) >= wanted
+	}
+	t, end, err := a.run(ctx, s)
+	if err != nil {
+		return t, err
+	}
+	decision, rivals := readChoice(t.Conversation, loads)
+	t.Fired, t.Calls, t.Malformed = decision.Fired, decision.Calls, cmp.Or(t.Malformed, decision.Malformed)
+	for _, name := range rivals {
+		if !bytes.Contains(end.Opening, []byte(name)) || name == "" {
+			t.Malformed = fmt.Sprintf("chose %q, which is not on offer", name)
+		} else if c.Positive() && len(decision.Fired) == 0 { // elsewhere, a host's own skill is no fault of the project's
+			t.Fired = append(t.Fired, name+" (built in)")
+		}
+	}
+	last := lastReply(t.Conversation)
+	t.Text, t.Conversation = last.Text, shortened(t.Conversation)
+	switch {
+	case len(t.Fired)+len(rivals) > 0 || t.Malformed != "" || end.Ended: // what the agent did after that does not matter
+		return t, nil
+	case last.Text == "" && len(last.Calls) == 0:
+		return t, model.Failf(model.Refused, "the reply is empty")
+	default:
+		return t, end.err
+	}
+}
+
+func (a *agentSession) loadsAmong(listings []skills.Listing) agent.Loads {
+	loads := agent.NewLoads(listings)
+	loads.ToolsAreSkills = a.Agent.Host == ""
+	return loads
+}
+
+// readChoice returns the project's skills that were chosen, and the names of any others.
+func readChoice(conversation transcript.Conversation, loads agent.Loads) (decision route.Decision, others []string) {
+	var withArguments []route.Call
+	for _, call := range conversation.Calls() {
+		for _, load := range loads.Of(call) {
+			if !load.Known {
+				others = append(others, load.Skill)
+				continue
+			}
+			decision.Choose(load.Call, []skills.Listing{{Name: load.Skill}})
+			if load.Arguments != "" { // loading a SKILL.md has none to judge
+				withArguments = append(withArguments, load.Call)
+			}
+		}
+	}
+	decision.Calls = withArguments
+	return decision, others
+}
+
+func lastReply(conversation transcript.Conversation) transcript.Turn {
+	for _, turn := range slices.Backward(conversation) {
+		if turn.Role == model.Assistant && (!turn.Aside || conversation.Replies() == 0) {
+			return turn
+		}
+	}
+	return transcript.Turn{}
+}
+
+// shortened keeps a routing trial's record small. A result there is mostly a skill's whole body.
+func shortened(conversation transcript.Conversation) transcript.Conversation {
+	for _, turn := range conversation {
+		for i := range turn.Calls {
+			turn.Calls[i].Result = fmt.Sprintf("%.200s", turn.Calls[i].Result)
+		}
+	}
+	return conversation
+}

@@ -1,0 +1,169 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/skilldrill/skilldrill/engine/agent"
+	"github.com/skilldrill/skilldrill/engine/gateway"
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/secret"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// launcher is what a target needs to start its agent.
+type launcher struct {
+	agent     agent.Agent
+	upstreams map[gateway.Maker]gateway.Upstream
+	secrets   []string // of the agent's environment
+}
+
+// agentSession gives each routing case a process and a gateway of its own. The session within it runs the other cases.
+type agentSession struct {
+	*session
+	*launcher
+	gateway gateway.Options
+	version func() (string, error)
+}
+
+func (l *launcher) open(t *Target, options Options) (Session, error) {
+	s, err := t.open(options)
+	if err != nil {
+		return nil, err
+	}
+	return s.plain.inner.(agentRouter).agentSession, nil
+}
+
+// connect makes the agent a router too, for `route` and for the workflows that ask one.
+func (l *launcher) connect(s *session) (routerMaker, error) {
+	a := &agentSession{session: s, launcher: l, gateway: gateway.Options{
+		Upstreams: maps.Clone(l.upstreams), Client: model.NewHTTPClient(64 << 10), Model: s.Endpoint.ID,
+		Timeout: s.limits.Timeout, Limiter: s.limiter(), Meter: s.meter(),
+	}}
+	a.version = sync.OnceValues(func() (string, error) { return l.agent.Prepare(context.Background()) })
+	s.closers = append(s.closers, func(*Usage) error {
+		l.agent.Close()
+		a.gateway.Client.CloseIdleConnections()
+		return nil
+	})
+	endpoint, err := s.endpoint() // with the run's faults in front
+	for maker, upstream := range a.gateway.Upstreams {
+		if err == nil && endpoint.Config.BaseURL != s.Endpoint.BaseURL && upstream.BaseURL.String() == s.Endpoint.BaseURL {
+			upstream.BaseURL, err = url.Parse(endpoint.Config.BaseURL)
+			a.gateway.Upstreams[maker] = upstream
+		}
+	}
+	return func(listings []skills.Listing) (*router, error) {
+		return &router{inner: agentRouter{a, &Variant{Listings: listings}}}, nil
+	}, err
+}
+
+type agentRouter struct {
+	*agentSession
+	variant *Variant
+}
+
+func (r agentRouter) Route(ctx context.Context, request route.Request) (route.Decision, error) {
+	t, err := r.choose(ctx, r.variant, request, &golden.Case{})
+	return t.Decision, err
+}
+
+func (a *agentSession) Begin(ctx context.Context, variant *Variant, jobs []Job) (Try, error) {
+	others, err := a.session.Begin(ctx, variant, jobs)
+	return func(job Job) (transcript.Transcript, error) {
+		if !job.Routes() {
+			return others(job)
+		}
+		return a.choose(ctx, variant, job.Request(), job.Case)
+	}, err
+}
+
+// start is one run of the agent.
+type start struct {
+	agent.Launch
+	variant *Variant
+	turns   int // the most replies that the model gives
+	// enough ends it sooner.
+	enough func(transcript.Conversation) bool
+}
+
+// ending is how a start went. Its err is the agent's own, which may not matter; see run.
+type ending struct {
+	gateway.Result
+	answer string
+	err    error
+}
+
+// run starts the agent behind a gateway. Its error means that the trial is no evidence, whatever the agent did.
+func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcript, end ending, err error) {
+	version, err := a.version()
+	if err != nil {
+		return t, end, err
+	}
+	if err := a.gateway.Limiter.GaveUp(); err != nil {
+		return t, end, fmt.Errorf("gave up on the endpoint: %w", err)
+	}
+	if err := s.variant.pointAtStubs(&s.Launch); err != nil {
+		return t, end, err
+	}
+	limit := time.Duration(s.turns+1) * a.limits.Timeout
+	bounded, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the agent did not end in %s; --timeout allows longer", limit))
+	defer cancel()
+	options := a.gateway
+	options.Enough = func(c transcript.Conversation) bool {
+		return c.Replies() >= s.turns || len(c) >= mostTurns || s.enough != nil && s.enough(c)
+	}
+	g, served, err := gateway.Listen(bounded, options)
+	if err != nil {
+		return t, end, err
+	}
+	s.Model, s.Gateway, s.Key, s.Ports = a.Endpoint.ID, g.URL, gateway.DummyKey, append(s.Ports, g.Port)
+	end.answer, end.err = a.agent.Run(served, s.Launch)
+	end.Result = g.Close()
+	a.hideSecrets(&end)
+	t.Conversation, t.Tokens, t.Attempts, t.Malformed = end.Conversation, end.Tokens, end.Attempts, end.Malformed
+	t.Served, t.LatencyMS = end.Served, float64(end.Latency.Microseconds())/1000
+	if version != "" && len(t.Conversation) > 0 { // so that a new version of the host shows as drift
+		t.Served = fmt.Sprintf("%s in %s %s", cmp.Or(t.Served, s.Model), a.Agent.Host, version)
+	}
+	switch {
+	case bounded.Err() != nil:
+		err = context.Cause(bounded)
+	case end.Err != nil:
+		err = end.Err
+	case len(t.Conversation) == 0:
+		err = cmp.Or(end.err, errors.New("the agent asked no model at the address in OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL"))
+	}
+	return t, end, err
+}
+
+func (a *agentSession) hideSecrets(end *ending) {
+	masker := secret.ForKeys(a.secrets...)
+	if end.answer = masker.Text(end.answer); end.err != nil {
+		end.err = errors.New(masker.Text(end.err.Error()))
+	}
+	for i := range end.Conversation {
+		turn := &end.Conversation[i]
+		turn.Text = masker.Text(turn.Text)
+		for j := range turn.Calls {
+			call := &turn.Calls[j]
+			call.Arguments, call.Result = masker.Text(call.Arguments), masker.Text(call.Result)
+		}
+	}
+}
+
+// newWorkspace makes a trial's folder. A skill's script may leave it read-only, so removing it is not sure to work.
+func newWorkspace() (dir string, remove func(), err error) {
+	dir, err = os.MkdirTemp("", "skilldrill-workspace-")
+	return dir, func() { _ = os.RemoveAll(dir) }, err
+}
