@@ -30,7 +30,7 @@ except Exception:
 var _ = Describe("--model agent:COMMAND", func() {
 	var w *workspace
 	run := func(e *endpoint, flags ...string) outcome {
-		return w.skilldrill(append([]string{"run", "--format", "json", "--model", "agent:python3 agent.py", "--base-url", e.baseURL()}, flags...)...)
+		return w.skilldrill(append([]string{"run", "--format", "json", "--model", "agent:python3 agent.py", "--base-url", e.url}, flags...)...)
 	}
 	BeforeEach(func() {
 		sandboxtest.Require("python3")
@@ -81,8 +81,8 @@ var _ = Describe("--model agent:COMMAND", func() {
 			return perfect(request)
 		})
 		write("skilldrill.yaml", "models: {old: {agent: python3 agent.py, model: old}, new: {agent: python3 agent.py, model: new}}")
-		Expect(w.skilldrill("run", "--model", "old", "--base-url", e.baseURL(), "--save-baseline", "b.json")).To(exitWith(exitPass))
-		got := w.skilldrill("run", "--model", "new", "--base-url", e.baseURL(), "--baseline", "b.json")
+		Expect(w.skilldrill("run", "--model", "old", "--base-url", e.url, "--save-baseline", "b.json")).To(exitWith(exitPass))
+		got := w.skilldrill("run", "--model", "new", "--base-url", e.url, "--baseline", "b.json")
 		Expect(got).To(And(exitWith(exitFail), HaveField("Stdout", contain("accuracy regression", "model: old -> new"))))
 	})
 })
