@@ -127,16 +127,5 @@ func notesOn(run *record.Run, model *summary.Model) []string {
 	if len(model.Served) > 1 {
 		notes = append(notes, fmt.Sprintf("%s was served by more than one model: %s.", model.Name, phrase.List(model.Served, 4)))
 	}
-	// Some servers cut a prompt to fit, or drop the tools, and say nothing. No tokeniser packs text this tightly.
-	const mostBytesInAToken = 12
-	listed := 0
-	for _, skill := range run.Skills {
-		if !skill.Hidden {
-			listed += len(skill.Name) + len(skill.Description)
-		}
-	}
-	if read := model.MostInputTokens; read > 0 && model.Listing == nil && definition.Prompts && read*mostBytesInAToken < listed && slices.ContainsFunc(run.Cases, isRouted) {
-		notes = append(notes, fmt.Sprintf("%s read at most %d tokens of a catalogue of %d bytes, so its server may be cutting the prompt or ignoring the tools.", model.Name, read, listed))
-	}
-	return notes
+	return append(notes, notesOnPromptSize(run, model)...)
 }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"encoding/xml"
+	"fmt"
 	"io"
 	"strings"
 
@@ -16,6 +17,7 @@ type junitSuites struct {
 	Tests    int          `xml:"tests,attr"`
 	Failures int          `xml:"failures,attr"`
 	Errors   int          `xml:"errors,attr"`
+	Time     seconds      `xml:"time,attr"`
 	Suites   []junitSuite `xml:"testsuite"`
 }
 
@@ -25,16 +27,24 @@ type junitSuite struct {
 	Failures int         `xml:"failures,attr"`
 	Errors   int         `xml:"errors,attr"`
 	Skipped  int         `xml:"skipped,attr"`
+	Time     seconds     `xml:"time,attr"`
 	Cases    []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
 	Class   string     `xml:"classname,attr"`
 	Name    string     `xml:"name,attr"`
+	Time    seconds    `xml:"time,attr"`
 	Failure *junitNote `xml:"failure"`
 	Error   *junitNote `xml:"error"`
 	Skipped *junitNote `xml:"skipped"`
 }
+
+// seconds is written on every element, even as zero, since some CI reporters show NaN for a missing time.
+type seconds float64
+
+// MarshalText keeps to the three decimals that Jenkins's schema allows.
+func (s seconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(s)), nil }
 
 type junitNote struct {
 	Message string `xml:"message,attr"`
@@ -55,6 +65,7 @@ func (s *junitSuite) add(c junitCase, status gate.Status, note *junitNote) {
 	case gate.Pass:
 	}
 	s.Tests++
+	s.Time += c.Time
 	s.Cases = append(s.Cases, c)
 }
 
@@ -92,10 +103,11 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 		all.Suites = append(all.Suites, drills)
 	}
 	for i := range modelsOf(result) {
-		all.Suites = append(all.Suites, junitCases(result.Verdict, &result.Models[i], worst[result.Models[i].Name]))
+		all.Suites = append(all.Suites, junitCases(result, &result.Models[i], worst[result.Models[i].Name]))
 	}
 	for _, suite := range all.Suites {
 		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+		all.Time += suite.Time
 	}
 	out := &inertXMLLines{to: w, held: []byte(xml.Header)}
 	encoder := xml.NewEncoder(out)
@@ -108,17 +120,23 @@ func writeJUnit(w io.Writer, result *harness.Result) error {
 }
 
 // junitCases takes the worst status among the model's gates, to tell which misses were tolerated.
-func junitCases(verdict gate.Verdict, model *summary.Model, worst gate.Status) junitSuite {
+func junitCases(result *harness.Result, model *summary.Model, worst gate.Status) junitSuite {
 	suite := junitSuite{Name: model.Name, Cases: make([]junitCase, 0, len(model.Results))}
+	took := map[string]seconds{}
+	for i := range result.Run.Trials {
+		if trial := &result.Run.Trials[i]; trial.Model == model.Name {
+			took[trial.Case] += seconds(trial.LatencyMS / 1000)
+		}
+	}
 	for i := range model.Results {
 		r := &model.Results[i]
-		own := verdict.Case(model.Name, r)
+		own := result.Verdict.Case(model.Name, r)
 		toleratedMiss := own.Status == gate.Fail && (worst != gate.Fail || r.Weak)
 		toleratedError := own.Status == gate.Inconclusive && worst != gate.Fail && worst != gate.Inconclusive
 		if own.Gate == nil && (toleratedMiss || toleratedError) {
 			own.Status = gate.Warn
 		}
-		suite.add(junitCase{Class: "cases." + model.Name, Name: r.ID}, own.Status, junitNoteOf(r, own))
+		suite.add(junitCase{Class: "cases." + model.Name, Name: r.ID, Time: took[r.ID]}, own.Status, junitNoteOf(r, own))
 	}
 	return suite
 }

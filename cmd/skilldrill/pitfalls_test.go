@@ -201,6 +201,23 @@ var _ = Describe("Pitfalls of reading files", func() {
 		Expect(got.report().Notes).To(ContainElement(ContainSubstring("may be cutting the prompt")))
 	})
 
+	It("passes no negative on a prompt that the server cut to its context", func() {
+		w := newShop()
+		write("skills.yaml", shopSkills+fillerSkills(400))
+		cut := modelstub.Raw(200, `{"choices":[{"message":{"content":"Hello"}}],"usage":{"prompt_tokens":1024}}`)
+		got := w.run(serve(always(modelstub.Reply{Wire: cut})), "--id", "no_skill-1")
+		Expect(got).To(exitWith(exitInconclusive))
+		Expect(got.Stdout).To(ContainSubstring("the server is cutting the prompt"))
+	})
+
+	It("notes that every case was read as the same context's worth of tokens", func() {
+		w := newShop()
+		writeCases(12, "refunds")
+		cut := modelstub.Raw(200, `{"choices":[{"message":{"content":"Hello"}}],"usage":{"prompt_tokens":4096}}`)
+		Expect(w.run(serve(always(modelstub.Reply{Wire: cut}))).report().Notes).
+			To(ContainElement(ContainSubstring("read exactly 4096 tokens")))
+	})
+
 	It("reads a skill with a byte-order mark, CRLF, a block scalar or an unquoted colon as the clean file, hash and all", func() {
 		w, e := newWorkspace(), serve(perfect)
 		writeCases(1, "refunds")

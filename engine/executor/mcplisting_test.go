@@ -2,6 +2,7 @@ package executor_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 
@@ -26,6 +27,29 @@ var _ = Describe("listing an MCP server", func() {
 		Entry("on endless bytes", page(fmt.Sprintf(`{"name":"big","description":%q}`, strings.Repeat("x", 3<<20))), "over 16 MiB"),
 		Entry("on a page that leads to itself", replying(`"result":{"tools":[],"nextCursor":"same"}`), "already sent"),
 		Entry("on what is no list", replying(`"result":{"tools":7}`), "no list of tools"),
+	)
+
+	DescribeTable("asks for the page after an empty cursor",
+		func(ctx SpecContext, next string, names ...string) {
+			const first = `"result":{"ttlMs":60000,"tools":[{"name":"a"}],"nextCursor":""}`
+			server, _ := tampered("tools/list", func(w http.ResponseWriter, r *http.Request, id string) {
+				if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), `"cursor":""`) {
+					replying(next)(w, r, id)
+				} else {
+					replying(first)(w, r, id)
+				}
+			})
+			Expect(server.MCP.List(ctx, server.Environment)).To(Succeed())
+			catalogue := &skills.Catalogue{}
+			Expect(server.MCP.AddTools(catalogue)).To(Succeed())
+			Expect(catalogue.Skills).To(HaveLen(len(names)))
+			for _, name := range names {
+				Expect(catalogue.Skills).To(ContainElement(HaveField("Name", name)))
+			}
+		},
+		Entry("and takes it", `"result":{"tools":[{"name":"b"}]}`, "a", "b"),
+		Entry("and stops if the server starts again", `"result":{"tools":[{"name":"a"}],"nextCursor":""}`, "a"),
+		Entry("and stops if the server refuses", `"error":{"code":-32602,"message":"bad cursor"}`, "a"),
 	)
 
 	It("gives up on a server that does not answer", func(ctx SpecContext) {

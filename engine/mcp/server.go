@@ -151,6 +151,7 @@ func (s *Server) connect(caller context.Context, started *session) {
 		Capabilities:   &sdk.ClientCapabilities{},
 		MultiRoundTrip: &sdk.MultiRoundTripOptions{Disabled: true}, // it would repeat a call
 	})
+	client.AddSendingMiddleware(sendEmptyCursor)
 	watched, exchange := watch(ctx)
 	var err error
 	if started.client, err = client.Connect(watched, started.link, nil); err == nil {

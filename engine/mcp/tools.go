@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -52,31 +53,58 @@ func (s *Server) List(ctx context.Context) ([]json.RawMessage, *Fault) {
 	ctx, cancel := context.WithTimeout(ctx, s.startTimeout)
 	defer cancel()
 	var tools []json.RawMessage
-	cursor, size, asked := "", 0, map[string]bool{}
-	for len(asked) < mostPages {
+	cursor, size, asked, afterEmptyCursor := "", 0, map[string]bool{}, false
+	for number := range mostPages {
 		asked[cursor] = true
-		watched, exchange := watch(ctx)
-		_, err := open.client.ListTools(watched, &sdk.ListToolsParams{Cursor: cursor})
-		result, fault := exchange.result(ctx, open.link, err)
-		if fault != nil {
+		page, fault := open.listPage(ctx, cursor)
+		// Some servers do mean the end by an empty cursor. Asked for more, they refuse, start again or send nothing.
+		if afterEmptyCursor && (fault != nil && fault.Kind == failure.Rejected || fault == nil && !page.addsTo(tools)) {
+			return tools, nil
+		} else if fault != nil {
 			return nil, fault
 		}
-		var page struct {
-			Tools      []json.RawMessage `json:"tools"`
-			NextCursor string            `json:"nextCursor"`
-		}
-		if err := json.Unmarshal(result, &page); err != nil {
-			return nil, &Fault{Kind: failure.Malformed, What: "sent no list of tools", Detail: string(result)}
-		}
-		tools, cursor, size = append(tools, page.Tools...), page.NextCursor, size+len(result)
-		switch {
-		case size > largestListing:
+		tools, size = append(tools, page.Tools...), size+page.size
+		if size > largestListing {
 			return nil, &Fault{Kind: failure.Malformed, What: "lists over 16 MiB of tools"}
-		case cursor == "":
+		} else if page.NextCursor == nil {
 			return tools, nil
-		case asked[cursor]:
+		}
+		cursor, afterEmptyCursor = cursorForSDK(*page.NextCursor, number), *page.NextCursor == ""
+		if asked[cursor] {
 			return nil, &Fault{Kind: failure.Malformed, What: "leads back to a page of tools that it has already sent"}
 		}
 	}
 	return nil, &Fault{Kind: failure.Malformed, What: fmt.Sprintf("lists over %d pages of tools", mostPages)}
+}
+
+type toolPage struct {
+	Tools      []json.RawMessage `json:"tools"`
+	NextCursor *string           `json:"nextCursor"`
+	size       int               // in bytes
+}
+
+func (s *session) listPage(ctx context.Context, cursor string) (page toolPage, fault *Fault) {
+	watched, exchange := watch(ctx)
+	_, err := s.client.ListTools(watched, &sdk.ListToolsParams{Cursor: cursor})
+	result, fault := exchange.result(ctx, s.link, err)
+	if fault == nil && json.Unmarshal(result, &page) != nil {
+		fault = &Fault{Kind: failure.Malformed, What: "sent no list of tools", Detail: string(result)}
+	}
+	page.size = len(result)
+	return page, fault
+}
+
+// addsTo reports whether the page starts with a tool that is not yet known.
+func (p toolPage) addsTo(known []json.RawMessage) bool {
+	if len(p.Tools) == 0 {
+		return false
+	}
+	first := nameOf(p.Tools[0])
+	return !slices.ContainsFunc(known, func(tool json.RawMessage) bool { return nameOf(tool) == first })
+}
+
+func nameOf(tool json.RawMessage) string {
+	var named struct{ Name string }
+	_ = json.Unmarshal(tool, &named) // a tool without a name is reported when it is read as a skill
+	return named.Name
 }

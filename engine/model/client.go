@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -19,8 +20,9 @@ type Client struct {
 	transport *transport
 	timeout   time.Duration
 	fixed     []byte // the tools and settings, as the end of a JSON object
+	tools     []Tool
+	identity  []byte // fixed, as it would be with every schema as it was written
 	listing   string // goes with the tools
-	hasTools  bool
 	warmup    *warmup
 }
 
@@ -30,14 +32,17 @@ func NewClient(provider Provider, config Config, tools []Tool, key string, timeo
 	if tools = slices.Clone(tools); len(tools) > 0 {
 		tools[len(tools)-1].EndsShared = true
 	}
-	fixed, err := tail(provider.Fields(tools))
+	identity, err := tail(provider.Fields(tools))
+	fixed := identity
+	if respelt, changed := portable(tools, config.API); changed && err == nil {
+		fixed, err = tail(provider.Fields(respelt))
+	}
 	if err != nil {
 		return nil, err
 	}
-	transport := newTransport(len(fixed), key)
 	return &Client{
-		config: config, provider: provider, transport: transport, timeout: timeout,
-		fixed: fixed, hasTools: len(tools) > 0, warmup: newWarmup(timeout),
+		config: config, provider: provider, transport: newTransport(len(fixed), key), timeout: timeout,
+		tools: tools, fixed: fixed, identity: identity, warmup: newWarmup(timeout),
 	}, nil
 }
 
@@ -54,10 +59,11 @@ func tail(fields map[string]any) ([]byte, error) {
 	return fixed, nil
 }
 
-// Fingerprint identifies the endpoint and every byte of a request but its input.
+// Fingerprint identifies the endpoint and all of a request but its input.
+// It goes by the schemas as written, so that a new way of respelling them loses no recording.
 func (c *Client) Fingerprint() string {
 	config, _ := json.Marshal(c.config) // NewClient marshalled the only part that can fail
-	sum := sha256.Sum256(slices.Concat(config, c.fixed, []byte(c.listing)))
+	sum := sha256.Sum256(slices.Concat(config, c.identity, []byte(c.listing)))
 	return hex.EncodeToString(sum[:12])
 }
 
@@ -73,19 +79,24 @@ func (c *Client) EstimateTokens(question Question) int {
 // Ask makes one attempt. Its error is a *Failure, or the context's when that ended.
 func (c *Client) Ask(ctx context.Context, question Question) (reply Reply, err error) {
 	exchange := &Exchange{transport: c.transport, tail: c.fixed}
+	whole := question
 	if question.Tools == nil {
-		question.SystemShared = question.System == ""
-		question.System = paragraphs(c.listing, question.System)
-	} else if exchange.tail, err = tail(c.provider.Fields(question.Tools)); err != nil {
-		return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
+		whole.SystemShared = whole.System == ""
+		whole.System = paragraphs(c.listing, whole.System)
+	} else {
+		whole.Tools, _ = portable(question.Tools, c.config.API)
+		if exchange.tail, err = tail(c.provider.Fields(whole.Tools)); err != nil {
+			return Reply{}, &Failure{Kind: Refused, Message: err.Error()}
+		}
 	}
-	question.System = paragraphs(c.config.SystemPrompt, question.System)
+	whole.System = paragraphs(c.config.SystemPrompt, whole.System)
 	attempt, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	reply, err = c.send(attempt, question, exchange)
+	reply, err = c.send(attempt, whole, exchange)
+	if cut := c.CheckRead(question, reply.Usage); cut != nil {
+		return reply, cut
+	}
 	switch {
-	case err == nil && reply.CallLost && reply.Text == "" && !c.hasTools && len(question.Tools) == 0:
-		return reply, Failf(Refused, "the reply is a broken call, though no tool was offered")
 	case err == nil:
 		return reply, nil
 	case ctx.Err() != nil:
@@ -103,11 +114,16 @@ func (c *Client) Replay(ctx context.Context, raw []byte) (Reply, error) {
 
 func (c *Client) send(ctx context.Context, question Question, exchange *Exchange) (Reply, error) {
 	reply, err := c.provider.Send(ctx, question, exchange)
-	if err != nil {
-		return reply, classify(err, exchange, c.provider.ReadError(exchange.Reply))
+	if err == nil {
+		err = reply.finish()
+		return reply, err
 	}
-	err = reply.finish()
-	return reply, err
+	reported := c.provider.ReadError(exchange.Reply)
+	if reported != nil && question.Texts == nil && unreadableOutputWording.MatchString(reported.wording()) {
+		// This is the model's mistake, so it is scored. Trying again until a call parses would hide it.
+		return Reply{CallLost: true, Text: cmp.Or(reported.Output, reported.Message), Raw: exchange.Reply}, nil
+	}
+	return reply, classify(err, exchange, reported)
 }
 
 // finish drops reasoning that a server left in the text, and refuses a reply with nothing else.

@@ -43,14 +43,15 @@ type Tool struct {
 	EndsShared bool
 }
 
-// Reply is a complete answer: it has text, calls or both.
+// Reply is a complete answer: it has text, calls or both, unless its call was lost.
 type Reply struct {
 	Calls  []Call
 	Text   string
 	Served string // the model that the endpoint says answered
 	Usage  Usage
 	Raw    []byte // the body, with the key masked; set on failures too, when one arrived
-	// CallLost is set when the endpoint says that the model called a tool, yet gives no call.
+	// CallLost is set when the endpoint says that the model called a tool, yet gives no call,
+	// or that it could not parse what the model wrote.
 	CallLost bool
 	// Vectors answer a question's Texts, in their order.
 	Vectors [][]float32

@@ -1,13 +1,11 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 )
@@ -44,18 +42,6 @@ func Failf(kind Kind, format string, args ...any) *Failure {
 // CutOff is the failure of a reply that the model did not finish.
 func CutOff(reason string) *Failure { return Failf(Refused, "the reply was cut off (%s)", reason) }
 
-// Providers share no error code for this, so their wording is all there is to go by.
-var tooLargeWording = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|array_above_max_length|too many (tools|functions|tokens)|request too large` +
-	`|exceeds the maximum number of tokens|function declarations can be specified`)
-
-func tooLarge(status int, body []byte) bool {
-	if status == http.StatusTooManyRequests {
-		// Here "too many tokens" is a limit on each minute, which waiting cures.
-		return bytes.Contains(bytes.ToLower(body), []byte("request too large"))
-	}
-	return status == http.StatusRequestEntityTooLarge || tooLargeWording.Match(body)
-}
-
 func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
@@ -67,8 +53,9 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 		return Failf(Transient, "%v", err)
 	}
 	status, detail := call.status, strings.Join(strings.Fields(string(call.Reply[:min(len(call.Reply), 300)])), " ")
+	wording := string(call.Reply)
 	if reported != nil {
-		detail = reported.Message
+		detail, wording = reported.Message, reported.wording()
 		if reported.Status != 0 && call.Succeeded() {
 			status = reported.Status // gateways pass an upstream failure on inside a 200
 		}
@@ -83,23 +70,38 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 		Message:    strings.ToValidUTF8(fmt.Sprintf("HTTP %d: %.500s", call.status, cmp.Or(detail, http.StatusText(call.status))), ""),
 		RetryAfter: namedWait(call.header, call.Reply),
 	}
-	switch {
-	case tooLarge(status, call.Reply):
-		failure.Kind = TooLarge
-	case reported != nil && reported.QuotaSpent:
-		failure.Kind = Misconfigured
-	case status == http.StatusTooManyRequests, reported != nil && reported.Overloaded:
-		failure.Kind = RateLimited
-	case status/100 == 3:
-		failure.Kind, failure.Message = Misconfigured, fmt.Sprintf("HTTP %d: redirects are not followed; give the final address as the base URL", status)
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		failure.Kind, failure.Message = Misconfigured, failure.Message+"; check the key that --api-key-env or api_key_env names"
-	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
-		failure.Kind, failure.Message = Misconfigured, failure.Message+"; check the model's name and the base URL, which often ends in /v1"
-	case status == http.StatusPaymentRequired:
-		failure.Kind = Misconfigured
-	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
-		failure.Kind = Refused
-	}
+	failure.decideKind(wording, *cmp.Or(reported, &ReportedError{}))
 	return failure
+}
+
+// statusNoCapacity is Groq's answer when its flex tier is full.
+const statusNoCapacity = 498
+
+// decideKind goes by the status, unless the wording says that the status misleads. It adds advice to the message.
+func (f *Failure) decideKind(wording string, reported ReportedError) {
+	switch status := f.Status; {
+	case flagged(status, wording):
+		f.Kind = Refused
+	case tooLarge(status, wording):
+		f.Kind = TooLarge
+	case reported.QuotaSpent, status == http.StatusBadRequest && unusableWording.MatchString(wording):
+		f.Kind = Misconfigured
+	case status == http.StatusTooManyRequests, status == statusNoCapacity, reported.Overloaded,
+		status == http.StatusPaymentRequired && f.RetryAfter > 0: // OpenRouter's limit on the cost of calls in flight
+		f.Kind = RateLimited
+	case status/100 == 3:
+		f.Kind = Misconfigured
+		f.Message = fmt.Sprintf("HTTP %d: redirects are not followed; give the final address as the base URL", status)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden,
+		status == http.StatusBadRequest && wrongKeyWording.MatchString(wording):
+		f.Kind = Misconfigured
+		f.Message += "; check the key that --api-key-env or api_key_env names"
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
+		f.Kind = Misconfigured
+		f.Message += "; check the model's name and the base URL, which often ends in /v1"
+	case status == http.StatusPaymentRequired:
+		f.Kind = Misconfigured
+	case status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusConflict:
+		f.Kind = Refused
+	}
 }

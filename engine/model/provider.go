@@ -19,11 +19,15 @@ type Provider interface {
 // ReportedError is an error as an endpoint describes it.
 type ReportedError struct {
 	Message    string
-	Status     int // the HTTP status that the body names; zero for none
+	Code       string // the provider's own name for the error, if it has one
+	Output     string // what the model wrote, if the error is about that
+	Status     int    // the HTTP status that the body names; zero for none
 	QuotaSpent bool
 	BadKey     bool // though the status is not 401
 	Overloaded bool // which slowing down cures, as it does a 429
 }
+
+func (e *ReportedError) wording() string { return e.Code + " " + e.Message }
 
 // Vendor describes a provider to the code that reads flags and project files.
 type Vendor struct {

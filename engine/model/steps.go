@@ -11,12 +11,19 @@ import (
 // Complete asks for text, as a step of a workflow or its planner does. It stores nothing.
 func (c *Caller) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
 	outcome, err := c.Call(ctx, Prompt(prompt))
-	return outcome.Text, AsStepFailure(err)
+	return textForStep(outcome.Reply, err)
 }
 
 // Complete asks for text once, with no limiter, which suits a stub.
 func (c *Client) Complete(ctx context.Context, prompt string, _ bool) (string, *failure.Failure) {
 	reply, err := c.Ask(ctx, Prompt(prompt))
+	return textForStep(reply, err)
+}
+
+func textForStep(reply Reply, err error) (string, *failure.Failure) {
+	if err == nil && reply.CallLost {
+		err = Failf(Refused, "the endpoint could not parse the reply")
+	}
 	return reply.Text, AsStepFailure(err)
 }
 
@@ -40,7 +47,7 @@ func AsStepFailure(err error) *failure.Failure {
 
 func (f *Failure) stepKind() failure.Kind {
 	switch {
-	case f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden:
+	case f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden && f.Kind != Refused:
 		return failure.CredentialsRefused
 	case f.Kind == TimedOut:
 		return failure.Timeout

@@ -4,14 +4,16 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
 )
 
 // Gemini sends no Retry-After. It names the wait in a RetryInfo, which gateways pass on as quoted text.
-// OpenAI and Groq name it in their message, as in "try again in 1m2.5s".
-var waitWording = regexp.MustCompile(`(?i)(?:retryDelay[\\":\s]+|(?:try again|retry) in )((?:[\d.]+(?:ms|h|m|s))+)\b`)
+// OpenAI and Groq name it in their message, as in "try again in 1m2.5s", and Azure as "retry after 6 seconds".
+var waitWording = regexp.MustCompile(`(?i)(?:retryDelay[\\":\s]+|(?:try again|retry) (?:in|after) )` +
+	`((?:[\d.]+ ?(?:ms|h|m|s))+)(?:econds?|inutes?|ours?)?\b`)
 
 // namedWait is how long a refusal says to wait, or zero. Its headers count before its body.
 func namedWait(header http.Header, body []byte) time.Duration {
@@ -23,7 +25,7 @@ func namedWait(header http.Header, body []byte) time.Duration {
 		return wait
 	}
 	for _, found := range waitWording.FindAllSubmatch(body, -1) {
-		if named, err := time.ParseDuration(string(found[1])); err == nil {
+		if named, err := time.ParseDuration(strings.ReplaceAll(string(found[1]), " ", "")); err == nil {
 			wait = max(wait, named)
 		}
 	}

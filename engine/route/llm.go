@@ -50,8 +50,11 @@ func (l *LLM) Route(ctx context.Context, request Request) (Decision, error) {
 
 // Reread makes the decision again from the Raw of an earlier one.
 func (l *LLM) Reread(ctx context.Context, request Request, raw string) (Decision, error) {
-	_, offered := l.ask(request)
+	question, offered := l.ask(request)
 	reply, err := l.Replay(ctx, []byte(raw))
+	if err == nil {
+		err = l.CheckRead(question, reply.Usage)
+	}
 	return offered.decide(reply, err)
 }
 

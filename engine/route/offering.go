@@ -33,10 +33,27 @@ func offer(config model.Config, listings []skills.Listing) offering {
 	}
 }
 
-const unparsedCall = "a call was left unparsed in the text"
+const lostCall = "the endpoint could not parse the model's call"
+
+// checkUnparsed keeps a reply that tried to make a call, and has none, from passing as an abstention.
+func (d *Decision) checkUnparsed(reply model.Reply, names []string) {
+	switch {
+	case len(reply.Calls) > 0:
+	case reply.CallLost:
+		d.Malformed = lostCall
+	case model.HoldsCall(reply.Text, names):
+		d.Malformed = "a call was left unparsed in the text"
+	}
+}
 
 func offerTools(listings []skills.Listing) offering {
 	tools, skillOf := Tools(listings)
+	var names []string
+	for tool, skill := range skillOf {
+		if names = append(names, tool); skill != tool {
+			names = append(names, skill)
+		}
+	}
 	return offering{tools: tools, read: func(reply model.Reply, decision *Decision) {
 		for _, call := range reply.Calls {
 			if skill, offered := skillOf[call.Name]; offered {
@@ -47,9 +64,7 @@ func offerTools(listings []skills.Listing) offering {
 				decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
 			}
 		}
-		if len(reply.Calls) == 0 && (reply.CallLost || isUnparsedCall(reply.Text, skillOf)) {
-			decision.Malformed = unparsedCall
-		}
+		decision.checkUnparsed(reply, names)
 	}}
 }
 

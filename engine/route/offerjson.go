@@ -21,6 +21,10 @@ func offerJSON(listings []skills.Listing) offering {
 		}
 	}
 	return offering{listing: jsonPreamble + list.String() + jsonForm, read: func(reply model.Reply, decision *Decision) {
+		if reply.CallLost {
+			decision.Malformed = lostCall
+			return
+		}
 		calls, err := readAnswer(reply.Text)
 		if len(reply.Calls) > 0 { // some servers take an answer that looks like a call out of the text
 			calls, err = nil, nil

@@ -65,10 +65,10 @@ func (o Overrun) String() string {
 func offerList(listings []skills.Listing, room budget.Budget) offering {
 	fitted := budget.Fit(listings, room)
 	var list strings.Builder
-	callable := map[string]string{loadTool: loadTool}
+	names := []string{loadTool}
 	for _, listing := range fitted.Shown {
 		list.WriteString(entry(listing))
-		callable[listing.Name] = listing.Name
+		names = append(names, listing.Name)
 	}
 	read := func(reply model.Reply, decision *Decision) {
 		for _, call := range reply.Calls {
@@ -82,9 +82,7 @@ func offerList(listings []skills.Listing, room budget.Budget) offering {
 				decision.Choose(Call{Skill: strings.TrimSpace(load.Name)}, fitted.Shown)
 			}
 		}
-		if len(reply.Calls) == 0 && (reply.CallLost || isUnparsedCall(reply.Text, callable)) {
-			decision.Malformed = unparsedCall
-		}
+		decision.checkUnparsed(reply, names)
 	}
 	overrun := Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), Withheld: len(fitted.Withheld), Unseen: fitted.Hidden}
 	for _, withheld := range fitted.Withheld {

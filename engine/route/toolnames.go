@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/skills"
@@ -19,11 +20,11 @@ func Tools(listings []skills.Listing) (tools []model.Tool, skillOf map[string]st
 	listings = Offered(listings)
 	claims := map[string]int{}
 	for _, listing := range listings {
-		claims[unfitForToolName.ReplaceAllString(listing.Name, "_")]++
+		claims[respell(listing.Name)]++
 	}
 	skillOf = make(map[string]string, len(listings))
 	for _, listing := range listings {
-		name := unfitForToolName.ReplaceAllString(listing.Name, "_")
+		name := respell(listing.Name)
 		if len(name) > longestToolName || name != listing.Name && claims[name] > 1 {
 			name = withHash(name, listing.Name)
 			for claims[name] > 0 {
@@ -35,6 +36,15 @@ func Tools(listings []skills.Listing) (tools []model.Tool, skillOf map[string]st
 		tools = append(tools, model.Tool{Name: name, Description: listing.Description, Parameters: listing.InputSchema, Strict: listing.Strict})
 	}
 	return tools, skillOf
+}
+
+// respell gives a name that every provider takes. Gemini refuses one that starts with a digit or a dash.
+func respell(name string) string {
+	name = unfitForToolName.ReplaceAllString(name, "_")
+	if strings.IndexAny(name, "0123456789-") == 0 {
+		return "_" + name
+	}
+	return name
 }
 
 func withHash(name, of string) string {

@@ -26,12 +26,13 @@ var _ = Describe("Tool names", func() {
 			tools, skillOf := route.Tools(listed(names...))
 			Expect(skillOf).To(HaveLen(len(names)))
 			for i, tool := range tools {
-				Expect(tool.Name).To(MatchRegexp(`^[A-Za-z0-9_-]{1,64}$`))
+				Expect(tool.Name).To(MatchRegexp(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`))
 				Expect(skillOf[tool.Name]).To(Equal(names[i]))
 			}
 		},
 		Entry("a dot beside an underscore", "car.rental", "car_rental", "car rental"),
 		Entry("long names with one beginning", long, long+"b", long+"c"),
+		Entry("a digit or a dash at the start", "3d-print", "_3d-print", "-x", "1"+long[1:]),
 		Entry("other scripts", "翻译", "总结"),
 	)
 

@@ -46,11 +46,19 @@ func (p *provider) askChat(ctx context.Context, question model.Question, exchang
 	if call := choice.Message.FunctionCall; call != nil && call.Name != "" && len(reply.Calls) == 0 {
 		reply.Calls = []model.Call{{Name: call.Name, Arguments: call.Arguments}}
 	}
-	switch reason := strings.ToLower(string(choice.FinishReason)); {
+	// Gemini adds a detail, as in "content_filter: RECITATION".
+	reason, _, _ := strings.Cut(strings.ToLower(string(choice.FinishReason)), ":")
+	noCall := len(reply.Calls) == 0
+	switch {
+	case reason == "function_call_filter", reason == "malformed_function_call",
+		noCall && brokenCallUpstream.Match(exchange.Reply):
+		reply.CallLost = noCall
 	case slices.Contains(unfinished, reason):
-		return reply, model.CutOff(reason)
-	case reason == "tool_calls", reason == "function_call", strings.HasSuffix(reason, "malformed_function_call"):
-		reply.CallLost = len(reply.Calls) == 0
+		return reply, model.CutOff(strings.ToLower(string(choice.FinishReason)))
+	case reason == "tool_calls", reason == "function_call":
+		reply.CallLost = noCall
+	case noCall && strings.TrimSpace(reply.Text) == "":
+		reply.CallLost = model.HoldsCall(reasoningIn(exchange.Reply), nil)
 	}
 	return reply, nil
 }

@@ -106,20 +106,10 @@ func (p *provider) Send(ctx context.Context, question model.Question, exchange *
 		reply, err = ask(ctx, question, exchange) // it only reads the reply again
 	}
 	reply.Raw = trim(raw)
-	if err == nil && failedMidway(raw) {
+	if err == nil && !reply.CallLost && failedMidway(raw) {
 		err = model.CutOff("the endpoint reports an error")
 	}
 	return reply, err
-}
-
-func (*provider) ReadError(body []byte) *model.ReportedError {
-	var reply sdk.ErrorResponse
-	if json.Unmarshal(body, &reply) != nil || reply.Error == nil {
-		return nil
-	}
-	status, _ := reply.Error.Code.(int)
-	spent := reply.Error.Code == "insufficient_quota" || reply.Error.Type == "insufficient_quota"
-	return &model.ReportedError{Message: reply.Error.Message, Status: status, QuotaSpent: spent}
 }
 
 func dataURL(attachment model.Attachment) string {
