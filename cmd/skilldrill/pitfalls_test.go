@@ -206,7 +206,7 @@ var _ = Describe("Pitfalls of reading files", func() {
 		write("skills.yaml", shopSkills+fillerSkills(400))
 		cut := modelstub.Raw(200, `{"choices":[{"message":{"content":"Hello"}}],"usage":{"prompt_tokens":1024}}`)
 		got := w.run(serve(always(modelstub.Reply{Wire: cut})), "--id", "no_skill-1")
-		Expect(got).To(exitWith(exitInconclusive))
+		Expect(got).To(exitWith(exitNotMeasured))
 		Expect(got.Stdout).To(ContainSubstring("the server is cutting the prompt"))
 	})
 
