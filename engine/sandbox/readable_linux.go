@@ -106,7 +106,7 @@ func interpreterFolders(program string) []string {
 	if !slices.ContainsFunc(libraries, isInterpreterLibrary) {
 		return nil
 	}
-	return within(prefix, "bin", "lib", "lib64", "pyvenv.cfg", "ssl/cacert.pem")
+	return within(prefix, "bin", "lib", "lib64", "pyvenv.cfg", "ssl/cacert.pem", "ssl/openssl.cnf")
 }
 
 func isInterpreterLibrary(entry os.DirEntry) bool {
