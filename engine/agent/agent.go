@@ -36,7 +36,9 @@ type Launch struct {
 	Workspace string
 	// Acts lets a host run commands and write files in the workspace. It is false in a routing trial.
 	Acts bool
-	Env  []string
+	// Unconfined turns a host's sandbox off, so it may not act.
+	Unconfined bool
+	Env        []string
 }
 
 // Skill is one that a host is to find installed.
@@ -45,6 +47,8 @@ type Skill struct {
 	// Dir holds its Files. If they have no SKILL.md, one is written from the name and description.
 	Dir   string
 	Files []string
+	// Below are the folders from skills/ down to its own. With none, its folder has its name.
+	Below []string
 	// Description, unless empty, replaces that of its SKILL.md.
 	Description string
 	Hidden      bool

@@ -2,7 +2,6 @@ package target
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -117,7 +116,7 @@ func (c *Config) useHost(t *Target, entry Entry, l *launcher, problems *problem.
 	if entry.Env != nil || entry.Files != nil {
 		t.complain(problems, "a host takes no env or files, since it starts with nothing of yours")
 	}
-	t.missing = errors.New("this build cannot start a host")
+	l.agent, t.missing = agent.NewHost(entry.Host, c.Getenv), agent.MissingHost(entry.Host, c.Getenv)
 	switch entry.Host {
 	case hosts.ClaudeCode:
 		return gateway.Anthropic

@@ -21,10 +21,10 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 	if len(request.History)+len(request.Profile) > 0 {
 		return transcript.Transcript{}, errors.New("an agent cannot be given a case's earlier turns or profile")
 	}
-	s := start{Launch: agent.Launch{Prompt: request.Input, Skills: variant.installed()}, variant: variant, turns: a.Agent.LookTurns}
+	s := start{Launch: agent.Launch{Prompt: request.Input, Skills: variant.installed(a.Agent.Host)}, variant: variant, turns: a.Agent.LookTurns}
 	listings := variant.Listings
 	if len(request.Skills) > 0 {
-		listings, s.Skills = request.Skills, (&Variant{Listings: request.Skills}).installed()
+		listings, s.Skills = request.Skills, (&Variant{Listings: request.Skills}).installed(a.Agent.Host)
 	}
 	if a.Agent.Host != "" {
 		dir, remove, err := newWorkspace()
@@ -35,6 +35,7 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 		s.Workspace = dir
 	}
 	loads, wanted := a.loadsAmong(listings), 1
+	loads.LearnFolders(s.Skills)
 	if c.All {
 		wanted = len(c.Expect)
 	}
@@ -50,7 +51,7 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 	if err != nil {
 		return t, err
 	}
-	decision, rivals := readChoice(t.Conversation, loads)
+	decision, rivals := readChoice(t.Conversation, loads, loads.Invoked(end.Opening)...)
 	t.Fired, t.Calls, t.Malformed = decision.Fired, decision.Calls, cmp.Or(t.Malformed, decision.Malformed)
 	for _, name := range rivals {
 		if !bytes.Contains(end.Opening, []byte(name)) || name == "" {
@@ -78,18 +79,21 @@ func (a *agentSession) loadsAmong(listings []skills.Listing) agent.Loads {
 }
 
 // readChoice returns the project's skills that were chosen, and the names of any others.
-func readChoice(conversation transcript.Conversation, loads agent.Loads) (decision route.Decision, others []string) {
+// The earlier loads are those that were made before the model was asked.
+func readChoice(c transcript.Conversation, loads agent.Loads, earlier ...agent.Load) (decision route.Decision, others []string) {
+	all := slices.Clone(earlier)
+	for _, call := range c.Calls() {
+		all = append(all, loads.Of(call)...)
+	}
 	var withArguments []route.Call
-	for _, call := range conversation.Calls() {
-		for _, load := range loads.Of(call) {
-			if !load.Known {
-				others = append(others, load.Skill)
-				continue
-			}
-			decision.Choose(load.Call, []skills.Listing{{Name: load.Skill}})
-			if load.Arguments != "" { // loading a SKILL.md has none to judge
-				withArguments = append(withArguments, load.Call)
-			}
+	for _, load := range all {
+		if !load.Known {
+			others = append(others, load.Skill)
+			continue
+		}
+		decision.Choose(load.Call, []skills.Listing{{Name: load.Skill}})
+		if load.Arguments != "" { // loading a SKILL.md has none to judge
+			withArguments = append(withArguments, load.Call)
 		}
 	}
 	decision.Calls = withArguments

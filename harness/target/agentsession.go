@@ -128,6 +128,7 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 		return t, end, err
 	}
 	s.Model, s.Gateway, s.Key, s.Ports = a.Endpoint.ID, g.URL, gateway.DummyKey, append(s.Ports, g.Port)
+	s.Unconfined = s.variant.Tasks.Unconfined
 	end.answer, end.err = a.agent.Run(served, s.Launch)
 	end.Result = g.Close()
 	a.hideSecrets(&end)

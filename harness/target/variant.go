@@ -33,25 +33,8 @@ type Variant struct {
 
 // With returns a variant that differs from this one in its listings alone.
 func (v *Variant) With(name string, listings []skills.Listing) *Variant {
-	return &Variant{Name: name, Listings: listings, Tasks: engine.Config{Library: v.Tasks.Library}, of: v}
-}
-
-// installed lists the variant's skills as a host is to find them.
-func (v *Variant) installed() []agent.Skill {
-	all := make([]agent.Skill, len(v.Listings))
-	for i, listing := range v.Listings {
-		all[i] = agent.Skill{Name: listing.Name, Plugin: listing.Prefix, Description: listing.Description, Hidden: listing.Hidden}
-		if v.Tasks.Library == nil {
-			continue
-		}
-		if skill := v.Tasks.Library.Find(listing.Name); skill != nil {
-			all[i].Dir, all[i].Files = skill.Dir, skill.Files()
-			if skill.Description == listing.Description && len(skill.HostCopies) > 0 {
-				all[i].Description = "" // its SKILL.md goes in as it is written
-			}
-		}
-	}
-	return all
+	tasks := engine.Config{Library: v.Tasks.Library, Unconfined: v.Tasks.Unconfined}
+	return &Variant{Name: name, Listings: listings, Tasks: tasks, of: v}
 }
 
 // pointAtStubs tells an agent where the declared stubs are.

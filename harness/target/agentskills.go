@@ -1,0 +1,44 @@
+package target
+
+import (
+	"path/filepath"
+
+	"github.com/skilldrill/skilldrill/engine/agent"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/skills"
+	"github.com/skilldrill/skilldrill/skills/hosts"
+)
+
+// installed lists the variant's skills as a host is to find them. docs/hosts.md has the rules.
+func (v *Variant) installed(name hosts.Name) (all []agent.Skill) {
+	host, _ := hosts.Find(name)
+	for _, listing := range v.Listings {
+		var skill *workflow.Skill
+		if v.Tasks.Library != nil {
+			skill = v.Tasks.Library.Find(listing.Name)
+		}
+		one := agent.Skill{Name: listing.Name, Plugin: listing.Prefix, Description: listing.Description, Hidden: listing.Hidden}
+		if skill == nil || useFiles(&one, skill.Skill, listing, host) {
+			all = append(all, one)
+		}
+	}
+	return all
+}
+
+// useFiles gives an installed skill the files that the host would read. It reports false if the host would find none.
+func useFiles(one *agent.Skill, skill *skills.Skill, listing skills.Listing, host hosts.Host) bool {
+	file, reachable := skill.CopyFor(host)
+	if file == nil || filepath.Dir(file.Path) == skill.Dir || skill.Kept {
+		one.Dir, one.Files = skill.Dir, skill.Files()
+	} else {
+		one.Dir, one.Files = filepath.Dir(file.Path), skills.FilesIn(filepath.Dir(file.Path))
+	}
+	if file == nil {
+		return true
+	}
+	one.Below, one.Description = file.Below, "" // its SKILL.md goes in as it is written
+	if listing.Description != skill.Description {
+		one.Description = listing.For(host.Name).Description
+	}
+	return reachable || !skill.For(host.Name).Hidden
+}
