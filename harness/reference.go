@@ -93,12 +93,12 @@ func (plan *Plan) openRef(ctx context.Context, p *project.Project, request Reque
 func (plan *Plan) useBase(ref *changed.Ref, p *project.Project) {
 	run, file := plan.Run, plan.Run.Baseline
 	ref.Compare(run, p)
-	run.Base.Recorded = map[string]map[string]float64{}
+	run.Base.Recorded = map[string]map[string]record.RecordedGate{}
 	for _, now := range run.Models {
 		if inFile := (&record.Header{Baseline: file, Models: run.Models}).Counterpart(now); inFile != nil {
-			run.Base.Recorded[now.Name] = gate.Shortfalls(file, inFile.Definition)
+			run.Base.Recorded[now.Name] = gate.Recorded(file, inFile.Definition)
 		} else if !ref.Excuses(p, now) {
-			run.Base.Recorded[now.Name] = map[string]float64{}
+			run.Base.Recorded[now.Name] = map[string]record.RecordedGate{}
 		}
 	}
 	if ref.Contents == nil {

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
@@ -16,6 +17,9 @@ import (
 // replaced is that judgement.
 func SaveBaseline(ctx context.Context, result *Result, path string) (replaced *Result, err error) {
 	run := *result.Run
+	if run.Base != nil { // the ref would stand in for an accepted baseline
+		return nil, errors.New("baseline not saved: the run was made with --base; save one that was made without it")
+	}
 	if err := compare.Unfit(&run, result.Models); err != nil {
 		return nil, fmt.Errorf("baseline not saved: %w", err)
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -95,4 +97,40 @@ var _ = Describe("A baseline excuses only what a person accepted:", func() {
 		Expect(w.run(e, "--accept")).To(beRefused("--accept needs"))
 		Expect(w.skilldrill("report", "--accept")).To(beRefused("--accept needs"))
 	})
+})
+
+var _ = It("does not save a worse run over a baseline just because every case is new", func() {
+	w := newWorkspace()
+	writeSkill("skills/refunds", "Returns money.")
+	writeSkill("skills/shipping", "Tracks parcels.")
+	write("golden/all.yaml", "- {input: return money, expect: refunds}\n- {input: track parcels, expect: shipping}\n")
+	Expect(w.skilldrill("run", "--save-baseline", "baseline.json")).To(exitWith(exitPass))
+	write("golden/all.yaml", "- {input: zzz, expect: refunds}\n- {input: qqq, expect: shipping}\n")
+	Expect(w.skilldrill("run", "--save-baseline", "baseline.json").Stderr).To(ContainSubstring("baseline not saved"))
+})
+
+var _ = It("holds a weak skill to its accepted level when all of its cases are new", func() {
+	w, e := newDescribedShop(), serve(perfect)
+	writeCases(60, "invoices", "shipping")
+	var old, fresh strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&old, "- {input: %s %d, expect: refunds}\n", []string{"refunds", "other"}[i%2], i)
+		fmt.Fprintf(&fresh, "- {input: other new %d, expect: refunds}\n", i)
+	}
+	e.become(func(request modelstub.Request) modelstub.Reply {
+		if strings.HasPrefix(request.Input, "other") {
+			return modelstub.Reply{Text: "No."}
+		}
+		return perfect(request)
+	})
+	write("golden/refunds.yaml", old.String())
+	Expect(w.run(e, "--save-baseline", "baseline.json", "--accept")).To(exitWith(exitPass))
+	write("golden/refunds.yaml", fresh.String())
+	Expect(w.run(e, "--baseline", "baseline.json").failed()).To(ContainElement("refunds: accuracy"))
+})
+
+var _ = It("does not stretch an acceptance to thresholds that are set afterwards", func() {
+	w, e := newDescribedShop(), serve(perfectBut(modelstub.Reply{Text: "No."}, "refunds 2"))
+	Expect(w.run(e, "--save-baseline", "baseline.json", "--accept")).To(exitWith(exitPass))
+	Expect(w.skilldrill("report", "--min-accuracy", "100%")).To(exitWith(exitFail))
 })

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -144,6 +146,24 @@ var _ = Describe("run --base", func() {
 			Expect(run().failed()).To(ContainElement("accuracy"))
 		})
 
+		It("only warns of a slight miss of a threshold that the baseline file met", func() {
+			saveBaseline(rightOn(8))
+			e = rightOn(7)
+			Expect(run()).To(exitWith(exitPass))
+			e = rightOn(4)
+			Expect(run().failed()).To(ContainElement("accuracy"))
+		})
+
+		It("excuses nothing on the user's own router, whose code may be today's on both sides", func() {
+			router := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+				_, _ = reply.Write([]byte(`{"skills": ["refunds"]}`))
+			}))
+			DeferCleanup(router.Close)
+			write("skilldrill.yaml", fmt.Sprintf("models: {mine: {url: %q}}\n", router.URL))
+			commitAll()
+			Expect(w.skilldrill("run", "--base", "HEAD", "--format", "json").failed()).To(ContainElement("accuracy"))
+		})
+
 		It("holds a model of another name to the baseline file", func() {
 			saveBaseline(e)
 			Expect(w.skilldrill("run", "--base", "HEAD", "--model", "openai:next", "--base-url", rightOn(4).url)).
@@ -195,16 +215,8 @@ var _ = Describe("run --base", func() {
 
 	It("refuses what it cannot be combined with", func() {
 		Expect(run("--shard", "1/2")).To(beRefused("--base refuses"))
+		run()
+		Expect(w.skilldrill("report", "--save-baseline", "baseline.json").Stderr).To(ContainSubstring("made with --base"))
 		Expect(w.run(e, "--base", "nowhere")).To(beRefused(`git knows no commit "nowhere"`))
 	})
-})
-
-var _ = It("does not save a worse run over a baseline just because every case is new", func() {
-	w := newWorkspace()
-	writeSkill("skills/refunds", "Returns money.")
-	writeSkill("skills/shipping", "Tracks parcels.")
-	write("golden/all.yaml", "- {input: return money, expect: refunds}\n- {input: track parcels, expect: shipping}\n")
-	Expect(w.skilldrill("run", "--save-baseline", "baseline.json")).To(exitWith(exitPass))
-	write("golden/all.yaml", "- {input: zzz, expect: refunds}\n- {input: qqq, expect: shipping}\n")
-	Expect(w.skilldrill("run", "--save-baseline", "baseline.json").Stderr).To(ContainSubstring("baseline not saved"))
 })

@@ -35,6 +35,7 @@ func (s *stored) adopt(store record.Store, run *record.Run) error {
 	}
 	if s.Gates != (record.Gates{}) {
 		run.Gates = run.Gates.Override(s.Gates)
+		run.Accepted = run.Accepted && run.Base != nil // nobody has accepted a miss of these thresholds
 		if err := gate.Check(run); err != nil {
 			return err
 		}

@@ -84,7 +84,7 @@ func (r *Ref) loosened(run *record.Run, p *project.Project) (found []record.Loos
 		settings = append(settings, "cache")
 	}
 	note("gates_loosened", "loosened", settings)
-	note("model_switched", "switched while skills changed too", switchedModels(r.Run, run))
+	note("model_switched", "skills were edited, and a model was replaced", switchedModels(r.Run, run))
 	if r.baselineChanged(p) {
 		note("baseline_rewritten", "rewritten or removed", []string{cmp.Or(p.Baseline, "the project's baseline")})
 	}
@@ -99,8 +99,11 @@ func switchedModels(before, now *record.Run) (switches []string) {
 	}
 	for _, model := range now.Models {
 		i := model.Counterpart(now.Models, before.Models)
-		if i >= 0 && before.Models[i].ModelID() != model.ModelID() {
-			switches = append(switches, before.Models[i].ModelID()+" -> "+model.ModelID())
+		if i < 0 || model.Endpoint == nil {
+			continue
+		}
+		if was := before.Models[i]; was.ModelID() != model.ModelID() || was.Endpoint.BaseURL != model.Endpoint.BaseURL {
+			switches = append(switches, model.Name)
 		}
 	}
 	return switches

@@ -105,17 +105,16 @@ func plainGates(run *record.Run, model summary.Model) (gates []Gate) {
 	return append(gates, caseGates(&model)...)
 }
 
-// Shortfalls returns the gates that a baseline was accepted with on one of its targets,
-// each by its title and with its share of good trials.
-func Shortfalls(baseline *record.Baseline, on target.Definition) map[string]float64 {
-	run, shares := baseline.AsRun(""), map[string]float64{}
+// Recorded returns, by title, how a baseline stood on one of its targets: the suite's thresholds, and every shortfall.
+func Recorded(baseline *record.Baseline, on target.Definition) map[string]record.RecordedGate {
+	run, recorded := baseline.AsRun(""), map[string]record.RecordedGate{}
 	run.Gates = baseline.Gates
 	for _, g := range plainGates(run, summary.OfTarget(run, on)) {
-		if g.Status == Fail && g.excusable {
-			shares[g.Title()] = g.share
+		if g.excusable && (g.Status == Fail || g.Skill+g.Case == "") {
+			recorded[g.Title()] = record.RecordedGate{Share: g.share, Shortfall: g.Status == Fail}
 		}
 	}
-	return shares
+	return recorded
 }
 
 // knownTasks returns a warning for each skill or workflow case that has no gate of its own under the

@@ -89,8 +89,8 @@ func (r *reference) isShortfall(c check) bool {
 	}
 	// Both sides of --base fall together when the model does. Only a baseline file can show that, unless nothing works at all.
 	if recorded, limited := r.run.Base.Recorded[r.model.Name]; limited {
-		share, accepted := recorded[c.gate(Fail).Title()]
-		return accepted && c.significantly(share, cmp.Or(c.level, suiteLevel)) != Fail
+		inFile := recorded[c.gate(Fail).Title()]
+		return inFile.Shortfall && c.significantly(inFile.Share, cmp.Or(c.level, suiteLevel)) != Fail
 	}
 	return c.skill != "" || was.group.Good > 0
 }
@@ -98,7 +98,10 @@ func (r *reference) isShortfall(c check) bool {
 // judgeUnpaired holds the cases that the baseline lacks to the threshold, or to the accepted level where that is lower.
 func (r *reference) judgeUnpaired(c check) (g Gate, failed bool) {
 	fresh, has := r.unpaired()[c.key()]
-	if !has || fresh.group.Cases == c.group.Cases && c.skill != "" || fresh.limit.judge(fresh.group.Tally) == Pass {
+	if !has || fresh.limit.judge(fresh.group.Tally) == Pass {
+		return Gate{}, false
+	}
+	if c.skill != "" && fresh.group.Cases == c.group.Cases && !r.isShortfall(c) { // its plain gate says the same
 		return Gate{}, false
 	}
 	required, accepted := c.limit.required(), ""
@@ -115,21 +118,38 @@ func (r *reference) judgeUnpaired(c check) (g Gate, failed bool) {
 func (r *reference) judgeMiss(c check, test *compare.Test, plain Status) Status {
 	noisy := r.model.Definition.Noisy
 	was, had := r.earlier()[c.key()]
+	metBefore := had && !c.limit.missed(was.group.Tally)
 	switch {
+	case r.metInFile(c) && (noisy || !c.limit.chosen):
+		return r.judgeSuiteMiss(c, test)
 	case r.run.Base != nil && had && was.plain() == Fail:
 		return plain // it fails on both sides, and nobody has accepted that
-	case c.limit.chosen && c.level == 0 && (!noisy || !had || c.limit.missed(was.group.Tally)):
+	case c.limit.chosen && c.level == 0 && (!noisy || !metBefore):
 		return plain
 	case c.skill == "":
-		if status := c.significantly(c.limit.required(), suiteLevel); status != Pass {
-			return status
-		}
-		return r.unlessBlind(c, test)
+		return r.judgeSuiteMiss(c, test)
 	case !noisy && test.Worsened(), noisy && plain == Fail && test.P != nil && *test.P <= fallLevel:
 		return plain
 	default:
 		return Warn
 	}
+}
+
+// metInFile reports whether, under --base, the project's baseline file met one of the suite's thresholds.
+func (r *reference) metInFile(c check) bool {
+	if r.run.Base == nil || c.skill != "" {
+		return false
+	}
+	inFile, has := r.run.Base.Recorded[r.model.Name][c.gate(Fail).Title()]
+	return has && inFile.Share >= c.limit.required()
+}
+
+// judgeSuiteMiss fails a threshold that the suite once met only when it is significantly missed.
+func (r *reference) judgeSuiteMiss(c check, test *compare.Test) Status {
+	if status := c.significantly(c.limit.required(), suiteLevel); status != Pass {
+		return status
+	}
+	return r.unlessBlind(c, test)
 }
 
 // unlessBlind is a warning, unless the figure got worse and the regression gate could never have failed on it.

@@ -16,9 +16,15 @@ type Base struct {
 	Tree string `json:"tree"` // git's id of the files there
 	// Loosened says how the change made its own test easier, such as by dropping cases.
 	Loosened []Loosening `json:"loosened,omitempty"`
-	// Recorded limits the shortfalls that the ref excuses on a target to those of the project's baseline file.
-	// It maps a gate's title to the share of good trials that was accepted. A target with no entry has no limit.
-	Recorded map[string]map[string]float64 `json:"recorded,omitempty"`
+	// Recorded holds, by target and title, how the gates stood in the project's baseline file.
+	// Where a target has an entry, even an empty one, the ref excuses only the shortfalls in it.
+	Recorded map[string]map[string]RecordedGate `json:"recorded,omitempty"`
+}
+
+// RecordedGate is how a threshold stood in a baseline.
+type RecordedGate struct {
+	Share     float64 `json:"share"` // of good trials
+	Shortfall bool    `json:"shortfall,omitempty"`
 }
 
 // Loosening is one way in which a change made its own test easier.
