@@ -35,6 +35,14 @@ type Outcome struct {
 // Call asks until there is a reply or no hope of one. The error is a *Failure, a
 // *admission.GaveUpError, the meter's or the context's.
 func (c *Caller) Call(ctx context.Context, question Question) (Outcome, error) {
+	outcome, err := c.retrier(question).Run(ctx)
+	if err == nil {
+		err = c.probeContext(ctx, question, &outcome)
+	}
+	return outcome, err
+}
+
+func (c *Caller) retrier(question Question) Retrier {
 	retrier := Retrier{
 		Limiter: c.Limiter, Meter: c.Meter, Tokens: c.EstimateTokens(question),
 		Try:   func(ctx context.Context) (Reply, error) { return c.Ask(ctx, question) },
@@ -43,7 +51,7 @@ func (c *Caller) Call(ctx context.Context, question Question) (Outcome, error) {
 	if c.SharedTokens(question) > 0 {
 		retrier.warmup = c.warmup
 	}
-	return retrier.Run(ctx)
+	return retrier
 }
 
 // Retrier makes one call to anything that is paced, paid for and tried again as a model is.

@@ -24,6 +24,7 @@ type Client struct {
 	identity  []byte // fixed, as it would be with every schema as it was written
 	listing   string // goes with the tools
 	warmup    *warmup
+	probe     *contextProbe
 }
 
 // NewClient returns a client that hides key in replies, and gives each call timeout to finish.
@@ -43,6 +44,7 @@ func NewClient(provider Provider, config Config, tools []Tool, key string, timeo
 	return &Client{
 		config: config, provider: provider, transport: newTransport(len(fixed), key), timeout: timeout,
 		tools: tools, fixed: fixed, identity: identity, warmup: newWarmup(timeout),
+		probe: &contextProbe{cutAt: map[int]bool{}},
 	}, nil
 }
 

@@ -57,8 +57,11 @@ func (c *Client) CheckRead(question Question, used Usage) error {
 	if sent <= used.Input {
 		return nil
 	}
-	return Failf(TooLarge, "the server is cutting the prompt: it read %d tokens of at least %d "+
-		"(on Ollama, raise OLLAMA_CONTEXT_LENGTH)", used.Input, sent)
+	return promptCut("it read %d tokens of at least %d", used.Input, sent)
+}
+
+func promptCut(evidence string, args ...any) *Failure {
+	return Failf(TooLarge, "the server is cutting the prompt: "+evidence+" (on Ollama, raise OLLAMA_CONTEXT_LENGTH)", args...)
 }
 
 // fewestTokens counts only the parts of a schema that every chat template shows.

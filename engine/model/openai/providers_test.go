@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
@@ -113,6 +115,27 @@ var _ = Describe("What providers send", func() {
 		Entry("may happen to be as long as a context", 5120, false),
 		Entry("may be counted without its cached part", 12, false),
 		Entry("may not be counted at all", 0, false),
+	)
+
+	DescribeTable("a count that may be the context's size is settled by one longer request",
+		func(ctx SpecContext, limit int, result OmegaMatcher) {
+			var requests atomic.Int32
+			client := clientOf(func(request modelstub.Request) modelstub.Reply {
+				requests.Add(1)
+				read := min(4096+strings.Count(string(request.Body), " ok"), limit)
+				body := fmt.Sprintf(`{"choices":[{"message":{"content":"No."}}],"usage":{"prompt_tokens":%d}}`, read)
+				return sending(200, body)(request)
+			}, model.Tool{Name: "f", Description: strings.Repeat("word ", 3500)})
+			caller := model.Caller{Client: client, Limiter: admission.NewLimiter(admission.Limits{})}
+			for _, attempts := range []int{2, 1} {
+				outcome, err := caller.Call(ctx, model.Prompt("Hello"))
+				Expect(err).To(result)
+				Expect(outcome.Attempts).To(Equal(attempts))
+			}
+			Expect(requests.Load()).To(BeEquivalentTo(3))
+		},
+		Entry("as a cut", 4096, MatchError(ContainSubstring("cutting the prompt"))),
+		Entry("as chance", 8192, Succeed()),
 	)
 
 	DescribeTable("a schema that they refuse is respelt",
