@@ -29,7 +29,8 @@ func sendEmptyCursor(send sdk.MethodHandler) sdk.MethodHandler {
 		params, _ := request.GetParams().(*sdk.ListToolsParams)
 		if params != nil && strings.HasPrefix(params.Cursor, emptyCursorPrefix) {
 			session, _ := request.GetSession().(*sdk.ClientSession)
-			request = &sdk.ClientRequest[sdk.Params]{Session: session, Params: &emptyCursorParams{ListToolsParams: params}}
+			empty := &emptyCursorParams{ListToolsParams: params}
+			request = &sdk.ClientRequest[sdk.Params]{Session: session, Params: empty}
 		}
 		return send(ctx, method, request)
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -38,8 +39,8 @@ func (c *Caller) probeContext(ctx context.Context, question Question, outcome *O
 		probed, err := c.retrier(longer).Run(ctx)
 		outcome.Attempts += probed.Attempts
 		outcome.Usage.Add(probed.Usage)
-		if err != nil && probed.Usage.Input == 0 {
-			return err
+		if probed.Usage.Input == 0 {
+			return cmp.Or[error](err, Failf(Refused, "a check that the server read the whole prompt got no count of tokens"))
 		}
 		cut = probed.Usage.Input == read
 		c.probe.cutAt[read] = cut

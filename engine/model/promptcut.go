@@ -21,7 +21,8 @@ func FewestTokens(texts ...string) int {
 		inWord := false
 		for _, r := range text {
 			ideograph := r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-			wordy := !ideograph && (unicode.IsLetter(r) || unicode.IsDigit(r) || inWord && (r == '\'' || unicode.IsMark(r)))
+			continues := inWord && (r == '\'' || unicode.IsMark(r))
+			wordy := !ideograph && (unicode.IsLetter(r) || unicode.IsDigit(r) || continues)
 			if ideograph {
 				ideographs++
 			} else if wordy && !inWord {
@@ -61,7 +62,8 @@ func (c *Client) CheckRead(question Question, used Usage) error {
 }
 
 func promptCut(evidence string, args ...any) *Failure {
-	return Failf(TooLarge, "the server is cutting the prompt: "+evidence+" (on Ollama, raise OLLAMA_CONTEXT_LENGTH)", args...)
+	const advice = " (on Ollama, raise OLLAMA_CONTEXT_LENGTH)"
+	return Failf(TooLarge, "the server is cutting the prompt: "+evidence+advice, args...)
 }
 
 // fewestTokens counts only the parts of a schema that every chat template shows.

@@ -23,7 +23,8 @@ func errorSaying(message string) string { return fmt.Sprintf(`{"error":{"message
 func clientOf(reply func(modelstub.Request) modelstub.Reply, tools ...model.Tool) *model.Client {
 	server := httptest.NewServer(modelstub.Model(reply))
 	DeferCleanup(server.Close)
-	client, err := providers.NewClient(model.Config{ID: "m", BaseURL: server.URL, API: model.Chat}, tools, "", time.Minute)
+	config := model.Config{ID: "m", BaseURL: server.URL, API: model.Chat}
+	client, err := providers.NewClient(config, tools, "", time.Minute)
 	Expect(err).NotTo(HaveOccurred())
 	return client
 }
