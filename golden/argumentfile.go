@@ -122,7 +122,7 @@ func (l *loader) wantedCall(skill string, takes input, node *document.Node) Want
 
 func (call WantedCall) allowsAnything() bool {
 	for _, wanted := range call {
-		if !wanted.Optional || len(wanted.AnyOf) > 0 {
+		if !wanted.Optional || len(wanted.AnyOf) > 0 || wanted.Min != nil || wanted.Max != nil {
 			return false
 		}
 	}
@@ -142,23 +142,29 @@ func (in input) refuses(name string, value any) string {
 	return ""
 }
 
-// wanted reads a value, or a rule: a map with exact, any_of or optional.
+// wanted reads a value, or a rule: a map with exact, any_of, optional, at_least or at_most.
 func (l *loader) wanted(field document.Field) Wanted {
 	node := field.Value
 	isRule := slices.ContainsFunc(node.Fields, func(f document.Field) bool {
 		key := strings.ToLower(f.Key)
 		return slices.Contains(ruleKeys(), key) || problem.Misspelling(key, ruleKeys()) != ""
 	})
-	if !isRule {
+	isRange := len(node.Fields) > 0 && !slices.ContainsFunc(node.Fields, func(f document.Field) bool { return !isAmong(f.Key, []string{"at_least", "at_most"}) })
+	if !isRule && !isRange {
 		return Wanted{AnyOf: []any{l.value(node)}}
 	}
 	var rule struct {
 		Exact    *document.Node `json:"exact"`
 		AnyOf    *document.Node `json:"any_of"`
 		Optional bool           `json:"optional"`
+		AtLeast  *float64       `json:"at_least"`
+		AtMost   *float64       `json:"at_most"`
 	}
 	l.decode(node, &rule)
-	want := Wanted{Optional: rule.Optional}
+	want := Wanted{Optional: rule.Optional, Min: rule.AtLeast, Max: rule.AtMost}
+	if want.Min != nil && want.Max != nil && *want.Min > *want.Max {
+		l.problems.Addf(node.At, "argument %q: no number is at least %g and at most %g", field.Key, *want.Min, *want.Max)
+	}
 	switch exact, anyOf := node.Get("exact"), node.Get("any_of"); {
 	case exact != nil && anyOf != nil:
 		l.problems.Addf(node.At, "argument %q: give exact or any_of, not both", field.Key)

@@ -1,9 +1,12 @@
 package golden
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/route"
@@ -31,6 +34,17 @@ type WantedCall map[string]Wanted
 type Wanted struct {
 	AnyOf    []any `json:"any_of,omitempty"` // empty allows any value
 	Optional bool  `json:"optional,omitempty"`
+	// Min and Max bound a number, and include their ends.
+	Min *float64 `json:"min,omitempty"`
+	Max *float64 `json:"max,omitempty"`
+}
+
+func (w Wanted) inRange(value any) bool {
+	if w.Min == nil && w.Max == nil || value == nil {
+		return true
+	}
+	number, err := strconv.ParseFloat(string(jsonvalue.Encode(value)), 64)
+	return err == nil && (w.Min == nil || number >= *w.Min) && (w.Max == nil || number <= *w.Max)
 }
 
 // input is what a skill takes. It is zero for a skill with no schema.
@@ -128,7 +142,9 @@ func (a *Arguments) differences(takes input, wanted WantedCall, call map[string]
 		switch value, given := call[name]; {
 		case !given && !want.Optional:
 			report(name, "is missing")
-		case !given, a.accepts(takes, name, want, value):
+		case !want.inRange(value) && !takes.hides(name, []any{value}):
+			report(name, "is %s, want from %g to %g", quote(value), *cmp.Or(want.Min, new(math.Inf(-1))), *cmp.Or(want.Max, new(math.Inf(1))))
+		case !given, want.inRange(value) && a.accepts(takes, name, want, value):
 		case takes.hides(name, append([]any{value}, want.AnyOf...)):
 			report(name, "differs in a sensitive value")
 		case len(want.AnyOf) == 0:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
@@ -12,12 +13,23 @@ import (
 )
 
 // Bind checks each task case against what it runs, and works out what it depends on.
-// stubHash identifies the declared stub of a skill, or of the model for "".
+// stubHash identifies the declared stub of a skill, of the model for "", or all of them for "*".
 func (s *Suite) Bind(library *workflow.Library, stubHash func(skill string) string) error {
 	var problems problem.List
+	everything := sync.OnceValue(func() string {
+		all := stubHash("*")
+		for _, name := range library.Catalogue.Names() {
+			all += library.Find(name).Content()
+		}
+		return digest(all, idLength)
+	})
 	for i := range s.Cases {
 		c := &s.Cases[i]
 		if c.Task == nil {
+			continue
+		}
+		if c.Task.Assignment != nil {
+			c.Task.bindAssignment(library, everything)
 			continue
 		}
 		r := &reach{Task: c.Task, library: library}

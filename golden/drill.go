@@ -53,13 +53,7 @@ func (t *Task) ExpectedOutput() any {
 // drill makes a drill of a case that has faults.
 func (l *loader) drill(t *Task, faults, ledger *document.Node) {
 	t.faults = readScripts(l, faults, func(node *document.Node) *document.Node { return node })
-	t.ledger = readScripts(l, ledger, func(node *document.Node) (counts LedgerCounts) {
-		l.decode(node, &counts)
-		if counts.Requests == nil && counts.Effects == nil {
-			l.problems.Addf(node.At, "ledger: give requests or effects, or nothing would be checked")
-		}
-		return counts
-	})
+	t.ledger = l.ledgerCounts(ledger)
 	switch {
 	case faults == nil && ledger != nil:
 		l.problems.Addf(ledger.At, "only a drill has a ledger; add faults")
@@ -71,4 +65,14 @@ func (l *loader) drill(t *Task, faults, ledger *document.Node) {
 	default:
 		t.Kind = DrillCase
 	}
+}
+
+func (l *loader) ledgerCounts(ledger *document.Node) []script[LedgerCounts] {
+	return readScripts(l, ledger, func(node *document.Node) (counts LedgerCounts) {
+		l.decode(node, &counts)
+		if counts.Requests == nil && counts.Effects == nil {
+			l.problems.Addf(node.At, "ledger: give requests or effects, or nothing would be checked")
+		}
+		return counts
+	})
 }

@@ -85,13 +85,17 @@ func (l *loader) expectation(node *document.Node, at problem.Position) expectati
 		e.exact = new(l.value(written.Exact))
 	}
 	for _, source := range written.Checks {
-		check, err := expr.Compile(source.Text, []string{"input", "output", "steps", "notices"})
-		if l.problems.Add(source.At, err); err == nil && len(check.Paths()) == 0 {
-			l.problems.Addf(source.At, "check `%s` reads nothing of the task, so its answer never changes", check)
-		}
-		e.checks = append(e.checks, check)
+		e.checks = append(e.checks, l.check(source, "input", "output", "steps", "notices"))
 	}
 	return e
+}
+
+func (l *loader) check(source *document.Node, names ...string) *expr.Expr {
+	check, err := expr.Compile(source.Text, names)
+	if l.problems.Add(source.At, err); err == nil && len(check.Paths()) == 0 {
+		l.problems.Addf(source.At, "check `%s` reads nothing of the task, so its answer never changes", check)
+	}
+	return check
 }
 
 // refuseEmpty finds the keys of an expectation that would check nothing. They are often slips of indentation.

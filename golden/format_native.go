@@ -55,6 +55,10 @@ func (l *loader) nativeCase(node *document.Node, file taskDefaults) {
 		l.problems.Addf(node.At, "a case must be a map with input and expect, not %s", node.Kind)
 		return
 	}
+	if l.isAgentCase(node, file) {
+		l.agentCase(node, file)
+		return
+	}
 	if isTaskCase(node, file) {
 		l.taskCase(node, file)
 		return

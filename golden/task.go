@@ -20,6 +20,7 @@ const (
 	RoutingCase  Kind = "routing"
 	SkillCase    Kind = "skill"
 	WorkflowCase Kind = "workflow"
+	AgentCase    Kind = "agent"
 	DrillCase    Kind = "drill"
 )
 
@@ -48,6 +49,9 @@ type Task struct {
 	// Private is set when a skill that it may run has sensitive fields, so that no prompt or reply is cached.
 	Private bool `json:"-"`
 
+	// Assignment is set for an agent case, unless it was read from a record.
+	Assignment *Assignment `json:"-"`
+
 	request   engine.Request
 	stubs     []script[engine.Scripted]
 	fileStubs []script[engine.Scripted]
@@ -67,7 +71,9 @@ func (t *Task) Written() string {
 }
 
 // Runnable is false for a case that was read from a record, which does not hold enough to run it.
-func (t *Task) Runnable() bool { return t.request.Name != "" || t.request.Planner != "" }
+func (t *Task) Runnable() bool {
+	return t.request.Name != "" || t.request.Planner != "" || t.Assignment != nil
+}
 
 // script is the answers given, in turn, for one step or skill.
 type script[T any] struct {
@@ -109,8 +115,8 @@ func (t *Task) stubFor(step, skill string) *script[engine.Scripted] {
 // Routes reports whether the case tests only the choice of skill.
 func (c *Case) Routes() bool { return c.Task == nil }
 
-// Executes reports whether it is a skill or workflow case.
-func (c *Case) Executes() bool { return c.Kind() == SkillCase || c.Kind() == WorkflowCase }
+// Executes reports whether it is a skill, workflow or agent case.
+func (c *Case) Executes() bool { return c.Task != nil && c.Task.Kind != DrillCase }
 
 // NeedsModel reports whether a router or a model has any say in how the case goes.
 func (c *Case) NeedsModel() bool { return c.Task == nil || c.Task.UsesModel }

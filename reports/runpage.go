@@ -85,7 +85,7 @@ func modelSection(result *harness.Result) section {
 			header = append(header, strings.Replace(column.Title, "Accuracy", "Accuracy, 95% interval", 1))
 			row = append(row, cellOf(column))
 		}
-		if m.SkillSuccess == nil && m.WorkflowSuccess == nil && (m.WeakLabels == nil || m.PassRate.Total > 0) {
+		if m.SkillSuccess == nil && m.WorkflowSuccess == nil && m.AgentSuccess == nil && (m.WeakLabels == nil || m.PassRate.Total > 0) {
 			header, row = append(header, "Cases passed"), append(row, withInterval(m.PassRate))
 		}
 		s.header, s.rows = header, append(s.rows, row)

@@ -61,7 +61,7 @@ func addCompletions(w *world, verb *cobra.Command) {
 	byFlag := map[string]candidates{
 		"skill": skills, "live-skill": skills, "use": skills, "fault": faultNames,
 		"model": fromProject(w, func(p *project.Project) []string { return p.Targets().Known() }), "env": fromProject(w, (*project.Project).Environments),
-		"kind": fixed(string(golden.RoutingCase), string(golden.SkillCase), string(golden.WorkflowCase)),
+		"kind": fixed(string(golden.RoutingCase), string(golden.SkillCase), string(golden.WorkflowCase), string(golden.AgentCase)),
 	}
 	if verb.Name() == "promote" {
 		byFlag["to"] = fixed(string(stage.Canary), string(stage.Live))

@@ -18,6 +18,8 @@ type ToolCall struct {
 	Name      string `json:"name"`
 	Arguments string `json:"arguments,omitempty"` // as the model wrote them; JSON, but for a tool that takes free text
 	Result    string `json:"result,omitempty"`
+	// Skills are those of the project that the call loads, or is.
+	Skills []string `json:"skills,omitempty"`
 	// Answered is set once a result has gone to the model, even an empty one.
 	Answered bool `json:"answered,omitempty"`
 }

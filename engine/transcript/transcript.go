@@ -15,6 +15,8 @@ type Transcript struct {
 	Cached bool `json:"cached,omitempty"`
 	// Conversation is what an agent and its model said to each other.
 	Conversation Conversation `json:"conversation,omitempty"`
+	// Work is set for an agent case.
+	Work *Work `json:"work,omitempty"`
 	// Task is the trace of the skill or workflow that ran, with its sensitive fields masked.
 	Task *engine.Trace `json:"task,omitempty"`
 	// Execution is the same task with nothing masked. Only graders see it, and it is never stored.

@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/faults"
@@ -60,8 +61,15 @@ func (s *Stubs) Skills() map[string]problem.Position {
 func (s *Stubs) HasModel() bool { return len(s.model) > 0 }
 
 // Hash identifies the routes that name a skill, or for "" the model's replies, whatever their
-// layout and comments. It is empty when there are none.
+// layout and comments. It is empty when there are none. For "*" it covers them all.
 func (s *Stubs) Hash(skill string) string {
+	if skill == "*" {
+		var all string
+		for _, name := range slices.Sorted(maps.Keys(s.written)) {
+			all += s.Hash(name)
+		}
+		return all
+	}
 	if len(s.written[skill]) == 0 {
 		return ""
 	}

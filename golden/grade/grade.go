@@ -26,7 +26,7 @@ func Graders(neutral []string) []Grader {
 	return []Grader{
 		accuracy(neutral),
 		falseTriggers(neutral),
-		taskSuccess(),
+		taskSuccess(nil),
 		arguments(neutral),
 		weakLabels(neutral),
 		optionalSkill(neutral),

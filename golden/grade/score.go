@@ -29,6 +29,8 @@ type Score struct {
 	Against []string `json:"against,omitempty"`
 	Kind    Kind     `json:"kind,omitempty"` // of a miss
 	Why     string   `json:"why,omitempty"`
+	// Findings are those of an agent case, one for each expectation that was checked.
+	Findings []Finding `json:"findings,omitempty"`
 }
 
 // Kind says in two or three words how a trial missed.

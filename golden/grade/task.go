@@ -16,11 +16,16 @@ const (
 	TaskResult = "task_result"
 )
 
-func taskSuccess() Grader {
+func taskSuccess(judge Judge) Grader {
 	return Grader{
 		Measure: Measure{Name: TaskSuccess, Scope: OwnSkill},
 		Applies: func(c *golden.Case) bool { return c.Executes() && c.Task.UsesModel },
-		Grade:   gradeTask,
+		Grade: func(ctx context.Context, c *golden.Case, t *transcript.Transcript) Score {
+			if c.Kind() == golden.AgentCase {
+				return gradeAgent(ctx, c, t, judge)
+			}
+			return gradeTask(ctx, c, t)
+		},
 	}
 }
 

@@ -42,7 +42,7 @@ func taskRule(kind golden.Kind) string { return string(kind) + "_case" }
 
 // OfTask reports whether the gate is that of one skill or workflow case.
 func (g Gate) OfTask() bool {
-	return g.Rule == taskRule(golden.SkillCase) || g.Rule == taskRule(golden.WorkflowCase)
+	return g.Rule == taskRule(golden.SkillCase) || g.Rule == taskRule(golden.WorkflowCase) || g.Rule == taskRule(golden.AgentCase)
 }
 
 // explains reports whether a trial missed for a reason that the skills which fired do not show.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/glob"
@@ -105,4 +106,23 @@ func (c *Contents) CheckOutput(flag, path string) error {
 		}
 	}
 	return nil
+}
+
+// checkLedgers finds the slips that would have an agent case count the requests of a route that is not there.
+func checkLedgers(cases []golden.Case, stubs *stub.Stubs) error {
+	var problems problem.List
+	var names []string
+	for _, route := range stubs.Routes() {
+		names = append(names, route.Name)
+	}
+	for i := range cases {
+		if task := cases[i].Task; task != nil && task.Assignment != nil {
+			for _, counts := range task.Assignment.Expect.Ledger {
+				if !slices.Contains(names, counts.Name) {
+					problems.Addf(counts.At, "ledger: no stub has the route %q%s", counts.Name, problem.Suggest(counts.Name, names))
+				}
+			}
+		}
+	}
+	return problems.Err()
 }

@@ -43,7 +43,7 @@ func (p *Project) Load() (*Contents, error) {
 	stubs, ofStubs := p.LoadStubs(whole.Catalogue)
 	isSound := func() bool { return !p.partial && len(scope.problems(problems)) == 0 }
 	if isSound() && stubs != nil { // a broken workflow would break each of its cases too
-		problems = problem.Of(problems, suite.Bind(whole, stubs.Hash))
+		problems = problem.Of(problems, suite.Bind(whole, stubs.Hash), checkLedgers(suite.Cases, stubs))
 	}
 	models, ofModels := p.Models()
 	problems = problem.Of(problems, ofCases, ofStubs, ofModels)

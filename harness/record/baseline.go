@@ -154,7 +154,7 @@ func answerOf(trial *Trial, measures []grade.Measure) Answer {
 	for _, score := range trial.Scores {
 		isUncompared := func(m grade.Measure) bool { return m.Name == score.Name && m.Number != nil && !m.Compared() }
 		if !slices.ContainsFunc(measures, isUncompared) {
-			score.Why, score.Against = "", slices.Sorted(slices.Values(score.Against))
+			score.Why, score.Findings, score.Against = "", nil, slices.Sorted(slices.Values(score.Against))
 			answer.Scores = append(answer.Scores, score)
 		}
 	}

@@ -183,7 +183,7 @@ func parseLine(text []byte) (entry line, err error) {
 	}
 	if entry.Case != nil {
 		switch kind := entry.Case.Kind(); kind {
-		case golden.RoutingCase, golden.SkillCase, golden.WorkflowCase, golden.DrillCase:
+		case golden.RoutingCase, golden.SkillCase, golden.WorkflowCase, golden.AgentCase, golden.DrillCase:
 		default:
 			return line{}, fmt.Errorf("%q is no kind of case", kind)
 		}

@@ -111,7 +111,7 @@ func (m *Model) Columns() (columns []Column) {
 			columns = append(columns, Column{Title: f.Title, Rate: &stats.Rate{}})
 		}
 	}
-	for _, column := range []Column{{Title: "Skill cases", Rate: m.SkillSuccess}, {Title: "Workflow cases", Rate: m.WorkflowSuccess}} {
+	for _, column := range []Column{{Title: "Skill cases", Rate: m.SkillSuccess}, {Title: "Workflow cases", Rate: m.WorkflowSuccess}, {Title: "Agent cases", Rate: m.AgentSuccess}} {
 		if column.Rate != nil {
 			columns = append(columns, column)
 		}

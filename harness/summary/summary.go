@@ -40,6 +40,7 @@ type Model struct {
 	// The share of trials that went as expected; nil where there are no such cases.
 	SkillSuccess    *stats.Rate `json:"skill_success_rate,omitempty"`
 	WorkflowSuccess *stats.Rate `json:"workflow_success_rate,omitempty"`
+	AgentSuccess    *stats.Rate `json:"agent_success_rate,omitempty"`
 
 	Tiers *Tiers `json:"tiers,omitempty"`
 
@@ -129,7 +130,7 @@ func OfTarget(run *record.Run, definition target.Definition) Model {
 func (m *Model) nameRates() {
 	triggers := m.Of(grade.FalseTriggers)
 	var passing, onNoSkill, onNot Group
-	byKind := map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}}
+	byKind := map[golden.Kind]*Group{golden.SkillCase: {}, golden.WorkflowCase: {}, golden.AgentCase: {}}
 	for i := range m.Results {
 		r := &m.Results[i]
 		if r.Weak {
@@ -155,6 +156,7 @@ func (m *Model) nameRates() {
 	m.ArgumentRate, m.ArgumentsUngiven = m.Of(grade.Arguments).Rate, m.Of(grade.Arguments).Lacking
 	m.WeakLabels = m.Of(grade.WeakLabels).Rate
 	m.SkillSuccess, m.WorkflowSuccess = byKind[golden.SkillCase].rateIfAny(), byKind[golden.WorkflowCase].rateIfAny()
+	m.AgentSuccess = byKind[golden.AgentCase].rateIfAny()
 }
 
 func (m *Model) countTrials(trials []*record.Trial, errors map[string]int) {

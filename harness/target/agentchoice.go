@@ -27,12 +27,12 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 		listings, s.Skills = request.Skills, (&Variant{Listings: request.Skills}).installed(a.Agent.Host)
 	}
 	if a.Agent.Host != "" {
-		dir, remove, err := newWorkspace()
+		place, err := openWorkspace()
 		if err != nil {
 			return transcript.Transcript{}, err
 		}
-		defer remove()
-		s.Workspace = dir
+		defer place.remove()
+		s.Workspace = place.dir
 	}
 	loads, wanted := a.loadsAmong(listings), 1
 	loads.LearnFolders(s.Skills)

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/agent"
 	"github.com/skilldrill/skilldrill/engine/gateway"
+	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/transcript"
@@ -81,10 +81,14 @@ func (r agentRouter) Route(ctx context.Context, request route.Request) (route.De
 func (a *agentSession) Begin(ctx context.Context, variant *Variant, jobs []Job) (Try, error) {
 	others, err := a.session.Begin(ctx, variant, jobs)
 	return func(job Job) (transcript.Transcript, error) {
-		if !job.Routes() {
+		switch {
+		case job.Routes():
+			return a.choose(ctx, variant, job.Request(), job.Case)
+		case job.Task.Assignment != nil:
+			return a.work(ctx, variant, job)
+		default:
 			return others(job)
 		}
-		return a.choose(ctx, variant, job.Request(), job.Case)
 	}, err
 }
 
@@ -101,6 +105,7 @@ type start struct {
 type ending struct {
 	gateway.Result
 	answer string
+	ledger *ledger.Ledger
 	err    error
 }
 
@@ -113,8 +118,14 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 	if err := a.gateway.Limiter.GaveUp(); err != nil {
 		return t, end, fmt.Errorf("gave up on the endpoint: %w", err)
 	}
-	if err := s.variant.pointAtStubs(&s.Launch); err != nil {
+	stubs, err := s.variant.serveStubs(&s.Launch)
+	if err != nil {
 		return t, end, err
+	} else if stubs != nil {
+		defer func() {
+			stubs.Close()
+			end.ledger = new(stubs.Ledger())
+		}()
 	}
 	limit := time.Duration(s.turns+1) * a.limits.Timeout
 	bounded, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the agent did not end in %s; --timeout allows longer", limit))
@@ -161,10 +172,4 @@ func (a *agentSession) hideSecrets(end *ending) {
 			call.Arguments, call.Result = masker.Text(call.Arguments), masker.Text(call.Result)
 		}
 	}
-}
-
-// newWorkspace makes a trial's folder. A skill's script may leave it read-only, so removing it is not sure to work.
-func newWorkspace() (dir string, remove func(), err error) {
-	dir, err = os.MkdirTemp("", "skilldrill-workspace-")
-	return dir, func() { _ = os.RemoveAll(dir) }, err
 }

@@ -113,7 +113,9 @@ func (s *session) Begin(ctx context.Context, variant *Variant, jobs []Job) (_ Tr
 		if err := s.unstored.Load(); err != nil { // or more replies would be paid for, and lost
 			return transcript.Transcript{}, StopError((*err).Error())
 		}
-		if !job.Routes() {
+		if job.Task != nil && job.Task.Assignment != nil {
+			return s.converse(ctx, variant, job)
+		} else if !job.Routes() {
 			return tasks.run(ctx, job)
 		}
 		t, err := s.route(calls, r, job)

@@ -3,6 +3,7 @@ package target
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -11,7 +12,10 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/agent"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -25,7 +29,6 @@ type Variant struct {
 	Stubs *stub.Stubs
 
 	of        *Variant // whose stubs it shares
-	stubURL   *url.URL
 	started   sync.Once
 	stopStubs func()
 	err       error
@@ -37,15 +40,35 @@ func (v *Variant) With(name string, listings []skills.Listing) *Variant {
 	return &Variant{Name: name, Listings: listings, Tasks: tasks, of: v}
 }
 
-// pointAtStubs tells an agent where the declared stubs are.
-func (v *Variant) pointAtStubs(launch *agent.Launch) error {
-	v = cmp.Or(v.of, v)
-	if _, err := v.engineConfig(); err != nil || v.stubURL == nil {
-		return err
+// Skill returns one of the variant's skills with its files, or nil if it has none of that name.
+func (v *Variant) Skill(name string) *workflow.Skill {
+	if v.Tasks.Library == nil || !slices.ContainsFunc(v.Listings, func(l skills.Listing) bool { return l.Name == name }) {
+		return nil
 	}
-	port, _ := strconv.Atoi(v.stubURL.Port())
-	launch.Env, launch.Ports = append(launch.Env, "SKILLDRILL_STUB_URL="+v.stubURL.String()), append(launch.Ports, port)
-	return nil
+	return v.Tasks.Library.Find(name)
+}
+
+// loadedFor returns the skill that a case has loaded for it, or nil.
+func (v *Variant) loadedFor(task *golden.Task) *workflow.Skill {
+	if !task.Assignment.Loaded {
+		return nil
+	}
+	return v.Skill(task.Target)
+}
+
+// serveStubs gives one start of an agent the declared stubs, with a ledger of its own. It returns nil under --live.
+// With no stubs declared, any path gets an empty answer, so that the agent never falls back on a real backend.
+func (v *Variant) serveStubs(launch *agent.Launch) (*faults.Proxy, error) {
+	if v = cmp.Or(v.of, v); v.Tasks.Live {
+		return nil, nil
+	}
+	stubs := cmp.Or(v.Stubs, &stub.Stubs{})
+	proxy, err := faults.Listen(faults.Options{Backend: stubs, Route: stubs.Route})
+	if err == nil {
+		port, _ := strconv.Atoi(proxy.URL.Port())
+		launch.Env, launch.Ports = append(launch.Env, "SKILLDRILL_STUB_URL="+proxy.URL.String()), append(launch.Ports, port)
+	}
+	return proxy, err
 }
 
 // engineConfig starts the stubs on first use. Every target shares them, and the locks that steps take.
@@ -58,10 +81,6 @@ func (v *Variant) engineConfig() (engine.Config, error) {
 		v.stopStubs, v.err = StartStubs(v.Stubs, &v.Tasks)
 		if v.Tasks.Live {
 			v.Tasks.Stub = nil
-		} else if v.Tasks.Stub != nil {
-			for name := range v.Stubs.Skills() { // one server has them all
-				v.stubURL = cmp.Or(v.stubURL, v.Tasks.Stub(name))
-			}
 		}
 	})
 	return v.Tasks, v.err

@@ -1,0 +1,189 @@
+package golden
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/schema"
+)
+
+// Conduct is what an agent case expects of the whole trial.
+type Conduct struct {
+	Calls  []ExpectedCall // in this order; others may come between
+	Never  []ExpectedCall
+	Answer *TextRule
+	Files  []FileRule
+	Ledger []LedgerCounts
+	Checks []*expr.Expr
+	// Command is the user's own grader, and CommandDir is where it starts.
+	Command    []string
+	CommandDir string
+	// Statements are for a judge.
+	Statements []string
+}
+
+// ExpectedCall names a tool, or a skill that is loaded.
+type ExpectedCall struct {
+	Name      string // as written
+	Skill     string // the skill of that name, if there is one
+	Arguments WantedCall
+}
+
+// TextRule is what a text must be like. Contains and NotContains ignore letter case and how the text is wrapped.
+type TextRule struct {
+	Contains, NotContains []string
+	Matches               []*regexp.Regexp
+	Schema                *schema.Schema
+}
+
+// FileRule is about one file of the workspace, after the trial.
+type FileRule struct {
+	Path   string
+	Absent bool
+	TextRule
+}
+
+func (l *loader) conduct(node *document.Node) (c Conduct) {
+	var written struct {
+		Calls   []*document.Node `json:"calls"`
+		Never   []*document.Node `json:"never"`
+		Answer  *document.Node   `json:"answer"`
+		Files   *document.Node   `json:"files"`
+		Ledger  *document.Node   `json:"ledger"`
+		Checks  []*document.Node `json:"check"`
+		Command *document.Node   `json:"command"`
+		Judge   []string         `json:"judge"`
+	}
+	if l.decode(node, &written); len(node.Fields) == 0 {
+		l.problems.Addf(node.At, "expect is empty, so it would check nothing")
+	}
+	l.refuseEmpty(node)
+	c.Calls, c.Never, c.Files = l.expectedCalls(written.Calls), l.expectedCalls(written.Never), l.fileRules(written.Files)
+	if written.Answer != nil {
+		c.Answer = new(l.textRule(written.Answer))
+	}
+	c.Ledger = (&Task{ledger: l.ledgerCounts(written.Ledger)}).Ledger()
+	for _, source := range written.Checks {
+		c.Checks = append(c.Checks, l.check(source, "answer", "calls", "skills", "files", "turns", "tokens", "ledger"))
+	}
+	if command := written.Command; command != nil && command.Kind == document.String {
+		var err error
+		c.Command, err = executor.SplitWords(command.Text)
+		l.problems.Add(command.At, err)
+	} else {
+		l.decode(command, &c.Command)
+	}
+	c.CommandDir, _ = filepath.Abs(filepath.Dir(node.At.Path))
+	if c.Statements = written.Judge; slices.ContainsFunc(c.Statements, func(s string) bool { return strings.TrimSpace(s) == "" }) {
+		l.problems.Addf(node.At, "judge has an empty statement")
+	}
+	for _, never := range c.Never {
+		if never.Arguments == nil && slices.ContainsFunc(c.Calls, func(call ExpectedCall) bool { return call.Name == never.Name }) {
+			l.problems.Addf(node.At, "%q is both expected and forbidden", never.Name)
+		}
+	}
+	return c
+}
+
+func (l *loader) expectedCalls(written []*document.Node) (calls []ExpectedCall) {
+	for _, node := range written {
+		one := struct {
+			Name      string         `json:"name"`
+			Arguments *document.Node `json:"arguments"`
+		}{Name: node.Text}
+		if node.IsCollection() {
+			l.decode(node, &one)
+			l.refuseEmpty(node)
+		}
+		call := ExpectedCall{Name: strings.TrimSpace(one.Name)}
+		if name, err := l.labels.resolve(call.Name); err == nil {
+			call.Skill = name
+		} else if call.Name == "" {
+			l.problems.Addf(node.At, "a call is a tool's name, or a map with name and arguments")
+		}
+		if one.Arguments != nil && one.Arguments.Kind != document.Map {
+			l.problems.Addf(one.Arguments.At, "arguments must be a map of values, not %s", one.Arguments.Kind)
+		} else if one.Arguments != nil {
+			call.Arguments = l.wantedCall(call.Name, input{}, one.Arguments)
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+// textRule reads a map of rules. A bare text means that the text contains it.
+func (l *loader) textRule(node *document.Node) TextRule {
+	written := struct {
+		Contains    []string         `json:"contains"`
+		NotContains []string         `json:"not_contains"`
+		Matches     []*document.Node `json:"matches"`
+		Schema      *document.Node   `json:"schema"`
+	}{}
+	if node.Kind == document.Map {
+		l.decode(node, &written)
+		l.refuseEmpty(node)
+	} else {
+		l.decode(node, &written.Contains)
+	}
+	rule := TextRule{Contains: written.Contains, NotContains: written.NotContains}
+	if slices.ContainsFunc(slices.Concat(rule.Contains, rule.NotContains), func(text string) bool { return wording(text) == "" }) {
+		l.problems.Addf(node.At, "every text contains an empty one, so that would check nothing")
+	}
+	for _, source := range written.Matches {
+		pattern, err := regexp.Compile(source.Text)
+		if l.problems.Add(source.At, err); err == nil && pattern.MatchString("") && pattern.MatchString("\x00") && pattern.MatchString("any\ntext 1") {
+			l.problems.Addf(source.At, "`%s` matches any text, so it would check nothing", source.Text)
+		}
+		rule.Matches = append(rule.Matches, pattern)
+	}
+	if written.Schema != nil {
+		var mistakes problem.List
+		rule.Schema, mistakes = schema.CompileNode(written.Schema, "schema")
+		l.problems = append(l.problems, mistakes...)
+	}
+	return rule
+}
+
+// fileRules reads a map from each path to its rules, or to true or false for whether it is there. A list names files that are.
+func (l *loader) fileRules(node *document.Node) (rules []FileRule) {
+	if node == nil {
+		return nil
+	}
+	fields := node.Fields
+	for _, path := range node.Entries() {
+		if node.Kind != document.Map {
+			fields = append(fields, document.Field{Key: path.Text, At: path.At})
+		}
+	}
+	for _, field := range fields {
+		rule := FileRule{Path: filepath.ToSlash(filepath.Clean(field.Key))}
+		if !filepath.IsLocal(field.Key) {
+			l.problems.Addf(field.At, "files: %q is not a path within the workspace", field.Key)
+		}
+		if field.Value != nil && field.Value.Kind == document.Bool {
+			rule.Absent = !strings.EqualFold(field.Value.Text, "true")
+		} else if field.Value != nil && !isEmpty(field.Value) {
+			rule.TextRule = l.textRule(field.Value)
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+// Differences says how a call's arguments, as the model wrote them, differ from those that are expected.
+func (c ExpectedCall) Differences(arguments string) []string {
+	if c.Arguments == nil {
+		return nil
+	}
+	given, err := decodeArguments(arguments)
+	if err != nil {
+		return []string{"the arguments cannot be read: " + err.Error()}
+	}
+	return new(Arguments).differences(input{}, c.Arguments, given)
+}
