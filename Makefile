@@ -67,6 +67,7 @@ check: test race lint services ## Run all that CI runs
 bench: build ## Measure speed and memory against their targets; BENCH_FLAGS=-h lists the options
 	go build -o bin/bench ./bench
 	bin/bench $(BENCH_FLAGS)
+	go run ./bench/caching
 
 # promptfoo posts to its vendor even with telemetry off, so it gets a network with nothing but loopback.
 bench-peers: build ## The same beside promptfoo, from PATH or PROMPTFOO (needs Linux)

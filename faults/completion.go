@@ -8,7 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
-// completion is what a model said, in either API. Only its first call is read.
+// completion is what a model said, in any API. Only its first call is read.
 type completion = modelstub.Reply
 
 // rewriteCompletion lets a model answer, and changes what it said. A streamed reply is left alone.
@@ -24,6 +24,10 @@ func (x *exchange) rewriteCompletion(change func(completion) completion) {
 		change(readChat(answer.body)).IntoChat(body)
 	case body["output"] != nil:
 		change(readResponse(answer.body)).IntoResponse(body)
+	case body["stop_reason"] != nil:
+		intoMessage(change(readMessage(answer.body)), body)
+	case body["candidates"] != nil:
+		intoCandidate(change(readCandidate(answer.body)), body)
 	default:
 		x.send(answer)
 		return

@@ -44,7 +44,7 @@ type Protocol string
 // The protocols.
 const (
 	HTTP  Protocol = "http"
-	Model Protocol = "model" // OpenAI's chat completions or Responses API
+	Model Protocol = "model" // OpenAI's, Anthropic's or Gemini's API
 	MCP   Protocol = "mcp"   // streamable HTTP; only tools/call is counted and faulted
 	Local Protocol = "local" // a command or function, behind Proxy.Wrap
 )

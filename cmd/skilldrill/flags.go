@@ -61,7 +61,8 @@ func pluginFlag(flags *pflag.FlagSet, to *project.Flags) {
 func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	configFlag(flags, to)
 	skillsFlag(flags, to)
-	flags.StringSliceVar(&to.DefaultModels, "model", nil, "builtin, openai:`NAME`, command:LINE, a URL, or a name from the project file; repeatable")
+	flags.StringSliceVar(&to.DefaultModels, "model", nil,
+		"builtin, openai:`NAME`, anthropic:NAME, gemini:NAME, command:LINE, a URL, or a name from the project file; repeatable")
 	flags.StringVar(&to.BaseURL, "base-url", "", "the `URL` of an OpenAI-compatible endpoint")
 	flags.StringVar(&to.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds its key")
 	flags.StringVar(&to.SystemPrompt, "system-prompt", "", "a `FILE` with your agent's system prompt")
