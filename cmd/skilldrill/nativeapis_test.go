@@ -47,8 +47,8 @@ var _ = DescribeTableSubtree("A maker's own API", func(api nativeAPI) {
 	It("is scored, priced and replayed from an entry", func() {
 		write("skilldrill.yaml", fmt.Sprintf("models: {mine: {model: m, api: %s, base_url: %q, "+
 			"prices: {input: 100, output: 1000, cache_read: 10}}}", api.name, server.URL))
-		Expect(w.skilldrill("run", "--cache", "replies")).To(And(exitWith(exitPass),
-			contain("16000 tokens in (14400 read from the prompt cache), 800 out (640 reasoning)", "1.104")))
+		Expect(w.skilldrill("run", "--cache", "replies").Stdout).
+			To(contain("PASS", "16000 tokens in (14400 read from the prompt cache), 800 out (640 reasoning)", "1.104"))
 		server.Close()
 		Expect(w.skilldrill("run", "--cache", "replies", "--offline")).To(exitWith(exitPass))
 	})
@@ -69,7 +69,7 @@ var _ = DescribeTableSubtree("A maker's own API", func(api nativeAPI) {
 	})
 
 	DescribeTable("takes the faults of a model", func(fault, counted string) {
-		Expect(run("--fault", fault, "--format", "json").model()).To(HaveField(counted, 16))
+		Expect(run("--fault", fault+":always=true", "--format", "json").model()).To(HaveField(counted, 16))
 	},
 		Entry(nil, "unknown_skill", "Malformed"),
 		Entry(nil, "bad_arguments", "Malformed"),

@@ -59,9 +59,6 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 		if reported.Status != 0 && call.Succeeded() {
 			status = reported.Status // gateways pass an upstream failure on inside a 200
 		}
-		if reported.BadKey {
-			status = http.StatusUnauthorized
-		}
 	} else if call.Succeeded() {
 		detail = "not a model's reply: " + cmp.Or(detail, "no body")
 	}

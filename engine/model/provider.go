@@ -23,7 +23,6 @@ type ReportedError struct {
 	Output     string // what the model wrote, if the error is about that
 	Status     int    // the HTTP status that the body names; zero for none
 	QuotaSpent bool
-	BadKey     bool // though the status is not 401
 	Overloaded bool // which slowing down cures, as it does a 429
 }
 

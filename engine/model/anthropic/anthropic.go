@@ -112,8 +112,7 @@ func (*provider) ReadError(body []byte) *model.ReportedError {
 	kind, message := reply.Error.Type, reply.Error.Message
 	return &model.ReportedError{
 		Message: message, Overloaded: kind == "overloaded_error",
-		// An empty account and a limit on spending both arrive as a plain invalid_request_error.
-		QuotaSpent: kind == "billing_error" || strings.Contains(message, "credit balance is too low") ||
-			strings.Contains(message, "API usage limits"),
+		// A limit on spending arrives as a plain invalid_request_error.
+		QuotaSpent: kind == "billing_error" || strings.Contains(message, "API usage limits"),
 	}
 }

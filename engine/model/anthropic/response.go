@@ -12,11 +12,11 @@ type response struct {
 	Model      string            `json:"model"`
 	Content    []json.RawMessage `json:"content"`
 	StopReason string            `json:"stop_reason"`
-	Usage      Usage             `json:"usage"`
+	Usage      usage             `json:"usage"`
 }
 
-// Usage is the count of tokens as the API writes it. Its input leaves out all that was cached.
-type Usage struct {
+// usage is the count of tokens as the API writes it. Its input leaves out all that was cached.
+type usage struct {
 	Input      int `json:"input_tokens"`
 	Output     int `json:"output_tokens"`
 	CacheRead  int `json:"cache_read_input_tokens"`
@@ -29,8 +29,7 @@ type Usage struct {
 	} `json:"output_tokens_details"`
 }
 
-// Tokens returns the count in the form that all providers share.
-func (u Usage) Tokens() model.Usage {
+func (u usage) tokens() model.Usage {
 	return model.Usage{
 		Input: u.Input + u.CacheRead + u.CacheWrite, Output: u.Output, Reasoning: u.Details.Thinking,
 		CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, CacheWriteHour: u.Written.Hour,
@@ -38,7 +37,7 @@ func (u Usage) Tokens() model.Usage {
 }
 
 func (r response) read() (model.Reply, error) {
-	reply := model.Reply{Served: r.Model, Usage: r.Usage.Tokens()}
+	reply := model.Reply{Served: r.Model, Usage: r.Usage.tokens()}
 	if r.Content == nil {
 		return reply, errors.New("the reply holds no answer")
 	}

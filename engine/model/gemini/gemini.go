@@ -74,31 +74,13 @@ func (p *provider) Fields(tools []model.Tool) map[string]any {
 	}
 	declarations := make([]declaration, len(tools))
 	for i, tool := range tools {
-		declarations[i] = declaration{Name: wireName(tool.Name), Description: tool.Description}
+		declarations[i] = declaration{Name: tool.Name, Description: tool.Description}
 		if tool.Parameters != nil {
 			declarations[i].Schema = model.PlainObject(tool.Parameters)
 		}
 	}
 	fields["tools"] = []any{map[string]any{"functionDeclarations": declarations}}
 	return fields
-}
-
-// A name must start with a letter or an underscore, so 5-whys travels as _5-whys. A name that looks like
-// the result gets an underscore too, so that ownName can undo it without the catalogue.
-var startsBadly = regexp.MustCompile(`^_*[0-9-]`)
-
-func wireName(name string) string {
-	if startsBadly.MatchString(name) {
-		return "_" + name
-	}
-	return name
-}
-
-func ownName(name string) string {
-	if startsBadly.MatchString(name) {
-		return strings.TrimPrefix(name, "_")
-	}
-	return name
 }
 
 func (p *provider) Send(ctx context.Context, question model.Question, exchange *model.Exchange) (model.Reply, error) {
@@ -118,7 +100,6 @@ func (*provider) ReadError(body []byte) *model.ReportedError {
 			Code            int
 			Status, Message string
 			Details         []struct {
-				Reason     string
 				Violations []struct{ QuotaID string }
 			}
 		}
@@ -131,7 +112,6 @@ func (*provider) ReadError(body []byte) *model.ReportedError {
 		QuotaSpent: reply.Error.Status == "FAILED_PRECONDITION", // no billing, or a country that is not served
 	}
 	for _, detail := range reply.Error.Details {
-		reported.BadKey = reported.BadKey || detail.Reason == "API_KEY_INVALID"
 		// A day's quota comes with a wait of seconds, though waiting that long cures nothing.
 		for _, violation := range detail.Violations {
 			reported.QuotaSpent = reported.QuotaSpent || strings.Contains(violation.QuotaID, "PerDay")

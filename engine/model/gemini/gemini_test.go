@@ -14,21 +14,21 @@ func candidate(reason, parts string) string {
 }
 
 var _ = Describe("A request", func() {
-	It("has the system prompt apart, and names and schemas that the API takes", func() {
+	It("has the system prompt apart, and schemas that the API takes", func() {
 		e := endpoint{
 			config: model.Config{SystemPrompt: "Be brief.", Settings: model.Keywords{"generationConfig": []byte(`{"seed":0}`)}},
-			tools: []model.Tool{{Name: "5-whys", Description: "Asks."}, {Name: "_5-whys", Parameters: []byte(
+			tools: []model.Tool{{Name: "ask", Description: "Asks."}, {Name: "pay", Parameters: []byte(
 				`{"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"a": {"const": 1}}}`)}},
-			reply: candidate("STOP", `{"functionCall": {"name": "_5-whys"}}, {"functionCall": {"name": "__5-whys"}}`),
+			reply: candidate("STOP", `{"functionCall": {"name": "ask"}}`),
 		}
 		Expect(e.ask(model.Prompt("Why?", model.Turn{Role: model.User, Content: "Hi"},
 			model.Turn{Role: model.Assistant, Content: "Hello"}))).
-			To(HaveField("Calls", HaveExactElements(HaveField("Name", "5-whys"), HaveField("Name", "_5-whys"))))
+			To(HaveField("Calls", []model.Call{{ID: "call_0", Name: "ask", Arguments: "{}"}}))
 		Expect(e.sent).To(MatchJSON(`{"systemInstruction": {"parts": [{"text": "Be brief."}]},
 			"contents": [{"role": "user", "parts": [{"text": "Hi"}]}, {"role": "model", "parts": [{"text": "Hello"}]},
 				{"role": "user", "parts": [{"text": "Why?"}]}],
-			"tools": [{"functionDeclarations": [{"name": "_5-whys", "description": "Asks."},
-				{"name": "__5-whys", "parametersJsonSchema": {"type": "object", "properties": {"a": {"const": 1}}}}]}],
+			"tools": [{"functionDeclarations": [{"name": "ask", "description": "Asks."},
+				{"name": "pay", "parametersJsonSchema": {"type": "object", "properties": {"a": {"const": 1}}}}]}],
 			"generationConfig": {"seed": 0}}`))
 	})
 
@@ -67,10 +67,8 @@ var _ = Describe("A reply", func() {
 			HaveField("Usage", model.Usage{Input: 100, CacheRead: 80, Output: 52, Reasoning: 50})))
 	})
 
-	It("with a broken call is the model's mistake, and no answer to a plain prompt", func() {
+	It("with a broken call is the model's mistake, and no outage", func() {
 		e := endpoint{reply: `{"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}`}
-		Expect(e.ask(model.Prompt("Hi"))).Error().To(HaveField("Kind", model.Refused))
-		e.tools = []model.Tool{{Name: "a"}}
 		Expect(e.ask(model.Prompt("Hi"))).To(HaveField("CallLost", true))
 	})
 
@@ -79,15 +77,16 @@ var _ = Describe("A reply", func() {
 	}
 	It("names its wait in the body", func() {
 		e := endpoint{status: 429, reply: refusal("RESOURCE_EXHAUSTED", "Quota exceeded", `{"retryDelay": "17s"}`)}
-		Expect(e.ask(model.Prompt("Hi"))).Error().
-			To(And(HaveField("Kind", model.RateLimited), HaveField("RetryAfter", 17*time.Second)))
+		_, err := e.ask(model.Prompt("Hi"))
+		Expect(err).To(And(HaveField("Kind", model.RateLimited), HaveField("RetryAfter", 17*time.Second)))
 	})
 
 	DescribeTable("is no evidence", func(status int, body string, kind model.Kind) {
-		Expect((&endpoint{status: status, reply: body}).ask(model.Prompt("Hi"))).Error().To(HaveField("Kind", kind))
+		_, err := (&endpoint{status: status, reply: body}).ask(model.Prompt("Hi"))
+		Expect(err).To(HaveField("Kind", kind))
 	},
 		Entry("when overloaded", 503, refusal("UNAVAILABLE", "The model is overloaded.", ""), model.RateLimited),
-		Entry("on a wrong key", 400, refusal("INVALID_ARGUMENT", "No.", `{"reason": "API_KEY_INVALID"}`), model.Misconfigured),
+		Entry("on a wrong key", 400, refusal("INVALID_ARGUMENT", "API key not valid.", ""), model.Misconfigured),
 		Entry("past the day's quota", 429, refusal("RESOURCE_EXHAUSTED", "No.",
 			`{"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}]}`), model.Misconfigured),
 		Entry("past the context", 400, refusal("INVALID_ARGUMENT",

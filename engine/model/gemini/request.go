@@ -82,8 +82,8 @@ func textParts(text string) []part {
 
 func callParts(calls []model.Call, called map[string]string) (parts []part) {
 	for _, call := range calls {
-		called[call.ID] = wireName(call.Name)
-		written := &function{ID: call.ID, Name: called[call.ID], Arguments: call.ArgumentsObject()}
+		called[call.ID] = call.Name
+		written := &function{ID: call.ID, Name: call.Name, Arguments: call.ArgumentsObject()}
 		parts = append(parts, part{Call: written, Signature: call.Thoughts})
 	}
 	if len(parts) > 0 { // only the first call of a turn is signed

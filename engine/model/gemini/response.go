@@ -17,11 +17,11 @@ type response struct {
 	Feedback struct {
 		BlockReason string `json:"blockReason"`
 	} `json:"promptFeedback"`
-	Usage Usage `json:"usageMetadata"`
+	Usage usage `json:"usageMetadata"`
 }
 
-// Usage is the count of tokens as the API writes it. Its prompt includes what was cached, and thoughts are apart.
-type Usage struct {
+// usage is the count of tokens as the API writes it. Its prompt includes what was cached, and thoughts are apart.
+type usage struct {
 	Prompt      int `json:"promptTokenCount"`
 	ToolResults int `json:"toolUsePromptTokenCount"`
 	Cached      int `json:"cachedContentTokenCount"`
@@ -29,15 +29,14 @@ type Usage struct {
 	Thoughts    int `json:"thoughtsTokenCount"`
 }
 
-// Tokens returns the count in the form that all providers share.
-func (u Usage) Tokens() model.Usage {
+func (u usage) tokens() model.Usage {
 	return model.Usage{
 		Input: u.Prompt + u.ToolResults, CacheRead: u.Cached, Output: u.Candidates + u.Thoughts, Reasoning: u.Thoughts,
 	}
 }
 
 func (r response) read() (model.Reply, error) {
-	reply := model.Reply{Served: r.Model, Usage: r.Usage.Tokens()}
+	reply := model.Reply{Served: r.Model, Usage: r.Usage.tokens()}
 	if reason := r.Feedback.BlockReason; reason != "" {
 		return reply, model.Failf(model.Refused, "Gemini blocked the input (%s)", reason)
 	}
@@ -49,7 +48,7 @@ func (r response) read() (model.Reply, error) {
 		if p.Call != nil {
 			reply.Calls = append(reply.Calls, model.Call{
 				ID:   cmp.Or(p.Call.ID, fmt.Sprintf("call_%d", len(reply.Calls))), // older models give none
-				Name: ownName(p.Call.Name), Arguments: cmp.Or(string(p.Call.Arguments), "{}"), Thoughts: p.Signature,
+				Name: p.Call.Name, Arguments: cmp.Or(string(p.Call.Arguments), "{}"), Thoughts: p.Signature,
 			})
 		} else if !p.Thought {
 			reply.Text += p.Text

@@ -30,7 +30,8 @@ var _ = DescribeTable("Tokens are counted", func(api model.API, usage string, wa
 )
 
 var _ = DescribeTable("A wait is read from the body", func(body string, wait time.Duration) {
-	Expect(ask(model.Chat, 429, body)).Error().To(HaveField("RetryAfter", wait))
+	_, err := ask(model.Chat, 429, body)
+	Expect(err).To(HaveField("RetryAfter", wait))
 },
 	Entry("of Gemini's copy of the API", `[{"error": {"details": [{"retryDelay": "20s"}]}}]`, 20*time.Second),
 	Entry("that a gateway quotes", `{"error": {"message": "{\"retryDelay\": \"3s\"}"}}`, 3*time.Second),
