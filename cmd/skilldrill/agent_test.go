@@ -59,6 +59,16 @@ var _ = Describe("--model agent:COMMAND", func() {
 		Expect(got).To(And(exitWith(exitNotMeasured), HaveField("Stdout", ContainSubstring("HTTP 401"))))
 	})
 
+	DescribeTable("takes a call that the server could not parse as malformed",
+		func(reply modelstub.Reply) {
+			e := serve(always(reply))
+			Expect(run(e, "--id", "no_skill-1").model()).To(And(HaveField("Malformed", 1), HaveField("Errors", 0)))
+			Expect(e.asked()).To(HaveLen(1))
+		},
+		Entry("in the text", modelstub.Reply{Text: "refunds(order=7)"}),
+		Entry("as an error", modelstub.Reply{Wire: modelstub.Raw(500, `{"error":"error parsing tool call"}`)}),
+	)
+
 	It("takes an agent that asks no model, or crashes, for no evidence", func() {
 		write("agent.py", "print('Hello')")
 		Expect(run(serve(perfect))).To(And(exitWith(exitNotMeasured), HaveField("Stdout", ContainSubstring("asked no model"))))

@@ -121,11 +121,11 @@ func (c *Client) send(ctx context.Context, question Question, exchange *Exchange
 		return reply, err
 	}
 	reported := c.provider.ReadError(exchange.Reply)
-	if reported != nil && question.Texts == nil && unreadableOutputWording.MatchString(reported.wording()) {
-		// This is the model's mistake, so it is scored. Trying again until a call parses would hide it.
+	failure := classify(err, exchange, reported)
+	if failure.CallLost && question.Texts == nil {
 		return Reply{CallLost: true, Text: cmp.Or(reported.Output, reported.Message), Raw: exchange.Reply}, nil
 	}
-	return reply, classify(err, exchange, reported)
+	return reply, failure
 }
 
 // finish drops reasoning that a server left in the text, and refuses a reply with nothing else.

@@ -29,6 +29,9 @@ type Failure struct {
 	Status     int // HTTP; zero when no reply came
 	Message    string
 	RetryAfter time.Duration // zero when the endpoint did not say
+	// CallLost is set when the endpoint could not parse what the model wrote. That is an answer, and is scored:
+	// trying again until a call parses would hide the model's mistake.
+	CallLost bool
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -77,6 +80,8 @@ const statusNoCapacity = 498
 // decideKind goes by the status, unless the wording says that the status misleads. It adds advice to the message.
 func (f *Failure) decideKind(wording string, reported ReportedError) {
 	switch status := f.Status; {
+	case unreadableOutputWording.MatchString(reported.wording()):
+		f.Kind, f.CallLost = Refused, true
 	case flagged(status, wording):
 		f.Kind = Refused
 	case tooLarge(status, wording):

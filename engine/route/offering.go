@@ -35,8 +35,8 @@ func offer(config model.Config, listings []skills.Listing) offering {
 
 const lostCall = "the endpoint could not parse the model's call"
 
-// checkUnparsed keeps a reply that tried to make a call, and has none, from passing as an abstention.
-func (d *Decision) checkUnparsed(reply model.Reply, names []string) {
+// CheckUnparsed keeps a reply that tried to make a call, and has none, from passing as an abstention.
+func (d *Decision) CheckUnparsed(reply model.Reply, names []string) {
 	switch {
 	case len(reply.Calls) > 0:
 	case reply.CallLost:
@@ -64,7 +64,7 @@ func offerTools(listings []skills.Listing) offering {
 				decision.Malformed = fmt.Sprintf("called %q, which is not on offer", call.Name)
 			}
 		}
-		decision.checkUnparsed(reply, names)
+		decision.CheckUnparsed(reply, names)
 	}}
 }
 

@@ -82,7 +82,7 @@ func offerList(listings []skills.Listing, room budget.Budget) offering {
 				decision.Choose(Call{Skill: strings.TrimSpace(load.Name)}, fitted.Shown)
 			}
 		}
-		decision.checkUnparsed(reply, names)
+		decision.CheckUnparsed(reply, names)
 	}
 	overrun := Overrun{Cut: len(fitted.Cut), Hidden: len(fitted.Hidden), Withheld: len(fitted.Withheld), Unseen: fitted.Hidden}
 	for _, withheld := range fitted.Withheld {

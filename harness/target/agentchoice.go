@@ -48,10 +48,19 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 		return len(chosen)+len(rivals) >= wanted
 	}
 	t, end, err := a.run(ctx, s)
-	if err != nil {
+	failure, failed := errors.AsType[*model.Failure](err)
+	callLost := failed && failure.CallLost
+	if err != nil && !callLost {
 		return t, err
 	}
 	decision, rivals := readChoice(t.Conversation, loads, loads.Invoked(end.Opening)...)
+	if last := lastReply(t.Conversation); callLost || len(decision.Fired)+len(rivals)+len(last.Calls) == 0 {
+		names := make([]string, len(listings))
+		for i, listing := range listings {
+			names[i] = listing.Name
+		}
+		decision.CheckUnparsed(model.Reply{Text: last.Text, CallLost: callLost}, names)
+	}
 	t.Fired, t.Calls, t.Malformed = decision.Fired, decision.Calls, cmp.Or(t.Malformed, decision.Malformed)
 	for _, name := range rivals {
 		if !bytes.Contains(end.Opening, []byte(name)) || name == "" {
