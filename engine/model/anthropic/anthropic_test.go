@@ -59,8 +59,10 @@ var _ = Describe("A request", func() {
 				{Name: "a.csv", MediaType: "text/csv", Data: []byte("a,b")},
 			}},
 			{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls},
-			{Role: model.ToolResult, CallID: "t1", Content: "A chart.",
-				Attachments: []model.Attachment{{MediaType: "image/png", Data: []byte("png")}}},
+			{
+				Role: model.ToolResult, CallID: "t1", Content: "A chart.",
+				Attachments: []model.Attachment{{MediaType: "image/png", Data: []byte("png")}},
+			},
 			{Role: model.ToolResult, CallID: "t2"},
 		}})).To(HaveField("Calls", HaveLen(2)))
 		Expect(e.field("messages")).To(MatchJSON(`[
@@ -120,7 +122,8 @@ var _ = Describe("A reply", func() {
 		Entry("when overloaded", 529, refusal("overloaded_error", "Overloaded"), model.RateLimited),
 		Entry("on a fault of the server", 500, refusal("api_error", "Internal"), model.Transient),
 		Entry("on a wrong key", 401, refusal("authentication_error", "invalid x-api-key"), model.Misconfigured),
-		Entry("with no credit", 400, refusal("invalid_request_error", "Your credit balance is too low"), model.Misconfigured),
+		Entry("with no credit", 400,
+			refusal("invalid_request_error", "Your credit balance is too low"), model.Misconfigured),
 		Entry("past the context", 400, refusal("invalid_request_error", "prompt is too long: 9 > 8"), model.TooLarge),
 		Entry("from another API", 200, `{"choices": []}`, model.Transient),
 		Entry("when empty", 200, `{"content": [], "stop_reason": "end_turn"}`, model.Refused),

@@ -2,7 +2,6 @@ package gemini_test
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -42,10 +41,4 @@ func (e *endpoint) ask(question model.Question) (model.Reply, error) {
 	client, err := providers.NewClient(e.config, e.tools, "", time.Minute)
 	Expect(err).NotTo(HaveOccurred())
 	return client.Ask(context.Background(), question)
-}
-
-func (e *endpoint) field(name string) []byte {
-	var fields model.Keywords
-	Expect(json.Unmarshal(e.sent, &fields)).To(Succeed())
-	return fields[name]
 }

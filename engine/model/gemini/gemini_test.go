@@ -16,7 +16,9 @@ func candidate(reason, parts string) string {
 var _ = Describe("A request", func() {
 	It("has the system prompt apart, and schemas that the API takes", func() {
 		e := endpoint{
-			config: model.Config{SystemPrompt: "Be brief.", Settings: model.Keywords{"generationConfig": []byte(`{"seed":0}`)}},
+			config: model.Config{SystemPrompt: "Be brief.", Settings: model.Keywords{
+				"generationConfig": []byte(`{"seed":0}`),
+			}},
 			tools: []model.Tool{{Name: "ask", Description: "Asks."}, {Name: "pay", Parameters: []byte(
 				`{"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"a": {"const": 1}}}`)}},
 			reply: candidate("STOP", `{"functionCall": {"name": "ask"}}`),
@@ -42,8 +44,10 @@ var _ = Describe("A request", func() {
 		Expect(e.ask(model.Question{Messages: []model.Message{
 			{Role: model.User, Attachments: []model.Attachment{{MediaType: "application/pdf", Data: []byte("pdf")}}},
 			{Role: model.Assistant, Calls: reply.Calls},
-			{Role: model.ToolResult, CallID: "c1", Content: "A chart.",
-				Attachments: []model.Attachment{{MediaType: "image/png", Data: []byte("png")}}},
+			{
+				Role: model.ToolResult, CallID: "c1", Content: "A chart.",
+				Attachments: []model.Attachment{{MediaType: "image/png", Data: []byte("png")}},
+			},
 			{Role: model.ToolResult, CallID: "c2"},
 			{Role: model.Assistant, Calls: []model.Call{{ID: "c3", Name: "a", Arguments: "{broken"}}},
 		}})).To(HaveField("Calls", HaveLen(2)))
