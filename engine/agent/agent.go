@@ -72,7 +72,10 @@ func runToEnd(ctx context.Context, cmd *exec.Cmd, policy sandbox.Policy) (string
 	case err != nil:
 		const mostShown = 400
 		words := strings.Join(strings.Fields(log.String()), " ")
-		err = fmt.Errorf("the agent ended with %w: %s", err, strings.ToValidUTF8(words[max(len(words)-mostShown, 0):], ""))
+		if len(words) > mostShown { // a word is never cut, since the end of a secret would not be masked
+			_, words, _ = strings.Cut(words[len(words)-mostShown:], " ")
+		}
+		err = fmt.Errorf("the agent ended with %w: %s", err, strings.ToValidUTF8(words, ""))
 	}
 	return output.kept.String(), err
 }

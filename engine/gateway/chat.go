@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/model/openai"
 )
 
 // chatFormat is OpenAI's chat completions.
@@ -40,8 +41,9 @@ func readChat(r *reply, data gjson.Result) {
 		input := count(usage, "prompt_tokens")
 		r.Tokens = model.Usage{
 			Input: input, Output: max(count(usage, "completion_tokens"), count(usage, "total_tokens")-input),
-			CacheRead: count(usage, "prompt_tokens_details.cached_tokens"),
-			Reasoning: count(usage, "completion_tokens_details.reasoning_tokens"),
+			CacheRead:  max(count(usage, "prompt_tokens_details.cached_tokens"), count(usage, "prompt_cache_hit_tokens")),
+			CacheWrite: count(usage, "prompt_tokens_details.cache_write_tokens"),
+			Reasoning:  count(usage, "completion_tokens_details.reasoning_tokens"),
 		}
 	}
 	choice := data.Get("choices.0")
@@ -54,15 +56,25 @@ func readChat(r *reply, data gjson.Result) {
 	for _, piece := range message.Get("tool_calls").Array() {
 		index, id := piece.Get("index").Int(), piece.Get("id").Str
 		// A whole reply has no indexes, and some streams give every call the same one.
-		if call := r.callAt(index); call.Name != "" && (id != "" && id != call.ID || !piece.Get("index").Exists() && piece.Get("function.name").Str != "") {
+		unindexed := !piece.Get("index").Exists() && piece.Get("function.name").Str != ""
+		if call := r.callAt(index); call.Name != "" && (id != "" && id != call.ID || unindexed) {
 			r.startCall(index)
 		}
 		call := r.callAt(index)
 		call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, piece.Get("function.name").Str, piece.Get("custom.name").Str)
 		call.Arguments += piece.Get("function.arguments").String() + piece.Get("custom.input").Str
 	}
+	if old := message.Get("function_call"); old.IsObject() { // the form from before tool_calls
+		call := r.callAt(0)
+		call.Name, call.Arguments = cmp.Or(call.Name, old.Get("name").Str), call.Arguments+old.Get("arguments").String()
+	}
 	reason := choice.Get("finish_reason").Str
-	if r.finished = r.finished || reason != ""; reason == "length" || reason == "content_filter" || reason == "error" {
+	if reason == "" {
+		return
+	}
+	meantCall, cutOff := openai.ReadFinish(reason)
+	r.finished, r.meantCall = true, meantCall || choice.Get("native_finish_reason").Str == "MALFORMED_FUNCTION_CALL"
+	if cutOff && !r.meantCall {
 		r.cutOff = reason
 	}
 }

@@ -47,35 +47,14 @@ func makerOfOther(r *http.Request, path string) Maker {
 	switch {
 	case strings.HasSuffix(path, "/messages/count_tokens"), listsModels && r.Header.Get("Anthropic-Version") != "":
 		return Anthropic
-	case strings.HasSuffix(path, ":countTokens"), strings.Contains(path, "mbedContent"), listsModels && strings.HasPrefix(path, "/v1beta"):
+	case strings.HasSuffix(path, ":countTokens"), embeds(path) && strings.Contains(path, ":"),
+		listsModels && strings.HasPrefix(path, "/v1beta"):
 		return Gemini
-	case strings.HasSuffix(path, "/embeddings"), listsModels:
+	case embeds(path), listsModels:
 		return OpenAI
 	default:
 		return ""
 	}
-}
-
-func isStreamed(path string, body []byte) bool {
-	return strings.HasSuffix(path, ":streamGenerateContent") || gjson.GetBytes(body, "stream").Bool()
-}
-
-// offersTools tells a turn of the conversation from an aside. Codex puts its tools inside its input.
-func offersTools(request gjson.Result) bool {
-	return request.Get("tools.0").Exists() || request.Get("input.#.tools.0|0").Exists()
-}
-
-// withModel makes a request ask for another model, and leaves every other byte as it is.
-func withModel(maker Maker, name, path string, body []byte) (string, []byte) {
-	if maker == Gemini {
-		before, rest, _ := strings.Cut(path, "/models/")
-		_, method, _ := strings.Cut(rest, ":")
-		return before + "/models/" + strings.TrimPrefix(name, "models/") + ":" + method, body
-	}
-	if gjson.GetBytes(body, "model").Str != name {
-		body, _ = sjson.SetBytes(body, "model", name) // a body that is not JSON is the endpoint's to refuse
-	}
-	return path, body
 }
 
 // textOf joins the text of a content field, which may be a string or a list of parts.
@@ -97,3 +76,8 @@ func withText(template, path, text string) string {
 }
 
 func count(usage gjson.Result, path string) int { return int(usage.Get(path).Int()) }
+
+func embeds(path string) bool {
+	return strings.HasSuffix(path, "/embeddings") || strings.HasSuffix(path, ":embedContent") ||
+		strings.HasSuffix(path, ":batchEmbedContents")
+}

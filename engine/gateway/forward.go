@@ -1,21 +1,15 @@
 package gateway
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"net/http"
 	"regexp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/skilldrill/skilldrill/engine/model"
-	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
@@ -30,7 +24,8 @@ type call struct {
 	w       http.ResponseWriter
 	request *http.Request
 	path    string
-	body    []byte
+	body    string
+	outline outline
 	maker   Maker
 	format  *format // nil, like reply, if it asks no model to reply
 	reply   *reply
@@ -44,7 +39,7 @@ func (c *call) forward() {
 		return
 	}
 	if c.format != nil && c.options.Model != "" {
-		c.path, c.body = withModel(c.maker, c.options.Model, c.path, c.body)
+		c.askFor(c.options.Model)
 	}
 	outcome, err := model.Retrier{
 		Limiter: c.options.Limiter, Meter: c.options.Meter, Tokens: len(c.body) / 4, Most: mostAttempts,
@@ -111,15 +106,16 @@ func (c *call) exchange(ctx context.Context, upstream Upstream) (started bool, e
 	}
 	defer response.Body.Close()
 	key, succeeded := secret.ForKeys(upstream.Key), response.StatusCode/100 == 2
-	failure := func(body []byte) error {
+	failure := func(body []byte) *model.Failure {
 		return model.Classify(upstream.Provider, nil, response.StatusCode, response.Header, body)
 	}
 	if succeeded && c.format != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		c.sendHeader(response)
-		if err = c.relayEvents(response.Body, key); c.reply.failure != nil {
+		c.sendHeader(response, key)
+		err = c.relayEvents(response.Body, key)
+		if c.reply.failure != nil && !c.takeLostCall(failure(c.reply.failure)) {
 			return true, failure(c.reply.failure)
 		} else if unusable := c.reply.unusable(); unusable != nil {
-			return true, cmp.Or(err, error(unusable))
+			return true, cmp.Or(err, unusable)
 		}
 		return true, nil // the agent may hang up once it has the last event
 	}
@@ -127,15 +123,22 @@ func (c *call) exchange(ctx context.Context, upstream Upstream) (started bool, e
 	if body = key.Bytes(body); err != nil {
 		return false, err
 	}
-	if c.format != nil { // any other request may fail: an agent can do without a count of tokens
-		if c.take(body); !succeeded || c.reply.failure != nil || !c.reply.finished {
-			c.forget()
-			return false, failure(body)
-		} else if unusable := c.reply.unusable(); unusable != nil {
+	switch {
+	case c.format == nil && !succeeded && embeds(c.path): // an agent may pick its tools by their embeddings
+		return false, failure(body)
+	case c.format == nil: // it can do without a list of models, or a count of tokens
+	case c.takeWhole(body) && succeeded:
+		if unusable := c.reply.unusable(); unusable != nil {
 			return false, unusable
 		}
+	default:
+		if c.forget(); !c.takeLostCall(failure(body)) {
+			return false, failure(body)
+		}
+		c.replyPlainly()
+		return true, nil
 	}
-	c.sendHeader(response)
+	c.sendHeader(response, key)
 	_, _ = c.w.Write(body) // the agent may have gone
 	return true, nil
 }
@@ -152,7 +155,7 @@ func (c *call) outgoing(ctx context.Context, upstream Upstream) (*http.Request, 
 	query := c.request.URL.Query()
 	query.Del("key")
 	address.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, c.request.Method, address.String(), bytes.NewReader(c.body))
+	request, err := http.NewRequestWithContext(ctx, c.request.Method, address.String(), strings.NewReader(c.body))
 	if err != nil {
 		return nil, err
 	}
@@ -173,57 +176,12 @@ func (c *call) outgoing(ctx context.Context, upstream Upstream) (*http.Request, 
 	return request, nil
 }
 
-func (c *call) sendHeader(response *http.Response) {
-	maps.Copy(c.w.Header(), response.Header)
+func (c *call) sendHeader(response *http.Response, key *secret.Masker) {
+	for name, values := range response.Header {
+		for _, value := range values {
+			c.w.Header().Add(name, key.Text(value))
+		}
+	}
 	c.w.Header().Del("Content-Length") // masking the key may change it
 	c.w.WriteHeader(response.StatusCode)
-}
-
-// relayEvents passes on each line as it comes. An event is read before its end goes out,
-// so the conversation has it by the time that the agent acts on it.
-func (c *call) relayEvents(stream io.Reader, key *secret.Masker) error {
-	lines, out := bufio.NewReader(io.LimitReader(stream, mostBytes)), http.NewResponseController(c.w)
-	var data []byte
-	for {
-		line, err := lines.ReadBytes('\n')
-		line = key.Bytes(line)
-		if more, isData := bytes.CutPrefix(line, []byte("data:")); isData {
-			data = append(data, more...)
-		}
-		if len(data) > 0 && (err != nil || len(bytes.TrimSpace(line)) == 0) {
-			c.take(data)
-			data = nil
-		}
-		_, _ = c.w.Write(line) // if the agent has gone, the request's context says so
-		if waiting, _ := lines.Peek(lines.Buffered()); bytes.IndexByte(waiting, '\n') < 0 {
-			_ = out.Flush()
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-}
-
-// take reads a whole reply, or one event.
-func (c *call) take(data []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch parsed := gjson.ParseBytes(data); {
-	case string(bytes.TrimSpace(data)) == "[DONE]":
-		c.reply.finished = true
-	case !gjson.ValidBytes(data):
-	case parsed.Get("error").Type != gjson.Null, parsed.Get("type").Str == "error":
-		c.reply.failure = data
-	default:
-		c.format.read(c.reply, parsed)
-	}
-}
-
-// forget drops what was read of a failed attempt.
-func (c *call) forget() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	*c.reply = reply{Turn: transcript.Turn{Role: model.Assistant, Aside: c.reply.Aside}}
 }

@@ -69,6 +69,8 @@ type Result struct {
 	Ended bool
 	// Err is the first failure upstream. It makes the trial an error, whatever the agent went on to do.
 	Err error
+
+	replies []*reply
 }
 
 // Gateway serves one trial.
@@ -115,10 +117,15 @@ func (g *Gateway) Close() Result {
 	g.stop(nil)
 	_ = g.server.Close()
 	g.handlers.Wait()
-	g.result.Conversation = g.conversation()
+	g.result.Conversation, g.result.replies = g.conversation(), g.replies
 	for _, r := range g.replies {
 		g.result.Tokens.Add(r.Tokens)
-		g.result.Malformed = cmp.Or(g.result.Malformed, r.broken)
+		if r.lostCall() {
+			g.result.Malformed = "the endpoint could not parse the model's call"
+		}
+		if !r.Aside && g.result.Opening == nil {
+			g.result.Opening = []byte(r.request)
+		}
 		if !r.Aside || g.result.Served == "" {
 			g.result.Served = cmp.Or(r.served, g.result.Served)
 		}
@@ -156,7 +163,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	defer g.handlers.Done()
 	var err error
-	if c.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, mostBytes)); err != nil {
+	if c.body, err = readBody(w, r); err != nil {
 		c.fail(model.Failf(model.TooLarge, "the agent's request could not be read, within the limit of 32 MiB: %v", err))
 	} else if c.format != nil && !c.begin() {
 		c.replyPlainly()
@@ -167,22 +174,17 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 
 // begin notes what a request tells the model. It reports false if the model is not to be asked.
 func (c *call) begin() bool {
-	request := gjson.ParseBytes(c.body)
-	c.reply = &reply{Turn: transcript.Turn{Role: model.Assistant, Aside: !offersTools(request)}}
+	c.outline = outlineOf(c.path, c.body)
+	c.reply = &reply{Turn: transcript.Turn{Role: model.Assistant, Aside: !c.outline.offersTools}, request: c.body}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.result.Opening == nil && !c.reply.Aside {
-		c.result.Opening = c.body
-	}
-	if c.unanswered(func(*transcript.ToolCall) bool { return true }) != nil {
-		c.format.results(request, c.noteResult)
-	}
-	if enough := c.options.Enough; c.result.Ended || len(c.options.Upstreams) == 0 || enough != nil && enough(c.conversation()) {
-		c.result.Ended = true
-		return false
-	}
 	c.replies = append(c.replies, c.reply)
-	return true
+	if c.unanswered(func(*transcript.ToolCall) bool { return true }) != nil {
+		c.format.results(gjson.Parse(c.body), c.noteResult)
+	}
+	enough := c.options.Enough
+	c.result.Ended = c.result.Ended || len(c.options.Upstreams) == 0 || enough != nil && enough(c.conversation())
+	return !c.result.Ended
 }
 
 func (g *Gateway) noteResult(idOrName, text string) {
@@ -202,9 +204,8 @@ func (g *Gateway) unanswered(wanted func(*transcript.ToolCall) bool) *transcript
 }
 
 func (c *call) replyPlainly() {
-	streamed := isStreamed(c.path, c.body)
-	parts := c.format.plain(plainText, streamed)
-	if !streamed {
+	parts := c.format.plain(plainText, c.outline.streamed)
+	if !c.outline.streamed {
 		c.w.Header().Set("Content-Type", "application/json")
 		_, _ = io.WriteString(c.w, parts[0]) // the agent may have gone
 		return

@@ -158,6 +158,18 @@ var _ = Describe("The gateway", func() {
 		Expect(g.Close()).To(And(HaveField("Err", BeNil()), HaveField("Attempts", 2), HaveField("Conversation", HaveLen(1))))
 	})
 
+	It("keeps the key from the agent where a header echoes it", func() {
+		g := listen(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("X-Echo", r.Header.Get("Authorization"))
+			answering(200, chat.whole)(w, r)
+		})
+		defer g.Close()
+		response, err := send(g.URL+chat.path, chat.first)
+		Expect(err).NotTo(HaveOccurred())
+		defer response.Body.Close()
+		Expect(response.Header.Get("X-Echo")).To(Equal("Bearer [key]"))
+	})
+
 	It("holds back no chunk", func() {
 		received := make(chan struct{})
 		g := listen(func(w http.ResponseWriter, r *http.Request) {

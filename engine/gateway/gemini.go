@@ -43,8 +43,9 @@ func readGemini(r *reply, data gjson.Result) {
 	if usage := data.Get("usageMetadata"); usage.Exists() {
 		thoughts := count(usage, "thoughtsTokenCount")
 		r.Tokens = model.Usage{
-			Input: count(usage, "promptTokenCount"), CacheRead: count(usage, "cachedContentTokenCount"),
-			Output: count(usage, "candidatesTokenCount") + thoughts, Reasoning: thoughts,
+			Input:     count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
+			CacheRead: count(usage, "cachedContentTokenCount"),
+			Output:    count(usage, "candidatesTokenCount") + thoughts, Reasoning: thoughts,
 		}
 	}
 	for _, part := range data.Get("candidates.0.content.parts").Array() {
@@ -55,10 +56,13 @@ func readGemini(r *reply, data gjson.Result) {
 		}
 	}
 	reason := cmp.Or(data.Get("candidates.0.finishReason").Str, data.Get("promptFeedback.blockReason").Str)
-	switch r.finished = r.finished || reason != ""; reason {
-	case "", "STOP":
+	if reason == "" || reason == "FINISH_REASON_UNSPECIFIED" {
+		return
+	}
+	switch r.finished = true; reason {
+	case "STOP":
 	case "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL":
-		r.broken = "the endpoint could not read the model's call (" + reason + ")"
+		r.meantCall = true
 	default:
 		r.cutOff = reason
 	}

@@ -53,6 +53,7 @@ func readBlock(r *reply, index int64, block gjson.Result) {
 	if r.Text += block.Get("text").Str; strings.HasSuffix(block.Get("type").Str, "tool_use") {
 		call := r.callAt(index)
 		call.ID, call.Name, call.Arguments = block.Get("id").Str, block.Get("name").Str, block.Get("input").Raw
+		r.byServer = r.byServer || block.Get("type").Str != "tool_use"
 	}
 }
 
@@ -66,7 +67,7 @@ func readEnding(r *reply, message, usage gjson.Result) {
 	t.CacheWriteHour = max(t.CacheWriteHour, count(usage, "cache_creation.ephemeral_1h_input_tokens"))
 	t.Input, t.Output = fresh+t.CacheRead+t.CacheWrite, max(t.Output, count(usage, "output_tokens"))
 	reason := message.Get("stop_reason").Str
-	r.finished = r.finished || reason != ""
+	r.finished, r.meantCall = r.finished || reason != "", r.meantCall || reason == "tool_use"
 	if slices.Contains([]string{"max_tokens", "refusal", "model_context_window_exceeded"}, reason) {
 		r.cutOff = reason
 	}

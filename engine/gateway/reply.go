@@ -3,6 +3,8 @@ package gateway
 import (
 	"cmp"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 )
@@ -13,7 +15,10 @@ type reply struct {
 	served   string
 	finished bool
 	cutOff   string // why the model did not finish
-	broken   string // why its call cannot be used
+	// meantCall is set if the server says that the model ended with a call, whether or not it could parse one.
+	meantCall bool
+	byServer  bool   // a call is of a tool that the server defines, and that the request need not name
+	request   string // the body that it answers
 	// failure is the body of an error that came in place of an event.
 	failure []byte
 	places  map[int64]int // where in Calls each of a stream's indexes is
@@ -37,13 +42,18 @@ func (r *reply) startCall(index int64) {
 func (r *reply) servedAs(name string) { r.served = cmp.Or(name, r.served) }
 
 // unusable returns why a reply that has ended is no evidence, or nil.
-func (r *reply) unusable() *model.Failure {
+func (r *reply) unusable() error {
 	switch {
 	case r.cutOff != "" && !r.Aside: // agents probe an endpoint with a reply of one token
 		return model.CutOff(r.cutOff)
 	case !r.finished:
 		return model.Failf(model.Refused, "the model's reply broke off, or was not a model's reply")
+	case model.LooksLikeContextSize(r.Tokens.Input):
+		return model.CheckAllRead(fewestTokens(gjson.Parse(r.request)), r.Tokens)
 	default:
 		return nil
 	}
 }
+
+// lostCall reports whether the model made a call that the server could not parse.
+func (r *reply) lostCall() bool { return r.meantCall && len(r.Calls) == 0 }

@@ -51,6 +51,7 @@ func readResponses(r *reply, data gjson.Result) {
 	r.Tokens = model.Usage{
 		Input: count(usage, "input_tokens"), CacheRead: count(usage, "input_tokens_details.cached_tokens"),
 		Output: count(usage, "output_tokens"), Reasoning: count(usage, "output_tokens_details.reasoning_tokens"),
+		CacheWrite: count(usage, "input_tokens_details.cache_write_tokens"),
 	}
 	if r.finished = data.Get("output").Exists() || data.Get("id").Exists(); status != "" && status != "completed" {
 		r.cutOff = cmp.Or(data.Get("incomplete_details.reason").Str, status)
@@ -61,7 +62,8 @@ func readItem(r *reply, item gjson.Result) {
 	switch kind := item.Get("type").Str; {
 	case kind == "message":
 		r.Text += textOf(item.Get("content")) + item.Get("content.0.refusal").Str
-	case strings.HasSuffix(kind, "_call"): // also of tools that the API defines, such as shell_call
+	case strings.HasSuffix(kind, "_call"), kind == "mcp_approval_request": // also of the API's tools, such as shell_call
+		r.byServer = r.byServer || kind != "function_call"
 		r.Calls = append(r.Calls, transcript.ToolCall{
 			ID: item.Get("call_id").Str, Name: cmp.Or(item.Get("name").Str, strings.TrimSuffix(kind, "_call")),
 			Arguments: cmp.Or(item.Get("arguments").String(), item.Get("input").String(), item.Get("action").Raw),

@@ -55,6 +55,11 @@ func (c *Client) CheckRead(question Question, used Usage) error {
 	for _, tool := range tools {
 		sent += tool.fewestTokens()
 	}
+	return CheckAllRead(sent, used)
+}
+
+// CheckAllRead fails if the server read fewer tokens than the fewest that were sent.
+func CheckAllRead(sent int, used Usage) error {
 	if sent <= used.Input {
 		return nil
 	}

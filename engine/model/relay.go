@@ -13,3 +13,10 @@ func Classify(provider Provider, err error, status int, header http.Header, body
 	}
 	return classify(err, &Exchange{status: status, header: header, Reply: body}, provider.ReadError(body))
 }
+
+// Answer returns a reply's text without the reasoning that a server left in it. It fails if nothing else is there.
+func Answer(text string) (string, error) {
+	reply := Reply{Text: text}
+	err := reply.finish()
+	return reply.Text, err
+}

@@ -91,6 +91,9 @@ func defineAgent(c *Config, t *Target, entry Entry, problems *problem.List) {
 		makers = []gateway.Maker{c.useHost(t, entry, launcher, problems)}
 	} else {
 		c.useCommand(t, entry, launcher, problems)
+		// The entry's api says whose its key and prices are.
+		named := slices.Index(makers, gateway.Maker(strings.TrimSuffix(providers.For(entry.api(), "").Prefix, ":")))
+		makers[0], makers[named] = makers[named], makers[0]
 	}
 	for i, maker := range slices.Backward(makers) { // the first is the one that the record names
 		c.addUpstream(t, entry, maker, i == 0, launcher, problems)

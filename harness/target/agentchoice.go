@@ -69,16 +69,18 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 			t.Fired = append(t.Fired, name+" (built in)")
 		}
 	}
-	last := lastReply(t.Conversation)
-	t.Text, t.Conversation = last.Text, shortened(t.Conversation)
-	switch {
-	case len(t.Fired)+len(rivals) > 0 || t.Malformed != "" || end.Ended: // what the agent did after that does not matter
+	t.Text, t.Conversation = lastReply(t.Conversation).Text, shortened(t.Conversation)
+	if len(t.Fired)+len(rivals) > 0 || t.Malformed != "" { // what the agent did after that does not matter
 		return t, nil
-	case last.Text == "" && len(last.Calls) == 0:
-		return t, model.Failf(model.Refused, "the reply is empty")
-	default:
-		return t, end.err
 	}
+	var names []string
+	for _, listing := range listings {
+		names = append(names, listing.Name)
+	}
+	if t.Malformed, err = end.CheckAbstention(names); t.Malformed != "" || end.Ended {
+		return t, err
+	}
+	return t, cmp.Or(err, end.err)
 }
 
 func (a *agentSession) loadsAmong(listings []skills.Listing) agent.Loads {

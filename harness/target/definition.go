@@ -69,7 +69,9 @@ func (d Definition) impliedKind() kind {
 }
 
 // RunsUserCode reports whether the target's answers may depend on code that its definition does not show.
-func (d Definition) RunsUserCode() bool { return d.Router != nil }
+func (d Definition) RunsUserCode() bool {
+	return d.Router != nil || d.Agent != nil && d.Agent.Host == ""
+}
 
 // Settings returns the definition without what follows from the rest of it, for hashing.
 func (d Definition) Settings() Definition {

@@ -46,19 +46,22 @@ func (p *provider) askChat(ctx context.Context, question model.Question, exchang
 	if call := choice.Message.FunctionCall; call != nil && call.Name != "" && len(reply.Calls) == 0 {
 		reply.Calls = []model.Call{{Name: call.Name, Arguments: call.Arguments}}
 	}
-	// Gemini adds a detail, as in "content_filter: RECITATION".
-	reason, _, _ := strings.Cut(strings.ToLower(string(choice.FinishReason)), ":")
-	noCall := len(reply.Calls) == 0
+	upstream := len(reply.Calls) == 0 && brokenCallUpstream.Match(exchange.Reply)
+	meantCall, cutOff := ReadFinish(string(choice.FinishReason))
 	switch {
-	case reason == "function_call_filter", reason == "malformed_function_call",
-		noCall && brokenCallUpstream.Match(exchange.Reply):
-		reply.CallLost = noCall
-	case slices.Contains(unfinished, reason):
+	case meantCall, upstream:
+		reply.CallLost = len(reply.Calls) == 0
+	case cutOff:
 		return reply, model.CutOff(strings.ToLower(string(choice.FinishReason)))
-	case reason == "tool_calls", reason == "function_call":
-		reply.CallLost = noCall
-	case noCall && strings.TrimSpace(reply.Text) == "":
+	case len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "":
 		reply.CallLost = model.HoldsCall(reasoningIn(exchange.Reply), nil)
 	}
 	return reply, nil
+}
+
+// ReadFinish tells from a chat completion's finish reason whether the model meant to make a call, or was cut off.
+func ReadFinish(reason string) (meantCall, cutOff bool) {
+	reason, _, _ = strings.Cut(strings.ToLower(reason), ":") // Gemini adds a detail, as in "content_filter: RECITATION"
+	ofCalls := []string{"tool_calls", "function_call", "function_call_filter", "malformed_function_call"}
+	return slices.Contains(ofCalls, reason), slices.Contains(unfinished, reason)
 }
