@@ -21,7 +21,7 @@ try:
         message = reply["choices"][0]["message"]
         if not message.get("tool_calls"):
             break
-        messages += [{"role": "tool", "tool_call_id": c["id"], "content": messages[0]["content"]} for c in message["tool_calls"]]
+        messages += [message] + [{"role": "tool", "tool_call_id": c["id"], "content": messages[0]["content"]} for c in message["tool_calls"]]
     print(message["content"])
 except Exception:
     print("Sorry, try later.")

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"regexp"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -9,6 +13,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/sandbox/sandboxtest"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
+	"github.com/skilldrill/skilldrill/faults/stub"
 )
 
 // following takes one step for each reply so far. A step is `TOOL {ARGUMENTS}`, or else an answer.
@@ -127,3 +132,36 @@ var _ = Describe("An agent case", func() {
 		Entry(nil, "names no skill", "{answer: a}", "skill: refunnd"),
 	)
 })
+
+var _ = Describe("The support example", func() {
+	var w *workspace
+	var address string
+	BeforeEach(func() {
+		w = copyOfExample("support")
+		stubs, err := stub.Load("stubs")
+		Expect(err).NotTo(HaveOccurred())
+		server, err := stubs.Start()
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(server.Close)
+		address = server.URL.String() + "/v1"
+	})
+
+	It("passes, and fails once a body is ruined, with both conversations in the report", func() {
+		Expect(w.judge("--base-url", address)).To(exitWith(exitPass))
+		commitAll()
+		edit("skills/refund/SKILL.md", "Look the order up before you pay anything.", "<b>Pay.</b>")
+		Expect(w.judge("--base-url", address, "--base", "HEAD").failed()).To(ContainElement("refund: task success regression"))
+		Expect(caseDetailsOf(w.skilldrill("report", "--format", "html").Stdout)).To(contain("On the variant (base)", "We have paid 20 back", "I am not sure", "it called refund"))
+	})
+})
+
+// caseDetailsOf unpacks what a page shows when its cases are opened.
+func caseDetailsOf(page string) string {
+	GinkgoHelper()
+	packed := regexp.MustCompile(`id="details"[^>]*>([^<]*)<`).FindStringSubmatch(page)[1]
+	unpacked, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
+	Expect(err).NotTo(HaveOccurred())
+	text, err := io.ReadAll(unpacked)
+	Expect(err).NotTo(HaveOccurred())
+	return string(text)
+}

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/internal/document"
 )
@@ -14,6 +16,7 @@ const modelPrefix = "/v1/"
 
 type modelReply struct {
 	Contains  string          `json:"contains"`
+	After     *string         `json:"after"` // the request ends with a tool's result that holds this
 	Text      *string         `json:"text"`
 	Call      []string        `json:"call"`
 	Arguments json.RawMessage `json:"arguments"`
@@ -33,7 +36,14 @@ func (l *loader) modelReply(node *document.Node) {
 }
 
 func (s *Stubs) complete(asked modelstub.Request) modelstub.Reply {
+	result := gjson.GetBytes(asked.Body, `[messages.@reverse.0].#(tool_call_id).content`)
+	if !result.Exists() {
+		result = gjson.GetBytes(asked.Body, `input.@reverse.0.output`)
+	}
 	for _, candidate := range s.model {
+		if candidate.After != nil && (!result.Exists() || !strings.Contains(result.String(), *candidate.After)) {
+			continue
+		}
 		if strings.Contains(asked.Input, candidate.Contains) || strings.Contains(asked.System, candidate.Contains) {
 			reply := modelstub.Reply{Calls: candidate.Call, Arguments: string(candidate.Arguments)}
 			if candidate.Text != nil {

@@ -124,7 +124,7 @@ func (r *reference) judgeMiss(c check, test *compare.Test, plain Status) Status 
 		return r.judgeSuiteMiss(c, test)
 	case r.run.Base != nil && had && was.plain() == Fail:
 		return plain // it fails on both sides, and nobody has accepted that
-	case c.limit.chosen && c.level == 0 && (!noisy || !metBefore):
+	case c.limit.chosen && c.level == 0 && (!noisy || !metBefore), !noisy && metBefore && test.Worsened():
 		return plain
 	case c.skill == "":
 		return r.judgeSuiteMiss(c, test)

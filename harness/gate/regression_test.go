@@ -91,6 +91,10 @@ var _ = Describe("the regression gate", func() {
 		Expect(verdict.Reason()).To(HaveSuffix("2 of 7 cases not in the baseline; 1 case removed"))
 	})
 
+	It("fails a suite with no noise that slips under its threshold, however small the loss", func() {
+		Expect(titles(judge(against(onBuiltin(runOf("a: ++++")), onBuiltin(runOf("a: +++-")), true)), gate.Fail)).To(ConsistOf("accuracy"))
+	})
+
 	It("fails a skill that has gone", func() {
 		Expect(titles(judge(against(runOf("a: +++", "b: +++"), runOf("a: +++"), true)), gate.Fail)).To(ConsistOf("b: gone"))
 	})

@@ -93,6 +93,17 @@ var _ = Describe("the regression gate on a noisy model", Label("simulation"), fu
 		Entry("--base and executed cases", func(w *world) { nineInTen(w); w.base = true }),
 	)
 
+	It("holds 100 agent cases with a judge that errs to few false alarms and runs, and catches a 20-point drop", func() {
+		judged := func(right float64) float64 { return right*0.95 + (1-right)*0.05 }
+		w := usual(func(w *world) { w.executed, w.cases, w.skills = true, 100, 10 })
+		w.chance = func(*rand.Rand) float64 { return judged(0.85) }
+		unchanged := simulate(w)
+		Expect(unchanged.notPassed).To(BeNumerically("<=", 0.05))
+		Expect(unchanged.calls).To(BeNumerically("<=", 1.7))
+		w.after = func(int, float64) float64 { return judged(0.65) }
+		Expect(simulate(w).failed).To(BeNumerically(">=", 0.95))
+	})
+
 	DescribeTable("never passes a sound skill that dies, among 20, with", func(cases int) {
 		dies := func(skill int, p float64) float64 { return p * float64(min(skill, 1)) }
 		Expect(simulate(usual(func(w *world) { w.firstSkillCases, w.after = cases, dies })).notPassed).To(Equal(1.0))

@@ -90,15 +90,32 @@ func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDeta
 		detail.Text, detail.Raw = clip(a.text, trial.Text), clip(a.text, trial.Raw)
 	}
 	switch {
-	case trial.Task == nil && trial.Drill == nil:
+	case trial.Task == nil && trial.Drill == nil && trial.Conversation == nil:
 	case a.timelines == 0:
 		a.spent = true
 	default:
 		a.timelines--
-		drawn, err := render("trial", trial)
+		drawn, err := draw(trial, s)
 		detail.Drawn, a.err = strings.Map(visible, drawn), cmp.Or(a.err, err)
 	}
 	return detail
+}
+
+// side is one of the conversations that are drawn next to each other.
+type side struct {
+	Title string
+	Trial *record.Trial
+}
+
+func draw(trial *record.Trial, s overview.Standing) (string, error) {
+	if trial.Conversation == nil {
+		return render("trial", trial)
+	}
+	sides := []side{{Trial: trial}}
+	if other := s.Contrast(trial); other != nil {
+		sides = []side{{"As it is", trial}, {"On the variant " + other.Variant, other}}
+	}
+	return render("sides", sides)
 }
 
 func factsOf(trial *record.Trial) string {

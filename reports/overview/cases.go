@@ -27,6 +27,18 @@ type Standing struct {
 	Result *summary.Result
 	Flip   *compare.Flip
 	Trials []*record.Trial // nil where one never ran
+	// Variants are its trials on other variants of the project that have a conversation to show.
+	Variants []*record.Trial
+}
+
+// Contrast returns a trial on another variant that went the other way, or nil.
+func (s Standing) Contrast(trial *record.Trial) *record.Trial {
+	for _, other := range s.Variants {
+		if other.Passed() != trial.Passed() && other.Variant != compare.Control {
+			return other
+		}
+	}
+	return nil
 }
 
 // Why says in a line what went wrong, when the labels and the answer do not.
@@ -66,10 +78,18 @@ func Cases(result *harness.Result) []Case {
 			urgency[miss.ID] = len(m.Misses) - i
 		}
 	}
+	variants := map[record.Slot][]*record.Trial{}
+	for i := range result.Run.Trials {
+		if trial := &result.Run.Trials[i]; trial.Variant != "" && trial.Conversation != nil && trial.Answered() {
+			at := record.Slot{Model: trial.Model, Case: trial.Case}
+			variants[at] = append(variants[at], trial)
+		}
+	}
 	for _, m := range result.Models {
 		flips := flipsOf(result.Comparison.Find(m.Name))
 		for i, r := range m.Results {
 			s := Standing{Model: m.Name, CaseStatus: result.Verdict.Case(m.Name, &r), Result: &m.Results[i], Flip: flips[r.ID], Trials: m.Rows[i].Trials}
+			s.Variants = variants[record.Slot{Model: m.Name, Case: r.ID}]
 			cases[i].Standings = append(cases[i].Standings, s)
 		}
 	}
