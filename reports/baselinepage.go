@@ -34,8 +34,14 @@ func explanation(result *harness.Result, test *compare.Test, space room) []strin
 		}
 		if test.Blame.Incomplete {
 			lines = append(lines, "blame: not every edit could be tried")
-		} else if len(involved) == 0 {
+		} else if len(involved) == 0 && (result.Run.Base != nil || len(test.EditedBodies) == 0) {
 			lines = append(lines, "blame: no single skill edit explains it")
+		}
+	}
+	if len(test.EditedBodies) > 0 && (test.Blame == nil || len(test.Blame.Causes) == 0) {
+		lines = append(lines, "the lost cases loaded the edited body of "+phrase.List(test.EditedBodies, space.names))
+		if result.Run.Base == nil {
+			lines = append(lines, "a baseline holds no bodies; --base REF --blame undoes each edit in turn")
 		}
 	}
 	if test.Skill == "" && test.Blame == nil {

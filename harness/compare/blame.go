@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 )
 
@@ -33,7 +34,7 @@ type Cause struct {
 func (m *Model) CasesToBlame() []string {
 	var ids []string
 	for i := 0; m != nil && i < len(m.Tests); i++ {
-		if test := &m.Tests[i]; test.Finding == Regressed {
+		if test := &m.Tests[i]; test.Finding == Regressed && test.Means == nil {
 			for _, p := range test.blamed() {
 				ids = append(ids, p.ID)
 			}
@@ -44,8 +45,8 @@ func (m *Model) CasesToBlame() []string {
 }
 
 func (t *Test) blamed() []*pair {
-	// An undone edit changes only what a router sees.
-	fallen := slices.DeleteFunc(t.fallen(), func(p *pair) bool { return !p.Routes() })
+	// An undone edit changes what a router or an agent sees, but not what the workflow engine runs.
+	fallen := slices.DeleteFunc(t.fallen(), func(p *pair) bool { return !p.Routes() && p.Kind() != golden.AgentCase })
 	if t.Tolerance != nil { // builtin is free
 		return fallen
 	}
@@ -93,4 +94,27 @@ func (t *Test) blame(run *record.Run, model string) *Blame {
 		blame.Causes = slices.DeleteFunc(blame.Causes, func(c Cause) bool { return 2*c.Restored <= largest })
 	}
 	return blame
+}
+
+// loaded lists those of some skills that an agent case names, or that it loaded in the first pass of either side.
+// Going by both sides keeps the choice of cases from favouring one.
+func (p *pair) loaded(among []string) []string {
+	if p.Kind() != golden.AgentCase {
+		return nil
+	}
+	names := slices.Clone(p.Named())
+	for _, trial := range slices.Concat(p.before, p.after[:p.rated]) {
+		if trial.Answered() {
+			names = append(names, trial.Fired...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(among), func(name string) bool { return !slices.Contains(names, name) })
+}
+
+// editedBodies lists the rewritten skills that the test's lost cases loaded.
+func (t *Test) editedBodies(rewritten []string) (names []string) {
+	for _, p := range t.fallen() {
+		names = append(names, p.loaded(rewritten)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -20,8 +20,9 @@ type Comparison struct {
 	GoneModels []string `json:"gone_models,omitempty"`
 	GoneSkills []string `json:"gone_skills,omitempty"`
 	Edits      []Edit   `json:"skill_edits,omitempty"`
-	// Untested names the skills that changed beyond their listings, and that no case has run.
-	Untested []string `json:"untested_skills,omitempty"`
+	// Rewritten names the skills that changed beyond their listings, and Untested those of them that no case has run.
+	Rewritten []string `json:"rewritten_skills,omitempty"`
+	Untested  []string `json:"untested_skills,omitempty"`
 	// Stripped names the skills that were edited, and have lost most of their cases.
 	Stripped []string `json:"stripped_skills,omitempty"`
 	// These cases are not paired.
@@ -65,7 +66,7 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 	c := &Comparison{Models: []Model{}, Edits: EditsSince(run.Baseline.Listings(), hadTiers, run)}
 	paired := c.pairCases(run)
 	c.pairModels(run)
-	rewritten := c.noteSkills(run, paired)
+	c.noteSkills(run, paired)
 	noisy := 0
 	for _, model := range run.Models {
 		if model.Noisy && run.Counterpart(model) != nil {
@@ -76,15 +77,16 @@ func Of(run *record.Run, models []summary.Model) *Comparison {
 		if before := run.Counterpart(models[i].Definition); before != nil {
 			compared := Model{Name: models[i].Name, BaselineName: before.Name, Changes: modelChanges(before, &models[i])}
 			compared.pairs = pairTrials(run, &models[i], paired, before.Name)
-			compared.judge(run, models[i].Definition, c.editedFor(models[i].Definition, rewritten), FalseAlarmRate/float64(max(noisy, 1)))
+			compared.judge(run, models[i].Definition, c, FalseAlarmRate/float64(max(noisy, 1)))
 			c.Models = append(c.Models, compared)
 		}
 	}
 	return c
 }
 
-func (m *Model) judge(run *record.Run, on target.Definition, edited func(*Test) bool, level float64) {
-	m.Paired, m.Flips, m.Tests = len(m.pairs), flips(m.pairs), scopes(run, m.pairs)
+func (m *Model) judge(run *record.Run, on target.Definition, c *Comparison, level float64) {
+	edited := c.editedFor(on)
+	m.Paired, m.Flips, m.Tests = len(m.pairs), flips(m.pairs), scopes(run, m.pairs, c.Rewritten)
 	for i := range m.Tests {
 		m.Tests[i].Edited = edited(&m.Tests[i])
 	}
@@ -98,7 +100,7 @@ func (m *Model) judge(run *record.Run, on target.Definition, edited func(*Test) 
 		judgeByTolerance(run, m.Tests)
 	}
 	for i := range m.Tests {
-		m.Tests[i].explain(run, m.Name)
+		m.Tests[i].explain(run, m.Name, c.Rewritten)
 	}
 	m.Tests = append(m.Tests, numbers...)
 }

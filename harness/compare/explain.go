@@ -55,7 +55,7 @@ func fall(before, after summary.Tally) float64 {
 }
 
 // explain fills in the figures of a test, and who takes the cases that it lost.
-func (t *Test) explain(run *record.Run, model string) {
+func (t *Test) explain(run *record.Run, model string, rewritten []string) {
 	before := summary.Group{Tally: summary.Tally{Good: t.idle.before}, Scored: t.idle.cases}
 	after := summary.Group{Tally: summary.Tally{Good: t.idle.after}, Scored: t.idle.cases}
 	takers := map[string]int{}
@@ -75,7 +75,7 @@ func (t *Test) explain(run *record.Run, model string) {
 		t.Takers = summary.MostFirst(takers)
 	}
 	if t.Finding == Regressed {
-		t.Blame = t.blame(run, model)
+		t.Blame, t.EditedBodies = t.blame(run, model), t.editedBodies(rewritten)
 	}
 }
 

@@ -48,6 +48,8 @@ type Test struct {
 
 	Takers []summary.Counted `json:"taken_by,omitempty"` // what the worse cases now get
 	Blame  *Blame            `json:"blame,omitempty"`
+	// EditedBodies names the skills with an edited body or file that the lost cases of a regression loaded.
+	EditedBodies []string `json:"edited_bodies,omitempty"`
 
 	pairs  []*pair
 	idle   idle
@@ -56,7 +58,7 @@ type Test struct {
 }
 
 // scopes lists the tests of scores that pass or miss, where they have cases: the suite's first, then each skill's.
-func scopes(run *record.Run, pairs []*pair) []Test {
+func scopes(run *record.Run, pairs []*pair, rewritten []string) []Test {
 	var tests []Test
 	var ofSkill []func(record.Skill) Test
 	for i := range run.Measures {
@@ -67,7 +69,7 @@ func scopes(run *record.Run, pairs []*pair) []Test {
 		scored := scoredOn(measure, pairs)
 		tests = append(tests, Test{Measure: measure.Name, Of: measure, pairs: scored})
 		if len(scored) > 0 {
-			ofSkill = append(ofSkill, skillTests(run, measure, scored))
+			ofSkill = append(ofSkill, skillTests(run, measure, scored, rewritten))
 		}
 	}
 	for _, skill := range run.Skills {
@@ -94,7 +96,8 @@ func scoredOn(measure *grade.Measure, pairs []*pair) (scored []*pair) {
 }
 
 // skillTests sorts a measure's cases by skill, and returns a way to get each skill's test.
-func skillTests(run *record.Run, measure *grade.Measure, pairs []*pair) func(record.Skill) Test {
+// An agent case also counts for each rewritten skill that it loaded.
+func skillTests(run *record.Run, measure *grade.Measure, pairs []*pair, rewritten []string) func(record.Skill) Test {
 	var forbidAll []*pair
 	own := map[string][]*pair{}
 	for _, p := range pairs {
@@ -102,7 +105,11 @@ func skillTests(run *record.Run, measure *grade.Measure, pairs []*pair) func(rec
 			forbidAll = append(forbidAll, p)
 			continue
 		}
-		for _, skill := range measure.Skills(p.Case) {
+		names := measure.Skills(p.Case)
+		if loaded := p.loaded(rewritten); len(loaded) > 0 && measure.Scope == grade.OwnSkill {
+			names = slices.Compact(slices.Sorted(slices.Values(append(loaded, names...))))
+		}
+		for _, skill := range names {
 			own[skill] = append(own[skill], p)
 		}
 	}

@@ -8,11 +8,10 @@ import (
 	"github.com/skilldrill/skilldrill/harness/target"
 )
 
-// noteSkills lists the skills that are gone, untested or stripped of their cases.
-// It returns those that changed beyond their listings.
-func (c *Comparison) noteSkills(run *record.Run, paired map[string]*record.BaselineCase) (rewritten []string) {
-	rewritten, c.Untested = Rewritten(run.Baseline.Skills, run)
-	edited := slices.Clone(rewritten)
+// noteSkills lists the skills that are rewritten, gone, untested or stripped of their cases.
+func (c *Comparison) noteSkills(run *record.Run, paired map[string]*record.BaselineCase) {
+	c.Rewritten, c.Untested = Rewritten(run.Baseline.Skills, run)
+	edited := slices.Clone(c.Rewritten)
 	for _, edit := range c.Edits {
 		switch edit.Kind {
 		case Removed:
@@ -22,7 +21,7 @@ func (c *Comparison) noteSkills(run *record.Run, paired map[string]*record.Basel
 		}
 	}
 	if len(edited) == 0 || !run.Selection.KnowsAllCases() {
-		return rewritten
+		return
 	}
 	kept := map[string]int{} // a skill's cases that still pair, less those that do not
 	for _, before := range run.Baseline.Cases {
@@ -40,7 +39,6 @@ func (c *Comparison) noteSkills(run *record.Run, paired map[string]*record.Basel
 	}
 	slices.Sort(edited)
 	c.Stripped = slices.DeleteFunc(slices.Compact(edited), func(name string) bool { return kept[name] >= 0 })
-	return rewritten
 }
 
 // Rewritten lists the run's skills that changed beyond their listings, and those of them that none of its cases runs.
@@ -49,7 +47,7 @@ func Rewritten(before []record.BaselineSkill, run *record.Run) (all, untested []
 	for i := range before {
 		earlier[before[i].Name] = &before[i]
 	}
-	exercised := map[string]bool{}
+	exercised := run.LoadedSkills()
 	for i := range run.Cases {
 		if c := &run.Cases[i]; !c.Routes() {
 			for _, name := range c.Named() {
@@ -70,12 +68,12 @@ func Rewritten(before []record.BaselineSkill, run *record.Run) (all, untested []
 }
 
 // editedFor returns a way to tell whether a test's skill was edited in a way that could move its score on a target.
-func (c *Comparison) editedFor(on target.Definition, rewritten []string) func(*Test) bool {
+func (c *Comparison) editedFor(on target.Definition) func(*Test) bool {
 	seen := map[string]bool{}
 	for _, edit := range c.Edits {
 		seen[edit.Skill] = edit.SeenBy(on)
 	}
 	return func(t *Test) bool {
-		return seen[t.Skill] || !grade.OfChoice(t.Measure) && slices.Contains(rewritten, t.Skill)
+		return seen[t.Skill] || !grade.OfChoice(t.Measure) && slices.Contains(c.Rewritten, t.Skill)
 	}
 }

@@ -52,8 +52,10 @@ func gaps(run *record.Run, models []summary.Model) []string {
 	}
 	if changed := selection.Changed; changed != nil {
 		gaps = append(gaps, "partial: only what changed since "+changed.Ref)
-		if len(changed.Untested) > 0 {
-			gaps = append(gaps, "changed but untested: "+strings.Join(changed.Untested, ", "))
+		loaded := run.LoadedSkills()
+		untested := slices.DeleteFunc(slices.Clone(changed.Untested), func(name string) bool { return loaded[name] })
+		if len(untested) > 0 {
+			gaps = append(gaps, "changed but untested: "+strings.Join(untested, ", "))
 		}
 	}
 	if run.Drills != nil && len(run.Drills.Undrilled) > 0 {

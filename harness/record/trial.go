@@ -69,3 +69,16 @@ func (t *Trial) Answer(c *golden.Case) string {
 	}
 	return t.Scores.Answer(c, &t.Transcript)
 }
+
+// LoadedSkills returns the skills that an agent loaded while it ran a case to its end, on the project as it is.
+func (r *Run) LoadedSkills() map[string]bool {
+	loaded := map[string]bool{}
+	for i := range r.Trials {
+		if trial := &r.Trials[i]; trial.Work != nil && trial.Variant == "" && trial.Answered() {
+			for _, name := range trial.Fired {
+				loaded[name] = true
+			}
+		}
+	}
+	return loaded
+}

@@ -40,6 +40,14 @@ func (v *Variant) With(name string, listings []skills.Listing) *Variant {
 	return &Variant{Name: name, Listings: listings, Tasks: tasks, of: v}
 }
 
+// TakeSkill gives the variant the body and files that a skill has in another, if it is there.
+func (v *Variant) TakeSkill(name string, from *Variant) {
+	if skill := from.Skill(name); skill != nil {
+		// The error is about workflows that use the skill, and those are not run from this library.
+		v.Tasks.Library, _ = v.Tasks.Library.With(map[string][]*workflow.Skill{name: {skill}})
+	}
+}
+
 // Skill returns one of the variant's skills with its files, or nil if it has none of that name.
 func (v *Variant) Skill(name string) *workflow.Skill {
 	if v.Tasks.Library == nil || !slices.ContainsFunc(v.Listings, func(l skills.Listing) bool { return l.Name == name }) {
