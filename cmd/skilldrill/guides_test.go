@@ -15,7 +15,7 @@ import (
 )
 
 // follow does what a guide says. A block under a line "`PATH`:" is a file, one of sh holds commands,
-// and one of text holds parts of what the last command printed.
+// and one of text holds parts of what the last command printed. One of console needs a coding host, and is not run.
 func (w *workspace) follow(guide string) {
 	var last outcome
 	blocks := regexp.MustCompile("(?ms)^(?:`([^`\n]+)`:\n\n)?```(\\w+)\n(.*?)^```").FindAllStringSubmatch(strings.ReplaceAll(guide, "\r\n", "\n"), -1)
@@ -24,6 +24,9 @@ func (w *workspace) follow(guide string) {
 		path, language, text := block[1], block[2], block[3]
 		if path != "" {
 			write(path, text)
+			continue
+		}
+		if language == "console" {
 			continue
 		}
 		Expect(language).To(BeElementOf("sh", "text"), "a file needs its path above it:\n%s", text)
@@ -87,5 +90,5 @@ var _ = Describe("A guide of the manual", func() {
 		})
 	}
 
-	It("exists for each of the four uses", func() { Expect(guides).To(HaveLen(4)) })
+	It("exists for each of the five uses", func() { Expect(guides).To(HaveLen(5)) })
 })

@@ -89,6 +89,9 @@ func reachesEverything(run, before *record.Run) string {
 		if i < 0 {
 			return "model " + now.Name + " is new"
 		}
+		if now.Agent != nil && now.RunsUserCode() { // it builds its own prompt, from any file that it likes
+			return "perhaps the code of the agent " + now.Name
+		}
 		if changes := target.Changes(before.Models[i], now); len(changes) > 0 {
 			return strings.Join(changes, "; ")
 		}

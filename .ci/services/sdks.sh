@@ -1,0 +1,5 @@
+# The SDKs of examples/agents, for the spec that runs one on the real model.
+# shellcheck shell=bash disable=SC2154 # `run` sets $tools
+
+make --silent --no-print-directory "$tools/sdks/installed"
+export SKILLDRILL_TEST_SDKS=$tools/sdks
