@@ -3,6 +3,7 @@ TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint/v2.15.0/golangci-lint
 ACTIONLINT := $(TOOLS)/actionlint/v1.7.12/actionlint
 PYTHON_TOOLS := $(TOOLS)/python
+SDKS := $(TOOLS)/sdks
 
 PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
 PROMPTFOO ?= promptfoo
@@ -12,7 +13,7 @@ DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format services check bench bench-peers
+.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -45,10 +46,11 @@ lint-go: $(GOLANGCI_LINT) ## Run go vet and golangci-lint, which holds the direc
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-lint-python: $(PYTHON_TOOLS)/installed ## Run ruff and mypy
+lint-python: $(PYTHON_TOOLS)/installed $(SDKS)/installed ## Run ruff and mypy
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache --extend-select B,I,SIM,UP $(PYTHON_FILES)
 	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff $(PYTHON_FILES)
-	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy-cache $(PYTHON_FILES)
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy-cache $(filter-out examples/agents/%,$(PYTHON_FILES))
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(SDKS)/mypy-cache --python-executable $(SDKS)/bin/python examples/agents
 
 lint-workflows: $(ACTIONLINT) ## Run actionlint
 	$(ACTIONLINT)
@@ -59,10 +61,15 @@ actionlint-path: $(ACTIONLINT)
 format: $(GOLANGCI_LINT) ## Format the Go code
 	$(GOLANGCI_LINT) fmt ./...
 
+sdks: $(SDKS)/installed ## Run examples/agents on the real SDKs, with no network (needs Linux and python3)
+	go list -deps -test ./services/sdks ./cmd/skilldrill >/dev/null
+	SKILLDRILL_TEST_SDKS='$(SDKS)' SKILLDRILL_TEST_NO_SKIPS=1 .ci/offline \
+		go test ./services/sdks -count=1 -timeout 20m -v -ginkgo.no-color -ginkgo.fail-on-empty
+
 services: ## Install and start the real services, and run their specs (needs micromamba, python3 and npm)
 	.ci/services/run
 
-check: test race lint services ## Run all that CI runs
+check: test race lint sdks services ## Run all that CI runs
 
 bench: build ## Measure speed and memory against their targets; BENCH_FLAGS=-h lists the options
 	go build -o bin/bench ./bench
@@ -82,6 +89,11 @@ $(TOOLS)/actionlint/%/actionlint:
 	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@$*
 
 $(PYTHON_TOOLS)/installed: .ci/lint-requirements.txt .ci/model/requirements.txt
+	python3 -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+$(SDKS)/installed: examples/agents/requirements.txt
 	python3 -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
