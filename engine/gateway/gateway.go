@@ -153,11 +153,12 @@ func (g *Gateway) enter() bool {
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	path, ours := strings.CutPrefix(r.URL.Path, g.prefix)
-	c := &call{Gateway: g, w: w, request: r, path: path, format: formatOf(path), maker: makerOfOther(r, path)}
-	if c.format != nil {
-		c.maker = c.format.maker
+	c := &call{Gateway: g, w: w, request: r, path: path, maker: makerOfOther(r, path)}
+	if format := formatOf(path); format != nil && r.Method == http.MethodPost { // a GET would list stored replies
+		c.format, c.maker = format, format.maker
 	}
-	if !ours || c.maker == "" || strings.Contains(path, "..") || c.format == nil && len(g.options.Upstreams) == 0 || !g.enter() {
+	open := c.format != nil || c.maker != "" && len(g.options.Upstreams) > 0
+	if !ours || !open || strings.Contains(path, "..") || !g.enter() {
 		http.NotFound(w, r)
 		return
 	}
