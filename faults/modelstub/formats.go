@@ -70,9 +70,17 @@ func responsesEvents(body object) []object {
 	begun := with(body, object{"status": "in_progress", "output": []any{}, "usage": nil})
 	events := []object{{"type": "response.created", "response": begun}}
 	for i, item := range body["output"].([]any) {
-		events = append(events,
-			object{"type": "response.output_item.added", "output_index": i, "item": item},
-			object{"type": "response.output_item.done", "output_index": i, "item": item})
+		added := object{"type": "response.output_item.added", "output_index": i, "item": item}
+		events = append(events, added)
+		if parts, isText := item.(object)["content"].([]any); isText { // some clients read text only from its deltas
+			item.(object)["id"] = "msg_stub"
+			added["item"] = with(item.(object), object{"content": []any{}})
+			part, place := parts[0].(object), object{"item_id": "msg_stub", "output_index": i, "content_index": 0}
+			events = append(events,
+				with(place, object{"type": "response.content_part.added", "part": with(part, object{"text": ""})}),
+				with(place, object{"type": "response.output_text.delta", "delta": part["text"]}))
+		}
+		events = append(events, object{"type": "response.output_item.done", "output_index": i, "item": item})
 	}
 	return append(events, object{"type": fmt.Sprint("response.", body["status"]), "response": body})
 }
