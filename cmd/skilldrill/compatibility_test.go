@@ -114,18 +114,21 @@ var _ = Describe("Files of format version 2", func() {
 
 	DescribeTable("are judged as they were when they were written",
 		// A baseline no longer excuses a threshold that it met, so some warnings are failures now.
-		func(command string, nowFailing ...string) {
+		// A skill's test may also want a look that the run never took.
+		func(command string, changed ...string) {
 			var released map[string]judgement
 			Expect(json.Unmarshal([]byte(read("released.json")), &released)).To(Succeed())
 			got := w.skilldrill(append(strings.Fields(command), "--format", "json")...)
 			want := released[command]
-			for _, title := range nowFailing {
-				want.Gates[slices.Index(want.Gates, "warn "+title)] = "fail " + title
+			for _, now := range changed {
+				_, title, _ := strings.Cut(now, " ")
+				want.Gates[slices.IndexFunc(want.Gates, func(was string) bool { return strings.HasSuffix(was, " "+title) })] = now
 			}
 			slices.Sort(want.Gates)
 			Expect(judgementOf(got)).To(Equal(want))
 		},
-		Entry("arguments, neutral skills, errors, confirmations and blame", "report blamed.jsonl", "accuracy", "skill_accuracy refunds"),
+		Entry("arguments, neutral skills, errors, confirmations and blame", "report blamed.jsonl",
+			"fail accuracy", "fail skill_accuracy refunds", "inconclusive skill_accuracy_regression refunds"),
 		Entry("a budget that hides skills", "report budget.jsonl"),
 		Entry("tiers", "report tiers.jsonl"),
 		Entry("an embeddings model", "report embeddings.jsonl"),
@@ -134,8 +137,8 @@ var _ = Describe("Files of format version 2", func() {
 		Entry("faults in front of a model", "report model-faults.jsonl"),
 		Entry("drills with a finding and a waiver", "report drills.jsonl"),
 		Entry("drills of a user's program", "report exec-drills.jsonl"),
-		Entry("two baselines", "compare before.json after.json", "accuracy", "skill_accuracy refunds"),
-		Entry("a baseline and a record", "compare before.json blamed.jsonl", "accuracy", "skill_accuracy refunds"),
+		Entry("two baselines", "compare before.json after.json", "fail accuracy", "fail skill_accuracy refunds"),
+		Entry("a baseline and a record", "compare before.json blamed.jsonl", "fail accuracy", "fail skill_accuracy refunds"),
 	)
 
 	It("keep an unchanged skill on one row of the history", func() {
