@@ -72,3 +72,23 @@ var _ = Describe("An edit to a skill's body", func() {
 		Expect(len(e.asked())).To(BeNumerically(">", asked))
 	})
 })
+
+var _ = It("A SKILL.md is promoted only if its agent cases pass, whatever a baseline excuses", func() {
+	w := newWorkspace()
+	writeCases(10, "refund", "no_skill")
+	write("golden/routing.yaml", read("golden/refund.yaml"))
+	writeRefunds(2, "skill: refund, expect: {answer: Refunded}")
+	onModel(serve(func(request modelstub.Request) modelstub.Reply {
+		if strings.HasPrefix(request.Input, "Refund order") {
+			return obedient(request)
+		}
+		return perfect(request)
+	}), "baseline: baseline.json")
+	edit("skills/refund/SKILL.md", "Always", "Never")
+	w.must("run", "--baseline", "none", "--save-baseline", "baseline.json", "--accept")
+	w.must("run")
+	Expect(w.promote("refund", "--to", "live").missing()).To(lack("agent cases", "order0"))
+	edit("skills/refund/SKILL.md", "Never", "Always")
+	w.must("run")
+	Expect(w.promote("refund", "--to", "live").Stdout).To(And(ContainSubstring("2 of 2 agent cases passed"), Not(ContainSubstring(`"fail"`))))
+})

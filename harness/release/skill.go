@@ -41,6 +41,7 @@ func (f *proof) about(m *Promotion) (checks []Check) {
 		if !m.skill.RoutedOnly() {
 			checks = append(checks, f.cases(m), f.executed(m))
 		}
+		checks = append(checks, f.agentCases(m)...)
 	}
 	if !m.skill.RoutedOnly() {
 		checks = append(checks, f.drillsOf(m))
