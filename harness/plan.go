@@ -157,7 +157,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 // GradeWith gives the plan's cases the usual graders, and any others.
 func (plan *Plan) GradeWith(others ...grade.Grader) {
 	plan.Options.Graders = append(grade.Graders(plan.Run.Neutral), others...)
-	plan.Run.Measures = grade.Assign(plan.Options.Graders, plan.Run.Cases)
+	plan.Run.Measures = plan.Run.Gates.Apply(grade.Assign(plan.Options.Graders, plan.Run.Cases))
 }
 
 // addTargets adds those that are defined in Go.
@@ -236,7 +236,7 @@ func (plan *Plan) selectCases(p *project.Project, request Request, ref *changed.
 	}
 	run.Selection.Filter = request.Filter.String()
 	if request.Filter.Executed || len(request.Filter.Kinds) > 0 && !slices.Contains(request.Filter.Kinds, string(golden.RoutingCase)) {
-		run.Gates = request.Gates // the project's thresholds are about routing
+		run.Gates = run.Gates.OnNumbers().Override(request.Gates) // the project's other thresholds are about routing
 	}
 	if err := gate.Check(run); err != nil {
 		return err

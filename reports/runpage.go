@@ -126,6 +126,13 @@ func modelFacts(m *summary.Model) []string {
 	if m.Definition.Free {
 		return facts
 	}
+	var means []string
+	for _, name := range []string{grade.Tokens, grade.Turns, grade.Seconds, grade.Cost} {
+		if mean := m.Of(name).Mean; mean != nil {
+			means = append(means, name+" "+phrase.Number(*mean))
+		}
+	}
+	add(len(means) > 0, "for each agent trial: %s", strings.Join(means, ", "))
 	add(m.ExtraTrials > 0, "%s", phrase.Plural(m.ExtraTrials, "extra trial"))
 	add(true, "%s", phrase.Plural(m.Calls, "call"))
 	add(m.Tokens.Input > 0, "%s", m.Tokens)

@@ -32,6 +32,10 @@ func Graders(neutral []string) []Grader {
 		optionalSkill(neutral),
 		taskWithoutModel(),
 		drill(),
+		spending(Tokens, tokensOf),
+		spending(Turns, turnsOf),
+		spending(Seconds, secondsOf),
+		spending(Cost, costOf),
 	}
 }
 

@@ -35,7 +35,15 @@ type Number struct {
 	// Tolerance is how far the mean may rise above a baseline's: 0.5 allows half as much again.
 	// Nil keeps the score out of baselines.
 	Tolerance *float64 `json:"tolerance,omitempty"`
+	// Warns is set when a rise beyond the tolerance is a warning, and never a failure.
+	Warns bool `json:"warns,omitempty"`
 }
+
+// FailsOnRise reports whether a rise can fail a run. It is false for nil.
+func (n *Number) FailsOnRise() bool { return n != nil && n.Tolerance != nil && !n.Warns }
+
+// Gated reports whether the number can fail a run in any way. It is false for nil.
+func (n *Number) Gated() bool { return n != nil && (n.AtMost != nil || n.FailsOnRise()) }
 
 // Scope says which skills a case's score is about. The zero Scope has figures only for the whole suite.
 type Scope string

@@ -151,6 +151,16 @@ func loosenedSettings(before, now *record.Run) (names []string) {
 			names = append(names, setting.name)
 		}
 	}
+	raised := func(from, to *float64) bool { return from != nil && (to == nil || *to > *from) }
+	for _, name := range []string{grade.Tokens, grade.Turns, grade.Seconds, grade.Cost} {
+		from, to := was.Number(name), is.Number(name)
+		if raised(from.AtMost, to.AtMost) {
+			names = append(names, name+".at_most")
+		}
+		if from.FailsOnRise() && (to.Warns || raised(from.Tolerance, to.Tolerance)) {
+			names = append(names, name+".max_rise")
+		}
+	}
 	if now.Repeat < before.Repeat {
 		names = append(names, "repeat")
 	}

@@ -34,8 +34,8 @@ func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	for _, model := range models {
 		model.Definition.Prices = nil
 		baseline.Models = append(baseline.Models, record.BaselineModel{Definition: model.Definition, Served: model.Served})
-		for i := range model.Rows {
-			baseline.Cases[i].Answers[model.Name] = record.AnswersOf(model.Rows[i].First(model.Results[i].Trials), run.Measures)
+		for i, trials := range savedTrials(run, &model) {
+			baseline.Cases[i].Answers[model.Name] = record.AnswersOf(trials, run.Measures)
 		}
 	}
 	slices.SortFunc(baseline.Models, func(a, b record.BaselineModel) int { return cmp.Compare(a.Name, b.Name) })

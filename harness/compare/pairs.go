@@ -112,7 +112,7 @@ func (m *Model) Unpaired(run *record.Run, on target.Definition) summary.Model {
 
 // MayHaveLost reports whether any case did worse on any score than it did before, or may have but for errors.
 func (m *Model) MayHaveLost() bool {
-	return slices.ContainsFunc(m.Tests, func(t Test) bool { return t.Worse > 0 }) ||
+	return slices.ContainsFunc(m.Tests, func(t Test) bool { return t.Worse > 0 && t.Means == nil }) ||
 		slices.ContainsFunc(m.pairs, func(p *pair) bool {
 			return !p.assumed && summary.TallyOf(slices.Concat(p.before, p.after), nil, "").Unknown > 0
 		})

@@ -17,6 +17,7 @@ const (
 	Held      Finding = "held"
 	Suspect   Finding = "suspect" // worse, but within noise or tolerance
 	Regressed Finding = "regressed"
+	Rose      Finding = "rose"      // of a number that only warns: clearly beyond its tolerance
 	Undecided Finding = "undecided" // errors or missing trials could change the answer
 )
 

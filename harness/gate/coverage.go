@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
@@ -33,6 +34,12 @@ func Check(run *record.Run) error {
 	arguments := has(func(c *golden.Case) bool { return c.Arguments != nil })
 	if !arguments && run.Gates.MinArguments != nil {
 		problems.Addf(problem.Position{}, "an argument threshold is set, but no selected case has `arguments:`")
+	}
+	pricesNeeded := run.Gates.Number(grade.Cost).Gated() && has(func(c *golden.Case) bool { return c.Kind() == golden.AgentCase })
+	for _, model := range run.Models {
+		if pricesNeeded && model.Prices == nil && !model.Free {
+			problems.Addf(problem.Position{}, "gates.cost needs prices, and model %s has none in the project file", model.Name)
+		}
 	}
 	if !positives && !negatives && !arguments && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || !c.Routes() }) {
 		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and no_skill")
@@ -103,6 +110,9 @@ func scoreGaps(models []summary.Model) (gaps []string) {
 			where = " on " + models[i].Name
 		}
 		for _, f := range models[i].Figures {
+			if f.Number != nil && !f.Number.Gated() {
+				continue
+			}
 			if f.Applies > 0 && f.Cases == 0 {
 				gaps = append(gaps, f.Words()+" not judged"+where)
 			} else if f.Lacking > 0 {

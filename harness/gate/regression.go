@@ -33,6 +33,8 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 			g.Status = Fail
 		case compare.Suspect:
 			g.Status, g.Detail = Warn, g.Detail+"; not enough to tell from noise"
+		case compare.Rose:
+			g.Status, g.Detail = Warn, g.Detail+"; gates."+test.Measure+".max_rise makes this a failure"
 		case compare.Undecided:
 			why := "; too few answered trials to tell"
 			if test.Dead {

@@ -98,6 +98,11 @@ type Gates struct {
 	// The net share of cases that builtin may lose against a baseline, overall and for one skill.
 	Tolerance      *golden.Threshold `json:"tolerance,omitempty"`
 	SkillTolerance *golden.Threshold `json:"skill_tolerance,omitempty"`
+	// These hold what a trial of an agent case takes.
+	Tokens  *NumberGate `json:"tokens,omitempty"`
+	Turns   *NumberGate `json:"turns,omitempty"`
+	Seconds *NumberGate `json:"seconds,omitempty"`
+	Cost    *NumberGate `json:"cost,omitempty"`
 }
 
 // Override returns the gates with those that are set in other put in their place.
@@ -106,6 +111,8 @@ func (g Gates) Override(other Gates) Gates {
 		MinAccuracy: cmp.Or(other.MinAccuracy, g.MinAccuracy), MinSkillAccuracy: cmp.Or(other.MinSkillAccuracy, g.MinSkillAccuracy),
 		MaxFalseTrigger: cmp.Or(other.MaxFalseTrigger, g.MaxFalseTrigger), MinArguments: cmp.Or(other.MinArguments, g.MinArguments),
 		Tolerance: cmp.Or(other.Tolerance, g.Tolerance), SkillTolerance: cmp.Or(other.SkillTolerance, g.SkillTolerance),
+		Tokens: cmp.Or(other.Tokens, g.Tokens), Turns: cmp.Or(other.Turns, g.Turns),
+		Seconds: cmp.Or(other.Seconds, g.Seconds), Cost: cmp.Or(other.Cost, g.Cost),
 	}
 }
 
@@ -178,9 +185,11 @@ func (h *Header) HasTiers() bool {
 	return slices.ContainsFunc(h.Models, func(d target.Definition) bool { return d.Tiers != nil })
 }
 
-// Thresholds returns the gates without the tolerances, which mean something only between two runs.
+// Thresholds returns the gates without the tolerances, which mean something only between two runs,
+// and without those on numbers, which a baseline never excuses.
 func (g Gates) Thresholds() Gates {
 	g.Tolerance, g.SkillTolerance = nil, nil
+	g.Tokens, g.Turns, g.Seconds, g.Cost = nil, nil, nil, nil
 	return g
 }
 

@@ -20,6 +20,7 @@ const mostNamed = 3
 func (f *proof) judge(run *record.Run) (err error) {
 	name := f.project.Release.Model
 	run.Gates, run.Base, run.Saving, run.Accepted = f.project.Gates, nil, false, false
+	run.Measures = run.Gates.Apply(run.Measures)
 	if f.result, err = f.against(run, f.project.Baseline); err != nil {
 		return err
 	}

@@ -2,10 +2,10 @@ package runner
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/harness/target"
@@ -74,10 +74,17 @@ func (r *Runner) measureBase(ctx context.Context) error {
 			return r.executeAtBase(ctx, s, jobs)
 		})
 	}
-	// A number can rise in a trial that passed.
-	hasNumbers := slices.ContainsFunc(r.run.Measures, func(m grade.Measure) bool { return m.Number != nil && m.Compared() })
+	// A number can rise in a trial that passed. A gate on one needs all of its cases, and a warning only a sample.
+	var gated []string
+	for _, measure := range r.run.Measures {
+		if measure.Number.FailsOnRise() {
+			gated = append(gated, measure.Name)
+		}
+	}
+	sampled := r.sampleForNumbers()
 	err := ask(func(s session, result *summary.Result) bool {
-		return s.Free || hasNumbers || result.Correct < result.Trials
+		isGated := slices.ContainsFunc(result.Measures, func(name string) bool { return slices.Contains(gated, name) })
+		return s.Free || isGated || slices.Contains(sampled, result.ID) || result.Correct < result.Trials
 	})
 	if err != nil {
 		return err
@@ -87,6 +94,19 @@ func (r *Runner) measureBase(ctx context.Context) error {
 		lost[model.Name] = model.MayHaveLost()
 	}
 	return ask(func(s session, _ *summary.Result) bool { return lost[s.Name] })
+}
+
+// sampleForNumbers draws the ids of enough agent cases to show a large rise in what they take.
+func (r *Runner) sampleForNumbers() (ids []string) {
+	const size = 12
+	paired := r.run.PairedCases()
+	for i := range r.run.Cases {
+		if c := &r.run.Cases[i]; c.Kind() == golden.AgentCase && paired[c.ID] != nil {
+			ids = append(ids, c.ID)
+		}
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	return ids[:min(size, len(ids))]
 }
 
 // executeAtBase runs today's jobs on the ref.
