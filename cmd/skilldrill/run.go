@@ -81,17 +81,22 @@ func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan
 	if err := o.prepare(); err != nil {
 		return err
 	}
-	// Recordings that exist may be read-only; a folder that cannot be made would lose every reply.
-	if cache := plan.Options.Cache; cache != "" && !plan.Options.Offline && slices.ContainsFunc(plan.Options.Targets, func(t *target.Target) bool { return t.Recorded }) {
-		if err := os.MkdirAll(cache, 0o755); err != nil {
-			return err
-		}
+	if err := prepareCache(plan); err != nil {
+		return err
 	}
 	result, err := carryOut(ctx, w, plan, true)
 	if result == nil {
 		return err
 	}
 	return o.deliver(ctx, w, result, err)
+}
+
+// prepareCache makes the folder of recordings. One that exists may be read-only; one that cannot be made would lose every reply.
+func prepareCache(plan *harness.Plan) error {
+	if cache := plan.Options.Cache; cache != "" && !plan.Options.Offline && slices.ContainsFunc(plan.Options.Targets, func(t *target.Target) bool { return t.Recorded }) {
+		return os.MkdirAll(cache, 0o755)
+	}
+	return nil
 }
 
 // carryOut runs a plan, with spans and warnings. Once the trials have started there is a result, whatever the error.

@@ -17,7 +17,11 @@ const (
 	ForConfirmation Purpose = "confirmation"
 	ForBase         Purpose = "base"
 	ForBlame        Purpose = "blame"
+	ForLift         Purpose = "lift"
 )
+
+// WithoutVariant names the project without one of its skills.
+func WithoutVariant(skill string) string { return "(without " + skill + ")" }
 
 // Trial is one repeat of a case on one target.
 type Trial struct {

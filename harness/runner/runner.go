@@ -30,6 +30,8 @@ type Options struct {
 	target.Options
 	Base  *Base // under --base
 	Blame bool
+	// Lift holds the ids of each skill's cases. If it is set, the run only tries those with the skill and without it.
+	Lift map[string][]string
 	// Finished, if set, sees each trial just before it is stored. It is called concurrently, and must not keep the trial.
 	Finished func(on target.Definition, trial *record.Trial, started time.Time)
 }
@@ -113,6 +115,9 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 
 // measure asks the cases, widens a selection for as long as its answers call for that, and confirms suspects.
 func (r *Runner) measure(ctx context.Context) error {
+	if r.options.Lift != nil {
+		return r.lift(ctx)
+	}
 	for confirmed := false; ; {
 		err := r.onEach(func(s session) error { return r.execute(ctx, s, r.options.Project, r.firstPass(s)) })
 		if err == nil && r.options.Base != nil {

@@ -73,6 +73,9 @@ func (d Definition) RunsUserCode() bool {
 	return d.Router != nil || d.Agent != nil && d.Agent.Host == ""
 }
 
+// BringsOwnSkills reports whether the target finds its skills itself, so that a variant cannot take one away.
+func (d Definition) BringsOwnSkills() bool { return d.Agent != nil && d.Agent.Host == "" }
+
 // Settings returns the definition without what follows from the rest of it, for hashing.
 func (d Definition) Settings() Definition {
 	d.Kind, d.Traits = "", Traits{}
