@@ -52,6 +52,8 @@ type Skill struct {
 	// Description, unless empty, replaces that of its SKILL.md.
 	Description string
 	Hidden      bool
+	// OnInstall, unless nil, is told the folder that the skill is put in.
+	OnInstall func(folder string)
 }
 
 // runToEnd returns what a command printed. When the context ends, so do the command and all that it started.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,6 +47,12 @@ func newHost(name hosts.Name, getenv func(string) string) *host {
 // MissingHost says why a host cannot be started, or returns nil. It starts nothing.
 func MissingHost(name hosts.Name, getenv func(string) string) error {
 	return newHost(name, getenv).missing()
+}
+
+// OnPath reports whether a host's own program is on PATH.
+func OnPath(name hosts.Name, getenv func(string) string) bool {
+	h := newHost(name, getenv)
+	return h.onPath(h.program) != ""
 }
 
 func (h *host) missing() error {
@@ -140,6 +147,8 @@ func (h *host) Run(ctx context.Context, launch Launch) (answer string, err error
 		return "", err
 	}
 	start := h.start(trial)
+	// With no model named, the host takes its own default.
+	start.args = slices.DeleteFunc(start.args, func(arg string) bool { return arg == "--model=" })
 	for path, text := range start.files {
 		if err := writeFile(filepath.Join(at.home, path), []byte(text), 0o600); err != nil {
 			return "", err

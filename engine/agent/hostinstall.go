@@ -58,6 +58,9 @@ func (h *host) install(all []Skill, at places) (plugins []string, err error) {
 			folder += "-2"
 		}
 		taken[name], taken[folder] = true, true
+		if skill.OnInstall != nil {
+			skill.OnInstall(folder)
+		}
 		if err := skill.copyTo(folder); err != nil {
 			return nil, fmt.Errorf("install the skill %s: %w", skill.Name, err)
 		}
