@@ -63,6 +63,7 @@ type Flags struct {
 	Config    string
 	BaseURL   string
 	APIKeyEnv string
+	SignIn    bool
 	Offering  target.Offering
 	Use       []string // each is SKILL@VERSION
 }

@@ -24,6 +24,7 @@ func (p *Project) Targets() *target.Config {
 func overridesOf(settings Settings, flags Flags) target.Overrides {
 	return target.Overrides{
 		BaseURL: flags.BaseURL, APIKeyEnv: flags.APIKeyEnv, Offering: flags.Offering, SystemPrompt: settings.SystemPrompt,
+		SignIn:      flags.SignIn,
 		Concurrency: *cmp.Or(settings.Concurrency, new(0)), Timeout: time.Duration(settings.Timeout),
 	}
 }

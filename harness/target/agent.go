@@ -33,11 +33,15 @@ type Agent struct {
 	Command   []string   `json:"command,omitempty"`
 	Files     string     `json:"files,omitempty"` // a hash of the command's code
 	LookTurns int        `json:"look_turns"`
+	SignIn    bool       `json:"sign_in,omitempty"` // the host runs on its user's sign-in, with no gateway
 }
 
 func (a *Agent) String() string {
 	if a == nil {
 		return "none"
+	}
+	if a.SignIn {
+		return fmt.Sprintf("%s on its own sign-in, choosing within %d turns", a.Host, a.LookTurns)
 	}
 	return fmt.Sprintf("%s, choosing within %d turns", cmp.Or(string(a.Host), phrase.Command(a.Command...)), a.LookTurns)
 }
@@ -47,6 +51,7 @@ type AgentEntry struct {
 	Host      hosts.Name     `json:"host"`
 	Agent     *document.Node `json:"agent"`
 	LookTurns int            `json:"look_turns"`
+	SignIn    bool           `json:"sign_in"`
 }
 
 // spelt reads what a name such as claude-code:MODEL or agent:COMMAND says into an entry that does not say it.
@@ -94,6 +99,10 @@ func defineAgent(c *Config, t *Target, entry Entry, problems *problem.List) {
 		// The entry's api says whose its key and prices are.
 		named := slices.Index(makers, gateway.Maker(strings.TrimSuffix(providers.For(entry.api(), "").Prefix, ":")))
 		makers[0], makers[named] = makers[named], makers[0]
+	}
+	if entry.SignIn || c.Flags.SignIn {
+		c.useSignIn(t, entry, launcher, problems)
+		return
 	}
 	for i, maker := range slices.Backward(makers) { // the first is the one that the record names
 		c.addUpstream(t, entry, maker, i == 0, launcher, problems)

@@ -115,6 +115,9 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 	if err != nil {
 		return t, end, err
 	}
+	if host, signedIn := a.agent.(*agent.SignedIn); signedIn {
+		return a.runSignedIn(ctx, host, version, s)
+	}
 	if err := a.gateway.Limiter.GaveUp(); err != nil {
 		return t, end, fmt.Errorf("gave up on the endpoint: %w", err)
 	}

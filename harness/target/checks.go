@@ -64,6 +64,9 @@ func (t *Target) CheckCallable(offered int) error {
 
 func (c *Config) checkEndpointFlags(targets []*Target, problems *problem.List) {
 	var nowhere problem.Position
+	if c.Flags.SignIn && !slices.ContainsFunc(targets, func(t *Target) bool { return t.Agent != nil }) {
+		problems.Addf(nowhere, "--sign-in needs a host; add --model claude-code:MODEL or codex:MODEL")
+	}
 	keyUnused := c.Flags.APIKeyEnv != "" && targets[0].key.variable == ""
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *Target) bool { return t.Endpoint == nil })
 	if (c.Flags.BaseURL != "" || keyUnused) && len(targets) == 0 {

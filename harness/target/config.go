@@ -71,6 +71,7 @@ func (e Entry) api() model.API { return model.API(e.API) }
 type Overrides struct {
 	BaseURL      string
 	APIKeyEnv    string
+	SignIn       bool
 	SystemPrompt string // a file
 	Offering     Offering
 	Concurrency  int
@@ -147,6 +148,9 @@ func (c *Config) define(k kind, name string, problems *problem.List) *Target {
 	t.at, t.limits = entry.At, c.limits(entry)
 	if k.name != ownKind().name && k.name != agentKind().name && (entry.KeepAlive || entry.Env != nil || entry.Files != nil) {
 		t.complain(problems, "keep_alive, env and files are for a router with a command or url")
+	}
+	if entry.SignIn && k.name != agentKind().name {
+		t.complain(problems, "sign_in is for an entry with a host")
 	}
 	k.define(c, t, entry, problems)
 	if t.key.variable != "" {
