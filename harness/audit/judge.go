@@ -54,7 +54,7 @@ func newFinding(host hosts.Name, listing skills.Listing, folder string) *finding
 	view := listing.For(host)
 	f := &finding{Skill: Skill{Name: listing.Name}, folder: folder, description: view.Description}
 	if view.Hidden {
-		f.description, f.withheld = listing.Description, "it is hidden from routing"
+		f.description, f.withheld = listing.Description, "it is hidden from routing, as disable-model-invocation does"
 		if why := listing.Hosts[host].Withheld; why != "" {
 			f.withheld = why
 		}
@@ -161,7 +161,7 @@ func (f *finding) cause(host hosts.Host, listIsFull bool) string {
 	}
 }
 
-// isFull reports whether a list is so long that the host may have left skills out for lack of room.
+// isFull reports whether a host may have left skills out for lack of room. Copilot says so, and Codex does not.
 func isFull(host hosts.Host, list string) bool {
-	return host.List.Size > 0 && host.List.Overflow != hosts.EveryName && len(list) >= host.List.Size+host.List.BareNames*9/10
+	return moreNames.MatchString(list) || host.List.Overflow == hosts.Shorten && len(list) >= host.List.Size*9/10
 }

@@ -55,6 +55,7 @@ var (
 	taggedList  = regexp.MustCompile(`(?ms)^<available_skills>\n(.*)^</available_skills>`)
 	taggedStart = regexp.MustCompile(`<skill>\s*<name>(.*)</name>\s*<description>`)
 	taggedEnd   = regexp.MustCompile(`</description>\s*<location>(.*)</location>\s*</skill>`)
+	moreNames   = regexp.MustCompile(`\.\.\. and \d+ more\s*\z`)
 	bareNames   = regexp.MustCompile(`(?m)^Additional skills available[^:]*: (.*?)(?:\.\.\. and \d+ more)?\s*\z`)
 )
 

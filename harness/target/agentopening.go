@@ -23,11 +23,11 @@ type Opening struct {
 // OpeningOn starts a prepared host once, with the variant's skills installed as in a trial. No model is asked.
 func (v *Variant) OpeningOn(ctx context.Context, host agent.Agent, name hosts.Name, model string) (Opening, error) {
 	opening := Opening{Folders: map[string]string{}}
-	workspace, remove, err := newWorkspace()
+	place, err := openWorkspace()
 	if err != nil {
 		return opening, err
 	}
-	defer remove()
+	defer place.remove()
 	installed := v.installed(name)
 	for i, skill := range installed {
 		installed[i].OnInstall = func(folder string) { opening.Folders[skill.Name] = folder }
@@ -40,7 +40,7 @@ func (v *Variant) OpeningOn(ctx context.Context, host agent.Agent, name hosts.Na
 	}
 	_, err = host.Run(served, agent.Launch{
 		Prompt: "Hello", Model: model, Gateway: g.URL, Key: gateway.DummyKey, Ports: []int{g.Port},
-		Skills: installed, Workspace: workspace, Unconfined: v.Tasks.Unconfined,
+		Skills: installed, Workspace: place.dir, Unconfined: v.Tasks.Unconfined,
 	})
 	if opening.Request = g.Close().Opening; opening.Request == nil {
 		return opening, cmp.Or(err, errors.New("it ended without asking its model"))
