@@ -13,7 +13,7 @@ import (
 )
 
 // WriteAudit draws what each host shows its model of the skills.
-func WriteAudit(w io.Writer, report *audit.Report, style Style) error {
+func WriteAudit(w io.Writer, report *audit.Result, style Style) error {
 	if style.Format == JSON {
 		return writeJSON(w, report)
 	}

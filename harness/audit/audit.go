@@ -38,8 +38,8 @@ const (
 // Levels lists the ways to show a skill, from the most to the least.
 func Levels() []Shown { return []Shown{Described, Cut, NameOnly, Absent} }
 
-// Report is an audit. Its JSON is also the format of a baseline.
-type Report struct {
+// Result is an audit. Its JSON is also the format of a baseline.
+type Result struct {
 	Hosts []Host `json:"hosts"`
 	// Against names the git ref or the baseline, or is empty if there was neither.
 	Against string `json:"-"`
@@ -80,7 +80,7 @@ type Request struct {
 type UnmeasuredError struct{ error }
 
 // Run starts each host once, and once more for a git ref.
-func Run(ctx context.Context, request Request, getenv func(string) string) (*Report, error) {
+func Run(ctx context.Context, request Request, getenv func(string) string) (*Result, error) {
 	earlier, err := readBaseline(request.Baseline)
 	if err != nil {
 		return nil, err
@@ -145,7 +145,7 @@ func HostNames() (names []string) {
 	return names
 }
 
-func chooseHosts(request Request, baseline *Report, getenv func(string) string) (names []string, err error) {
+func chooseHosts(request Request, baseline *Result, getenv func(string) string) (names []string, err error) {
 	asked := request.Hosts
 	switch {
 	case len(asked) > 0:
@@ -181,8 +181,8 @@ func chooseHosts(request Request, baseline *Report, getenv func(string) string) 
 // measureAll returns a report for each variant.
 func measureAll(
 	ctx context.Context, names []string, variants []*target.Variant, getenv func(string) string,
-) ([]Report, error) {
-	reports := make([]Report, len(variants))
+) ([]Result, error) {
+	reports := make([]Result, len(variants))
 	for i := range reports {
 		reports[i].Hosts = make([]Host, len(names))
 	}

@@ -29,7 +29,7 @@ func (l Loss) String() string {
 func (s Shown) Words() string { return strings.ReplaceAll(string(s), "_", " ") }
 
 // Lost counts the skills that some host shows less of.
-func (r *Report) Lost() int {
+func (r *Result) Lost() int {
 	lost := map[string]bool{}
 	for _, host := range r.Hosts {
 		for _, loss := range host.Losses {
@@ -40,9 +40,9 @@ func (r *Report) Lost() int {
 }
 
 // Passed is false if a change hid a skill, and nobody accepted that.
-func (r *Report) Passed() bool { return r.Accepted || r.Lost() == 0 }
+func (r *Result) Passed() bool { return r.Accepted || r.Lost() == 0 }
 
-func (r *Report) find(name string) *Host {
+func (r *Result) find(name string) *Host {
 	if i := slices.IndexFunc(r.Hosts, func(h Host) bool { return h.Host == name }); i >= 0 {
 		return &r.Hosts[i]
 	}
@@ -50,7 +50,7 @@ func (r *Report) find(name string) *Host {
 }
 
 // readBaseline returns nil for no path.
-func readBaseline(path string) (*Report, error) {
+func readBaseline(path string) (*Result, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -58,7 +58,7 @@ func readBaseline(path string) (*Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the baseline %s: %w", path, err)
 	}
-	report := &Report{}
+	report := &Result{}
 	isUnknown := func(s Skill) bool { return s.Name == "" || !slices.Contains(Levels(), s.Shown) }
 	isBroken := func(h Host) bool { return len(h.Skills) == 0 || slices.ContainsFunc(h.Skills, isUnknown) }
 	if json.Unmarshal(text, report) != nil || len(report.Hosts) == 0 || slices.ContainsFunc(report.Hosts, isBroken) {
@@ -69,7 +69,7 @@ func readBaseline(path string) (*Report, error) {
 
 // compare notes each skill that is shown less than before. Deleting a skill hides nothing, but one whose file
 // is still there and is no longer read is lost.
-func (r *Report) compare(earlier *Report, passedOver []project.PassedOver) {
+func (r *Result) compare(earlier *Result, passedOver []project.PassedOver) {
 	for i := range r.Hosts {
 		host := &r.Hosts[i]
 		for _, was := range earlier.find(host.Host).Skills {

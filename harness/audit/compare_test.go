@@ -10,12 +10,12 @@ import (
 	"github.com/skilldrill/skilldrill/harness/project"
 )
 
-func reportOf(name string, shown Shown) *Report {
-	return &Report{Hosts: []Host{{Host: "codex", Skills: []Skill{{Name: name, Shown: shown}}}}}
+func reportOf(name string, shown Shown) *Result {
+	return &Result{Hosts: []Host{{Host: "codex", Skills: []Skill{{Name: name, Shown: shown}}}}}
 }
 
 var _ = Describe("The gate", func() {
-	DescribeTable("passes unless a skill is shown less", func(was Shown, now *Report, unread string, passes bool) {
+	DescribeTable("passes unless a skill is shown less", func(was Shown, now *Result, unread string, passes bool) {
 		now.compare(reportOf("a", was), []project.PassedOver{{Path: unread}})
 		Expect(now.Passed()).To(Equal(passes))
 	},
