@@ -21,7 +21,8 @@ func WriteAudit(w io.Writer, report *audit.Result, style Style) error {
 	if style.Verbose {
 		most = math.MaxInt
 	}
-	p := page{headline: phrase.Plural(len(report.Hosts[0].Skills), "skill") + " on " + phrase.Plural(len(report.Hosts), "host")}
+	skills := phrase.Plural(len(report.Hosts[0].Skills), "skill")
+	p := page{headline: skills + " on " + phrase.Plural(len(report.Hosts), "host")}
 	if report.Against != "" {
 		p.status, p.subtitle = passIf(report.Passed()), p.headline
 		p.headline = "no skill is shown less than in " + report.Against
@@ -65,9 +66,11 @@ func auditOfHost(host audit.Host, most int) section {
 	}
 	s.more = more
 	for _, level := range audit.Levels()[1:] {
-		groups, more := overview.First(overview.Groups(shownAs(host, level), func(s audit.Skill) string { return s.Why }), most)
+		byCause := overview.Groups(shownAs(host, level), func(s audit.Skill) string { return s.Why })
+		groups, more := overview.First(byCause, most)
 		for _, group := range groups {
-			entry := item{text: level.Words() + ": " + phrase.List(mapped(group, func(s audit.Skill) string { return s.Name }), most)}
+			names := mapped(group, func(s audit.Skill) string { return s.Name })
+			entry := item{text: level.Words() + ": " + phrase.List(names, most)}
 			if group[0].Why != "" {
 				entry.below = []string{"Why: " + group[0].Why}
 			}

@@ -45,7 +45,8 @@ func auditVerb(w *world) *cobra.Command {
 	flags.StringSliceVar(&request.Hosts, "host", nil,
 		"a `HOST[:MODEL]` of "+strings.Join(audit.HostNames(), ", ")+"; repeatable (default all on PATH)")
 	flags.StringVar(&request.Base, "base", "", "fail if a skill is shown less than at this `GIT_REF`")
-	flags.StringVar(&request.Baseline, "baseline", "", "fail if a skill is shown less than in this `FILE` of earlier JSON output")
+	flags.StringVar(&request.Baseline, "baseline", "",
+		"fail if a skill is shown less than in this `FILE` of earlier JSON output")
 	flags.BoolVar(&request.Accept, "accept", false, "pass although a skill is shown less")
 	flags.BoolVarP(&out.style.Verbose, "verbose", "v", false, "name every skill that is not described")
 	out.formatFlag(flags, reports.Table, reports.JSON, reports.Markdown)

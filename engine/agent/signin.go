@@ -39,7 +39,8 @@ func signInKinds() map[hosts.Name]signInKind {
 	return map[hosts.Name]signInKind{
 		hosts.ClaudeCode: {start: startClaudeSignedIn, read: readClaudeEvent, callsByName: "/"},
 		hosts.Codex: {
-			start: startCodexSignedIn, read: readCodexEvent, callsByName: "$", check: []string{"sandbox", "--", "cat", "/dev/null"},
+			start: startCodexSignedIn, read: readCodexEvent, callsByName: "$",
+			check: []string{"sandbox", "--", "cat", "/dev/null"},
 		},
 	}
 }
@@ -59,6 +60,9 @@ func NewSignedIn(name hosts.Name, getenv func(string) string) *SignedIn {
 	}
 	return &SignedIn{newHost(name, getenv), kind}
 }
+
+// Enough reports whether a trial has shown all that it needs to.
+type Enough func(transcript.Conversation) bool
 
 // Events is what a host's output says of one trial. It keeps no tool's result, which could be any file of the user's.
 type Events struct {
@@ -96,7 +100,7 @@ func (s *SignedIn) Prepare(ctx context.Context) (string, error) {
 }
 
 // Watch runs one routing trial. It stops the host once enough holds of the replies that are complete.
-func (s *SignedIn) Watch(ctx context.Context, launch Launch, enough func(transcript.Conversation) bool) (Events, error) {
+func (s *SignedIn) Watch(ctx context.Context, launch Launch, enough Enough) (Events, error) {
 	at, remove, err := s.newPlaces()
 	if err != nil {
 		return Events{}, err
@@ -142,14 +146,15 @@ func (s *SignedIn) checkVisible(launch Launch) error {
 	}
 	for _, word := range words {
 		name, isCall := strings.CutPrefix(strings.TrimRight(word, ".:"), s.kind.callsByName)
-		if isCall && slices.ContainsFunc(launch.Skills, func(k Skill) bool { return name == k.Name || name == k.shortName() }) {
+		isNamed := func(skill Skill) bool { return name == skill.Name || name == skill.shortName() }
+		if isCall && slices.ContainsFunc(launch.Skills, isNamed) {
 			return fmt.Errorf("%s loads %s with no event, so on its own sign-in this case cannot be scored", s.facts.Title, word)
 		}
 	}
 	return nil
 }
 
-func (s *SignedIn) follow(ctx context.Context, cmd *exec.Cmd, enough func(transcript.Conversation) bool) (Events, error) {
+func (s *SignedIn) follow(ctx context.Context, cmd *exec.Cmd, enough Enough) (Events, error) {
 	var log tail.Buffer
 	output, input := io.Pipe()
 	cmd.Stdout, cmd.Stderr = input, &log
@@ -183,14 +188,15 @@ func (s *SignedIn) follow(ctx context.Context, cmd *exec.Cmd, enough func(transc
 		return events, fmt.Errorf("%s failed: %s", s.facts.Title, phrase.Shorten(phrase.OneLine(events.failure), 400))
 	case !events.Ended && !events.finished || len(events.Conversation) == 0:
 		why := cmp.Or(scanner.Err(), exit, errors.New("no error"))
-		return events, fmt.Errorf("%s ended with no reply (%w): %s", s.facts.Title, why, phrase.Shorten(phrase.OneLine(log.String()), 400))
+		return events, fmt.Errorf("%s ended with no reply (%w): %s",
+			s.facts.Title, why, phrase.Shorten(phrase.OneLine(log.String()), 400))
 	default:
 		return events, nil
 	}
 }
 
 // readUntil returns when the host has failed, has closed its output, or has done enough.
-func (s *SignedIn) readUntil(lines <-chan []byte, enough func(transcript.Conversation) bool) Events {
+func (s *SignedIn) readUntil(lines <-chan []byte, enough Enough) Events {
 	events := Events{running: map[string]bool{}}
 	for events.failure == "" && !events.Ended {
 		select {

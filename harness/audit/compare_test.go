@@ -31,12 +31,15 @@ var _ = Describe("The gate", func() {
 	DescribeTable("refuses a baseline that would let everything pass", func(text, want string) {
 		path := filepath.Join(GinkgoT().TempDir(), "shown.json")
 		Expect(os.WriteFile(path, []byte(text), 0o644)).To(Succeed())
-		_, err := Run(GinkgoT().Context(), Request{Baseline: path, Hosts: []string{"codex"}}, func(string) string { return "" })
+		request := Request{Baseline: path, Hosts: []string{"codex"}}
+		_, err := Run(GinkgoT().Context(), request, func(string) string { return "" })
 		Expect(err).To(MatchError(ContainSubstring(want)))
 	},
 		Entry("empty", "", "is not the output of"),
 		Entry("of a run", `{"format_version": 2}`, "is not the output of"),
-		Entry("an unknown level", `{"hosts": [{"host": "codex", "skills": [{"name": "a", "shown": "yes"}]}]}`, "is not the output of"),
-		Entry("of another model", "\ufeff"+`{"hosts": [{"host": "codex:m", "skills": [{"name": "a", "shown": "cut"}]}]}`, "no audit of codex"),
+		Entry("an unknown level",
+			`{"hosts": [{"host": "codex", "skills": [{"name": "a", "shown": "yes"}]}]}`, "is not the output of"),
+		Entry("of another model",
+			"\ufeff"+`{"hosts": [{"host": "codex:m", "skills": [{"name": "a", "shown": "cut"}]}]}`, "no audit of codex"),
 	)
 })

@@ -125,7 +125,8 @@ func (f *finding) shown() Shown {
 	}
 	whole, shown := letters(f.description), letters(f.entry.description)
 	// Codex's list does not mark where a name with a colon in it ends.
-	if rest, found := strings.CutPrefix(f.entry.name+": "+f.entry.description, f.Name+":"); found && f.entry.name != f.Name {
+	rest, found := strings.CutPrefix(f.entry.name+": "+f.entry.description, f.Name+":")
+	if found && f.entry.name != f.Name {
 		shown = letters(rest)
 	}
 	switch {

@@ -26,7 +26,8 @@ func (c *Config) useSignIn(t *Target, entry Entry, l *launcher, problems *proble
 	}
 	if c.Flags.BaseURL+c.Flags.APIKeyEnv+entry.BaseURL+entry.APIKeyEnv != "" || entry.Prices != nil ||
 		t.limits.RequestsPerMinute+t.limits.TokensPerMinute != 0 {
-		t.complain(problems, "on its own sign-in a host makes its own calls, so it takes no base URL, key, prices or rate_limit")
+		t.complain(problems, "on its own sign-in a host makes its own calls, "+
+			"so it takes no base URL, key, prices or rate_limit")
 	}
 	t.checkCalls(entry, problems)
 	t.Workers = cmp.Or(t.limits.Concurrency, signInWorkers)
@@ -45,7 +46,8 @@ func (a *agentSession) runSignedIn(
 	ctx context.Context, host *agent.SignedIn, version string, s start,
 ) (t transcript.Transcript, end ending, err error) {
 	limit := time.Duration(s.turns+1) * a.limits.Timeout
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the host did not end in %s; --timeout allows longer", limit))
+	late := fmt.Errorf("the host did not end in %s; --timeout allows longer", limit)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, late)
 	defer cancel()
 	s.Model = a.Endpoint.ID
 	began := time.Now()
