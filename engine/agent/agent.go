@@ -53,7 +53,7 @@ type Skill struct {
 	Description string
 	Hidden      bool
 	// OnInstall, unless nil, is told the folder that the skill is put in.
-	OnInstall func(folder string)
+	OnInstall func(folder string) `json:"-"`
 }
 
 // runToEnd returns what a command printed. When the context ends, so do the command and all that it started.
