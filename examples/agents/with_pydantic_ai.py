@@ -26,6 +26,7 @@ def main() -> None:
         args.model,
         instructions=shop.INSTRUCTIONS,
         tools=[shop.track_order, shop.refund_order, shop.opening_hours],
+        model_settings={"temperature": 0, "max_tokens": 1024},
     )
     handler = show_progress if args.stream else None
     print(agent.run_sync(sys.stdin.read(), event_stream_handler=handler).output)
