@@ -192,7 +192,7 @@ var _ = Describe("The gateway", func() {
 		for _, address := range []string{g.URL[:strings.LastIndex(g.URL, "/")] + chat.path, g.URL + "/v1/files", g.URL + "/v1/../x/responses"} {
 			Expect(post(address, chat.first)).To(ContainSubstring("not found"))
 		}
-		Expect(http.Get(g.URL + chat.path)).To(HaveHTTPStatus(http.StatusNotFound)) //nolint:noctx,bodyclose // it is closed with g
+		Expect(http.Get(g.URL + chat.path)).To(HaveHTTPStatus(http.StatusNotFound)) //nolint:noctx // it is answered at once
 		Expect(calls.Load()).To(BeZero())
 	})
 

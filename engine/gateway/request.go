@@ -67,7 +67,8 @@ func eachText(value gjson.Result, visit func(key, text string)) {
 	value.ForEach(func(key, member gjson.Result) bool {
 		if member.Type == gjson.String {
 			visit(key.Str, member.Str)
-		} else if member.Type == gjson.JSON {
+		}
+		if member.Type == gjson.JSON {
 			eachText(member, visit)
 		}
 		return true
