@@ -105,6 +105,7 @@ linters:
           files: ["${base-path}/bench/**", "${base-path}/services/**"]
           list-mode: lax
           deny: *module
+          allow: [github.com/skilldrill/skilldrill/faults/modelstub] # a scripted model for them to ask
     ginkgolinter:
       forbid-focus-container: true
     govet:
