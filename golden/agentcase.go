@@ -40,8 +40,8 @@ type Assignment struct {
 	Expect      Conduct
 }
 
-// Fixture is a file or folder, and its place in the workspace.
-type Fixture struct{ From, To string }
+// Fixture is a file or folder, and its place in the workspace. With no From, it is a file of that Content.
+type Fixture struct{ From, To, Content string }
 
 type writtenAssignment struct {
 	ID          string           `json:"id"`
@@ -95,17 +95,17 @@ func (l *loader) agentCase(node *document.Node, file taskDefaults) {
 	} else if owner, owned := l.search.folders.owner(node.At.Path); owned {
 		t.Target, _ = l.labels.resolve(owner)
 	}
-	if written.Workspace != nil {
-		e.Fixtures = []Fixture{{From: l.nearby(written.Workspace), To: "."}}
-	}
+	e.Fixtures = l.fixtures(written.Workspace, t.Target)
 	for _, path := range written.Attachments {
 		e.Attachments = append(e.Attachments, l.attachment(path))
 	}
 	e.History, e.Expect = l.earlierMessages(written.History), l.conduct(written.Expect)
+	t.Judged = len(e.Expect.Statements) > 0
 	t.stubs, t.fileStubs = readScripts(l, written.Stubs, l.stubAnswer), readScripts(l, file.Stubs, l.stubAnswer)
 	setting := canonical(node.Get("history")) + canonical(node.Get("then")) + canonical(written.Stubs) + canonical(written.Workspace) + canonical(node.Get("attachments"))
-	t.Hash = digest(fmt.Sprint(t.Kind, l.labels.short(t.Target), e.Loaded, e.Input, e.MaxTurns, setting, canonical(file.Stubs),
-		canonical(written.Expect), l.filesHash(e, node.At)), idLength)
+	t.Asked = digest(fmt.Sprint(t.Kind, l.labels.short(t.Target), e.Loaded, e.Input, e.MaxTurns, setting, canonical(file.Stubs),
+		l.filesHash(e, node.At)), idLength)
+	t.Hash = digest(t.Asked+canonical(written.Expect), idLength)
 	c := Case{ID: strings.TrimSpace(written.ID), Input: e.Input, Tags: tagSet(written.Tags), Critical: written.Critical, Pass: written.Pass, Source: node.At, Task: t}
 	l.addTask(c, string(AgentCase)+setting, len(l.problems) == before)
 }

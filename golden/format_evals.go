@@ -31,7 +31,7 @@ func (l *loader) evals(root *document.Node) error {
 	}
 	before := len(l.Cases)
 	err := l.evalPrompts(root)
-	if len(l.Cases) > before {
+	if slices.ContainsFunc(l.Cases[before:], func(c Case) bool { return c.Routes() }) {
 		l.Warnings.Addf(problem.Position{Path: path}, "has no routing labels, so every prompt is read as a positive "+
 			"for its skill; some may belong to other skills")
 	}
@@ -40,19 +40,24 @@ func (l *loader) evals(root *document.Node) error {
 
 func (l *loader) evalPrompts(root *document.Node) error {
 	var prompts []prompt
+	before := len(l.Cases)
 	for _, entry := range root.Get("evals").Entries() {
 		stated := entry.Get(shouldTriggerKey)
 		isNegative := stated != nil && !isBlank(stated) && saysTruth(stated, false)
 		for _, read := range l.readPrompt(entry, "prompt", !isNegative) {
-			read.guessed = !isNegative
-			prompts = append(prompts, read)
+			if read.guessed = !isNegative; isNegative || !l.judgedEval(root, read) {
+				prompts = append(prompts, read)
+			}
 		}
+	}
+	if len(prompts) == 0 && len(l.Cases) > before {
+		return nil
 	}
 	return l.addPrompts(root, prompts)
 }
 
 // foundEvals adds the prompts of each evals.json that was found, as weak cases. Nobody asked for
-// these files, so one with a mistake is passed over and stops no run.
+// these files, so one with a mistake is passed over and stops no run, unless it has statements for the judge.
 func (l *loader) foundEvals() {
 	if len(l.search.evals) == 0 {
 		return
@@ -60,14 +65,18 @@ func (l *loader) foundEvals() {
 	// A weak twin would change the id of the labelled case, which a baseline knows it by.
 	known := make(map[string]bool, len(l.unnamed))
 	for _, index := range l.unnamed {
-		known[l.Cases[index].ID] = true
+		known[l.Cases[index].ID+l.Cases[index].Task.Written()] = true
 	}
 	for _, path := range l.search.evals {
 		if l.search.taken[l.search.real.Of(path)] {
 			continue
 		}
 		alone := newLoader(l.labels, l.search)
-		if alone.problems.Add(problem.Position{Path: path}, alone.weakFile(path)); len(alone.problems) > 0 {
+		alone.problems.Add(problem.Position{Path: path}, alone.weakFile(path))
+		if len(alone.problems) > 0 && alone.sawStatements { // a pass without them would mislead
+			l.problems = append(l.problems, alone.problems...)
+			continue
+		} else if len(alone.problems) > 0 {
 			l.search.candidates = append(l.search.candidates,
 				candidate{path: path, certain: true, why: alone.problems[0].Message})
 			continue
@@ -75,8 +84,8 @@ func (l *loader) foundEvals() {
 		l.search.taken[l.search.real.Of(path)] = true
 		l.Warnings = append(l.Warnings, alone.Warnings...)
 		for _, c := range alone.Cases {
-			if !known[c.ID] {
-				known[c.ID], c.Weak = true, true
+			if key := c.ID + c.Task.Written(); !known[key] {
+				known[key], c.Weak = true, c.Routes()
 				l.unnamed = append(l.unnamed, len(l.Cases))
 				l.Cases = append(l.Cases, c)
 			}

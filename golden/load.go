@@ -22,14 +22,15 @@ type Suite struct {
 // loader is the state of one Load.
 type loader struct {
 	Suite
-	problems    problem.List
-	labels      *labels
-	search      *search
-	explicitIDs map[string]problem.Position
-	unnamed     []int            // the places in Cases of those whose id was derived, and may still be shared
-	inputs      map[string]input // by schema, so that each is compiled once
-	readLater   int              // files that are read at another point: BFCL's answers, and evals that were not named
-	unknown     []*shape         // files in no known format
+	problems      problem.List
+	labels        *labels
+	search        *search
+	explicitIDs   map[string]problem.Position
+	unnamed       []int            // the places in Cases of those whose id was derived, and may still be shared
+	inputs        map[string]input // by schema, so that each is compiled once
+	readLater     int              // files that are read at another point: BFCL's answers, and evals that were not named
+	sawStatements bool             // an evals.json had some for the judge
+	unknown       []*shape         // files in no known format
 }
 
 func newLoader(labels *labels, search *search) *loader {

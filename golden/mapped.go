@@ -94,6 +94,9 @@ func (m *mapper) mapRow(at problem.Position) error {
 			written.Fields = append(written.Fields, document.Field{Key: field.key, At: at, Value: value})
 		}
 	}
+	if m.mapping.agent {
+		return m.mapAgentCase(written)
+	}
 	subject, err := m.settleLabels(written)
 	if err != nil {
 		return err
@@ -106,6 +109,22 @@ func (m *mapper) mapRow(at problem.Position) error {
 	if c := m.checkedCase(written); len(m.problems) == before {
 		m.add(c, subject)
 	}
+	return nil
+}
+
+// mapAgentCase leaves out the expectations that the row does not fill.
+func (m *mapper) mapAgentCase(written *document.Node) error {
+	expect := written.Get("expect")
+	isUnfilled := func(f document.Field) bool {
+		return isBlank(f.Value) || f.Value.IsCollection() && len(f.Value.Fields)+len(f.Value.Items) == 0
+	}
+	if answer := expect.Get("answer"); answer != nil {
+		answer.Fields = slices.DeleteFunc(answer.Fields, isUnfilled)
+	}
+	if expect.Fields = slices.DeleteFunc(expect.Fields, isUnfilled); len(expect.Fields) == 0 {
+		return problem.New(written.At, "the mapping gives this row no expectation; leave such rows out with where")
+	}
+	m.agentCase(written, taskDefaults{})
 	return nil
 }
 

@@ -21,6 +21,7 @@ type Mapping struct {
 	where  *expr.Template
 	fields []mappedField
 	reads  []expr.Reference // every path that its expressions read
+	agent  bool             // expect is a map, so its rows are agent cases
 	broken bool             // its mistakes were reported, and its files are left unread
 }
 
@@ -43,11 +44,22 @@ func ParseMapping(node *document.Node) (*Mapping, problem.List) {
 		Critical      *document.Node `json:"critical"`
 		Pass          *document.Node `json:"pass"`
 		ShouldTrigger *document.Node `json:"should_trigger"`
+		// These are for agent cases.
+		Skill       *document.Node `json:"skill"`
+		Workspace   *document.Node `json:"workspace"`
+		Attachments *document.Node `json:"attachments"`
+		Then        *document.Node `json:"then"`
+		Stubs       *document.Node `json:"stubs"`
+		MaxTurns    *document.Node `json:"max_turns"`
 	}
 	problems := document.Decode(node, &written)
 	m := &Mapping{Paths: written.Path, at: node.At, rows: strings.TrimSpace(written.Rows)}
+	m.agent = node.Get("expect") != nil && node.Get("expect").Kind == document.Map
 	for _, field := range node.Fields {
 		key := strings.ToLower(field.Key)
+		if !m.agent && slices.Contains([]string{"skill", "workspace", "attachments", "then", "stubs", "max_turns"}, key) {
+			problems.Addf(field.At, "%s is for agent cases, whose expect is a map; a routing case names its skill under expect", key)
+		}
 		if key == "path" || key == "rows" || field.Value.Kind == document.Null {
 			continue
 		}

@@ -21,6 +21,8 @@ type Sources struct {
 	Survey bool
 	// Chosen is set when the project names its case files, so that the survey adds none but evals.json.
 	Chosen bool
+	// Judged is set when a judge is named, so that an evals.json holds agent cases.
+	Judged bool
 	// Dir is the project's folder.
 	Dir     string
 	Exclude glob.Exclusions

@@ -38,11 +38,15 @@ type Task struct {
 	Kind   Kind   `json:"kind"`
 	Target string `json:"target,omitempty"` // empty when a planner chooses
 	Hash   string `json:"hash"`             // of the case as written
+	// Asked is a hash of an agent case but for its expectations.
+	Asked string `json:"asked,omitempty"`
 
 	// These are set by Suite.Bind.
 	Uses      []string `json:"uses,omitempty"`    // the skills and workflows that it is meant to run
 	Depends   string   `json:"depends,omitempty"` // a hash of their definitions and stubs
 	UsesModel bool     `json:"uses_model,omitempty"`
+	// Judged is set for an agent case that has statements for a judge.
+	Judged bool `json:"judged,omitempty"`
 
 	// Called names the skills that it may run, but for those that its own stubs stand in for.
 	Called []string `json:"-"`
@@ -69,6 +73,9 @@ func (t *Task) Written() string {
 	}
 	return t.Hash
 }
+
+// Judged reports whether the case has statements for a judge.
+func (c *Case) Judged() bool { return c.Task != nil && c.Task.Judged }
 
 // Runnable is false for a case that was read from a record, which does not hold enough to run it.
 func (t *Task) Runnable() bool {

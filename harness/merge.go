@@ -49,6 +49,13 @@ func PlanConfirmation(ctx context.Context, run *record.Run, p *project.Project, 
 			options.Targets = append(options.Targets, p.Targets().Reach(stored))
 		}
 	}
+	if run.Confirms && run.Judge != nil && run.Unmeasured == nil {
+		var err error
+		if options.Judge, err = p.Targets().ReachJudge(run.Judge, run.Models); err != nil {
+			return nil, err
+		}
+		p.JudgeStoredRun(run.Judge.Name)
+	}
 	// A record does not hold what a skill or workflow case runs, so those come from the project.
 	if run.Confirms && slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Executes() && c.NeedsModel() }) {
 		if err := p.Connect(ctx); err != nil {

@@ -140,7 +140,10 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	if err := plan.selectCases(p, request, ref); err != nil {
 		return plan, err
 	}
-	plan.Warnings = slices.Concat(plan.Warnings, seenCases(run))
+	if err := plan.setJudge(p, contents.Judge, request); err != nil {
+		return plan, err
+	}
+	plan.Warnings = slices.Concat(plan.Warnings, seenCases(run), emptyAnswerWarnings(ctx, run.Cases))
 	if run.Baseline != nil {
 		if err := compare.Check(run); err != nil && plan.replaces {
 			run.Baseline, run.Confirms = nil, false // saving is the way out of that

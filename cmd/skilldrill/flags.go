@@ -75,6 +75,10 @@ func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	flags.Func("timeout", "the longest `TIME` for one call (default 30s)", func(text string) error { return to.Timeout.UnmarshalText([]byte(text)) })
 }
 
+func judgeFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringVar(&to.Judge, "judge", "", "the `MODEL` that says whether a case's statements hold (none: ignore the project's)")
+}
+
 func environmentFlag(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringVar(&to.Environment, "env", "", "the `NAME` of the project's environment that supplies ${vars.X}")
 }

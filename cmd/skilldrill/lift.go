@@ -42,6 +42,7 @@ func liftVerb(w *world) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	modelFlags(flags, &request.Flags)
+	judgeFlag(flags, &request.Flags)
 	pluginFlag(flags, &request.Flags)
 	flags.StringArrayVar(&request.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
 	flags.StringSliceVar(&request.Filter.Tags, "tag", nil, "only the cases with this `TAG`; repeatable")

@@ -85,6 +85,8 @@ func (r *Ref) loosened(run *record.Run, p *project.Project) (found []record.Loos
 	}
 	note("gates_loosened", "loosened", settings)
 	note("model_switched", "skills were edited, and a model was replaced", switchedModels(r.Run, run))
+	// A more lenient judge would overlook a loss on both sides.
+	note("judge_switched", "the judge was changed", target.JudgeChanges(r.Run.Judge, run.Judge))
 	if r.baselineChanged(p) {
 		note("baseline_rewritten", "rewritten or removed", []string{cmp.Or(p.Baseline, "the project's baseline")})
 	}

@@ -104,6 +104,9 @@ func reachesEverything(run, before *record.Run) string {
 			return "model " + now.ModelID() + " is not in the baseline"
 		}
 	}
+	if len(target.JudgeChanges(before.Judge, run.Judge)) > 0 {
+		return "the judge"
+	}
 	if !slices.Equal(run.Neutral, before.Neutral) {
 		return "the neutral skills"
 	}

@@ -18,6 +18,10 @@ const mostBaselineErrors = 0.02
 // BaselineOf reduces a run to what later comparisons need.
 func BaselineOf(run *record.Run, models []summary.Model) *record.Baseline {
 	baseline := &record.Baseline{FormatVersion: record.FormatVersion, Neutral: run.Neutral, Gates: run.Gates.Thresholds()}
+	if run.Judge != nil {
+		baseline.Judge = new(*run.Judge)
+		baseline.Judge.Prices = nil
+	}
 	for _, measure := range run.Measures {
 		if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return slices.Contains(c.Measures, measure.Name) }) {
 			baseline.Measures = append(baseline.Measures, measure)

@@ -121,6 +121,11 @@ func Check(run *record.Run) error {
 	if run.Base != nil { // what the ref lacks is new, and is held to the thresholds
 		return nil
 	}
+	isJudged := func(c golden.Case) bool { return c.Judged() }
+	if changes := run.JudgeChanges(); len(changes) > 0 && run.Unmeasured == nil && slices.ContainsFunc(run.Cases, isJudged) {
+		return fmt.Errorf("the baseline was graded by another judge (%s), so a difference would say nothing about the skills; "+
+			"name that judge, or save the baseline again", strings.Join(changes, "; "))
+	}
 	if c.pairModels(run); len(c.NewModels) == len(run.Models) && run.Unmeasured == nil {
 		return fmt.Errorf("no model pairs with the baseline: it has %s and the run has %s (builtin pairs only with itself, and so does a custom router)",
 			strings.Join(c.GoneModels, ", "), strings.Join(c.NewModels, ", "))

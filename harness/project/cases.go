@@ -67,6 +67,7 @@ func (p *Project) needsNoSkills() (*golden.Suite, bool, error) {
 // or those in the usual places, and those that lie beside the skills.
 func (p *Project) readCases(catalogue *skills.Catalogue) (*golden.Suite, error) {
 	sources := golden.Sources{Paths: p.casePaths(), Mappings: p.mappings, Dir: p.Dir, Exclude: p.Exclusions()}
+	sources.Judged = p.judgesEvals()
 	if len(p.flags.Cases) == 0 {
 		sources.Paths = slices.Concat(sources.Paths, p.unexcludedCases(workflow.CaseFiles(p.workflowPaths()...)))
 		sources.Discover, sources.Chosen = true, len(p.Cases) > 0

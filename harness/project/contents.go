@@ -23,6 +23,7 @@ type Contents struct {
 	Cases    []golden.Case
 	Drills   []golden.Case // the cases with faults, which no golden run takes
 	Models   []*target.Target
+	Judge    *target.Target // nil if none is named
 	Warnings problem.List
 	// PassedOver holds each file that looked like a skill or like cases and was not read, with the reason.
 	PassedOver problem.List
@@ -46,9 +47,10 @@ func (p *Project) Load() (*Contents, error) {
 		problems = problem.Of(problems, suite.Bind(whole, stubs.Hash), checkLedgers(suite.Cases, stubs))
 	}
 	models, ofModels := p.Models()
-	problems = problem.Of(problems, ofCases, ofStubs, ofModels)
+	judge, ofJudge := p.Targets().Judge(models)
+	problems = problem.Of(problems, ofCases, ofStubs, ofModels, ofJudge)
 
-	c := &Contents{Library: scope.library(whole), Stubs: stubs, Models: models, project: p}
+	c := &Contents{Library: scope.library(whole), Stubs: stubs, Models: models, Judge: judge, project: p}
 	c.Cases = scope.cases(suite.Cases)
 	c.OtherPluginCases = len(suite.Cases) - len(c.Cases)
 	isDrill := func(one golden.Case) bool { return one.Kind() == golden.DrillCase }
@@ -75,6 +77,9 @@ func (c *Contents) Run() *record.Run {
 		Models: target.Definitions(c.Models), Skills: c.Skills(), DrillsLeftOut: len(c.Drills),
 	}}
 	record.SortCases(run.Cases)
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Judged() }) {
+		run.Judge = c.Judge.AsJudge()
+	}
 	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Executes() }) {
 		run.TaskSettings = hash.Of([]any{p.Tasks.policy(), p.environments[p.Environment]})
 	}

@@ -22,7 +22,7 @@ import (
 // FileName is the name of the project file.
 const FileName = "skilldrill.yaml"
 
-// None turns off the baseline or cache that the project file names.
+// None turns off the baseline, cache or judge that the project file names.
 const None = "none"
 
 const defaultTimeout = 30 * time.Second
@@ -43,6 +43,7 @@ type Settings struct {
 	Sandbox       Sandbox        `json:"sandbox"`
 	PlainEnv      []string       `json:"plain_env"` // variables that programs get, and that are not secret
 	DefaultModels []string       `json:"default_models"`
+	Judge         string         `json:"judge"`         // a model, for the statements of agent cases
 	SystemPrompt  string         `json:"system_prompt"` // a file
 	Neutral       []string       `json:"neutral_skills"`
 	Repeat        *int           `json:"repeat"`
@@ -80,6 +81,7 @@ type Project struct {
 	root         *document.Node
 	mappings     []*golden.Mapping // the maps under cases; Cases holds only the plain paths
 	entries      map[string]target.Entry
+	fileJudge    string
 	environments map[string]map[string]string
 	servers      *executor.MCPServers
 	routers      *target.Processes
@@ -161,6 +163,9 @@ func (p *Project) override(flags Settings) {
 	list(&p.Skills, flags.Skills)
 	list(&p.Cases, flags.Cases)
 	list(&p.DefaultModels, flags.DefaultModels)
+	if p.fileJudge, p.Judge = p.Judge, cmp.Or(flags.Judge, p.Judge); p.Judge == None {
+		p.Judge = ""
+	}
 	p.Plugin = cmp.Or(flags.Plugin, p.Plugin)
 	p.Environment = cmp.Or(flags.Environment, p.Environment)
 	p.SystemPrompt = cmp.Or(flags.SystemPrompt, p.SystemPrompt)

@@ -17,6 +17,7 @@ func (p *Project) Targets() *target.Config {
 	return &target.Config{
 		Names: p.DefaultModels, NamesAt: p.at("default_models", len(p.flags.DefaultModels) > 0), Entries: p.entries,
 		Defaults: overridesOf(p.Settings, Flags{}), Flags: overridesOf(p.flags.Settings, p.flags),
+		JudgeName: p.Judge, FileJudge: p.fileJudge, JudgeAt: p.at("judge", p.flags.Judge != ""),
 		Dir: p.Dir, Resolve: p.resolve, Getenv: p.getenv, Processes: p.routers,
 	}
 }
@@ -67,3 +68,15 @@ func (p *Project) lookAlikeWarnings(catalogue *skills.Catalogue) (warnings probl
 	}
 	return warnings
 }
+
+// judgesEvals reports whether an evals.json holds agent cases: a judge is named, and some model could run them.
+func (p *Project) judgesEvals() bool {
+	if p.Judge == "" || p.flags.Judge != "" {
+		return p.Judge != ""
+	}
+	models, _ := p.Models() // their mistakes are reported where they are loaded
+	return slices.ContainsFunc(models, func(t *target.Target) bool { return t.Prompts || t.Agent != nil })
+}
+
+// JudgeStoredRun has the cases read as a run with that judge read them, whatever the project's models are.
+func (p *Project) JudgeStoredRun(judge string) { p.Judge, p.flags.Judge = judge, judge }

@@ -42,15 +42,25 @@ func (r *Run) PairedCases() map[string]*BaselineCase {
 	for i := range r.Baseline.Cases {
 		stored[r.Baseline.Cases[i].ID] = &r.Baseline.Cases[i]
 	}
+	otherJudge := len(r.JudgeChanges()) > 0
 	paired := make(map[string]*BaselineCase, len(r.Cases))
 	for _, cases := range [][]golden.Case{r.Cases, r.Unasked} {
 		for i := range cases {
-			if before := stored[cases[i].ID]; before != nil && before.Pairs(&cases[i]) {
+			if before := stored[cases[i].ID]; before != nil && before.Pairs(&cases[i]) && (!otherJudge || !cases[i].Judged()) {
 				paired[before.ID] = before
 			}
 		}
 	}
 	return paired
+}
+
+// JudgeChanges says how the run's judge differs from the one that graded its baseline.
+// Under --base, one judge grades both sides.
+func (h *Header) JudgeChanges() []string {
+	if h.Baseline == nil || h.Base != nil {
+		return nil
+	}
+	return target.JudgeChanges(h.Baseline.Judge, h.Judge)
 }
 
 // Counterpart returns the baseline's target that one of the run's is compared with, or nil.

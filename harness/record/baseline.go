@@ -18,10 +18,11 @@ import (
 // Baseline is an accepted earlier run. It holds no time, path or id, so saving an unchanged
 // result again changes no line.
 type Baseline struct {
-	FormatVersion int             `json:"format_version"`
-	Models        []BaselineModel `json:"models"`
-	Neutral       []string        `json:"neutral,omitempty"`
-	Measures      []grade.Measure `json:"measures,omitempty"`
+	FormatVersion int                     `json:"format_version"`
+	Models        []BaselineModel         `json:"models"`
+	Judge         *target.JudgeDefinition `json:"judge,omitempty"`
+	Neutral       []string                `json:"neutral,omitempty"`
+	Measures      []grade.Measure         `json:"measures,omitempty"`
 	// Gates are the thresholds that the user had set. Those that its answers miss are its known shortfalls.
 	Gates  Gates           `json:"gates,omitzero"`
 	Skills []BaselineSkill `json:"skills"`
@@ -93,7 +94,7 @@ func BaselineCaseOf(c *golden.Case) BaselineCase {
 		stored.OwnSkills = append(stored.OwnSkills, listing.Name)
 	}
 	if c.Task != nil { // what it depends on stays out, or every edit would rewrite these lines
-		stored.Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel}
+		stored.Task = &golden.Task{Kind: c.Task.Kind, Target: c.Task.Target, Hash: c.Task.Hash, UsesModel: c.Task.UsesModel, Judged: c.Task.Judged}
 		stored.Pass = c.Pass
 	}
 	return stored
@@ -198,7 +199,7 @@ func (b *Baseline) Definitions() []target.Definition {
 func (b *Baseline) AsRun(path string) *Run {
 	run := &Run{End: &End{}, Header: Header{
 		FormatVersion: FormatVersion, ID: filepath.Base(path), Repeat: MaxRepeat,
-		Models: b.Definitions(), Neutral: b.Neutral, Measures: b.Measures,
+		Models: b.Definitions(), Judge: b.Judge, Neutral: b.Neutral, Measures: b.Measures,
 	}}
 	at := problem.Position{Path: path}
 	for _, skill := range b.Skills {

@@ -14,6 +14,10 @@ import (
 func (b *Baseline) Save(path string) error {
 	out := bytes.NewBufferString(fmt.Sprintf(`{"format_version":%d`, b.FormatVersion))
 	writeLines(out, "models", b.Models)
+	if b.Judge != nil {
+		judge, _ := json.Marshal(b.Judge) // plain data
+		fmt.Fprintf(out, ",\n\"judge\":%s", judge)
+	}
 	if len(b.Neutral) > 0 {
 		writeLines(out, "neutral", b.Neutral)
 	}

@@ -17,6 +17,7 @@ type Inputs struct {
 	Cases   string `json:"cases"`             // before any sharding
 	Models  string `json:"models"`
 	Scoring string `json:"scoring"`
+	Judge   string `json:"judge,omitempty"`
 }
 
 // HashInputs fingerprints a run whose cases are not yet sharded. Where files lie does not matter.
@@ -37,7 +38,12 @@ func HashInputs(run *Run) Inputs {
 	if len(run.LiveSkills) > 0 {
 		scoring = append(scoring, run.LiveSkills)
 	}
+	judge := ""
+	if run.Judge != nil {
+		judge = hash.Of([]any{run.Judge.Hash(), run.Judge.Prompt})
+	}
 	return Inputs{
+		Judge:  judge,
 		Skills: hash.Of(run.ListingsInUse()), Cases: hashCases(run.Cases), Models: hash.Of(models),
 		Scoring: hash.Of(scoring), Content: hash.Each(len(run.Skills), func(i int) any { return run.Skills[i].Content }),
 	}
@@ -68,6 +74,7 @@ func (a Inputs) Difference(b Inputs) string {
 		{"skills", a.Skills != b.Skills || a.Content != b.Content && a.Content != "" && b.Content != ""},
 		{"cases", a.Cases != b.Cases},
 		{"models, endpoints, settings or system prompt", a.Models != b.Models},
+		{"judges", a.Judge != b.Judge},
 		{"repeats, neutral skills, task settings or base", a.Scoring != b.Scoring},
 	} {
 		if part.differs {

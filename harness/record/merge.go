@@ -86,6 +86,7 @@ func (r *Run) absorb(shard *Run) {
 	r.Cases = append(r.Cases, shard.Cases...)
 	r.Trials = append(r.Trials, shard.Trials...)
 	r.Resumed += shard.Resumed
+	r.End.Judge.Add(shard.End.Judge)
 	for model, use := range shard.End.Vectors {
 		r.End.AddVectors(model, use)
 	}

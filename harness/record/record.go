@@ -29,18 +29,19 @@ type Run struct {
 
 // Header is what was decided before the first trial.
 type Header struct {
-	FormatVersion int                 `json:"format_version"`
-	ID            string              `json:"id"`
-	Started       time.Time           `json:"started"`
-	Inputs        Inputs              `json:"inputs"`
-	Repeat        int                 `json:"repeat"`
-	Models        []target.Definition `json:"models"`
-	Measures      []grade.Measure     `json:"measures"`
-	Neutral       []string            `json:"neutral,omitempty"`
-	Gates         Gates               `json:"gates"`
-	Selection     Selection           `json:"selection,omitzero"`
-	Skills        []Skill             `json:"skills"`
-	Baseline      *Baseline           `json:"baseline,omitempty"`
+	FormatVersion int                     `json:"format_version"`
+	ID            string                  `json:"id"`
+	Started       time.Time               `json:"started"`
+	Inputs        Inputs                  `json:"inputs"`
+	Repeat        int                     `json:"repeat"`
+	Models        []target.Definition     `json:"models"`
+	Judge         *target.JudgeDefinition `json:"judge,omitempty"` // set if a case has statements for it
+	Measures      []grade.Measure         `json:"measures"`
+	Neutral       []string                `json:"neutral,omitempty"`
+	Gates         Gates                   `json:"gates"`
+	Selection     Selection               `json:"selection,omitzero"`
+	Skills        []Skill                 `json:"skills"`
+	Baseline      *Baseline               `json:"baseline,omitempty"`
 	// Base is set when the baseline is a git ref, whose answers are among the run's own trials.
 	Base *Base `json:"base,omitempty"`
 	// Saving is set when the run is to become a baseline, and Accepted when a person has passed --accept.

@@ -33,6 +33,8 @@ type Trial struct {
 	Outcome golden.Outcome `json:"outcome"`
 	Error   string         `json:"error,omitempty"`
 	Scores  grade.Scores   `json:"scores,omitempty"`
+	// Ungraded is set when the error is a grader's, so the transcript is whole and can be graded again.
+	Ungraded bool `json:"ungraded,omitempty"`
 	transcript.Transcript
 	// DetailsInFile is set while the raw reply or the trace is only in the record's file; see Run.ReadDetails.
 	DetailsInFile bool `json:"-"`
@@ -53,6 +55,7 @@ func (t *Trial) Slot() Slot {
 func (t *Trial) Grade(ctx context.Context, graders []grade.Grader, c *golden.Case, err error) {
 	if err == nil {
 		t.Scores, err = grade.Trial(ctx, graders, c, &t.Transcript)
+		t.Ungraded = err != nil
 	}
 	t.Outcome, t.Execution = t.Scores.Outcome(&t.Transcript), nil
 	if err != nil {

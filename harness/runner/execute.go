@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -51,6 +52,11 @@ func (r *Runner) execute(ctx context.Context, s session, variant *target.Variant
 	r.progress.Total += len(jobs)
 	r.run.Trials = slices.Grow(r.run.Trials, r.progress.Total-r.progress.Done) // for every target
 	r.mu.Unlock()
+	if s.statementsIn(jobsOf(jobs)) > 0 { // no agent is paid for work that nobody could judge
+		if err := r.judge.Check(ctx); err != nil {
+			return err
+		}
+	}
 	try, err := s.Begin(ctx, variant, jobsOf(jobs))
 	if err != nil {
 		return err
@@ -85,7 +91,10 @@ func (r *Runner) runTrial(ctx context.Context, s session, variant *target.Varian
 	if _, stops := errors.AsType[target.StopError](err); stops || err != nil && ctx.Err() != nil {
 		return err
 	}
-	trial.Grade(ctx, r.options.Graders, j.Case, err)
+	trial.Grade(ctx, r.judge.Graders(r.options.Graders, j.Repeat), j.Case, err)
+	if stop := cmp.Or(ctx.Err(), r.judge.Stopped()); stop != nil && j.Judged() && !trial.Answered() {
+		return stop
+	}
 	if r.options.Finished != nil {
 		r.options.Finished(s.Definition, &trial, started)
 	}

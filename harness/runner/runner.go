@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/golden/grade/judge"
 	"github.com/skilldrill/skilldrill/harness/changed"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -25,6 +26,7 @@ import (
 type Options struct {
 	Targets []*target.Target
 	Graders []grade.Grader
+	Judge   *target.Target // nil if no case needs one
 	// Project is the variant that the rates are about: the project as it is.
 	Project *target.Variant
 	target.Options
@@ -44,6 +46,7 @@ type Runner struct {
 	run      *record.Run
 	options  Options
 	sessions []session
+	judge    *target.Judging
 
 	mu       sync.Mutex
 	writer   *record.Writer
@@ -76,7 +79,9 @@ func New(run *record.Run, options Options) (*Runner, error) {
 		}
 		r.sessions = append(r.sessions, s)
 	}
-	return r, nil
+	var err error
+	r.judge, err = options.Judge.OpenJudge(options.Options, options.Project)
+	return r, err
 }
 
 // Progress may be called while Run is going.
@@ -110,7 +115,7 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 		err = errors.Join(err, s.Close(&end.Usage), s.base.close(&end.Usage))
 	}
 	r.run.End = end
-	return errors.Join(err, writer.Close(end))
+	return errors.Join(err, r.judge.Close(&end.Usage), writer.Close(end))
 }
 
 // measure asks the cases, widens a selection for as long as its answers call for that, and confirms suspects.
@@ -199,6 +204,7 @@ func (r *Runner) confirm(ctx context.Context) error {
 
 // Estimate says what each target's first pass would take. It calls nothing.
 func (r *Runner) Estimate() (estimates []target.Estimate) {
+	statements := 0
 	for _, s := range r.sessions {
 		all := r.firstPass(s)
 		trials, left := len(all), jobsOf(r.pending(s, r.options.Project, all))
@@ -209,11 +215,29 @@ func (r *Runner) Estimate() (estimates []target.Estimate) {
 		if s.base != nil { // at most as many again
 			e.Calls, e.Tokens.Input, e.Tokens.Output = 2*e.Calls, 2*e.Tokens.Input, 2*e.Tokens.Output
 		}
+		statements += s.statementsIn(left)
 		e.Model, e.Trials, e.Reused = s.Name, trials, e.Reused+trials-len(left)
 		if s.Prices != nil {
 			e.Cost = new(s.Prices.Cost(e.Tokens))
 		}
 		estimates = append(estimates, e)
 	}
+	if statements > 0 && r.options.Judge != nil && !r.options.Offline {
+		calls := statements + len(judge.KnownQuestions())
+		estimates = append(estimates, target.Estimate{Model: r.options.Judge.Name + " (judge)", Calls: calls})
+	}
 	return estimates
+}
+
+// statementsIn counts the most questions that a judge would get about some jobs.
+func (s session) statementsIn(jobs []target.Job) (count int) {
+	for _, j := range jobs {
+		if j.Judged() && j.Task.Assignment != nil && !s.Free {
+			count += len(j.Task.Assignment.Expect.Statements)
+		}
+	}
+	if s.base != nil {
+		return 2 * count
+	}
+	return count
 }

@@ -84,6 +84,9 @@ type Config struct {
 	Names   []string
 	NamesAt problem.Position
 	Entries map[string]Entry
+	// JudgeName is the judge that was asked for. FileJudge is the project file's, which is not tested unless it is named.
+	JudgeName, FileJudge string
+	JudgeAt              problem.Position
 	// An entry's own settings override Defaults, and Flags override both.
 	Defaults, Flags Overrides
 	Dir             string
@@ -116,6 +119,7 @@ func (c *Config) Targets() ([]*Target, error) {
 	names := c.Names
 	if len(names) == 0 {
 		names = slices.Sorted(maps.Keys(c.Entries))
+		names = slices.DeleteFunc(names, func(name string) bool { return name == c.FileJudge && len(c.Entries) > 1 })
 	}
 	if len(names) == 0 {
 		names = []string{route.BuiltinName}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/skilldrill/skilldrill/engine/transcript"
@@ -36,7 +37,7 @@ func openWorkspace(fixtures ...golden.Fixture) (_ *workspace, err error) {
 	}
 	w.root, err = os.OpenRoot(w.dir)
 	for i := 0; err == nil && i < len(fixtures); i++ {
-		err = fixtures[i].Walk(w.copyIn)
+		err = w.place(fixtures[i])
 	}
 	if err != nil {
 		w.remove()
@@ -50,6 +51,17 @@ func (w *workspace) remove() {
 		_ = w.root.Close()
 	}
 	_ = os.RemoveAll(w.dir) // it lies in the temporary folder
+}
+
+func (w *workspace) place(fixture golden.Fixture) (err error) {
+	if fixture.From != "" {
+		return fixture.Walk(w.copyIn)
+	}
+	longAgo := time.Unix(1e9, 0) // so that any later write shows
+	if err = errors.Join(w.write(fixture.To, []byte(fixture.Content)), w.root.Chtimes(fixture.To, longAgo, longAgo)); err == nil {
+		w.before[fixture.To], err = w.root.Stat(fixture.To)
+	}
+	return err
 }
 
 // copyIn keeps the file's time, so that any later write shows.
