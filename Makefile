@@ -6,6 +6,7 @@ PYTHON_TOOLS := $(TOOLS)/python
 SDKS := $(TOOLS)/sdks
 
 PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
+HOSTS ?= $(TOOLS)/hosts
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=
 FUZZ_TIME ?= 10s
@@ -13,7 +14,7 @@ DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services check bench bench-peers
+.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services hosts bench-hosts check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -69,7 +70,17 @@ sdks: $(SDKS)/installed ## Run examples/agents on the real SDKs, with no network
 services: ## Install and start the real services, and run their specs (needs micromamba, python3 and npm)
 	.ci/services/run
 
-check: test race lint sdks services ## Run all that CI runs
+# Listing the packages fetches their modules, which cannot be done inside the namespace.
+hosts: ## Install the five agent hosts, and run their specs with no network (needs Linux and micromamba)
+	.ci/hosts '$(HOSTS)'
+	go list -deps -test ./services/hosts ./cmd/skilldrill >/dev/null
+	SKILLDRILL_TEST_HOSTS='$(HOSTS)' SKILLDRILL_TEST_NO_SKIPS=1 .ci/offline \
+		go test ./services/hosts -count=1 -timeout 20m -v -ginkgo.no-color -ginkgo.fail-on-empty $(HOSTS_FLAGS)
+
+bench-hosts: ## Compare the CPU of a host's routing trial with that of the bare host
+	SKILLDRILL_TEST_HOST_TRIALS=10 $(MAKE) hosts HOSTS_FLAGS='-ginkgo.v -ginkgo.label-filter=cost'
+
+check: test race lint sdks services hosts ## Run all that CI runs
 
 bench: build ## Measure speed and memory against their targets; BENCH_FLAGS=-h lists the options
 	go build -o bin/bench ./bench
@@ -79,8 +90,7 @@ bench: build ## Measure speed and memory against their targets; BENCH_FLAGS=-h l
 # promptfoo posts to its vendor even with telemetry off, so it gets a network with nothing but loopback.
 bench-peers: build ## The same beside promptfoo, from PATH or PROMPTFOO (needs Linux)
 	go build -o bin/bench ./bench
-	unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh \
-		bin/bench -promptfoo '$(PROMPTFOO)' $(BENCH_FLAGS)
+	.ci/offline bin/bench -promptfoo '$(PROMPTFOO)' $(BENCH_FLAGS)
 
 $(TOOLS)/golangci-lint/%/golangci-lint:
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -29,6 +29,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # Ubuntu 24.04 otherwise refuses the network namespace in which the agent hosts run.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
         env:
           SKILLDRILL_GITHUB: "off" # the specs' failing runs are not the build's annotations

@@ -13,17 +13,23 @@ func geminiCLI() hostKind {
 }
 
 // Without this rule it lists the skills, and leaves out the tool that loads one.
-const geminiPolicy = `[[rule]]
+const geminiLoads = `[[rule]]
 toolName = "activate_skill"
 decision = "allow"
 priority = 100
 `
 
+// This rule holds in every approval mode, so a model gains nothing by entering plan mode and leaving it.
+const geminiChangesNothing = `[[rule]]
+toolName = ["run_shell_command", "write_file", "replace", "web_fetch"]
+decision = "deny"
+priority = 100
+`
+
 func startGeminiCLI(trial hostTrial) hostStart {
-	// With no terminal to ask at, it offers no tool that changes anything unless all are approved.
-	approval := "default"
+	approval, policy := "default", geminiLoads+geminiChangesNothing
 	if trial.Acts {
-		approval = "yolo"
+		approval, policy = "yolo", geminiLoads
 	}
 	settings := object{
 		"security": object{"auth": object{"selectedType": "gemini-api-key"}},
@@ -35,7 +41,7 @@ func startGeminiCLI(trial hostTrial) hostStart {
 		env:  []string{"GOOGLE_GEMINI_BASE_URL=" + trial.Gateway, "GEMINI_API_KEY=" + trial.Key},
 		files: map[string]string{
 			".gemini/settings.json":        jsonText(settings),
-			".gemini/policies/skills.toml": geminiPolicy,
+			".gemini/policies/skills.toml": policy,
 		},
 	}
 }
