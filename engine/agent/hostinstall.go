@@ -27,8 +27,8 @@ func pluginInHome(at places, plugin string) string { return filepath.Join(at.hom
 
 func (s Skill) shortName() string { return strings.TrimPrefix(s.Name, s.Plugin+":") }
 
-// folder is where the skill lies below skills/.
-func (s Skill) folder() string { return cmp.Or(filepath.Join(s.Below...), folderName(s.shortName())) }
+// Folder is where the skill lies below skills/.
+func (s Skill) Folder() string { return cmp.Or(filepath.Join(s.Below...), folderName(s.shortName())) }
 
 func folderName(name string) string { return unsafeInFolder.ReplaceAllString(name, "-") }
 
@@ -50,7 +50,7 @@ func (h *host) install(all []Skill, at places) (plugins []string, err error) {
 				}
 			}
 		}
-		folder, name := filepath.Join(root, "skills", skill.folder()), root+":"+skill.shortName()
+		folder, name := filepath.Join(root, "skills", skill.Folder()), root+":"+skill.shortName()
 		if taken[name] {
 			continue
 		}

@@ -46,7 +46,7 @@ func NewLoads(listings []skills.Listing) Loads {
 // LearnFolders adds the folders that the skills are installed in, which need not have their names.
 func (l Loads) LearnFolders(installed []Skill) {
 	for _, skill := range installed {
-		folder := filepath.ToSlash(skill.folder())
+		folder := filepath.ToSlash(skill.Folder())
 		if skill.Plugin != "" {
 			l.byFolder[folderName(skill.Plugin)+"/skills/"+folder] = skill.Name
 			l.byFolder[skill.Plugin+":"+folder] = skill.Name

@@ -62,6 +62,9 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 		decision.CheckUnparsed(model.Reply{Text: last.Text, CallLost: callLost}, names)
 	}
 	t.Fired, t.Calls, t.Malformed = decision.Fired, decision.Calls, cmp.Or(t.Malformed, decision.Malformed)
+	if name := firstNotOffered(a.Agent.Host, s.Skills, t.Fired, end.Opening); name != "" {
+		t.Malformed = fmt.Sprintf("chose %q, which the host does not offer", name)
+	}
 	for _, name := range rivals {
 		if !bytes.Contains(end.Opening, []byte(name)) || name == "" {
 			t.Malformed = fmt.Sprintf("chose %q, which is not on offer", name)

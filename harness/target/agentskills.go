@@ -1,7 +1,10 @@
 package target
 
 import (
+	"bytes"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/agent"
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -41,4 +44,26 @@ func useFiles(one *agent.Skill, skill *skills.Skill, listing skills.Listing, hos
 		one.Description = listing.For(host.Name).Description
 	}
 	return reachable || !skill.For(host.Name).Hidden
+}
+
+// firstNotOffered returns a chosen skill that a host's first request did not list, or "". The model guessed its name.
+func firstNotOffered(name hosts.Name, installed []agent.Skill, chosen []string, opening []byte) string {
+	host, isHost := hosts.Find(name)
+	if !isHost {
+		return ""
+	}
+	for _, wanted := range chosen {
+		i := slices.IndexFunc(installed, func(skill agent.Skill) bool { return skill.Name == wanted })
+		if i < 0 {
+			return wanted
+		}
+		skill := installed[i]
+		isShown := bytes.Contains(opening, []byte(strings.TrimPrefix(wanted, skill.Plugin+":"))) ||
+			bytes.Contains(opening, []byte(skill.Folder()))
+		// Gemini CLI also sends the names of the workspace's folders, among them those that lie too deep to be skills.
+		if !isShown || host.Depth > 0 && len(skill.Below) > host.Depth {
+			return wanted
+		}
+	}
+	return ""
 }

@@ -57,7 +57,7 @@ type trial struct {
 type outcome struct {
 	exitCode  int
 	printed   string
-	trials    []trial                        // in the order of the cases
+	trials    []trial                        // in the order in which they ended
 	requests  map[string][]modelstub.Request // by tag
 	cpu, took time.Duration
 }

@@ -116,14 +116,17 @@ func describeRouting(h host) {
 		p.write("plugins/docs/.claude-plugin/plugin.json", `{"name": "docs"}`)
 		p.writeSkill("plugins/docs/skills/pdf")
 		p.writeSkill("skills/group/deep-down")
-		p.write("cases.yaml", "cases: [{input: tagged-plugin, expect: 'docs:pdf'}]")
+		p.write("cases.yaml", "cases: [{input: tagged-plugin, expect: 'docs:pdf'}, {input: tagged-nested, expect: deep-down}]")
 
-		run := p.run(ctx, h.target(), func(string, modelstub.Request) modelstub.Reply { return h.load(h.pluginSkill) })
+		run := p.run(ctx, h.target(), func(tag string, _ modelstub.Request) modelstub.Reply {
+			return h.load(map[string]string{"plugin": h.pluginSkill, "nested": "deep-down"}[tag])
+		})
 
-		Expect(run.trials).To(HaveExactElements(scored("correct", "docs:pdf")))
+		nested := HaveField("Outcome", map[bool]string{true: "correct", false: "malformed"}[h.findsNested])
+		Expect(run.trials).To(ConsistOf(scored("correct", "docs:pdf"), nested))
 		listed := func(name string) bool {
-			return strings.Contains(run.body("plugin", 0), "- "+name+":") || strings.Contains(run.body("plugin", 0), ">"+name+"<") ||
-				strings.Contains(run.body("plugin", 0), "Use for all about "+name)
+			return strings.Contains(run.body("plugin", 0), "- "+name+":") ||
+				strings.Contains(run.body("plugin", 0), ">"+name+"<")
 		}
 		Expect(listed("docs:pdf") || listed("pdf")).To(BeTrue())
 		Expect(listed("deep-down")).To(Equal(h.findsNested))
