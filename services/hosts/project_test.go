@@ -45,7 +45,7 @@ func (p project) writeSkill(folder string) {
 }
 
 // caseTag finds the word by which a scripted model knows a case. Each input holds one, such as tagged-right.
-var caseTag = regexp.MustCompile(`\bcase-([a-z]+)\b`)
+var caseTag = regexp.MustCompile(`tagged-([a-z]+)\b`)
 
 type script func(tag string, request modelstub.Request) modelstub.Reply
 
