@@ -29,6 +29,7 @@ type host struct {
 	hostKind
 	facts  hosts.Host
 	getenv func(string) string
+	spare  spareSkills
 
 	// Prepare sets the rest.
 	found       sandbox.Program
@@ -143,9 +144,11 @@ func (h *host) Run(ctx context.Context, launch Launch) (answer string, err error
 	if err := h.checkIsolation(trial); err != nil {
 		return "", err
 	}
-	if trial.plugins, err = h.install(launch.Skills, at); err != nil {
+	var release func()
+	if trial.plugins, release, err = h.provideSkills(trial); err != nil {
 		return "", err
 	}
+	defer release()
 	start := h.start(trial)
 	// With no model named, the host takes its own default.
 	start.args = slices.DeleteFunc(start.args, func(arg string) bool { return arg == "--model=" })
@@ -170,6 +173,7 @@ func (h *host) Run(ctx context.Context, launch Launch) (answer string, err error
 }
 
 func (h *host) Close() {
+	h.spare.removeAll()
 	if h.shared != "" {
 		_ = os.RemoveAll(h.shared) // it lies in the temporary folder
 	}
@@ -183,7 +187,10 @@ func (h *host) newPlaces() (at places, remove func(), err error) {
 	}
 	root = realpath.Of(root)
 	remove = func() { _ = os.RemoveAll(root) } // it lies in the temporary folder
-	at = places{home: filepath.Join(root, "home"), temporary: filepath.Join(root, "tmp"), shared: h.shared}
+	at = places{
+		home: filepath.Join(root, "home"), temporary: filepath.Join(root, "tmp"),
+		pluginsFolder: filepath.Join(root, "plugins"), shared: h.shared,
+	}
 	for _, folder := range []string{at.home, at.temporary} {
 		if err := os.Mkdir(folder, 0o700); err != nil {
 			remove()

@@ -9,7 +9,7 @@ import (
 func claudeCode() hostKind {
 	return hostKind{
 		program: "claude", npmPackage: "@anthropic-ai/claude-code", folder: ".claude",
-		pluginFolder: pluginInHome,
+		pluginFolder: pluginApart,
 		env: func(at places) []string {
 			return []string{
 				// With a folder of its own named, it does not use the user's entry in the macOS keychain.
@@ -37,8 +37,8 @@ func startClaudeCode(trial hostTrial) hostStart {
 		settings := object{"disableAllHooks": true, "disableSkillShellExecution": true}
 		args = append(args, "--allowedTools=Skill", "--settings="+jsonText(settings))
 	}
-	for _, folder := range trial.plugins {
-		args = append(args, "--plugin-dir="+folder)
+	for _, plugin := range trial.plugins {
+		args = append(args, "--plugin-dir="+pluginApart(trial.places, plugin))
 	}
 	return hostStart{
 		args: args, input: asClaudeInput(trial.Prompt, trial.Skills),

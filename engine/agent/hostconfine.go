@@ -33,7 +33,11 @@ func (h *host) policy(trial hostTrial) sandbox.Policy {
 	if trial.Acts {
 		policy.WorkDir, policy.Write = trial.workspace, []string{filepath.Dir(trial.home)}
 	} else {
-		policy.WorkDir, policy.Read = filepath.Dir(trial.home), append(policy.Read, trial.workspace)
+		policy.WorkDir, policy.Write = trial.home, []string{trial.temporary}
+		policy.Read = append(policy.Read, trial.workspace)
+		if exists(trial.pluginsFolder) {
+			policy.Read = append(policy.Read, trial.pluginsFolder)
+		}
 	}
 	return policy
 }

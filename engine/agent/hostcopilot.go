@@ -3,7 +3,7 @@ package agent
 func copilot() hostKind {
 	return hostKind{
 		program: "copilot", npmPackage: "@github/copilot", folder: ".agents",
-		pluginFolder: pluginInHome,
+		pluginFolder: pluginApart,
 		env: func(at places) []string {
 			// It unpacks 236 MB when it first starts. This way that happens once, as it prints its version.
 			return []string{"COPILOT_PKG_CACHE_HOME=" + at.shared, "COPILOT_AUTO_UPDATE=false"}
@@ -20,8 +20,8 @@ func startCopilot(trial hostTrial) hostStart {
 	} else {
 		args = append(args, "--deny-tool=shell", "--deny-tool=write")
 	}
-	for _, folder := range trial.plugins {
-		args = append(args, "--plugin-dir="+folder)
+	for _, plugin := range trial.plugins {
+		args = append(args, "--plugin-dir="+pluginApart(trial.places, plugin))
 	}
 	return hostStart{args: args, env: []string{
 		"COPILOT_OFFLINE=true", "COPILOT_MODEL=" + trial.Model,

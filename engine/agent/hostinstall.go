@@ -23,7 +23,7 @@ var (
 	frontMatter = regexp.MustCompile(`(?s)\A(\s*---[ \t]*\n)(.*?\n)??((?:---|\.\.\.)[ \t]*(?:\n.*)?)\z`)
 )
 
-func pluginInHome(at places, plugin string) string { return filepath.Join(at.home, "plugins", plugin) }
+func pluginApart(at places, plugin string) string { return filepath.Join(at.pluginsFolder, plugin) }
 
 func (s Skill) shortName() string { return strings.TrimPrefix(s.Name, s.Plugin+":") }
 
@@ -32,7 +32,7 @@ func (s Skill) Folder() string { return cmp.Or(filepath.Join(s.Below...), folder
 
 func folderName(name string) string { return unsafeInFolder.ReplaceAllString(name, "-") }
 
-// install puts the skills where the host looks for them, and returns the folders of the plugins that it made.
+// install puts the skills where the host looks for them, and returns the names of the plugins' folders.
 func (h *host) install(all []Skill, at places) (plugins []string, err error) {
 	// Without prefixes, a host shows only one of two namesakes. That is the project's own, or else the first.
 	all = slices.Clone(all)
@@ -41,9 +41,10 @@ func (h *host) install(all []Skill, at places) (plugins []string, err error) {
 	for _, skill := range all {
 		root := filepath.Join(at.workspace, h.folder)
 		if skill.Plugin != "" && h.pluginFolder != nil {
-			root = h.pluginFolder(at, folderName(skill.Plugin))
-			if !slices.Contains(plugins, root) {
-				plugins = append(plugins, root)
+			plugin := folderName(skill.Plugin)
+			root = h.pluginFolder(at, plugin)
+			if !slices.Contains(plugins, plugin) {
+				plugins = append(plugins, plugin)
 				manifest := []byte(jsonText(object{"name": skill.Plugin}))
 				if err := writeFile(filepath.Join(root, ".claude-plugin", "plugin.json"), manifest, 0o644); err != nil {
 					return nil, err

@@ -36,6 +36,8 @@ func hostKinds() map[hosts.Name]hostKind {
 // places are the folders of one process.
 type places struct {
 	workspace, home, temporary string
+	// pluginsFolder exists only if a plugin is installed there.
+	pluginsFolder string
 	// shared is filled while the host is prepared. Every trial can read it.
 	shared string
 }
@@ -44,7 +46,7 @@ type places struct {
 type hostTrial struct {
 	Launch
 	places
-	plugins  []string // their folders
+	plugins  []string // the names of their folders
 	confined bool
 }
 

@@ -14,6 +14,9 @@ import (
 
 // installed lists the variant's skills as a host is to find them. docs/hosts.md has the rules.
 func (v *Variant) installed(name hosts.Name) (all []agent.Skill) {
+	if known, found := v.installs.Load(name); found {
+		return known.([]agent.Skill)
+	}
 	host, _ := hosts.Find(name)
 	for _, listing := range v.Listings {
 		var skill *workflow.Skill
@@ -25,6 +28,8 @@ func (v *Variant) installed(name hosts.Name) (all []agent.Skill) {
 			all = append(all, one)
 		}
 	}
+	all = slices.Clip(all)
+	v.installs.Store(name, all)
 	return all
 }
 
@@ -61,7 +66,7 @@ func firstNotOffered(name hosts.Name, installed []agent.Skill, chosen []string, 
 		isShown := bytes.Contains(opening, []byte(strings.TrimPrefix(wanted, skill.Plugin+":"))) ||
 			bytes.Contains(opening, []byte(skill.Folder()))
 		// Gemini CLI also sends the names of the workspace's folders, among them those that lie too deep to be skills.
-		if !isShown || host.Depth > 0 && len(skill.Below) > host.Depth {
+		if !isShown || name == hosts.GeminiCLI && len(skill.Below) > host.Depth {
 			return wanted
 		}
 	}

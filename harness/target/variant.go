@@ -30,6 +30,7 @@ type Variant struct {
 
 	of        *Variant // whose stubs it shares
 	started   sync.Once
+	installs  sync.Map // by host; listing the skills' files for every trial would be slow
 	stopStubs func()
 	err       error
 }

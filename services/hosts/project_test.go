@@ -78,6 +78,7 @@ func (p project) run(ctx context.Context, target string, answer script, flags ..
 
 	command := exec.CommandContext(ctx, binary, append([]string{
 		"run", "--out", "out", "--model", target, "--base-url", model.URL + "/v1", "--api-key-env", "KEY", "--repeat", "1",
+		"--timeout", "2m", // a busy machine may take long to start a host
 	}, flags...)...)
 	command.Dir = p.dir
 	command.Env = []string{"PATH=" + programs, "HOME=" + GinkgoT().TempDir(), "TMPDIR=" + p.temporary, "KEY=" + madeUpKey}

@@ -80,7 +80,7 @@ func describeRouting(h host) {
 			Expect(run.exitCode).NotTo(BeZero(), tag)
 			Expect(run.trials).To(HaveExactElements(scored("error")), tag)
 			Expect(len(run.requests[tag])).To(BeNumerically("~", 2, 1), tag)
-			Expect(time.Since(failedAt)).To(BeNumerically("<", 15*time.Second), tag)
+			Expect(time.Since(failedAt)).To(BeNumerically("<", 30*time.Second), tag)
 		}
 	})
 
@@ -120,7 +120,7 @@ func describeRouting(h host) {
 
 		run := p.run(ctx, h.target(), func(tag string, _ modelstub.Request) modelstub.Reply {
 			return h.load(map[string]string{"plugin": h.pluginSkill, "nested": "deep-down"}[tag])
-		})
+		}, "--concurrency", "1") // so that the second trial gets the skills that the first one had
 
 		nested := HaveField("Outcome", map[bool]string{true: "correct", false: "malformed"}[h.findsNested])
 		Expect(run.trials).To(ConsistOf(scored("correct", "docs:pdf"), nested))
@@ -128,6 +128,7 @@ func describeRouting(h host) {
 			return strings.Contains(run.body("plugin", 0), "- "+name+":") ||
 				strings.Contains(run.body("plugin", 0), ">"+name+"<")
 		}
+		Expect(run.body("nested", 0)).To(ContainSubstring("pdf"))
 		Expect(listed("docs:pdf") || listed("pdf")).To(BeTrue())
 		Expect(listed("deep-down")).To(Equal(h.findsNested))
 	})

@@ -69,7 +69,7 @@ func allHosts() []host {
 			name: "copilot", model: "gpt-4.1", version: "1.0.102", folder: ".agents",
 			load: calling("skill", `{"skill":%q}`), read: calling("view", `{"path":%q}`),
 			run:     calling("bash", shell),
-			builtIn: "customize-cloud-agent", pluginSkill: "pdf", overflow: openAIOverflow,
+			builtIn: "customize-cloud-agent", pluginSkill: "pdf", findsNested: true, overflow: openAIOverflow,
 		},
 	}
 }
