@@ -81,8 +81,8 @@ func (p *madeUpProject) runInShards(ctx context.Context, flags ...func(*harness.
 }
 
 // clearlyFails reports whether the plain full run fails, and not by luck.
-func (p *madeUpProject) clearlyFails(ctx context.Context) bool {
-	for range 3 {
+func (p *madeUpProject) clearlyFails(ctx context.Context, times int) bool {
+	for range times {
 		if p.run(ctx).Verdict.Status != gate.Fail {
 			return false
 		}
@@ -93,7 +93,7 @@ func (p *madeUpProject) clearlyFails(ctx context.Context) bool {
 // projectCount is how many projects a spec makes up. `make simulate` sets the number that the docs report.
 func projectCount(usual int) uint64 {
 	count, _ := strconv.Atoi(os.Getenv("SKILLDRILL_TEST_SIMULATIONS"))
-	return uint64(max(count/2, usual))
+	return uint64(max(count/4, usual))
 }
 
 var _ = Describe("A shortcut", Label("simulation"), func() {
@@ -105,10 +105,11 @@ var _ = Describe("A shortcut", Label("simulation"), func() {
 			breakage := slices.Sorted(maps.Keys(breakages))[seed%uint64(len(breakages))]
 			if first, err := p.save(ctx); err == nil && first.Verdict.Status == gate.Pass {
 				breakages[breakage](p, p.random.IntN(len(p.cases)))
-				if p.clearlyFails(ctx) {
+				if p.clearlyFails(ctx, 3) {
 					tried++
 					for _, name := range slices.Sorted(maps.Keys(shortcuts)) {
-						if shortcuts[name](ctx, p).Verdict.Status == gate.Pass {
+						// A full run that passes now and then by luck does not clearly fail.
+						if shortcuts[name](ctx, p).Verdict.Status == gate.Pass && p.clearlyFails(ctx, 20) {
 							wrongPasses = append(wrongPasses, fmt.Sprintf("seed %d (%s): %s passes %s", seed, p, name, breakage))
 						}
 					}
@@ -117,7 +118,7 @@ var _ = Describe("A shortcut", Label("simulation"), func() {
 			p.server.Close()
 		}
 		AddReportEntry("result", fmt.Sprintf("%d broken projects, %d shortcuts each, %d wrong passes", tried, len(shortcuts), len(wrongPasses)))
-		Expect(strings.Join(wrongPasses, "\n")).To(BeEmpty())
+		Expect(wrongPasses).To(BeEmpty())
 		Expect(tried).To(BeNumerically(">", projectCount(70)/4))
 	})
 

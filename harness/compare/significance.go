@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -22,6 +23,8 @@ const (
 	editedLevel = 0.01
 	// Its test goes on until it has seen this many trials, since a broken skill may be lucky in two or three.
 	fewestOfEdited = 10
+	// A suite of so few cases that stays under its threshold gets the late looks too, since they cost little.
+	smallSuite = 10
 	// A test takes a further look while its p-value is under this, and a quarter of that at each later look.
 	suiteScreen, skillScreen = 0.3, 0.15
 	suspicious               = 0.05
@@ -135,7 +138,10 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 		kept, sound := t.kept(counts)
 		t.P, t.Trials, t.Dead = &p, look.trials, sound && kept == 0
 		halved, last := kept <= 0.5, i == len(t.looks)-1
+		slipped := run.Confirms && t.slipped(run, counts)
 		switch {
+		case slipped && look.screen == 0 && p <= suspicious:
+			return Regressed
 		case p <= look.fail && (halved || !look.late && widespread(counts, t.size())):
 			return Regressed
 		case t.Edited && kept < 0.5 && (p <= editedLevel || last && run.Confirms):
@@ -143,6 +149,7 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 		case t.Dead && last:
 			return Undecided // too few trials to be sure, and too bad to pass
 		case !last && t.needsMoreOfEdit(run, look, t.looks[i+1]):
+		case !last && slipped && (look.screen > 0 || t.size() <= smallSuite) && t.mayTake(run, t.looks[i+1]):
 		case !last && (t.Dead || halved && p <= suiteScreen || p <= look.screen && look.screen > 0):
 		case look.screen == 0 && p <= suspicious:
 			return Suspect
@@ -153,11 +160,31 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 	return Held
 }
 
-// needsMoreOfEdit is only a precaution, so a stored run that did not take it is judged on what it has.
-func (t *Test) needsMoreOfEdit(run *record.Run, now, next look) bool {
-	if !t.Edited || t.Of.Scope == grade.ForbiddenSkills || t.size()*now.trials >= fewestOfEdited {
+// slipped reports whether the suite's paired cases met their threshold, and now miss it. The plain run fails then,
+// so that is confirmed however few cases it rests on.
+func (t *Test) slipped(run *record.Run, counts []stats.Pair) bool {
+	if t.Skill != "" || t.Of.Threshold == nil || len(run.Unasked) > 0 {
 		return false
 	}
+	required := cmp.Or(run.Gates.For(t.Measure), t.Of.Threshold).Float()
+	if t.Of.CountsMisses {
+		required = 1 - required
+	}
+	var before, after float64
+	for _, count := range counts {
+		before, after = before+count.Before.Share(), after+count.After.Share()
+	}
+	const rounding = 1e-9
+	needed := required*float64(len(counts)) - rounding
+	return before >= needed && after < needed
+}
+
+func (t *Test) needsMoreOfEdit(run *record.Run, now, next look) bool {
+	return t.Edited && t.Of.Scope != grade.ForbiddenSkills && t.size()*now.trials < fewestOfEdited && t.mayTake(run, next)
+}
+
+// mayTake is for a look that is only a precaution. A stored run that did not take it is judged on what it has.
+func (t *Test) mayTake(run *record.Run, next look) bool {
 	_, taken := t.counts(next.trials, false)
 	return taken || run.End == nil || run.End.Ended.IsZero()
 }

@@ -119,7 +119,10 @@ func (r *reference) judgeMiss(c check, test *compare.Test, plain Status) Status 
 	noisy := r.model.Definition.Noisy
 	was, had := r.earlier()[c.key()]
 	metBefore := had && !c.limit.missed(was.group.Tally)
+	fresh, hasFresh := r.unpaired()[c.key()]
 	switch {
+	case c.skill == "" && hasFresh && fresh.limit.missed(fresh.group.Tally):
+		return plain // new cases help to take it under, and the baseline says nothing of those
 	case r.metInFile(c) && (noisy || !c.limit.chosen):
 		return r.judgeSuiteMiss(c, test)
 	case r.run.Base != nil && had && was.plain() == Fail:

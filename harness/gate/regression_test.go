@@ -95,6 +95,11 @@ var _ = Describe("the regression gate", func() {
 		Expect(titles(judge(against(onBuiltin(runOf("a: ++++")), onBuiltin(runOf("a: +++-")), true)), gate.Fail)).To(ConsistOf("accuracy"))
 	})
 
+	It("fails a small suite that stays under the threshold that it met, or that new cases take under it", func() {
+		Expect(judge(against(runOf("a: +++ +++ +++ +++"), runOf("a: +++-"), true)).Status).To(Equal(gate.Fail))
+		Expect(judge(against(runOf("a: +++++"), runOf("a: +++++--"), true)).Status).To(Equal(gate.Fail))
+	})
+
 	It("fails a skill that has gone", func() {
 		Expect(titles(judge(against(runOf("a: +++", "b: +++"), runOf("a: +++"), true)), gate.Fail)).To(ConsistOf("b: gone"))
 	})
