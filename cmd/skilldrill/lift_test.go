@@ -45,6 +45,14 @@ var _ = Describe("skilldrill lift", func() {
 		Expect(liftOn(obedient, "refund", "--format", "markdown").Stdout).To(MatchRegexp(`refund \| gain \| 6 \| 100.* \\?\+100 .*tokens`))
 	})
 
+	It("lists the judge's statements that pass without the skill, and drops one on loading it", func() {
+		writeRefunds(6, "skill: refund, expect: {judge: [Says Refunded, Says ., It uses the refund skill]}")
+		got := liftOn(judgedBy(knowing(literal), obedient), "--judge", "openai:j", "--repeat", "1")
+		Expect(got.Stderr).To(contain("not counted", "It uses the refund skill"))
+		Expect(skillsOf(got)[0].Effect).To(Equal(lift.Gain))
+		Expect(skillsOf(got)[0].PassWithout).To(And(HaveLen(6), HaveEach(HaveField("About", "Says ."))))
+	})
+
 	It("takes no error for a miss", func() {
 		got := liftOn(func(request modelstub.Request) modelstub.Reply {
 			if !strings.Contains(string(request.Body), "Returns money") {
