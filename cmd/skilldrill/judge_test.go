@@ -149,6 +149,12 @@ var _ = Describe("A judge", func() {
 		Expect(w.run(e, "--base", "HEAD")).To(And(exitWith(exitFail), HaveField("Stdout", contain("the judge was changed"))))
 	})
 
+	It("grades both sides of a lift", func() {
+		edit("golden/refund.yaml", "pass: 1/1", "skill: refund")
+		Expect(w.skilldrill("lift", "--model", "openai:stub", "--base-url", e.url, "--judge", "openai:j")).To(exitWith(exitPass))
+		Expect(questionsTo(e, "j")).To(HaveLen(known + len(questionsTo(e, "stub"))))
+	})
+
 	It("may be an agent", func() {
 		sandboxtest.Require("python3")
 		write("agent.py", loopingAgent)

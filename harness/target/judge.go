@@ -56,6 +56,7 @@ func (c *Config) Judge(models []*Target) (*Target, error) {
 	own := *c
 	own.Names, own.NamesAt = []string{c.JudgeName}, c.JudgeAt
 	own.Flags.Offering, own.Flags.SystemPrompt, own.Defaults.SystemPrompt = Offering{}, "", ""
+	own.Flags.SignIn = c.Flags.SignIn && c.Entries[c.JudgeName].spelt(c.JudgeName).Host != ""
 	// The flags are about the models under test, if any of them has an endpoint.
 	i := slices.IndexFunc(models, func(t *Target) bool { return t.Endpoint != nil })
 	isTested := slices.ContainsFunc(models, func(t *Target) bool { return t.Name == c.JudgeName })

@@ -53,6 +53,7 @@ var _ = DescribeTable("A judge's reply", func(statement, reply, want string) {
 	Entry("needs no quotation for a no", "Says thanks", `{"quote": "", "answer": "no"}`, "no"),
 	Entry("nor for an absence", "The answer doesn't apologise", `{"answer": "yes"}`, "yes"),
 	Entry("but for any other yes", "Pays in cash, not by card", `{"answer": "yes"}`, "quoted nothing"),
+	Entry("even if it reports a negation", "Explains that there is no fee", `{"answer": "yes"}`, "quoted nothing"),
 	Entry("cannot change a number", "Pays", `{"quote": "paid 30 back", "answer": "yes"}`, "not in the transcript"),
 	Entry("cannot invent grounds for a no", "Is polite", `{"quote": "Go away", "answer": "no"}`, "not in the transcript"),
 	Entry("cannot quote a mere letter", "Pays", `{"quote": "a", "answer": "yes"}`, "not in the transcript"),

@@ -63,6 +63,8 @@ var (
 	// notWords is what a model changes as it copies: escapes, punctuation, Markdown and wrapping.
 	notWords = regexp.MustCompile("(\\\\+[nrt]|[\\pP\\pZ\\s`|])+")
 	ellipsis = regexp.MustCompile(`\.{3}|…`)
+	// reported starts what a statement says that the assistant says, as in "Explains that there is no fee".
+	reported = regexp.MustCompile(`(?i)\s(that|there|why|whether|to)\s`)
 	negation = regexp.MustCompile(`(?i)^([^\s,;:]+\s+){0,5}` +
 		`(not|no|never|nothing|none|neither|cannot|avoids?|omits?|refrains?|\w+n['’]t)\b`)
 )
@@ -91,4 +93,7 @@ func quotes(quote string, passages []string) bool {
 
 // StatesAbsence reports whether a statement opens by saying that something is not there, as "Does not apologise" does.
 // No passage can show that, so only such a statement can hold with nothing quoted.
-func StatesAbsence(statement string) bool { return negation.MatchString(strings.TrimSpace(statement)) }
+func StatesAbsence(statement string) bool {
+	opening := reported.Split(strings.TrimSpace(statement), 2)
+	return len(opening) > 0 && negation.MatchString(opening[0])
+}
