@@ -178,7 +178,7 @@ func (s *SignedIn) follow(ctx context.Context, cmd *exec.Cmd, enough Enough) (Ev
 	}()
 	events := s.readUntil(lines, enough)
 	process.Kill()
-	for range lines { //nolint:revive // what it printed after the choice does not matter
+	for range lines { // What it printed after the choice does not matter.
 	}
 	_ = output.Close()
 	switch exit := <-exited; {
