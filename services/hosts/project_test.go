@@ -22,7 +22,10 @@ import (
 const madeUpKey = "made-up-upstream-key"
 
 // project is a folder of skills and cases, with the temporary folder of its runs.
-type project struct{ dir, temporary string }
+type project struct {
+	dir, temporary string
+	alsoOnPath     string // a folder of programs beside the hosts
+}
 
 func newProject() project {
 	p := project{dir: GinkgoT().TempDir(), temporary: GinkgoT().TempDir()}
@@ -81,7 +84,7 @@ func (p project) run(ctx context.Context, target string, answer script, flags ..
 		"--timeout", "2m", // a busy machine may take long to start a host
 	}, flags...)...)
 	command.Dir = p.dir
-	command.Env = []string{"PATH=" + programs, "HOME=" + GinkgoT().TempDir(), "TMPDIR=" + p.temporary, "KEY=" + madeUpKey}
+	command.Env = []string{"PATH=" + strings.TrimSuffix(programs+":"+p.alsoOnPath, ":"), "HOME=" + GinkgoT().TempDir(), "TMPDIR=" + p.temporary, "KEY=" + madeUpKey}
 	began := time.Now()
 	printed, _ := command.CombinedOutput() // the exit code is part of the outcome
 	GinkgoWriter.Println(string(printed))

@@ -81,8 +81,8 @@ func All() []Host {
 		},
 		{
 			Name: Copilot, Title: "Copilot", Folders: []string{".agents", ".claude", ".github"},
-			Switches: []Switch{DisableModelInvocation},
-			Depth:    1, NeedsName: true, LongestName: 64, LongestDescription: 1024,
+			Switches:  []Switch{DisableModelInvocation},
+			NeedsName: true, LongestName: 64, LongestDescription: 1024,
 			List: List{Size: 15000, Markup: 100, Overflow: Hide, BareNames: 5000},
 		},
 	}
