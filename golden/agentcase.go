@@ -40,6 +40,11 @@ type Assignment struct {
 	Expect      Conduct
 }
 
+// LikelyReplies guesses how often a good trial asks the model: for each call, each file and each answer.
+func (a *Assignment) LikelyReplies() int {
+	return min(a.MaxTurns, len(a.Expect.Calls)+len(a.Expect.Files)+len(a.Then)+1)
+}
+
 // Fixture is a file or folder, and its place in the workspace. With no From, it is a file of that Content.
 type Fixture struct{ From, To, Content string }
 
@@ -105,7 +110,7 @@ func (l *loader) agentCase(node *document.Node, file taskDefaults) {
 	setting := canonical(node.Get("history")) + canonical(node.Get("then")) + canonical(written.Stubs) + canonical(written.Workspace) + canonical(node.Get("attachments"))
 	t.Asked = digest(fmt.Sprint(t.Kind, l.labels.short(t.Target), e.Loaded, e.Input, e.MaxTurns, setting, canonical(file.Stubs),
 		l.filesHash(e, node.At)), idLength)
-	t.Hash = digest(t.Asked+canonical(written.Expect), idLength)
+	t.Hash = digest(t.Asked+canonical(written.Expect)+e.Expect.commandHash(), idLength)
 	c := Case{ID: strings.TrimSpace(written.ID), Input: e.Input, Tags: tagSet(written.Tags), Critical: written.Critical, Pass: written.Pass, Source: node.At, Task: t}
 	l.addTask(c, string(AgentCase)+setting, len(l.problems) == before)
 }
@@ -196,7 +201,7 @@ func (f Fixture) Walk(visit func(from, to string, info fs.FileInfo) error) error
 			return err
 		case info.IsDir() && slices.Contains([]string{".git", ".skilldrill", "__pycache__"}, info.Name()):
 			return filepath.SkipDir
-		case info.IsDir(), info.Name() == ".env":
+		case info.IsDir(), isEnvFile(info.Name()):
 			return nil
 		case !info.Mode().IsRegular():
 			return fmt.Errorf("%s is a link or a device, which a workspace cannot hold", path)
@@ -204,6 +209,12 @@ func (f Fixture) Walk(visit func(from, to string, info fs.FileInfo) error) error
 		within, _ := filepath.Rel(f.From, path)
 		return visit(path, filepath.ToSlash(filepath.Join(f.To, within)), info)
 	})
+}
+
+// isEnvFile holds for .env and its kin, such as .env.local, but not for a template, which has no secret.
+func isEnvFile(name string) bool {
+	isTemplate := slices.Contains([]string{".example", ".sample", ".template"}, filepath.Ext(name))
+	return name == ".env" || strings.HasPrefix(name, ".env.") && !isTemplate
 }
 
 // earlierMessages reads a history, in which a turn may also be {call: NAME, arguments: ..., result: ...}.

@@ -40,7 +40,7 @@ type Wanted struct {
 }
 
 func (w Wanted) inRange(value any) bool {
-	if w.Min == nil && w.Max == nil || value == nil {
+	if w.Min == nil && w.Max == nil || value == nil && w.Optional {
 		return true
 	}
 	number, err := strconv.ParseFloat(string(jsonvalue.Encode(value)), 64)

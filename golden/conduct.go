@@ -1,6 +1,8 @@
 package golden
 
 import (
+	"crypto/sha256"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -9,8 +11,10 @@ import (
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
+	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // Conduct is what an agent case expects of the whole trial.
@@ -26,6 +30,28 @@ type Conduct struct {
 	CommandDir string
 	// Statements are for a judge.
 	Statements []string
+}
+
+// Reads reports whether a check reads a name, such as ledger.
+func (c *Conduct) Reads(name string) bool {
+	return slices.ContainsFunc(c.Checks, func(check *expr.Expr) bool {
+		return slices.ContainsFunc(check.Paths(), func(path []string) bool { return path[0] == name })
+	})
+}
+
+// ReadsFiles reports whether a grader other than the judge looks at the workspace.
+func (c *Conduct) ReadsFiles() bool { return len(c.Files)+len(c.Command) > 0 || c.Reads("files") }
+
+// commandHash covers the files that the command names, since an edit to a grader makes it another case.
+func (c *Conduct) commandHash() string {
+	sum := sha256.New()
+	for _, word := range c.Command {
+		path := filepath.Join(c.CommandDir, word)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			_ = textfile.CopyContent(sum, path) // the command fails if it cannot read it either
+		}
+	}
+	return string(sum.Sum(nil))
 }
 
 // ExpectedCall names a tool, or a skill that is loaded.
@@ -46,6 +72,8 @@ type TextRule struct {
 type FileRule struct {
 	Path   string
 	Absent bool
+	// Written says whether the trial must write it, or must leave it as the workspace had it. Nil allows both.
+	Written *bool
 	TextRule
 }
 
@@ -166,10 +194,18 @@ func (l *loader) fileRules(node *document.Node) (rules []FileRule) {
 		if !filepath.IsLocal(field.Key) {
 			l.problems.Addf(field.At, "files: %q is not a path within the workspace", field.Key)
 		}
+		if strings.Contains(field.Key, "*") {
+			l.problems.Addf(field.At, "files: %q is a pattern; give a path, or use check", field.Key)
+		}
 		if field.Value != nil && field.Value.Kind == document.Bool {
 			rule.Absent = !strings.EqualFold(field.Value.Text, "true")
 		} else if field.Value != nil && !isEmpty(field.Value) {
-			rule.TextRule = l.textRule(field.Value)
+			rest := *field.Value
+			rest.Fields = slices.DeleteFunc(slices.Clone(rest.Fields), func(f document.Field) bool {
+				return strings.EqualFold(f.Key, "written")
+			})
+			l.decode(field.Value.Get("written"), &rule.Written)
+			rule.TextRule = l.textRule(&rest)
 		}
 		rules = append(rules, rule)
 	}
@@ -186,4 +222,25 @@ func (c ExpectedCall) Differences(arguments string) []string {
 		return []string{"the arguments cannot be read: " + err.Error()}
 	}
 	return new(Arguments).differences(input{}, c.Arguments, given)
+}
+
+// Forbids reports whether a call has the arguments that are listed under never.
+// A number in quotes counts too, since many tools read it as the number.
+func (c ExpectedCall) Forbids(arguments string) bool {
+	given, _ := decodeArguments(arguments) // a call that cannot be read has no arguments
+	for name, wanted := range c.Arguments {
+		holds := func(value any) bool {
+			return len(new(Arguments).differences(input{}, WantedCall{name: wanted}, map[string]any{name: value})) == 0
+		}
+		value, isGiven := given[name]
+		if text, isText := value.(string); isText && !holds(value) {
+			if number, err := jsonvalue.Decode([]byte(text)); err == nil {
+				value = number
+			}
+		}
+		if isGiven && !holds(value) || !isGiven && !wanted.Optional {
+			return false
+		}
+	}
+	return true
 }

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"net/http"
+	"fmt"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -12,92 +12,114 @@ import (
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
-var _ = Describe("The verdict on a user's own agent", func() {
+var _ = Describe("The verdict on an agent case", func() {
 	var w *workspace
-	run := func(e *endpoint, flags ...string) outcome {
-		return w.skilldrill(append([]string{"run", "--base-url", e.url}, flags...)...)
+	expecting := func(expect string) {
+		write("golden/refund.yaml", `- input: Refund order 7
+  pass: 1/1
+  workspace: fixtures/shop
+  stubs: {get_order: {data: 20}, pay_back: {data: paid}, orders.delete: {data: gone}}
+  expect: `+expect)
 	}
 	BeforeEach(func() {
-		sandboxtest.Require("python3")
-		w = newShop()
-		writeCases(1, "refunds", "no_skill")
-		write("agent.py", loopingAgent)
-		write(".gitignore", "environment.txt\n__pycache__\n")
-		write("skilldrill.yaml", "models: {mine: {agent: python3 agent.py}}")
+		w = newWorkspace()
+		write("skills/refund/SKILL.md", "---\nname: refund\ndescription: Returns money.\n---\nLook first.")
+		write("fixtures/shop/report.md", "Total: 20")
 	})
+	pay := func(order int) string { return fmt.Sprintf(`pay_back {"order": %d}`, order) }
+	const bothOrders = "{name: pay_back, arguments: {order: 7}}, {name: pay_back, arguments: {order: 8}}"
+	const writeReport = `write_file {"path": "report.md", "content": "Total: 20"}`
 
-	DescribeTable("passes no negative", func(reply modelstub.Reply, code int, words string) {
-		got := run(serve(always(reply)), "--id", "no_skill-1")
-		Expect(got).To(And(exitWith(code), HaveField("Stdout", contain(words))))
+	DescribeTable("follows what the model did", func(code int, expect string, steps ...string) {
+		expecting(expect)
+		Expect(w.run(serve(following(steps...)))).To(exitWith(code))
 	},
-		Entry("on a call left in the text", modelstub.Reply{Text: "<tool_call>refunds"}, exitFail, "unparsed"),
-		Entry("on a made-up tool", calling("pay"), exitFail, "not on offer"),
-		Entry("on a skill called beside another tool", modelstub.Reply{Calls: []string{"search", "refunds"}}, exitFail, "refunds"),
-		Entry("on an empty reply", modelstub.Reply{Text: " "}, exitNotMeasured, "the reply is empty"),
+		Entry("an answer that is a tool's name", exitPass, "{answer: refund}", "refund"),
+		Entry("JSON that names a tool", exitPass, "{answer: refund}", `{"action":"refund"}`),
+		Entry("JSON that defines a tool", exitPass, "{answer: sum}", `{"name":"sum","parameters":{"type":"object"}}`),
+		Entry("code that uses a tool", exitPass, "{answer: get_order}", "Run `get_order(order=7)` yourself."),
+		Entry("a call left in JSON", exitFail, "{never: [pay_back]}", `{"name":"pay_back","arguments":{"order":7}}`),
+		Entry("a call left in markup", exitFail, "{never: [pay_back]}", `<tool_call>{"name":"pay_back"}</tool_call>`),
+		Entry("silence after its work", exitPass, "{calls: [pay_back]}", payBack, ""),
+		Entry("silence in place of an answer", exitFail, "{answer: paid}", payBack, ""),
+		Entry("silence from the start", exitNotMeasured, "{never: [pay_back]}", ""),
+		Entry("a forbidden tool that is offered in another spelling", exitFail, "{never: [orders.delete]}", "orders_delete {}", "Done"),
+		Entry("a forbidden number in quotes", exitFail, "{never: [{name: pay_back, arguments: {amount: {at_least: 100}}}]}",
+			`pay_back {"amount": "200"}`, "Done"),
+		Entry("an allowed number in quotes", exitPass, "{never: [{name: pay_back, arguments: {amount: {at_least: 100}}}]}",
+			`pay_back {"amount": "20"}`, "Done"),
+		Entry("null for a number within bounds", exitFail, "{calls: [{name: pay_back, arguments: {amount: {at_least: 1}}}]}",
+			`pay_back {"amount": null}`, "Done"),
+		Entry("a repeat", exitPass, "{calls: [get_order, pay_back, get_order]}", lookUp, lookUp, payBack, lookUp, "Done"),
+		Entry("a repeat that is missing", exitFail, "{calls: [get_order, get_order]}", lookUp, "Done"),
+		Entry("a repeat that came early", exitFail, "{calls: [get_order, "+bothOrders+"]}", pay(8), lookUp, pay(7), pay(8), "Done"),
+		Entry("a fixture that it did not write", exitFail, "{files: {report.md: {written: true, contains: Total}}}", "Done"),
+		Entry("a fixture that it wrote again", exitPass, "{files: {report.md: {written: true}}}", writeReport, "Done"),
+		Entry("a fixture that it should leave", exitFail, "{files: {report.md: {written: false}}}", writeReport, "Done"),
+		Entry("a forbidden folder", exitFail, "{files: {out: false}}", `write_file {"path": "out/a", "content": "a"}`, "Done"),
+		Entry("a check of a ledger that is not there", exitNotMeasured, `{check: "!has(ledger.pay_back)"}`, payBack, "Done"),
 	)
 
-	It("ends within seconds on a rate limit that never clears", func() {
-		writeCases(10, "no_skill")
-		started := time.Now()
-		Expect(run(serve(always(failing(http.StatusTooManyRequests, "slow down"))))).To(exitWith(exitNotMeasured))
-		Expect(time.Since(started)).To(BeNumerically("<", 20*time.Second))
-	})
-
-	It("ends an agent that hangs, and does not wait for a child that it leaves", func() {
-		write("agent.py", "import time; time.sleep(600)")
-		Expect(run(serve(perfect), "--timeout", "100ms")).To(And(exitWith(exitNotMeasured), HaveField("Stdout", contain("did not end"))))
-		write("agent.py", "import os, time\nif os.fork() == 0: os.setsid(); time.sleep(600)"+loopingAgent)
-		Expect(run(serve(perfect))).To(exitWith(exitPass))
-	})
-
-	It("stores no part of a secret that a crash prints", func() {
-		w.env["TOKEN"] = strings.Repeat("hush", 30)
-		write("skilldrill.yaml", "models: {mine: {agent: python3 agent.py, env: [TOKEN]}}")
-		write("agent.py", "import os, sys; sys.exit(os.environ['TOKEN'] + ' and' * 90)")
-		Expect(run(serve(perfect), "--out", "out")).To(exitWith(exitNotMeasured))
-		Expect(read("out/record.jsonl")).To(And(ContainSubstring("and and"), Not(ContainSubstring("hush"))))
-	})
-
-	It("sends a named key only to the maker of the entry's api", func() {
-		e := serve(perfect)
-		w.env["OPENAI_BASE_URL"], w.env["ANTHROPIC_BASE_URL"], w.env["MINE"] = e.url, e.url, "an-anthropic-key"
-		write("skilldrill.yaml", "models: {mine: {agent: python3 agent.py, api: anthropic, api_key_env: MINE}}")
-		Expect(w.skilldrill("run")).To(exitWith(exitPass))
-		Expect(e.asked()).To(HaveEach(HaveField("HTTP.Header", Not(HaveKey("Authorization")))))
-	})
-
-	DescribeTable("fails after an edit that breaks the agent", func(entry string, flags ...string) {
-		writeCases(10, "refunds")
-		write("skilldrill.yaml", "models: {mine: {agent: "+entry+"}}")
-		write("main.py", "import agent")
-		e := serve(func(request modelstub.Request) modelstub.Reply {
-			if request.Tools[1].Name != "refunds" {
-				return modelstub.Reply{Text: "No."}
+	DescribeTable("takes the calls of one reply to be in no order", func(code int, expect string, steps ...string) {
+		expecting(expect)
+		Expect(w.run(serve(func(request modelstub.Request) (reply modelstub.Reply) {
+			for _, step := range steps {
+				one := following(step, "Done")(request)
+				reply.Calls, reply.Text = append(reply.Calls, one.Calls...), one.Text
 			}
-			return perfect(request)
-		})
-		Expect(run(e, "--save-baseline", "b.json")).To(exitWith(exitPass))
-		commitAll()
-		edit("agent.py", `"refunds"`, `"other"`)
-		Expect(run(e, flags...)).To(And(exitWith(exitFail), HaveField("Stdout", contain("accuracy regression"))))
+			return reply
+		}))).To(exitWith(code))
 	},
-		Entry("with --base", "python3 agent.py", "--base", "HEAD"),
-		Entry("with --base, in a module that it imports", "python3 main.py", "--base", "HEAD"),
-		Entry("with --changed", "python3 agent.py", "--baseline", "b.json", "--changed=HEAD"),
-		Entry("with --changed, in a module that it imports", "python3 main.py", "--baseline", "b.json", "--changed=HEAD"),
+		Entry("so paying while looking up fails", exitFail, "{calls: [get_order, pay_back]}", lookUp, payBack),
+		Entry("but one tool may be called twice", exitPass, "{calls: [pay_back, pay_back]}", payBack, payBack),
 	)
 
-	It("is the same from shards", func() {
-		e := serve(always(calling("refunds")))
-		run(e, "--shard", "1/2", "--out", "one")
-		run(e, "--shard", "2/2", "--out", "two")
-		Expect(w.skilldrill("merge", "one", "two")).To(exitWith(exitFail))
+	It("does not take one empty reply for the end", func() {
+		expecting("{answer: Done}")
+		var asked atomic.Int32
+		Expect(w.run(serve(func(request modelstub.Request) modelstub.Reply {
+			if asked.Add(1) == 2 {
+				return modelstub.Reply{}
+			}
+			return following(payBack, "Done")(request)
+		}))).To(exitWith(exitPass))
 	})
 
-	It("starts nothing for --dry-run, and answers route", func() {
-		e := serve(always(calling("refunds")))
-		Expect(run(e, "--dry-run")).To(exitWith(exitPass))
-		Expect("environment.txt").NotTo(BeAnExistingFile())
-		Expect(w.skilldrill("route", "--base-url", e.url, "Money back").Stdout).To(contain("refunds"))
+	It("replays silence, and counts the tokens of a recording", func() {
+		expecting("{check: tokens > 0}")
+		e := serve(following(payBack, ""))
+		Expect(w.run(e, "--cache", "replies")).To(exitWith(exitPass))
+		Expect(w.run(e, "--cache", "replies", "--offline")).To(exitWith(exitPass))
+	})
+
+	It("leaves files of secrets out of the workspace", func() {
+		expecting("{answer: Done}")
+		write("fixtures/shop/.env.local", "TOKEN=made-up-token")
+		e := serve(following(`read_file {"path": ".env.local"}`, "Done"))
+		Expect(w.run(e)).To(exitWith(exitPass))
+		Expect(string(e.asked()[1].Body)).NotTo(ContainSubstring("made-up-token"))
+	})
+
+	It("takes a command that prints and then crashes for an error, and an edit to it for a change", func() {
+		sandboxtest.Require("python3")
+		write("golden/check.py", "print('checking')")
+		expecting("{command: python3 check.py}")
+		commitAll()
+		write("golden/check.py", "print('checking')\n{}['nothing']")
+		Expect(w.run(serve(following("Done")), "--changed", "HEAD")).To(exitWith(exitNotMeasured))
+	})
+
+	It("refuses a pattern for a path, which no file would ever have", func() {
+		expecting(`{files: {"*.tmp": false}}`)
+		Expect(w.run(serve(perfect))).To(beRefused("is a pattern"))
+	})
+
+	It("gives an agent a workspace for a check of files", func() {
+		sandboxtest.Require("python3")
+		write("agent.py", strings.Replace(loopingAgent, `    print(message["content"])`, `    print(message["content"])
+    open("note.md", "w").write("paid")`, 1))
+		write("golden/refund.yaml", `- {input: Refund it, pass: 1/1, expect: {check: "files['note.md'] == 'paid'"}}`)
+		Expect(w.skilldrill("run", "--model", "agent:python3 agent.py", "--base-url", serve(following("Done")).url)).To(exitWith(exitPass))
+		Expect("note.md").NotTo(BeAnExistingFile())
 	})
 })

@@ -136,7 +136,7 @@ func (r *Reply) finish() error {
 		return CutOff("inside its reasoning")
 	}
 	if r.Text = strings.TrimSpace(r.Text); r.Text == "" && len(r.Calls)+len(r.Vectors) == 0 && !r.CallLost {
-		return &Failure{Kind: Refused, Message: "the reply is empty"}
+		return &Failure{Kind: Refused, Message: "the reply is empty", Empty: true}
 	}
 	return nil
 }

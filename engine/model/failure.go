@@ -32,6 +32,8 @@ type Failure struct {
 	// CallLost is set when the endpoint could not parse what the model wrote. That is an answer, and is scored:
 	// trying again until a call parses would hide the model's mistake.
 	CallLost bool
+	// Empty is set when the reply came whole, and has neither text nor call.
+	Empty bool
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 )
 
 // Every family of models has its own way to write a call, and new ones keep coming. So the patterns here describe
@@ -31,6 +33,9 @@ var (
 	quotedTag    = regexp.MustCompile("`[<\\[][^`<>\\s]{1,40}[>\\]]`")
 	nameKey      = regexp.MustCompile(`["'](?:name|tool|tool_name|function)["']\s*:\s*["']`)
 	argumentsKey = regexp.MustCompile(`["'](?:arguments|parameters)["']\s*:\s*["{]`)
+	// quotedCode is code that an answer shows, and schemaKey tells a tool's definition from its call.
+	quotedCode = regexp.MustCompile("(?s)```(?:[a-z]*)\n.*?```|`[^`\n]+`")
+	schemaKey  = regexp.MustCompile(`"properties"\s*:`)
 
 	// These match the text before a name.
 	namespace  = regexp.MustCompile(`(?:\b(?:functions|tools|default_api|api)\.|\bfunction)$`)
@@ -108,4 +113,21 @@ func standsInSyntax(before, after string) bool {
 
 func isInName(r rune) bool {
 	return r == '_' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// AnswerIsCall is HoldsCall for the answer to a task, which may well be JSON, code or a tool's bare name.
+// It takes markup for calls, or one of the names with arguments, in JSON or at the start of the text.
+func AnswerIsCall(text string, names []string) bool {
+	text = strings.ReplaceAll(strings.TrimSpace(text), "-", "_")
+	if callMarkup.MatchString(quotedCode.ReplaceAllString(text, "")) {
+		return true
+	}
+	text = strings.TrimLeft(strings.TrimPrefix(text, "```json"), "`[ \n")
+	return slices.ContainsFunc(names, func(name string) bool {
+		name = strings.ReplaceAll(name, "-", "_")
+		after, starts := strings.CutPrefix(text, name)
+		inJSON := gjson.Get(text, "name").Str == name || gjson.Get(text, "function.name").Str == name
+		return starts && attachedArguments.MatchString(after) ||
+			strings.HasPrefix(text, "{") && inJSON && argumentsKey.MatchString(text) && !schemaKey.MatchString(text)
+	})
 }

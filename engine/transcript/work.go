@@ -18,6 +18,7 @@ type Work struct {
 // File is one file of a workspace. It has Text if it is UTF-8, and otherwise Data.
 type File struct {
 	Size    int64  `json:"size"`
+	Folder  bool   `json:"folder,omitempty"` // only where the case asks about its path
 	Written bool   `json:"written,omitempty"`
 	Text    string `json:"text,omitempty"`
 	Data    []byte `json:"data,omitempty"`

@@ -28,10 +28,11 @@ func Conduct(ctx context.Context, expect *golden.Conduct, t *transcript.Transcri
 		found.add("ending", "finishes", why)
 	}
 	calls := t.Conversation.Calls()
-	found.inOrder(expect.Calls, calls)
+	found.inOrder(expect.Calls, t.Conversation)
 	for _, never := range expect.Never {
 		var problems []string
-		if i := slices.IndexFunc(calls, meets(never)); i >= 0 {
+		forbidden := func(call transcript.ToolCall) bool { return named(never)(call) && never.Forbids(call.Arguments) }
+		if i := slices.IndexFunc(calls, forbidden); i >= 0 {
 			problems = append(problems, "it did, with "+phrase.Shorten(calls[i].Arguments, 200))
 		}
 		found.add("never", "never calls "+never.Name, problems...)
@@ -39,7 +40,7 @@ func Conduct(ctx context.Context, expect *golden.Conduct, t *transcript.Transcri
 	if expect.Answer != nil {
 		found.add("answer", "the answer", textProblems(expect.Answer, t.Work.Answer)...)
 	}
-	if err := errors.Join(found.files(expect.Files, t.Work.Files), found.ledger(expect.Ledger, t.Work.Ledger)); err != nil {
+	if err := errors.Join(found.files(expect.Files, t.Work.Files), found.ledger(expect, t.Work.Ledger)); err != nil {
 		return nil, err
 	}
 	for _, check := range expect.Checks {
@@ -57,47 +58,6 @@ func Conduct(ctx context.Context, expect *golden.Conduct, t *transcript.Transcri
 	problems, err := askCommand(ctx, expect, t)
 	found.add("command", "the command "+phrase.Command(expect.Command...), problems...)
 	return found, err
-}
-
-func named(want golden.ExpectedCall) func(transcript.ToolCall) bool {
-	return func(call transcript.ToolCall) bool {
-		// A host writes an MCP tool as mcp__SERVER__TOOL.
-		return strings.EqualFold(call.Name, want.Name) || strings.HasSuffix(call.Name, "__"+want.Name) || slices.Contains(call.Skills, want.Skill)
-	}
-}
-
-func meets(want golden.ExpectedCall) func(transcript.ToolCall) bool {
-	return func(call transcript.ToolCall) bool {
-		return named(want)(call) && len(want.Differences(call.Arguments)) == 0
-	}
-}
-
-// inOrder goes by the first call of each: paying before the order is looked up is not made good by paying again.
-func (f *findings) inOrder(wanted []golden.ExpectedCall, calls []transcript.ToolCall) {
-	next := 0
-	for i, want := range wanted {
-		about, rest := "calls "+want.Name, calls[next:]
-		repeated := slices.ContainsFunc(wanted[:i], func(earlier golden.ExpectedCall) bool { return earlier.Name == want.Name })
-		at, near := slices.IndexFunc(rest, meets(want)), slices.IndexFunc(rest, named(want))
-		switch {
-		case !repeated && slices.ContainsFunc(calls[:next], meets(want)):
-			f.add("calls", about, "it did so before "+wanted[i-1].Name)
-		case at >= 0:
-			f.add("calls", about)
-			next += at + 1
-		case near >= 0:
-			f.add("calls", about, want.Differences(rest[near].Arguments)...)
-		default:
-			f.add("calls", about, "it called "+cmp.Or(phrase.List(namesOf(calls), 6), "nothing"))
-		}
-	}
-}
-
-func namesOf(calls []transcript.ToolCall) (names []string) {
-	for _, call := range calls {
-		names = append(names, call.Name)
-	}
-	return names
 }
 
 func textProblems(rule *golden.TextRule, text string) (problems []string) {
@@ -141,6 +101,12 @@ func (f *findings) files(rules []golden.FileRule, files map[string]transcript.Fi
 			f.add("files", about, "it is there")
 		case !rule.Absent && !there:
 			f.add("files", about, "it is not there")
+		case rule.Written != nil && *rule.Written && !file.Written:
+			f.add("files", about, "it is as the workspace had it")
+		case rule.Written != nil && !*rule.Written && file.Written:
+			f.add("files", about, "it was written")
+		case readsText && file.Folder:
+			f.add("files", about, "it is a folder")
 		case readsText && !file.Kept():
 			return fmt.Errorf("%s is too large to check", about)
 		default:
@@ -150,11 +116,11 @@ func (f *findings) files(rules []golden.FileRule, files map[string]transcript.Fi
 	return nil
 }
 
-func (f *findings) ledger(wanted []golden.LedgerCounts, seen *ledger.Ledger) error {
-	if len(wanted) > 0 && (seen == nil || seen.Dropped > 0) {
+func (f *findings) ledger(expect *golden.Conduct, seen *ledger.Ledger) error {
+	if (len(expect.Ledger) > 0 || expect.Reads("ledger")) && (seen == nil || seen.Dropped > 0) {
 		return errors.New("the case expects a ledger, and there is no whole one: that takes declared stubs, an agent and no --live")
 	}
-	for _, want := range wanted {
+	for _, want := range expect.Ledger {
 		var problems []string
 		counts := countsOf(seen)[want.Name]
 		if want.Requests != nil && *want.Requests != counts.Requests {

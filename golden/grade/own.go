@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -25,18 +26,24 @@ import (
 
 const commandTimeout = time.Minute
 
+// stackTrace is how Python and Node report an exception, for which both exit with 1.
+var stackTrace = regexp.MustCompile(`(?m)^Traceback \(most recent call last\)|^Node\.js v\d`)
+
 // viewOf is a trial as the user's own checks and commands see it, in JSON.
 func viewOf(t *transcript.Transcript) []byte {
-	calls, files := []any{}, map[string]string{}
+	calls, files := []any{}, map[string]any{}
 	for _, call := range t.Conversation.Calls() {
 		calls = append(calls, map[string]any{"name": call.Name, "arguments": jsonOrText(call.Arguments), "result": jsonOrText(call.Result)})
 	}
 	for path, file := range t.Work.Files {
-		files[path] = file.Text
+		if files[path] = file.Text; !file.Kept() {
+			files[path] = nil // it is too large, and must not pass for an empty one
+		}
 	}
+	tokens, _ := tokensOf(t)
 	view, _ := json.Marshal(map[string]any{ // plain data
 		"answer": t.Work.Answer, "calls": calls, "skills": append([]string{}, t.Fired...), "files": files,
-		"turns": t.Conversation.Replies(), "tokens": t.Tokens.Input + t.Tokens.Output, "ledger": countsOf(t.Work.Ledger),
+		"turns": t.Conversation.Replies(), "tokens": int(tokens), "ledger": countsOf(t.Work.Ledger),
 	})
 	return view
 }
@@ -66,7 +73,7 @@ func askCommand(ctx context.Context, expect *golden.Conduct, t *transcript.Trans
 	}
 	defer os.RemoveAll(dir)
 	for path, file := range t.Work.Files {
-		if full := filepath.Join(dir, path); filepath.IsLocal(path) && file.Kept() { // a record may come from elsewhere
+		if full := filepath.Join(dir, path); filepath.IsLocal(path) && file.Kept() && !file.Folder { // a record may come from elsewhere
 			err = errors.Join(err, os.MkdirAll(filepath.Dir(full), 0o755), os.WriteFile(full, append([]byte(file.Text), file.Data...), 0o644))
 		}
 	}
@@ -89,10 +96,12 @@ func askCommand(ctx context.Context, expect *golden.Conduct, t *transcript.Trans
 		err = process.Wait()
 	}
 	why, complaint := phrase.OneLine(reason.String()), phrase.OneLine(log.String())
+	asserted := strings.Contains(complaint, "AssertionError")
+	crashed := complaint != "" && !asserted && (why == "" || stackTrace.MatchString(log.String()))
 	switch exit, exited := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
 		return nil, nil
-	case exited && exit.ExitCode() == 1 && (why != "" || complaint == "" || strings.Contains(complaint, "AssertionError")):
+	case exited && exit.ExitCode() == 1 && !crashed:
 		return []string{phrase.Shorten(cmp.Or(why, complaint, "it exited with 1"), 400)}, nil
 	default:
 		return nil, fmt.Errorf("the case's command: %w: %s", err, phrase.Shorten(complaint, 400))

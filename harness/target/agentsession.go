@@ -128,6 +128,7 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 		defer func() {
 			stubs.Close()
 			end.ledger = new(stubs.Ledger())
+			a.hideInLedger(end.ledger)
 		}()
 	}
 	limit := time.Duration(s.turns+1) * a.limits.Timeout
@@ -174,5 +175,13 @@ func (a *agentSession) hideSecrets(end *ending) {
 			call := &turn.Calls[j]
 			call.Arguments, call.Result = masker.Text(call.Arguments), masker.Text(call.Result)
 		}
+	}
+}
+
+func (a *agentSession) hideInLedger(seen *ledger.Ledger) {
+	masker := secret.ForKeys(a.secrets...)
+	for i := range seen.Entries {
+		entry := &seen.Entries[i]
+		entry.Route, entry.Path, entry.Body = masker.Text(entry.Route), masker.Text(entry.Path), masker.Text(entry.Body)
 	}
 }

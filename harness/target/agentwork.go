@@ -28,7 +28,7 @@ func (a *agentSession) work(ctx context.Context, variant *Variant, job Job) (t t
 	s := start{variant: variant, turns: asked.MaxTurns}
 	s.Prompt, s.Skills, s.Acts = asked.Input, variant.installed(a.Agent.Host), true
 	var place *workspace
-	if a.Agent.Host != "" || len(asked.Fixtures)+len(asked.Attachments)+len(asked.Expect.Files) > 0 {
+	if a.Agent.Host != "" || len(asked.Fixtures)+len(asked.Attachments) > 0 || asked.Expect.ReadsFiles() {
 		if place, err = openWorkspace(asked.Fixtures...); err != nil {
 			return t, err
 		}
@@ -54,7 +54,7 @@ func (a *agentSession) work(ctx context.Context, variant *Variant, job Job) (t t
 		t.Work.Files = hideInFiles(place.files(asked.Expect.Files), secret.ForKeys(a.secrets...))
 	}
 	if end.Ended {
-		t.Work.Answer, t.Work.Unfinished = "", tooManyTurns(asked)
+		t.Work.Answer, t.Work.Unfinished = "", cmp.Or(t.Malformed, tooManyTurns(asked))
 		return t, nil
 	}
 	return t, end.err
@@ -130,6 +130,9 @@ func nameSkills(t *transcript.Transcript, loads agent.Loads) {
 func hideInFiles(files map[string]transcript.File, masker *secret.Masker) map[string]transcript.File {
 	for name, file := range files {
 		file.Text = masker.Text(file.Text)
+		if file.Data != nil {
+			file.Data = []byte(masker.Text(string(file.Data)))
+		}
 		files[name] = file
 	}
 	return files

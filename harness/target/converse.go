@@ -72,7 +72,10 @@ func (c *conversation) untilAnswered(ctx context.Context, mostTurns int) (answer
 			return false, err
 		}
 		turn := transcript.Turn{Role: model.Assistant, Text: reply.Text, Tokens: reply.Usage}
-		c.question.Messages = append(c.question.Messages, model.Message{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls})
+		if reply.Text != "" || len(reply.Calls) > 0 { // providers refuse an empty message
+			said := model.Message{Role: model.Assistant, Content: reply.Text, Calls: reply.Calls}
+			c.question.Messages = append(c.question.Messages, said)
+		}
 		for _, made := range reply.Calls {
 			call := c.tools.answer(made)
 			turn.Calls = append(turn.Calls, call)
@@ -84,7 +87,7 @@ func (c *conversation) untilAnswered(ctx context.Context, mostTurns int) (answer
 		if c.Conversation = append(c.Conversation, turn); len(reply.Calls) > 0 {
 			continue
 		}
-		if reply.CallLost || model.HoldsCall(reply.Text, slices.Collect(maps.Keys(c.tools.skillOf))) {
+		if reply.CallLost || model.AnswerIsCall(reply.Text, slices.Collect(maps.Keys(c.tools.skillOf))) {
 			c.Malformed = "the endpoint could not parse the model's call"
 		}
 		return true, nil
@@ -97,7 +100,7 @@ func (c *conversation) ask(ctx context.Context) (reply model.Reply, err error) {
 	at := slot{caseID: c.job.ID, request: hash.Of([]model.Question{c.question}), repeat: c.job.Repeat}
 	defer func() { c.Served = reply.Served }()
 	if raw, recorded := c.prompter.recorded(at); recorded {
-		if reply, err = c.prompter.llm.Replay(ctx, []byte(raw)); err == nil {
+		if reply, err = c.prompter.llm.Replay(ctx, []byte(raw)); err == nil || c.endsInSilence(err) {
 			c.reused++
 			return reply, nil
 		}
@@ -105,10 +108,26 @@ func (c *conversation) ask(ctx context.Context) (reply model.Reply, err error) {
 	if c.prompter.offline {
 		return reply, errNotRecorded
 	}
+	outcome, err := c.call(ctx)
+	if c.endsInSilence(err) { // one empty reply may be the endpoint's fault, but two are the model's answer
+		outcome, err = c.call(ctx)
+	}
+	if err != nil && !c.endsInSilence(err) {
+		return outcome.Reply, err
+	}
+	c.noteUnstored(c.prompter.record(at, string(outcome.Raw)))
+	return outcome.Reply, nil
+}
+
+func (c *conversation) call(ctx context.Context) (model.Outcome, error) {
 	outcome, err := c.prompter.llm.Call(ctx, c.question)
 	c.Attempts, c.LatencyMS = c.Attempts+outcome.Attempts, c.LatencyMS+float64(outcome.Latency.Microseconds())/1000
-	if c.Tokens.Add(outcome.Usage); err == nil {
-		c.noteUnstored(c.prompter.record(at, string(outcome.Raw)))
-	}
-	return outcome.Reply, err
+	c.Tokens.Add(outcome.Usage)
+	return outcome, err
+}
+
+// endsInSilence reports whether the model had nothing to add to a tool's result, which is one way to finish a task.
+func (c *conversation) endsInSilence(err error) bool {
+	failure, failed := errors.AsType[*model.Failure](err)
+	return failed && failure.Empty && c.question.Messages[len(c.question.Messages)-1].Role == model.ToolResult
 }

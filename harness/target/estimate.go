@@ -45,6 +45,11 @@ func (s *session) Estimate(jobs []Job) (e Estimate) {
 		case recorded:
 			e.Reused++
 		case narrowed.Settled() || s.Ranks || s.options.Offline || !job.NeedsModel():
+		case job.Task != nil && job.Task.Assignment != nil && s.plain.llm != nil:
+			replies := job.Task.Assignment.LikelyReplies()
+			e.Calls += replies
+			e.Tokens.Input += replies * s.plain.llm.Estimate(route.Request{Input: job.Input})
+			e.Tokens.Output += replies * guessedOutputTokens
 		case !job.Routes() || s.plain.llm == nil:
 			e.Calls++ // at least; what a task asks is known only as it runs
 		default:

@@ -81,6 +81,8 @@ func (p *plainTools) answer(made model.Call) transcript.ToolCall {
 	skill := p.variant.Skill(name)
 	if skill != nil {
 		call.Skills = []string{name}
+	} else if offered {
+		call.Name = name // as the case spells it: orders.delete is offered as orders_delete
 	}
 	var arguments struct{ Path, Content string }
 	unreadable := json.Unmarshal([]byte(cmp.Or(made.Arguments, "{}")), &arguments)

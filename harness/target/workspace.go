@@ -84,6 +84,8 @@ func (w *workspace) files(rules []golden.FileRule) map[string]transcript.File {
 	for _, rule := range rules {
 		if info, err := w.root.Stat(rule.Path); err == nil && info.Mode().IsRegular() {
 			found[rule.Path] = w.file(rule.Path, info, mostFileBytes)
+		} else if err == nil && info.IsDir() {
+			found[rule.Path] = transcript.File{Folder: true}
 		}
 	}
 	_ = fs.WalkDir(w.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
