@@ -150,7 +150,7 @@ var _ = Describe("A target and graders that the harness has never heard of", fun
 		Expect(own.Status).To(Equal(gate.Pass))
 		var out strings.Builder
 		Expect(reports.Write(&out, result, reports.Style{Format: reports.JUnit})).To(Succeed())
-		Expect(out.String()).To(ContainSubstring(`name="lenient"></testcase>`))
+		Expect(out.String()).To(MatchRegexp(`name="lenient"[^>]*></testcase>`))
 	})
 
 	It("are in the history of each skill", func(ctx SpecContext) {

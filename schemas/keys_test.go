@@ -48,6 +48,10 @@ func setting(definition string) object {
 		return object{"id": "first", "skill": "echo"}
 	case "mcp":
 		return object{"server": "shop", "tool": "find"}
+	case "agentCase":
+		return object{"input": "Hello", "expect": object{"answer": "Hi"}}
+	case "conduct":
+		return object{"answer": "Hi"}
 	case "taskCase":
 		return object{"workflow": "echo"}
 	default:

@@ -33,7 +33,7 @@ var _ = Describe("A skill that a host would not load", func() {
 			"Claude Code, Codex, Gemini CLI, OpenCode, Copilot: the file is named skill.md, not SKILL.md"),
 		Entry(nil, "skills/orders/SKILL.md", "\n"+orders, `Codex, Gemini CLI, OpenCode, Copilot: "---" is not on line 1`),
 		Entry(nil, "skills/.off/orders/SKILL.md", orders,
-			"Claude Code, Copilot: it lies 2 folders below skills/; nor by Codex, Gemini CLI: it lies in the dot folder .off"),
+			"Claude Code: it lies 2 folders below skills/; nor by Codex, Gemini CLI: it lies in the dot folder .off"),
 		Entry(nil, ".claude/skills/shop/orders/SKILL.md", orders, "Claude Code, Copilot: it lies 2 folders below skills/"),
 	)
 
