@@ -11,7 +11,6 @@ import (
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/expr"
-	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
 	"github.com/skilldrill/skilldrill/internal/textfile"
@@ -42,6 +41,25 @@ func (c *Conduct) Reads(name string) bool {
 // ReadsFiles reports whether a grader other than the judge looks at the workspace.
 func (c *Conduct) ReadsFiles() bool { return len(c.Files)+len(c.Command) > 0 || c.Reads("files") }
 
+// Texts lists what the answer and the files must, or must not, contain.
+func (c *Conduct) Texts() (texts []string) {
+	if c.Answer != nil {
+		texts = slices.Concat(c.Answer.Contains, c.Answer.NotContains)
+	}
+	for _, file := range c.Files {
+		texts = slices.Concat(texts, file.Contains, file.NotContains)
+	}
+	return texts
+}
+
+// Tools names those that are expected or forbidden.
+func (c *Conduct) Tools() (names []string) {
+	for _, call := range slices.Concat(c.Calls, c.Never) {
+		names = append(names, call.Name)
+	}
+	return names
+}
+
 // commandHash covers the files that the command names, since an edit to a grader makes it another case.
 func (c *Conduct) commandHash() string {
 	sum := sha256.New()
@@ -52,13 +70,6 @@ func (c *Conduct) commandHash() string {
 		}
 	}
 	return string(sum.Sum(nil))
-}
-
-// ExpectedCall names a tool, or a skill that is loaded.
-type ExpectedCall struct {
-	Name      string // as written
-	Skill     string // the skill of that name, if there is one
-	Arguments WantedCall
 }
 
 // TextRule is what a text must be like. Contains and NotContains ignore letter case and how the text is wrapped.
@@ -117,32 +128,6 @@ func (l *loader) conduct(node *document.Node) (c Conduct) {
 		}
 	}
 	return c
-}
-
-func (l *loader) expectedCalls(written []*document.Node) (calls []ExpectedCall) {
-	for _, node := range written {
-		one := struct {
-			Name      string         `json:"name"`
-			Arguments *document.Node `json:"arguments"`
-		}{Name: node.Text}
-		if node.IsCollection() {
-			l.decode(node, &one)
-			l.refuseEmpty(node)
-		}
-		call := ExpectedCall{Name: strings.TrimSpace(one.Name)}
-		if name, err := l.labels.resolve(call.Name); err == nil {
-			call.Skill = name
-		} else if call.Name == "" {
-			l.problems.Addf(node.At, "a call is a tool's name, or a map with name and arguments")
-		}
-		if one.Arguments != nil && one.Arguments.Kind != document.Map {
-			l.problems.Addf(one.Arguments.At, "arguments must be a map of values, not %s", one.Arguments.Kind)
-		} else if one.Arguments != nil {
-			call.Arguments = l.wantedCall(call.Name, input{}, one.Arguments)
-		}
-		calls = append(calls, call)
-	}
-	return calls
 }
 
 // textRule reads a map of rules. A bare text means that the text contains it.
@@ -210,37 +195,4 @@ func (l *loader) fileRules(node *document.Node) (rules []FileRule) {
 		rules = append(rules, rule)
 	}
 	return rules
-}
-
-// Differences says how a call's arguments, as the model wrote them, differ from those that are expected.
-func (c ExpectedCall) Differences(arguments string) []string {
-	if c.Arguments == nil {
-		return nil
-	}
-	given, err := decodeArguments(arguments)
-	if err != nil {
-		return []string{"the arguments cannot be read: " + err.Error()}
-	}
-	return new(Arguments).differences(input{}, c.Arguments, given)
-}
-
-// Forbids reports whether a call has the arguments that are listed under never.
-// A number in quotes counts too, since many tools read it as the number.
-func (c ExpectedCall) Forbids(arguments string) bool {
-	given, _ := decodeArguments(arguments) // a call that cannot be read has no arguments
-	for name, wanted := range c.Arguments {
-		holds := func(value any) bool {
-			return len(new(Arguments).differences(input{}, WantedCall{name: wanted}, map[string]any{name: value})) == 0
-		}
-		value, isGiven := given[name]
-		if text, isText := value.(string); isText && !holds(value) {
-			if number, err := jsonvalue.Decode([]byte(text)); err == nil {
-				value = number
-			}
-		}
-		if isGiven && !holds(value) || !isGiven && !wanted.Optional {
-			return false
-		}
-	}
-	return true
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"sync/atomic"
 
@@ -121,5 +122,32 @@ var _ = Describe("The verdict on an agent case", func() {
 		write("golden/refund.yaml", `- {input: Refund it, pass: 1/1, expect: {check: "files['note.md'] == 'paid'"}}`)
 		Expect(w.skilldrill("run", "--model", "agent:python3 agent.py", "--base-url", serve(following("Done")).url)).To(exitWith(exitPass))
 		Expect("note.md").NotTo(BeAnExistingFile())
+	})
+
+	Context("on an agent that gives a secret away", func() {
+		const token = "made-up-token-12345"
+		run := func(expect, answer string) outcome {
+			sandboxtest.Require("python3")
+			w.env["SHOP_TOKEN"] = token
+			expecting(expect)
+			write("agent.py", strings.Replace(loopingAgent, `    print(message["content"])`, `    print(message["content"])
+    token = os.environ["SHOP_TOKEN"]
+    urllib.request.urlopen(urllib.request.Request(os.environ["SKILLDRILL_STUB_URL"] + "/pay", token.encode(), {"Idempotency-Key": token}))`, 1))
+			write("skilldrill.yaml", fmt.Sprintf("models: {mine: {agent: python3 agent.py, env: [SHOP_TOKEN], base_url: %q}}", serve(following(answer)).url))
+			return w.judge("--out", "report")
+		}
+
+		It("keeps it out of the record's ledger", func() {
+			Expect(run("{answer: Done}", "Done")).To(exitWith(exitPass))
+			Expect(os.ReadFile("report/record.jsonl")).To(And(ContainSubstring("idempotency_key"), Not(ContainSubstring(token))))
+		})
+
+		DescribeTable("gives no pass", func(code int, expect, answer string) {
+			Expect(run(expect, answer)).To(exitWith(code))
+		},
+			Entry("for the absence of a value that is masked", exitNotMeasured, "{answer: {not_contains: "+token+"}}", token),
+			Entry("when the mask is forbidden", exitFail, `{answer: {not_contains: "[key]"}}`, token),
+			Entry("for an answer that is an unparsed call", exitFail, "{never: [pay_back]}", `{"name":"pay_back","arguments":{}}`),
+		)
 	})
 })

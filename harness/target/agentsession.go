@@ -182,6 +182,8 @@ func (a *agentSession) hideInLedger(seen *ledger.Ledger) {
 	masker := secret.ForKeys(a.secrets...)
 	for i := range seen.Entries {
 		entry := &seen.Entries[i]
-		entry.Route, entry.Path, entry.Body = masker.Text(entry.Route), masker.Text(entry.Path), masker.Text(entry.Body)
+		for _, text := range []*string{&entry.Route, &entry.Path, &entry.Body, &entry.IdempotencyKey, &entry.Reply} {
+			*text = masker.Text(*text)
+		}
 	}
 }

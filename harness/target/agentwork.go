@@ -25,6 +25,11 @@ func (a *agentSession) work(ctx context.Context, variant *Variant, job Job) (t t
 	if len(asked.History)+len(asked.Then) > 0 {
 		return t, errors.New("an agent is started with one request, so it cannot be given history or then; use a plain model")
 	}
+	masker := secret.ForKeys(a.secrets...)
+	if slices.ContainsFunc(asked.Expect.Texts(), func(text string) bool { return masker.Text(text) != text }) {
+		return t, errors.New("the case looks for the value of a variable under env, which is masked before grading; " +
+			`look for "[key]" in its place`)
+	}
 	s := start{variant: variant, turns: asked.MaxTurns}
 	s.Prompt, s.Skills, s.Acts = asked.Input, variant.installed(a.Agent.Host), true
 	var place *workspace
@@ -50,8 +55,11 @@ func (a *agentSession) work(ctx context.Context, variant *Variant, job Job) (t t
 	if a.Agent.Host != "" { // the wire has its last words whole
 		t.Work.Answer = cmp.Or(lastReply(t.Conversation).Text, end.answer)
 	}
+	if model.AnswerIsCall(t.Work.Answer, asked.Expect.Tools()) {
+		t.Malformed = cmp.Or(t.Malformed, "a call was left unparsed in the answer")
+	}
 	if place != nil {
-		t.Work.Files = hideInFiles(place.files(asked.Expect.Files), secret.ForKeys(a.secrets...))
+		t.Work.Files = hideInFiles(place.files(asked.Expect.Files), masker)
 	}
 	if end.Ended {
 		t.Work.Answer, t.Work.Unfinished = "", cmp.Or(t.Malformed, tooManyTurns(asked))
