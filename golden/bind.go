@@ -30,6 +30,7 @@ func (s *Suite) Bind(library *workflow.Library, stubHash func(skill string) stri
 		}
 		if c.Task.Assignment != nil {
 			c.Task.bindAssignment(library, everything)
+			s.warnOfUnofferedTools(c)
 			continue
 		}
 		r := &reach{Task: c.Task, library: library}

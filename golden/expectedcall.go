@@ -1,10 +1,12 @@
 package golden
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // ExpectedCall names a tool, or a skill that is loaded.
@@ -71,4 +73,17 @@ func (c ExpectedCall) Forbids(arguments string) bool {
 		}
 	}
 	return true
+}
+
+// warnOfUnofferedTools finds the slips under never that would leave it with nothing to catch.
+// Only a case with stubs says which tools there are; a host or an agent brings its own.
+func (s *Suite) warnOfUnofferedTools(c *Case) {
+	stubbed := c.Task.StubbedTools()
+	offered := append([]string{"read_file", "write_file"}, stubbed...)
+	for _, never := range c.Task.Assignment.Expect.Never {
+		if len(stubbed) > 0 && never.Skill == "" && !slices.Contains(offered, never.Name) {
+			s.Warnings.Addf(c.Source, "never: %q has no stub, so a plain model is not offered it%s",
+				never.Name, problem.Suggest(never.Name, stubbed))
+		}
+	}
 }

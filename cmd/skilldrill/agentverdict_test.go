@@ -110,6 +110,11 @@ var _ = Describe("The verdict on an agent case", func() {
 		Expect(w.run(serve(following("Done")), "--changed", "HEAD")).To(exitWith(exitNotMeasured))
 	})
 
+	It("warns of a forbidden tool that is not on offer", func() {
+		expecting("{never: [pay_bak], answer: Done}")
+		Expect(w.run(serve(following("Done"))).Stderr).To(contain(`"pay_bak" has no stub`, `did you mean "pay_back"`))
+	})
+
 	It("refuses a pattern for a path, which no file would ever have", func() {
 		expecting(`{files: {"*.tmp": false}}`)
 		Expect(w.run(serve(perfect))).To(beRefused("is a pattern"))
