@@ -17,11 +17,11 @@ import (
 func (s *Suite) Bind(library *workflow.Library, stubHash func(skill string) string) error {
 	var problems problem.List
 	everything := sync.OnceValue(func() string {
-		all := stubHash("*")
+		all := []string{stubHash("*")}
 		for _, name := range library.Catalogue.Names() {
-			all += library.Find(name).Content()
+			all = append(all, library.Find(name).Content())
 		}
-		return digest(all, idLength)
+		return digest(strings.Join(all, ""), idLength)
 	})
 	for i := range s.Cases {
 		c := &s.Cases[i]

@@ -60,8 +60,10 @@ func (l *loader) foreignExpectation(node *document.Node, skill *skills.Skill) ex
 // checkTestCaseKeys refuses a key that looks like a check, since ignoring it would pass a wrong result.
 func (l *loader) checkTestCaseKeys(node *document.Node) {
 	checks := slices.Concat(outputKeys(), errorKeys(), []string{"expected_status", "should_fail", "output_contains"})
-	others := []string{"id", "name", "input", "inputs", "params", "tags", "description", "title", "note",
-		"notes", "comment"}
+	others := []string{
+		"id", "name", "input", "inputs", "params", "tags", "description", "title", "note",
+		"notes", "comment",
+	}
 	for _, field := range node.Fields {
 		switch key := strings.ToLower(field.Key); {
 		case slices.Contains(checks, key), slices.Contains(others, key):

@@ -165,7 +165,7 @@ var _ = Describe("A judge", func() {
 
 	It("confirms a regression when shards are merged", func() {
 		write("golden/refund.yaml", "")
-		for _, id := range strings.Fields("a b c d e f") {
+		for id := range strings.FieldsSeq("a b c d e f") {
 			write("golden/"+id+".yaml", "- {input: Refund "+id+", expect: {judge: [Says paid]}}")
 		}
 		Expect(run("--save-baseline", "base.json")).To(exitWith(exitPass))

@@ -29,7 +29,7 @@ func runVerb(w *world) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	modelFlags(flags, &request.Flags)
-	flags.BoolVar(&request.Flags.SignIn, "sign-in", false, "run Claude Code or Codex on its own sign-in, with no key")
+	flags.BoolVar(&request.SignIn, "sign-in", false, "run Claude Code or Codex on its own sign-in, with no key")
 	judgeFlag(flags, &request.Flags)
 	pluginFlag(flags, &request.Flags)
 	flags.StringArrayVar(&request.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")

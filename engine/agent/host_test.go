@@ -69,7 +69,8 @@ var _ = Describe("A host", func() {
 		go func() {
 			defer GinkgoRecover()
 			defer stop()
-			Eventually(filepath.Join(programs, "begun"), time.Minute).Should(BeAnExistingFile())
+			begun := filepath.Join(programs, "begun")
+			Eventually(begun, time.Minute).Should(BeAnExistingFile())
 		}()
 		Expect(run(stopped, `touch "$BEGUN"; sleep 600`)).Error().To(MatchError(context.Canceled))
 	})

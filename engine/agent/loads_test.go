@@ -11,8 +11,13 @@ import (
 
 var _ = Describe("Reading loads", func() {
 	installed := []agent.Skill{
-		{Name: "docs:pdf", Plugin: "docs"}, {Name: "scan:pdf", Plugin: "scan"}, {Name: "refund"}, {Name: "re-fund"},
-		{Name: "Trip Planner", Below: []string{"travel", "trips"}}, {Name: "天気1"}, {Name: "返金1"},
+		{Name: "docs:pdf", Plugin: "docs"},
+		{Name: "scan:pdf", Plugin: "scan"},
+		{Name: "refund"},
+		{Name: "re-fund"},
+		{Name: "Trip Planner", Below: []string{"travel", "trips"}},
+		{Name: "天気1"},
+		{Name: "返金1"},
 	}
 	var loads agent.Loads
 	BeforeEach(func() {

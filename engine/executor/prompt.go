@@ -23,8 +23,10 @@ type promptExecutor struct {
 }
 
 func (e promptExecutor) Execute(ctx context.Context, call Call) Result {
-	attempt := promptAttempt{promptSpec: e.spec.prompt, instructions: e.spec.Instructions, request: call.Text,
-		env: e.env}
+	attempt := promptAttempt{
+		promptSpec: e.spec.prompt, instructions: e.spec.Instructions, request: call.Text,
+		env: e.env,
+	}
 	data, failed := attempt.run(ctx, call.Input)
 	return resultOf(data, failed, attempt.exchanges)
 }

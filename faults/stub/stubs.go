@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -64,11 +65,11 @@ func (s *Stubs) HasModel() bool { return len(s.model) > 0 }
 // layout and comments. It is empty when there are none. For "*" it covers them all.
 func (s *Stubs) Hash(skill string) string {
 	if skill == "*" {
-		var all string
+		var all strings.Builder
 		for _, name := range slices.Sorted(maps.Keys(s.written)) {
-			all += s.Hash(name)
+			all.WriteString(s.Hash(name))
 		}
-		return all
+		return all.String()
 	}
 	if len(s.written[skill]) == 0 {
 		return ""

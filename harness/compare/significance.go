@@ -140,7 +140,7 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 		halved, last := kept <= 0.5, i == len(t.looks)-1
 		slipped := run.Confirms && t.slipped(run, counts)
 		switch {
-		case slipped && look.screen == 0 && p <= suspicious:
+		case slipped && look.screen == 0 && (p <= suspicious || last && look.late):
 			return Regressed
 		case p <= look.fail && (halved || !look.late && widespread(counts, t.size())):
 			return Regressed

@@ -114,8 +114,8 @@ func (p *plainTools) answer(made model.Call) transcript.ToolCall {
 
 func (p *plainTools) read(name string) (string, error) {
 	content, err := p.place.root.ReadFile(name)
-	if real, isReference := p.references[name]; err != nil && isReference {
-		content, err = os.ReadFile(real)
+	if path, isReference := p.references[name]; err != nil && isReference {
+		content, err = os.ReadFile(path)
 	}
 	switch {
 	case err != nil: // its own words hold a path that differs from trial to trial, which would spoil a recording

@@ -118,7 +118,7 @@ func describeCost(h host, trials int) {
 		ratio := ours / bare.Seconds()
 		AddReportEntry(fmt.Sprintf("%s: %.2f s a trial, %.2f s bare, %.2f times", h.name, ours/count, bare.Seconds()/count, ratio))
 		Expect(long.trials).To(And(HaveLen(trials+1), HaveEach(scored("correct", "refund"))))
-		Expect(len(long.requests["cost"])).To(Equal(trials + 1))
+		Expect(long.requests["cost"]).To(HaveLen(trials + 1))
 		Expect(ratio).To(BeNumerically("<=", 1.2))
 	})
 }

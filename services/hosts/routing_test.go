@@ -54,7 +54,7 @@ func describeRouting(h host) {
 		Expect(run.trials).To(HaveEach(HaveField("Served", HaveSuffix(h.name+" "+h.version))))
 		Expect(run.body("look", 1)).To(ContainSubstring("Notes on refunds"))
 		for tag, calls := range map[string]int{"right": 1, "wrong": 1, "none": 1, "look": 2} {
-			Expect(len(run.requests[tag])).To(Equal(calls), "model calls of tagged-"+tag)
+			Expect(run.requests[tag]).To(HaveLen(calls), "model calls of tagged-"+tag)
 			Expect(run.body(tag, 0)).To(And(ContainSubstring("weather"), ContainSubstring(h.builtIn)), "the list")
 		}
 		Expect(run.requests).To(HaveLen(4), "no call on the side")
