@@ -38,8 +38,8 @@ fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 	done
 
 # Specs start their own binary as a helper, and each would linger for a second.
-race: ## Run the specs under the race detector
-	GORACE=atexit_sleep_ms=0 go test -race -timeout 20m ./...
+race: ## Run the specs, but for the long simulations, under the race detector
+	GORACE=atexit_sleep_ms=0 go test -race -short -timeout 20m ./...
 
 lint: lint-go lint-python lint-workflows ## Run every linter
 

@@ -9,5 +9,9 @@ import (
 
 func TestHarness(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "Harness")
+	config, _ := GinkgoConfiguration()
+	if testing.Short() { // as under the race detector, where a simulation would take many minutes
+		config.LabelFilter = "!simulation"
+	}
+	RunSpecs(t, "Harness", config)
 }
