@@ -29,7 +29,8 @@ func lostCases(run *record.Run, tests []Test) (lost []Test) {
 }
 
 func (t *Test) followLoss(run *record.Run, level float64) Finding {
-	const mostTries = 10
+	const mostTries, ownThreshold = 10, 0.8
+	var before float64
 	for trials := 1; trials <= mostTries; trials++ {
 		counts, complete := t.counts(trials, false)
 		if !complete && !run.Confirms {
@@ -41,10 +42,15 @@ func (t *Test) followLoss(run *record.Run, level float64) Finding {
 		if kept, sound := t.kept(counts); kept > 0 || !sound {
 			return Held
 		}
+		before = counts[0].Before.Share()
 		t.P, t.Trials, t.Dead = new(stats.Stratified(counts)), max(trials, t.pairs[0].rated), true
 	}
-	if *t.P <= level {
+	switch {
+	case *t.P <= level:
 		return Regressed
+	case before < ownThreshold: // it failed its own gate then too, and a weak case misses ten in a row by chance
+		return Held
+	default:
+		return Undecided
 	}
-	return Undecided
 }

@@ -104,11 +104,12 @@ var _ = Describe("the regression gate on a noisy model", Label("simulation"), fu
 		Expect(simulate(w).failed).To(BeNumerically(">=", 0.95))
 	})
 
-	DescribeTable("never passes a sound skill that dies, among 20, with", func(cases int) {
+	DescribeTable("never passes a sound skill that dies, among 20, with", func(cases int, atLeast float64) {
 		dies := func(skill int, p float64) float64 { return p * float64(min(skill, 1)) }
-		Expect(simulate(usual(func(w *world) { w.firstSkillCases, w.after = cases, dies })).notPassed).To(Equal(1.0))
+		Expect(simulate(usual(func(w *world) { w.firstSkillCases, w.after = cases, dies })).notPassed).To(BeNumerically(">=", atLeast))
 	},
-		Entry("1 case", 1), Entry("2 cases", 2), Entry("3 cases", 3),
+		// Very rarely, one case misses two of the baseline's three trials by chance, and so does not look sound.
+		Entry("1 case", 1, 0.995), Entry("2 cases", 2, 1.0), Entry("3 cases", 3, 1.0),
 	)
 
 	DescribeTable("catches the drop that it says it could see, with", func(change func(*world)) {

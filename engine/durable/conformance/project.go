@@ -114,7 +114,10 @@ func (p *Project) Engine() *engine.Engine {
 // On returns the verbs on a store, with a new engine.
 func (p *Project) On(store durable.Store) *durable.Tasks {
 	e := p.Engine()
-	return &durable.Tasks{Store: store, Engine: func(context.Context, durable.Setting) (*engine.Engine, error) { return e, nil }}
+	return &durable.Tasks{
+		Store: store, Key: func(bool) (string, error) { return "a made-up key", nil },
+		Engine: func(context.Context, durable.Setting) (*engine.Engine, error) { return e, nil },
+	}
 }
 
 // Planner is a model that answers a first request with one plan, and a request to plan again with another.

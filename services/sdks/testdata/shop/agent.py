@@ -15,7 +15,7 @@ BACKEND = os.environ.get("SKILLDRILL_STUB_URL", sys.argv[1])
 def pay_back(order: int, amount: float) -> str:
     """Pay an amount back to the customer."""
     body = json.dumps({"order": order, "amount": amount}).encode()
-    with urllib.request.urlopen(f"{BACKEND}/refunds", body) as reply:  # noqa: S310
+    with urllib.request.urlopen(f"{BACKEND}/refunds", body) as reply:
         return str(reply.read().decode())
 
 
