@@ -118,7 +118,7 @@ func (p *prober) compare(name string, properties object, place func(any) any) {
 	for _, key := range slices.AppendSeq(slices.Clone(p.candidates), maps.Keys(properties)) {
 		probe[key] = nil
 	}
-	if maps.Copy(probe, setting(name)); name == "routingCase" { // these would make it a task case
+	if maps.Copy(probe, setting(name)); name == "routingCase" || name == "agentCase" { // these would make it a task case
 		delete(probe, "workflow")
 		delete(probe, "plan")
 	}

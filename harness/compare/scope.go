@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
@@ -124,6 +125,11 @@ func skillTests(run *record.Run, measure *grade.Measure, pairs []*pair, rewritte
 		}
 		return test
 	}
+}
+
+// isOfSelection reports whether --changed has left out any case that gets the test's score.
+func (t *Test) isOfSelection(run *record.Run) bool {
+	return slices.ContainsFunc(run.Unasked, func(c golden.Case) bool { return slices.Contains(c.Measures, t.Measure) })
 }
 
 func (t *Test) tally(trials []*record.Trial) summary.Tally {

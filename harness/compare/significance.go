@@ -163,7 +163,7 @@ func (t *Test) walk(run *record.Run, harsh bool) Finding {
 // slipped reports whether the suite's paired cases met their threshold, and now miss it. The plain run fails then,
 // so that is confirmed however few cases it rests on.
 func (t *Test) slipped(run *record.Run, counts []stats.Pair) bool {
-	if t.Skill != "" || t.Of.Threshold == nil || len(run.Unasked) > 0 {
+	if t.Skill != "" || t.Of.Threshold == nil || t.isOfSelection(run) {
 		return false
 	}
 	required := cmp.Or(run.Gates.For(t.Measure), t.Of.Threshold).Float()

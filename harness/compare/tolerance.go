@@ -17,7 +17,7 @@ func judgeByTolerance(run *record.Run, tests []Test) {
 		allowed, chosen := toleranceOf(run, test)
 		test.Tolerance, test.Blind = &allowed, test.Skill == "" && allowed >= test.size()
 		// A selection is mostly about the edited skills, so a loss of half of it says little about the suite.
-		byShare := !chosen && (test.Skill != "" || len(run.Unasked) == 0)
+		byShare := !chosen && (test.Skill != "" || !test.isOfSelection(run))
 		find := func(harsh bool) Finding {
 			counts, _ := test.counts(1, harsh)
 			loss := 0.0

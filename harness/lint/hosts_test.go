@@ -34,7 +34,7 @@ var _ = Describe("A skill that a host would not load", func() {
 		Entry(nil, "skills/orders/SKILL.md", "\n"+orders, `Codex, Gemini CLI, OpenCode, Copilot: "---" is not on line 1`),
 		Entry(nil, "skills/.off/orders/SKILL.md", orders,
 			"Claude Code: it lies 2 folders below skills/; nor by Codex, Gemini CLI: it lies in the dot folder .off"),
-		Entry(nil, ".claude/skills/shop/orders/SKILL.md", orders, "Claude Code, Copilot: it lies 2 folders below skills/"),
+		Entry(nil, ".claude/skills/shop/orders/SKILL.md", orders, "Claude Code: it lies 2 folders below skills/"),
 	)
 
 	It("is judged for the named host alone", func() {
