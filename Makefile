@@ -39,7 +39,7 @@ fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 
 # Specs start their own binary as a helper, and each would linger for a second.
 race: ## Run the specs, but for the long simulations, under the race detector
-	GORACE=atexit_sleep_ms=0 go test -race -short -timeout 20m ./...
+	GORACE=atexit_sleep_ms=0 SKILLDRILL_TEST_NO_SIMULATIONS=1 go test -race -timeout 20m ./...
 
 lint: lint-go lint-python lint-workflows ## Run every linter
 

@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"os"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -10,7 +11,7 @@ import (
 func TestHarness(t *testing.T) {
 	RegisterFailHandler(Fail)
 	config, _ := GinkgoConfiguration()
-	if testing.Short() { // as under the race detector, where a simulation would take many minutes
+	if os.Getenv("SKILLDRILL_TEST_NO_SIMULATIONS") != "" { // as under the race detector, where a simulation would take many minutes
 		config.LabelFilter = "!simulation"
 	}
 	RunSpecs(t, "Harness", config)
