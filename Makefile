@@ -6,6 +6,7 @@ PYTHON_TOOLS := $(TOOLS)/python
 SDKS := $(TOOLS)/sdks
 
 PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
+ON_THE_SDKS := examples/agents/% services/sdks/%
 HOSTS ?= $(TOOLS)/hosts
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=
@@ -50,8 +51,8 @@ lint-go: $(GOLANGCI_LINT) ## Run go vet and golangci-lint, which holds the direc
 lint-python: $(PYTHON_TOOLS)/installed $(SDKS)/installed ## Run ruff and mypy
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache --extend-select B,I,SIM,UP $(PYTHON_FILES)
 	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff $(PYTHON_FILES)
-	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy-cache $(filter-out examples/agents/%,$(PYTHON_FILES))
-	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(SDKS)/mypy-cache --python-executable $(SDKS)/bin/python examples/agents
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(PYTHON_TOOLS)/mypy-cache $(filter-out $(ON_THE_SDKS),$(PYTHON_FILES))
+	$(PYTHON_TOOLS)/bin/mypy --strict --cache-dir $(SDKS)/mypy-cache --python-executable $(SDKS)/bin/python $(filter $(ON_THE_SDKS),$(PYTHON_FILES))
 
 lint-workflows: $(ACTIONLINT) ## Run actionlint
 	$(ACTIONLINT)
