@@ -1,12 +1,9 @@
 package main
 
 import (
-	"compress/gzip"
-	"encoding/base64"
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -110,10 +107,7 @@ var _ = Describe("--format html", func() {
 		write("golden/echo.yaml", "cases: [{id: plain, skill: echo, input: {}, stubs: {echo: {data: {}}}, expect: {state: DONE}}]")
 		result := w.skilldrill("skill", "test", "--format", "html")
 		Expect(result).To(And(exitWith(exitPass), HaveField("Stdout", bePage)))
-		packed := regexp.MustCompile(`id="details"[^>]*>([^<]*)`).FindStringSubmatch(result.Stdout)[1]
-		details, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)))
-		Expect(err).NotTo(HaveOccurred())
-		Expect(io.ReadAll(details)).To(ContainSubstring("timeline"))
+		Expect(caseDetailsOf(result.Stdout)).To(ContainSubstring("timeline"))
 	})
 
 	It("draws a drill, and a baseline file", func() {

@@ -62,7 +62,6 @@ type Retrier struct {
 	Try     func(ctx context.Context) (Reply, error)
 	Judge   func(err error) admission.Result // nil goes by the failure's kind
 	Most    int                              // attempts in all; zero goes by the kind of failure
-	Once    bool                             // never try again
 
 	warmup *warmup
 }
@@ -80,7 +79,7 @@ func (e Retrier) Run(ctx context.Context) (Outcome, error) {
 		done(err == nil || outcome.Usage.Input > 0)
 		_, gaveUp := errors.AsType[*admission.GaveUpError](err)
 		failure, failed := errors.AsType[*Failure](err)
-		if gaveUp || !failed || e.Once || outcome.Attempts == e.Most {
+		if gaveUp || !failed || outcome.Attempts == e.Most {
 			return outcome, err
 		}
 		if failures[failure.Kind]++; failures[failure.Kind] >= attemptsFor(failure.Kind) {

@@ -54,11 +54,11 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 		return t, err
 	}
 	decision, rivals := readChoice(t.Conversation, loads, loads.Invoked(end.Opening)...)
-	if last := lastReply(t.Conversation); callLost || len(decision.Fired)+len(rivals)+len(last.Calls) == 0 {
-		names := make([]string, len(listings))
-		for i, listing := range listings {
-			names[i] = listing.Name
-		}
+	last, names := lastReply(t.Conversation), make([]string, len(listings))
+	for i, listing := range listings {
+		names[i] = listing.Name
+	}
+	if callLost || len(decision.Fired)+len(rivals)+len(last.Calls) == 0 {
 		decision.CheckUnparsed(model.Reply{Text: last.Text, CallLost: callLost}, names)
 	}
 	t.Fired, t.Calls, t.Malformed = decision.Fired, decision.Calls, cmp.Or(t.Malformed, decision.Malformed)
@@ -72,13 +72,9 @@ func (a *agentSession) choose(ctx context.Context, variant *Variant, request rou
 			t.Fired = append(t.Fired, name+" (built in)")
 		}
 	}
-	t.Text, t.Conversation = lastReply(t.Conversation).Text, shortened(t.Conversation)
+	t.Text, t.Conversation = last.Text, shortened(t.Conversation)
 	if len(t.Fired)+len(rivals) > 0 || t.Malformed != "" { // what the agent did after that does not matter
 		return t, nil
-	}
-	var names []string
-	for _, listing := range listings {
-		names = append(names, listing.Name)
 	}
 	if t.Malformed, err = end.CheckAbstention(names); t.Malformed != "" || end.Ended {
 		return t, err

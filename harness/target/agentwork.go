@@ -26,7 +26,7 @@ func (a *agentSession) work(ctx context.Context, variant *Variant, job Job) (t t
 		return t, errors.New("an agent is started with one request, so it cannot be given history or then; use a plain model")
 	}
 	masker := secret.ForKeys(a.secrets...)
-	if slices.ContainsFunc(asked.Expect.Texts(), func(text string) bool { return masker.Text(text) != text }) {
+	if slices.ContainsFunc(asked.Expect.Texts(), masker.Finds) {
 		return t, errors.New("the case looks for the value of a variable under env, which is masked before grading; " +
 			`look for "[key]" in its place`)
 	}

@@ -52,7 +52,7 @@ func (r ownRouter) Route(ctx context.Context, request route.Request) (route.Deci
 		return model.Reply{Usage: answer.Usage}, err
 	}}
 	if r.function { // its errors are its own affair: none is tried again, or says that the next call will fail
-		retrier.Once, retrier.Judge = true, func(error) admission.Result { return admission.Result{Signal: admission.Answered} }
+		retrier.Most, retrier.Judge = 1, func(error) admission.Result { return admission.Result{Signal: admission.Answered} }
 	}
 	outcome, err := retrier.Run(ctx)
 	var decision route.Decision

@@ -52,6 +52,18 @@ var caseTag = regexp.MustCompile(`tagged-([a-z]+)\b`)
 
 type script func(tag string, request modelstub.Request) modelstub.Reply
 
+// serve starts the scripted model, which files each request under its case's tag.
+func (s script) serve(requests map[string][]modelstub.Request) *httptest.Server {
+	var mu sync.Mutex
+	return httptest.NewServer(modelstub.Model(func(request modelstub.Request) modelstub.Reply {
+		tag := strings.TrimPrefix(string(caseTag.Find(request.Body)), "tagged-")
+		mu.Lock()
+		requests[tag] = append(requests[tag], request)
+		mu.Unlock()
+		return s(tag, request)
+	}))
+}
+
 type trial struct {
 	Outcome, Served, Error string
 	Fired                  []string
@@ -68,15 +80,8 @@ type outcome struct {
 // run asks each case once, and checks that the run leaves nothing behind.
 func (p project) run(ctx context.Context, target string, answer script, flags ...string) outcome {
 	GinkgoHelper()
-	var mu sync.Mutex
 	result := outcome{requests: map[string][]modelstub.Request{}}
-	model := httptest.NewServer(modelstub.Model(func(request modelstub.Request) modelstub.Reply {
-		tag := strings.TrimPrefix(string(caseTag.Find(request.Body)), "tagged-")
-		mu.Lock()
-		result.requests[tag] = append(result.requests[tag], request)
-		mu.Unlock()
-		return answer(tag, request)
-	}))
+	model := answer.serve(result.requests)
 	defer model.Close()
 
 	command := exec.CommandContext(ctx, binary, append([]string{

@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -46,15 +44,8 @@ PATH=%[3]s:$PATH exec %[3]s/codex "$@"`, url, madeUpSignIn, programs))
 // runSignedIn asks each case once, and checks that nothing of the user's was started, sent or stored.
 func (p project) runSignedIn(ctx context.Context, target string, answer script, flags ...string) outcome {
 	GinkgoHelper()
-	var mu sync.Mutex
 	result := outcome{requests: map[string][]modelstub.Request{}}
-	model := httptest.NewServer(modelstub.Model(func(request modelstub.Request) modelstub.Reply {
-		tag := strings.TrimPrefix(string(caseTag.Find(request.Body)), "tagged-")
-		mu.Lock()
-		result.requests[tag] = append(result.requests[tag], request)
-		mu.Unlock()
-		return answer(tag, request)
-	}))
+	model := answer.serve(result.requests)
 	home := newHome(model.URL)
 	flags = append([]string{"run", "--out", "out", "--model", target, "--sign-in", "--repeat", "1"}, flags...)
 	command := exec.CommandContext(ctx, binary, flags...)
