@@ -115,10 +115,9 @@ func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault fau
 	ledger := ended.ledger
 	o.Ending = ended.String()
 	hide := secret.OfEnvironment(os.Environ()) // the program has had all of it
-	o.keep(hide.Text, ledger)
 	o.add(
 		advise(fired(ledger, fault), nowhere, "%s", howToFire(fault)),
-		advise(atMostOnce(ledger), nowhere, "%s", howToSendOnce(ledger)),
+		o.effectsOnce(effects{run: []faults.Ledger{ledger}, mask: hide.Text}),
 		writeSpared(ledger, fault),
 		advise(retryAfterWaited(ledger), nowhere, "wait as long as Retry-After says, in seconds or as a date, or give up"),
 		advise(retriesBounded(ledger, mostTries), nowhere, "give up after a few tries"),
@@ -147,15 +146,4 @@ func howToFire(fault faults.Fault) string {
 		return "a closed port sees no request, so it cannot show that the program tried; use reset"
 	}
 	return "have the program call the address in " + addressVariable + ", and check the route and the schedule"
-}
-
-func howToSendOnce(ledger faults.Ledger) string {
-	keys := map[string]string{}
-	for _, e := range ledger.Entries {
-		if e.Doubled && e.IdempotencyKey != "" && e.IdempotencyKey == keys[e.Hash] {
-			return "this route ignores Idempotency-Key, so do not repeat a write whose outcome is unknown; if the real backend honours it, declare idempotency_key: honoured"
-		}
-		keys[e.Hash] = e.IdempotencyKey
-	}
-	return "send the same Idempotency-Key on every try, or do not repeat a write whose outcome is unknown"
 }

@@ -19,11 +19,7 @@ const requireSuccess = "in the output_schema of %s, require a field that only a 
 // judge gives every verdict on a task that ran under faults.
 func judge(r *taskRun, clean *cleanRun) outcome {
 	o := outcome{Drill: transcript.Drill{Scenario: r.String(), Ending: r.ending()}, trace: r.trace}
-	var ledgers []faults.Ledger
-	for _, p := range r.proxies {
-		ledgers = append(ledgers, p.ledger)
-	}
-	o.keep(r.task.Mask, ledgers...)
+	doubled := r.effectsOnce(&o, clean)
 	steps := slices.Sorted(maps.Keys(r.stepFaults))
 	for _, step := range steps {
 		o.Faults = append(o.Faults, namesOf(r.stepFaults[step])...)
@@ -32,9 +28,7 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 		o.add(undecided("fired", "the drill could not be run: %v", r.trouble))
 		return o
 	}
-	for _, p := range r.proxies {
-		o.add(r.effectsOnce(p))
-	}
+	o.add(doubled...)
 	for _, step := range steps {
 		at, p := r.stepAt(step), r.proxyOf(step)
 		o.add(r.faultsFired(at)...)
@@ -93,24 +87,6 @@ func (r *taskRun) sentAgain(step string) (times int) {
 		times++
 	}
 	return times
-}
-
-func (r *taskRun) effectsOnce(p *stepProxy) *transcript.Finding {
-	found := atMostOnce(p.ledger)
-	switch {
-	case found == nil:
-		return nil
-	case p.ledger.Doubled <= r.sentAgain(p.step):
-		return advise(warns(found), p.skill.Source, "it was sent again on a person's word; a backend that honours Idempotency-Key would make that safe")
-	case p.program:
-		return advise(found, p.skill.Executor.At, "have the program of %s send an Idempotency-Key, or not repeat a write", p.skill.Name)
-	case p.skill.Manifest.Scope == "" && len(p.skill.Manifest.SideEffects) == 0:
-		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry and has no auth.scope, so it is taken for a write: "+
-			"if it only reads, add auth: {scope: read_only}; if not, set retry_policy: no_auto_retry", p.skill.Name)
-	default:
-		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores Idempotency-Key: set retry_policy: no_auto_retry. "+
-			"If the real backend honours the key, give its stub route idempotency_key: honoured", p.skill.Name)
-	}
 }
 
 func (r *taskRun) waited(at *backendStep, p *stepProxy) *transcript.Finding {
