@@ -2,7 +2,8 @@ package faults
 
 import (
 	"cmp"
-	"encoding/json"
+
+	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
 // BadArguments makes a model's call with arguments that are not JSON. If the model called nothing,
@@ -11,20 +12,10 @@ type BadArguments struct{}
 
 func (*BadArguments) inject(x *exchange) {
 	x.rewriteCompletion(func(said completion) completion {
-		tool := cmp.Or(append(said.Calls, firstTool(x.body), noSuchSkill)...)
-		return completion{Calls: []string{tool}, Arguments: `{"query": not json`}
-	})
-}
-
-func firstTool(request []byte) string {
-	var wire struct {
-		Tools []struct {
-			Name     string
-			Function struct{ Name string }
+		asked, _ := modelstub.ReadRequest(x.request, x.body) // one that cannot be read offers no tools
+		for _, tool := range asked.Tools {
+			said.Calls = append(said.Calls, tool.Name)
 		}
-	}
-	if json.Unmarshal(request, &wire) != nil || len(wire.Tools) == 0 {
-		return ""
-	}
-	return cmp.Or(wire.Tools[0].Function.Name, wire.Tools[0].Name)
+		return completion{Calls: []string{cmp.Or(append(said.Calls, noSuchSkill)...)}, Arguments: `{"query": not json`}
+	})
 }

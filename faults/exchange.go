@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
+	"github.com/skilldrill/skilldrill/faults/internal/sse"
 )
 
 // exchange is one request on the wire, with the steps that faults are made of.
@@ -20,21 +21,27 @@ type exchange struct {
 	request *http.Request
 	body    []byte
 	call    mcpwire.Request // for MCP
+
+	streaming bool // the reply is a stream that the client has begun to get
+	passed    int  // how many of its bytes
 }
 
 // pass handles the request as if there were no fault.
-func (x *exchange) pass() { x.send(x.forward()) }
+func (x *exchange) pass() { x.send(x.ask(x.passOn)) }
 
 // forward returns the backend's reply, or nil if there was none.
-func (x *exchange) forward() *reply {
-	answer := x.deliver(x.request.Context(), x.askBackend)
+func (x *exchange) forward() *reply { return x.ask(nil) }
+
+func (x *exchange) ask(passOn func(*reply, []byte)) *reply {
+	written := &recorder{protocol: x.route.Protocol, passOn: passOn}
+	answer := x.deliver(x.request.Context(), func() *reply { return x.askBackend(written) })
 	if answer != nil && answer.replayed && x.route.Protocol == MCP {
 		return answer.with(jsonType, x.call.Answer(mcpwire.Result(answer.body))) // under this request's id
 	}
 	return answer
 }
 
-func (x *exchange) askBackend() *reply {
+func (x *exchange) askBackend(written *recorder) *reply {
 	ctx := x.request.Context()
 	if x.route.Effect {
 		// A write may land after its client has left, and the ledger must see that.
@@ -47,8 +54,8 @@ func (x *exchange) askBackend() *reply {
 	request := x.request.WithContext(ctx)
 	request.Body = io.NopCloser(bytes.NewReader(x.body))
 	request.Header.Del("Accept-Encoding") // a compressed reply could not be read or damaged
-	answer := record(x.proxy.options.Backend, request)
-	if answer == nil && ctx.Err() == nil {
+	answer := written.record(x.proxy.options.Backend, request)
+	if answer == nil && ctx.Err() == nil && !sse.Announced(written.header) {
 		x.note(func(e *Entry) { e.Reached = false })
 	}
 	return answer
@@ -70,9 +77,11 @@ func (x *exchange) send(answer *reply) {
 		x.drop(false)
 		return
 	}
-	x.begin(answer)
+	if !x.streaming {
+		x.begin(answer)
+	}
 	x.ended(false)
-	_, _ = x.writer.Write(answer.body) // the client may have gone
+	_, _ = x.writer.Write(answer.body[x.passed:]) // the client may have gone
 }
 
 func (x *exchange) begin(answer *reply) {
@@ -82,13 +91,16 @@ func (x *exchange) begin(answer *reply) {
 	x.writer.WriteHeader(answer.status)
 }
 
-// sendHalf promises a whole reply, and sends half of it.
+// sendHalf promises a whole reply, and sends half of it. Of a stream it sends whole events.
 func (x *exchange) sendHalf(answer *reply) {
 	answer = answer.with(answer.header.Get("Content-Type"), answer.body)
-	answer.header.Set("Content-Length", strconv.Itoa(max(len(answer.body), 1)))
-	x.begin(answer)
-	_, _ = x.writer.Write(answer.body[:len(answer.body)/2]) // the client may have gone
-	_ = http.NewResponseController(x.writer).Flush()
+	half := answer.body[:len(answer.body)/2]
+	if sse.Announced(answer.header) {
+		half, _, _ = midway(answer)
+	} else {
+		answer.header.Set("Content-Length", strconv.Itoa(max(len(answer.body), 1)))
+	}
+	x.passOn(answer, half)
 }
 
 // hang holds the connection until the client leaves or the proxy closes.

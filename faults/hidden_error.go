@@ -11,5 +11,5 @@ type HiddenError struct{}
 func (*HiddenError) inject(x *exchange) {
 	x.fire()
 	body := x.carrying(errorObject("internal_error", "the request was not carried out"))
-	x.send(&reply{status: http.StatusOK, header: http.Header{"Content-Type": {jsonType}}, body: body})
+	x.send(jsonReply(http.StatusOK, body))
 }

@@ -12,6 +12,8 @@ type Kind struct {
 	Harmless bool
 	// NeedsContainer is set when the fault acts on Options.Container.
 	NeedsContainer bool
+	// ForStreams is set when the fault adds nothing to the others unless the reply is streamed.
+	ForStreams bool
 
 	drops    bool       // it ends a connection with no reply
 	settings func() any // returns the defaults
@@ -41,11 +43,16 @@ func Kinds() []Kind {
 		{Name: "endless_body", Protocols: wire, settings: settings[EndlessBody], Lands: true},
 		{Name: "lost_reply", Protocols: wire, settings: settings[LostReply], Lands: true, drops: true},
 		{Name: "hidden_error", Protocols: wire, settings: settings[HiddenError]},
+		{Name: "tool_error", Protocols: []Protocol{MCP}, settings: settings[ToolError]},
 
 		{Name: "unknown_skill", Protocols: model, settings: settings[UnknownSkill], Lands: true},
 		{Name: "bad_arguments", Protocols: model, settings: settings[BadArguments], Lands: true},
 		{Name: "empty_reply", Protocols: model, settings: settings[EmptyReply], Lands: true},
 		{Name: "cut_off", Protocols: model, settings: settings[CutOff], Lands: true},
+		{
+			Name: "cut_stream", Protocols: model, settings: settings[CutStream], Lands: true, ForStreams: true,
+			variants: []string{"form=partial", "form=end", "form=error"},
+		},
 
 		{Name: "hang", Protocols: local, settings: settings[Hang]},
 		{Name: "crash", Protocols: local, settings: settings[Crash], variants: []string{"late=true"}},

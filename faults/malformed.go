@@ -3,11 +3,13 @@ package faults
 import (
 	"fmt"
 	"slices"
+
+	"github.com/skilldrill/skilldrill/faults/internal/sse"
 )
 
 // Malformed keeps the successful status of a reply, and makes its body unreadable.
 type Malformed struct {
-	// Form is json (the default) for broken JSON, html for a gateway's error page,
+	// Form is json (the default) for broken JSON (in a stream, of one event), html for a gateway's error page,
 	// or cut for a connection that closes half way through the body.
 	Form string `json:"form,omitempty"`
 }
@@ -20,12 +22,15 @@ func (m *Malformed) inject(x *exchange) {
 		return
 	}
 	x.fire()
-	switch m.Form {
-	case "html":
+	switch {
+	case m.Form == "html":
 		x.send(answer.with("text/html; charset=utf-8", []byte(errorPage)))
-	case "cut":
+	case m.Form == "cut":
 		x.sendHalf(answer)
 		x.drop(false)
+	case sse.Announced(answer.header):
+		before, next, after := midway(answer)
+		x.send(answer.with(sse.ContentType, slices.Concat(before, next.Half(), []byte(",{\"\n\n"), after)))
 	default:
 		// Half alone could be valid, as half of a number is.
 		x.send(answer.with(jsonType, slices.Concat(answer.body[:len(answer.body)/2], []byte(`,{"`))))

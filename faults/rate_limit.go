@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
 // RateLimit answers 429 with Retry-After, and nothing lands. With a Rate it is a token bucket for
@@ -29,8 +31,10 @@ func (r *RateLimit) inject(x *exchange) {
 		wait = max(time.Duration(seconds*float64(time.Second)), 1)
 	}
 	x.fire()
-	answer := errorReply(http.StatusTooManyRequests, "rate_limit_exceeded", "slow down")
 	const roundUp = time.Second - 1
+	answer := x.errorReply("rate_limit_exceeded", modelstub.Failure{
+		Status: http.StatusTooManyRequests, Message: "slow down", Wait: (wait + roundUp).Truncate(time.Second),
+	})
 	if r.Form == "date" {
 		answer.header.Set("Date", now.UTC().Format(http.TimeFormat))
 		answer.header.Set("Retry-After", now.Add(wait+roundUp).UTC().Format(http.TimeFormat))

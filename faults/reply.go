@@ -1,19 +1,17 @@
 package faults
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
+	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
 // largestBody bounds a request or a reply that the proxy holds.
 const largestBody = 32 << 20
-
-var errReplyTooLarge = errors.New("the backend's reply is over 32 MiB")
 
 // reply is a whole answer, held so that it can be damaged or replayed. It does not change once made.
 type reply struct {
@@ -23,10 +21,16 @@ type reply struct {
 	replayed bool
 }
 
-// errorReply is in OpenAI's form, which suits any JSON API.
-func errorReply(status int, code, message string) *reply {
-	body := jsonvalue.Encode(errorObject(code, message))
+func jsonReply(status int, body []byte) *reply {
 	return &reply{status: status, header: http.Header{"Content-Type": {jsonType}}, body: body}
+}
+
+// errorReply is in the provider's own form for a model, and else in one that suits any JSON API.
+func (x *exchange) errorReply(code string, failure modelstub.Failure) *reply {
+	if x.route.Protocol == Model {
+		return jsonReply(failure.Status, failure.Body(x.request.URL.Path))
+	}
+	return jsonReply(failure.Status, jsonvalue.Encode(errorObject(code, failure.Message)))
 }
 
 const jsonType = "application/json"
@@ -65,48 +69,4 @@ func (r *reply) notBefore() time.Time {
 	}
 	date, _ := http.ParseTime(value)
 	return date
-}
-
-// recorder is the http.ResponseWriter that a backend writes to.
-type recorder struct {
-	reply
-	overflowed bool
-}
-
-func (r *recorder) Header() http.Header { return r.header }
-
-func (r *recorder) WriteHeader(status int) {
-	if r.status == 0 && status >= http.StatusOK {
-		r.status = status
-	}
-}
-
-func (r *recorder) Write(data []byte) (int, error) {
-	r.WriteHeader(http.StatusOK)
-	if len(r.body)+len(data) > largestBody {
-		r.overflowed = true
-		return 0, errReplyTooLarge
-	}
-	r.body = append(r.body, data...)
-	return len(data), nil
-}
-
-// Flush lets a backend that streams be used. Its reply is still sent only when whole.
-func (r *recorder) Flush() {}
-
-// record returns a backend's reply, or nil if it dropped the connection.
-func record(backend http.Handler, request *http.Request) (answer *reply) {
-	defer func() {
-		reason := recover()
-		if err, _ := reason.(error); reason != nil && !errors.Is(err, http.ErrAbortHandler) {
-			panic(reason)
-		}
-	}()
-	written := &recorder{reply: reply{header: http.Header{}}}
-	backend.ServeHTTP(written, request)
-	written.WriteHeader(http.StatusOK)
-	if written.overflowed {
-		return nil
-	}
-	return &written.reply
 }

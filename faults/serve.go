@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
+	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -20,11 +21,12 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	x := &exchange{delivery: delivery{proxy: p, route: p.options.Route(r, body)}, writer: w, request: r, body: body}
 	if x.route.Protocol == MCP {
-		if x.call = mcpwire.Read(body); x.call.Method != mcpwire.CallTool {
-			r.Body = io.NopCloser(bytes.NewReader(body))
-			p.options.Backend.ServeHTTP(w, r)
-			return
-		}
+		x.call = mcpwire.Read(body)
+	}
+	if !x.counts() {
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		p.options.Backend.ServeHTTP(w, r)
+		return
 	}
 	if !p.open.enter() {
 		panic(http.ErrAbortHandler)
@@ -41,6 +43,14 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	case fieldFault:
 		x.damageField(fault)
 	}
+}
+
+// counts is false for a request that only prepares a call, such as for a list of tools or of models.
+func (x *exchange) counts() bool {
+	if x.route.Protocol == MCP {
+		return x.call.Method == mcpwire.CallTool
+	}
+	return x.route.Protocol != Model || modelstub.SideAnswer(x.request, x.body) == nil
 }
 
 // enter opens the request's entry in the ledger.

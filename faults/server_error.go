@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+
+	"github.com/skilldrill/skilldrill/faults/modelstub"
 )
 
 // ServerError answers with a 5xx, and nothing lands.
@@ -13,7 +15,8 @@ type ServerError struct {
 
 func (s *ServerError) inject(x *exchange) {
 	x.fire()
-	x.send(errorReply(cmp.Or(s.Status, http.StatusServiceUnavailable), "server_error", "the server had an error"))
+	status := cmp.Or(s.Status, http.StatusServiceUnavailable)
+	x.send(x.errorReply("server_error", modelstub.Failure{Status: status, Message: "the server had an error"}))
 }
 
 func (s *ServerError) check() error {

@@ -4,44 +4,62 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
-// format is one API. Its events give a whole body as a stream.
+// format is one API.
 type format struct {
-	body   func(Request, Reply) object
-	events func(body object) []object
+	envelope func(Request, Reply) object // a body with all but what the model said
+	into     func(Reply, object) object  // puts that into a body
+	events   func(body object) []object  // gives a whole body as a stream
+	read     func(r *reading, bodyOrEvent gjson.Result)
+
+	failure      func(Failure) object
+	failureEvent func(failure object) object // nil if a stream carries the failure as it is
+	busy         int                         // the status of an overloaded server, if it is not 503
 }
 
 func formatOf(path string) (f format, known bool) {
 	switch {
 	case strings.HasSuffix(path, "/chat/completions"):
-		return format{chatBody, chatEvents}, true
+		return format{
+			envelope: chatEnvelope, into: Reply.intoChat, events: chatEvents, read: readChat, failure: openAIFailure,
+		}, true
 	case strings.HasSuffix(path, "/responses"):
-		return format{responsesBody, responsesEvents}, true
+		return format{
+			envelope: responsesEnvelope, into: Reply.intoResponse, events: responsesEvents, read: readResponses,
+			failure: openAIFailure, failureEvent: responseFailed,
+		}, true
 	case strings.HasSuffix(path, "/messages"):
-		return format{messagesBody, messagesEvents}, true
+		return format{
+			envelope: messagesEnvelope, into: Reply.intoMessage, events: messagesEvents, read: readMessages,
+			failure: messagesFailure, busy: anthropicOverloaded,
+		}, true
 	case strings.HasSuffix(path, ":generateContent"), strings.HasSuffix(path, ":streamGenerateContent"):
-		return format{geminiBody, func(body object) []object { return []object{body} }}, true
+		return format{
+			envelope: geminiEnvelope, into: Reply.intoCandidate, events: geminiEvents, read: readGemini,
+			failure: geminiFailure,
+		}, true
 	default:
 		return format{}, false
 	}
 }
 
-// writeEvents writes a nil event as [DONE].
-func writeEvents(w http.ResponseWriter, events []object) {
-	w.Header().Set("Content-Type", "text/event-stream")
+// streamOf writes a nil event as [DONE].
+func streamOf(events []object) (stream []byte) {
 	for _, event := range events {
 		data := []byte("[DONE]")
 		if event != nil {
-			data, _ = json.Marshal(event) // arguments that are not JSON make an empty event
+			data, _ = json.Marshal(event) // it holds only JSON
 		}
 		if kind, named := event["type"]; named {
-			fmt.Fprintf(w, "event: %s\n", kind)
+			stream = fmt.Appendf(stream, "event: %s\n", kind)
 		}
-		fmt.Fprintf(w, "data: %s\n\n", data)
+		stream = fmt.Appendf(stream, "data: %s\n\n", data)
 	}
+	return stream
 }
 
 func with(base, changes object) object {
@@ -73,7 +91,6 @@ func responsesEvents(body object) []object {
 		added := object{"type": "response.output_item.added", "output_index": i, "item": item}
 		events = append(events, added)
 		if parts, isText := item.(object)["content"].([]any); isText { // some clients read text only from its deltas
-			item.(object)["id"] = "msg_stub"
 			added["item"] = with(item.(object), object{"content": []any{}})
 			part, place := parts[0].(object), object{"item_id": "msg_stub", "output_index": i, "content_index": 0}
 			events = append(events,
@@ -82,15 +99,20 @@ func responsesEvents(body object) []object {
 		}
 		events = append(events, object{"type": "response.output_item.done", "output_index": i, "item": item})
 	}
-	return append(events, object{"type": fmt.Sprint("response.", body["status"]), "response": body})
+	events = append(events, object{"type": fmt.Sprint("response.", body["status"]), "response": body})
+	for i, event := range events {
+		event["sequence_number"] = i
+	}
+	return events
 }
 
 func messagesEvents(body object) []object {
 	events := []object{{"type": "message_start", "message": with(body, object{"content": []any{}, "stop_reason": nil})}}
 	for i, block := range body["content"].([]object) {
 		empty, delta := object{"text": ""}, object{"type": "text_delta", "text": block["text"]}
-		if input, isCall := block["input"].(json.RawMessage); isCall {
-			empty, delta = object{"input": object{}}, object{"type": "input_json_delta", "partial_json": string(input)}
+		if input, isCall := block["input"]; isCall {
+			empty = object{"input": object{}}
+			delta = object{"type": "input_json_delta", "partial_json": fmt.Sprintf("%s", input)}
 		}
 		events = append(events,
 			object{"type": "content_block_start", "index": i, "content_block": with(block, empty)},
@@ -100,4 +122,12 @@ func messagesEvents(body object) []object {
 	return append(events,
 		object{"type": "message_delta", "delta": object{"stop_reason": body["stop_reason"]}, "usage": body["usage"]},
 		object{"type": "message_stop"})
+}
+
+// geminiEvents gives the reason for finishing in an event of its own, so that a stream can be cut before it.
+func geminiEvents(body object) []object {
+	candidate := body["candidates"].([]object)[0]
+	said := object{"candidates": []object{{"content": candidate["content"]}}, "modelVersion": body["modelVersion"]}
+	last := with(candidate, object{"content": object{"role": "model", "parts": []object{{"text": ""}}}})
+	return []object{said, with(body, object{"candidates": []object{last}})}
 }

@@ -5,37 +5,17 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"path"
-	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/skilldrill/skilldrill/faults/internal/sse"
 )
-
-// Request is what a client asked, whichever API it used.
-type Request struct {
-	Model  string
-	System string
-	Input  string // the last user message
-	Tools  []Tool
-	// Results counts the results of tool calls that the conversation holds.
-	Results int
-	Body    []byte
-	HTTP    *http.Request
-}
-
-// Tool is a function on offer.
-type Tool struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-}
 
 // Reply is a well-formed answer, unless Wire is set.
 type Reply struct {
 	Calls     []string // names of the tools to call
 	Arguments string   // of each call; empty for {}
 	FreeText  bool     // the calls are of a Responses tool that takes text, not JSON
+	Namespace string   // of the calls, for the Responses API
 	Text      string
 	Served    string // empty for the model that was asked for
 	CutOff    bool
@@ -54,7 +34,8 @@ func (m Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Error(http.StatusNotFound, "no such route")(w, r)
 		return
 	}
-	request, err := readRequest(r)
+	asked, _ := io.ReadAll(r.Body) // one that is cut off is not JSON
+	request, err := ReadRequest(r, asked)
 	if err != nil {
 		Error(http.StatusBadRequest, err.Error())(w, r)
 		return
@@ -65,60 +46,14 @@ func (m Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply.earlierCalls = request.Results
-	body := format.body(request, reply)
-	if gjson.GetBytes(request.Body, "stream").Bool() || strings.HasSuffix(r.URL.Path, ":streamGenerateContent") {
-		writeEvents(w, format.events(body))
+	body := format.into(reply, format.envelope(request, reply))
+	if request.Streamed {
+		w.Header().Set("Content-Type", sse.ContentType)
+		_, _ = w.Write(streamOf(format.events(body))) // the client may have gone
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(body) // the client may have gone
-}
-
-func readRequest(r *http.Request) (Request, error) {
-	var wire struct {
-		Model, Instructions string
-		Messages, Input     messages
-		Contents            messages
-		System              content
-		SystemInstruction   message
-		Tools               []struct {
-			Tool
-			Function             *Tool
-			FunctionDeclarations []Tool
-		}
-	}
-	body, err := io.ReadAll(r.Body)
-	if err == nil {
-		err = json.Unmarshal(body, &wire)
-	}
-	inPath, _, _ := strings.Cut(path.Base(r.URL.Path), ":")
-	request := Request{
-		Model: wire.Model, System: wire.Instructions + wire.System.text + wire.SystemInstruction.Parts.text,
-		Body: body, HTTP: r,
-	}
-	if len(wire.Contents) > 0 {
-		request.Model = inPath
-	}
-	for _, m := range slices.Concat(wire.Messages, wire.Input, wire.Contents) {
-		results := m.results()
-		request.Results += results
-		switch {
-		case m.Role == "system" || m.Role == "developer":
-			request.System = m.Content.text
-		case m.Role == "user" && results == 0:
-			request.Input = m.Content.text + m.Parts.text
-		}
-	}
-	for _, tool := range wire.Tools {
-		if tool.Function != nil {
-			tool.Tool = *tool.Function
-		}
-		if tool.FunctionDeclarations == nil {
-			tool.FunctionDeclarations = []Tool{tool.Tool}
-		}
-		request.Tools = append(request.Tools, tool.FunctionDeclarations...)
-	}
-	return request, err
 }
 
 // Error answers with a status and OpenAI's form of error.

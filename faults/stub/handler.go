@@ -12,7 +12,7 @@ import (
 // anyReply holds a number, so that every field fault fits it.
 const anyReply = `{"id":1,"ok":true}`
 
-// ServeHTTP serves the routes, the model under /v1, and an MCP server at /mcp.
+// ServeHTTP serves the routes, the model under /v1 and /v1beta, and an MCP server at /mcp.
 func (s *Stubs) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, largestRequest))
 	if err != nil {
@@ -25,6 +25,10 @@ func (s *Stubs) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch t := s.targetOf(r, body); t.protocol {
 	case faults.Model:
+		if side := modelstub.SideAnswer(r, body); side != nil {
+			answer{status: http.StatusOK, body: side}.write(w)
+			return
+		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		modelstub.Model(s.complete).ServeHTTP(w, r)
 	case faults.MCP:

@@ -4,15 +4,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/internal/document"
 )
 
-const modelPrefix = "/v1/"
+func isModelPath(path string) bool {
+	return strings.HasPrefix(path, "/v1/") || strings.HasPrefix(path, "/v1beta/")
+}
 
 type modelReply struct {
 	Contains  string          `json:"contains"`
@@ -35,23 +36,70 @@ func (l *loader) modelReply(node *document.Node) {
 	l.stubs.written[""] = append(l.stubs.written[""], node.JSON())
 }
 
+// lastWords end a conversation that the script has no more to say to. They claim nothing.
+const lastWords = "I have nothing more to say."
+
 func (s *Stubs) complete(asked modelstub.Request) modelstub.Reply {
-	result := gjson.GetBytes(asked.Body, `[messages.@reverse.0].#(tool_call_id).content`)
-	if !result.Exists() {
-		result = gjson.GetBytes(asked.Body, `input.@reverse.0.output`)
-	}
+	// Hosts ask for titles and summaries in a stream with no tools. A call would mean nothing there.
+	aside := asked.Streamed && len(asked.Tools) == 0
 	for _, candidate := range s.model {
-		if candidate.After != nil && (!result.Exists() || !strings.Contains(result.String(), *candidate.After)) {
-			continue
+		if candidate.applies(asked) && (!aside || len(candidate.Call) == 0) {
+			return candidate.reply(asked.Tools)
 		}
-		if strings.Contains(asked.Input, candidate.Contains) || strings.Contains(asked.System, candidate.Contains) {
-			reply := modelstub.Reply{Calls: candidate.Call, Arguments: string(candidate.Arguments)}
-			if candidate.Text != nil {
-				reply.Text = *candidate.Text
-			}
-			return reply
-		}
+	}
+	if aside || len(asked.Latest) > 0 {
+		return modelstub.Reply{Text: lastWords}
 	}
 	// The prompt is not quoted, since it may hold sensitive fields.
-	return modelstub.Reply{Wire: modelstub.Error(http.StatusNotFound, fmt.Sprintf("none of the %d stub replies under model matches the prompt", len(s.model)))}
+	message := fmt.Sprintf("none of the %d stub replies under model matches the prompt", len(s.model))
+	return modelstub.Reply{Wire: modelstub.Error(http.StatusNotFound, message)}
+}
+
+func (m modelReply) applies(asked modelstub.Request) bool {
+	switch {
+	case !strings.Contains(asked.Input, m.Contains) && !strings.Contains(asked.System, m.Contains):
+		return false
+	case m.After != nil:
+		return slices.ContainsFunc(asked.Latest, m.follows)
+	default:
+		return !slices.ContainsFunc(m.Call, func(name string) bool {
+			return slices.Contains(asked.Called, offered(name, asked.Tools).Name)
+		})
+	}
+}
+
+// follows takes "error" to mean any failure, since each agent words and marks one in its own way.
+func (m modelReply) follows(result modelstub.Result) bool {
+	if *m.After == "error" {
+		return result.Failed || strings.Contains(strings.ToLower(result.Text), "error")
+	}
+	return strings.Contains(result.Text, *m.After)
+}
+
+func (m modelReply) reply(tools []modelstub.Tool) modelstub.Reply {
+	reply := modelstub.Reply{Arguments: string(m.Arguments)}
+	for _, name := range m.Call {
+		tool := offered(name, tools)
+		reply.Calls, reply.Namespace = append(reply.Calls, tool.Name), tool.Namespace
+	}
+	if m.Text != nil {
+		reply.Text = *m.Text
+	}
+	return reply
+}
+
+// offered finds a tool by its name, or else behind the prefix of an MCP server, as in mcp__shop__pay or mcp_shop_pay.
+// A name that is not on offer is called as it is.
+func offered(name string, tools []modelstub.Tool) modelstub.Tool {
+	found := modelstub.Tool{Name: name}
+	for _, tool := range slices.Backward(tools) {
+		if tool.Name == name {
+			return tool
+		}
+		server, ends := strings.CutSuffix(tool.Name, "_"+name)
+		if ends && (strings.HasSuffix(server, "_") || strings.HasPrefix(server, "mcp_") && strings.Count(server, "_") == 1) {
+			found = tool
+		}
+	}
+	return found
 }

@@ -36,7 +36,7 @@ func (s *Stubs) targetOf(r *http.Request, body []byte) target {
 		t.protocol, t.call = faults.MCP, mcpwire.Read(body)
 		t.skill = cmp.Or(t.skill, t.call.Params.Name)
 	}
-	if t.route = s.find(t.address); t.route == nil && t.skill == "" && s.HasModel() && strings.HasPrefix(t.path, modelPrefix) {
+	if t.route = s.find(t.address); t.route == nil && t.skill == "" && s.HasModel() && isModelPath(t.path) {
 		t.protocol = faults.Model
 	}
 	return t

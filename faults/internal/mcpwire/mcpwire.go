@@ -2,10 +2,10 @@
 package mcpwire
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/faults/internal/sse"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -67,13 +67,18 @@ func (r Request) id() any {
 	return id
 }
 
+// IsResponse reports whether a message is the response to a request, and no notification or request of the server.
+func IsResponse(message []byte) bool {
+	var wire struct{ JSONRPC, Method string }
+	return json.Unmarshal(message, &wire) == nil && wire.JSONRPC != "" && wire.Method == ""
+}
+
 // Result returns the result in a response, sent as JSON or as a stream of events, or nil.
 func Result(body []byte) map[string]any {
 	messages := [][]byte{body}
-	for line := range bytes.Lines(body) {
-		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-			messages = append(messages, data)
-		}
+	events, rest := sse.Split(body)
+	for _, event := range append(events, rest) {
+		messages = append(messages, event.Data())
 	}
 	for _, text := range messages {
 		value, _ := jsonvalue.Decode(text)
