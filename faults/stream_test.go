@@ -45,11 +45,11 @@ var _ = DescribeTableSubtree("a streamed model behind the proxy", func(words wir
 		DeferCleanup(func() { Expect(s.Ledger().Fired).To(HaveLen(1)) })
 		return send(s)
 	}
-	unfinished := And(ContainSubstring("Looking it up."), Not(ContainSubstring(words.finished)))
+	unfinished := And(ContainSubstring("Looking it up."), Not(MatchRegexp(words.finished+`.*\n\n`)))
 
 	DescribeTable("is cut before it finishes",
 		func(text string, err, end OmegaMatcher) {
-			Expect(send(open()).Body).To(ContainSubstring(words.finished))
+			Expect(send(open()).Body).NotTo(unfinished)
 			Expect(ask(text)).To(And(HaveField("Body", And(unfinished, end)), HaveField("Err", err)))
 		},
 		Entry(nil, "cut_stream", MatchError(io.ErrUnexpectedEOF), HaveSuffix("}\n\n")),
@@ -74,8 +74,13 @@ var _ = DescribeTableSubtree("a streamed model behind the proxy", func(words wir
 		Entry(nil, "bad_arguments", ContainSubstring(words.badArguments)),
 		Entry(nil, "empty_reply", Not(MatchRegexp("Looking|lookup"))),
 		Entry(nil, "cut_off", And(ContainSubstring(`"Looking"`), ContainSubstring(words.cutOff))),
-		Entry(nil, "malformed", ContainSubstring(",{\"\n\n")),
 	)
+
+	It("has one event made unreadable", func() {
+		whole := strings.Count(send(open()).Body, "data: ")
+		body := ask("malformed").Body
+		Expect([]int{strings.Count(body, "data: "), strings.Count(body, ",{\"\n\n")}).To(Equal([]int{whole, 1}))
+	})
 
 	DescribeTable("fails in its provider's shape",
 		func(text string, status int, body string) {
@@ -98,11 +103,11 @@ var _ = DescribeTableSubtree("a streamed model behind the proxy", func(words wir
 		`data: {"error":{`, `"code":"rate_limit_exceeded"`, `"code":"invalid_api_key"`, `"type":"server_error"`,
 	}),
 	Entry("by Responses", wireWords{
-		"/v1/responses", "response.completed", "event: response.incomplete", "not json",
+		"/v1/responses", `"type":"response.completed"`, "event: response.incomplete", "not json",
 		"event: response.failed", `"code":"rate_limit_exceeded"`, `"code":"invalid_api_key"`, `"type":"server_error"`,
 	}),
 	Entry("by Messages", wireWords{
-		"/v1/messages", "message_delta", `"max_tokens"`, `"partial_json":"{\"query\": not json"`,
+		"/v1/messages", `"type":"message_delta"`, `"max_tokens"`, `"partial_json":"{\"query\": not json"`,
 		"overloaded_error", `"type":"rate_limit_error"`, `"type":"authentication_error"`, `"type":"api_error"`,
 	}),
 	Entry("by Gemini's API", wireWords{

@@ -91,7 +91,9 @@ var _ = DescribeTableSubtree("the model's script", func(c conversation) {
 )
 
 var _ = DescribeTable("the model answers",
-	func(method, path, body, wanted string) { Expect(served(method, path, body)).To(ContainSubstring(wanted)) },
+	func(method, path, body, wanted string) {
+		Expect(served(method, path, body)).To(ContainSubstring(wanted))
+	},
 	Entry("a result that is only marked as failed", "POST", "/v1/messages",
 		`{"messages":[{"role":"user","content":[{"type":"tool_result","is_error":true,"content":"no"}]}]}`, "It failed."),
 	Entry("with the namespace of a tool", "POST", "/v1/responses",

@@ -34,7 +34,7 @@ func cellsOf(at *backendStep, cleans []*cleanRun, chosen []faults.Fault) (cells 
 	p := cleans[0].proxyOf(at.path)
 	for _, protocol := range p.protocols() {
 		for _, fault := range narrowed(faults.Variants(protocol), chosen) {
-			if damagesBody(fault) && hasNoBody(p.last().entries[0]) {
+			if fault.Kind.ForStreams || damagesBody(fault) && hasNoBody(p.last().entries[0]) {
 				continue
 			}
 			for _, fault.Schedule = range schedulesOf(fault) {
