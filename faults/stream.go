@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
 	"github.com/skilldrill/skilldrill/faults/internal/sse"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
@@ -18,7 +16,7 @@ func midway(answer *reply) (before []byte, next sse.Event, after []byte) {
 	events = append(events, rest)
 	at := slices.IndexFunc(events, func(e sse.Event) bool { return mcpwire.IsResponse(e.Data()) })
 	if at < 0 {
-		last := slices.IndexFunc(events, func(e sse.Event) bool { return modelstub.Finishes(gjson.ParseBytes(e.Data())) })
+		last := slices.IndexFunc(events, func(e sse.Event) bool { return modelstub.Finishes(e.Data()) })
 		if last < 0 {
 			last = max(len(events)-2, 0)
 		}

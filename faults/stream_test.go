@@ -35,7 +35,9 @@ var _ = DescribeTableSubtree("a streamed model behind the proxy", func(words wir
 		return openWith(faults.Options{
 			Faults: parsed(texts...), Route: routeOf(faults.Route{Name: "model", Protocol: faults.Model}),
 			Backend: modelstub.Model(func(modelstub.Request) modelstub.Reply {
-				return modelstub.Reply{Text: "Looking it up.", Calls: []string{"lookup"}, Arguments: `{"id":"A17"}`, Served: "m-1"}
+				return modelstub.Reply{
+					Text: "Looking it up.", Calls: []string{"lookup"}, Arguments: `{"id":"A17"}`, Served: "m-1",
+				}
 			}),
 		})
 	}
@@ -70,7 +72,7 @@ var _ = DescribeTableSubtree("a streamed model behind the proxy", func(words wir
 			Expect(got.Header.Get("Content-Type")).To(Equal("text/event-stream"))
 			Expect(got.Body).To(And(body, ContainSubstring("m-1"), MatchRegexp(`(?i)tokens?(count)?":[1-9]`)))
 		},
-		Entry(nil, "unknown_skill", And(ContainSubstring("no_such_skill"), ContainSubstring("A17"), Not(ContainSubstring("lookup")))),
+		Entry(nil, "unknown_skill", And(MatchRegexp("no_such_skill"), MatchRegexp("A17"), Not(MatchRegexp("lookup")))),
 		Entry(nil, "bad_arguments", ContainSubstring(words.badArguments)),
 		Entry(nil, "empty_reply", Not(MatchRegexp("Looking|lookup"))),
 		Entry(nil, "cut_off", And(ContainSubstring(`"Looking"`), ContainSubstring(words.cutOff))),
@@ -118,11 +120,13 @@ var _ = DescribeTableSubtree("a streamed model behind the proxy", func(words wir
 
 var _ = Describe("a stream", func() {
 	behind := func(backend http.HandlerFunc, texts ...string) shop {
-		return openWith(faults.Options{Faults: parsed(texts...), Route: routeOf(faults.Route{Name: "model", Protocol: faults.Model}),
+		return openWith(faults.Options{
+			Faults: parsed(texts...), Route: routeOf(faults.Route{Name: "model", Protocol: faults.Model}),
 			Backend: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
 				backend(w, r)
-			})})
+			}),
+		})
 	}
 
 	It("is passed on as it comes when it has no fault", func() {
@@ -146,12 +150,14 @@ var _ = Describe("a stream", func() {
 
 	It("has a call that came in pieces put together before it is changed", func() {
 		s := behind(func(w http.ResponseWriter, _ *http.Request) {
-			for _, function := range []string{`{"name":"pay","arguments":""}`, `{"arguments":"[1,"}`, `{"arguments":"2]"}`} {
-				fmt.Fprintf(w, ": ping\n\ndata: {\"choices\":[{\"delta\":{\"tool_calls\":[{\"function\":%s}]}}]}\n\n", function)
+			const event = `data: {"choices":[{"delta":{"tool_calls":[{"function":%s}]}}]}`
+			for _, function := range []string{`{"name":"pay"}`, `{"arguments":"[1,"}`, `{"arguments":"2]"}`} {
+				fmt.Fprintf(w, ": ping\n\n"+event+"\n\n", function)
 			}
 			fmt.Fprint(w, "data: [DONE]\n\n")
 		}, "unknown_skill")
-		Expect(s.ask("POST /v1/chat/completions", "{}").Body).To(ContainSubstring(`"arguments":"[1,2]","name":"no_such_skill"`))
+		Expect(s.ask("POST /v1/chat/completions", "{}").Body).
+			To(ContainSubstring(`"arguments":"[1,2]","name":"no_such_skill"`))
 	})
 })
 
@@ -183,15 +189,17 @@ var _ = Describe("the official MCP server behind the proxy", func() {
 		})
 		heard := progress
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "spec"}, &mcp.ClientOptions{
-			ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { heard <- struct{}{} },
-			ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
+			ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) {
+				heard <- struct{}{}
+			},
+			ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
 		}).Connect(ctx, &mcp.StreamableClientTransport{Endpoint: s.URL.String(), MaxRetries: -1}, nil)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func() { _ = session.Close() }) // a fault may have broken it
 		return session, s
 	}
 
-	It("keeps its session and both kinds of stream, and has the effect noted before the result", func(ctx context.Context) {
+	It("keeps its session and both kinds of stream, and has its effect noted in time", func(ctx context.Context) {
 		session, s := connect(ctx)
 		Expect(session.ID()).NotTo(BeEmpty())
 		Expect(session.CallTool(ctx, pay)).To(HaveField("StructuredContent", HaveKeyWithValue("paid", 1.0)))
@@ -216,5 +224,8 @@ var _ = Describe("the official MCP server behind the proxy", func() {
 		session, s := connect(ctx, text)
 		Expect(session.CallTool(ctx, pay)).Error().To(HaveOccurred())
 		Expect([]int{int(paid.Load()), s.Ledger().Landed}).To(Equal([]int{1, 1}))
-	}, Entry(nil, "malformed", SpecTimeout(20*time.Second)), Entry(nil, "malformed:form=cut", SpecTimeout(20*time.Second)))
+	},
+		Entry(nil, "malformed", SpecTimeout(20*time.Second)),
+		Entry(nil, "malformed:form=cut", SpecTimeout(20*time.Second)),
+	)
 })

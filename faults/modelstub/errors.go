@@ -30,7 +30,8 @@ func ErrorEvent(path string) []byte {
 	if !known {
 		format.failure = openAIFailure
 	}
-	event := format.failure(Failure{Status: cmp.Or(format.busy, http.StatusServiceUnavailable), Message: "the server is overloaded"})
+	status := cmp.Or(format.busy, http.StatusServiceUnavailable)
+	event := format.failure(Failure{Status: status, Message: "the server is overloaded"})
 	if format.failureEvent != nil {
 		event = format.failureEvent(event)
 	}

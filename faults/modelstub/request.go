@@ -49,7 +49,7 @@ func ReadRequest(r *http.Request, body []byte) (Request, error) {
 	}
 	request := Request{
 		Model: wire.Get("model").Str, Body: body, HTTP: r,
-		System:   wire.Get("instructions").Str + textOf(wire.Get("system")) + textOf(wire.Get("systemInstruction.parts")),
+		System:   wire.Get("instructions").Str + textOf(wire.Get("[system,systemInstruction.parts]|@flatten")),
 		Streamed: wire.Get("stream").Bool() || strings.HasSuffix(r.URL.Path, ":streamGenerateContent"),
 	}
 	if wire.Get("contents").Exists() {

@@ -49,10 +49,12 @@ func Rewrite(r *http.Request, asked, answer []byte, change func(Reply) Reply) (r
 }
 
 // Finishes reports whether an event of a stream, in any of the APIs, says that the model has finished.
-func Finishes(event gjson.Result) bool {
+func Finishes(data []byte) bool {
+	event := gjson.ParseBytes(data)
 	reason := cmp.Or(event.Get("choices.0.finish_reason").Str, event.Get("delta.stop_reason").Str,
 		event.Get("candidates.0.finishReason").Str)
-	return reason != "" || event.Get("type").Str == "response.completed" || event.Get("type").Str == "response.incomplete"
+	kind := event.Get("type").Str
+	return reason != "" || kind == "response.completed" || kind == "response.incomplete"
 }
 
 // reading is a reply as far as it has been read, from a whole body or from the events of a stream.
@@ -97,7 +99,7 @@ func readResponses(r *reading, piece gjson.Result) {
 	switch kind := piece.Get("type").Str; {
 	case kind == "response.output_item.done":
 		items = piece.Get("[item]").Array()
-	case Finishes(piece):
+	case Finishes([]byte(piece.Raw)):
 		r.found = true
 		r.keep(piece.Get("response"))
 	case piece.Get("output").Exists():

@@ -97,7 +97,8 @@ func offered(name string, tools []modelstub.Tool) modelstub.Tool {
 			return tool
 		}
 		server, ends := strings.CutSuffix(tool.Name, "_"+name)
-		if ends && (strings.HasSuffix(server, "_") || strings.HasPrefix(server, "mcp_") && strings.Count(server, "_") == 1) {
+		ofGemini := strings.HasPrefix(server, "mcp_") && strings.Count(server, "_") == 1
+		if ends && (strings.HasSuffix(server, "_") || ofGemini) {
 			found = tool
 		}
 	}

@@ -80,7 +80,8 @@ var _ = DescribeTableSubtree("the model's script", func(c conversation) {
 		"/v1/messages?beta=true", `{"stream":true,"tools":[%s],"messages":[%s]}`, `{"name":%q}`,
 		`{"role":"user","content":%q}`,
 		`{"role":"assistant","content":[{"type":"tool_use","name":%q}]},` +
-			`{"role":"user","content":[{"type":"tool_result","content":[{"text":%q}]}]},{"role":"system","content":"Note."}`,
+			`{"role":"user","content":[{"type":"tool_result","content":[{"text":%q}]}]},` +
+			`{"role":"system","content":"Note."}`,
 	}),
 	Entry("by Gemini's API", conversation{
 		"/v1beta/models/m:streamGenerateContent?alt=sse", `{"tools":[{"functionDeclarations":[%s]}],"contents":[%s]}`,
@@ -95,9 +96,11 @@ var _ = DescribeTable("the model answers",
 		Expect(served(method, path, body)).To(ContainSubstring(wanted))
 	},
 	Entry("a result that is only marked as failed", "POST", "/v1/messages",
-		`{"messages":[{"role":"user","content":[{"type":"tool_result","is_error":true,"content":"no"}]}]}`, "It failed."),
+		`{"messages":[{"role":"user","content":[{"type":"tool_result","is_error":true,"content":"no"}]}]}`,
+		"It failed."),
 	Entry("with the namespace of a tool", "POST", "/v1/responses",
-		`{"input":"Refund","tools":[{"type":"namespace","name":"shop","tools":[{"name":"get_order"}]}]}`, `"namespace":"shop"`),
+		`{"input":"Refund","tools":[{"type":"namespace","name":"shop","tools":[{"name":"get_order"}]}]}`,
+		`"namespace":"shop"`),
 	Entry("a count of tokens", "POST", "/v1/messages/count_tokens", `{"a":12}`, `{"input_tokens":2}`),
 	Entry("Gemini's count of tokens", "POST", "/v1beta/models/m:countTokens", `{"a":12}`, `{"totalTokens":2}`),
 	Entry("a list of models", "GET", "/v1/models", "", `"data":[]`),
