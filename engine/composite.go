@@ -56,6 +56,7 @@ func (t *Task) childCall(command task.Command, input map[string]any) (*Task, exe
 	default:
 		child = t.newChild(command, input)
 		t.configureChild(child, command.Node)
+		t.shareReferences(child, command.Node)
 	}
 	delete(t.children, command.Node) // it belongs to the call until that arrives
 	child.skipped, child.private = t.skipped, t.private.clone()

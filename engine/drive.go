@@ -44,6 +44,9 @@ type timer struct {
 // Start runs a task until it ends or waits for a person. Ending the context cancels it.
 func (e *Engine) Start(ctx context.Context, request Request) *Task {
 	t := e.newTask(request)
+	if request.StandIn != nil {
+		t.recorded, t.followed = request.StandIn.Record, request.StandIn.Follow
+	}
 	t.drive(ctx, task.Event{Verb: task.Start})
 	return t
 }
@@ -120,7 +123,7 @@ func (t *Task) apply(ctx context.Context, event task.Event) {
 
 // advance puts an event to the reducer, and leaves its commands in t.effects.
 func (t *Task) advance(event *task.Event) error {
-	if t.effects.Commands = t.effects.Commands[:0]; event.Program != nil {
+	if t.effects.Commands = t.effects.Commands[:0]; event.Program != nil && t.followed == nil {
 		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(event.Program.Nodes)+2)
 		t.attempts = slices.Grow(t.attempts, len(event.Program.Nodes))
 	}
@@ -128,7 +131,10 @@ func (t *Task) advance(event *task.Event) error {
 		return err
 	}
 	if event.Program != nil { // only now, since the task may be cancelled while it is planned
-		t.workflow, t.children, t.views = t.planned, nil, nil
+		t.workflow, t.children, t.views, t.takenOver = t.planned, nil, nil, nil
+		if t.followed != nil {
+			t.takenOver = make([]bool, len(event.Program.Nodes))
+		}
 	}
 	if event.Verb == task.Reopen {
 		t.views = nil
@@ -150,7 +156,7 @@ func (t *Task) carryOut(ctx context.Context, command task.Command) {
 		if command.Verb == task.Plan && (command.Cause != nil || t.given == nil && t.request.Name == "") && t.save(ctx) != nil {
 			return // a model is about to be asked, which takes time
 		}
-		t.events = append(t.events, t.perform(ctx, command))
+		t.events = append(t.events, t.perform(ctx, t.useReferences(command)))
 	}
 }
 

@@ -34,6 +34,9 @@ type taskData struct {
 	// reopenings go into the ids of data, so that earlier events keep theirs.
 	reopenings int
 
+	recorded, followed *Reference // nil unless a StandIn asks for them
+	takenOver          []bool     // for each node, whether it ended as part of the followed run
+
 	// Of a composite step's task:
 	given      *workflow.Workflow
 	path       string // before the names of its steps
@@ -49,6 +52,7 @@ func (p *taskData) keep(at task.Address, what string, value any) string {
 }
 
 func (p *taskData) set(id string, value any) {
+	p.recorded.noteData(id, value)
 	if p.data[id] = value; p.unsaved != nil {
 		p.unsaved.data = append(p.unsaved.data, id)
 	}

@@ -25,8 +25,14 @@ func (p *taskData) lookUp(name string) (any, bool) {
 	if !ok {
 		return nil, false
 	}
+	view := p.viewOf(i)
+	p.recorded.noteRead(i, view)
+	return view, true
+}
+
+func (p *taskData) viewOf(i int) any {
 	if p.state.Steps[i].Status != task.StepDone {
-		return map[string]any{"output": p.resultOf(i)}, true
+		return map[string]any{"output": p.resultOf(i)}
 	}
 	if p.views == nil {
 		p.views = make([]any, len(p.state.Steps))
@@ -34,7 +40,7 @@ func (p *taskData) lookUp(name string) (any, bool) {
 	if p.views[i] == nil {
 		p.views[i] = map[string]any{"output": p.resultOf(i)}
 	}
-	return p.views[i], true
+	return p.views[i]
 }
 
 // resultOf is a step's {status, data, error}, as later steps see it.

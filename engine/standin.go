@@ -18,6 +18,13 @@ type StandIn struct {
 	Execute func(ctx context.Context, step string, skill *workflow.Skill, call executor.Call, timeout time.Duration) Scripted
 	// WaitFactor is the share of each backoff that is really waited. Retry-After is waited in full.
 	WaitFactor float64
+
+	// Record, if set, is filled in as the task runs.
+	Record *Reference
+	// Follow, if set, is a run of the same request. Repeats is then asked before each stretch of it is taken over,
+	// and reports whether the calls that were made there, each named by its step, would be answered as they were.
+	Follow  *Reference
+	Repeats func(steps []string) bool
 }
 
 // take returns what carries out an attempt. That of a composite step stays, since its own steps come here.

@@ -131,6 +131,9 @@ func (t *Task) traceSteps(trace *Trace) {
 			}
 			continue
 		}
+		if t.takenOver != nil && t.takenOver[i] {
+			continue
+		}
 		entry := StepTrace{ID: t.path + node.ID, Kind: node.Kind, Skill: node.Skill, Version: node.Version, Status: step.Status, Attempts: step.Attempt}
 		if step.Result != "" {
 			entry.Result = t.dataPrefix + step.Result

@@ -18,6 +18,7 @@ type port struct {
 	ledgerWriter *ledgerWriter
 	reservation  []net.Conn
 	running      sync.WaitGroup // the accepting loop and every connection
+	idle         sync.Map       // the connections that wait for a request, as keys
 
 	mutex    sync.Mutex
 	listener net.Listener // nil while stopped
@@ -60,7 +61,12 @@ func reserve(listener net.Listener) ([]net.Conn, error) {
 	return []net.Conn{near, far}, nil
 }
 
-func (p *port) track(_ net.Conn, state http.ConnState) {
+func (p *port) track(conn net.Conn, state http.ConnState) {
+	if state == http.StateIdle {
+		p.idle.Store(conn, nil)
+	} else {
+		p.idle.Delete(conn)
+	}
 	switch state {
 	case http.StateNew:
 		p.running.Add(1)
@@ -109,9 +115,19 @@ func (p *port) close() {
 	p.mutex.Lock()
 	p.closed, p.listener = true, nil
 	p.mutex.Unlock()
+	for conn := range p.idle.Range {
+		reset(conn.(net.Conn))
+	}
 	_ = p.server.Close() // nothing is left to do about a listener that will not close
 	for _, end := range p.reservation {
-		_ = end.Close()
+		reset(end)
 	}
 	p.running.Wait()
+}
+
+// reset closes a connection so that its port is free at once. After an ordinary close the system keeps it for
+// a minute, and thousands of drills would use up the machine's ports.
+func reset(conn net.Conn) {
+	_ = conn.(*net.TCPConn).SetLinger(0) // it fails only if the connection is closed already
+	_ = conn.Close()
 }

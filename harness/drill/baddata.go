@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -16,13 +17,18 @@ import (
 type cleanRun struct {
 	*taskRun
 	repeatable bool // a second one sent the same requests
+	forDrills  *shortcuts
 }
 
 func (s *setup) cleanRunOf(ctx context.Context, given scenario) *cleanRun {
-	first, second := s.runTask(ctx, given, nil), s.runTask(ctx, given, nil)
+	first := (&taskRun{scenario: given, setup: s, recorded: &engine.Reference{}}).run(ctx)
+	second := s.runTask(ctx, given, nil)
 	clean := &cleanRun{taskRun: first, repeatable: first.trouble == nil && second.trouble == nil}
 	for _, p := range second.proxies {
 		clean.repeatable = clean.repeatable && !slices.ContainsFunc(p.ledger.Entries, clean.lacks)
+	}
+	if !s.whole {
+		clean.forDrills = shortcutsOf(first, second)
 	}
 	return clean
 }

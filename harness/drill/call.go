@@ -26,6 +26,8 @@ var errTimedOut = errors.New("the shortened timeout has passed")
 
 // call is one attempt of a step.
 type call struct {
+	key      callKey
+	answer   engine.Scripted
 	input    map[string]any
 	failure  *failure.Failure
 	accepted bool
@@ -63,14 +65,17 @@ func (p *stepProxy) execute(ctx context.Context, attempt executor.Call, timeout 
 		answer.Error = new(*why)
 		answer.Error.RetryAfter = 0 // only a fault's is waited for
 	}
-	p.note(attempt.Input, answer.Result, before)
+	p.note(attempt, answer, before)
 	return answer
 }
 
-func (p *stepProxy) note(input map[string]any, result executor.Result, before int) {
-	made := call{input: input, failure: result.Error, entries: since(p.proxy.Ledger(), before)}
-	if result.Error == nil {
-		checked, breach := p.skill.CheckOutput(input, result.Data)
+func (p *stepProxy) note(attempt executor.Call, answer engine.Scripted, before int) {
+	made := call{
+		key: keyOf(p.step, p.skill, attempt), answer: answer,
+		input: attempt.Input, failure: answer.Error, entries: since(p.proxy.Ledger(), before),
+	}
+	if answer.Error == nil {
+		checked, breach := p.skill.CheckOutput(attempt.Input, answer.Data)
 		made.result, made.accepted = checked, breach == nil
 	}
 	p.calls = append(p.calls, made)

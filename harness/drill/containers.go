@@ -60,6 +60,9 @@ func (h *containers) start(ctx context.Context, stubs *stub.Stubs, backends []pr
 	return nil
 }
 
+// mayKeepState reports whether a project's own image answers, where one step's call may change what another gets.
+func (h *containers) mayKeepState() bool { return h != nil && len(h.images) > 1 }
+
 func needContainer(all []faults.Fault) bool {
 	return slices.ContainsFunc(all, func(f faults.Fault) bool { return f.Kind.NeedsContainer })
 }

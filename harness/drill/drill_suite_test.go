@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/harness"
@@ -64,6 +65,7 @@ type report struct {
 	Verdict   gate.Status
 	Results   []result
 	Undrilled []record.Undrilled
+	traces    map[string]*engine.Trace // of the drills that did not pass
 }
 
 func runDrills(options ...option) report {
@@ -78,6 +80,10 @@ func runDrills(options ...option) report {
 	judged, err := harness.Run(context.Background(), &plan.Plan, harness.Hooks{})
 	Expect(err).NotTo(HaveOccurred())
 	got := report{Verdict: judged.Verdict.Status, Undrilled: judged.Run.Drills.Undrilled}
+	got.traces = map[string]*engine.Trace{}
+	for _, trial := range judged.Run.Trials {
+		got.traces[trial.Case] = trial.Task
+	}
 	for _, g := range judged.Verdict.Gates {
 		if g.Drill != nil {
 			got.Results = append(got.Results, result{g.Case, g.Status, *g.Drill})

@@ -151,7 +151,7 @@ func (c cell) job() job {
 
 func (c cell) worstTry(ctx context.Context) (worst outcome) {
 	for i, t := range c.tries {
-		tried := judge(t.clean.setup.runTask(ctx, t.clean.scenario, stepFaults{c.at.path: {t.fault}}), t.clean)
+		tried := judge(t.clean.under(ctx, stepFaults{c.at.path: {t.fault}}), t.clean)
 		if i == 0 || tried.rank() < worst.rank() {
 			worst = tried
 		}

@@ -30,6 +30,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	s := &setup{
 		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
 		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), simulations: map[*workflow.Skill]simulation{},
+		whole: plan.request.namesDrills(),
 	}
 	var unrunnable problem.List
 	s.subjects, unrunnable = subjectsOf(contents.Library)

@@ -26,6 +26,7 @@ type setup struct {
 	seed       uint64
 	programs   *programs
 	containers *containers // nil in process
+	whole      bool        // drills take no shortcuts
 
 	mu          sync.Mutex
 	stubs       *stub.Stubs // the declared ones, and the replies that were made up

@@ -33,6 +33,7 @@ type stepProxy struct {
 	executor executor.Executor
 	servers  *executor.MCPServers
 
+	copied  bool // from another run, so it was never open in this one
 	calls   []call
 	ledger  faults.Ledger // once it is closed
 	trouble error         // what kept it from being evidence

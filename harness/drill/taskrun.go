@@ -37,10 +37,16 @@ type taskRun struct {
 	scenario
 	setup      *setup
 	stepFaults stepFaults
+	recorded   *engine.Reference // of a clean run that drills will follow
+	shortcuts  *shortcuts        // nil runs every step
 
-	mu      sync.Mutex
-	proxies []*stepProxy
-	lease   lease
+	mu         sync.Mutex
+	proxies    []*stepProxy
+	byStep     map[string]*stepProxy // the first of each step
+	lease      lease
+	lastCopied time.Time
+	// needsWhole is set when a copied step is called again. Its backend would have remembered the first call.
+	needsWhole bool
 
 	task       *engine.Task
 	trace      *engine.Trace
@@ -49,17 +55,34 @@ type taskRun struct {
 }
 
 func (s *setup) runTask(ctx context.Context, given scenario, aimed stepFaults) *taskRun {
-	r := &taskRun{scenario: given, setup: s, stepFaults: aimed, lease: lease{containers: s.containers}}
+	return (&taskRun{scenario: given, setup: s, stepFaults: aimed}).run(ctx)
+}
+
+// under runs the clean run's scenario with faults, and leaves out what they cannot change.
+func (b *cleanRun) under(ctx context.Context, aimed stepFaults) *taskRun {
+	r := (&taskRun{scenario: b.scenario, setup: b.setup, stepFaults: aimed, shortcuts: b.forDrills}).run(ctx)
+	if r.needsWhole {
+		return b.setup.runTask(ctx, b.scenario, aimed)
+	}
+	return r
+}
+
+func (r *taskRun) run(ctx context.Context) *taskRun {
+	s, given := r.setup, r.scenario
+	r.lease, r.byStep = lease{containers: s.containers}, make(map[string]*stepProxy, len(r.steps))
 	defer r.lease.end()
 	request, trial := given.request(s.seed)
-	request.StandIn = &engine.StandIn{Execute: r.execute, WaitFactor: waitFactor}
+	request.StandIn = &engine.StandIn{Execute: r.execute, WaitFactor: waitFactor, Record: r.recorded}
+	if r.shortcuts != nil {
+		request.StandIn.Follow, request.StandIn.Repeats = r.shortcuts.reference, r.repeats
+	}
 	config := engine.Config{Library: s.config.Library, Vars: s.config.Vars}
 	if s.declared.HasModel() {
 		config.Model = planner{r}
 	}
 	r.task = engine.New(config).Start(ctx, request)
 	if written := given.source != nil && given.source.Kind() == golden.DrillCase; !written {
-		answerQuestions(ctx, r.task, trial, aimed)
+		answerQuestions(ctx, r.task, trial, r.stepFaults)
 	} else if refused := trial.AnswerQuestions(ctx, r.task); refused != nil {
 		r.mismatches = []string{refused.Error()}
 	} else {
@@ -68,8 +91,11 @@ func (s *setup) runTask(ctx context.Context, given scenario, aimed stepFaults) *
 	r.trace = r.task.Trace()
 	slices.SortStableFunc(r.proxies, func(a, b *stepProxy) int { return strings.Compare(a.step, b.step) })
 	for _, p := range r.proxies {
-		p.close()
-		r.trouble = cmp.Or(r.trouble, p.trouble)
+		if !p.copied {
+			p.close()
+			r.shortcuts.learn(p)
+			r.trouble = cmp.Or(r.trouble, p.trouble)
+		}
 	}
 	return r
 }
@@ -77,6 +103,9 @@ func (s *setup) runTask(ctx context.Context, given scenario, aimed stepFaults) *
 func (r *taskRun) execute(ctx context.Context, step string, skill *workflow.Skill, call executor.Call, timeout time.Duration) engine.Scripted {
 	if skill.Executor.Kind == executor.Transform {
 		return engine.Scripted{Result: executor.New(skill.Executor, r.setup.environment()).Execute(ctx, call)}
+	}
+	if answer, known := r.recall(step, skill, call); known {
+		return answer
 	}
 	simulated := r.setup.simulationOf(ctx, skill, call.Input)
 	p, why := r.open(ctx, &stepProxy{step: step, skill: skill, simulation: simulated, private: r.private})
@@ -91,6 +120,10 @@ func (r *taskRun) open(ctx context.Context, wanted *stepProxy) (*stepProxy, *fai
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if i := slices.IndexFunc(r.proxies, func(p *stepProxy) bool { return p.step == wanted.step && p.skill == wanted.skill }); i >= 0 {
+		if r.proxies[i].copied {
+			r.needsWhole = true
+			return nil, failure.New(failure.Misconfigured, "the drill has to be run whole")
+		}
 		return r.proxies[i], nil
 	}
 	name := ""
@@ -106,17 +139,16 @@ func (r *taskRun) open(ctx context.Context, wanted *stepProxy) (*stepProxy, *fai
 		r.trouble = err
 		return nil, failure.New(failure.Misconfigured, "%v", err)
 	}
-	r.proxies = append(r.proxies, wanted)
+	r.add(wanted)
 	return wanted, nil
 }
 
-// proxyOf returns the proxy of a step of the first plan, or nil if the step was never called.
-func (r *taskRun) proxyOf(step string) *stepProxy {
-	if i := slices.IndexFunc(r.proxies, func(p *stepProxy) bool { return p.step == step }); i >= 0 {
-		return r.proxies[i]
-	}
-	return nil
+func (r *taskRun) add(p *stepProxy) {
+	r.proxies, r.byStep[p.step] = append(r.proxies, p), cmp.Or(r.byStep[p.step], p)
 }
+
+// proxyOf returns the proxy of a step of the first plan, or nil if the step was never called.
+func (r *taskRun) proxyOf(step string) *stepProxy { return r.byStep[step] }
 
 // ending says how the task ended.
 func (r *taskRun) ending() string {
