@@ -18,7 +18,6 @@ type port struct {
 	ledgerWriter *ledgerWriter
 	reservation  []net.Conn
 	running      sync.WaitGroup // the accepting loop and every connection
-	idle         sync.Map       // the connections that wait for a request, as keys
 
 	mutex    sync.Mutex
 	listener net.Listener // nil while stopped
@@ -49,7 +48,7 @@ func openPort(life context.Context, address string, handler http.Handler, keepAl
 // reserve connects to a new listener. While both ends are open, the system hands the port to
 // nobody else, so a drill that runs beside this one cannot take it while it is stopped.
 func reserve(listener net.Listener) ([]net.Conn, error) {
-	near, err := net.Dial("tcp", listener.Addr().String())
+	near, err := Dial(context.Background(), "tcp", listener.Addr().String())
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +60,17 @@ func reserve(listener net.Listener) ([]net.Conn, error) {
 	return []net.Conn{near, far}, nil
 }
 
-func (p *port) track(conn net.Conn, state http.ConnState) {
-	if state == http.StateIdle {
-		p.idle.Store(conn, nil)
-	} else {
-		p.idle.Delete(conn)
+// Dial connects to a proxy, over TCP. The connection is reset when it is closed, which frees its ports at once.
+// After an ordinary close the system keeps them for a minute, and thousands of drills would use them all up.
+func Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{}).DialContext(ctx, network, address)
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetLinger(0) // it fails only if the connection has ended already
 	}
+	return conn, err
+}
+
+func (p *port) track(_ net.Conn, state http.ConnState) {
 	switch state {
 	case http.StateNew:
 		p.running.Add(1)
@@ -115,19 +119,9 @@ func (p *port) close() {
 	p.mutex.Lock()
 	p.closed, p.listener = true, nil
 	p.mutex.Unlock()
-	for conn := range p.idle.Range {
-		reset(conn.(net.Conn))
-	}
 	_ = p.server.Close() // nothing is left to do about a listener that will not close
 	for _, end := range p.reservation {
-		reset(end)
+		_ = end.Close()
 	}
 	p.running.Wait()
-}
-
-// reset closes a connection so that its port is free at once. After an ordinary close the system keeps it for
-// a minute, and thousands of drills would use up the machine's ports.
-func reset(conn net.Conn) {
-	_ = conn.(*net.TCPConn).SetLinger(0) // it fails only if the connection is closed already
-	_ = conn.Close()
 }

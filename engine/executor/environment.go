@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -18,7 +19,9 @@ type Environment struct {
 	Secret func(name string) string
 	// Stub, when set, receives every HTTP request in place of the real backend, and no secret is read.
 	// It is the only port that is open to a confined program.
-	Stub      *url.URL
+	Stub *url.URL
+	// Transport carries the requests of HTTP and MCP skills. Nil uses the connections that all skills share.
+	Transport *http.Transport
 	Model     Model
 	Functions map[string]Func
 	// Programs is shared by the executors of one run. Nil gives the executor its own.

@@ -90,7 +90,7 @@ func (a *httpAttempt) run(ctx context.Context, next request) (any, *failure.Fail
 // exchange sends one request, and logs it.
 func (a *httpAttempt) exchange(ctx context.Context, r request) (response, *failure.Failure) {
 	started := time.Now()
-	answer, err := send(ctx, r)
+	answer, err := send(ctx, a.env.transport(), r)
 	answer.target = a.target(r)
 	// A body that was cut off could end in half a secret, which would not be recognised.
 	if answer.flaw == "" {
@@ -119,7 +119,7 @@ func (a *httpAttempt) target(r request) string {
 	return a.secrets.Text(target)
 }
 
-func send(ctx context.Context, r request) (response, error) {
+func send(ctx context.Context, transport *http.Transport, r request) (response, error) {
 	outgoing := (&http.Request{Method: r.method, URL: r.url, Header: r.header.Clone(), ContentLength: int64(len(r.body))}).WithContext(ctx)
 	// When a reused connection breaks, net/http silently repeats a GET, and any request with an
 	// Idempotency-Key, unless it has a body that cannot be rewound. So a write always has one, if empty.

@@ -41,16 +41,16 @@ func (s *mcpServer) overHTTP(client *mcpClient, needs *Spec, env Environment) (m
 		return nil, failed
 	}
 	if env.Stub == nil {
-		return mcp.HTTP{URL: first.url.String(), Header: first.header, Transport: transport}, nil
+		return mcp.HTTP{URL: first.url.String(), Header: first.header, Transport: env.transport()}, nil
 	}
 	first.url.Path, first.url.RawPath, first.url.RawQuery = stubPath, "", ""
-	return mcp.HTTP{URL: first.url.String(), Header: first.header, Transport: unproxied{}}, nil
+	return mcp.HTTP{URL: first.url.String(), Header: first.header, Transport: unproxied{env.transport()}}, nil
 }
 
-type unproxied struct{}
+type unproxied struct{ transport *http.Transport }
 
-func (unproxied) RoundTrip(request *http.Request) (*http.Response, error) {
-	return transport.RoundTrip(request.WithContext(context.WithValue(request.Context(), direct{}, true)))
+func (u unproxied) RoundTrip(request *http.Request) (*http.Response, error) {
+	return u.transport.RoundTrip(request.WithContext(context.WithValue(request.Context(), direct{}, true)))
 }
 
 func (s *mcpServer) overStdio(client *mcpClient, needs *Spec, env Environment, programs *Programs) (mcp.Transport, *failure.Failure) {

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"net"
 	"net/http"
 	"net/url"
@@ -9,8 +10,8 @@ import (
 
 const connectTimeout = 10 * time.Second
 
-// transport is shared by all HTTP skills, so that connections outlive executors and tasks.
-var transport = &http.Transport{
+// sharedTransport serves all HTTP skills, so that connections outlive executors and tasks.
+var sharedTransport = &http.Transport{
 	Proxy:                  proxyUnlessDirect,
 	DialContext:            (&net.Dialer{Timeout: connectTimeout}).DialContext,
 	TLSHandshakeTimeout:    connectTimeout,
@@ -19,6 +20,8 @@ var transport = &http.Transport{
 	IdleConnTimeout:        30 * time.Second,
 	MaxResponseHeaderBytes: 1 << 20,
 }
+
+func (env Environment) transport() *http.Transport { return cmp.Or(env.Transport, sharedTransport) }
 
 // direct is a context key that marks a request which must pass through no proxy.
 type direct struct{}

@@ -66,7 +66,7 @@ func (p *stepProxy) wentLike(other *stepProxy) bool {
 func (s *shortcuts) remember(p *stepProxy) {
 	if len(p.faults) == 0 && p.trouble == nil && len(p.calls) == 1 && p.accepted() {
 		kept := *p
-		kept.proxy, kept.model, kept.executor, kept.servers = nil, nil, nil, nil // to free their memory
+		kept.proxy, kept.transport, kept.model, kept.executor, kept.servers = nil, nil, nil, nil, nil // to free their memory
 		s.answers.LoadOrStore(p.last().key, &kept)
 	}
 }

@@ -28,10 +28,11 @@ type stepProxy struct {
 	faults  []faults.Fault
 	private bool // its replies stay out of messages
 
-	proxy    *faults.Proxy
-	model    executor.Model
-	executor executor.Executor
-	servers  *executor.MCPServers
+	proxy     *faults.Proxy
+	transport *http.Transport // its own, since the next proxy may have the same port
+	model     executor.Model
+	executor  executor.Executor
+	servers   *executor.MCPServers
 
 	copied  bool // from another run, so it was never open in this one
 	calls   []call
@@ -48,7 +49,7 @@ func (p *stepProxy) open(s *setup, stubs *stub.Stubs, backend upstream) (err err
 	if p.proxy, err = faults.Listen(options); err != nil {
 		return err
 	}
-	p.servers = s.config.MCP.Fresh()
+	p.servers, p.transport = s.config.MCP.Fresh(), &http.Transport{DialContext: faults.Dial}
 	if p.protocol == faults.Model {
 		// The client's own timeout must never be the first to end a call.
 		client, err := providers.Stub(p.proxy.URL, 100*extraWait)
@@ -83,7 +84,7 @@ func (p *stepProxy) executorOn(s *setup, stubs *stub.Stubs) executor.Executor {
 		local.Protocol = faults.Local
 		return p.proxy.Wrap(local, p.stubbedProgram(stubs))
 	}
-	env.Stub, env.Model, env.MCP = p.proxy.URL, p.model, p.servers
+	env.Stub, env.Model, env.MCP, env.Transport = p.proxy.URL, p.model, p.servers, p.transport
 	if !p.program {
 		return p.proxy.Wrap(own, executor.New(p.skill.Executor, env))
 	}
@@ -134,6 +135,7 @@ func withDefaultText(backend http.Handler, hasModel bool, text string) http.Hand
 
 func (p *stepProxy) close() {
 	p.servers.Close()
+	p.transport.CloseIdleConnections()
 	p.proxy.Close()
 	p.ledger = p.proxy.Ledger()
 }
