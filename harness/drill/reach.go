@@ -75,10 +75,16 @@ func (r *taskRun) worth(reached map[*backendStep]*taskRun) int {
 	return worth
 }
 
-// failingPrimary varies the runs that started a fallback's primary step.
+// failingPrimary varies the runs that started a fallback's primary step. Each call takes those with the fewest failing
+// steps that are left, since varying them all would double the runs with every fallback.
 func failingPrimary(at *backendStep, tried []*taskRun) (scenarios []scenario) {
-	for _, r := range tried {
-		if r.started(at.primary) && !slices.Contains(r.failing, at.primary) {
+	left := slices.DeleteFunc(slices.Clone(tried), func(r *taskRun) bool {
+		return slices.Contains(r.variedFor, at) || slices.Contains(r.failing, at.primary) || !r.started(at.primary)
+	})
+	slices.SortStableFunc(left, func(a, b *taskRun) int { return len(a.failing) - len(b.failing) })
+	for _, r := range left {
+		if len(r.failing) == len(left[0].failing) {
+			r.variedFor = append(r.variedFor, at)
 			varied := r.scenario
 			varied.failing, varied.spared = append(slices.Clone(r.failing), at.primary), append(slices.Clone(r.spared), at.path)
 			scenarios = append(scenarios, varied)

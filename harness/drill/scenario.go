@@ -44,7 +44,7 @@ func (s scenario) String() string {
 // request also returns the case's trial, if there is a case.
 func (s scenario) request(seed uint64) (request engine.Request, trial *golden.TaskTrial) {
 	if s.source == nil {
-		request = sampledRequest(s.subject)
+		request = s.sampled()
 	} else {
 		trial = s.source.Task.NewTrial(false)
 		request = trial.Request(seed)

@@ -94,6 +94,14 @@ var _ = Describe("Drills that take over the work of the clean run", func() {
 		})
 	})
 
+	It("reach many fallbacks without trying every set of them", func() {
+		writeShapedProject(blocksOf(1, func(i int) string {
+			return callStep(fmt.Sprint("s", i), "get", "1", ", on_failure: {fallback: echo}")
+		})(24))
+		got := runDrills(withFault("expired_credentials"))
+		Expect(got.drill("w:s23_fallback:expired_credentials:once").Scenario).To(HaveSuffix(", with s23 failing"))
+	})
+
 	It("trace only the steps that ran, unless the drill is asked for by its id", func() {
 		writeShapedProject(chainOf("get", "get", "get", "retried_put")(8))
 		traced := func(id string) (steps []string) {

@@ -2,7 +2,9 @@ package drill
 
 import (
 	"slices"
+	"sync"
 
+	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -14,7 +16,8 @@ type subject struct {
 	*workflow.Skill
 	definition *workflow.Workflow
 	steps      []*backendStep
-	private    bool // some part has sensitive fields
+	private    bool                  // some part has sensitive fields
+	sampled    func() engine.Request // made once, since that reads every step
 }
 
 // backendStep is a step that has a backend to break.
@@ -32,7 +35,9 @@ func newSubject(library *workflow.Library, skill *workflow.Skill) (*subject, err
 		return nil, err
 	}
 	private := slices.ContainsFunc(skill.Parts(), func(part *workflow.Skill) bool { return part.Input.HasSensitive() || part.Output.HasSensitive() })
-	return &subject{Skill: skill, definition: definition, steps: backendStepsOf(definition, ""), private: private}, nil
+	s := &subject{Skill: skill, definition: definition, steps: backendStepsOf(definition, ""), private: private}
+	s.sampled = sync.OnceValue(func() engine.Request { return sampledRequest(s) })
+	return s, nil
 }
 
 func backendStepsOf(definition *workflow.Workflow, prefix string) (steps []*backendStep) {

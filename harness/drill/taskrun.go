@@ -52,6 +52,8 @@ type taskRun struct {
 	trace      *engine.Trace
 	mismatches []string // with what a written drill expects
 	trouble    error    // what kept it from being evidence
+
+	variedFor []*backendStep // the fallbacks that it has been varied to reach
 }
 
 func (s *setup) runTask(ctx context.Context, given scenario, aimed stepFaults) *taskRun {
