@@ -39,6 +39,10 @@ type Launch struct {
 	// Unconfined turns a host's sandbox off, so it may not act.
 	Unconfined bool
 	Env        []string
+	// MCP, unless empty, is the address of a server whose tools a host is given.
+	MCP string
+	// Retries lets a host repeat a failed request to its model. Otherwise that is the gateway's work.
+	Retries bool
 }
 
 // Skill is one that a host is to find installed.

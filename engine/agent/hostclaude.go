@@ -3,7 +3,10 @@ package agent
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/toolname"
 )
 
 func claudeCode() hostKind {
@@ -17,7 +20,6 @@ func claudeCode() hostKind {
 				"CLAUDE_CODE_TMPDIR=" + at.temporary,
 				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 				"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
-				"CLAUDE_CODE_MAX_RETRIES=0",
 			}
 		},
 		start: startClaudeCode,
@@ -31,7 +33,8 @@ func startClaudeCode(trial hostTrial) hostStart {
 		"--strict-mcp-config", "--no-session-persistence", "--permission-mode=dontAsk",
 	}
 	if trial.Acts {
-		args = append(args, "--allowedTools=Skill,Bash,Read,Glob,Grep,Edit,Write,NotebookEdit")
+		args = append(args, "--allowedTools=Skill,Bash,Read,Glob,Grep,Edit,Write,NotebookEdit,mcp__"+toolname.StubServer,
+			"--mcp-config="+jsonText(object{"mcpServers": trial.mcpServers("http")}))
 	} else {
 		// A skill's hooks, and the commands in its body, would otherwise run as soon as it is loaded.
 		settings := object{"disableAllHooks": true, "disableSkillShellExecution": true}
@@ -42,7 +45,10 @@ func startClaudeCode(trial hostTrial) hostStart {
 	}
 	return hostStart{
 		args: args, input: asClaudeInput(trial.Prompt, trial.Skills),
-		env: []string{"ANTHROPIC_BASE_URL=" + trial.Gateway, "ANTHROPIC_API_KEY=" + trial.Key},
+		env: []string{
+			"ANTHROPIC_BASE_URL=" + trial.Gateway, "ANTHROPIC_API_KEY=" + trial.Key,
+			"CLAUDE_CODE_MAX_RETRIES=" + strconv.Itoa(trial.retries()),
+		},
 	}
 }
 

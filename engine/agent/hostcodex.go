@@ -3,6 +3,8 @@ package agent
 import (
 	"fmt"
 	"path/filepath"
+
+	"github.com/skilldrill/skilldrill/internal/toolname"
 )
 
 func codex() hostKind {
@@ -34,8 +36,8 @@ name = "skilldrill"
 base_url = %q
 env_key = "SKILLDRILL_GATEWAY_KEY"
 wire_api = "responses"
-request_max_retries = 0
-stream_max_retries = 0
+request_max_retries = %[2]d
+stream_max_retries = %[2]d
 `
 
 func startCodex(trial hostTrial) hostStart {
@@ -45,12 +47,16 @@ func startCodex(trial hostTrial) hostStart {
 	if trial.confined {
 		mode = "danger-full-access"
 	}
+	settings := fmt.Sprintf(codexSettings, trial.Gateway+"/v1", trial.retries())
+	if trial.MCP != "" {
+		settings += fmt.Sprintf("[mcp_servers.%s]\nurl = %q\nrequired = true\n", toolname.StubServer, trial.MCP)
+	}
 	return hostStart{
 		args: []string{
 			"exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox=" + mode, "--model=" + trial.Model, "-",
 		},
 		env:   []string{"SKILLDRILL_GATEWAY_KEY=" + trial.Key},
-		files: map[string]string{".codex/config.toml": fmt.Sprintf(codexSettings, trial.Gateway+"/v1")},
+		files: map[string]string{".codex/config.toml": settings},
 	}
 }
 

@@ -16,7 +16,7 @@ func copilot() hostKind {
 func startCopilot(trial hostTrial) hostStart {
 	args := []string{"--output-format=json", "--no-ask-user", "--disable-client-telemetry"}
 	if trial.Acts {
-		args = append(args, "--allow-all")
+		args = append(args, "--allow-all", "--additional-mcp-config="+jsonText(object{"mcpServers": trial.mcpServers("http")}))
 	} else {
 		args = append(args, "--deny-tool=shell", "--deny-tool=write")
 	}

@@ -34,7 +34,10 @@ func startGeminiCLI(trial hostTrial) hostStart {
 	settings := object{
 		"security": object{"auth": object{"selectedType": "gemini-api-key"}},
 		"privacy":  object{"usageStatisticsEnabled": false},
-		"general":  object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false, "maxAttempts": 1},
+		"general": object{
+			"enableAutoUpdate": false, "enableAutoUpdateNotification": false, "maxAttempts": 1 + trial.retries(),
+		},
+		"mcpServers": trial.mcpServers("http"),
 	}
 	return hostStart{
 		args: []string{"--output-format=stream-json", "--skip-trust", "--model=" + trial.Model, "--approval-mode=" + approval},

@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 
+	"github.com/skilldrill/skilldrill/internal/toolname"
 	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
@@ -48,6 +49,22 @@ type hostTrial struct {
 	places
 	plugins  []string // the names of their folders
 	confined bool
+}
+
+// retries is low even in a drill: with their own limits, hosts go on for minutes.
+func (t hostTrial) retries() int {
+	if t.Retries {
+		return 2
+	}
+	return 0
+}
+
+// mcpServers is a host's table of servers. kind is its word for streamable HTTP.
+func (t hostTrial) mcpServers(kind string) object {
+	if t.MCP == "" {
+		return object{}
+	}
+	return object{toolname.StubServer: object{"type": kind, "url": t.MCP}}
 }
 
 // hostOutput is how a host says that a trial ended.

@@ -17,7 +17,7 @@ func startClaudeSignedIn(trial hostTrial, getenv func(string) string) hostStart 
 		"--output-format=stream-json", "--verbose", "--include-partial-messages", "--no-chrome",
 		// These may need no permission, and reach the user's other sessions or account.
 		"--disallowedTools=SendMessage,ListAgents,RemoteTrigger,PushNotification,CronCreate")
-	start.env = inherited(getenv, "HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR")
+	start.env = append(inherited(getenv, "HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR"), "CLAUDE_CODE_MAX_RETRIES=0")
 	return start
 }
 

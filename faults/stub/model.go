@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/toolname"
 )
 
 func isModelPath(path string) bool {
@@ -88,7 +89,7 @@ func (m modelReply) reply(tools []modelstub.Tool) modelstub.Reply {
 	return reply
 }
 
-// offered finds a tool by its name, or else behind the prefix of an MCP server, as in mcp__shop__pay or mcp_shop_pay.
+// offered finds a tool by its name, or else behind the prefix of an MCP server.
 // A name that is not on offer is called as it is.
 func offered(name string, tools []modelstub.Tool) modelstub.Tool {
 	found := modelstub.Tool{Name: name}
@@ -96,9 +97,7 @@ func offered(name string, tools []modelstub.Tool) modelstub.Tool {
 		if tool.Name == name {
 			return tool
 		}
-		server, ends := strings.CutSuffix(tool.Name, "_"+name)
-		ofGemini := strings.HasPrefix(server, "mcp_") && strings.Count(server, "_") == 1
-		if ends && (strings.HasSuffix(server, "_") || ofGemini) {
+		if toolname.Prefixed(tool.Name, name) {
 			found = tool
 		}
 	}

@@ -56,7 +56,7 @@ var _ = DescribeTableSubtree("the model's script", func(c conversation) {
 	DescribeTable("calls a tool once, as it is offered", func(offered string) {
 		Expect(ask(offered, user("Refund 7"))).To(ContainSubstring(`"name":%q`, offered))
 		Expect(ask(offered, user("Refund 7"), step(offered, "odd"))).To(ContainSubstring(nothingMore))
-	}, Entry(nil, "mcp__shop__get_order"), Entry(nil, "mcp_shop_get_order"))
+	}, Entry(nil, "mcp__shop__get_order"), Entry(nil, "mcp_shop_get_order"), Entry(nil, "stubs-get_order"))
 
 	It("does not take another tool for the one that it names", func() {
 		Expect(ask("never_get_order", user("Refund 7"))).To(ContainSubstring(`"name":"get_order"`))

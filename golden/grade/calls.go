@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/phrase"
+	"github.com/skilldrill/skilldrill/internal/toolname"
 )
 
 // madeCall is a call, and the turn in which it was made.
@@ -58,7 +59,8 @@ func (f *findings) inOrder(wanted []golden.ExpectedCall, conversation transcript
 func named(want golden.ExpectedCall) func(transcript.ToolCall) bool {
 	return func(call transcript.ToolCall) bool {
 		// A host writes an MCP tool as mcp__SERVER__TOOL.
-		return strings.EqualFold(call.Name, want.Name) || strings.HasSuffix(call.Name, "__"+want.Name) || slices.Contains(call.Skills, want.Skill)
+		return strings.EqualFold(call.Name, want.Name) || toolname.Prefixed(call.Name, want.Name) ||
+			slices.Contains(call.Skills, want.Skill)
 	}
 }
 
