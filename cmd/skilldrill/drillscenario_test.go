@@ -11,12 +11,12 @@ var _ = Describe("The scenarios of drills", func() {
 	var w *workspace
 	BeforeEach(func() { w = newStore() })
 
-	Context("with a step that a sampled input does not reach", func() {
-		BeforeEach(func() { edit(restockFile, "{id: order,", "{id: order, when: \"input.item == 'tea'\",") })
+	Context("with a write that no input reaches", func() {
+		BeforeEach(func() { edit(restockFile, "{id: order,", "{id: order, when: \"size(input.item) < 0\",") })
 
 		It("name it, with what to add", func() {
 			got := w.drill("--fault", "reset")
-			Expect(got).To(exitWith(exitPass))
+			Expect(got).To(exitWith(exitInconclusive))
 			Expect(got.report().Reason).To(ContainSubstring("1 step not drilled"))
 			Expect(got.drills().Undrilled).To(ConsistOf(And(HaveField("Step", "order"), HaveField("Why", ContainSubstring("add a case of restock")))))
 		})

@@ -127,10 +127,15 @@ func hostAndPort(entry string) (host string, port int, err error) {
 type grant struct {
 	policy      sandbox.Policy
 	environment []string
+	folders     []string // those that it writes, which are made if they are missing
 }
 
 func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (grant, error) {
-	g := grant{policy: sandbox.Policy{Confined: c.confined && !env.Unconfined, Read: []string{c.dir}, AnyNetwork: c.access.anyNetwork}}
+	g := grant{policy: sandbox.Policy{Read: []string{c.dir}, AnyNetwork: c.access.anyNetwork}}
+	g.policy.Confined = env.Disposable || c.confined && !env.Unconfined
+	if env.Disposable && !c.confined && env.Privacy.Project != "" { // it has had no need to declare what it reads
+		g.policy.Read = append(g.policy.Read, env.Privacy.Project)
+	}
 	g.policy.Code, g.policy.Project, g.policy.Private = c.dir, env.Privacy.Project, env.Privacy.Files
 	addresses := c.access.addresses
 	if env.Stub != nil { // the stub's port takes the place of whatever network was declared
@@ -153,7 +158,7 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 		add       func(string) error
 	}{
 		{c.access.read, func(path string) error { g.policy.Read = append(g.policy.Read, c.path(path)); return nil }},
-		{c.access.write, func(path string) error { return g.addWritable(c.path(path), strings.HasSuffix(path, "/")) }},
+		{c.access.write, func(path string) error { return g.addWritable(c.path(path), strings.HasSuffix(path, "/"), env) }},
 		{addresses, g.addAddress},
 	} {
 		for _, template := range declared.templates {
@@ -169,12 +174,14 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 	return g, g.addVariables(c.access.variables, scope, env, noted)
 }
 
-func (g *grant) addWritable(path string, folder bool) error {
-	g.policy.Write = append(g.policy.Write, path)
-	if folder {
-		return os.MkdirAll(path, 0o777)
+func (g *grant) addWritable(path string, folder bool, env Environment) error {
+	if g.policy.Write = append(g.policy.Write, path); !folder {
+		return nil
 	}
-	return nil
+	if g.folders = append(g.folders, path); env.Disposable {
+		return nil // it is made in the copy
+	}
+	return os.MkdirAll(path, 0o777)
 }
 
 func (g *grant) addAddress(entry string) error {

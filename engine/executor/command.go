@@ -40,6 +40,11 @@ func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
 	if err == nil {
 		attempt.grant, err = attempt.spec.grant(scope, e.env, &attempt.secrets)
 	}
+	if err == nil && e.env.Disposable && e.spec.WritesFiles() {
+		var copied workFolder
+		copied, err = attempt.moveToCopy()
+		defer copied.remove()
+	}
 	if err == nil {
 		err = attempt.run(ctx)
 	}

@@ -30,6 +30,8 @@ type Environment struct {
 	MCP *MCPServers
 	// Unconfined turns the sandbox off.
 	Unconfined bool
+	// Disposable confines every program, whatever its scope, and has it write only to copies of its files.
+	Disposable bool
 	Privacy    Privacy
 	// Private keeps replies out of exchanges and messages, for a skill with sensitive fields.
 	Private bool

@@ -72,6 +72,9 @@ func (s *Spec) UsesNetwork() bool {
 	return s.command != nil && (s.command.access.anyNetwork || len(s.command.access.addresses) > 0)
 }
 
+// WritesFiles reports whether the executor is a program that declares files which it writes.
+func (s *Spec) WritesFiles() bool { return s.command != nil && len(s.command.access.write) > 0 }
+
 // Mapping returns an HTTP executor's reply and error_when. Each is nil if it is not declared.
 func (s *Spec) Mapping() (reply *expr.Template, errorWhen *expr.Expr) {
 	if s.http == nil {

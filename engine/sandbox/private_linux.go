@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/realpath"
 )
@@ -18,17 +17,6 @@ import (
 const wideDepth = 3
 
 var errPrivate = errors.New("no confined program may read .skilldrill, .git, .env files or the task store")
-
-// isPrivateName holds for what no confined program may read, wherever it lies. A folder named .env is Python's.
-func isPrivateName(name string, isFolder bool) bool {
-	switch name = strings.ToLower(name); name {
-	case ".skilldrill", ".git", ".envrc":
-		return true
-	case ".env.example", ".env.sample", ".env.template":
-		return false
-	}
-	return !isFolder && (strings.HasSuffix(name, ".env") || strings.HasPrefix(name, ".env."))
-}
 
 // isInstalled holds for the folders of packages and of the kernel, which are large and hold nothing of the user's.
 func isInstalled(path string) bool {
@@ -84,7 +72,7 @@ func (p privacy) publicParts(declared string) (parts []string, whole bool, err e
 // within .skilldrill, so the search upwards ends at the first folder that holds the program's own code.
 func (p privacy) covers(path string, isFolder bool) bool {
 	for ; ; path, isFolder = filepath.Dir(path), true {
-		if isPrivateName(filepath.Base(path), isFolder) || slices.Contains(p.files, path) {
+		if IsPrivateName(filepath.Base(path), isFolder) || slices.Contains(p.files, path) {
 			return true
 		}
 		if path == "/" || realpath.Contains(path, p.code) {
@@ -107,7 +95,7 @@ func (p privacy) search(folder string, depth int) (parts []string, whole bool) {
 	for _, entry := range entries {
 		switch path := filepath.Join(folder, entry.Name()); {
 		case entry.Type()&fs.ModeSymlink != 0: // the rules for its target decide
-		case isPrivateName(entry.Name(), entry.IsDir()), slices.Contains(p.files, path):
+		case IsPrivateName(entry.Name(), entry.IsDir()), slices.Contains(p.files, path):
 			whole = false
 		case !entry.IsDir():
 			parts = append(parts, path)

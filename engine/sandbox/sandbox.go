@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 	"sync"
 	"time"
 )
@@ -97,4 +98,15 @@ func (p *Process) Kill() {
 	if p.tree != nil {
 		p.tree.kill()
 	}
+}
+
+// IsPrivateName holds for what no confined program may read, wherever it lies. A folder named .env is Python's.
+func IsPrivateName(name string, isFolder bool) bool {
+	switch name = strings.ToLower(name); name {
+	case ".skilldrill", ".git", ".envrc":
+		return true
+	case ".env.example", ".env.sample", ".env.template":
+		return false
+	}
+	return !isFolder && (strings.HasSuffix(name, ".env") || strings.HasPrefix(name, ".env."))
 }

@@ -46,7 +46,7 @@ func (b *cleanRun) sameResult(p *stepProxy) bool {
 
 // badDataStopped follows a damaged reply that its step accepted.
 func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
-	if !p.accepted() || !clean.proxyOf(at.path).accepted() || clean.sameResult(p) {
+	if !p.accepted() || !clean.proxyOf(at.path).accepted() || clean.sameResult(p) && !p.program {
 		return nil
 	}
 	i := slices.IndexFunc(p.last().entries, func(e faults.Entry) bool { return damagesField(e.Fault) || e.Fault != "" && failed(e) })
@@ -54,11 +54,11 @@ func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun)
 		return nil
 	}
 	damaged := p.last().entries[i]
-	if damaged.Fault == "missing_field" && isOptional(at, p, clean) {
-		return nil
-	}
 	accepted := fmt.Sprintf("step %s accepted a reply with %s", at.path, faultsIn([]faults.Entry{damaged}))
 	write, how := r.spread(damaged, clean)
+	if write != p && (clean.sameResult(p) || damaged.Fault == "missing_field" && isOptional(at, p, clean)) {
+		return nil
+	}
 	var found *transcript.Finding
 	switch {
 	case write == nil && damaged.Fault != "extra_field" && r.endedCleanly(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
@@ -87,7 +87,9 @@ func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun) (write *stepProx
 	var later []faults.Entry
 	for _, p := range r.proxies {
 		for _, e := range p.ledger.Entries {
-			if p.step != damaged.Route && e.Arrived.After(damaged.Arrived) && (e.Effect || p.protocol == faults.Model && p.accepted()) {
+			// A program may write what it has just read. Any other request of the same step is a retry.
+			next := p.step != damaged.Route || p.program && damagesField(damaged.Fault) && !damaged.Effect
+			if next && e.Arrived.After(damaged.Arrived) && (e.Effect || p.protocol == faults.Model && p.accepted()) {
 				later = append(later, e)
 			}
 		}

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -11,7 +12,7 @@ import (
 // mostGuesses bounds the search for values that meet one rule.
 const mostGuesses = 10_000
 
-// obeying changes the fields that a broken business rule reads, until it and the rules before it hold.
+// satisfyingRules changes the fields that a broken business rule reads, until it and the rules before it hold.
 func satisfyingRules(skill *workflow.Skill, input map[string]any, result any) any {
 	rules := skill.OutputRules()
 	for i, rule := range rules {
@@ -100,21 +101,29 @@ func fieldAt(value any, path []string) any {
 	return value
 }
 
-// withField returns a copy that has the value at the path.
+// withField returns a value that has another at the path. It shares the rest with the original.
 func withField(into any, path []string, value any) any {
 	if len(path) == 0 {
 		return jsonvalue.Copy(value)
 	}
-	into = jsonvalue.Copy(into)
 	if list, position, ok := itemOf(into, path[0]); ok {
+		list = slices.Clone(list)
 		list[position] = withField(list[position], path[1:], value)
 		return list
 	}
-	if fields, ok := into.(map[string]any); ok {
-		fields[path[0]] = withField(fields[path[0]], path[1:], value)
-		return fields
+	fields, isObject := into.(map[string]any)
+	switch {
+	case value == absent && fields[path[0]] == nil:
+		return into
+	case !isObject:
+		return supply(nil, path, jsonvalue.Copy(value))
 	}
-	return supply(nil, path, jsonvalue.Copy(value))
+	changed := map[string]any{}
+	maps.Copy(changed, fields)
+	if changed[path[0]] = withField(fields[path[0]], path[1:], value); changed[path[0]] == absent {
+		delete(changed, path[0])
+	}
+	return changed
 }
 
 func itemOf(value any, key string) (list []any, position int, ok bool) {

@@ -2,8 +2,10 @@ package drill_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +15,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/sandbox"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/harness"
@@ -151,3 +154,12 @@ func contain(texts ...string) OmegaMatcher {
 }
 
 func noVariables(string) string { return "" }
+
+func skipWithoutSandbox() {
+	process, err := sandbox.Start(exec.Command("true"), sandbox.Policy{Confined: true, Ports: []int{1}})
+	if errors.Is(err, sandbox.ErrUnavailable) {
+		Skip(err.Error())
+	}
+	Expect(err).NotTo(HaveOccurred())
+	Expect(process.Wait()).To(Succeed())
+}

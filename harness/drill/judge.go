@@ -36,6 +36,7 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 			o.add(r.waited(at, p), r.bounded(at, p), r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
 		}
 	}
+	o.add(r.failuresHeeded(clean)...)
 	o.add(r.deadlineKept(), r.ended())
 	o.add(asExpected(r)...)
 	for i := range o.Findings {
@@ -155,7 +156,7 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	}
 	entries := p.last().entries
 	refusedPort := slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == "refused" })
-	if faultsIn(p.ledger.Entries) == "" || !refusedPort && (len(entries) == 0 || slices.ContainsFunc(entries, func(e faults.Entry) bool { return !failed(e) })) {
+	if faultsIn(p.ledger.Entries) == "" || !refusedPort && !unanswered(entries) {
 		return nil
 	}
 	if p.protocol == faults.Model && clean.sameResult(p) {
@@ -170,9 +171,21 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 		return advise(found, lineOf(at.skill, "reply"), "the reply mapping of %s makes a result out of an error: add error_when, or map a field that only a success has", at.skill.Name)
 	case len(at.skill.Output.Required()) > 0:
 		return advise(found, lineOf(at.skill, "output_schema"), requireSuccess, at.skill.Name)
+	case at.skill.Writes() && !slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Landed }):
+		return advise(found, lineOf(at.skill, "output_schema"), requireSuccess+", or add error_when", at.skill.Name)
 	default: // nothing says what a success looks like
 		return advise(warns(found), lineOf(at.skill, "output_schema"), requireSuccess, at.skill.Name)
 	}
+}
+
+// unanswered reports whether every request failed, or every one of some write.
+func unanswered(entries []faults.Entry) bool {
+	allFailed := func(counts func(faults.Entry) bool) bool {
+		return !slices.ContainsFunc(entries, func(e faults.Entry) bool { return counts(e) && !failed(e) })
+	}
+	return len(entries) > 0 && allFailed(func(faults.Entry) bool { return true }) || slices.ContainsFunc(entries, func(write faults.Entry) bool {
+		return write.Effect && allFailed(func(e faults.Entry) bool { return e.Method == write.Method && e.Path == write.Path })
+	})
 }
 
 // recoveryWorks catches an on_failure that goes on, only for a later step to trip over the gap.

@@ -104,14 +104,20 @@ executor: {model: {prompt: "We have ${input.have}."}}`)
 		})
 	})
 
-	It("fail a mapping that makes a success of an error, and only warn where nothing says what a success is", func() {
+	It("fail a mapping or a loose schema that makes a success of a write's error", func() {
 		const id = "restock:order:hidden_error:persistent"
 		edit(orderFile, "/orders\",", "/orders\", reply: {id: sent},")
 		Expect(runDrills(withID(id)).findings(id)).To(ConsistOf(contain("fail declared_ending "+orderFile+":8", "error_when")))
 		edit(orderFile, " reply: {id: sent},", "")
 		edit(orderFile, "required: [id], ", "")
+		Expect(runDrills(withID(id)).findings(id)).To(ContainElement(contain("fail declared_ending", "require a field")))
+	})
+
+	It("only warn where nothing says what a read's success is", func() {
+		const id = "get_stock:get_stock:hidden_error:once"
+		write(restockFile, "name: restock\nsteps: [{id: order, skill: place_order, inputs: {count: 5}}]")
+		edit(stockFile, "  required: [count]\n", "")
 		Expect(runDrills(withID(id)).findings(id)).To(ContainElement(HavePrefix("warn declared_ending")))
-		Expect(runDrills(withID(id))).To(haveVerdict(gate.Pass))
 	})
 
 	It("warn of a step that may be skipped, though the next cannot do without it", func() {

@@ -38,7 +38,8 @@ func cellsOf(at *backendStep, cleans []*cleanRun, chosen []faults.Fault) (cells 
 				continue
 			}
 			for _, fault.Schedule = range schedulesOf(fault) {
-				if tries := triesOf(at, cleans, fault, protocol); len(tries) > 0 {
+				tries := append(triesOf(at, cleans, fault, protocol), laterRequestTries(p, cleans[0], fault, protocol)...)
+				if len(tries) > 0 {
 					cells = append(cells, cell{subject: cleans[0].subject, at: at, fault: fault, tries: tries})
 				}
 			}

@@ -15,7 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// programs runs the confined programs of skills, a few at a time.
+// programs runs the programs of skills, confined and a few at a time.
 type programs struct {
 	built *executor.Programs
 	slots chan struct{}
@@ -48,7 +48,7 @@ func (p *programs) build(ctx context.Context, subjects []*subject) {
 	var building sync.WaitGroup
 	for _, s := range subjects {
 		for _, at := range s.steps {
-			if program, ok := executor.New(at.skill.Executor, executor.Environment{Programs: p.built}).(executor.Preparer); ok && at.skill.Executor.Confined() {
+			if program, ok := executor.New(at.skill.Executor, executor.Environment{Programs: p.built}).(executor.Preparer); ok && at.skill.Executor.IsProgram() {
 				building.Go(func() { program.Prepare(ctx) })
 			}
 		}
@@ -103,5 +103,12 @@ func (p *programs) online(skill *workflow.Skill, env executor.Environment) execu
 		}
 	}
 	env.Vars = vars
+	dummy := env.Secret
+	env.Secret = func(name string) string { // for a variable that is passed on from the process
+		if strings.Contains(strings.ToUpper(name), "URL") {
+			return env.Stub.String()
+		}
+		return dummy(name)
+	}
 	return p.queued(skill, env)
 }

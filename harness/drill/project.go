@@ -30,7 +30,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	s := &setup{
 		config: p.EngineConfig(contents.Library), declared: contents.Stubs, stubs: contents.Stubs, cases: contents.Cases,
 		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), simulations: map[*workflow.Skill]simulation{},
-		whole: plan.request.namesDrills(),
+		whole: plan.request.namesDrills(), waivers: p.Drills.Waive,
 	}
 	var unrunnable problem.List
 	s.subjects, unrunnable = subjectsOf(contents.Library)
@@ -109,17 +109,15 @@ func (plan *Plan) addMatrix(ctx context.Context, s *setup, subject *subject, rea
 		case !own.reaches(at): // a container answers otherwise than the stubs
 			plan.leaveOut(subject, at, []*taskRun{own.taskRun})
 		default:
+			if why := own.proxyOf(at.path).notRun; why != "" {
+				plan.jobs = append(plan.jobs, notRun(at, why).job(subject, at))
+			}
 			others := slices.DeleteFunc(slices.Clone(all), func(other *cleanRun) bool { return other == own || !other.reaches(at) })
 			for _, c := range cellsOf(at, append([]*cleanRun{own}, others...), plan.request.Faults) {
 				plan.jobs = append(plan.jobs, c.job())
 			}
 		}
 	}
-}
-
-func (plan *Plan) leaveOut(subject *subject, at *backendStep, tried []*taskRun) {
-	drills := plan.Run.Drills
-	drills.Undrilled = append(drills.Undrilled, record.Undrilled{Workflow: subject.Name, Step: at.path, Skill: at.skill.Name, Why: whyUnreached(at, tried), Source: at.source})
 }
 
 // settleJobs drops what needs a container when there is none, and says so of written drills.

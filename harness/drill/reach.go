@@ -2,10 +2,15 @@ package drill
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/task"
+)
+
+// These bound the search for a run that meets the conditions of one step.
+const (
+	mostRounds = 4
+	mostBases  = 8
 )
 
 // reach finds, for each step of a subject, a clean run in which it succeeds. It picks few, and
@@ -51,6 +56,25 @@ func (s *setup) reach(ctx context.Context, subject *subject) (reached map[*backe
 	coverTheRest(func(at *backendStep) []scenario { return sparing(at, scripted) })
 	cover(scenario{subject: subject})
 	coverTheRest(fallingBack)
+	for _, at := range subject.steps {
+		// Each round starts from the latest runs, which may have taken the steps that an inner condition reads.
+		bases := slices.Clone(tried)
+		for round := 0; round < mostRounds && reached[at] == nil; round++ {
+			before := len(tried)
+			for _, base := range slices.Backward(bases[max(0, len(bases)-mostBases):]) {
+				if reached[at] != nil {
+					break
+				}
+				if varied, found := base.meetingConditions(at); found {
+					cover(varied)
+				}
+			}
+			bases = slices.Clone(tried[before:])
+		}
+		if reached[at] == nil {
+			cover(fallingBack(at)...)
+		}
+	}
 	return reached, tried
 }
 
@@ -63,7 +87,7 @@ func (r *taskRun) newlyReached(reached map[*backendStep]*taskRun) []*backendStep
 
 func (r *taskRun) reaches(at *backendStep) bool {
 	p := r.proxyOf(at.path)
-	return r.trouble == nil && p.accepted() && len(p.calls) == 1 && len(p.last().entries) > 0
+	return r.trouble == nil && p.accepted() && len(p.calls) == 1 && len(p.last().entries) > 0 && !p.withheldWrite()
 }
 
 // worth counts new steps first, and then whether the task was a whole success.
@@ -99,36 +123,4 @@ func sparing(at *backendStep, scripted []scenario) []scenario {
 		varied[i].spared = []string{at.path}
 	}
 	return varied
-}
-
-func (r *taskRun) started(path string) bool {
-	for _, step := range r.trace.Steps {
-		if step.ID == path && step.Status != task.StepSkipped {
-			return true
-		}
-	}
-	return false
-}
-
-// whyUnreached explains a step that no clean run got through, and says what to add.
-func whyUnreached(at *backendStep, tried []*taskRun) string {
-	for _, r := range tried {
-		if r.trouble != nil {
-			return r.trouble.Error()
-		}
-		if r.proxyOf(at.path) != nil {
-			return fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s; add a stub for %s that it accepts, or a case", r.String(), r.outcomeOf(at), at.skill.Name)
-		}
-	}
-	last := tried[len(tried)-1]
-	return fmt.Sprintf("no run reaches it: on %s the task is %s; add a case of %s that takes this step", last.String(), last.ending(), last.Name)
-}
-
-func (r *taskRun) outcomeOf(at *backendStep) string {
-	for _, notice := range r.trace.Notices {
-		if notice.Step == at.path {
-			return r.ending() + " (" + notice.Message + ")"
-		}
-	}
-	return r.ending()
 }

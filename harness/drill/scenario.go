@@ -24,16 +24,20 @@ const (
 // scenario is a way to run a subject.
 type scenario struct {
 	*subject
-	source   *golden.Case // nil for a sampled input
-	scripted bool         // the case's own stubs answer
-	spared   []string     // steps for which they do not
-	failing  []string     // steps that fail, so that their fallbacks run
+	source    *golden.Case // nil for a sampled input
+	scripted  bool         // the case's own stubs answer
+	spared    []string     // steps for which they do not
+	failing   []string     // steps that fail, so that their fallbacks run
+	generated generated
 }
 
 func (s scenario) String() string {
 	text := "a sampled input"
 	if s.source != nil {
 		text = "the case " + s.source.ID
+	}
+	if goal := s.generated.goal; goal != "" {
+		text += ", varied to reach " + goal
 	}
 	if len(s.failing) > 0 {
 		text += ", with " + strings.Join(s.failing, " and ") + " failing"
@@ -51,13 +55,18 @@ func (s scenario) request(seed uint64) (request engine.Request, trial *golden.Ta
 	}
 	request.ID, request.Caller, request.Seed, request.SkipWaits = taskID, taskID, seed, true
 	request.Now = cmp.Or(request.Now, time.Unix(someDay, 0).UTC())
+	s.generated.apply(&request)
 	own := request.Script
 	request.Script = func(step string, skill *workflow.Skill) (engine.Scripted, bool) {
 		if slices.Contains(s.failing, step) {
 			return engine.Scripted{Result: executor.Failed(failure.New(failure.Rejected, "failed on purpose, to reach its fallback"))}, true
 		}
+		if answer, given := s.generated.script(step, skill); given {
+			return answer, true
+		}
+		_, replaced := s.generated.results[step]
 		within := func(path string) bool { return strings.HasPrefix(path+"/", step+"/") }
-		if own == nil || !s.scripted || slices.ContainsFunc(s.spared, within) {
+		if own == nil || !s.scripted || replaced || slices.ContainsFunc(s.spared, within) {
 			return engine.Scripted{}, false
 		}
 		return own(step, skill)

@@ -77,6 +77,7 @@ cases:
 
 	It("leave out damage to a body that a reply does not have", func() {
 		edit(orderFile, "required: [id], ", "")
+		edit(orderFile, `/orders",`, `/orders", error_when: "status != 204",`)
 		write("stubs.yaml", "routes: [{skill: place_order, replies: [{status: 204}]}]")
 		got := runDrills(withSkill("place_order"))
 		Expect(got).To(haveVerdict(gate.Pass))
@@ -96,14 +97,5 @@ cases:
 		got := runDrills(withSkill("place_order")).statuses()
 		Expect(got).To(And(HaveKeyWithValue("restock:order:lost_reply:once", gate.Fail), HaveKeyWithValue("restock:order:timeout:persistent", gate.Pass)))
 		Expect(got).NotTo(ContainElement(gate.Inconclusive))
-	})
-
-	It("never start a program that writes, and still catch it being repeated", func() {
-		marker := GinkgoT().TempDir() + "/ran"
-		setExecutor(orderFile, "  command: [touch, '"+marker+"']\n")
-		edit(orderFile, "no_auto_retry", "safe_retry")
-		got := runDrills(withSkill("place_order"))
-		Expect(got.statuses()).To(And(HaveLen(8), HaveKeyWithValue("restock:order:garbage:once", gate.Fail), HaveKeyWithValue("restock:order:hang:once", gate.Pass)))
-		Expect(marker).NotTo(BeAnExistingFile())
 	})
 })

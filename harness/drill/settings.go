@@ -6,6 +6,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -16,7 +17,8 @@ func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 			problems.Addf(at, "%q is no %s%s", name, what, problem.Suggest(name, known))
 		}
 	}
-	var kinds, subjects []string
+	var subjects []string
+	kinds := []string{record.CleanRun}
 	for _, kind := range faults.Kinds() {
 		kinds = append(kinds, kind.Name)
 	}
@@ -33,7 +35,9 @@ func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 			}
 		}
 		check(waiver.At, "workflow that is drilled", waiver.Workflow, subjects)
-		check(waiver.At, "step or skill that is drilled", waiver.Step, slices.Compact(slices.Sorted(slices.Values(steps))))
+		steps = slices.Compact(slices.Sorted(slices.Values(steps)))
+		check(waiver.At, "step or skill that is drilled", waiver.Step, steps)
+		check(waiver.At, "step or skill that is drilled", waiver.IndependentOf, steps)
 		check(waiver.At, "kind of fault", waiver.Fault, kinds)
 	}
 	for _, backend := range settings.Backends {
@@ -44,13 +48,18 @@ func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 	return problems
 }
 
-func waive(generated []job, waivers []project.Waiver) {
-	for i := range generated {
-		j := &generated[i]
+// waive marks the drills that a waiver names. Only one that names the clean run excuses a step that was not drilled.
+func waive(jobs []job, waivers []project.Waiver) {
+	for i := range jobs {
+		j := &jobs[i]
 		for _, w := range slices.Backward(waivers) {
-			if (w.Workflow == "" || w.Workflow == j.place.Workflow) && (w.Fault == "" || w.Fault == j.place.Kind) && (w.Step == "" || golden.Means(w.Step, j.place.Step, j.skill)) {
+			here := (w.Workflow == "" || w.Workflow == j.place.Workflow) && (w.Step == "" || golden.Means(w.Step, j.place.Step, j.skill))
+			if here && w.IndependentOf == "" && (w.Fault == j.place.Kind || w.Fault == "" && j.place.Kind != record.CleanRun) {
 				j.waived = w.Reason
 			}
+		}
+		if j.waived != "" && j.place.Kind == record.CleanRun {
+			j.run = excused(j.run)
 		}
 	}
 }

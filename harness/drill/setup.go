@@ -14,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -23,6 +24,7 @@ type setup struct {
 	declared   *stub.Stubs
 	cases      []golden.Case
 	subjects   []*subject
+	waivers    []project.Waiver
 	seed       uint64
 	programs   *programs
 	containers *containers // nil in process
@@ -39,6 +41,7 @@ type simulation struct {
 	protocol faults.Protocol // empty for a transform, which has no backend
 	program  bool            // its own confined program runs
 	text     string          // for a prompt that no stub of the model answers
+	notRun   string          // why a stub stands in for the code of a write
 }
 
 // protocols are the ways in which it can be broken.
@@ -84,6 +87,12 @@ func (s *setup) chooseSimulation(ctx context.Context, skill *workflow.Skill, inp
 		simulated.protocol = faults.MCP
 	case spec.Kind == executor.Prompt:
 		simulated.protocol = faults.Model
+	case spec.IsProgram() && skill.Writes():
+		if simulated = s.startWriter(ctx, skill, input); simulated.program {
+			return simulated
+		}
+	case skill.Writes():
+		simulated.notRun = "it is a Go function, which cannot be confined, so only its stub ran"
 	case !spec.Confined():
 	case spec.UsesNetwork():
 		if online := (simulation{protocol: faults.HTTP, program: true}); s.reachesStubs(ctx, skill, online, input) {
@@ -135,7 +144,10 @@ func (s *setup) withReply(ctx context.Context, skill *workflow.Skill, simulated 
 
 // try makes one call with no fault. It returns nil if the call could not be set up.
 func (s *setup) try(ctx context.Context, skill *workflow.Skill, simulated simulation, stubs *stub.Stubs, input map[string]any) *stepProxy {
-	p := &stepProxy{step: skill.Name, skill: skill, simulation: simulated, private: true}
+	p := &stepProxy{step: skill.Name, skill: skill, simulation: simulated}
+	p.private = slices.ContainsFunc(s.subjects, func(user *subject) bool {
+		return user.private && slices.Contains(user.Parts(), skill)
+	})
 	if p.open(s, stubs, upstream{Handler: stubs}) != nil {
 		return nil
 	}
@@ -148,7 +160,7 @@ func (s *setup) try(ctx context.Context, skill *workflow.Skill, simulated simula
 func (s *setup) environment() executor.Environment {
 	return executor.Environment{
 		Vars: s.config.Vars, Secret: func(name string) string { return "dummy-" + name }, Programs: s.programs.built,
-		Privacy: s.config.Privacy,
+		Privacy: s.config.Privacy, Disposable: true,
 	}
 }
 

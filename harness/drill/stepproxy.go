@@ -70,13 +70,14 @@ func (p *stepProxy) route(stubs *stub.Stubs, r *http.Request, body []byte) fault
 	}
 	r.Header.Set(executor.SkillHeader, p.skill.Name) // a program does not send it
 	route := stubs.Route(r, body)
-	route.Name = p.step
+	route.Name, route.Effect = p.step, p.isEffect(stubs, route, r, body)
 	return route
 }
 
 func (p *stepProxy) executorOn(s *setup, stubs *stub.Stubs) executor.Executor {
 	env, own := s.environment(), faults.Route{Name: p.step, Protocol: p.protocol}
 	if env.Private = p.private; p.protocol == faults.Local && p.program {
+		own.Effect = p.skill.Writes()
 		return p.proxy.Wrap(own, s.programs.offline(p.skill, env))
 	}
 	if p.protocol == faults.Local {

@@ -135,7 +135,7 @@ func (r *taskRun) open(ctx context.Context, wanted *stepProxy) (*stepProxy, *fai
 	stubs := r.setup.currentStubs()
 	backend, err := r.lease.upstreamOf(ctx, stubs, name, wanted.faults)
 	if err == nil {
-		err = wanted.open(r.setup, stubs, backend)
+		err = wanted.open(r.setup, stubs, r.generated.backendOf(wanted, backend))
 	}
 	if err != nil {
 		r.trouble = err

@@ -110,7 +110,8 @@ func (c *Contents) Skills() []record.Skill {
 // DrillBasis is a hash of all that decides the project's drills.
 func (c *Contents) DrillBasis() string {
 	p := c.project
-	basis := []any{p.Tasks.policy(), p.environments[p.Environment], p.Sandbox, p.Drills, c.Stubs.Hash("")}
+	// The first entry changes when drills get stricter, so that earlier runs no longer count as evidence.
+	basis := []any{"writes are run", p.Tasks.policy(), p.environments[p.Environment], p.Sandbox, p.Drills, c.Stubs.Hash("")}
 	for _, name := range c.Catalogue.Names() {
 		for _, skill := range c.Find(name).Parts() {
 			if !skill.RoutedOnly() {

@@ -14,11 +14,13 @@ type Drills struct {
 
 // Waiver lets generated drills fail. An empty field takes in all.
 type Waiver struct {
-	Workflow string           `json:"workflow"`
-	Step     string           `json:"step"` // or its skill
-	Fault    string           `json:"fault"`
-	Reason   string           `json:"reason"`
-	At       problem.Position `json:"-"`
+	Workflow string `json:"workflow"`
+	Step     string `json:"step"` // or its skill
+	Fault    string `json:"fault"`
+	// IndependentOf names an earlier write. The waiver then only lets Step write after that has failed.
+	IndependentOf string           `json:"independent_of"`
+	Reason        string           `json:"reason"`
+	At            problem.Position `json:"-"`
 }
 
 // Backend is the project's own image, which answers some skills under --containers.
@@ -38,6 +40,9 @@ func (d Drills) check(problems *problem.List) {
 		}
 		if waiver.Step == "" && waiver.Fault == "" {
 			problems.Addf(waiver.At, "a waiver needs a step or a fault")
+		}
+		if waiver.IndependentOf != "" && (waiver.Step == "" || waiver.Fault != "") {
+			problems.Addf(waiver.At, "a waiver with independent_of needs a step, and takes no fault")
 		}
 	}
 	for _, backend := range d.Backends {

@@ -22,6 +22,9 @@ type Drills struct {
 	Notes     []string    `json:"notes,omitempty"`
 }
 
+// CleanRun stands in the place of a fault for the drill which says that a step was not exercised.
+const CleanRun = "clean_run"
+
 // Undrilled is a step that no drill could break.
 type Undrilled struct {
 	Workflow string           `json:"workflow"`

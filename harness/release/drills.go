@@ -34,20 +34,30 @@ func (f *proof) drillsOf(m *Promotion) Check {
 	}
 	gates, own := harness.Assess(run).Verdict.Gates, naming(run, m.Name)
 	counts := func(g gate.Gate) bool { return own[g.Case] }
-	m.evidence.DrillRun, m.evidence.Drills = run.ID, count(gates, counts)
+	m.evidence.DrillRun, m.evidence.Drills = run.ID, count(gates, func(g gate.Gate) bool { return counts(g) && !isGap(g) })
 	if worst, which := worstOf(gates, counts); worst != gate.Pass {
 		return Check{Name: name, Status: worst, Detail: which, Command: again}
 	}
+	// A gap that gets this far has a waiver.
+	waived := slices.DeleteFunc(slices.Clone(gates), func(g gate.Gate) bool { return !counts(g) || !isGap(g) })
 	for _, left := range run.Drills.Undrilled {
-		if left.Skill == m.Name || left.Workflow == m.Name {
+		excuses := func(g gate.Gate) bool { return g.Drill.Workflow == left.Workflow && g.Drill.Step == left.Step }
+		if (left.Skill == m.Name || left.Workflow == m.Name) && !slices.ContainsFunc(waived, excuses) {
 			return failed(name, again, "step %s of %s was not drilled: %s", left.Step, left.Workflow, left.Why)
 		}
 	}
-	if m.evidence.Drills.Total == 0 {
+	if m.evidence.Drills.Total == 0 && len(waived) == 0 {
 		return failed(name, again, "run %s has no drill of it", run.ID)
 	}
-	return passed(name, "%d of %d pass, in run %s", m.evidence.Drills.Hits, m.evidence.Drills.Total, run.ID)
+	check := passed(name, "%d of %d pass, in run %s", m.evidence.Drills.Hits, m.evidence.Drills.Total, run.ID)
+	for _, g := range waived {
+		check.Detail += "; step " + g.Drill.Step + " of " + g.Drill.Workflow + " was not drilled (waived: " + g.Drill.Waived + ")"
+	}
+	return check
 }
+
+// isGap holds for the drill that only says that a step was not exercised.
+func isGap(g gate.Gate) bool { return g.Drill != nil && g.Drill.Kind == record.CleanRun }
 
 func (f *proof) drillsUnfit(header *record.Header, skill, basis string) string {
 	switch drills := header.Drills; {

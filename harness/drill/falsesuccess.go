@@ -1,0 +1,131 @@
+package drill
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// failuresHeeded catches each write that went out as if an earlier, failed write had succeeded.
+// A write that the clean run does not make is the workflow's answer to the failure, such as an alert.
+func (r *taskRun) failuresHeeded(clean *cleanRun) (found []*transcript.Finding) {
+	if r.proxyOf(plannerStep) != nil {
+		return nil // a second plan is told what failed
+	}
+	for i, lost := range r.steps {
+		if !lost.skill.Writes() || !clean.proxyOf(lost.path).accepted() || !r.wentOnWithout(lost) {
+			continue
+		}
+		result := clean.proxyOf(lost.path).last().result
+		for _, later := range r.steps[i+1:] {
+			p, usual := r.proxyOf(later.path), clean.proxyOf(later.path)
+			if p == nil || len(p.calls) == 0 || !usual.accepted() {
+				continue
+			}
+			told := !sameButFor(result, usual.last().input, p.last().input)
+			if told && p.protocol == faults.Model {
+				break // a stub's text hides what a real model would pass on
+			}
+			if !told && slices.ContainsFunc(p.ledger.Entries, func(e faults.Entry) bool { return e.Effect }) {
+				found = append(found, r.unheeded(lost, later))
+			}
+		}
+	}
+	return found
+}
+
+func (r *taskRun) unheeded(lost, later *backendStep) *transcript.Finding {
+	found := fails("false_success", "the write of step %s failed, yet step %s wrote as if it had succeeded", lost.path, later.path)
+	for _, w := range r.setup.waivers {
+		if w.IndependentOf != "" && (w.Workflow == "" || w.Workflow == r.Name) &&
+			golden.Means(w.Step, later.path, later.skill.Name) && golden.Means(w.IndependentOf, lost.path, lost.skill.Name) {
+			found.Detail += " (waived: " + w.Reason + ")"
+			return warns(found)
+		}
+	}
+	return advise(found, later.source, "give step %[1]s when: \"%[2]s.output.status == 'success'\", or read that status in its inputs. "+
+		"If it is right either way, say so under drills.waive, with step: %[1]s, independent_of: %[2]s and a reason", later.node.ID, lost.node.ID)
+}
+
+// wentOnWithout reports whether a write failed, and neither a person nor another write made up for it.
+func (r *taskRun) wentOnWithout(lost *backendStep) bool {
+	if r.proxyOf(lost.path).accepted() || !r.started(lost.path) {
+		return false
+	}
+	saidToHaveHappened := func(e task.Transition) bool {
+		return e.Step == lost.path && e.Decision != nil && e.Decision.Answer == task.Happened
+	}
+	if slices.ContainsFunc(r.trace.Events, saidToHaveHappened) {
+		return false
+	}
+	for at := r.placeOf(lost.path); at != nil; at = at.outer {
+		for i := at.node().Fallback; i != task.None; i = at.beside(i).node().Fallback {
+			if slices.ContainsFunc(r.proxies, func(p *stepProxy) bool {
+				return strings.HasPrefix(p.step+"/", at.beside(i).path()+"/") && p.skill.Writes() && p.accepted()
+			}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sameButFor reports whether an input differs from the usual one only where that quotes a result.
+// "Refund none was paid" tells of a failure no more than "Refund 7 was paid" does. A flag that flips does tell.
+func sameButFor(result, usual, input any) bool {
+	before, after := leavesOf(usual), leavesOf(input)
+	var quoted []string
+	for _, leaf := range leavesOf(result) {
+		if _, isFlag := leaf.(bool); !isFlag && jsonvalue.Text(leaf) != "" {
+			quoted = append(quoted, jsonvalue.Text(leaf))
+		}
+	}
+	slices.SortFunc(quoted, func(a, b string) int { return len(b) - len(a) })
+	for path, leaf := range after {
+		if _, known := before[path]; !known && leaf != nil {
+			return false
+		}
+	}
+	for path, leaf := range before {
+		if reflect.DeepEqual(leaf, after[path]) {
+			continue
+		}
+		pattern := regexp.QuoteMeta(jsonvalue.Text(leaf))
+		for _, text := range quoted {
+			pattern = strings.ReplaceAll(pattern, regexp.QuoteMeta(text), "\x00")
+		}
+		same, _ := regexp.MatchString("(?s)^"+strings.ReplaceAll(pattern, "\x00", ".*")+"$", jsonvalue.Text(after[path]))
+		if !same {
+			return false
+		}
+	}
+	return true
+}
+
+// leavesOf returns the texts, numbers, flags and nulls in a value, by their paths.
+func leavesOf(value any) map[string]any {
+	parts, isObject := value.(map[string]any)
+	if list, isList := value.([]any); isList {
+		parts = map[string]any{}
+		for i, item := range list {
+			parts[strconv.Itoa(i)] = item
+		}
+	} else if !isObject {
+		return map[string]any{"": value}
+	}
+	leaves := map[string]any{}
+	for key, part := range parts {
+		for path, leaf := range leavesOf(part) {
+			leaves[key+"."+path] = leaf
+		}
+	}
+	return leaves
+}
