@@ -30,12 +30,16 @@ func (r Request) namesDrills() bool {
 
 // callKey is all that a step's backend can know of a call.
 type callKey struct {
-	step, call string
-	skill      *workflow.Skill
+	step, task, input, text, idempotencyKey string
+	skill                                   *workflow.Skill
+	attempt                                 int
 }
 
 func keyOf(step string, skill *workflow.Skill, call executor.Call) callKey {
-	return callKey{step: step, skill: skill, call: string(jsonvalue.Encode(call))}
+	return callKey{
+		step: step, task: call.Task, input: string(jsonvalue.Encode(call.Input)), text: call.Text,
+		idempotencyKey: call.IdempotencyKey, skill: skill, attempt: call.Attempt,
+	}
 }
 
 // shortcutsOf compares two clean runs, of which the first was recorded. It returns nil if drills must run whole.
@@ -48,7 +52,7 @@ func shortcutsOf(first, second *taskRun) *shortcuts {
 		if _, twice := s.steady[p.step]; twice || !p.wentLike(second.proxyOf(p.step)) {
 			s.steady[p.step] = nil
 		} else {
-			s.steady[p.step] = p
+			s.steady[p.step] = p.forOtherRuns()
 			s.remember(p)
 		}
 	}
@@ -63,11 +67,23 @@ func (p *stepProxy) wentLike(other *stepProxy) bool {
 	return other != nil && p.ledger.Dropped == 0 && slices.EqualFunc(p.calls, other.calls, sameCall)
 }
 
+// forOtherRuns returns the calls and the ledger of a closed proxy. Runs share it, so it is never changed.
+func (p *stepProxy) forOtherRuns() *stepProxy {
+	kept := *p
+	kept.copied, kept.proxy, kept.transport, kept.model, kept.executor, kept.servers = true, nil, nil, nil, nil, nil
+	return &kept
+}
+
+func (p *stepProxy) firstArrival() time.Time {
+	if len(p.ledger.Entries) == 0 {
+		return time.Time{}
+	}
+	return p.ledger.Entries[0].Arrived
+}
+
 func (s *shortcuts) remember(p *stepProxy) {
 	if len(p.faults) == 0 && p.trouble == nil && len(p.calls) == 1 && p.accepted() {
-		kept := *p
-		kept.proxy, kept.transport, kept.model, kept.executor, kept.servers = nil, nil, nil, nil, nil // to free their memory
-		s.answers.LoadOrStore(p.last().key, &kept)
+		s.answers.LoadOrStore(p.last().key, p.forOtherRuns())
 	}
 }
 
@@ -87,16 +103,23 @@ func (r *taskRun) repeats(steps []string) bool {
 	for _, step := range steps {
 		calls[step]++
 	}
+	var repeated []*stepProxy
 	for step, count := range calls {
 		p, hasBackend := r.shortcuts.steady[step]
-		if hasBackend && (p == nil || len(p.calls) != count || len(r.stepFaults[step]) > 0 || r.byStep[step] != nil) {
+		if !hasBackend {
+			continue
+		}
+		if p == nil || len(p.calls) != count || len(r.stepFaults[step]) > 0 || r.byStep[step] != nil {
 			return false
 		}
+		repeated = append(repeated, p)
 	}
-	for _, step := range steps {
-		if p := r.shortcuts.steady[step]; p != nil && r.byStep[step] == nil {
-			r.addCopy(p)
+	slices.SortFunc(repeated, func(a, b *stepProxy) int { return a.firstArrival().Compare(b.firstArrival()) })
+	for _, p := range repeated {
+		if r.departed {
+			p = r.arrivingNow(p)
 		}
+		r.add(p)
 	}
 	return true
 }
@@ -113,14 +136,15 @@ func (r *taskRun) recall(step string, skill *workflow.Skill, call executor.Call)
 		return answer, false
 	}
 	p := stored.(*stepProxy)
-	r.addCopy(p)
+	r.departed = true
+	r.add(r.arrivingNow(p))
 	return p.last().answer, true
 }
 
-// addCopy adds a step of another run. Its requests arrive now, since verdicts go by their order.
-func (r *taskRun) addCopy(original *stepProxy) {
+// arrivingNow copies a step of another run with the present time on its requests, since verdicts go by their order.
+func (r *taskRun) arrivingNow(original *stepProxy) *stepProxy {
 	p := *original
-	p.copied, p.calls, p.ledger.Entries = true, slices.Clone(p.calls), slices.Clone(p.ledger.Entries)
+	p.calls, p.ledger.Entries = slices.Clone(p.calls), slices.Clone(p.ledger.Entries)
 	for i := range p.ledger.Entries {
 		if now := time.Now(); now.After(r.lastCopied) {
 			r.lastCopied = now
@@ -134,5 +158,5 @@ func (r *taskRun) addCopy(original *stepProxy) {
 		count := len(p.calls[i].entries)
 		p.calls[i].entries, rest = rest[:count:count], rest[count:]
 	}
-	r.add(&p)
+	return &p
 }

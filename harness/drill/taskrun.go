@@ -45,6 +45,7 @@ type taskRun struct {
 	byStep     map[string]*stepProxy // the first of each step
 	lease      lease
 	lastCopied time.Time
+	departed   bool // it has made a call of its own; until then the clean run's requests keep their times
 	// needsWhole is set when a copied step is called again. Its backend would have remembered the first call.
 	needsWhole bool
 
@@ -141,6 +142,7 @@ func (r *taskRun) open(ctx context.Context, wanted *stepProxy) (*stepProxy, *fai
 		r.trouble = err
 		return nil, failure.New(failure.Misconfigured, "%v", err)
 	}
+	r.departed = true
 	r.add(wanted)
 	return wanted, nil
 }
