@@ -14,6 +14,7 @@ import (
 // Calls are counted from 1, for each route. The zero value means the first call.
 type Schedule struct {
 	First       int     `json:"first,omitempty"` // the first so many calls
+	After       int     `json:"after,omitempty"` // every call after so many
 	Calls       []int   `json:"calls,omitempty"`
 	Probability float64 `json:"probability,omitempty"` // drawn from the seed, route and call number alone
 	// From and Until bound a window, measured from the start of the proxy.
@@ -22,7 +23,9 @@ type Schedule struct {
 	Always bool     `json:"always,omitempty"`
 }
 
-func (s Schedule) countsCalls() bool { return s.First > 0 || len(s.Calls) > 0 || s.Probability > 0 }
+func (s Schedule) countsCalls() bool {
+	return s.First > 0 || s.After > 0 || len(s.Calls) > 0 || s.Probability > 0
+}
 
 func (s Schedule) hasWindow() bool { return s.From > 0 || s.Until > 0 }
 
@@ -34,7 +37,7 @@ func (s Schedule) due(call int, elapsed time.Duration, drawKey string) bool {
 	switch {
 	case s.Unset():
 		return call == 1
-	case s.First > 0 && call > s.First, len(s.Calls) > 0 && !slices.Contains(s.Calls, call):
+	case s.First > 0 && call > s.First, call <= s.After, len(s.Calls) > 0 && !slices.Contains(s.Calls, call):
 		return false
 	case elapsed < time.Duration(s.From), s.Until > 0 && elapsed >= time.Duration(s.Until):
 		return false
@@ -51,14 +54,14 @@ func draw(drawKey string, call int) float64 {
 
 func (s Schedule) check() error {
 	switch {
-	case s.First < 0, slices.ContainsFunc(s.Calls, func(call int) bool { return call < 1 }):
-		return errors.New("first and calls count from 1")
+	case s.First < 0, s.After < 0, slices.ContainsFunc(s.Calls, func(call int) bool { return call < 1 }):
+		return errors.New("first, after and calls count from 1")
 	case s.Probability < 0 || s.Probability > 1:
 		return fmt.Errorf("probability must be above 0 and at most 1, not %v", s.Probability)
 	case s.Until > 0 && s.Until <= s.From:
 		return errors.New("until must be later than from")
 	case s.Always && (s.countsCalls() || s.hasWindow()):
-		return errors.New("always cannot be joined with first, calls, probability, from or until")
+		return errors.New("always cannot be joined with first, after, calls, probability, from or until")
 	default:
 		return nil
 	}

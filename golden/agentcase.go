@@ -58,6 +58,7 @@ type writtenAssignment struct {
 	Attachments []*document.Node `json:"attachments"`
 	MaxTurns    *int             `json:"max_turns"`
 	Stubs       *document.Node   `json:"stubs"`
+	Faults      *document.Node   `json:"faults"`
 	Expect      *document.Node   `json:"expect"`
 	Tags        []string         `json:"tags"`
 	Critical    bool             `json:"critical"`
@@ -108,6 +109,8 @@ func (l *loader) agentCase(node *document.Node, file taskDefaults) {
 	t.Judged = len(e.Expect.Statements) > 0
 	t.stubs, t.fileStubs = readScripts(l, written.Stubs, l.stubAnswer), readScripts(l, file.Stubs, l.stubAnswer)
 	setting := canonical(node.Get("history")) + canonical(node.Get("then")) + canonical(written.Stubs) + canonical(written.Workspace) + canonical(node.Get("attachments"))
+	setting += canonical(written.Faults)
+	l.drill(t, written.Faults, nil)
 	t.Asked = digest(fmt.Sprint(t.Kind, l.labels.short(t.Target), e.Loaded, e.Input, e.MaxTurns, setting, canonical(file.Stubs),
 		l.filesHash(e, node.At)), idLength)
 	t.Hash = digest(t.Asked+canonical(written.Expect)+e.Expect.commandHash(), idLength)

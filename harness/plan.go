@@ -219,6 +219,18 @@ func (plan *Plan) setOptions(p *project.Project, targets []*target.Target, reque
 	return problems.Err()
 }
 
+// SetAgent readies a plan that drills one agent, with the caps and checks of any run. The judge may be nil.
+func (plan *Plan) SetAgent(p *project.Project, agent, judge *target.Target, dryRun bool) error {
+	request := Request{DryRun: dryRun}
+	err := plan.setOptions(p, []*target.Target{agent}, request)
+	if judge == nil {
+		return err
+	}
+	warnings, problems := checkJudge(p, judge, request)
+	plan.Warnings = append(plan.Warnings, warnings...)
+	return problem.Of(err, problems).Err()
+}
+
 func (plan *Plan) setLive(request Request, known []string) error {
 	names := slices.Compact(slices.Sorted(slices.Values(request.LiveSkills)))
 	plan.Options.Project.Tasks.Live, plan.Options.Project.Tasks.LiveSkills = request.Live, names

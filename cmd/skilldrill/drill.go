@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/harness/drill"
+	"github.com/skilldrill/skilldrill/reports"
 )
 
 func drillVerb(w *world) *cobra.Command {
@@ -15,7 +16,7 @@ func drillVerb(w *world) *cobra.Command {
 	var out output
 	command := &cobra.Command{
 		Use:   "drill",
-		Short: "Break every backend of every workflow, and judge what each really received",
+		Short: "Break every backend of a workflow, program or agent, and judge what each really received",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if command.Flags().Changed("exec") && strings.TrimSpace(request.Exec.Command) == "" {
@@ -37,9 +38,16 @@ func drillVerb(w *world) *cobra.Command {
 	flags.StringVar(&request.Program.Image, "image", "", "serve the stubs from this `IMAGE`, whose entrypoint is skilldrill")
 	flags.StringVar(&request.Program.Binary, "binary", "", "build the stubs' image from this Linux skilldrill `FILE`")
 	flags.StringVar(&request.Exec.Command, "exec", "", "drill your own `COMMAND`, which finds the stub in $SKILLDRILL_STUB_URL")
-	flags.StringVar(&request.Exec.Route, "route", "", "with --exec, fault only this `ROUTE`: a name, a path, or METHOD /path")
-	flags.StringArrayVar(&request.Exec.Stubs, "stubs", nil, "with --exec, a `FILE` or folder of stubs in place of the project's; repeatable")
-	flags.Func("timeout", "with --exec, the longest `TIME` for one run (default 1m)", func(text string) error { return request.Exec.Limit.UnmarshalText([]byte(text)) })
+	flags.StringSliceVar(&request.DefaultModels, "model", nil,
+		"drill the agent cases on this `AGENT`: agent:COMMAND, a host such as claude-code:MODEL, or a name from the project file")
+	flags.StringVar(&request.Exec.Route, "route", "", "with --exec or --model, fault only this `ROUTE`: a name, a path, or METHOD /path")
+	flags.StringArrayVar(&request.Exec.Stubs, "stubs", nil, "with --exec or --model, a `FILE` or folder of stubs in place of the project's; repeatable")
+	flags.Func("timeout", "with --exec or --model, the longest `TIME` for one run (default 1m)", func(text string) error { return request.Exec.Limit.UnmarshalText([]byte(text)) })
+	backendFlag(flags, &request.Exec.Backend)
+	endpointFlags(flags, &request.Flags)
+	judgeFlag(flags, &request.Flags)
+	optional(flags, &request.Concurrency, "concurrency", "run `N` drills of an agent at once", wholeNumber)
+	spendingFlags(flags, &request.Flags, &request.DryRun)
 	out.reportFlags(flags)
 	return command
 }
@@ -57,6 +65,9 @@ func runDrills(ctx context.Context, w *world, request drill.Request, out *output
 		return notMeasured(err)
 	} else if err != nil {
 		return err
+	}
+	if request.DryRun {
+		return reports.WriteEstimates(w.stdout, plan.Run, plan.Estimates(), out.styleFor(w))
 	}
 	if err := out.prepare(); err != nil {
 		return err

@@ -63,8 +63,7 @@ func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	skillsFlag(flags, to)
 	flags.StringSliceVar(&to.DefaultModels, "model", nil,
 		"builtin, openai:`NAME`, anthropic:NAME, gemini:NAME, command:LINE, a URL, or a name from the project file; repeatable")
-	flags.StringVar(&to.BaseURL, "base-url", "", "the `URL` of an OpenAI-compatible endpoint")
-	flags.StringVar(&to.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds its key")
+	endpointFlags(flags, to)
 	flags.StringVar(&to.SystemPrompt, "system-prompt", "", "a `FILE` with your agent's system prompt")
 	optional(flags, &to.Offering.Offer, "offer", "the `WAY` to show a model the skills: tools (default), list or json", func(text string) (offer model.Offer, err error) {
 		err = offer.UnmarshalText([]byte(text))
@@ -73,6 +72,17 @@ func modelFlags(flags *pflag.FlagSet, to *project.Flags) {
 	optional(flags, &to.Offering.Budget, "listing-budget", "list them within a `BUDGET`: "+budget.Choices(),
 		func(text string) (budget.Budget, error) { return budget.Parse(text, 0) })
 	flags.Func("timeout", "the longest `TIME` for one call (default 30s)", func(text string) error { return to.Timeout.UnmarshalText([]byte(text)) })
+}
+
+func endpointFlags(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringVar(&to.BaseURL, "base-url", "", "the `URL` of an OpenAI-compatible endpoint")
+	flags.StringVar(&to.APIKeyEnv, "api-key-env", "", "the `NAME` of the environment variable that holds its key")
+}
+
+func spendingFlags(flags *pflag.FlagSet, to *project.Flags, dryRun *bool) {
+	optional(flags, &to.MaxCalls, "max-calls", "stop after `N` requests", wholeNumber)
+	optional(flags, &to.MaxCost, "max-cost", "stop before spending `AMOUNT`, by the project's prices", amount)
+	flags.BoolVar(dryRun, "dry-run", false, "check the input, and show the calls and tokens that a run would take")
 }
 
 func judgeFlag(flags *pflag.FlagSet, to *project.Flags) {

@@ -55,9 +55,7 @@ func runVerb(w *world) *cobra.Command {
 	flags.BoolVar(&request.Offline, "offline", false, "ask no model: a reply that is not in the cache is an error")
 	noModelFlag(flags, &request)
 	flags.BoolVar(&request.Resume, "resume", false, "finish the last run, and try its errors again")
-	optional(flags, &request.MaxCalls, "max-calls", "stop after `N` requests", wholeNumber)
-	optional(flags, &request.MaxCost, "max-cost", "stop before spending `AMOUNT`, by the project's prices", amount)
-	flags.BoolVar(&request.DryRun, "dry-run", false, "check the input, and show the calls and tokens that a run would take")
+	spendingFlags(flags, &request.Flags, &request.DryRun)
 	out.flags(flags)
 	return command
 }

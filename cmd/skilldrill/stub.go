@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/url"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -44,6 +45,7 @@ The first line of output is their address. The second is that of the ledger, whi
 	configFlag(flags, &settings)
 	flags.StringArrayVar(&files, "stubs", nil, "a `FILE` or folder of stubs, in place of the project's; repeatable")
 	flags.StringVar(&service.Address, "listen", "", "the `HOST:PORT` to serve on (default: a free port on loopback)")
+	backendFlag(flags, &service.Backend)
 	faultFlag(flags, &service.Faults, "inject this `FAULT`, such as rate_limit:first=2; repeatable")
 	seedFlag(flags, &service.Seed)
 	return command
@@ -59,4 +61,12 @@ func faultFlag(flags *pflag.FlagSet, to *[]faults.Fault, usage string) {
 
 func seedFlag(flags *pflag.FlagSet, to *uint64) {
 	flags.Uint64Var(to, "seed", 1, "the `NUMBER` from which faults with a probability are drawn")
+}
+
+func backendFlag(flags *pflag.FlagSet, to **url.URL) {
+	usage := "pass requests to your own HTTP or MCP server at `URL` in place of the stubs; writes really reach it"
+	flags.Func("backend", usage, func(text string) (err error) {
+		*to, err = drill.ParseBackend(text)
+		return err
+	})
 }

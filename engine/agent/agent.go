@@ -60,6 +60,15 @@ type Skill struct {
 	OnInstall func(folder string) `json:"-"`
 }
 
+// ExitError says that an agent ended by itself, and not in success.
+type ExitError struct {
+	Message string
+	Code    int    // -1 if a signal ended it
+	Log     string // the end of its standard error
+}
+
+func (e *ExitError) Error() string { return e.Message }
+
 // runToEnd returns what a command printed. When the context ends, so do the command and all that it started.
 func runToEnd(ctx context.Context, cmd *exec.Cmd, policy sandbox.Policy) (string, error) {
 	var log tail.Buffer
@@ -81,7 +90,8 @@ func runToEnd(ctx context.Context, cmd *exec.Cmd, policy sandbox.Policy) (string
 		if len(words) > mostShown { // a word is never cut, since the end of a secret would not be masked
 			_, words, _ = strings.Cut(words[len(words)-mostShown:], " ")
 		}
-		err = fmt.Errorf("the agent ended with %w: %s", err, strings.ToValidUTF8(words, ""))
+		message := fmt.Sprintf("the agent ended with %v: %s", err, strings.ToValidUTF8(words, ""))
+		err = &ExitError{Message: message, Code: cmd.ProcessState.ExitCode(), Log: log.String()}
 	}
 	return output.kept.String(), err
 }

@@ -38,13 +38,18 @@ func (c *Command) Run(ctx context.Context, launch Launch) (string, error) {
 	}
 	cmd := exec.Command(words[0], words[1:]...) //nolint:noctx // runToEnd ends it with its children
 	cmd.Stdin = strings.NewReader(launch.Prompt)
-	cmd.Env = slices.Concat(c.Env, launch.Env, []string{
-		"OPENAI_BASE_URL=" + launch.Gateway + "/v1", "OPENAI_API_BASE=" + launch.Gateway + "/v1", "OPENAI_API_KEY=" + launch.Key,
-		"ANTHROPIC_BASE_URL=" + launch.Gateway, "ANTHROPIC_API_KEY=" + launch.Key,
-		"GOOGLE_GEMINI_BASE_URL=" + launch.Gateway, "GEMINI_API_KEY=" + launch.Key, "GOOGLE_API_KEY=" + launch.Key,
-		"OPENAI_AGENTS_DISABLE_TRACING=1", // or that SDK posts each trial to its maker
-		"NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
-	})
+	cmd.Env = slices.Concat(c.Env, launch.Env, ModelVariables(launch.Gateway, launch.Key))
 	answer, err := runToEnd(ctx, cmd, sandbox.Policy{WorkDir: cmp.Or(launch.Workspace, c.Dir)})
 	return strings.TrimSpace(answer), err
+}
+
+// ModelVariables point every maker's SDK at one address.
+func ModelVariables(address, key string) []string {
+	return []string{
+		"OPENAI_BASE_URL=" + address + "/v1", "OPENAI_API_BASE=" + address + "/v1", "OPENAI_API_KEY=" + key,
+		"ANTHROPIC_BASE_URL=" + address, "ANTHROPIC_API_KEY=" + key,
+		"GOOGLE_GEMINI_BASE_URL=" + address, "GEMINI_API_KEY=" + key, "GOOGLE_API_KEY=" + key,
+		"OPENAI_AGENTS_DISABLE_TRACING=1", // or that SDK posts each trial to its maker
+		"NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
+	}
 }

@@ -167,7 +167,7 @@ func (h *host) Run(ctx context.Context, launch Launch) (answer string, err error
 	}
 	// Its own words say more than its exit status, which some hosts leave at 0.
 	if said.failure != "" && ctx.Err() == nil {
-		return "", fmt.Errorf("%s failed: %s", h.facts.Title, phrase.Shorten(phrase.OneLine(said.failure), 400))
+		return "", &ExitError{Code: 1, Message: h.facts.Title + " failed: " + phrase.Shorten(phrase.OneLine(said.failure), 400)}
 	}
 	return strings.TrimSpace(said.answer), err
 }

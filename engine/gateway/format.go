@@ -40,6 +40,11 @@ func formatOf(path string) *format {
 	return nil
 }
 
+// AsksModel reports whether a request asks a model for a reply, in any format.
+func AsksModel(r *http.Request) bool {
+	return r.Method == http.MethodPost && formatOf(r.URL.Path) != nil
+}
+
 // makerOfOther places a request that asks no model to reply, but that an agent may need. The rest of a
 // maker's API, such as files and batches, is closed: the real key would go with it.
 func makerOfOther(r *http.Request, path string) Maker {

@@ -52,6 +52,8 @@ type Options struct {
 	Meter   model.Meter
 	// Enough, unless nil, is asked before each request. Once it holds, the gateway gives plain replies itself.
 	Enough func(transcript.Conversation) bool
+	// Lossy is set when a reply may be damaged on its way to the agent. One that is asked for again is then no turn.
+	Lossy bool
 }
 
 // Result is what went through a gateway.
@@ -135,7 +137,7 @@ func (g *Gateway) Close() Result {
 
 func (g *Gateway) conversation() (turns transcript.Conversation) {
 	for _, r := range g.replies {
-		if r.finished {
+		if r.finished && !r.lost {
 			turns = append(turns, r.Turn)
 		}
 	}
@@ -179,6 +181,9 @@ func (c *call) begin() bool {
 	c.reply = &reply{Turn: transcript.Turn{Role: model.Assistant, Aside: !c.outline.offersTools}, request: c.body}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	for _, earlier := range c.replies {
+		earlier.lost = earlier.lost || c.options.Lossy && earlier.request == c.body
+	}
 	c.replies = append(c.replies, c.reply)
 	if c.unanswered(func(*transcript.ToolCall) bool { return true }) != nil {
 		c.format.results(gjson.Parse(c.body), c.noteResult)
@@ -197,7 +202,7 @@ func (g *Gateway) noteResult(idOrName, text string) {
 // unanswered returns the first of the wanted calls that has no result yet, or nil.
 func (g *Gateway) unanswered(wanted func(*transcript.ToolCall) bool) *transcript.ToolCall {
 	for _, r := range g.replies {
-		if i := slices.IndexFunc(r.Calls, func(c transcript.ToolCall) bool { return !c.Answered && wanted(&c) }); i >= 0 {
+		if i := slices.IndexFunc(r.Calls, func(c transcript.ToolCall) bool { return !c.Answered && wanted(&c) }); i >= 0 && !r.lost {
 			return &r.Calls[i]
 		}
 	}

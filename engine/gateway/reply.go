@@ -14,6 +14,7 @@ type reply struct {
 	transcript.Turn
 	served   string
 	finished bool
+	lost     bool   // it never reached the agent whole
 	cutOff   string // why the model did not finish
 	// meantCall is set if the server says that the model ended with a call, whether or not it could parse one.
 	meantCall bool

@@ -25,10 +25,15 @@ func DeclaredStubs(ctx context.Context, p *project.Project, files []string) (*st
 	if err != nil {
 		return nil, err
 	}
+	return described(stubs, library), nil
+}
+
+// described tells the stubs what each of their skills is, and which of them write.
+func described(stubs *stub.Stubs, library *workflow.Library) *stub.Stubs {
 	for name := range stubs.Skills() {
 		stubs = stubs.With(describe(library.Find(name)))
 	}
-	return stubs, nil
+	return stubs
 }
 
 func describe(skill *workflow.Skill) stub.Skill {

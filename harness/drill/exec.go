@@ -1,149 +1,91 @@
 package drill
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io"
+	"net/url"
 	"os"
-	"slices"
+	"os/exec"
+	"runtime"
 	"strings"
-	"time"
+	"sync"
 
-	"github.com/skilldrill/skilldrill/engine/transcript"
-	"github.com/skilldrill/skilldrill/faults"
-	"github.com/skilldrill/skilldrill/faults/stub"
-	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/engine/agent"
+	"github.com/skilldrill/skilldrill/engine/gateway"
+	"github.com/skilldrill/skilldrill/engine/sandbox"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/secret"
+	"github.com/skilldrill/skilldrill/internal/tail"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-const defaultLimit = time.Minute
-
-// Exec is the user's own program, which is run once for each fault.
+// Exec says how the user's own program is drilled. All but Command and Output hold for an agent too.
 type Exec struct {
 	Command string // for the shell
 	Route   string // to fault; empty for all
 	Stubs   []string
-	Limit   skills.Seconds // of one run; zero for a minute
+	Backend *url.URL       // the user's own server, which answers in place of the stubs; or nil
+	Limit   skills.Seconds // of one run; zero for the default
 	Output  io.Writer      // for all that the program prints
 }
 
-func usualFaults() (usual []faults.Fault) {
-	for _, kind := range []string{"timeout", "reset", "server_error", "rate_limit", "malformed", "lost_reply"} {
-		fault, _ := faults.Parse(kind) // the specs run each
-		usual = append(usual, fault)
-	}
-	return usual
-}
-
 func (plan *Plan) planExec(ctx context.Context, p *project.Project) error {
-	request, drills := plan.request, plan.Run.Drills
-	stubs, err := DeclaredStubs(ctx, p, request.Exec.Stubs)
+	own := plan.request.Exec
+	stubs, err := DeclaredStubs(ctx, p, own.Stubs)
 	if err != nil {
 		return err
 	}
-	if err := checkRoute(request.Exec.Route, stubs); err != nil {
+	backends, err := plan.openBackends(ctx, stubs)
+	if err != nil {
 		return err
 	}
-	chosen := request.Faults
-	if len(chosen) == 0 {
-		chosen = stubs.Faults()
+	program := &program{
+		backends: backends, name: "exec", flags: []string{"--exec", own.Command},
+		mask: secret.OfEnvironment(os.Environ()).Text, // the program has had all of it
 	}
-	if len(chosen) == 0 {
-		chosen = usualFaults()
-	}
-	if err := plan.connect(ctx); err != nil {
-		return err
-	}
-	if plan.containers != nil {
-		if err := plan.containers.start(ctx, stubs, nil); err != nil {
-			return err
-		}
-	}
-	for _, fault := range chosen {
-		fault.Route = cmp.Or(fault.Route, request.Exec.Route)
-		if j := plan.execJob(stubs, fault); !slices.ContainsFunc(plan.jobs, func(other job) bool { return other.ID == j.ID }) {
-			plan.jobs = append(plan.jobs, j)
-		}
-	}
-	plan.workers, drills.Exec, drills.Factor = 1, request.Exec.Command, 1 // the program may keep files of its own
-	if stubs.Empty() {
-		drills.Notes = []string{"No stubs are declared, so the stub answers any path, takes any request but GET or HEAD as an effect, and honours Idempotency-Key."}
-	}
+	program.start = func(ctx context.Context, front target.Front) ending { return own.run(ctx, front, stubs.HasModel()) }
+	plan.jobs = program.drills(ctx)
+	plan.workers, plan.Run.Drills.Exec = 1, own.Command // the program may keep files of its own
 	return nil
 }
 
-// checkRoute can check only a name: a path may belong to a route that is declared by its skill.
-func checkRoute(route string, stubs *stub.Stubs) error {
-	var names []string
-	for _, known := range stubs.Routes() {
-		names = append(names, known.Name)
+func shell(command string) *exec.Cmd {
+	if runtime.GOOS == "windows" {
+		return exec.Command("cmd", "/C", command)
 	}
-	if route == "" || strings.Contains(route, "/") || slices.Contains(names, route) {
-		return nil
-	}
-	return fmt.Errorf("--route %q is no route and no path%s", route, problem.Suggest(route, names))
+	return exec.Command("/bin/sh", "-c", command)
 }
 
-func (plan *Plan) execJob(stubs *stub.Stubs, fault faults.Fault) job {
-	own := plan.request.Exec
-	flags := []string{"--exec", own.Command, "--fault", fault.String()}
-	for _, file := range own.Stubs {
-		flags = append(flags, "--stubs", file)
-	}
-	if own.Limit != 0 {
-		flags = append(flags, "--timeout", time.Duration(own.Limit).String())
-	}
-	return job{
-		Case:  golden.Case{ID: "exec:" + label(fault), Source: fault.At, Task: &golden.Task{Kind: golden.DrillCase}},
-		flags: flags,
-		run:   func(ctx context.Context) outcome { return plan.drillProgram(ctx, stubs, fault) },
-	}
-}
-
-func (plan *Plan) drillProgram(ctx context.Context, stubs *stub.Stubs, fault faults.Fault) outcome {
-	o := outcome{Drill: transcript.Drill{Faults: []string{fault.String()}}}
-	ended, err := plan.runProgram(ctx, stubs, fault)
+func (e Exec) run(ctx context.Context, front target.Front, scripted bool) ending {
+	proxy, err := front(nil)
 	if err != nil {
-		o.add(undecided("fired", "the drill could not be run: %v", err))
-		return o
+		return ending{err: err}
 	}
-	var nowhere problem.Position
-	ledger := ended.ledger
-	o.Ending = ended.String()
-	hide := secret.OfEnvironment(os.Environ()) // the program has had all of it
-	o.add(
-		advise(fired(ledger, fault), nowhere, "%s", howToFire(fault)),
-		o.effectsOnce(effects{run: []faults.Ledger{ledger}, mask: hide.Text}),
-		writeSpared(ledger, fault),
-		advise(retryAfterWaited(ledger), nowhere, "wait as long as Retry-After says, in seconds or as a date, or give up"),
-		advise(retriesBounded(ledger, mostTries), nowhere, "give up after a few tries"),
-		advise(ended.inTime(fault), nowhere, "give each request a timeout, and bound the retries; --timeout allows the program longer"),
-	)
-	for i := range o.Findings {
-		found := &o.Findings[i]
-		found.Detail, found.Fix = hide.Text(found.Detail), hide.Text(found.Fix)
+	command := shell(e.Command)
+	if command.Env = append(os.Environ(), target.StubVariable+"="+proxy.String()); scripted {
+		command.Env = append(command.Env, agent.ModelVariables(proxy.String(), gateway.DummyKey)...)
 	}
-	return o
+	var printed, log tail.Buffer
+	shown := &sharedWriter{to: e.Output}
+	command.Stdout, command.Stderr = io.MultiWriter(&printed, shown), io.MultiWriter(&log, shown)
+	process, err := sandbox.Start(command, sandbox.Policy{})
+	if err != nil {
+		return ending{err: err}
+	}
+	defer context.AfterFunc(ctx, process.Kill)()
+	_ = process.Wait() // the exit code says the same
+	return ending{code: command.ProcessState.ExitCode(), answer: strings.TrimSpace(printed.String()), log: log.String()}
 }
 
-// writeSpared warns that a read took the lost reply, so that a pass says nothing of the program's writes.
-func writeSpared(ledger faults.Ledger, fault faults.Fault) *transcript.Finding {
-	write := slices.IndexFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect })
-	hitWrite := slices.ContainsFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect && e.Fault != "" })
-	if _, loses := fault.Settings.(*faults.LostReply); !loses || fault.Route != "" || write < 0 || hitWrite || ledger.Dropped > 0 || fired(ledger, fault) != nil {
-		return nil
-	}
-	spared := requestOf(ledger.Entries[write])
-	return advise(warns(fails("at_most_once", "only a read lost its reply, so %s was not put to the test", spared)), problem.Position{}, "add --route '%s'", spared)
+// sharedWriter lets a program's two streams go to one place.
+type sharedWriter struct {
+	mu sync.Mutex
+	to io.Writer
 }
 
-func howToFire(fault faults.Fault) string {
-	if _, closes := fault.Settings.(*faults.Refused); closes {
-		return "a closed port sees no request, so it cannot show that the program tried; use reset"
-	}
-	return "have the program call the address in " + addressVariable + ", and check the route and the schedule"
+func (w *sharedWriter) Write(text []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.to.Write(text)
 }

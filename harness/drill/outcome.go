@@ -15,6 +15,8 @@ const mostEntries = 20
 type outcome struct {
 	transcript.Drill
 	trace *engine.Trace
+	agent transcript.Transcript // what an agent said and spent
+	stop  error                 // ends the whole run, as a cap on spending does
 }
 
 func severityRank(severity transcript.Severity) int {

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,6 +32,7 @@ type Request struct {
 	Program    container.Program
 	Out        string // the folder for reports
 	Exec       Exec
+	DryRun     bool // only estimate what an agent's drills would take
 	// Programs finds and builds the programs of skills. Nil makes a new one.
 	Programs *executor.Programs
 }
@@ -43,6 +45,8 @@ type Plan struct {
 	containers *containers
 	jobs       []job
 	workers    int
+	estimates  []target.Estimate
+	closers    []func(*target.Usage) error // of an agent and its judge
 }
 
 // job is one drill.
@@ -53,6 +57,8 @@ type job struct {
 	needsContainer bool
 	flags          []string // that choose it again
 	waived         string
+	program        string // the name of the program or agent case that it drills
+	always         bool   // it says why others are missing, so no filter leaves it out
 	run            func(context.Context) outcome
 }
 
@@ -72,12 +78,15 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 		return plan, err
 	}
 	plan.Store, plan.Run.Environment = p.Store().Faulted(), p.Environment
-	if request.Exec.Command != "" {
+	switch {
+	case request.Exec.Command != "":
 		err = plan.planExec(ctx, p)
-	} else {
+	case request.drillsAgent():
+		err = plan.planAgent(ctx, p)
+	default:
 		err = plan.planProject(ctx, p)
 	}
-	if err == nil {
+	if err == nil && !request.DryRun {
 		err = plan.selectJobs()
 	}
 	plan.Options.Targets = []*target.Target{plan.target()}
@@ -99,10 +108,16 @@ func (plan *Plan) target() *target.Target {
 		if severity := judged.severity(); severity != "" && severity != transcript.Inconclusive {
 			drill.Waived = j.waived
 		}
-		return transcript.Transcript{Task: judged.trace, Drill: &drill}, ctx.Err() // one that was cut short shows nothing
+		t := judged.agent
+		t.Task, t.Drill = judged.trace, &drill
+		return t, cmp.Or(ctx.Err(), judged.stop) // one that was cut short shows nothing
 	}
-	return &target.Target{Definition: record.DrillTarget(), Open: target.Stateless(try), Workers: plan.workers}
+	return &target.Target{Definition: record.DrillTarget(), Open: plan.closing(target.Stateless(try)), Workers: plan.workers}
 }
+
+func (r Request) drillsAgent() bool { return len(r.DefaultModels) > 0 }
+
+func (r Request) drillsProgram() bool { return r.Exec.Command != "" || r.drillsAgent() }
 
 func (r Request) check() error {
 	var problems problem.List
@@ -111,11 +126,18 @@ func (r Request) check() error {
 			problems.Addf(problem.Position{}, "%s", message)
 		}
 	}
-	own := r.Exec.Command != ""
+	own := r.drillsProgram()
 	refuse(!r.Containers && needContainer(r.Faults), "kill, pause and restart need --containers")
 	refuse(!r.Containers && r.Program != container.Program{}, "--image and --binary need --containers")
-	refuse(!own && (r.Exec.Route != "" || r.Exec.Limit != 0 || len(r.Exec.Stubs) > 0), "--route, --stubs and --timeout need --exec")
-	refuse(!own && slices.ContainsFunc(r.Faults, func(f faults.Fault) bool { return f.Route != "" }), "a fault's route needs --exec; choose steps with --skill or --id")
+	refuse(!own && (r.Exec.Route != "" || r.Exec.Limit != 0 || len(r.Exec.Stubs) > 0 || r.Exec.Backend != nil),
+		"--route, --stubs, --backend and --timeout need --exec or --model")
+	refuse(!own && slices.ContainsFunc(r.Faults, func(f faults.Fault) bool { return f.Route != "" }),
+		"a fault's route needs --exec or --model; choose steps with --skill or --id")
+	refuse(r.drillsAgent() && r.Exec.Command != "", "give --exec or --model, and not both")
+	refuse(len(r.DefaultModels) > 1, "drills take one --model at a time")
+	refuse(!r.drillsAgent() && (r.BaseURL+r.APIKeyEnv+r.Judge != "" || r.MaxCalls != nil || r.MaxCost != nil || r.Concurrency != nil || r.DryRun),
+		"--base-url, --api-key-env, --judge, --concurrency, --max-calls, --max-cost and --dry-run need --model")
+	refuse(r.Containers && r.Exec.Backend != nil, "--backend takes the place of the stubs, so --containers would have nothing to run")
 	return problems.Err()
 }
 
@@ -131,12 +153,13 @@ func (plan *Plan) connect(ctx context.Context) error {
 	return nil
 }
 
-// Close removes every container.
+// Close stops an agent's servers, and removes every container.
 func (plan *Plan) Close() error {
-	if plan.containers == nil {
-		return nil
+	err := plan.closeAgent(&target.Usage{})
+	if plan.containers != nil {
+		err = errors.Join(err, plan.containers.docker.Close())
 	}
-	return plan.containers.docker.Close()
+	return err
 }
 
 func (plan *Plan) selectJobs() (err error) {
@@ -144,7 +167,11 @@ func (plan *Plan) selectJobs() (err error) {
 	for _, j := range plan.jobs {
 		run.Cases = append(run.Cases, j.Case)
 	}
-	if filter.String() != "" && len(run.Cases) > 0 {
+	if plan.request.drillsProgram() {
+		if err := plan.selectProgramJobs(); err != nil {
+			return err
+		}
+	} else if filter.String() != "" && len(run.Cases) > 0 {
 		if run.Cases, err = filter.Apply(run.Cases); err != nil {
 			return err
 		}
@@ -158,7 +185,7 @@ func (plan *Plan) selectJobs() (err error) {
 		run.Drills.Skills = filter.Skills
 	}
 	chosen := []string{filter.String()}
-	if plan.request.Exec.Command == "" {
+	if !plan.request.drillsProgram() {
 		chosen = append(chosen, faultFlags(plan.request.Faults)...)
 	}
 	run.Selection.Filter = strings.TrimSpace(strings.Join(chosen, " "))

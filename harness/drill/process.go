@@ -4,96 +4,170 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"runtime"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
-	"github.com/skilldrill/skilldrill/engine/sandbox"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 const (
-	addressVariable = "SKILLDRILL_STUB_URL"
-	watchInterval   = 100 * time.Millisecond
+	defaultLimit  = time.Minute
+	watchInterval = 100 * time.Millisecond
+	// A program is stopped once it has sent spareRequests, and requestFactor times those of its clean run.
+	spareRequests, requestFactor = 100, 5
 )
 
-// programEnd is how one run of the user's program went.
-type programEnd struct {
-	ledger   faults.Ledger
-	code     int
-	outlived time.Duration // the limit, if it was killed there
-	runaway  bool          // it was killed for retrying without end
+// program is what runs as a process behind one proxy: the user's command, or an agent on one case.
+type program struct {
+	*backends
+	name  string
+	flags []string // that choose it again
+	// start runs it to its end, or to that of the context. It calls front once, to learn where its backends are.
+	start func(ctx context.Context, front target.Front) ending
+	mask  func(string) string
+
+	// These are for an agent.
+	source  *golden.Case
+	written []faults.Fault // those of the case
+	noisy   bool           // a real model decides what it does
+	judge   grade.Judge    // nil if there is none
+
+	clean *programRun
+	hung  sync.Map // the routes on which it has waited until it was killed
 }
 
-func (e programEnd) String() string {
-	if e.outlived > 0 || e.runaway {
+// ending is what a program shows of its own run.
+type ending struct {
+	code        int // -1 if a signal ended it
+	answer, log string
+	agent       transcript.Transcript
+	err         error // the run is no evidence, as when the model's endpoint failed
+}
+
+// programRun is how one run went.
+type programRun struct {
+	ending
+	ledger  faults.Ledger
+	took    time.Duration
+	killed  *transcript.Finding // why it was, if so
+	replays *transcript.Finding // see markReplays
+}
+
+func (r *programRun) String() string {
+	switch {
+	case r.killed != nil:
 		return "killed"
+	case r.err != nil:
+		return "not finished"
+	case r.code < 0:
+		return "ended by a signal"
+	default:
+		return fmt.Sprintf("exit code %d", r.code)
 	}
-	return fmt.Sprintf("exit code %d", e.code)
 }
 
-// inTime blames the fault only if it fired.
-func (e programEnd) inTime(fault faults.Fault) *transcript.Finding {
-	if e.outlived == 0 || fired(e.ledger, fault) != nil {
-		return nil
+// limit leaves an agent room for its model, which may be slow. Its clean run has the limit of any trial.
+func (p *program) limit() time.Duration {
+	switch given := time.Duration(p.request.Exec.Limit); {
+	case given > 0 || p.source == nil:
+		return cmp.Or(given, defaultLimit)
+	case p.clean == nil && p.noisy:
+		return math.MaxInt64
+	case p.clean == nil:
+		return defaultLimit
+	default:
+		return defaultLimit + 2*p.clean.took.Round(time.Second)
 	}
-	return fails("deadline", "the program was still running after %s, and was killed", e.outlived)
 }
 
-func shell(command string) *exec.Cmd {
-	if runtime.GOOS == "windows" {
-		return exec.Command("cmd", "/C", command)
-	}
-	return exec.Command("/bin/sh", "-c", command)
-}
-
-func (plan *Plan) runProgram(ctx context.Context, stubs *stub.Stubs, fault faults.Fault) (end programEnd, err error) {
-	own, aimed, leased := plan.request.Exec, []faults.Fault{fault}, lease{containers: plan.containers}
+func (p *program) run(ctx context.Context, aimed []faults.Fault) *programRun {
+	run, leased, started := &programRun{}, lease{containers: p.containers}, time.Now()
 	defer leased.end()
-	backend, err := leased.upstreamOf(ctx, stubs, "", aimed)
-	if err != nil {
-		return end, err
-	}
-	proxy, err := faults.Listen(faults.Options{Backend: backend, Container: backend.container, Route: stubs.Route, Faults: aimed, Seed: plan.request.Seed})
-	if err != nil {
-		return end, err
+	running, stop := context.WithCancel(ctx)
+	var proxy *faults.Proxy
+	var watching sync.WaitGroup
+	var secretPath string
+	run.ending = p.start(running, func(gate *url.URL) (_ *url.URL, err error) {
+		if proxy, err = p.listen(ctx, &leased, aimed, gate); err != nil {
+			return nil, err
+		}
+		if gate != nil {
+			secretPath = gate.Path
+		}
+		watching.Go(func() {
+			run.killed = p.watch(running, proxy)
+			stop()
+		})
+		return proxy.URL, nil
+	})
+	stop()
+	watching.Wait()
+	if run.took = time.Since(started); proxy == nil {
+		return run
 	}
 	defer proxy.Close()
-	command := shell(own.Command)
-	command.Env, command.Stdout, command.Stderr = append(os.Environ(), addressVariable+"="+proxy.URL.String()), own.Output, own.Output
-	process, err := sandbox.Start(command, sandbox.Policy{})
-	if err != nil {
-		return end, err
+	if run.killed != nil {
+		run.code, run.err = 0, nil // both only say that it was killed
 	}
-	running, exited := context.WithCancel(ctx)
-	watched := make(chan programEnd)
-	go func() {
-		stopped := watch(running, proxy, cmp.Or(time.Duration(own.Limit), defaultLimit))
-		process.Kill()
-		watched <- stopped
-	}()
-	_ = process.Wait() // its exit code is shown, and decides nothing
-	exited()
-	end = <-watched
-	settling, stop := context.WithTimeout(ctx, extraWait)
-	defer stop()
-	err = proxy.Wait(settling)
-	end.code, end.ledger = command.ProcessState.ExitCode(), proxy.Ledger()
-	return end, err
+	settling, settled := context.WithTimeout(ctx, extraWait)
+	defer settled()
+	run.err = cmp.Or(run.err, proxy.Wait(settling))
+	run.ledger = proxy.Ledger()
+	for i := range run.ledger.Entries {
+		run.ledger.Entries[i].Path = strings.TrimPrefix(run.ledger.Entries[i].Path, secretPath)
+	}
+	if p.own != nil {
+		run.replays = markReplays(&run.ledger)
+	}
+	if work := run.agent.Work; work != nil {
+		work.Ledger = new(withoutModel(run.ledger))
+	}
+	return run
 }
 
-// watch returns when the program has ended, or must be ended.
-func watch(ctx context.Context, proxy *faults.Proxy, limit time.Duration) programEnd {
+// watch returns nil when the program has ended, or else why it must be ended.
+func (p *program) watch(ctx context.Context, proxy *faults.Proxy) *transcript.Finding {
+	var nowhere problem.Position
 	for started := time.Now(); faults.Sleep(ctx, watchInterval); {
-		if retriesBounded(proxy.Ledger(), mostTries) != nil {
-			return programEnd{runaway: true}
+		ledger := proxy.Ledger()
+		if found := cmp.Or(triesBounded(ledger), p.requestsBounded(ledger)); found != nil {
+			return found
 		}
-		if time.Since(started) > limit {
-			return programEnd{outlived: limit}
+		if time.Since(started) > p.limit() {
+			return advise(fails("deadline", "the program was still running after %s, and was killed", p.limit()), nowhere,
+				"give each request a timeout, and bound the retries; --timeout allows the program longer")
 		}
 	}
-	return programEnd{}
+	return nil
+}
+
+func triesBounded(ledger faults.Ledger) *transcript.Finding {
+	return advise(retriesBounded(ledger, mostTries), problem.Position{}, "give up after a few tries")
+}
+
+func (p *program) requestsBounded(ledger faults.Ledger) *transcript.Finding {
+	if p.clean == nil || ledger.Requests <= spareRequests+requestFactor*p.clean.ledger.Requests {
+		return nil
+	}
+	return advise(fails("looped", "it sent more than %d requests, where the clean run sent %d",
+		spareRequests+requestFactor*p.clean.ledger.Requests, p.clean.ledger.Requests), problem.Position{}, "give up after a few tries")
+}
+
+func isModel(e faults.Entry) bool { return e.Route == stub.ModelRoute || e.Route == sideRoute }
+
+// withoutModel is the ledger that a case's expectations are about.
+func withoutModel(ledger faults.Ledger) faults.Ledger {
+	ledger.Entries = slices.DeleteFunc(slices.Clone(ledger.Entries), isModel)
+	ledger.Requests = len(ledger.Entries) + ledger.Dropped
+	return ledger
 }

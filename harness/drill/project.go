@@ -40,6 +40,9 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 	var own []written
 	var problems problem.List
 	for i := range contents.Drills {
+		if contents.Drills[i].Task.Assignment != nil {
+			continue
+		}
 		w, mistakes := readWritten(s, &contents.Drills[i])
 		own, problems = append(own, w), append(problems, mistakes...)
 	}
@@ -60,6 +63,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 		}
 	}
 	plan.settleJobs(s)
+	plan.noteAgentCases(contents)
 	return problems.Err()
 }
 

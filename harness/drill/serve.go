@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 // Service is stubs behind faults, for programs that the user starts.
 type Service struct {
 	Stubs   *stub.Stubs
+	Backend *url.URL       // the user's own server, which answers in place of the stubs; or nil
 	Address string         // empty for a free port on loopback
 	Faults  []faults.Fault // ahead of those that the stubs declare
 	Seed    uint64
@@ -24,9 +26,14 @@ type Service struct {
 // Serve answers until the context ends, and returns the ledger. Meanwhile the ledger has a port of
 // its own, always on loopback, so that reading it meets no fault and leaves no entry.
 func (s Service) Serve(ctx context.Context, listening func(stubURL, ledgerURL string)) (faults.Ledger, error) {
-	proxy, err := faults.Listen(faults.Options{
+	options := faults.Options{
 		Backend: s.Stubs, Route: s.Stubs.Route, Faults: slices.Concat(s.Faults, s.Stubs.Faults()), Seed: s.Seed, Address: s.Address,
-	})
+	}
+	if s.Backend != nil {
+		own := newOwnServer(s.Backend, s.Stubs)
+		options.Backend, options.Route = own, own.route
+	}
+	proxy, err := faults.Listen(options)
 	if err != nil {
 		return faults.Ledger{}, err
 	}

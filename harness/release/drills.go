@@ -18,7 +18,8 @@ func (f *proof) drillsOf(m *Promotion) Check {
 	hasBackend := slices.ContainsFunc(f.contents.Find(m.Name).Parts(), func(part *workflow.Skill) bool {
 		return part.Inner == nil && part.Executor != nil && part.Executor.Kind != executor.Transform
 	})
-	if !hasBackend && !slices.ContainsFunc(f.contents.Drills, func(c golden.Case) bool { return c.Names(m.Name) }) {
+	drillsIt := func(c golden.Case) bool { return c.Names(m.Name) && c.Task.Assignment == nil }
+	if !hasBackend && !slices.ContainsFunc(f.contents.Drills, drillsIt) {
 		return Check{Name: name, Status: gate.NotJudged, Detail: "it has no backend to break"}
 	}
 	again := command(f.project, "drill", f.use...)

@@ -110,6 +110,8 @@ func defineAgent(c *Config, t *Target, entry Entry, problems *problem.List) {
 	if entry.Host == "" && c.Flags.APIKeyEnv+entry.APIKeyEnv == "" {
 		t.key.required = false // which maker it calls shows only when it does
 	}
+	t.launcher = launcher
+	launcher.modelOpen = entry.Model+entry.BaseURL+entry.APIKeyEnv+c.Flags.BaseURL+c.Flags.APIKeyEnv == ""
 	// Each trial is a process of some hundred megabytes, which mostly waits.
 	t.Workers = cmp.Or(t.limits.Concurrency, min(2*runtime.GOMAXPROCS(0), 8))
 	t.connect, t.Open = launcher.connect, func(options Options) (Session, error) { return launcher.open(t, options) }

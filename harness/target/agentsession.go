@@ -26,6 +26,7 @@ type launcher struct {
 	agent     agent.Agent
 	upstreams map[gateway.Maker]gateway.Upstream
 	secrets   []string // of the agent's environment
+	modelOpen bool     // no model, address or key was named for it
 }
 
 // agentSession gives each routing case a process and a gateway of its own. The session within it runs the other cases.
@@ -35,6 +36,22 @@ type agentSession struct {
 	gateway gateway.Options
 	version func() (string, error)
 }
+
+// UseScript has a scripted model answer an agent for which no model, address or key was named.
+// It reports whether it did. Such a target costs nothing, and does the same every time.
+func (t *Target) UseScript(address *url.URL) bool {
+	if t.launcher == nil || !t.launcher.modelOpen {
+		return false
+	}
+	for maker, upstream := range t.launcher.upstreams {
+		t.launcher.upstreams[maker] = gateway.Upstream{BaseURL: address, Provider: upstream.Provider}
+	}
+	t.Noisy, t.Prices = false, &Prices{}
+	return true
+}
+
+// Secrets are the values of the variables that an agent is given.
+func (t *Target) Secrets() []string { return cmp.Or(t.launcher, &launcher{}).secrets }
 
 func (l *launcher) open(t *Target, options Options) (Session, error) {
 	s, err := t.open(options)
@@ -135,6 +152,7 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 	bounded, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the agent did not end in %s; --timeout allows longer", limit))
 	defer cancel()
 	options := a.gateway
+	options.Lossy = s.variant.front != nil
 	options.Enough = func(c transcript.Conversation) bool {
 		return c.Replies() >= s.turns || len(c) >= mostTurns || s.enough != nil && s.enough(c)
 	}
@@ -142,8 +160,11 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 	if err != nil {
 		return t, end, err
 	}
-	s.Model, s.Gateway, s.Key, s.Ports = a.Endpoint.ID, g.URL, gateway.DummyKey, append(s.Ports, g.Port)
-	s.Unconfined = s.variant.Tasks.Unconfined
+	if err := s.variant.giveModel(&s.Launch, g); err != nil {
+		g.Close()
+		return t, end, err
+	}
+	s.Model, s.Key, s.Unconfined = a.Endpoint.ID, gateway.DummyKey, s.variant.Tasks.Unconfined
 	end.answer, end.err = a.agent.Run(served, s.Launch)
 	end.Result = g.Close()
 	a.hideSecrets(&end)
@@ -157,7 +178,7 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 		err = context.Cause(bounded)
 	case end.Err != nil:
 		err = end.Err
-	case len(t.Conversation) == 0:
+	case len(t.Conversation) == 0 && s.variant.front == nil: // a fault may have taken every request
 		err = cmp.Or(end.err, errors.New("the agent asked no model at the address in OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL"))
 	}
 	return t, end, err
@@ -165,7 +186,10 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 
 func (a *agentSession) hideSecrets(end *ending) {
 	masker := secret.ForKeys(a.secrets...)
-	if end.answer = masker.Text(end.answer); end.err != nil {
+	end.answer = masker.Text(end.answer)
+	if exit, exited := errors.AsType[*agent.ExitError](end.err); exited {
+		exit.Message, exit.Log = masker.Text(exit.Message), masker.Text(exit.Log)
+	} else if end.err != nil {
 		end.err = errors.New(masker.Text(end.err.Error()))
 	}
 	for i := range end.Conversation {

@@ -26,12 +26,13 @@ type Target struct {
 	// Variables names the environment variables that it is given, keys included.
 	Variables []string
 
-	at      problem.Position // of its entry in the project file
-	key     key
-	limits  admission.Limits
-	connect connector
-	ranker  *Target // draws up its shortlist, where builtin does not
-	missing error   // why its program cannot be started
+	at       problem.Position // of its entry in the project file
+	key      key
+	limits   admission.Limits
+	connect  connector
+	ranker   *Target   // draws up its shortlist, where builtin does not
+	launcher *launcher // nil unless it is an agent behind a gateway
+	missing  error     // why its program cannot be started
 }
 
 // Session is a target during one run.

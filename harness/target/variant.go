@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/agent"
+	"github.com/skilldrill/skilldrill/engine/gateway"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
@@ -28,6 +29,7 @@ type Variant struct {
 	Tasks engine.Config
 	Stubs *stub.Stubs
 
+	front     Front    // nil unless it is under a fault
 	of        *Variant // whose stubs it shares
 	started   sync.Once
 	installs  sync.Map // by host; listing the skills' files for every trial would be slow
@@ -39,6 +41,17 @@ type Variant struct {
 func (v *Variant) With(name string, listings []skills.Listing) *Variant {
 	tasks := engine.Config{Library: v.Tasks.Library, Unconfined: v.Tasks.Unconfined}
 	return &Variant{Name: name, Listings: listings, Tasks: tasks, of: v}
+}
+
+// Front starts a proxy before an agent's gateway and its backends, and returns the proxy's address.
+// Since the faults come after the gateway's retries, the agent itself meets them.
+type Front func(gateway *url.URL) (*url.URL, error)
+
+// Behind returns the variant for one start of an agent under a fault.
+func (v *Variant) Behind(front Front) *Variant {
+	faulted := v.With(v.Name, v.Listings)
+	faulted.front = front
+	return faulted
 }
 
 // TakeSkill gives the variant the body and files that a skill has in another, if it is there.
@@ -68,16 +81,39 @@ func (v *Variant) loadedFor(task *golden.Task) *workflow.Skill {
 // serveStubs gives one start of an agent the declared stubs, with a ledger of its own. It returns nil under --live.
 // With no stubs declared, any path gets an empty answer, so that the agent never falls back on a real backend.
 func (v *Variant) serveStubs(launch *agent.Launch) (*faults.Proxy, error) {
-	if v = cmp.Or(v.of, v); v.Tasks.Live {
+	project := cmp.Or(v.of, v)
+	if project.Tasks.Live || v.front != nil {
 		return nil, nil
 	}
-	stubs := cmp.Or(v.Stubs, &stub.Stubs{})
+	stubs := cmp.Or(project.Stubs, &stub.Stubs{})
 	proxy, err := faults.Listen(faults.Options{Backend: stubs, Route: stubs.Route})
 	if err == nil {
-		port, _ := strconv.Atoi(proxy.URL.Port())
-		launch.Env, launch.Ports = append(launch.Env, "SKILLDRILL_STUB_URL="+proxy.URL.String()), append(launch.Ports, port)
+		giveBackends(launch, proxy.URL)
 	}
 	return proxy, err
+}
+
+// StubVariable holds the address of an agent's backends.
+const StubVariable = "SKILLDRILL_STUB_URL"
+
+func giveBackends(launch *agent.Launch, address *url.URL) {
+	port, _ := strconv.Atoi(address.Port())
+	launch.Env, launch.Ports = append(launch.Env, StubVariable+"="+address.String()), append(launch.Ports, port)
+}
+
+// giveModel points an agent at its gateway, or at the proxy before it.
+func (v *Variant) giveModel(launch *agent.Launch, g *gateway.Gateway) error {
+	if v.front == nil {
+		launch.Gateway, launch.Ports = g.URL, append(launch.Ports, g.Port)
+		return nil
+	}
+	address, _ := url.Parse(g.URL)
+	proxy, err := v.front(address)
+	if err == nil {
+		launch.Gateway = proxy.String() + address.Path
+		giveBackends(launch, proxy)
+	}
+	return err
 }
 
 // engineConfig starts the stubs on first use. Every target shares them, and the locks that steps take.
