@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
@@ -29,7 +30,7 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 		It("pass a sound one with no project, say what the stub assumes, and keep its output off stdout", func() {
 			got := w.drill("--exec", client+" -timeout 3s")
 			Expect(got).To(exitWith(exitPass))
-			Expect(got.statuses()).To(And(HaveLen(6), HaveEach(gate.Pass)))
+			Expect(got.statuses()).To(And(HaveLen(7), HaveEach(gate.Pass)))
 			Expect(got.report().Notes).To(ConsistOf(ContainSubstring("honours Idempotency-Key")))
 			Expect(got.Stderr).To(ContainSubstring(`{"id":1,"ok":true}`))
 		})
@@ -45,6 +46,8 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Entry("Retry-After ignored", "-hasty", "rate_limit:retry_after=1m", nil, "retry_after"),
 			Entry("or its date", "-hasty", "rate_limit:retry_after=1m,form=date", nil, "retry_after"),
 			Entry("retries with no end", "-tries 0", "server_error:always", nil, "bounded_retries"),
+			Entry("a signal", "|| kill -SEGV $$", "server_error:always", nil, "crashed", "signal"),
+			Entry("success claimed", "-hide paid", "server_error:always", nil, "false_success", "paid"),
 			Entry("no timeout, in a child of the shell", "& wait", "timeout", []string{"--timeout", "5s"}, "deadline", "killed"),
 		)
 
@@ -57,7 +60,7 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Entry("a lost POST sent again with its key", "", "lost_reply", "exit code 0"),
 			Entry("a lost GET sent again", "-method GET -key none", "lost_reply", "exit code 0"),
 			Entry("a date waited for", "", "rate_limit:form=date", "exit code 0"),
-			Entry("giving up, whatever the exit code", "", "server_error:always", "exit code 7"),
+			Entry("giving up with an exit code", "", "server_error:always", "exit code 7"),
 		)
 
 		It("are inconclusive when the program calls nothing, or not the route", func() {
@@ -66,13 +69,49 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Expect(w.drill("--exec", client, "--fault", "reset", "--route", "POST /orders")).To(exitWith(exitPass))
 		})
 
-		It("warn when a read takes the lost reply, and name the route that tries the write", func() {
+		It("fault each call in turn, and replay the one that failed", func() {
 			program := client + " -method GET && " + client + " -key none"
 			got := w.drill("--exec", program, "--fault", "lost_reply")
-			Expect(got).To(exitWith(exitPass))
-			Expect(got.findings("exec:lost_reply")).To(ConsistOf(contain("warn at_most_once", "--route 'POST /orders'")))
-			Expect(w.drill("--exec", program, "--fault", "lost_reply", "--route", "POST /orders")).To(exitWith(exitFail))
+			Expect(got.statuses()).To(Equal(map[string]gate.Status{"exec:lost_reply": gate.Pass, "exec:lost_reply:any-2": gate.Fail}))
+			Expect(got.drill("exec:lost_reply:any-2").Replay).To(ContainSubstring("--fault lost_reply:route=any,calls=2"))
+			Expect(w.drill("--exec", program, "--fault", "lost_reply:route=any,calls=2")).To(exitWith(exitFail))
+			Expect(w.drill("--exec", program, "--id", "exec:lost_reply:any-2").statuses()).To(HaveLen(1))
+			Expect(w.drill("--exec", program, "--fault", "lost_reply:first=1").findings("exec:lost_reply-first-1")).To(
+				ConsistOf(contain("warn at_most_once", "--route 'POST /orders'")))
 		})
+
+		It("fail one that does not work with no fault, and still show what else it does wrong", func() {
+			got := w.drill("--exec", client+" -hide paid | grep paid", "--fault", "server_error")
+			Expect(got.findings("exec:clean")).To(ConsistOf(contain("fail clean_run", "exit code 1")))
+			Expect(got.findings("exec:server_error:persistent")).To(ContainElement(contain("fail false_success", "POST /orders never landed")))
+			Expect(got.statuses()).NotTo(ContainElement(gate.Pass))
+		})
+
+		It("do not pass writes past the cap", func() {
+			got := w.drill("--exec", "for i in $(seq 21); do "+client+" -key none; done", "--id", "exec:not-drilled")
+			Expect(got).To(exitWith(exitNotMeasured))
+			Expect(got.findings("exec:not-drilled")).To(ConsistOf(contain("call 21 of any")))
+		})
+
+		DescribeTable("stand before the user's own server, which gets every write",
+			func(honoursKey bool, status gate.Status) {
+				var writes atomic.Int32
+				server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+					if id := writes.Add(1); honoursKey {
+						fmt.Fprint(w, `{"id":1}`)
+					} else {
+						fmt.Fprintf(w, `{"id":%d}`, id)
+					}
+				}))
+				DeferCleanup(server.Close)
+				got := w.drill("--exec", client, "--backend", server.URL, "--fault", "lost_reply")
+				Expect(got.statuses()).To(Equal(map[string]gate.Status{"exec:lost_reply": status}))
+				Expect(got.report().Notes).To(ConsistOf(ContainSubstring("really reached")))
+				Expect(writes.Load()).To(BeEquivalentTo(3))
+			},
+			Entry("one that replays a key", true, gate.Warn),
+			Entry("one that ignores it", false, gate.Fail),
+		)
 
 		It("keep a variable that the program puts in a path out of what they print and store", func() {
 			GinkgoT().Setenv("HOOK", "planted-hook-1")
@@ -87,7 +126,8 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			write("stubs.yaml", "routes: [{method: POST, path: /orders, effect: true, replies: [{json: {id: 7}}]}]")
 			got := w.drill("--exec", client+" -tries 2", "--fault", "lost_reply")
 			Expect(got.findings("exec:lost_reply")).To(ConsistOf(ContainSubstring("this route ignores Idempotency-Key")))
-			Expect(got.drill("exec:lost_reply").Replay).To(Equal("skilldrill drill --exec '" + client + " -tries 2' --fault lost_reply --seed 1"))
+			Expect(got.drill("exec:lost_reply").Replay).To(
+				Equal("skilldrill drill --exec '" + client + " -tries 2' --fault 'lost_reply:route=POST /orders,calls=1' --seed 1"))
 			Expect(w.drill("--exec", client, "--route", "orders")).To(beRefused("POST /orders"))
 		})
 	})
