@@ -16,7 +16,7 @@ var _ = Describe("The scenarios of drills", func() {
 
 		It("name it, with what to add", func() {
 			got := w.drill("--fault", "reset")
-			Expect(got).To(exitWith(exitInconclusive))
+			Expect(got).To(exitWith(exitNotMeasured))
 			Expect(got.report().Reason).To(ContainSubstring("1 step not drilled"))
 			Expect(got.drills().Undrilled).To(ConsistOf(And(HaveField("Step", "order"), HaveField("Why", ContainSubstring("add a case of restock")))))
 		})

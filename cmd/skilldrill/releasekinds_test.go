@@ -137,6 +137,17 @@ echo "{\"by\": \"$word $(cat more/name)\"}"`)
 			write("workflows/hello.cases.yaml", "{workflow: hello, cases: [{id: runs, input: {}}]}")
 		})
 
+		It("is not drilled while a write of it is never reached, unless a waiver accepts that", func() {
+			edit(greetManifest, "read_only", "write")
+			edit("workflows/hello.yaml", "skill: greet", "skill: greet, when: 1 > 2")
+			w.must("run")
+			Expect(w.drill("--skill", "greet")).To(exitWith(exitNotMeasured))
+			Expect(w.promote("greet").missing()).To(lack("drills", "was not drilled"))
+			write("skilldrill.yaml", read("skilldrill.yaml")+"\ndrills: {waive: [{step: greet, fault: clean_run, reason: Switched off.}]}\n")
+			w.must("drill", "--skill", "greet")
+			Expect(w.promote("greet").missing()).NotTo(lack("drills", ""))
+		})
+
 		It("needs its real backend and its drills, and rolls back its definition", func() {
 			w.must("run")
 			missing := w.promote("greet").missing()

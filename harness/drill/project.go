@@ -7,7 +7,6 @@ import (
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -32,10 +31,9 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 		seed: plan.request.Seed, programs: newPrograms(plan.request.Programs), simulations: map[*workflow.Skill]simulation{},
 		whole: plan.request.namesDrills(), waivers: p.Drills.Waive,
 	}
-	var unrunnable problem.List
-	s.subjects, unrunnable = subjectsOf(contents.Library)
-	for _, mistake := range unrunnable {
-		plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled, record.Undrilled{Why: mistake.Message, Source: mistake.At})
+	s.subjects, s.unrunnable = subjectsOf(contents.Library)
+	for _, subject := range s.unrunnable {
+		plan.leaveOutUnrunnable(subject)
 	}
 	var own []written
 	var problems problem.List

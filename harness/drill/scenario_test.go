@@ -75,6 +75,13 @@ cases:
 		Expect(got.Undrilled).To(ConsistOf(HaveField("Why", contain("does not hold", "add a stub for get_stock")), HaveField("Why", contain("no run reaches it"))))
 	})
 
+	It("are never a pass with a write that cannot be executed", func() {
+		write("skills/spare/manifest.yaml", strings.Replace(read(orderFile), "place_order", "spare", 1)+"validation_rules: {business: [Orders are small.]}\n")
+		Expect(runDrills(withFault("reset")).statuses()).To(HaveKeyWithValue("spare:spare:clean_run", gate.Inconclusive))
+		write("skilldrill.yaml", "drills: {waive: [{step: spare, fault: clean_run, reason: Not in use.}]}")
+		Expect(runDrills(withFault("reset"))).To(haveVerdict(gate.Pass))
+	})
+
 	It("leave out damage to a body that a reply does not have", func() {
 		edit(orderFile, "required: [id], ", "")
 		edit(orderFile, `/orders",`, `/orders", error_when: "status != 204",`)

@@ -22,11 +22,14 @@ func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 	for _, kind := range faults.Kinds() {
 		kinds = append(kinds, kind.Name)
 	}
-	for _, subject := range s.subjects {
+	for _, subject := range slices.Concat(s.subjects, s.unrunnable) {
 		subjects = append(subjects, subject.Name)
 	}
 	for _, waiver := range settings.Waive {
 		var steps []string
+		for _, subject := range s.unrunnable {
+			steps = append(steps, subject.Name)
+		}
 		for _, subject := range s.subjects {
 			for _, at := range subject.steps {
 				if waiver.Workflow == "" || waiver.Workflow == subject.Name {

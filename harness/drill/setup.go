@@ -24,6 +24,7 @@ type setup struct {
 	declared   *stub.Stubs
 	cases      []golden.Case
 	subjects   []*subject
+	unrunnable []*subject
 	waivers    []project.Waiver
 	seed       uint64
 	programs   *programs

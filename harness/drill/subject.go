@@ -65,8 +65,8 @@ func (s *subject) stepAt(path string) *backendStep {
 	return nil
 }
 
-// subjectsOf lists the workflows, and then the skills that none of them uses.
-func subjectsOf(library *workflow.Library) (subjects []*subject, unrunnable problem.List) {
+// subjectsOf lists the workflows, and then the skills that none of them uses. An unrunnable one has no definition.
+func subjectsOf(library *workflow.Library) (subjects, unrunnable []*subject) {
 	names, used := library.Workflows(), map[string]bool{}
 	for _, name := range names {
 		for _, part := range library.Find(name).Parts() {
@@ -79,9 +79,10 @@ func subjectsOf(library *workflow.Library) (subjects []*subject, unrunnable prob
 		}
 	}
 	for _, name := range names {
-		found, err := newSubject(library, library.Find(name))
-		if unrunnable.Add(library.Find(name).Source, err); err == nil {
+		if found, err := newSubject(library, library.Find(name)); err == nil {
 			subjects = append(subjects, found)
+		} else {
+			unrunnable = append(unrunnable, &subject{Skill: library.Find(name)})
 		}
 	}
 	return subjects, unrunnable

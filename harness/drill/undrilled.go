@@ -3,12 +3,15 @@ package drill
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // gap is why a step was not exercised, and what to add.
@@ -22,6 +25,19 @@ func (plan *Plan) leaveOut(subject *subject, at *backendStep, tried []*taskRun) 
 	})
 	if at.skill.Writes() || programFailed {
 		plan.jobs = append(plan.jobs, missing.job(subject, at))
+	}
+}
+
+// leaveOutUnrunnable lists a skill or workflow that cannot be executed. One that writes keeps the run from passing.
+func (plan *Plan) leaveOutUnrunnable(subject *subject) {
+	var mistakes problem.List
+	mistakes.Add(subject.Source, subject.Runnable())
+	for _, mistake := range mistakes {
+		plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled, record.Undrilled{Why: mistake.Message, Source: mistake.At})
+	}
+	if slices.ContainsFunc(subject.Parts(), (*workflow.Skill).Writes) {
+		whole := &backendStep{path: subject.Name, skill: subject.Skill, node: &task.Node{ID: subject.Name}, source: subject.Source}
+		plan.jobs = append(plan.jobs, gap{mistakes[0].Message, "mend that"}.job(subject, whole))
 	}
 }
 
