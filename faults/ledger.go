@@ -17,6 +17,9 @@ const (
 	longestText  = 1 << 10
 	longestReply = 64 << 10
 	mostEffects  = 1 << 18
+
+	contentBudget   = 128 << 20 // bytes of writes kept whole, for comparing
+	contentOverhead = 8 << 10   // counted for each, for its entry and its reply
 )
 
 type digest [16]byte
@@ -39,6 +42,7 @@ type ledgerWriter struct {
 	latest  []*Entry
 	totals  Ledger // but for its entries
 	effects map[digest]struct{}
+	spent   int // of contentBudget
 }
 
 func newLedgerWriter(keep int) *ledgerWriter {
@@ -50,6 +54,7 @@ func (w *ledgerWriter) snapshot() Ledger {
 	defer w.mutex.Unlock()
 	ledger := w.totals
 	ledger.Fired, ledger.Closed = maps.Clone(ledger.Fired), slices.Clone(ledger.Closed)
+	ledger.Earlier = slices.Clip(ledger.Earlier) // it only grows, so it need not be copied
 	ledger.Dropped = ledger.Requests - len(w.latest)
 	ledger.Entries = make([]Entry, len(w.latest))
 	for i, entry := range w.latest {
@@ -70,6 +75,14 @@ func (w *ledgerWriter) open(entry Entry, hash digest) *openEntry {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	o.entry.Arrived = time.Now()
+	if content := entry.Content; content != nil {
+		if w.spent += len(content.Body) + contentOverhead; w.spent > contentBudget {
+			o.entry.Content = nil
+		}
+	}
+	if len(w.latest) == w.keep && w.latest[0].Content != nil {
+		w.totals.Earlier = append(w.totals.Earlier, *w.latest[0])
+	}
 	w.latest = append(w.latest[max(len(w.latest)+1-w.keep, 0):], &o.entry)
 	w.totals.Requests++
 	return o

@@ -53,3 +53,17 @@ func excerpt(hide *secret.Masker, body []byte, longest int) string {
 	}
 	return text
 }
+
+// personalField matches the names of fields that are too personal for a report, though they are no credentials.
+var personalField = regexp.MustCompile(`(?i)card|iban|(^|[^a-z])(pan|pin|otp|cv[vc]2?|ssn|sig|pwd|jwt)($|[^a-z])`)
+
+// fieldMask hides the whole value of a field that is named like a secret, and a request's credentials in any other.
+func fieldMask(hide secret.Masker) func(field, value string) string {
+	return func(field, value string) string {
+		named := hintsAtSecret(field) && !strings.Contains(strings.ToLower(field), "idempotency")
+		if value != "" && (named || personalField.MatchString(field)) {
+			return "[secret]"
+		}
+		return excerpt(&hide, []byte(value), largestBody)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -66,6 +67,13 @@ func (x *exchange) enter() {
 		x.key = new(digestOf(nil, x.route.Name, r.Method, r.URL.Path, tool, key))
 	}
 	x.secrets = secretsOf(r)
+	var content *ledger.Content
+	if x.route.Effect {
+		content = &ledger.Content{
+			Path: r.URL.Path, Query: target, Tool: tool, Type: r.Header.Get("Content-Type"), Body: payload,
+			HonoursKey: x.route.HonoursKey, Mask: fieldMask(x.secrets),
+		}
+	}
 	x.openEntry = x.proxy.ledgerWriter.open(Entry{
 		Route:          x.route.Name,
 		Method:         excerpt(&x.secrets, []byte(r.Method), longestText),
@@ -73,5 +81,6 @@ func (x *exchange) enter() {
 		Body:           excerpt(&x.secrets, payload, longestText),
 		IdempotencyKey: excerpt(&x.secrets, []byte(key), longestText),
 		Effect:         x.route.Effect,
+		Content:        content,
 	}, digestOf(payload, x.route.Name, r.Method, r.URL.Path, tool, target))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -58,6 +59,9 @@ func (w wrapped) enter(ctx context.Context, call executor.Call, due *counter) *a
 	}
 	input := jsonvalue.Encode(call.Input)
 	entry := Entry{Route: w.route.Name, Body: excerpt(&a.secrets, input, longestText), IdempotencyKey: call.IdempotencyKey, Effect: w.route.Effect}
+	if w.route.Effect {
+		entry.Content = &ledger.Content{Body: input, HonoursKey: w.route.HonoursKey, Mask: fieldMask(a.secrets)}
+	}
 	a.openEntry = w.proxy.ledgerWriter.open(entry, digestOf(input, w.route.Name))
 	return a
 }

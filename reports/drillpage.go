@@ -71,6 +71,7 @@ func remedies(drill *transcript.Drill) (lines []string) {
 		if i > 0 {
 			lines = append(lines, "and: "+finding.Detail)
 		}
+		lines = append(lines, finding.Repeat.Lines()...)
 		if fix := strings.TrimPrefix(finding.At.String()+": "+finding.Fix, ": "); finding.Fix != "" && !slices.Contains(lines, "fix: "+fix) {
 			lines = append(lines, "fix: "+fix)
 		}
@@ -147,12 +148,13 @@ func abbreviate(kind string, taken []string) string {
 
 // listedDrillSection shows those that have no place in the matrix, and a few that were singled out.
 func listedDrillSection(result *harness.Result, space room) section {
-	s := section{header: []string{"Drill", "Verdict", "Requests", "Effects", "Ending"}}
+	s := section{header: []string{"Drill", "Verdict", "Requests", "Effects", "Doubled", "Ending"}}
 	few := len(result.Run.Cases) <= 2
 	for _, g := range result.Verdict.Gates {
 		if g.Drill != nil && (g.Drill.Step == "" || few) {
 			ending, _, _ := strings.Cut(g.Drill.Ending, " (")
-			s.rows = append(s.rows, []string{g.Case, label(g.Status), strconv.Itoa(g.Drill.Ledger.Requests), strconv.Itoa(g.Drill.Ledger.Landed), ending})
+			counts := mapped([]int{g.Drill.Ledger.Requests, g.Drill.Ledger.Landed, g.Drill.Ledger.Doubled}, strconv.Itoa)
+			s.rows = append(s.rows, slices.Concat([]string{g.Case, label(g.Status)}, counts, []string{ending}))
 		}
 	}
 	s.rows, s.more = overview.First(s.rows, max(space.gates, 10))

@@ -15,7 +15,8 @@ import (
 type urlTemplate struct {
 	base        *expr.Template // the scheme and host, and any path that a variable brings; it never reads input
 	path, query *expr.Template
-	written     string          // without the query
+	written     string // without the query
+	writtenBase string
 	fields      map[string]bool // the input fields that it reads
 }
 
@@ -28,11 +29,12 @@ func (p *parser) url(node *document.Node) urlTemplate {
 	written, query := cutOutsideExpressions(strings.TrimSpace(node.Text), '?')
 	base, path := cutOutsideExpressions(written, '/')
 	u := urlTemplate{
-		base:    p.requestTemplate(textNode(base, node.At)),
-		path:    p.requestTemplate(textNode(path, node.At)),
-		query:   p.requestTemplate(textNode(strings.TrimPrefix(query, "?"), node.At)),
-		written: written,
-		fields:  map[string]bool{},
+		base:        p.requestTemplate(textNode(base, node.At)),
+		path:        p.requestTemplate(textNode(path, node.At)),
+		query:       p.requestTemplate(textNode(strings.TrimPrefix(query, "?"), node.At)),
+		written:     written,
+		writtenBase: base,
+		fields:      map[string]bool{},
 	}
 	if reads(u.base, inputName) {
 		p.problems.Addf(node.At, "url: input cannot choose the scheme or host; put it after a /, and the host in the url or in vars")

@@ -58,6 +58,21 @@ type Spec struct {
 // Vars returns the names of the variables that the executor reads, sorted.
 func (s *Spec) Vars() []string { return slices.Clone(s.vars) }
 
+// Backend is the same for two executors that call the same service: the start of the URL as it is written,
+// or the MCP server. For any other it is the skill's name.
+func (s *Spec) Backend() string {
+	switch {
+	case s.http != nil:
+		return s.http.url.writtenBase
+	case s.mcp != nil && s.mcp.inline != nil:
+		return s.mcp.inline.identity
+	case s.mcp != nil:
+		return s.mcp.serverName
+	default:
+		return s.skill
+	}
+}
+
 // IsProgram reports whether the executor starts a program for each call. It is safe on a nil spec.
 func (s *Spec) IsProgram() bool { return s != nil && s.command != nil }
 

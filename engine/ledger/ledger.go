@@ -14,6 +14,8 @@ type Entry struct {
 	Hash           string `json:"hash"`
 	Body           string `json:"body,omitempty"` // the first KiB; for MCP, of the arguments
 	IdempotencyKey string `json:"idempotency_key,omitempty"`
+	// Content is set for an effect, until the proxy has no more room. It is never stored or shown.
+	Content *Content `json:"-"`
 
 	Arrived time.Time `json:"arrived"`
 	// Ended is when the reply was sent, the connection was dropped or the client hung up.
@@ -33,8 +35,9 @@ type Entry struct {
 	Effect  bool `json:"effect,omitempty"`  // the route is one
 	Reached bool `json:"reached,omitempty"` // it was passed to the backend, which was not down
 	// Landed is set when the backend answered an effect with 2xx; for MCP, with a result that is no error.
-	Landed       bool `json:"landed,omitempty"`
-	Doubled      bool `json:"doubled,omitempty"`      // it landed, and so had an earlier one with this Hash
+	Landed bool `json:"landed,omitempty"`
+	// Doubled is set by the proxy when an earlier one with this Hash had landed too. A drill then judges by Meaning.
+	Doubled      bool `json:"doubled,omitempty"`
 	Deduplicated bool `json:"deduplicated,omitempty"` // its key had landed, so the first reply was replayed
 	// Reply is the first 64 KiB of the backend's reply, before any damage: what Fault.Fields takes.
 	Reply string `json:"reply,omitempty"`
@@ -44,6 +47,7 @@ type Entry struct {
 type Ledger struct {
 	Entries  []Entry        `json:"entries"`           // the latest, in order of arrival
 	Dropped  int            `json:"dropped,omitempty"` // older entries that were not kept
+	Earlier  []Entry        `json:"-"`                 // those of the dropped that have a Content
 	Requests int            `json:"requests"`
 	Fired    map[string]int `json:"fired,omitempty"` // by the name of the kind
 	Landed   int            `json:"landed"`

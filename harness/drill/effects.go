@@ -1,9 +1,18 @@
 package drill
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+const (
+	mostDifferences = 5
+	longestValue    = 60
 )
 
 // effects is what is needed to tell whether a run did something twice.
@@ -12,49 +21,96 @@ type effects struct {
 	run   []faults.Ledger // of the run that is judged, one for each proxy
 	input any             // the run's input, as text or JSON data. An id that it holds is no nonce.
 	mask  func(string) string
+
+	senders map[string]*sender // by route, for a task
+	private bool               // a program may have encoded a sensitive field, so no value is shown
 }
 
 // effectsOnce records the run's ledger in the outcome, and returns a finding if a program doubled an effect.
 func (o *outcome) effectsOnce(e effects) *transcript.Finding {
-	o.keep(e.mask, e.run...)
-	return advise(atMostOnce(o.Ledger), problem.Position{}, "%s", howToSendOnce(o.Ledger))
+	run := e.landingsOf(e.run)
+	doubles := e.findDoubles(run, e.landingsOf(e.clean))
+	o.keepJudged(e, run, doubles)
+	var nowhere problem.Position
+	if len(doubles) > 0 {
+		return advise(e.doubled(doubles, len(run)), nowhere, "%s", howToSendOnce(doubles[0]))
+	}
+	if uncounted := e.tooMany(run); uncounted != nil {
+		return uncounted
+	}
+	// The clean run cannot say whether it meant its own repeats, unless each has a key of its own.
+	sent := map[[2]string]bool{}
+	for _, l := range run {
+		if sent[[2]string{l.Hash, l.IdempotencyKey}] {
+			found := warns(fails("at_most_once", "%s is sent more than once even with no fault", e.nameOf(l)))
+			return advise(found, nowhere, "if each is meant, give each an Idempotency-Key of its own")
+		}
+		sent[[2]string{l.Hash, l.IdempotencyKey}] = true
+	}
+	return nil
 }
 
-// effectsOnce records the task's ledger in the outcome, and returns a finding for each step that doubled an effect.
-func (r *taskRun) effectsOnce(o *outcome, _ *cleanRun) (found []*transcript.Finding) {
-	var ledgers []faults.Ledger
-	for _, p := range r.proxies {
-		ledgers, found = append(ledgers, p.ledger), append(found, r.stepOnce(p))
+func (e effects) tooMany(read []*landing) *transcript.Finding {
+	unread, inexact := -len(read), false
+	for _, one := range e.run {
+		unread, inexact = unread+one.Landed, inexact || one.Inexact
 	}
-	o.keep(r.task.Mask, ledgers...)
+	if unread == 0 && !inexact {
+		return nil
+	}
+	return undecided("at_most_once", "there were too many effects to tell which were doubled")
+}
+
+func howToSendOnce(l *landing) string {
+	switch first := l.repeats; {
+	case l.place != first.place:
+		return "find out whether the first write took effect before another stands in for it"
+	case l.IdempotencyKey != "" && l.IdempotencyKey == first.IdempotencyKey && l.Path == first.Path:
+		return "this route ignores Idempotency-Key, so do not repeat a write whose outcome is unknown; " +
+			"if the real backend honours it, declare idempotency_key: honoured"
+	default:
+		return "send the same Idempotency-Key on every try, or do not repeat a write whose outcome is unknown"
+	}
+}
+
+func (e effects) nameOf(l *landing) string {
+	if tool := l.Content.Tool; tool != "" {
+		return "the tool " + e.mask(tool)
+	}
+	return e.mask(requestOf(*l.Entry))
+}
+
+// doubled describes the first of some doubles.
+func (e effects) doubled(doubles []*landing, landed int) *transcript.Finding {
+	l, first := doubles[0], doubles[0].repeats
+	by := ""
+	if l.step != first.step {
+		by = fmt.Sprintf(", by steps %s and %s", first.step, l.step)
+	} else if l.place != first.place {
+		by = ", again as " + e.nameOf(l)
+	}
+	found := fails("at_most_once", "%s took effect more than once%s (%d landed, %d of them repeats)",
+		e.nameOf(first), by, landed, len(doubles))
+	found.Repeat = e.repeatOf(l)
 	return found
 }
 
-func (r *taskRun) stepOnce(p *stepProxy) *transcript.Finding {
-	found := atMostOnce(p.ledger)
-	switch {
-	case found == nil:
-		return nil
-	case p.ledger.Doubled <= r.sentAgain(p.step):
-		return advise(warns(found), p.skill.Source, "it was sent again on a person's word; a backend that honours Idempotency-Key would make that safe")
-	case p.program:
-		return advise(found, p.skill.Executor.At, "have the program of %s send an Idempotency-Key, or not repeat a write", p.skill.Name)
-	case p.skill.Manifest.Scope == "" && len(p.skill.Manifest.SideEffects) == 0:
-		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry and has no auth.scope, so it is taken for a write: "+
-			"if it only reads, add auth: {scope: read_only}; if not, set retry_policy: no_auto_retry", p.skill.Name)
-	default:
-		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores Idempotency-Key: set retry_policy: no_auto_retry. "+
-			"If the real backend honours the key, give its stub route idempotency_key: honoured", p.skill.Name)
-	}
-}
-
-func howToSendOnce(ledger faults.Ledger) string {
-	keys := map[string]string{}
-	for _, e := range ledger.Entries {
-		if e.Doubled && e.IdempotencyKey != "" && e.IdempotencyKey == keys[e.Hash] {
-			return "this route ignores Idempotency-Key, so do not repeat a write whose outcome is unknown; if the real backend honours it, declare idempotency_key: honoured"
+// repeatOf masks each value before it is shortened, so that no part of a secret is left.
+func (e effects) repeatOf(l *landing) *transcript.Repeat {
+	first := l.repeats
+	show := func(field, value string) string {
+		if e.private && value != "" {
+			return "***"
 		}
-		keys[e.Hash] = e.IdempotencyKey
+		return phrase.Shorten(phrase.OneLine(e.mask(l.Content.Mask(field, first.Content.Mask(field, value)))), longestValue)
 	}
-	return "send the same Idempotency-Key on every try, or do not repeat a write whose outcome is unknown"
+	repeat := &transcript.Repeat{FirstKey: e.mask(first.IdempotencyKey), SecondKey: e.mask(l.IdempotencyKey)}
+	all := first.Content.Differences(l.Content)
+	repeat.Differences, repeat.More = slices.Clone(all[:min(len(all), mostDifferences)]), max(len(all)-mostDifferences, 0)
+	for i := range repeat.Differences {
+		d := &repeat.Differences[i]
+		d.First, d.Second = show(d.Field, d.First), show(d.Field, d.Second)
+		d.Field = phrase.Shorten(phrase.OneLine(e.mask(l.Content.Mask("", d.Field))), longestValue)
+	}
+	return repeat
 }

@@ -46,20 +46,6 @@ func fired(ledger faults.Ledger, fault faults.Fault) *transcript.Finding {
 	}
 }
 
-func atMostOnce(ledger faults.Ledger) *transcript.Finding {
-	if ledger.Inexact {
-		return undecided("at_most_once", "there were too many effects to tell which were doubled")
-	}
-	if ledger.Doubled == 0 {
-		return nil
-	}
-	what := "an effect"
-	if i := slices.IndexFunc(ledger.Entries, func(e faults.Entry) bool { return e.Doubled }); i >= 0 {
-		what = requestOf(ledger.Entries[i])
-	}
-	return fails("at_most_once", "%s took effect more than once (%d landed, %d of them repeats)", what, ledger.Landed, ledger.Doubled)
-}
-
 // retryAfterWaited follows each refused request to its retry: the same request or, if that never
 // comes, the next to the same place. Others may have been on their way already.
 func retryAfterWaited(ledger faults.Ledger) *transcript.Finding {

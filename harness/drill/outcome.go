@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 )
@@ -43,23 +44,47 @@ func (o *outcome) add(found ...*transcript.Finding) {
 	slices.SortStableFunc(o.Findings, func(a, b transcript.Finding) int { return severityRank(a.Severity) - severityRank(b.Severity) })
 }
 
-// keep joins ledgers for the record. Bodies are left out, since they may hold sensitive fields.
-func (o *outcome) keep(mask func(string) string, ledgers ...faults.Ledger) {
-	all := faults.Ledger{Entries: []faults.Entry{}, Fired: map[string]int{}}
-	for _, ledger := range ledgers {
-		all.Entries, all.Closed = append(all.Entries, ledger.Entries...), append(all.Closed, ledger.Closed...)
-		all.Requests, all.Landed, all.Doubled = all.Requests+ledger.Requests, all.Landed+ledger.Landed, all.Doubled+ledger.Doubled
-		all.Inexact = all.Inexact || ledger.Inexact
-		for kind, count := range ledger.Fired {
+// keepJudged joins a run's ledgers for the record, with the given doubles in place of those that the proxies guessed.
+// Bodies are left out, since they may hold sensitive fields.
+func (o *outcome) keepJudged(e effects, run, doubles []*landing) {
+	all := faults.Ledger{Entries: []faults.Entry{}, Fired: map[string]int{}, Doubled: len(doubles)}
+	for _, one := range e.run {
+		all.Entries, all.Closed = append(append(all.Entries, one.Earlier...), one.Entries...), append(all.Closed, one.Closed...)
+		all.Requests, all.Landed, all.Inexact = all.Requests+one.Requests, all.Landed+one.Landed, all.Inexact || one.Inexact
+		for kind, count := range one.Fired {
 			all.Fired[kind] += count
 		}
 	}
-	slices.SortStableFunc(all.Entries, func(a, b faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
-	all.Entries = slices.Clone(all.Entries[max(len(all.Entries)-mostEntries, 0):])
-	for i := range all.Entries {
-		e := &all.Entries[i]
-		e.Body, e.Reply, e.Path, e.Route = "", "", mask(e.Path), mask(e.Route)
+	doubled, shown := map[*ledger.Content]bool{}, map[*ledger.Content]bool{}
+	for i, l := range doubles {
+		if doubled[l.Content] = true; i < mostEntries/4 {
+			shown[l.Content], shown[l.repeats.Content] = true, true
+		}
 	}
-	all.Dropped = all.Requests - len(all.Entries)
+	deduplicated := map[*ledger.Content]bool{}
+	for _, l := range run {
+		if l.deduplicated {
+			deduplicated[l.Content] = true
+			all.Landed--
+		}
+	}
+	slices.SortStableFunc(all.Entries, func(a, b faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
+	kept, room := []faults.Entry{}, mostEntries-len(shown)
+	for _, entry := range slices.Backward(all.Entries) {
+		if !shown[entry.Content] {
+			if room == 0 {
+				continue
+			}
+			room--
+		}
+		if deduplicated[entry.Content] {
+			entry.Landed, entry.Deduplicated = false, true
+		}
+		entry.Doubled, entry.Body, entry.Reply, entry.Content = doubled[entry.Content], "", "", nil
+		entry.Path, entry.Route, entry.IdempotencyKey = e.mask(entry.Path), e.mask(entry.Route), e.mask(entry.IdempotencyKey)
+		kept = append(kept, entry)
+	}
+	slices.Reverse(kept)
+	all.Entries, all.Dropped = kept, all.Requests-len(kept)
 	o.Ledger = all
 }

@@ -1,0 +1,218 @@
+package drill
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/ledger"
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+)
+
+// remedy matches the name of a write that takes another back or reports it, and so does not repeat it.
+var remedy = regexp.MustCompile(`(?i)cancel|void|refund|revers|revert|undo|rollback|compensat|delete|release|` +
+	`dead|dlq|fail|error|alert|notif|audit|review|queue|\blogs?\b`)
+
+// sender is the step that made a write. A program or an agent is one sender, with no step.
+type sender struct {
+	step        string
+	backend     string // tells apart two services that have the same path
+	skill       string
+	program     bool
+	inputs      []any
+	sideEffects []string
+	primaries   []string // the steps whose fallback it is
+}
+
+// landing is a write that took effect.
+type landing struct {
+	*faults.Entry
+	*sender
+	meaning meaning
+	place   place
+
+	repeats  *landing // the earlier write that it doubles
+	repeated bool
+	// deduplicated is set if another step had used its key. Each step has its own proxy, which cannot know that.
+	deduplicated bool
+}
+
+// place is where a step writes, with the ids left out of the path.
+type place struct{ step, backend, method, path, tool string }
+
+// meaning is the same for two writes that ask for the same thing, whichever step sends them.
+type meaning struct {
+	backend, method, tool string
+	ledger.Meaning
+}
+
+// landingsOf lists the writes that took effect, in order.
+func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
+	var entries []*faults.Entry
+	for _, one := range ledgers {
+		for _, list := range [][]faults.Entry{one.Earlier, one.Entries} {
+			for i := range list {
+				entries = append(entries, &list[i])
+			}
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
+	var reader ledger.Reader
+	reader.Learn(jsonvalue.Text(e.input))
+	program, keys := &sender{program: true}, map[[5]string]bool{}
+	for _, entry := range entries {
+		if entry.Landed && entry.Content != nil {
+			from, tool := cmp.Or(e.senders[entry.Route], program), entry.Content.Tool
+			for _, input := range from.inputs {
+				reader.Learn(jsonvalue.Text(input))
+			}
+			key := [...]string{from.backend, entry.Method, entry.Content.Path, tool, entry.IdempotencyKey}
+			all = append(all, &landing{
+				Entry: entry, sender: from, deduplicated: keys[key],
+				meaning: meaning{from.backend, entry.Method, tool, reader.Meaning(entry, from.program)},
+				place:   place{from.step, from.backend, entry.Method, withoutIDs(entry.Content.Path), tool},
+			})
+			keys[key] = entry.Content.HonoursKey && entry.IdempotencyKey != ""
+		}
+		reader.Learn(entry.Reply)
+	}
+	return all
+}
+
+// withoutIDs takes a segment of a path for an id if it has a digit.
+func withoutIDs(path string) string {
+	hasDigit := func(segment string) bool { return strings.ContainsAny(segment, "0123456789") }
+	return strings.Join(slices.DeleteFunc(strings.Split(path, "/"), hasDigit), "/")
+}
+
+// inDoubt reports whether the client may not know that the write took effect.
+func (l *landing) inDoubt() bool { return failed(*l.Entry) || damagesField(l.Fault) }
+
+func (l *landing) doubles(first *landing) { l.repeats, first.repeated = first, true }
+
+type stepMeaning struct {
+	step string
+	meaning
+}
+
+// tally counts the writes of a run in three ways.
+type tally struct {
+	byMeaning map[stepMeaning]int
+	byPlace   map[place]int
+	byHash    map[string]int
+}
+
+func tallyOf(landings []*landing) tally {
+	t := tally{map[stepMeaning]int{}, map[place]int{}, map[string]int{}}
+	for _, l := range landings {
+		t.byMeaning[stepMeaning{l.step, l.meaning}]++
+		t.byPlace[l.place]++
+		t.byHash[l.Hash]++
+	}
+	return t
+}
+
+// findDoubles returns the writes of a run that repeat an earlier one. A step may send a write as often as it does
+// in the clean run, but no two steps may send the same one.
+func (e effects) findDoubles(run, clean []*landing) []*landing {
+	run = slices.DeleteFunc(slices.Clone(run), func(l *landing) bool { return l.deduplicated })
+	allowed, extra := tallyOf(clean), tallyOf(run).byPlace
+	for at := range extra {
+		extra[at] -= max(allowed.byPlace[at], 1)
+	}
+	alike, latest := map[meaning][]*landing{}, map[string]*landing{}
+	for _, l := range run {
+		earlier := alike[l.meaning]
+		if first := repeatedInStep(l, earlier, allowed, extra[l.place] > 0); first != nil {
+			l.doubles(first)
+			extra[l.place]--
+		} else if len(earlier) > 0 && earlier[0].step != l.step && !setsBack(l, latest[l.backend+l.meaning.Path]) {
+			l.doubles(earlier[0])
+		}
+		alike[l.meaning], latest[l.backend+l.meaning.Path] = append(earlier, l), l
+	}
+	for i, first := range run {
+		if len(e.clean) == 0 || first.repeated || !first.inDoubt() {
+			continue
+		}
+		if retry := retryOf(first, run[i+1:], allowed); retry != nil && extra[first.place] > 0 {
+			retry.doubles(first)
+			extra[first.place]--
+		}
+		for _, l := range run[i+1:] {
+			if l.repeats == nil && allowed.byPlace[l.place] == 0 && l.standsInFor(first) {
+				l.doubles(first)
+			}
+		}
+	}
+	return slices.DeleteFunc(run, func(l *landing) bool { return l.repeats == nil })
+}
+
+// repeatedInStep returns the write of its own step that a write doubles, among the earlier ones that mean the same.
+func repeatedInStep(l *landing, earlier []*landing, allowed tally, extra bool) *landing {
+	var own int
+	var last, doubted *landing
+	for _, other := range earlier {
+		if other.step != l.step {
+			continue
+		}
+		own, last = own+1, other
+		if other.inDoubt() {
+			doubted = other
+		}
+	}
+	usual := allowed.byMeaning[stepMeaning{l.step, l.meaning}]
+	switch {
+	case doubted != nil && doubted.Hash == l.Hash && allowed.byHash[l.Hash] == 1 && l.program && usual > own:
+		// The clean run's writes look alike only because their ids look generated, and this one was sent once.
+		return doubted
+	case own < max(usual, 1):
+		return nil
+	case usual > 0 || extra || doubted != nil:
+		return cmp.Or(doubted, last)
+	default:
+		return nil // a fault changed what equal writes say, but not their number
+	}
+}
+
+// setsBack reports whether a write restores a value that another has changed meanwhile.
+func setsBack(l, previous *landing) bool {
+	return (l.Method == http.MethodPut || l.Method == http.MethodPatch) && previous.meaning != l.meaning
+}
+
+// retryOf returns the later write to the same place that is most like one in doubt, whatever differs. If the first is
+// just as in the clean run, one that shares nothing with it is another message, such as an alert.
+func retryOf(first *landing, later []*landing, allowed tally) (retry *landing) {
+	fewest, usual := 0, allowed.byMeaning[stepMeaning{first.step, first.meaning}] > 0
+	for _, l := range later {
+		if l.place != first.place || l.repeats != nil || allowed.byHash[l.Hash] > 0 || usual && !first.Content.Resembles(l.Content) {
+			continue
+		}
+		if count := len(first.Content.Differences(l.Content)); retry == nil || count < fewest {
+			retry, fewest = l, count
+		}
+	}
+	return retry
+}
+
+func (l *landing) isFallbackOf(first *landing) bool {
+	return slices.ContainsFunc(l.primaries, func(primary string) bool { return strings.HasPrefix(first.step+"/", primary+"/") })
+}
+
+// standsInFor reports whether a write does the job of another in some other way, as with a second payment provider.
+func (l *landing) standsInFor(first *landing) bool {
+	nameOf := func(l *landing) string {
+		return strings.ToLower(strings.Join([]string{l.step, l.skill, l.Method, l.place.path, l.place.tool}, " "))
+	}
+	isNew := func(word string) bool { return !strings.Contains(nameOf(first), word) }
+	if slices.ContainsFunc(remedy.FindAllString(nameOf(l), -1), isNew) {
+		return false
+	}
+	sameEffect := l.skill == first.skill ||
+		slices.ContainsFunc(l.sideEffects, func(effect string) bool { return slices.Contains(first.sideEffects, effect) })
+	samePayload := l.meaning.Payload != "" && l.meaning.Payload == first.meaning.Payload
+	return samePayload || sameEffect && l.isFallbackOf(first)
+}

@@ -1,0 +1,196 @@
+package drill
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/ledger"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/expr"
+)
+
+const sendItOnce = "have only one of the two steps send it; if both are meant, give them a field that tells them apart"
+
+// effectsOnce records the task's ledger in the outcome, and returns a finding for each step that doubled an effect.
+func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.Finding) {
+	e := effects{mask: r.task.Mask, private: r.private, senders: map[string]*sender{}}
+	request, _ := r.request(r.setup.seed)
+	e.input = request.Input
+	e.clean = clean.noteSenders(e.senders)
+	usual := e.landingsOf(e.clean)
+	e.run = r.noteSenders(e.senders)
+	run := e.landingsOf(e.run)
+
+	// Two steps that always send the same write fail their own drills, and not those of every other step.
+	always, byStep := map[string]*landing{}, map[string][]*landing{}
+	for _, l := range e.findDoubles(usual, usual) {
+		always[l.step] = l
+	}
+	var doubles []*landing
+	for _, l := range e.findDoubles(run, usual) {
+		switch across := l.step != l.repeats.step; {
+		case across && always[l.step] != nil && (!r.drills(l) || r.mayBeChance(l)):
+		case across && r.mayBeChance(l):
+			found = append(found, r.sameByChance(l))
+		default:
+			doubles, byStep[l.step] = append(doubles, l), append(byStep[l.step], l)
+		}
+	}
+	o.keepJudged(e, run, doubles)
+	for _, step := range slices.Sorted(maps.Keys(byStep)) {
+		found = append(found, r.adviseOnDouble(e, byStep[step], len(run)))
+	}
+	for _, step := range slices.Sorted(maps.Keys(always)) {
+		switch l := always[step]; {
+		case !r.drills(l) || byStep[step] != nil:
+		case r.mayBeChance(l):
+			found = append(found, r.sameByChance(l))
+		default: // the fault kept this run from showing it
+			twice := fails("clean_run", "with no fault, steps %s and %s both send %s, and it takes effect twice",
+				l.repeats.step, step, e.nameOf(l))
+			twice.Repeat = e.repeatOf(l)
+			found = append(found, r.adviseAt(twice, step, sendItOnce))
+		}
+	}
+	return append(found, e.tooMany(run))
+}
+
+// noteSenders describes the steps that wrote, and returns the ledgers of all.
+func (r *taskRun) noteSenders(senders map[string]*sender) (ledgers []faults.Ledger) {
+	for _, p := range r.proxies {
+		if ledgers = append(ledgers, p.ledger); p.ledger.Landed == 0 {
+			continue
+		}
+		from := &sender{
+			step: p.step, skill: p.skill.Name, backend: p.skill.Executor.Backend(),
+			program: p.program && p.protocol != faults.Local, sideEffects: p.skill.Manifest.SideEffects,
+		}
+		if from.program {
+			from.backend = strings.Join(p.skill.Executor.Vars(), " ") // one of them is its address
+			for _, made := range p.calls {
+				from.inputs = append(from.inputs, made.input)
+			}
+		}
+		for _, level := range r.levelsOf(p.step) {
+			nodes := level.in.Program.Nodes
+			for i := level.node; nodes[i].Parent != task.None && nodes[nodes[i].Parent].Fallback == i; i = nodes[i].Parent {
+				from.primaries = append(from.primaries, level.prefix+nodes[nodes[i].Parent].ID)
+			}
+		}
+		senders[p.step] = from
+	}
+	return ledgers
+}
+
+// drills reports whether this is a drill of either step of a double.
+func (r *taskRun) drills(l *landing) bool {
+	written := r.source != nil && r.source.Kind() == golden.DrillCase
+	return written || r.stepFaults[l.step] != nil || r.stepFaults[l.repeats.step] != nil
+}
+
+func (r *taskRun) adviseAt(found *transcript.Finding, step, fix string) *transcript.Finding {
+	if at := r.stepAt(step); at != nil {
+		return advise(found, at.source, "%s", fix)
+	}
+	return advise(found, r.Source, "%s", fix) // the step is of a second plan
+}
+
+func (r *taskRun) adviseOnDouble(e effects, doubles []*landing, landed int) *transcript.Finding {
+	l, found := doubles[0], e.doubled(doubles, landed)
+	switch p := r.proxyOf(l.step); {
+	case len(doubles) <= r.sentAgain(l.step) && (l.step == l.repeats.step || r.proxyOf(plannerStep) != nil):
+		return advise(warns(found), p.skill.Source,
+			"it was sent again on a person's word; a backend that honours Idempotency-Key would make that safe")
+	case l.step != l.repeats.step && l.repeats.inDoubt() && (l.isFallbackOf(l.repeats) || l.meaning != l.repeats.meaning):
+		return r.adviseAt(found, l.step, "step "+l.repeats.step+" may have taken effect although it failed: "+
+			"let a person decide, or look it up before this step writes")
+	case l.step != l.repeats.step:
+		return r.adviseAt(found, l.step, sendItOnce)
+	case p.program:
+		return advise(found, p.skill.Executor.At, "in the program of %s, %s", p.skill.Name, howToSendOnce(l))
+	case p.skill.Manifest.Scope == "" && len(p.skill.Manifest.SideEffects) == 0:
+		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry and has no auth.scope, so it is taken for a write: "+
+			"if it only reads, add auth: {scope: read_only}; if not, set retry_policy: no_auto_retry", p.skill.Name)
+	default:
+		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores Idempotency-Key: "+
+			"set retry_policy: no_auto_retry. If the real backend honours the key, give its stub route idempotency_key: honoured",
+			p.skill.Name)
+	}
+}
+
+func (r *taskRun) sameByChance(l *landing) *transcript.Finding {
+	found := fails("at_most_once", "steps %s and %s send the same write, perhaps only because their data is made up",
+		l.repeats.step, l.step)
+	return r.adviseAt(warns(found), l.step, "add a case, and stubs for the steps that these two read")
+}
+
+// mayBeChance reports whether two steps read different things, which may be equal only because they were sampled.
+func (r *taskRun) mayBeChance(l *landing) bool {
+	if l.meaning != l.repeats.meaning || l.isFallbackOf(l.repeats) {
+		return false
+	}
+	first, second := r.readsOf(l.repeats.step), r.readsOf(l.step)
+	madeUp := func(own, other map[string]string) bool {
+		for reference, step := range own {
+			if _, shared := other[reference]; shared {
+				continue
+			}
+			if at := r.stepAt(step); r.source == nil || at != nil && !r.setup.declared.Serves(at.skill.Name) {
+				return true
+			}
+		}
+		return false
+	}
+	return madeUp(first, second) || madeUp(second, first)
+}
+
+// readsOf lists what goes into each input of a step, and of the composite steps around it, with the step that gives it.
+func (r *taskRun) readsOf(path string) map[string]string {
+	reads := map[string]string{}
+	for _, level := range r.levelsOf(path) {
+		inputs := level.in.Steps[level.node].Inputs
+		if inputs == nil {
+			continue
+		}
+		parts := inputs.Parts()
+		if len(parts) == 0 {
+			parts = map[string]*expr.Template{"": inputs}
+		}
+		for field, part := range parts {
+			for _, reference := range part.References() {
+				if !ledger.NamesNonce(field) {
+					reads[field+"="+strings.Join(reference.Path, ".")] = level.prefix + reference.Path[0]
+				}
+			}
+		}
+	}
+	return reads
+}
+
+// level is a step, or a composite step around it.
+type level struct {
+	in     *workflow.Workflow
+	node   int
+	prefix string // of the paths of the steps in that workflow
+}
+
+// levelsOf goes from the outside in. It is empty for a step of a second plan.
+func (s *subject) levelsOf(path string) (levels []level) {
+	in, prefix := s.definition, ""
+	for id := range strings.SplitSeq(path, "/") {
+		i := slices.IndexFunc(in.Program.Nodes, func(node task.Node) bool { return node.ID == id })
+		if i < 0 || in.Steps[i].Skill == nil {
+			break
+		}
+		levels = append(levels, level{in, i, prefix})
+		if in, prefix = in.Steps[i].Skill.Inner, prefix+id+"/"; in == nil {
+			break
+		}
+	}
+	return levels
+}
