@@ -40,7 +40,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		result.child, execute = t.childCall(command, input)
 	} else {
 		runner := bound.plain
-		if t.private.reach(input) {
+		if t.private.ofFields {
 			runner = bound.private
 		}
 		if t.request.StandIn == nil {
@@ -50,6 +50,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 			input = jsonvalue.Copy(input).(map[string]any)
 		}
 		call = executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
+		call.Secrets = t.private.reaching(input)
 		if t.workflow.PassesText && input["user_input"] != t.request.Text {
 			call.Text = t.request.Text
 		}

@@ -20,7 +20,8 @@ type Record struct {
 	// Sensitive values and the names of sensitive flags, all so far.
 	Sensitive      []string `json:"sensitive,omitempty"`
 	SensitiveFlags []string `json:"sensitive_flags,omitempty"`
-	SideEffects    []string `json:"side_effects,omitempty"` // of the step that waits for a person
+	OnlyVariables  bool     `json:"only_variables,omitempty"` // none of Sensitive came from a sensitive field
+	SideEffects    []string `json:"side_effects,omitempty"`   // of the step that waits for a person
 	// Sent is a write that is about to be dispatched, or a decision that is being passed inwards.
 	Sent *task.Address `json:"sent,omitempty"`
 }
@@ -73,6 +74,7 @@ func (t *Task) checkpoint() {
 	secrets := len(t.private.values) + len(t.private.flags)
 	if secrets != u.secrets {
 		record.Sensitive, record.SensitiveFlags = slices.Sorted(maps.Keys(t.private.values)), slices.Sorted(maps.Keys(t.private.flags))
+		record.OnlyVariables = !t.private.ofFields
 	}
 	if node := t.state.Waiting(); node != task.None {
 		record.SideEffects = t.sideEffectsOf(node)

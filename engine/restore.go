@@ -59,7 +59,7 @@ func (t *Task) absorb(record *Record, tasks map[string]*Task) error {
 		t.request.Input, _ = input.(map[string]any)
 		t.planText, t.byModel = plan.Text, plan.ByModel
 	}
-	t.private.restore(record.Sensitive, record.SensitiveFlags)
+	t.private.restore(record.Sensitive, record.SensitiveFlags, record.OnlyVariables)
 	t.attempts, t.unfinished.sideEffects = append(t.attempts, record.Attempts...), record.SideEffects
 	for i := range record.Events {
 		if err := t.replay(&record.Events[i], tasks); err != nil {

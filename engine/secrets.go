@@ -69,9 +69,12 @@ func (s *secrets) noteVariables(values []string) {
 	}
 }
 
-// reach reports whether a call's messages could quote a secret. A variable can only get there through its input.
-func (s *secrets) reach(input any) bool {
-	return s.ofFields || s.any() && s.masker().Finds(string(jsonvalue.Encode(input)))
+// reaching returns the secrets that a call's messages could quote. A variable can only get there through its input.
+func (s *secrets) reaching(input any) []string {
+	if s.ofFields || !s.any() || !s.masker().Finds(string(jsonvalue.Encode(input))) {
+		return nil // with sensitive fields, no message quotes anything
+	}
+	return slices.Collect(maps.Keys(s.values))
 }
 
 func (s *secrets) prepare() {
@@ -80,10 +83,10 @@ func (s *secrets) prepare() {
 	}
 }
 
-func (s *secrets) restore(values, flags []string) {
+func (s *secrets) restore(values, flags []string, onlyVariables bool) {
 	if len(values)+len(flags) > 0 {
 		s.prepare()
-		s.ofFields = true // a journal does not tell the two kinds apart
+		s.ofFields = s.ofFields || !onlyVariables
 	}
 	for _, value := range values {
 		s.values[value] = true

@@ -101,6 +101,7 @@ func (env Environment) loggable(text string) string {
 
 // scope gathers what an executor's templates may read, and notes the secrets.
 func (env Environment) scope(declared *Spec, call Call, noted *secrets) (expr.Scope, *failure.Failure) {
+	noted.noteCall(call)
 	vars, secrets := map[string]any{}, map[string]any{}
 	var unset []string
 	for _, name := range declared.vars {

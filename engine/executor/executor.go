@@ -31,6 +31,8 @@ type Call struct {
 	Task, Step     string
 	Attempt        int    // from 1
 	IdempotencyKey string // the same for every attempt of a write; empty for a read
+	// Secrets are variables that an earlier step has put in Input. Messages and logs mask them.
+	Secrets []string
 }
 
 // Status is how an attempt ended.

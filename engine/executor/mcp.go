@@ -33,6 +33,8 @@ func (e mcpExecutor) Execute(ctx context.Context, call Call) Result {
 	if failed != nil {
 		return Failed(failed)
 	}
+	client = new(*client) // other calls share it
+	client.secrets.noteCall(call)
 	started := time.Now()
 	result, fault := client.Call(ctx, e.spec.mcp.tool, jsonvalue.Encode(call.Input), call.IdempotencyKey)
 	logged := Exchange{Target: "MCP " + client.name + " " + e.spec.mcp.tool, Took: time.Since(started)}

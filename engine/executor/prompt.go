@@ -25,8 +25,9 @@ type promptExecutor struct {
 func (e promptExecutor) Execute(ctx context.Context, call Call) Result {
 	attempt := promptAttempt{
 		promptSpec: e.spec.prompt, instructions: e.spec.Instructions, request: call.Text,
-		env: e.env,
+		env: e.env, uncached: e.env.Private || len(call.Secrets) > 0,
 	}
+	attempt.secrets.noteCall(call)
 	data, failed := attempt.run(ctx, call.Input)
 	return resultOf(data, failed, attempt.exchanges)
 }
@@ -37,6 +38,8 @@ type promptAttempt struct {
 	request      string
 	env          Environment
 	exchanges    []Exchange
+	secrets      secrets
+	uncached     bool
 }
 
 func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *failure.Failure) {
@@ -94,9 +97,9 @@ func (a *promptAttempt) ask(ctx context.Context, prompt string) (string, *failur
 		return "", failure.New(failure.InvalidInput, "the prompt is %d bytes, over the limit of %d KiB; pass less, or lower top", len(prompt), largestPrompt>>10)
 	}
 	started := time.Now()
-	reply, failed := a.env.Model.Complete(ctx, prompt, a.env.Private)
+	reply, failed := a.env.Model.Complete(ctx, prompt, a.uncached)
 	exchange := Exchange{Target: "model", Took: time.Since(started)}
-	exchange.Body = a.env.loggable(excerpt(reply))
+	exchange.Body = a.env.loggable(excerpt(a.secrets.Text(reply)))
 	a.exchanges = append(a.exchanges, exchange)
 	switch reply = strings.TrimSpace(reply); {
 	case failed != nil && ctx.Err() != nil:
@@ -121,7 +124,7 @@ func (a *promptAttempt) read(reply string) (any, *failure.Failure) {
 		return map[string]any{a.textField: reply}, nil
 	}
 	if err != nil {
-		return nil, failure.New(failure.InvalidOutput, "the model's reply is not JSON%s", a.env.detail(excerpt(reply))).By(failure.Model)
+		return nil, failure.New(failure.InvalidOutput, "the model's reply is not JSON%s", a.env.detail(excerpt(a.secrets.Text(reply)))).By(failure.Model)
 	}
 	return data, nil
 }

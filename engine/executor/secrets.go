@@ -46,6 +46,13 @@ func (s *secrets) addCredential(value string) {
 	s.credentials.Add(value)
 }
 
+// noteCall notes the secrets in a call's input, so that they are masked before a message is cut short.
+func (s *secrets) noteCall(call Call) {
+	if len(call.Secrets) > 0 {
+		s.Add(call.Secrets...)
+	}
+}
+
 func (s *secrets) addOther(value string) {
 	s.Add(value)
 	s.others = append(s.others, value)

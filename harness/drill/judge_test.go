@@ -44,6 +44,13 @@ steps:
 		Expect(got.drill("restock:tea:timeout:persistent")).To(And(HaveField("Ending", "DONE, degraded"), HaveField("Ledger.Requests", 2+1)))
 	})
 
+	It("give a program's own error, unless the workflow has a sensitive field", func() {
+		setExecutor(stockFile, "  command: {run: [sh, -c, 'echo out of tea >&2; exit 1']}")
+		Expect(runDrills(withFault("crash")).Undrilled).To(ContainElement(HaveField("Why", contain("out of tea"))))
+		edit(stockFile, "item: {type: string", "item: {sensitive: true, type: string")
+		Expect(runDrills(withFault("crash")).Undrilled).To(ContainElement(HaveField("Why", contain("withheld"))))
+	})
+
 	It("say why a skill with no scope is taken for a write", func() {
 		const id = "restock:stock:lost_reply:once"
 		edit(stockFile, "auth: {scope: read_only}\n", "")

@@ -24,8 +24,9 @@ type programs struct {
 }
 
 type question struct {
-	skill *workflow.Skill
-	input string
+	skill   *workflow.Skill
+	input   string
+	private bool // the error is withheld
 }
 
 type answer struct {
@@ -72,7 +73,7 @@ func (p *programs) queued(skill *workflow.Skill, env executor.Environment) execu
 // and makes one that reads the clock repeatable.
 func (p *programs) offline(skill *workflow.Skill, env executor.Environment) executor.Executor {
 	return executeFunc(func(ctx context.Context, call executor.Call) executor.Result {
-		stored, _ := p.answers.LoadOrStore(question{skill, string(jsonvalue.Encode(call.Input))}, &answer{})
+		stored, _ := p.answers.LoadOrStore(question{skill, string(jsonvalue.Encode(call.Input)), env.Private}, &answer{})
 		known := stored.(*answer)
 		known.mu.Lock()
 		defer known.mu.Unlock()
