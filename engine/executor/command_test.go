@@ -212,6 +212,12 @@ var _ = Describe("the command executor", func() {
 			Expect(result.Error.Message).To(Equal("sh reports a failure; the details are withheld because of sensitive fields"))
 		})
 
+		It("gives the error of a call whose input holds a secret variable, and masks that", func() {
+			call := executor.Call{Secrets: []string{"eu-west-9"}}
+			result := executor.New(shellSpec(`echo no bucket in eu-west-9 >&2; exit 1`, ""), env).Execute(context.Background(), call)
+			Expect(result.Error.Message).To(Equal("sh ended with exit status 1: no bucket in [secret]"))
+		})
+
 		It("says only once that it withholds output and a log", func() {
 			env.Private = true
 			result := run(executor.New(shellSpec(`echo card 555; echo 555 >&2`, ""), env), nil)

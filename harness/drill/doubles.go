@@ -32,7 +32,7 @@ type landing struct {
 	*faults.Entry
 	*sender
 	meaning meaning
-	place   place
+	place   endpoint
 
 	repeats  *landing // the earlier write that it doubles
 	repeated bool
@@ -40,8 +40,8 @@ type landing struct {
 	deduplicated bool
 }
 
-// place is where a step writes, with the ids left out of the path.
-type place struct{ step, backend, method, path, tool string }
+// endpoint is where a step writes, with the ids left out of the path.
+type endpoint struct{ step, backend, method, path, tool string }
 
 // meaning is the same for two writes that ask for the same thing, whichever step sends them.
 type meaning struct {
@@ -73,7 +73,7 @@ func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
 			all = append(all, &landing{
 				Entry: entry, sender: from, deduplicated: keys[key],
 				meaning: meaning{from.backend, entry.Method, tool, reader.Meaning(entry, from.program)},
-				place:   place{from.step, from.backend, entry.Method, withoutIDs(entry.Content.Path), tool},
+				place:   endpoint{from.step, from.backend, entry.Method, withoutIDs(entry.Content.Path), tool},
 			})
 			keys[key] = entry.Content.HonoursKey && entry.IdempotencyKey != ""
 		}
@@ -101,12 +101,12 @@ type stepMeaning struct {
 // tally counts the writes of a run in three ways.
 type tally struct {
 	byMeaning map[stepMeaning]int
-	byPlace   map[place]int
+	byPlace   map[endpoint]int
 	byHash    map[string]int
 }
 
 func tallyOf(landings []*landing) tally {
-	t := tally{map[stepMeaning]int{}, map[place]int{}, map[string]int{}}
+	t := tally{map[stepMeaning]int{}, map[endpoint]int{}, map[string]int{}}
 	for _, l := range landings {
 		t.byMeaning[stepMeaning{l.step, l.meaning}]++
 		t.byPlace[l.place]++

@@ -119,6 +119,20 @@ var _ = Describe("A program's doubled effects", func() {
 		Expect(lost([]string{"/chat|text=sales"}, "/chat|text=sales", "/chat|text=trouble")).To(single())
 	})
 
+	It("include a step's fallback that has the same side effect", func() {
+		run := ledgerOf("lost_reply", "/pay|order=7", "/transfer|cents=700")
+		run[0].Entries[1].Route = "second"
+		doubles := func(sideEffect string) []*landing {
+			e := effects{clean: []faults.Ledger{{}}, senders: map[string]*sender{
+				"any":    {step: "a", skill: "card", sideEffects: []string{"payment"}},
+				"second": {step: "b", skill: "bank", sideEffects: []string{sideEffect}, primaries: []string{"a"}},
+			}}
+			return e.findDoubles(e.landingsOf(run), nil)
+		}
+		Expect(doubles("payment")).To(HaveLen(1))
+		Expect(doubles("sends an email")).To(BeEmpty())
+	})
+
 	It("are found and shown however many requests follow", func() {
 		run := []string{"/pay|nonce=1", "/pay|nonce=2"}
 		for i := range 30 {

@@ -45,7 +45,7 @@ steps:
 	})
 
 	It("give a program's own error, unless the workflow has a sensitive field", func() {
-		setExecutor(stockFile, "  command: {run: [sh, -c, 'echo out of tea >&2; exit 1']}")
+		setExecutor(stockFile, "  command: [sh, -c, 'echo out of tea >&2; exit 1']")
 		Expect(runDrills(withFault("crash")).Undrilled).To(ContainElement(HaveField("Why", contain("out of tea"))))
 		edit(stockFile, "item: {type: string", "item: {sensitive: true, type: string")
 		Expect(runDrills(withFault("crash")).Undrilled).To(ContainElement(HaveField("Why", contain("withheld"))))

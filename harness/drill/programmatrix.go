@@ -77,7 +77,7 @@ func (p *program) decided(name string, found *transcript.Finding) job {
 	j := p.job(p.name+":"+name, nil)
 	j.always, j.run = true, func(context.Context) outcome {
 		o := p.outcomeOf(p.clean, nil)
-		o.keep(p.mask, p.clean.ledger)
+		o.keepJudged(effects{run: []faults.Ledger{p.clean.ledger}, mask: p.mask}, nil, nil)
 		o.add(found)
 		return p.masked(o)
 	}

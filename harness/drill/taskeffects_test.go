@@ -54,20 +54,4 @@ var _ = Describe("Two steps that write", func() {
 		steps(one, "skill: place_order, "+one)
 		Expect(runDrills(withID(id)).drill(id)).To(And(HaveField("Status", gate.Pass), HaveField("Ledger.Landed", 1)))
 	})
-
-	DescribeTable("as a primary and its fallback",
-		func(sideEffect string, status gate.Status) {
-			const id = "restock:a:lost_reply:persistent"
-			edit(orderFile, "runtime: {retry_policy: no_auto_retry}", "runtime: {retry_policy: safe_retry}\nside_effects: [payment]")
-			secondSkill("${vars.OTHER_URL}/send")
-			edit("skills/second/manifest.yaml", "[payment]", "["+sideEffect+"]")
-			write("stubs.yaml", "routes: [{skill: place_order, idempotency_key: honoured, replies: [{json: {id: a}}]}]")
-			write(restockFile, `name: restock
-steps:
-  - {id: a, skill: place_order, inputs: {count: 1}, on_failure: {fallback: {skill: second, inputs: {count: 100}}}}`)
-			Expect(runDrills(withID(id)).drill(id)).To(And(HaveField("Status", status), HaveField("Ledger.Landed", 2)))
-		},
-		Entry("fail if both pay", "payment", gate.Fail),
-		Entry("pass if the fallback does something else", "sends an email", gate.Pass),
-	)
 })

@@ -62,7 +62,7 @@ func (g gap) job(subject *subject, at *backendStep) job {
 		skill: at.skill.Name,
 		run: func(context.Context) outcome {
 			o := outcome{Drill: transcript.Drill{Faults: []string{}, Ending: "not drilled"}}
-			o.keep(nil)
+			o.keepJudged(effects{}, nil, nil)
 			o.add(found)
 			return o
 		},
