@@ -158,7 +158,9 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 		add       func(string) error
 	}{
 		{c.access.read, func(path string) error { g.policy.Read = append(g.policy.Read, c.path(path)); return nil }},
-		{c.access.write, func(path string) error { return g.addWritable(c.path(path), strings.HasSuffix(path, "/"), env) }},
+		{c.access.write, func(path string) error {
+			return g.addWritable(c.path(path), strings.HasSuffix(path, "/"), env)
+		}},
 		{addresses, g.addAddress},
 	} {
 		for _, template := range declared.templates {

@@ -42,7 +42,7 @@ func (a *commandAttempt) moveToCopy() (copied workFolder, err error) {
 	for i, path := range a.policy.Write {
 		moved, inside := inCopy(path)
 		if !inside {
-			return workFolder(dir), fmt.Errorf("it writes %s, and only files in its own folder can be replaced by copies", path)
+			return workFolder(dir), fmt.Errorf("it writes %s, and only its own folder can be copied", path)
 		}
 		if a.policy.Write[i] = moved; slices.Contains(a.folders, path) {
 			if err := os.MkdirAll(moved, 0o777); err != nil {

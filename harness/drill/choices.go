@@ -52,7 +52,8 @@ func (s solver) choices(conditions []condition, values any) []choice {
 				vary([]string{name, dataKey}, path[3:], skill.Manifest.OutputSchema)
 			}
 			if read.node().OnFailure == task.SkipAndNotify {
-				add(&failures, []string{name, failureKey}, failureGuesses(fieldAt(values, []string{name, failureKey}), path, named))
+				add(&failures, []string{name, failureKey},
+					failureGuesses(fieldAt(values, []string{name, failureKey}), path, named))
 			}
 		case path[0] == workflow.TextName:
 			vary(path[:1], nil, nil)

@@ -109,7 +109,8 @@ func outputOf(at *place, values any) map[string]any {
 	output := map[string]any{"status": "skipped", "data": at.step().Placeholder, "error": nil}
 	switch {
 	case ended[failureKey] != nil:
-		output["status"], output["error"] = "error", map[string]any{"kind": ended[failureKey], "class": "engineering", "message": ""}
+		output["status"], output["error"] = "error", map[string]any{"kind": ended[failureKey],
+			"class": "engineering", "message": ""}
 	case ended != nil && at.node().Kind == task.GroupNode:
 		var data any
 		gaps := []any{}

@@ -43,16 +43,20 @@ func (r *taskRun) failuresHeeded(clean *cleanRun) (found []*transcript.Finding) 
 }
 
 func (r *taskRun) unheeded(lost, later *backendStep) *transcript.Finding {
-	found := fails("false_success", "the write of step %s failed, yet step %s wrote as if it had succeeded", lost.path, later.path)
+	found := fails("false_success", "the write of step %s failed, yet step %s wrote as if it had succeeded",
+		lost.path, later.path)
 	for _, w := range r.setup.waivers {
 		if w.IndependentOf != "" && (w.Workflow == "" || w.Workflow == r.Name) &&
-			golden.Means(w.Step, later.path, later.skill.Name) && golden.Means(w.IndependentOf, lost.path, lost.skill.Name) {
+			golden.Means(w.Step, later.path, later.skill.Name) &&
+			golden.Means(w.IndependentOf, lost.path, lost.skill.Name) {
 			found.Detail += " (waived: " + w.Reason + ")"
 			return warns(found)
 		}
 	}
-	return advise(found, later.source, "give step %[1]s when: \"%[2]s.output.status == 'success'\", or read that status in its inputs. "+
-		"If it is right either way, say so under drills.waive, with step: %[1]s, independent_of: %[2]s and a reason", later.node.ID, lost.node.ID)
+	return advise(found, later.source, "give step %[1]s when: \"%[2]s.output.status == 'success'\", "+
+		"or read that status in its inputs. If it is right either way, "+
+		"say so under drills.waive, with step: %[1]s, independent_of: %[2]s and a reason",
+		later.node.ID, lost.node.ID)
 }
 
 // wentOnWithout reports whether a write failed, and neither a person nor another write made up for it.

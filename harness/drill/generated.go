@@ -33,7 +33,8 @@ func (g generated) apply(request *engine.Request) {
 // script answers for a step that is to fail, or whose result no stub can give.
 func (g generated) script(step string, skill *workflow.Skill) (engine.Scripted, bool) {
 	if kind, fails := g.failures[step]; fails {
-		return engine.Scripted{Result: executor.Failed(failure.New(kind, "failed on purpose, to reach step %s", g.goal))}, true
+		why := failure.New(kind, "failed on purpose, to reach step %s", g.goal)
+		return engine.Scripted{Result: executor.Failed(why)}, true
 	}
 	result, given := g.results[step]
 	return engine.Scripted{Result: executor.Succeeded(jsonvalue.Copy(result))}, given && !isCalled(skill)

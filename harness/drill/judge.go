@@ -180,11 +180,10 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 
 // unanswered reports whether every request failed, or every one of some write.
 func unanswered(entries []faults.Entry) bool {
-	allFailed := func(counts func(faults.Entry) bool) bool {
-		return !slices.ContainsFunc(entries, func(e faults.Entry) bool { return counts(e) && !failed(e) })
-	}
-	return len(entries) > 0 && allFailed(func(faults.Entry) bool { return true }) || slices.ContainsFunc(entries, func(write faults.Entry) bool {
-		return write.Effect && allFailed(func(e faults.Entry) bool { return e.Method == write.Method && e.Path == write.Path })
+	answered := slices.DeleteFunc(slices.Clone(entries), failed)
+	return slices.ContainsFunc(entries, func(asked faults.Entry) bool {
+		same := func(e faults.Entry) bool { return e.Method == asked.Method && e.Path == asked.Path }
+		return len(answered) == 0 || asked.Effect && !slices.ContainsFunc(answered, same)
 	})
 }
 

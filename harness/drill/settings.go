@@ -56,8 +56,10 @@ func waive(jobs []job, waivers []project.Waiver) {
 	for i := range jobs {
 		j := &jobs[i]
 		for _, w := range slices.Backward(waivers) {
-			here := (w.Workflow == "" || w.Workflow == j.place.Workflow) && (w.Step == "" || golden.Means(w.Step, j.place.Step, j.skill))
-			if here && w.IndependentOf == "" && (w.Fault == j.place.Kind || w.Fault == "" && j.place.Kind != record.CleanRun) {
+			here := (w.Workflow == "" || w.Workflow == j.place.Workflow) &&
+				(w.Step == "" || golden.Means(w.Step, j.place.Step, j.skill))
+			if here && w.IndependentOf == "" &&
+				(w.Fault == j.place.Kind || w.Fault == "" && j.place.Kind != record.CleanRun) {
 				j.waived = w.Reason
 			}
 		}

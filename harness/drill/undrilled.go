@@ -17,11 +17,13 @@ import (
 // gap is why a step was not exercised, and what to add.
 type gap struct{ why, fix string }
 
-// leaveOut lists a step that no clean run got through. A write, or a program that failed, also keeps the run from passing.
+// leaveOut lists a step that no clean run got through.
+// A write, or a program that failed, also keeps the run from passing.
 func (plan *Plan) leaveOut(subject *subject, at *backendStep, tried []*taskRun) {
 	missing, programFailed := whyUnreached(at, tried)
 	plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled, record.Undrilled{
-		Workflow: subject.Name, Step: at.path, Skill: at.skill.Name, Why: missing.why + "; " + missing.fix, Source: at.source,
+		Workflow: subject.Name, Step: at.path, Skill: at.skill.Name,
+		Why: missing.why + "; " + missing.fix, Source: at.source,
 	})
 	if at.skill.Writes() || programFailed {
 		plan.jobs = append(plan.jobs, missing.job(subject, at))
@@ -33,10 +35,12 @@ func (plan *Plan) leaveOutUnrunnable(subject *subject) {
 	var mistakes problem.List
 	mistakes.Add(subject.Source, subject.Runnable())
 	for _, mistake := range mistakes {
-		plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled, record.Undrilled{Why: mistake.Message, Source: mistake.At})
+		plan.Run.Drills.Undrilled = append(plan.Run.Drills.Undrilled,
+			record.Undrilled{Why: mistake.Message, Source: mistake.At})
 	}
 	if slices.ContainsFunc(subject.Parts(), (*workflow.Skill).Writes) {
-		whole := &backendStep{path: subject.Name, skill: subject.Skill, node: &task.Node{ID: subject.Name}, source: subject.Source}
+		whole := &backendStep{path: subject.Name, skill: subject.Skill,
+			node: &task.Node{ID: subject.Name}, source: subject.Source}
 		plan.jobs = append(plan.jobs, gap{mistakes[0].Message, "mend that"}.job(subject, whole))
 	}
 }
@@ -52,11 +56,13 @@ func notRun(at *backendStep, why string) gap {
 // job is a drill that is always inconclusive. Being a drill, it is selected, waived and reported like the others.
 func (g gap) job(subject *subject, at *backendStep) job {
 	found := undecided("exercised", "step %s was not drilled: %s", at.path, g.why)
-	advise(found, at.source, "%s; or accept that under drills.waive, with step: %s, fault: %s and a reason", g.fix, at.node.ID, record.CleanRun)
+	advise(found, at.source, "%s; or accept that under drills.waive, with step: %s, fault: %s and a reason",
+		g.fix, at.node.ID, record.CleanRun)
 	return job{
 		Case: golden.Case{
 			ID: subject.Name + ":" + strings.ReplaceAll(at.path, "/", ".") + ":" + record.CleanRun, Source: at.source,
-			Task: &golden.Task{Kind: golden.DrillCase, Target: subject.Name, Uses: []string{subject.Name, at.skill.Name}},
+			Task: &golden.Task{Kind: golden.DrillCase, Target: subject.Name,
+				Uses: []string{subject.Name, at.skill.Name}},
 		},
 		place: transcript.Drill{Workflow: subject.Name, Step: at.path, Kind: record.CleanRun},
 		skill: at.skill.Name,
@@ -85,9 +91,11 @@ func whyUnreached(at *backendStep, tried []*taskRun) (missing gap, programFailed
 		case r.trouble != nil:
 			return gap{r.trouble.Error(), "run the drills again"}, false
 		case p.accepted() && p.withheldWrite():
-			return gap{"its program ran on " + r.String() + ", but no write reached its stub", pointAtStub + ", or a case in which it writes"}, true
+			return gap{"its program ran on " + r.String() + ", but no write reached its stub",
+				pointAtStub + ", or a case in which it writes"}, true
 		case p != nil:
-			why := fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s", r.String(), r.outcomeOf(at))
+			why := fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s",
+				r.String(), r.outcomeOf(at))
 			return gap{why, "add a stub for " + at.skill.Name + " that it accepts, or a case"}, p.program
 		}
 	}

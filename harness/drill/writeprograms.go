@@ -31,7 +31,8 @@ func (s *setup) startWriter(ctx context.Context, skill *workflow.Skill, input ma
 				break
 			}
 			if tried.accepted() {
-				if s.stubs = stubs; tried.ledger.Requests == 0 && skill.Executor.WritesFiles() && !skill.Executor.UsesNetwork() {
+				s.stubs = stubs
+				if tried.ledger.Requests == 0 && skill.Executor.WritesFiles() && !skill.Executor.UsesNetwork() {
 					return simulation{protocol: faults.Local, program: true}
 				}
 				return online
@@ -44,7 +45,8 @@ func (s *setup) startWriter(ctx context.Context, skill *workflow.Skill, input ma
 			}
 		}
 	}
-	return simulation{protocol: faults.Local, notRun: "its program does not succeed in the sandbox, even with no fault: " + whyNot}
+	return simulation{protocol: faults.Local,
+		notRun: "its program does not succeed in the sandbox, even with no fault: " + whyNot}
 }
 
 // inputsFor lists the given input and then those of the skill's cases, since a program may refuse a sample.

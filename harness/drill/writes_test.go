@@ -125,7 +125,7 @@ var _ = Describe("A write after one that failed", func() {
 	})
 	drillWith := func(recovery, mail string) report {
 		write(restockFile, "name: restock\nsteps:\n  - {id: pay, skill: place_order, inputs: {count: 1}, "+recovery+"}\n  - {id: mail, skill: mail, "+mail+"}")
-		return runDrills(withID(id))
+		return runDrills(withFault("expired_credentials"))
 	}
 
 	DescribeTable("fails",

@@ -35,7 +35,8 @@ func (f *proof) drillsOf(m *Promotion) Check {
 	}
 	gates, own := harness.Assess(run).Verdict.Gates, naming(run, m.Name)
 	counts := func(g gate.Gate) bool { return own[g.Case] }
-	m.evidence.DrillRun, m.evidence.Drills = run.ID, count(gates, func(g gate.Gate) bool { return counts(g) && !isGap(g) })
+	m.evidence.DrillRun = run.ID
+	m.evidence.Drills = count(gates, func(g gate.Gate) bool { return counts(g) && !isGap(g) })
 	if worst, which := worstOf(gates, counts); worst != gate.Pass {
 		return Check{Name: name, Status: worst, Detail: which, Command: again}
 	}
@@ -52,7 +53,8 @@ func (f *proof) drillsOf(m *Promotion) Check {
 	}
 	check := passed(name, "%d of %d pass, in run %s", m.evidence.Drills.Hits, m.evidence.Drills.Total, run.ID)
 	for _, g := range waived {
-		check.Detail += "; step " + g.Drill.Step + " of " + g.Drill.Workflow + " was not drilled (waived: " + g.Drill.Waived + ")"
+		check.Detail += "; step " + g.Drill.Step + " of " + g.Drill.Workflow +
+			" was not drilled (waived: " + g.Drill.Waived + ")"
 	}
 	return check
 }
