@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/transcript"
@@ -17,6 +18,7 @@ import (
 type cleanRun struct {
 	*taskRun
 	repeatable bool // a second one sent the same requests
+	writes     func() cleanWrites
 	forDrills  *shortcuts
 }
 
@@ -27,6 +29,7 @@ func (s *setup) cleanRunOf(ctx context.Context, given scenario) *cleanRun {
 	for _, p := range second.proxies {
 		clean.repeatable = clean.repeatable && !slices.ContainsFunc(p.ledger.Entries, clean.lacks)
 	}
+	clean.writes = sync.OnceValue(first.asCleanWrites)
 	if !s.whole {
 		clean.forDrills = shortcutsOf(first, second)
 	}

@@ -49,9 +49,9 @@ type meaning struct {
 	ledger.Meaning
 }
 
-// landingsOf lists the writes that took effect, in order.
-func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
-	var entries []*faults.Entry
+// inOrder lists the requests of some ledgers as they arrived.
+func inOrder(ledgers []faults.Ledger) []*faults.Entry {
+	entries := make([]*faults.Entry, 0, len(ledgers))
 	for _, one := range ledgers {
 		for _, list := range [][]faults.Entry{one.Earlier, one.Entries} {
 			for i := range list {
@@ -60,10 +60,15 @@ func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b *faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
+	return entries
+}
+
+// landingsOf lists the writes that took effect, in order.
+func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
 	var reader ledger.Reader
 	reader.Learn(jsonvalue.Text(e.input))
 	program, keys := &sender{program: true}, map[[5]string]bool{}
-	for _, entry := range entries {
+	for _, entry := range inOrder(ledgers) {
 		if entry.Landed && entry.Content != nil {
 			from, tool := cmp.Or(e.senders[entry.Route], program), entry.Content.Tool
 			for _, input := range from.inputs {
@@ -117,13 +122,16 @@ func tallyOf(landings []*landing) tally {
 
 // findDoubles returns the writes of a run that repeat an earlier one. A step may send a write as often as it does
 // in the clean run, but no two steps may send the same one.
-func (e effects) findDoubles(run, clean []*landing) []*landing {
+func (e effects) findDoubles(run []*landing, allowed tally) []*landing {
 	run = slices.DeleteFunc(slices.Clone(run), func(l *landing) bool { return l.deduplicated })
-	allowed, extra := tallyOf(clean), tallyOf(run).byPlace
+	extra := make(map[endpoint]int, len(run))
+	for _, l := range run {
+		extra[l.place]++
+	}
 	for at := range extra {
 		extra[at] -= max(allowed.byPlace[at], 1)
 	}
-	alike, latest := map[meaning][]*landing{}, map[string]*landing{}
+	alike, latest := make(map[meaning][]*landing, len(run)), make(map[string]*landing, len(run))
 	for _, l := range run {
 		earlier := alike[l.meaning]
 		if first := repeatedInStep(l, earlier, allowed, extra[l.place] > 0); first != nil {

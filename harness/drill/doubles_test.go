@@ -127,7 +127,7 @@ var _ = Describe("A program's doubled effects", func() {
 				"any":    {step: "a", skill: "card", sideEffects: []string{"payment"}},
 				"second": {step: "b", skill: "bank", sideEffects: []string{sideEffect}, primaries: []string{"a"}},
 			}}
-			return e.findDoubles(e.landingsOf(run), nil)
+			return e.findDoubles(e.landingsOf(run), tally{})
 		}
 		Expect(doubles("payment")).To(HaveLen(1))
 		Expect(doubles("sends an email")).To(BeEmpty())

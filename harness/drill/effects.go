@@ -29,7 +29,7 @@ type effects struct {
 // effectsOnce records the run's ledger in the outcome, and returns a finding if a program doubled an effect.
 func (o *outcome) effectsOnce(e effects) *transcript.Finding {
 	run := e.landingsOf(e.run)
-	doubles := e.findDoubles(run, e.landingsOf(e.clean))
+	doubles := e.findDoubles(run, tallyOf(e.landingsOf(e.clean)))
 	o.keepJudged(e, run, doubles)
 	var nowhere problem.Position
 	if len(doubles) > 0 {

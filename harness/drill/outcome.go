@@ -49,7 +49,7 @@ func (o *outcome) add(found ...*transcript.Finding) {
 func (o *outcome) keepJudged(e effects, run, doubles []*landing) {
 	all := faults.Ledger{Entries: []faults.Entry{}, Fired: map[string]int{}, Doubled: len(doubles)}
 	for _, one := range e.run {
-		all.Entries, all.Closed = append(append(all.Entries, one.Earlier...), one.Entries...), append(all.Closed, one.Closed...)
+		all.Closed = append(all.Closed, one.Closed...)
 		all.Requests, all.Landed, all.Inexact = all.Requests+one.Requests, all.Landed+one.Landed, all.Inexact || one.Inexact
 		for kind, count := range one.Fired {
 			all.Fired[kind] += count
@@ -68,15 +68,15 @@ func (o *outcome) keepJudged(e effects, run, doubles []*landing) {
 			all.Landed--
 		}
 	}
-	slices.SortStableFunc(all.Entries, func(a, b faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
 	kept, room := []faults.Entry{}, mostEntries-len(shown)
-	for _, entry := range slices.Backward(all.Entries) {
-		if !shown[entry.Content] {
+	for _, original := range slices.Backward(inOrder(e.run)) {
+		if !shown[original.Content] {
 			if room == 0 {
 				continue
 			}
 			room--
 		}
+		entry := *original
 		if deduplicated[entry.Content] {
 			entry.Landed, entry.Deduplicated = false, true
 		}

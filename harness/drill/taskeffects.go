@@ -18,21 +18,16 @@ const sendItOnce = "have only one of the two steps send it; if both are meant, g
 
 // effectsOnce records the task's ledger in the outcome, and returns a finding for each step that doubled an effect.
 func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.Finding) {
-	e := effects{mask: r.task.Mask, private: r.private, senders: map[string]*sender{}}
-	request, _ := r.request(r.setup.seed)
-	e.input = request.Input
-	e.clean = clean.noteSenders(e.senders)
-	usual := e.landingsOf(e.clean)
+	usual := clean.writes()
+	e := usual.effects
+	e.mask, e.senders = r.task.Mask, maps.Clone(e.senders)
 	e.run = r.noteSenders(e.senders)
 	run := e.landingsOf(e.run)
 
 	// Two steps that always send the same write fail their own drills, and not those of every other step.
-	always, byStep := map[string]*landing{}, map[string][]*landing{}
-	for _, l := range e.findDoubles(usual, usual) {
-		always[l.step] = l
-	}
+	always, byStep := usual.doubles, map[string][]*landing{}
 	var doubles []*landing
-	for _, l := range e.findDoubles(run, usual) {
+	for _, l := range e.findDoubles(run, usual.tally) {
 		switch across := l.step != l.repeats.step; {
 		case across && always[l.step] != nil && (!r.drills(l) || r.mayBeChance(l)):
 		case across && r.mayBeChance(l):
@@ -60,10 +55,32 @@ func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.
 	return append(found, e.tooMany(run))
 }
 
+// cleanWrites is what all the drills of a clean run are compared with. They share it, so it is never changed.
+type cleanWrites struct {
+	effects effects
+	tally   tally
+	doubles map[string]*landing // by step
+}
+
+func (r *taskRun) asCleanWrites() cleanWrites {
+	request, _ := r.request(r.setup.seed)
+	e := effects{input: request.Input, private: r.private, senders: map[string]*sender{}}
+	e.clean = r.noteSenders(e.senders)
+	landings := e.landingsOf(e.clean)
+	writes := cleanWrites{effects: e, tally: tallyOf(landings), doubles: map[string]*landing{}}
+	for _, l := range e.findDoubles(landings, writes.tally) {
+		writes.doubles[l.step] = l
+	}
+	return writes
+}
+
 // noteSenders describes the steps that wrote, and returns the ledgers of all.
-func (r *taskRun) noteSenders(senders map[string]*sender) (ledgers []faults.Ledger) {
-	for _, p := range r.proxies {
-		if ledgers = append(ledgers, p.ledger); p.ledger.Landed == 0 {
+func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
+	ledgers := make([]faults.Ledger, len(r.proxies))
+	for i, p := range r.proxies {
+		ledgers[i] = p.ledger
+		known := senders[p.step]
+		if p.ledger.Landed == 0 || known != nil && p.copied && known.skill == p.skill.Name {
 			continue
 		}
 		from := &sender{
@@ -183,8 +200,8 @@ type level struct {
 func (s *subject) levelsOf(path string) (levels []level) {
 	in, prefix := s.definition, ""
 	for id := range strings.SplitSeq(path, "/") {
-		i := slices.IndexFunc(in.Program.Nodes, func(node task.Node) bool { return node.ID == id })
-		if i < 0 || in.Steps[i].Skill == nil {
+		i, known := in.ByID[id]
+		if !known || in.Steps[i].Skill == nil {
 			break
 		}
 		levels = append(levels, level{in, i, prefix})
