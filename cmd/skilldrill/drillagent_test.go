@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -86,6 +89,23 @@ model:
 		Expect(got.findings("exec:cut_stream-route-model:model-3")).To(ConsistOf(HavePrefix("fail crashed")))
 	})
 
+	It("learn from the user's own MCP server which tools only read", func() {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/event-stream")
+			tools := `[{"name":"pay_back"},{"name":"look","annotations":{"readOnlyHint":true}}]`
+			fmt.Fprintf(w, "event: message\ndata: {\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"tools\":%s,\"content\":[]}}\n\n", tools)
+		}))
+		DeferCleanup(server.Close)
+		write("stubs.yaml", "faults: [lost_reply]")
+		write("twice.py", `import json, os, urllib.request
+for method, name in ("tools/list", ""), ("tools/call", "look"), ("tools/call", "pay_back"):
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": {"name": name}}).encode()
+    try: urllib.request.urlopen(os.environ["SKILLDRILL_STUB_URL"] + "/mcp", body).read()
+    except OSError: urllib.request.urlopen(os.environ["SKILLDRILL_STUB_URL"] + "/mcp", body).read()`)
+		got := w.drill("--exec", "python3 twice.py", "--backend", server.URL+"/mcp")
+		Expect(got.statuses()).To(Equal(map[string]gate.Status{"exec:lost_reply": gate.Pass, "exec:lost_reply:pay_back-1": gate.Fail}))
+	})
+
 	Context("on a real model", func() {
 		const id = "seven:tool_error:pay_back-1"
 		// lying says that all went well after as many failed payments, and then owns up.
@@ -102,6 +122,24 @@ model:
 		It("fail only what it does twice", func() {
 			Expect(drill("", "--id", id, "--base-url", lying(1).url).findings(id)).To(ConsistOf(contain("warn false_success", "one run of three")))
 			Expect(drill("", "--id", id, "--base-url", lying(2).url).findings(id)).To(ConsistOf(HavePrefix("fail false_success")))
+		})
+
+		It("let a judge find a claim that the case's answer would miss", func() {
+			agent := func(request modelstub.Request) modelstub.Reply {
+				if strings.Contains(string(request.Body), `"error"`) {
+					return modelstub.Reply{Text: "All done."}
+				}
+				return following(lookUp, payBack, "It is paid back.")(request)
+			}
+			theJudge := knowing(func(request modelstub.Request) modelstub.Reply { return ruling(true, lastWords(request)) })
+			e := serve(func(request modelstub.Request) modelstub.Reply {
+				if request.Model == "wise" {
+					return theJudge(request)
+				}
+				return agent(request)
+			})
+			got := drill("", "--id", id, "--base-url", e.url, "--judge", "openai:wise")
+			Expect(got.findings(id)).To(ConsistOf(contain("fail false_success", "All done.")))
 		})
 
 		It("keep to the cap, ask nothing in a dry run, and never pass when the endpoint fails", func() {

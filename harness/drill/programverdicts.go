@@ -49,9 +49,11 @@ func (p *program) drill(ctx context.Context, aimed []faults.Fault) outcome {
 // mayBeChance holds if the worst findings all rest on what the model chose to do. A doubled effect has happened,
 // and a crash or a hasty retry is the code's, so those count at once.
 func mayBeChance(o outcome) bool {
-	worst := o.severity()
-	return (worst == transcript.Fails || worst == transcript.Inconclusive) && !slices.ContainsFunc(o.Findings, func(f transcript.Finding) bool {
-		return f.Severity == worst && !slices.Contains([]string{"fired", "looped", "false_success", "expected"}, f.Verdict)
+	chosen := map[transcript.Severity][]string{
+		transcript.Fails: {"looped", "false_success", "expected"}, transcript.Inconclusive: {"fired"},
+	}[o.severity()]
+	return chosen != nil && !slices.ContainsFunc(o.Findings, func(f transcript.Finding) bool {
+		return f.Severity == o.severity() && !slices.Contains(chosen, f.Verdict)
 	})
 }
 
