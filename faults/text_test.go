@@ -41,7 +41,7 @@ var _ = Describe("a declared fault", func() {
 		EntryDescription("%[1]q"),
 		Entry(nil, "timout", "use one of latency, timeout"),
 		Entry(nil, "", "use one of latency, timeout"),
-		Entry(nil, "rate_limit:after=1s", "use one of retry_after, form, rate, burst, route, first"),
+		Entry(nil, "rate_limit:wait=1s", "use one of retry_after, form, rate, burst, route, first"),
 		Entry(nil, "rate_limit:retry_after=2", "such as 200ms"),
 		Entry(nil, "rate_limit:burst=2", "needs a rate"),
 		Entry(nil, "malformed:form=xml", "json, html, cut"),
