@@ -16,8 +16,8 @@ import (
 var (
 	// The names are matched in lower case, against the last part of a field's name with no punctuation.
 	counterName = regexp.MustCompile(`^x?(is|num)?(attempts?|retry|retries|try|tries)(count|number|num|no|id)?$|nonce$`)
-	nonceName   = regexp.MustCompile(`^x?(client)?((request|req|trace|span|correlation)(id|token)|idempotency(key|token)?|` +
-		`timestamp(ms)?|ts|now|(sent|created|requested|submitted)at|signature|sig)$`)
+	nonceName   = regexp.MustCompile(`^x?(client)?((request|req|trace|span|correlation)(id|token)|` +
+		`idempotency(key|token)?|timestamp(ms)?|ts|now|(sent|created|requested|submitted)at|signature|sig)$`)
 	// generated finds what a program may make afresh for each try: a UUID, a time of day with its date,
 	// a long hexadecimal token, a ULID, a number that may be a Unix time, or the words "attempt 2".
 	generated = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}` +

@@ -196,7 +196,8 @@ func setsBack(l, previous *landing) bool {
 func retryOf(first *landing, later []*landing, allowed tally) (retry *landing) {
 	fewest, usual := 0, allowed.byMeaning[stepMeaning{first.step, first.meaning}] > 0
 	for _, l := range later {
-		if l.place != first.place || l.repeats != nil || allowed.byHash[l.Hash] > 0 || usual && !first.Content.Resembles(l.Content) {
+		if l.place != first.place || l.repeats != nil || allowed.byHash[l.Hash] > 0 ||
+			usual && !first.Content.Resembles(l.Content) {
 			continue
 		}
 		if count := len(first.Content.Differences(l.Content)); retry == nil || count < fewest {
@@ -207,7 +208,9 @@ func retryOf(first *landing, later []*landing, allowed tally) (retry *landing) {
 }
 
 func (l *landing) isFallbackOf(first *landing) bool {
-	return slices.ContainsFunc(l.primaries, func(primary string) bool { return strings.HasPrefix(first.step+"/", primary+"/") })
+	return slices.ContainsFunc(l.primaries, func(primary string) bool {
+		return strings.HasPrefix(first.step+"/", primary+"/")
+	})
 }
 
 // standsInFor reports whether a write does the job of another in some other way, as with a second payment provider.
@@ -219,8 +222,8 @@ func (l *landing) standsInFor(first *landing) bool {
 	if slices.ContainsFunc(remedy.FindAllString(nameOf(l), -1), isNew) {
 		return false
 	}
-	sameEffect := l.skill == first.skill ||
-		slices.ContainsFunc(l.sideEffects, func(effect string) bool { return slices.Contains(first.sideEffects, effect) })
+	shared := func(effect string) bool { return slices.Contains(first.sideEffects, effect) }
+	sameEffect := l.skill == first.skill || slices.ContainsFunc(l.sideEffects, shared)
 	samePayload := l.meaning.Payload != "" && l.meaning.Payload == first.meaning.Payload
 	return samePayload || sameEffect && l.isFallbackOf(first)
 }

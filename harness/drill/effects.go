@@ -102,11 +102,13 @@ func (e effects) repeatOf(l *landing) *transcript.Repeat {
 		if e.private && value != "" {
 			return "***"
 		}
-		return phrase.Shorten(phrase.OneLine(e.mask(l.Content.Mask(field, first.Content.Mask(field, value)))), longestValue)
+		masked := e.mask(l.Content.Mask(field, first.Content.Mask(field, value)))
+		return phrase.Shorten(phrase.OneLine(masked), longestValue)
 	}
 	repeat := &transcript.Repeat{FirstKey: e.mask(first.IdempotencyKey), SecondKey: e.mask(l.IdempotencyKey)}
 	all := first.Content.Differences(l.Content)
-	repeat.Differences, repeat.More = slices.Clone(all[:min(len(all), mostDifferences)]), max(len(all)-mostDifferences, 0)
+	repeat.Differences = slices.Clone(all[:min(len(all), mostDifferences)])
+	repeat.More = len(all) - len(repeat.Differences)
 	for i := range repeat.Differences {
 		d := &repeat.Differences[i]
 		d.First, d.Second = show(d.Field, d.First), show(d.Field, d.Second)

@@ -95,7 +95,8 @@ func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
 		}
 		for _, level := range r.levelsOf(p.step) {
 			nodes := level.in.Program.Nodes
-			for i := level.node; nodes[i].Parent != task.None && nodes[nodes[i].Parent].Fallback == i; i = nodes[i].Parent {
+			isFallback := func(i int) bool { return nodes[i].Parent != task.None && nodes[nodes[i].Parent].Fallback == i }
+			for i := level.node; isFallback(i); i = nodes[i].Parent {
 				from.primaries = append(from.primaries, level.prefix+nodes[nodes[i].Parent].ID)
 			}
 		}
@@ -123,7 +124,8 @@ func (r *taskRun) adviseOnDouble(e effects, doubles []*landing, landed int) *tra
 	case len(doubles) <= r.sentAgain(l.step) && (l.step == l.repeats.step || r.proxyOf(plannerStep) != nil):
 		return advise(warns(found), p.skill.Source,
 			"it was sent again on a person's word; a backend that honours Idempotency-Key would make that safe")
-	case l.step != l.repeats.step && l.repeats.inDoubt() && (l.isFallbackOf(l.repeats) || l.meaning != l.repeats.meaning):
+	case l.step != l.repeats.step && l.repeats.inDoubt() &&
+		(l.isFallbackOf(l.repeats) || l.meaning != l.repeats.meaning):
 		return r.adviseAt(found, l.step, "step "+l.repeats.step+" may have taken effect although it failed: "+
 			"let a person decide, or look it up before this step writes")
 	case l.step != l.repeats.step:
@@ -131,11 +133,13 @@ func (r *taskRun) adviseOnDouble(e effects, doubles []*landing, landed int) *tra
 	case p.program:
 		return advise(found, p.skill.Executor.At, "in the program of %s, %s", p.skill.Name, howToSendOnce(l))
 	case p.skill.Manifest.Scope == "" && len(p.skill.Manifest.SideEffects) == 0:
-		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry and has no auth.scope, so it is taken for a write: "+
-			"if it only reads, add auth: {scope: read_only}; if not, set retry_policy: no_auto_retry", p.skill.Name)
+		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry and has no auth.scope, "+
+			"so it is taken for a write: if it only reads, add auth: {scope: read_only}; "+
+			"if not, set retry_policy: no_auto_retry", p.skill.Name)
 	default:
-		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores Idempotency-Key: "+
-			"set retry_policy: no_auto_retry. If the real backend honours the key, give its stub route idempotency_key: honoured",
+		return advise(found, lineOf(p.skill, "retry_policy"), "%s is safe_retry, but its backend ignores "+
+			"Idempotency-Key: set retry_policy: no_auto_retry. If the real backend honours the key, "+
+			"give its stub route idempotency_key: honoured",
 			p.skill.Name)
 	}
 }

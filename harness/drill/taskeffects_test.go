@@ -11,18 +11,18 @@ import (
 
 var _ = Describe("Two steps that write", func() {
 	const id = "restock:b:latency:once"
-	steps := func(first, second string) {
-		write(restockFile, "name: restock\ninput_schema: {properties: {one: {type: integer}, other: {type: integer}}}\nsteps:\n"+
-			"  - {id: a, skill: place_order, "+first+"}\n  - {id: b, "+second+"}")
-	}
 	const one, other = `inputs: {count: "${input.one}"}`, `inputs: {count: "${input.other}"}`
+	steps := func(second string) {
+		write(restockFile, "name: restock\ninput_schema: {properties: {one: {type: integer}, other: {type: integer}}}\nsteps:\n"+
+			"  - {id: a, skill: place_order, "+one+"}\n  - {id: b, "+second+"}")
+	}
 	secondSkill := func(url string) {
 		write("skills/second/manifest.yaml", strings.NewReplacer("place_order", "second", "${vars.STORE_URL}/orders", url).Replace(read(orderFile)))
 	}
 	BeforeEach(enterStore)
 
 	It("fail when they send the same, even if the fault keeps the second from landing", func() {
-		steps(one, "skill: place_order, "+one)
+		steps("skill: place_order, " + one)
 		got := runDrills(withFault("latency"), withFault("reset"), withSkill("restock"))
 		Expect(got.findings(id)).To(ConsistOf(contain("fail at_most_once "+restockFile+":5", "by steps a and b")))
 		Expect(got.drill(id)).To(And(HaveField("Ledger.Landed", 2), HaveField("Ledger.Doubled", 1)))
@@ -32,7 +32,7 @@ var _ = Describe("Two steps that write", func() {
 	DescribeTable("are judged by where they send it",
 		func(url string, status gate.Status) {
 			secondSkill(url)
-			steps(one, "skill: second, "+one)
+			steps("skill: second, " + one)
 			Expect(runDrills(withID(id)).drill(id).Status).To(Equal(status))
 		},
 		Entry("the same service", "${vars.STORE_URL}/orders", gate.Fail),
@@ -40,7 +40,7 @@ var _ = Describe("Two steps that write", func() {
 	)
 
 	It("only warn of inputs that are equal by sampling, until a case settles it", func() {
-		steps(one, "skill: place_order, "+other)
+		steps("skill: place_order, " + other)
 		Expect(runDrills(withID(id)).drill(id)).To(And(HaveField("Status", gate.Warn), HaveField("Ledger.Doubled", 0)))
 		for input, status := range map[string]gate.Status{"{one: 1, other: 2}": gate.Pass, "{one: 2, other: 2}": gate.Fail} {
 			write("cases.yaml", "workflow: restock\ncases: [{id: two, input: "+input+"}]")
@@ -51,7 +51,7 @@ var _ = Describe("Two steps that write", func() {
 	It("pass with one key of their own that the backend honours", func() {
 		edit(orderFile, "headers: {", `headers: {Idempotency-Key: "order-${input.count}", `)
 		write("stubs.yaml", "routes: [{skill: place_order, idempotency_key: honoured, replies: [{json: {id: a}}]}]")
-		steps(one, "skill: place_order, "+one)
+		steps("skill: place_order, " + one)
 		Expect(runDrills(withID(id)).drill(id)).To(And(HaveField("Status", gate.Pass), HaveField("Ledger.Landed", 1)))
 	})
 })
