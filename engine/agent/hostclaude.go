@@ -33,8 +33,10 @@ func startClaudeCode(trial hostTrial) hostStart {
 		"--strict-mcp-config", "--no-session-persistence", "--permission-mode=dontAsk",
 	}
 	if trial.Acts {
+		// The tools would otherwise be hidden until the model searches for them.
+		servers := trial.mcpServers(object{"type": "http", "alwaysLoad": true})
 		args = append(args, "--allowedTools=Skill,Bash,Read,Glob,Grep,Edit,Write,NotebookEdit,mcp__"+toolname.StubServer,
-			"--mcp-config="+jsonText(object{"mcpServers": trial.mcpServers("http")}))
+			"--mcp-config="+jsonText(object{"mcpServers": servers}))
 	} else {
 		// A skill's hooks, and the commands in its body, would otherwise run as soon as it is loaded.
 		settings := object{"disableAllHooks": true, "disableSkillShellExecution": true}

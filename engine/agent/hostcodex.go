@@ -40,6 +40,13 @@ request_max_retries = %[2]d
 stream_max_retries = %[2]d
 `
 
+// Its tools would otherwise be hidden until searched for, or be called inside scripts, where no grader sees a call.
+const codexServer = `[mcp_servers.%s]
+url = %q
+required = true
+omit_tools_from = ["deferred", "code_mode"]
+`
+
 func startCodex(trial hostTrial) hostStart {
 	// Its own sandbox mounts folders on Linux, which a confined process cannot do, so every command would fail.
 	// There our sandbox takes its place, and keeps the workspace of a routing trial read-only.
@@ -49,7 +56,7 @@ func startCodex(trial hostTrial) hostStart {
 	}
 	settings := fmt.Sprintf(codexSettings, trial.Gateway+"/v1", trial.retries())
 	if trial.MCP != "" {
-		settings += fmt.Sprintf("[mcp_servers.%s]\nurl = %q\nrequired = true\n", toolname.StubServer, trial.MCP)
+		settings += fmt.Sprintf(codexServer, toolname.StubServer, trial.MCP)
 	}
 	return hostStart{
 		args: []string{

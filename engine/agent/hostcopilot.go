@@ -16,7 +16,8 @@ func copilot() hostKind {
 func startCopilot(trial hostTrial) hostStart {
 	args := []string{"--output-format=json", "--no-ask-user", "--disable-client-telemetry"}
 	if trial.Acts {
-		args = append(args, "--allow-all", "--additional-mcp-config="+jsonText(object{"mcpServers": trial.mcpServers("http")}))
+		servers := trial.mcpServers(object{"type": "http"})
+		args = append(args, "--allow-all", "--additional-mcp-config="+jsonText(object{"mcpServers": servers}))
 	} else {
 		args = append(args, "--deny-tool=shell", "--deny-tool=write")
 	}

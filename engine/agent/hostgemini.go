@@ -37,7 +37,7 @@ func startGeminiCLI(trial hostTrial) hostStart {
 		"general": object{
 			"enableAutoUpdate": false, "enableAutoUpdateNotification": false, "maxAttempts": 1 + trial.retries(),
 		},
-		"mcpServers": trial.mcpServers("http"),
+		"mcpServers": trial.mcpServers(object{"type": "http"}),
 	}
 	return hostStart{
 		args: []string{"--output-format=stream-json", "--skip-trust", "--model=" + trial.Model, "--approval-mode=" + approval},

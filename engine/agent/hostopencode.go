@@ -26,7 +26,8 @@ func startOpenCode(trial hostTrial) hostStart {
 		permission["bash"], permission["edit"], permission["external_directory"] = "allow", "allow", "allow"
 	}
 	settings := object{
-		"share": "disabled", "snapshot": false, "permission": permission, "mcp": trial.mcpServers("remote"),
+		"share": "disabled", "snapshot": false, "permission": permission,
+		"mcp":        trial.mcpServers(object{"type": "remote"}),
 		"compaction": object{"auto": false}, // it would answer an overflow with summaries, without end
 		"provider": object{"skilldrill": object{
 			"npm":     "@ai-sdk/openai-compatible",

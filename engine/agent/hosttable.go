@@ -59,12 +59,13 @@ func (t hostTrial) retries() int {
 	return 0
 }
 
-// mcpServers is a host's table of servers. kind is its word for streamable HTTP.
-func (t hostTrial) mcpServers(kind string) object {
+// mcpServers returns a host's table of servers, given the settings of ours but for its address.
+func (t hostTrial) mcpServers(settings object) object {
 	if t.MCP == "" {
 		return object{}
 	}
-	return object{toolname.StubServer: object{"type": kind, "url": t.MCP}}
+	settings["url"] = t.MCP
+	return object{toolname.StubServer: settings}
 }
 
 // hostOutput is how a host says that a trial ended.

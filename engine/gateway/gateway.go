@@ -181,8 +181,11 @@ func (c *call) begin() bool {
 	c.reply = &reply{Turn: transcript.Turn{Role: model.Assistant, Aside: !c.outline.offersTools}, request: c.body}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, earlier := range c.replies {
-		earlier.lost = earlier.lost || c.options.Lossy && earlier.request == c.body
+	if c.options.Lossy {
+		c.reply.question = Question(c.body)
+		for _, earlier := range c.replies {
+			earlier.lost = earlier.lost || earlier.question == c.reply.question
+		}
 	}
 	c.replies = append(c.replies, c.reply)
 	if c.unanswered(func(*transcript.ToolCall) bool { return true }) != nil {

@@ -99,3 +99,9 @@ func toolNames(request gjson.Result) (names []string) {
 	}
 	return names
 }
+
+// Question returns what a request tells its model, in any format. It is the same when an agent asks again, though
+// the bytes are not: Codex adds the time, and Claude Code turns streaming off.
+func Question(request string) string {
+	return gjson.Get(request, "[system,instructions,systemInstruction,tools,messages,input,contents]").Raw
+}

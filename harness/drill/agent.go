@@ -58,7 +58,7 @@ func (plan *Plan) planAgent(ctx context.Context, p *project.Project) error {
 		plan.estimate(programs, tested)
 		return err
 	}
-	variant := &target.Variant{Listings: plan.Run.Listings(), Tasks: p.EngineConfig(contents.Library)}
+	variant := &target.Variant{Listings: plan.Run.Listings(), Tasks: p.EngineConfig(contents.Library), Stubs: stubs}
 	if err := plan.openAgent(ctx, programs, tested, judge, variant); err != nil {
 		return err
 	}

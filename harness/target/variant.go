@@ -88,7 +88,7 @@ func (v *Variant) serveStubs(launch *agent.Launch) (*faults.Proxy, error) {
 	stubs := cmp.Or(project.Stubs, &stub.Stubs{})
 	proxy, err := faults.Listen(faults.Options{Backend: stubs, Route: stubs.Route})
 	if err == nil {
-		giveBackends(launch, proxy.URL)
+		v.giveBackends(launch, proxy.URL)
 	}
 	return proxy, err
 }
@@ -96,7 +96,11 @@ func (v *Variant) serveStubs(launch *agent.Launch) (*faults.Proxy, error) {
 // StubVariable holds the address of an agent's backends.
 const StubVariable = "SKILLDRILL_STUB_URL"
 
-func giveBackends(launch *agent.Launch, address *url.URL) {
+func (v *Variant) giveBackends(launch *agent.Launch, address *url.URL) {
+	// In a routing trial, the stubs' tools would be rivals of the skills.
+	if stubs := cmp.Or(v.of, v).Stubs; launch.Acts && stubs != nil && len(stubs.Skills()) > 0 {
+		launch.MCP = address.String() + stub.MCPPath
+	}
 	port, _ := strconv.Atoi(address.Port())
 	launch.Env, launch.Ports = append(launch.Env, StubVariable+"="+address.String()), append(launch.Ports, port)
 }
@@ -111,7 +115,8 @@ func (v *Variant) giveModel(launch *agent.Launch, g *gateway.Gateway) error {
 	proxy, err := v.front(address)
 	if err == nil {
 		launch.Gateway = proxy.String() + address.Path
-		giveBackends(launch, proxy)
+		launch.Retries = true
+		v.giveBackends(launch, proxy)
 	}
 	return err
 }
