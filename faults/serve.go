@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/skilldrill/skilldrill/engine/gateway"
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/faults/internal/mcpwire"
 	"github.com/skilldrill/skilldrill/faults/modelstub"
@@ -74,6 +75,10 @@ func (x *exchange) enter() {
 			HonoursKey: x.route.HonoursKey, Mask: fieldMask(x.secrets),
 		}
 	}
+	asked := payload
+	if x.route.Protocol == Model {
+		asked = []byte(gateway.Question(string(payload)))
+	}
 	x.openEntry = x.proxy.ledgerWriter.open(Entry{
 		Route:          x.route.Name,
 		Method:         excerpt(&x.secrets, []byte(r.Method), longestText),
@@ -82,5 +87,5 @@ func (x *exchange) enter() {
 		IdempotencyKey: excerpt(&x.secrets, []byte(key), longestText),
 		Effect:         x.route.Effect,
 		Content:        content,
-	}, digestOf(payload, x.route.Name, r.Method, r.URL.Path, tool, target))
+	}, digestOf(asked, x.route.Name, r.Method, r.URL.Path, tool, target))
 }

@@ -148,6 +148,14 @@ var _ = Describe("a stream", func() {
 		Expect(io.ReadAll(lines)).To(BeEquivalentTo("\r\ndata: 2"))
 	})
 
+	It("is the same request when it is asked for again in other bytes", func() {
+		s := behind(func(http.ResponseWriter, *http.Request) {})
+		for _, body := range []string{`{"input":"a","stream":true}`, `{"input":"a","sent":2}`, `{"input":"b"}`} {
+			s.ask("POST /v1/responses", body)
+		}
+		Expect(s.entries()[0].Hash).To(And(Equal(s.entries()[1].Hash), Not(Equal(s.entries()[2].Hash))))
+	})
+
 	It("has a call that came in pieces put together before it is changed", func() {
 		s := behind(func(w http.ResponseWriter, _ *http.Request) {
 			const event = `data: {"choices":[{"delta":{"tool_calls":[{"function":%s}]}}]}`

@@ -150,6 +150,15 @@ var _ = Describe("The gateway", func() {
 		Entry("an error within a stream", 200, stream(chat.events[0], `{"error":{"message":"overloaded `+realKey+`"}}`), "overloaded", 1),
 	)
 
+	It("takes a reply as lost when the same is asked again in other bytes", func() {
+		g := listen(answering(http.StatusOK, `{"choices":[{"message":{"content":"Hi"}}]}`),
+			func(o *gateway.Options) { o.Lossy = true })
+		for _, body := range []string{`{"messages":["a"],"sent":1}`, `{"messages":["a"]}`, `{"messages":["b"]}`} {
+			post(g.URL+"/v1/chat/completions", body)
+		}
+		Expect(g.Close().Conversation).To(HaveLen(2))
+	})
+
 	It("hides a passing failure from the agent", func() {
 		g := listen(func(w http.ResponseWriter, r *http.Request) {
 			answering(map[bool]int{true: 503, false: 200}[calls.Load() == 1], chat.whole)(w, r)

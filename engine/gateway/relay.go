@@ -61,9 +61,9 @@ func (c *call) forget() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	*c.reply = reply{
-Turn: transcript.Turn{Role: model.Assistant, Aside: c.reply.Aside}, request: c.reply.request,
-question: c.reply.question,
-}
+		Turn: transcript.Turn{Role: model.Assistant, Aside: c.reply.Aside}, request: c.reply.request,
+		question: c.reply.question,
+	}
 }
 
 // takeWhole reads a body, and reports whether it is a model's reply.

@@ -20,7 +20,7 @@ type reply struct {
 	meantCall bool
 	byServer  bool   // a call is of a tool that the server defines, and that the request need not name
 	request   string // the body that it answers
-	question string // what that tells the model, if replies may be lost
+	question  string // what that tells the model, if replies may be lost
 	// failure is the body of an error that came in place of an event.
 	failure []byte
 	places  map[int64]int // where in Calls each of a stream's indexes is

@@ -33,7 +33,7 @@ model:
 	return p
 }
 
-// drill returns the exit code, and the drills by their faults.
+// drill returns the exit code, and the drills by their ids.
 func (p project) drill(ctx context.Context, target string, flags ...string) (int, map[string]transcript.Drill) {
 	GinkgoHelper()
 	stubs, err := stub.Load(filepath.Join(p.dir, "stubs.yaml"))
