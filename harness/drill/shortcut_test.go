@@ -24,8 +24,9 @@ func generatedSteps(random *rand.Rand, count int) (steps []string) {
 			holds = fmt.Sprintf(oneOf("s%d.output.status == 'success'", "s%d.output.data.id > 0"), earlier)
 		}
 		call := func(id string) string {
-			return callStep(id, oneOf("get", "echo", "echo", "put", "retried_put", "approved_put", "tool", "pair"), x, oneOf(
-				"", ", on_failure: escalate", ", on_failure: {fallback: program}", ", on_failure: skip_and_notify, placeholder: {id: 2}",
+			skill := oneOf("get", "echo", "echo", "put", "retried_put", "approved_put", "tool", "pair")
+			return callStep(id, skill, x, oneOf("", ", on_failure: escalate", ", on_failure: {fallback: program}",
+				", on_failure: skip_and_notify, placeholder: {id: 2}",
 				`, when: "`+holds+`", on_failure: skip_and_notify, placeholder: {id: 1}`))
 		}
 		switch random.IntN(6) {
@@ -48,7 +49,8 @@ var _ = Describe("Drills that take over the work of the clean run", func() {
 		all := map[string]string{}
 		for _, one := range got.Results {
 			ledger := one.Ledger
-			said := fmt.Sprint(one.Status, one.Ending, got.findings(one.ID), ledger.Requests, ledger.Landed, ledger.Doubled)
+			said := fmt.Sprint(one.Status, one.Ending, got.findings(one.ID),
+				ledger.Requests, ledger.Landed, ledger.Doubled)
 			all[one.ID] = anyAddress.ReplaceAllString(said, "")
 		}
 		return all
@@ -78,7 +80,8 @@ var _ = Describe("Drills that take over the work of the clean run", func() {
 
 	It("end as whole ones do when a step is read long after it", func() {
 		expectSameAsWhole(append(chainOf("echo", "get")(4), callStep("last", "put", idOf(0), "")))
-		Expect(runDrills(withID("w:s0:wrong_value*")).findings("w:s0:wrong_value:once")).To(ContainElement(contain("step last wrote")))
+		got := runDrills(withID("w:s0:wrong_value*"))
+		Expect(got.findings("w:s0:wrong_value:once")).To(ContainElement(contain("step last wrote")))
 	})
 
 	It("end as whole ones do when a person has a nested workflow start again", func() {
