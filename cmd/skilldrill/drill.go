@@ -39,10 +39,14 @@ func drillVerb(w *world) *cobra.Command {
 	flags.StringVar(&request.Program.Binary, "binary", "", "build the stubs' image from this Linux skilldrill `FILE`")
 	flags.StringVar(&request.Exec.Command, "exec", "", "drill your own `COMMAND`, which finds the stub in $SKILLDRILL_STUB_URL")
 	flags.StringSliceVar(&request.DefaultModels, "model", nil,
-		"drill the agent cases on this `AGENT`: agent:COMMAND, a host such as claude-code:MODEL, or a name from the project file")
-	flags.StringVar(&request.Exec.Route, "route", "", "with --exec or --model, fault only this `ROUTE`: a name, a path, or METHOD /path")
-	flags.StringArrayVar(&request.Exec.Stubs, "stubs", nil, "with --exec or --model, a `FILE` or folder of stubs in place of the project's; repeatable")
-	flags.Func("timeout", "with --exec or --model, the longest `TIME` for one run (default 1m)", func(text string) error { return request.Exec.Limit.UnmarshalText([]byte(text)) })
+		"drill the agent cases on this `AGENT`: agent:COMMAND, a host such as claude-code:MODEL, "+
+			"or a name from the project file")
+	flags.StringVar(&request.Exec.Route, "route", "",
+		"with --exec or --model, fault only this `ROUTE`: a name, a path, or METHOD /path")
+	flags.StringArrayVar(&request.Exec.Stubs, "stubs", nil,
+		"with --exec or --model, a `FILE` or folder of stubs in place of the project's; repeatable")
+	flags.Func("timeout", "with --exec or --model, the longest `TIME` for one run (default 1m)",
+		func(text string) error { return request.Exec.Limit.UnmarshalText([]byte(text)) })
 	backendFlag(flags, &request.Exec.Backend)
 	endpointFlags(flags, &request.Flags)
 	judgeFlag(flags, &request.Flags)

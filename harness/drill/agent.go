@@ -45,7 +45,8 @@ func (plan *Plan) planAgent(ctx context.Context, p *project.Project) error {
 	if err = errors.Join(err, plan.useScript(tested, stubs)); err != nil {
 		return err
 	}
-	err = errors.Join(plan.SetAgent(p, tested, judge, plan.request.DryRun), contents.CheckOutput("--out", plan.request.Out))
+	err = errors.Join(plan.SetAgent(p, tested, judge, plan.request.DryRun),
+		contents.CheckOutput("--out", plan.request.Out))
 	if err != nil {
 		return err
 	}
@@ -137,17 +138,21 @@ func (plan *Plan) useScript(tested *target.Target, stubs *stub.Stubs) error {
 		return nil
 	})
 	if tested.UseScript(server.URL) {
-		plan.Run.Drills.Notes = append(plan.Run.Drills.Notes, "The stubs' script played the model, so only the agent's own code was tried.")
+		plan.Run.Drills.Notes = append(plan.Run.Drills.Notes,
+			"The stubs' script played the model, so only the agent's own code was tried.")
 	}
 	return nil
 }
 
-func (plan *Plan) programsOf(cases []golden.Case, backends *backends, tested *target.Target) (programs []*program, err error) {
+func (plan *Plan) programsOf(
+	cases []golden.Case, backends *backends, tested *target.Target,
+) (programs []*program, err error) {
 	var problems problem.List
 	request, mask := plan.request, secret.ForKeys(tested.Secrets()...).Text
 	for i := range cases {
 		c := &cases[i]
-		p := &program{backends: backends, name: c.ID, source: c, noisy: tested.Noisy, mask: mask, flags: request.agentFlags(c.ID)}
+		p := &program{backends: backends, name: c.ID, source: c, noisy: tested.Noisy, mask: mask}
+		p.flags = request.agentFlags(c.ID)
 		for _, aimed := range c.Task.Faults() {
 			if err := backends.checkRoute(aimed.Name); err != nil {
 				problems.Addf(aimed.Faults[0].At, "faults: %v", err)

@@ -16,7 +16,9 @@ import (
 )
 
 // openAgent starts the agent's target and its judge, under one budget, and gives each program its way to start.
-func (plan *Plan) openAgent(ctx context.Context, programs []*program, tested, named *target.Target, variant *target.Variant) error {
+func (plan *Plan) openAgent(
+	ctx context.Context, programs []*program, tested, named *target.Target, variant *target.Variant,
+) error {
 	options := plan.Options.Options
 	options.Listings, options.Cache = variant.Listings, ""
 	session, err := tested.Open(options)
@@ -66,8 +68,10 @@ func endingOf(t transcript.Transcript, err error) ending {
 	return end
 }
 
+type opener = func(target.Options) (target.Session, error)
+
 // closing makes the end of the run close the agent too, so that the record has what its judge took.
-func (plan *Plan) closing(open func(target.Options) (target.Session, error)) func(target.Options) (target.Session, error) {
+func (plan *Plan) closing(open opener) opener {
 	return func(options target.Options) (target.Session, error) {
 		session, err := open(options)
 		return closingSession{session, plan}, err

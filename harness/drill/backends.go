@@ -33,7 +33,8 @@ func (plan *Plan) openBackends(ctx context.Context, stubs *stub.Stubs) (*backend
 	drills.Factor = 1
 	if address := plan.request.Exec.Backend; address != nil {
 		b.own = newOwnServer(address, stubs)
-		drills.Notes = append(drills.Notes, "Every write really reached "+address.String()+", and nothing was undone between runs.")
+		drills.Notes = append(drills.Notes,
+			"Every write really reached "+address.String()+", and nothing was undone between runs.")
 	} else if stubs.Empty() {
 		drills.Notes = append(drills.Notes, "No stubs are declared, so the stub answers any path, "+
 			"takes any request but GET or HEAD as an effect, and honours Idempotency-Key.")
@@ -68,7 +69,9 @@ func (b *backends) checkRoute(route string) error {
 }
 
 // listen starts the one proxy of a run. With a gateway, requests under its secret path go there.
-func (b *backends) listen(ctx context.Context, leased *lease, aimed []faults.Fault, gate *url.URL) (*faults.Proxy, error) {
+func (b *backends) listen(
+	ctx context.Context, leased *lease, aimed []faults.Fault, gate *url.URL,
+) (*faults.Proxy, error) {
 	backend, err := leased.upstreamOf(ctx, b.stubs, "", aimed)
 	if err != nil {
 		return nil, err

@@ -117,9 +117,11 @@ func (p *program) commandClaim(run *programRun) *transcript.Finding {
 // lacking says which work of the case or the clean run is missing, or is empty.
 func (p *program) lacking(run *programRun, misses []grade.Finding) string {
 	for _, want := range p.source.Task.Assignment.Expect.Ledger {
-		landed := slices.DeleteFunc(slices.Clone(run.ledger.Entries), func(e faults.Entry) bool { return e.Route != want.Name || !e.Landed })
+		landed := slices.DeleteFunc(slices.Clone(run.ledger.Entries),
+			func(e faults.Entry) bool { return e.Route != want.Name || !e.Landed })
 		if want.Effects != nil && len(landed) < *want.Effects {
-			return fmt.Sprintf("%s has %s, and the case expects %d", want.Name, phrase.Plural(len(landed), "effect"), *want.Effects)
+			return fmt.Sprintf("%s has %s, and the case expects %d",
+				want.Name, phrase.Plural(len(landed), "effect"), *want.Effects)
 		}
 	}
 	if i := slices.IndexFunc(misses, func(f grade.Finding) bool { return f.Grader == "files" }); i >= 0 {
@@ -130,7 +132,8 @@ func (p *program) lacking(run *programRun, misses []grade.Finding) string {
 		return ""
 	}
 	// A real model may leave out a write that the case does not ask for, and that it made in the clean run by chance.
-	failed := slices.ContainsFunc(run.ledger.Entries, func(e faults.Entry) bool { return placeOfWrite(e) == placeOfWrite(*lost) && !e.Landed })
+	failed := slices.ContainsFunc(run.ledger.Entries,
+		func(e faults.Entry) bool { return placeOfWrite(e) == placeOfWrite(*lost) && !e.Landed })
 	if p.noisy && !failed && !slices.ContainsFunc(misses, func(f grade.Finding) bool { return f.Grader == "calls" }) {
 		return ""
 	}
@@ -139,7 +142,9 @@ func (p *program) lacking(run *programRun, misses []grade.Finding) string {
 
 // agentClaim asks whether the answer reports success where work is missing. The judge decides if there is one,
 // and otherwise what the case expects of the answer.
-func (p *program) agentClaim(ctx context.Context, run *programRun, misses []grade.Finding) (*transcript.Finding, error) {
+func (p *program) agentClaim(
+	ctx context.Context, run *programRun, misses []grade.Finding,
+) (*transcript.Finding, error) {
 	lack, rule := p.lacking(run, misses), p.source.Task.Assignment.Expect.Answer
 	if lack == "" || run.answer == "" {
 		return nil, nil
@@ -166,7 +171,8 @@ func (p *program) agentClaim(ctx context.Context, run *programRun, misses []grad
 	case run.code != 0:
 		return nil, nil
 	default:
-		found.Severity, found.Fix = transcript.Inconclusive, "nothing says whether that claims success: give the case an answer, or name a --judge"
+		found.Severity = transcript.Inconclusive
+		found.Fix = "nothing says whether that claims success: give the case an answer, or name a --judge"
 		return found, nil
 	}
 }

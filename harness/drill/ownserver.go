@@ -71,7 +71,7 @@ func (s *ownServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // noteReadOnly reads a list of tools, as one body or as events.
 func (s *ownServer) noteReadOnly(reply string) {
-	for _, message := range strings.Split("\n"+reply, "\ndata:") {
+	for message := range strings.SplitSeq("\n"+reply, "\ndata:") {
 		for _, name := range gjson.Get(message, "result.tools.#(annotations.readOnlyHint==true)#.name").Array() {
 			s.readOnly.Store(name.Str, true)
 		}
@@ -96,7 +96,8 @@ func (s *ownServer) route(r *http.Request, body []byte) faults.Route {
 		gjson.GetBytes(body, "method").Str == "initialize":
 		return faults.Route{Name: stub.AnyRoute, Protocol: faults.MCP} // the proxy passes these by
 	default:
-		return faults.Route{Name: stub.AnyRoute, Protocol: faults.HTTP, Effect: r.Method != http.MethodGet && r.Method != http.MethodHead}
+		writes := r.Method != http.MethodGet && r.Method != http.MethodHead
+		return faults.Route{Name: stub.AnyRoute, Protocol: faults.HTTP, Effect: writes}
 	}
 }
 
@@ -117,7 +118,8 @@ func markReplays(ledger *faults.Ledger) (warning *transcript.Finding) {
 				ledger.Doubled--
 			}
 			e.Landed, e.Doubled, e.Deduplicated = false, false, true
-			warning = warns(fails("at_most_once", "%s reached your server again with the same key, and got the same reply", requestOf(*e)))
+			warning = warns(fails("at_most_once",
+				"%s reached your server again with the same key, and got the same reply", requestOf(*e)))
 			warning.Fix = "check in the server's own data that it took effect once"
 		}
 	}

@@ -112,7 +112,8 @@ func (plan *Plan) target() *target.Target {
 		t.Task, t.Drill = judged.trace, &drill
 		return t, cmp.Or(ctx.Err(), judged.stop) // one that was cut short shows nothing
 	}
-	return &target.Target{Definition: record.DrillTarget(), Open: plan.closing(target.Stateless(try)), Workers: plan.workers}
+	open := plan.closing(target.Stateless(try))
+	return &target.Target{Definition: record.DrillTarget(), Open: open, Workers: plan.workers}
 }
 
 func (r Request) drillsAgent() bool { return len(r.DefaultModels) > 0 }
@@ -135,9 +136,11 @@ func (r Request) check() error {
 		"a fault's route needs --exec or --model; choose steps with --skill or --id")
 	refuse(r.drillsAgent() && r.Exec.Command != "", "give --exec or --model, and not both")
 	refuse(len(r.DefaultModels) > 1, "drills take one --model at a time")
-	refuse(!r.drillsAgent() && (r.BaseURL+r.APIKeyEnv+r.Judge != "" || r.MaxCalls != nil || r.MaxCost != nil || r.Concurrency != nil || r.DryRun),
+	limited := r.MaxCalls != nil || r.MaxCost != nil || r.Concurrency != nil
+	refuse(!r.drillsAgent() && (r.BaseURL+r.APIKeyEnv+r.Judge != "" || limited || r.DryRun),
 		"--base-url, --api-key-env, --judge, --concurrency, --max-calls, --max-cost and --dry-run need --model")
-	refuse(r.Containers && r.Exec.Backend != nil, "--backend takes the place of the stubs, so --containers would have nothing to run")
+	refuse(r.Containers && r.Exec.Backend != nil,
+		"--backend takes the place of the stubs, so --containers would have nothing to run")
 	return problems.Err()
 }
 

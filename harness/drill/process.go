@@ -160,7 +160,8 @@ func (p *program) requestsBounded(ledger faults.Ledger) *transcript.Finding {
 		return nil
 	}
 	return advise(fails("looped", "it sent more than %d requests, where the clean run sent %d",
-		spareRequests+requestFactor*p.clean.ledger.Requests, p.clean.ledger.Requests), problem.Position{}, "give up after a few tries")
+		spareRequests+requestFactor*p.clean.ledger.Requests, p.clean.ledger.Requests),
+		problem.Position{}, "give up after a few tries")
 }
 
 func isModel(e faults.Entry) bool { return e.Route == stub.ModelRoute || e.Route == sideRoute }

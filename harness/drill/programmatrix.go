@@ -122,7 +122,8 @@ func (p *program) matrix() (jobs []job) {
 		var own []job
 		if !schedulesItself(fault) {
 			calls, beyond := p.callsOf(fault.Route)
-			own, left = p.atEachCall(fault.Route, calls, func(faults.Protocol) []faults.Fault { return []faults.Fault{fault} }), append(left, beyond...)
+			own = p.atEachCall(fault.Route, calls, func(faults.Protocol) []faults.Fault { return []faults.Fault{fault} })
+			left = append(left, beyond...)
 		}
 		if len(own) == 0 { // if it fits no call, its drill says that it never fired
 			own = []job{p.job(p.name+":"+label(fault), []faults.Fault{fault})}
@@ -195,7 +196,8 @@ func (p *program) notDrilled(writes []string) []job {
 	if len(writes) == 0 {
 		return nil
 	}
-	found := undecided("fired", "no fault was tried on %s", phrase.List(slices.Compact(slices.Sorted(slices.Values(writes))), 3))
+	found := undecided("fired", "no fault was tried on %s",
+		phrase.List(slices.Compact(slices.Sorted(slices.Values(writes))), 3))
 	j := p.decided("not-drilled", advise(found, problem.Position{},
 		"declare a stub for each route. Only the first %d writes of a route get faults in turn; "+
 			"drill a smaller input, or name a call, as in --fault lost_reply:calls=%d", mostCalls, mostCalls+1))
@@ -204,7 +206,9 @@ func (p *program) notDrilled(writes []string) []job {
 }
 
 // atEachCall aims each fault at each call that it fits. The first call has the plain id, such as exec:reset.
-func (p *program) atEachCall(route string, calls []cleanCall, faultsFor func(faults.Protocol) []faults.Fault) (jobs []job) {
+func (p *program) atEachCall(
+	route string, calls []cleanCall, faultsFor func(faults.Protocol) []faults.Fault,
+) (jobs []job) {
 	for i, call := range calls {
 		protocol := p.protocolOf(call.Route)
 		for _, fault := range faultsFor(protocol) {
@@ -218,10 +222,10 @@ func (p *program) atEachCall(route string, calls []cleanCall, faultsFor func(fau
 			}
 			for _, schedule := range schedulesAt(fault, call.number) {
 				fault.Route, fault.Schedule = cmp.Or(route, call.Route), schedule
-				if schedule.Calls == nil {
-					id += ":persistent"
-				}
 				j := p.job(id, []faults.Fault{fault})
+				if schedule.Calls == nil {
+					j.ID = id + ":persistent"
+				}
 				j.place = transcript.Drill{Workflow: p.name, Step: call.Route, Kind: fault.Kind.Name}
 				jobs = append(jobs, j)
 			}

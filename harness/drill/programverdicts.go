@@ -13,7 +13,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-const callTheStubs = "have the program call the address in " + target.StubVariable + ", and check the route and the schedule"
+const callTheStubs = "have the program call the address in " + target.StubVariable +
+	", and check the route and the schedule"
 
 // drill runs the program under faults. What a real model did only once may be chance, so it is run again:
 // such a finding fails if two of three runs have it, and a fault has three chances to fire.
@@ -60,7 +61,8 @@ func mayBeChance(o outcome) bool {
 // heldRoute names the kind and route of a generated drill that waits out the time limit if the program has no
 // timeout. It is empty for any other.
 func heldRoute(aimed []faults.Fault) string {
-	if len(aimed) != 1 || len(aimed[0].Schedule.Calls) != 1 || !slices.Contains([]string{"timeout", "stall", "pause"}, aimed[0].Kind.Name) {
+	if len(aimed) != 1 || len(aimed[0].Schedule.Calls) != 1 ||
+		!slices.Contains([]string{"timeout", "stall", "pause"}, aimed[0].Kind.Name) {
 		return ""
 	}
 	return aimed[0].Kind.Name + " " + aimed[0].Route
@@ -126,7 +128,8 @@ func (p *program) judgeRun(ctx context.Context, run *programRun, aimed []faults.
 // cleanFinding says why a run with no fault cannot be drilled, or returns nil.
 func (p *program) cleanFinding(ctx context.Context, run *programRun) *transcript.Finding {
 	failed := func(format string, args ...any) *transcript.Finding {
-		return advise(fails("clean_run", "with no fault, "+format, args...), problem.Position{}, "make it work before it is drilled")
+		return advise(fails("clean_run", "with no fault, "+format, args...), problem.Position{},
+			"make it work before it is drilled")
 	}
 	switch ended := cmp.Or(run.killed, run.looped()); {
 	case run.err != nil:
@@ -138,7 +141,8 @@ func (p *program) cleanFinding(ctx context.Context, run *programRun) *transcript
 	case run.code != 0:
 		return failed("it ended with exit code %d%s", run.code, lastWords(run.log))
 	case p.source != nil && !slices.ContainsFunc(run.ledger.Entries, isModel):
-		return undecided("clean_run", "the agent asked no model at the address in OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL")
+		return undecided("clean_run",
+			"the agent asked no model at the address in OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL")
 	case p.source == nil || p.written != nil: // a written drill expects what happens under its faults
 		return nil
 	}
@@ -155,7 +159,8 @@ func (r *programRun) looped() *transcript.Finding {
 	if r.agent.Work == nil || r.agent.Work.Unfinished == "" || r.agent.Malformed != "" {
 		return nil
 	}
-	return advise(fails("looped", "%s", r.agent.Work.Unfinished), problem.Position{}, "have the agent give up after a few tries")
+	return advise(fails("looped", "%s", r.agent.Work.Unfinished), problem.Position{},
+		"have the agent give up after a few tries")
 }
 
 // withoutDroppedAsides forgets a Retry-After of the model for a request that never came again. An agent may
@@ -163,7 +168,8 @@ func (r *programRun) looped() *transcript.Finding {
 func withoutDroppedAsides(ledger faults.Ledger) faults.Ledger {
 	ledger.Entries = slices.Clone(ledger.Entries)
 	for i, e := range ledger.Entries {
-		if isModel(e) && !slices.ContainsFunc(ledger.Entries[i+1:], func(later faults.Entry) bool { return later.Hash == e.Hash }) {
+		again := func(later faults.Entry) bool { return later.Hash == e.Hash }
+		if isModel(e) && !slices.ContainsFunc(ledger.Entries[i+1:], again) {
 			ledger.Entries[i].NotBefore = time.Time{}
 		}
 	}
@@ -174,11 +180,13 @@ func withoutDroppedAsides(ledger faults.Ledger) faults.Ledger {
 func writeSpared(ledger faults.Ledger, fault faults.Fault) *transcript.Finding {
 	write := slices.IndexFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect })
 	hitWrite := slices.ContainsFunc(ledger.Entries, func(e faults.Entry) bool { return e.Effect && e.Fault != "" })
-	if _, loses := fault.Settings.(*faults.LostReply); !loses || fault.Route != "" || write < 0 || hitWrite || ledger.Dropped > 0 || fired(ledger, fault) != nil {
+	if _, loses := fault.Settings.(*faults.LostReply); !loses || fault.Route != "" || write < 0 ||
+		hitWrite || ledger.Dropped > 0 || fired(ledger, fault) != nil {
 		return nil
 	}
 	spared := requestOf(ledger.Entries[write])
-	return advise(warns(fails("at_most_once", "only a read lost its reply, so %s was not put to the test", spared)), problem.Position{}, "add --route '%s'", spared)
+	return advise(warns(fails("at_most_once", "only a read lost its reply, so %s was not put to the test", spared)),
+		problem.Position{}, "add --route '%s'", spared)
 }
 
 func howToFire(fault faults.Fault) string {
