@@ -79,9 +79,10 @@ var _ = Describe("Drills that take over the work of the clean run", func() {
 	}
 
 	It("end as whole ones do when a step is read long after it", func() {
-		expectSameAsWhole(append(chainOf("echo", "get")(4), callStep("last", "put", idOf(0), "")))
+		late, last := callStep("late", "put", idOf(0), ""), callStep("last", "get", "1", "") // the last step always runs
+		expectSameAsWhole(append(chainOf("echo", "get")(4), late, last))
 		got := runDrills(withID("w:s0:wrong_value*"))
-		Expect(got.findings("w:s0:wrong_value:once")).To(ContainElement(contain("step last wrote")))
+		Expect(got.findings("w:s0:wrong_value:once")).To(ContainElement(contain("step late wrote")))
 	})
 
 	It("end as whole ones do when a person has a nested workflow start again", func() {
