@@ -1,18 +1,17 @@
 package hosts_test
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-
-	"github.com/skilldrill/skilldrill/engine/transcript"
-	"github.com/skilldrill/skilldrill/faults/stub"
 )
 
 // refundProject has one agent case, in which the stubs' script pays through an MCP tool.
@@ -33,32 +32,55 @@ model:
 	return p
 }
 
-// drill returns the exit code, and the drills by their ids.
-func (p project) drill(ctx context.Context, target string, flags ...string) (int, map[string]transcript.Drill) {
-	GinkgoHelper()
-	stubs, err := stub.Load(filepath.Join(p.dir, "stubs.yaml"))
-	Expect(err).NotTo(HaveOccurred())
-	model, err := stubs.Start()
-	Expect(err).NotTo(HaveOccurred())
-	defer model.Close()
+type drill struct {
+	Ending   string
+	Findings []struct{ Verdict string }
+	Ledger   struct {
+		Fired            map[string]int
+		Requests, Landed int
+	}
+}
 
-	command := exec.CommandContext(ctx, binary, append([]string{
-		"drill", "--out", "out", "--model", target, "--base-url", model.URL.String() + "/v1", "--api-key-env", "KEY",
-	}, flags...)...)
+// serveScript returns the address at which `skilldrill stub` plays the model.
+func (p project) serveScript(ctx context.Context) string {
+	GinkgoHelper()
+	command := exec.CommandContext(ctx, binary, "stub")
+	command.Dir, command.Env = p.dir, []string{}
+	printed, err := command.StdoutPipe()
+	Expect(err).NotTo(HaveOccurred())
+	Expect(command.Start()).To(Succeed())
+	DeferCleanup(func() {
+		_ = command.Process.Kill() // the end of the spec may have done so
+		_ = command.Wait()
+	})
+	address, err := bufio.NewReader(printed).ReadString('\n')
+	Expect(err).NotTo(HaveOccurred())
+	return strings.TrimSpace(address) + "/v1"
+}
+
+// drill returns the exit code, and the drills by their ids.
+func (p project) drill(ctx context.Context, target string, flags ...string) (int, map[string]drill) {
+	GinkgoHelper()
+	arguments := append([]string{
+		"drill", "--out", "out", "--model", target, "--base-url", p.serveScript(ctx), "--api-key-env", "KEY",
+	}, flags...)
+	command := exec.CommandContext(ctx, binary, arguments...)
 	command.Dir = p.dir
-	command.Env = []string{"PATH=" + programs, "HOME=" + GinkgoT().TempDir(), "TMPDIR=" + p.temporary, "KEY=" + madeUpKey}
+	command.Env = []string{
+		"PATH=" + programs, "HOME=" + GinkgoT().TempDir(), "TMPDIR=" + p.temporary, "KEY=" + madeUpKey,
+	}
 	printed, _ := command.CombinedOutput() // the exit code is part of the outcome
 	GinkgoWriter.Println(string(printed))
 	Eventually(p.processes).Should(BeEmpty())
 
 	record, err := os.ReadFile(filepath.Join(p.dir, "out", "record.jsonl"))
 	Expect(err).NotTo(HaveOccurred())
-	drills := map[string]transcript.Drill{}
+	drills := map[string]drill{}
 	for line := range bytes.Lines(record) {
 		var entry struct {
 			Trial struct {
 				Case  string
-				Drill *transcript.Drill
+				Drill *drill
 			}
 		}
 		Expect(json.Unmarshal(line, &entry)).To(Succeed())
