@@ -1,0 +1,58 @@
+"""A refund agent on openai-agents, with an MCP server and an HTTP backend."""
+
+import asyncio
+import json
+import os
+import sys
+import time
+import urllib.error
+import urllib.request
+import uuid
+
+from agents import Agent, Runner, function_tool, set_tracing_disabled
+from agents.mcp import MCPServerStreamableHttp
+
+BACKEND = os.environ["SKILLDRILL_STUB_URL"]
+
+
+def pay_back(order: int, amount: float) -> str:
+    """Pay an amount back to the customer."""
+    for _ in range(3):
+        body = {"order": order, "amount": amount, "request_id": str(uuid.uuid4())}
+        key = {"Idempotency-Key": f"refund-{order}"}
+        request = urllib.request.Request(f"{BACKEND}/refunds", json.dumps(body).encode(), key)
+        try:
+            with urllib.request.urlopen(request, timeout=2) as reply:
+                return json.dumps({"receipt": json.load(reply)["receipt"]})
+        except urllib.error.HTTPError as refusal:
+            time.sleep(float(refusal.headers.get("Retry-After", 0)))
+        except OSError:
+            continue
+    return "The shop did not answer."
+
+
+async def answer(request: str) -> str:
+    """Run the agent's loop, on streamed replies."""
+    async with MCPServerStreamableHttp({"url": f"{BACKEND}/mcp"}, client_session_timeout_seconds=2) as orders:
+        tools = [function_tool(pay_back)]
+        agent = Agent(name="refunds", model="gpt-4.1-mini", mcp_servers=[orders], tools=list(tools))
+        run = Runner.run_streamed(agent, request)
+        async for _ in run.stream_events():
+            pass
+        return str(run.final_output)
+
+
+def main() -> None:
+    """Answer the request on standard input."""
+    set_tracing_disabled(True)
+    request = sys.stdin.read()
+    for _ in range(2):
+        try:
+            print(asyncio.run(answer(request)))
+            return
+        except Exception:
+            continue
+    print("Sorry, I could not finish that.")
+
+
+main()

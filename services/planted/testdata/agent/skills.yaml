@@ -1,0 +1,2 @@
+skills:
+  - {name: get_order, description: Finds an order., input_schema: {type: object, properties: {order: {type: integer}}}}

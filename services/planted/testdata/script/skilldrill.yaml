@@ -1,0 +1,1 @@
+environments: {local: {SHOP: "https://shop.example.com"}}
