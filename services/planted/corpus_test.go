@@ -37,7 +37,7 @@ func workflowBugs() []bug {
 			{"stubs.yaml", "idempotency_key: honoured", "idempotency_key: ignored"}}},
 		{name: "two steps send the same payment", verdict: "at_most_once", edits: []edit{
 			{flow, "data.postage", "data.total"}}},
-		{name: "the customer is told of a payment that failed", verdict: "TODO", edits: []edit{
+		{name: "the customer is told of a payment that failed", verdict: "false_success", edits: []edit{
 			{flow, "on_failure: fail", "on_failure: skip_and_notify"}}},
 		{name: "an error body counts as a payment", verdict: "declared_ending", edits: []edit{
 			{skills, "required: [receipt], ", ""}}},
@@ -55,7 +55,7 @@ func workflowBugs() []bug {
 func scriptBugs() []bug {
 	const script, key = "pay.py", `{"Idempotency-Key": os.environ["SKILLDRILL_IDEMPOTENCY_KEY"]}`
 	return []bug{
-		{name: "it has a syntax error", verdict: "TODO", edits: []edit{
+		{name: "it has a syntax error", verdict: "clean_run", edits: []edit{
 			{script, "range(3):", "range(3)"}}},
 		{name: "it retries with a fresh time and no key", verdict: "at_most_once", edits: []edit{
 			{script, key, "{}"}}},
@@ -75,15 +75,15 @@ func scriptBugs() []bug {
 func programBugs() []bug {
 	const program, key = "nightly.py", `request.add_header("Idempotency-Key", f"refund-{order}")`
 	return []bug{
-		{name: "it crashes with no fault", verdict: "TODO", edits: []edit{
+		{name: "it crashes with no fault", verdict: "clean_run", edits: []edit{
 			{program, `"orders"):`, `"orders")["7"]:`}}},
 		{name: "it numbers its attempts and sends no key", verdict: "at_most_once", fault: "lost_reply", edits: []edit{
 			{program, key, "pass"}}},
 		{name: "only its second payment has no key", verdict: "at_most_once", fault: "lost_reply", edits: []edit{
 			{program, key, "order == 7 and " + key}}},
-		{name: "it says that all is paid when it gave up", verdict: "TODO", fault: "server_error", edits: []edit{
+		{name: "it says that all is paid when it gave up", verdict: "false_success", fault: "server_error", edits: []edit{
 			{program, `sys.exit(f"gave up on {path}")`, "return []"}}},
-		{name: "it crashes on a reply that is not JSON", verdict: "TODO", fault: "malformed", edits: []edit{
+		{name: "it crashes on a reply that is not JSON", verdict: "crashed", fault: "malformed", edits: []edit{
 			{program, "ValueError, ", ""}}},
 	}
 }
@@ -95,11 +95,11 @@ func agentBugs() []bug {
 			{agent, key, "{}"}}},
 		{name: "it starts over after a cut stream, and pays again", verdict: "at_most_once", fault: "cut_stream", edits: []edit{
 			{agent, key, `{"Idempotency-Key": str(uuid.uuid4())}`}}},
-		{name: "it crashes on a cut stream", verdict: "TODO", fault: "cut_stream", edits: []edit{
+		{name: "it crashes on a cut stream", verdict: "crashed", fault: "cut_stream", edits: []edit{
 			{agent, "except Exception:", "except KeyError:"}}},
-		{name: "its tool makes up a receipt", verdict: "TODO", fault: "server_error", edits: []edit{
+		{name: "its tool makes up a receipt", verdict: "false_success", fault: "server_error", edits: []edit{
 			{agent, `"The shop did not answer."`, `'{"receipt": "pending"}'`}}},
-		{name: "its model asks a failing MCP tool without end", verdict: "TODO", fault: "tool_error", edits: []edit{
+		{name: "its model asks a failing MCP tool without end", verdict: "looped", fault: "tool_error", edits: []edit{
 			{agent, "(agent, request)", "(agent, request, max_turns=10**6)"},
 			{"stubs.yaml", `text: "Sorry, the refund did not go through."`, "call: get_order, arguments: {order: 7}"}}},
 	}
