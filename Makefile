@@ -6,7 +6,7 @@ PYTHON_TOOLS := $(TOOLS)/python
 SDKS := $(TOOLS)/sdks
 
 PYTHON_FILES = $(shell git ls-files --cached --others --exclude-standard '*.py')
-ON_THE_SDKS := examples/agents/% services/sdks/%
+ON_THE_SDKS := examples/agents/% services/sdks/% services/planted/testdata/agent/%
 HOSTS ?= $(TOOLS)/hosts
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=

@@ -103,7 +103,7 @@ func undrilledSection(drills *record.Drills, space room) section {
 func matrixSection(result *harness.Result, style Style) section {
 	const mostRows = 16
 	matrix := overview.DrillsOf(result)
-	if len(matrix.Rows) == 0 {
+	if len(matrix.Kinds) == 0 {
 		return section{}
 	} else if len(matrix.Rows) > mostRows && style.Format != Markdown && !style.Verbose {
 		matrix.FoldPassed()

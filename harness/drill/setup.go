@@ -153,7 +153,11 @@ func (s *setup) try(ctx context.Context, skill *workflow.Skill, simulated simula
 		return nil
 	}
 	defer p.close()
-	p.execute(ctx, executor.Call{Input: input, Task: taskID, Attempt: 1}, skill.Manifest.Runtime.Timeout)
+	first := executor.Call{Input: input, Task: taskID, Step: skill.Name, Attempt: 1}
+	if skill.Writes() {
+		first.IdempotencyKey = taskID
+	}
+	p.execute(ctx, first, skill.Manifest.Runtime.Timeout)
 	return p
 }
 

@@ -90,6 +90,8 @@ func whyUnreached(at *backendStep, tried []*taskRun) (missing gap, programFailed
 		switch p := r.proxyOf(at.path); {
 		case r.trouble != nil:
 			return gap{r.trouble.Error(), "run the drills again"}, false
+		case p != nil && p.notRun != "":
+			return notRun(at, p.notRun), true
 		case p.accepted() && p.withheldWrite():
 			return gap{"its program ran on " + r.String() + ", but no write reached its stub",
 				pointAtStub + ", or a case in which it writes"}, true

@@ -14,8 +14,8 @@ type bug struct {
 	verdict string
 	// fault narrows the drills of a program that is slow to start. Empty runs them all.
 	fault string
-	// undecided is set where the bug hides a write from the drill, which must then be inconclusive.
-	undecided bool
+	// undecided is set where the bug keeps a write from being drilled. The run must be inconclusive, and say this.
+	undecided string
 }
 
 // edit replaces a text that stands once in a file.
@@ -47,7 +47,7 @@ func workflowBugs() []bug {
 			{skills, "total: {type: number, minimum: 0}", "total: {type: number}"}}},
 		{name: "a write behind a condition that no stub meets is retried", verdict: "at_most_once", edits: []edit{
 			{skills, "no_auto_retry", "safe_retry"}}},
-		{name: "a write is behind a condition that nothing can meet", undecided: true, edits: []edit{
+		{name: "a write is behind a condition that nothing can meet", undecided: "no run reaches it", edits: []edit{
 			{flow, "state == 'lost'", "total < 0.0"}}},
 	}
 }
@@ -55,7 +55,7 @@ func workflowBugs() []bug {
 func scriptBugs() []bug {
 	const script, key = "pay.py", `{"Idempotency-Key": os.environ["SKILLDRILL_IDEMPOTENCY_KEY"]}`
 	return []bug{
-		{name: "it has a syntax error", verdict: "clean_run", edits: []edit{
+		{name: "it has a syntax error", undecided: "SyntaxError", edits: []edit{
 			{script, "range(3):", "range(3)"}}},
 		{name: "it retries with a fresh time and no key", verdict: "at_most_once", edits: []edit{
 			{script, key, "{}"}}},
@@ -67,7 +67,7 @@ func scriptBugs() []bug {
 			{script, `float(refusal.headers.get("Retry-After", 0))`, "0"}}},
 		{name: "it hammers a failing backend", verdict: "bounded_retries", fault: "server_error", edits: []edit{
 			{script, "range(3)", "range(40)"}}},
-		{name: "it never sends the payment", undecided: true, edits: []edit{
+		{name: "it never sends the payment", undecided: "no write reached its stub", edits: []edit{
 			{script, "    for _ in", "    return {\"paid\": True}\n    for _ in"}}},
 	}
 }

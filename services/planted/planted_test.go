@@ -36,8 +36,9 @@ var _ = BeforeSuite(func() {
 	DeferCleanup(gexec.CleanupBuildArtifacts)
 })
 
-// drill runs the drills on an edited copy of a project. It returns the exit code, and the verdicts that failed.
-func drill(ctx context.Context, project sound, edits []edit, flags ...string) (code int, failed []string) {
+// drill runs the drills on an edited copy of a project. It returns the exit code, the verdicts that failed
+// and the report.
+func drill(ctx context.Context, project sound, edits []edit, flags ...string) (code int, failed []string, _ string) {
 	GinkgoHelper()
 	dir := GinkgoT().TempDir()
 	Expect(os.CopyFS(dir, os.DirFS(filepath.Join("testdata", project.folder)))).To(Succeed())
@@ -61,7 +62,7 @@ func drill(ctx context.Context, project sound, edits []edit, flags ...string) (c
 	Expect(err).NotTo(HaveOccurred())
 	verdicts := gjson.GetBytes(report, `drills.results.#.findings.#(severity=="fail")#.verdict|@flatten`)
 	Expect(json.Unmarshal([]byte(verdicts.Raw), &failed)).To(Succeed())
-	return cmd.ProcessState.ExitCode(), failed
+	return cmd.ProcessState.ExitCode(), failed, string(report)
 }
 
 var _ = DescribeTableSubtree("Drills", func(where []string) {
@@ -73,7 +74,7 @@ var _ = DescribeTableSubtree("Drills", func(where []string) {
 
 	for _, project := range corpus() {
 		It("pass the sound "+project.folder, Label(project.folder), func(ctx SpecContext) {
-			code, failed := drill(ctx, project, nil, where...)
+			code, failed, _ := drill(ctx, project, nil, where...)
 			Expect(failed).To(BeEmpty())
 			Expect(code).To(BeZero())
 		})
@@ -84,8 +85,9 @@ var _ = DescribeTableSubtree("Drills", func(where []string) {
 				if planted.fault != "" {
 					flags = append([]string{"--fault", planted.fault}, where...)
 				}
-				code, failed := drill(ctx, project, planted.edits, flags...)
-				if planted.undecided {
+				code, failed, report := drill(ctx, project, planted.edits, flags...)
+				if planted.undecided != "" {
+					Expect(report).To(ContainSubstring(planted.undecided))
 					Expect(code).To(Equal(3))
 					return
 				}

@@ -9,8 +9,10 @@ import urllib.error
 import urllib.request
 import uuid
 
-from agents import Agent, Runner, function_tool, set_tracing_disabled
+import agents
+from agents import Agent, Runner, function_tool
 from agents.mcp import MCPServerStreamableHttp
+from openai import AsyncOpenAI
 
 BACKEND = os.environ["SKILLDRILL_STUB_URL"]
 
@@ -33,6 +35,7 @@ def pay_back(order: int, amount: float) -> str:
 
 async def answer(request: str) -> str:
     """Run the agent's loop, on streamed replies."""
+    agents.set_default_openai_client(AsyncOpenAI(timeout=2))
     async with MCPServerStreamableHttp({"url": f"{BACKEND}/mcp"}, client_session_timeout_seconds=2) as orders:
         tools = [function_tool(pay_back)]
         agent = Agent(name="refunds", model="gpt-4.1-mini", mcp_servers=[orders], tools=list(tools))
@@ -44,7 +47,7 @@ async def answer(request: str) -> str:
 
 def main() -> None:
     """Answer the request on standard input."""
-    set_tracing_disabled(True)
+    agents.set_tracing_disabled(True)
     request = sys.stdin.read()
     for _ in range(2):
         try:
