@@ -33,7 +33,7 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 		at, p := r.stepAt(step), r.proxyOf(step)
 		o.add(r.faultsFired(at)...)
 		if p != nil {
-			o.add(r.waited(at, p), r.bounded(at, p), r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
+			o.add(r.waited(at, p), r.bounded(at, p, clean), r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
 		}
 	}
 	o.add(r.failuresHeeded(clean)...)
@@ -97,14 +97,18 @@ func (r *taskRun) waited(at *backendStep, p *stepProxy) *transcript.Finding {
 	return advise(retryAfterWaited(p.ledger), at.skill.Executor.At, "have %s wait as long as Retry-After says, or give up", at.skill.Name)
 }
 
-func (r *taskRun) bounded(at *backendStep, p *stepProxy) *transcript.Finding {
+func (r *taskRun) bounded(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
 	again := r.sentAgain(at.path)
 	var found *transcript.Finding
 	if !p.program {
 		found = retriesBounded(p.ledger, (1+at.node.Retries)*(1+again))
 	}
+	var usual faults.Ledger
+	if before := clean.proxyOf(at.path); before != nil {
+		usual = before.ledger
+	}
 	for _, attempt := range p.calls { // a program may have retries of its own
-		found = cmp.Or(found, retriesBounded(faults.Ledger{Entries: attempt.entries}, mostTries))
+		found = cmp.Or(found, programRetriesBounded(faults.Ledger{Entries: attempt.entries}, usual))
 	}
 	refused := slices.IndexFunc(p.calls, func(c call) bool { return c.failure != nil && !c.failure.Transient() })
 	if refused >= 0 && refused < len(p.calls)-1 && again == 0 {

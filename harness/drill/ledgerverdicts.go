@@ -80,6 +80,27 @@ func retriesBounded(ledger faults.Ledger, allowed int) *transcript.Finding {
 	return nil
 }
 
+// programRetriesBounded also sees the tries of a program that puts a fresh time or nonce into each. Those can only
+// be counted by route, where each request of the clean run may have its own tries.
+func programRetriesBounded(ledger, clean faults.Ledger) *transcript.Finding {
+	if found := retriesBounded(ledger, mostTries); found != nil {
+		return found
+	}
+	usual, failures := map[string]int{}, map[string]int{}
+	for _, e := range clean.Entries {
+		usual[e.Route]++
+	}
+	for _, e := range ledger.Entries {
+		if count := failures[e.Route]; clean.Dropped == 0 && count >= mostTries*max(usual[e.Route], 1) {
+			return fails("bounded_retries", "%s was sent again after %d failures in a row", requestOf(e), count)
+		}
+		if failures[e.Route]++; !failed(e) {
+			failures[e.Route] = 0
+		}
+	}
+	return nil
+}
+
 // failed reports whether the client was left with no usable reply. A damaged field may pass for one.
 func failed(e faults.Entry) bool {
 	switch {

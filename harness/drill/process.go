@@ -140,7 +140,7 @@ func (p *program) watch(ctx context.Context, proxy *faults.Proxy) *transcript.Fi
 	var nowhere problem.Position
 	for started := time.Now(); faults.Sleep(ctx, watchInterval); {
 		ledger := proxy.Ledger()
-		if found := cmp.Or(triesBounded(ledger), p.requestsBounded(ledger)); found != nil {
+		if found := cmp.Or(p.triesBounded(ledger), p.requestsBounded(ledger)); found != nil {
 			return found
 		}
 		if time.Since(started) > p.limit() {
@@ -151,8 +151,12 @@ func (p *program) watch(ctx context.Context, proxy *faults.Proxy) *transcript.Fi
 	return nil
 }
 
-func triesBounded(ledger faults.Ledger) *transcript.Finding {
-	return advise(retriesBounded(ledger, mostTries), problem.Position{}, "give up after a few tries")
+func (p *program) triesBounded(ledger faults.Ledger) *transcript.Finding {
+	var clean faults.Ledger
+	if p.clean != nil {
+		clean = p.clean.ledger
+	}
+	return advise(programRetriesBounded(ledger, clean), problem.Position{}, "give up after a few tries")
 }
 
 func (p *program) requestsBounded(ledger faults.Ledger) *transcript.Finding {

@@ -105,7 +105,7 @@ func (p *program) judgeRun(ctx context.Context, run *programRun, aimed []faults.
 		o.add(advise(fired(ledger, fault), fault.At, "%s", howToFire(fault)))
 	}
 	o.add(writeSpared(ledger, aimed[0]))
-	switch ended := cmp.Or(triesBounded(ledger), p.requestsBounded(ledger), run.killed, run.looped()); {
+	switch ended := cmp.Or(p.triesBounded(ledger), p.requestsBounded(ledger), run.killed, run.looped()); {
 	case ended != nil && len(ledger.Fired) == 0: // the fault is not to blame
 	case ended != nil:
 		if o.add(ended); ended.Verdict == "deadline" && heldRoute(aimed) != "" {

@@ -57,6 +57,9 @@ def execute(inputs: dict) -> dict:
 			"    ask('/stock')\n"+swallowing, "fail declared_ending"),
 		Entry("repeating a write that follows a read", "restock:order:lost_reply:once",
 			"    ask('/stock')\n    try:\n        return ask('/orders', inputs)\n    except Exception:\n        return ask('/orders', inputs)\n", "fail at_most_once"),
+		Entry("retrying too often, with a fresh nonce each time", "restock:order:server_error:persistent",
+			"    for _ in range(30):\n        try:\n            return ask('/orders', {'nonce': os.urandom(8).hex()})\n"+
+				"        except Exception:\n            pass\n    raise OSError()\n", "fail bounded_retries"),
 		Entry("writing a wrong value that it read", "restock:order:wrong_value:once",
 			"    ask('/orders', {'count': ask('/stock')['count']})\n    return {'id': 'a'}\n", "fail bad_data"),
 	)
