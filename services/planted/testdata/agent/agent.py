@@ -22,7 +22,9 @@ def pay_back(order: int, amount: float) -> str:
     for _ in range(3):
         body = {"order": order, "amount": amount, "request_id": str(uuid.uuid4())}
         key = {"Idempotency-Key": f"refund-{order}"}
-        request = urllib.request.Request(f"{BACKEND}/refunds", json.dumps(body).encode(), key)
+        request = urllib.request.Request(
+            f"{BACKEND}/refunds", json.dumps(body).encode(), key
+        )
         try:
             with urllib.request.urlopen(request, timeout=2) as reply:
                 return json.dumps({"receipt": json.load(reply)["receipt"]})
@@ -36,9 +38,16 @@ def pay_back(order: int, amount: float) -> str:
 async def answer(request: str) -> str:
     """Run the agent's loop, on streamed replies."""
     agents.set_default_openai_client(AsyncOpenAI(timeout=2))
-    async with MCPServerStreamableHttp({"url": f"{BACKEND}/mcp"}, client_session_timeout_seconds=2) as orders:
+    async with MCPServerStreamableHttp(
+        {"url": f"{BACKEND}/mcp"}, client_session_timeout_seconds=2
+    ) as orders:
         tools = [function_tool(pay_back)]
-        agent = Agent(name="refunds", model="gpt-4.1-mini", mcp_servers=[orders], tools=list(tools))
+        agent = Agent(
+            name="refunds",
+            model="gpt-4.1-mini",
+            mcp_servers=[orders],
+            tools=list(tools),
+        )
         run = Runner.run_streamed(agent, request)
         async for _ in run.stream_events():
             pass
