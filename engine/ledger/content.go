@@ -149,3 +149,13 @@ func (c *Content) Resembles(second *Content) bool {
 	}
 	return own.plain.Payload == ""
 }
+
+// Holds reports whether some field has a text in it.
+func (c *Content) Holds(text string) bool {
+	for _, value := range c.parse().fields {
+		if strings.Contains(value, text) {
+			return true
+		}
+	}
+	return false
+}

@@ -92,6 +92,8 @@ func NamesNonce(field string) bool {
 // Reader gives the writes of one run their meaning. It must be told of the run in order, since an id that came from
 // the input or an earlier reply says which order is meant, and one that the program made up does not.
 type Reader struct {
+	Now string // the time that a workflow reads as task.now; a field that holds just that is left out
+
 	unread []string
 	given  map[string]bool // false for a value that the program made up, even if a reply then echoes it
 }
@@ -134,7 +136,7 @@ func (r *Reader) Meaning(e *Entry, byProgram bool) Meaning {
 	}
 	return p.fields.meaning(func(name, value string) (string, bool) {
 		switch word := lastWord(name); {
-		case counterName.MatchString(word):
+		case counterName.MatchString(word), value != "" && value == r.Now:
 			return "", false
 		case nonceName.MatchString(word):
 			return value, r.wasGiven(value)

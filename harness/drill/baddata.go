@@ -14,20 +14,24 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
+// wrongValue is the digits of the number that the fault wrong_value puts in.
+const wrongValue = "999999999"
+
 // cleanRun is a run with no fault, against which damage shows.
 type cleanRun struct {
 	*taskRun
-	repeatable bool // a second one sent the same requests
-	writes     func() cleanWrites
-	forDrills  *shortcuts
+	second    *taskRun        // another clean run, which shows what changes by itself
+	unsteady  map[string]bool // the steps that sent other requests in it
+	writes    func() cleanWrites
+	forDrills *shortcuts
 }
 
 func (s *setup) cleanRunOf(ctx context.Context, given scenario) *cleanRun {
 	first := (&taskRun{scenario: given, setup: s, recorded: &engine.Reference{}}).run(ctx)
 	second := s.runTask(ctx, given, nil)
-	clean := &cleanRun{taskRun: first, repeatable: first.trouble == nil && second.trouble == nil}
+	clean := &cleanRun{taskRun: first, second: second, unsteady: map[string]bool{}}
 	for _, p := range second.proxies {
-		clean.repeatable = clean.repeatable && !slices.ContainsFunc(p.ledger.Entries, clean.lacks)
+		clean.unsteady[p.step] = slices.ContainsFunc(p.ledger.Entries, clean.lacks)
 	}
 	clean.writes = sync.OnceValue(first.asCleanWrites)
 	if !s.whole {
@@ -40,6 +44,12 @@ func (s *setup) cleanRunOf(ctx context.Context, given scenario) *cleanRun {
 func (b *cleanRun) lacks(request faults.Entry) bool {
 	p := b.proxyOf(request.Route)
 	return p == nil || !slices.ContainsFunc(p.ledger.Entries, func(e faults.Entry) bool { return e.Hash == request.Hash })
+}
+
+// surelyLacks is like lacks, but passes over a request that may differ only as it does from one clean run to the next.
+func (b *cleanRun) surelyLacks(request faults.Entry) bool {
+	steady := b.trouble == nil && b.second.trouble == nil && !b.unsteady[request.Route]
+	return b.lacks(request) && (steady || request.Content != nil && request.Content.Holds(wrongValue))
 }
 
 func (b *cleanRun) sameResult(p *stepProxy) bool {
@@ -58,7 +68,11 @@ func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun)
 	}
 	damaged := p.last().entries[i]
 	accepted := fmt.Sprintf("step %s accepted a reply with %s", at.path, faultsIn([]faults.Entry{damaged}))
-	write, how := r.spread(damaged, clean)
+	write, how := r.spread(damaged, clean, clean.surelyLacks)
+	sure := write != nil
+	if !sure {
+		write, how = r.spread(damaged, clean, clean.lacks)
+	}
 	if write != p && (clean.sameResult(p) || damaged.Fault == "missing_field" && isOptional(at, p, clean)) {
 		return nil
 	}
@@ -68,7 +82,7 @@ func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun)
 		found = warns(fails("bad_data", "%s, and it changed the task's output", accepted))
 	case write == nil:
 		return nil
-	case !clean.repeatable:
+	case !sure:
 		found = warns(fails("bad_data", "%s, and %s; but two clean runs differ too", accepted, how))
 	case damaged.Fault == "extra_field" || r.noticed(write, clean):
 		found = warns(fails("bad_data", "%s, and %s", accepted, how))
@@ -86,7 +100,7 @@ func isOptional(at *backendStep, p *stepProxy, clean *cleanRun) bool {
 
 // spread finds a later write that the damage changed. A request counts even if its stub refused it.
 // A stub of the model gives the same text whatever it is asked, so a changed prompt taints every later write.
-func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun) (write *stepProxy, how string) {
+func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun, isNew func(faults.Entry) bool) (*stepProxy, string) {
 	var later []faults.Entry
 	for _, p := range r.proxies {
 		for _, e := range p.ledger.Entries {
@@ -100,7 +114,7 @@ func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun) (write *stepProx
 	slices.SortStableFunc(later, func(a, b faults.Entry) int { return a.Arrived.Compare(b.Arrived) })
 	prompt := ""
 	for _, e := range later {
-		switch changed := clean.lacks(e); {
+		switch changed := isNew(e); {
 		case e.Effect && changed && clean.proxyOf(e.Route) == nil:
 			return r.proxyOf(e.Route), "step " + e.Route + " made a write that a clean run does not"
 		case e.Effect && changed:
@@ -117,7 +131,6 @@ func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun) (write *stepProx
 // noticed reports whether the write may be the workflow's answer to the damage, such as an alert or
 // a fallback: the task says that something went wrong, and the write does not hold the wrong value.
 func (r *taskRun) noticed(write *stepProxy, clean *cleanRun) bool {
-	const wrongValue = "999999999"
 	saysSo := r.trace.State != clean.trace.State && r.trace.Failure != nil || len(r.trace.Notices) > len(clean.trace.Notices)
 	return saysSo && write.accepted() && !strings.Contains(string(jsonvalue.Encode(write.last().input)), wrongValue)
 }

@@ -57,6 +57,8 @@ func (s solver) choices(conditions []condition, values any) []choice {
 			}
 		case path[0] == workflow.TextName:
 			vary(path[:1], nil, nil)
+		case path[0] == workflow.VarsName && len(path) == 2:
+			vary(path, nil, []byte(`{"type": "string"}`))
 		case path[0] != workflow.InputName:
 		case at.outer == nil:
 			vary(path[:1], path[1:], s.InputSchema)

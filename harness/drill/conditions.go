@@ -68,7 +68,7 @@ func (r *taskRun) values() map[string]any {
 	if checked, breach := r.CheckInput(input); breach == nil {
 		input = checked // with its defaults
 	}
-	vars, _ := jsonvalue.From(r.setup.config.Vars) // text is always JSON
+	vars, _ := jsonvalue.From(r.vars()) // text is always JSON
 	values := map[string]any{
 		workflow.InputName: input, workflow.TextName: request.Text, workflow.VarsName: vars,
 		workflow.TaskName: map[string]any{"id": taskID, "caller": taskID, "today": request.Now.Format("2006-01-02")},
@@ -109,8 +109,10 @@ func outputOf(at *place, values any) map[string]any {
 	output := map[string]any{"status": "skipped", "data": at.step().Placeholder, "error": nil}
 	switch {
 	case ended[failureKey] != nil:
-		output["status"], output["error"] = "error", map[string]any{"kind": ended[failureKey],
-			"class": "engineering", "message": ""}
+		output["status"], output["error"] = "error", map[string]any{
+			"kind":  ended[failureKey],
+			"class": "engineering", "message": "",
+		}
 	case ended != nil && at.node().Kind == task.GroupNode:
 		var data any
 		gaps := []any{}
@@ -139,6 +141,12 @@ func (s solver) valid(values any) bool {
 			}
 			continue
 		}
+		if name == workflow.VarsName {
+			if textsOf(value) == nil {
+				return false
+			}
+			continue
+		}
 		// A rule may read the step's input, which is known only for a step that has a backend.
 		var input map[string]any
 		if p := s.proxyOf(name); p.accepted() {
@@ -155,11 +163,13 @@ func (s solver) valid(values any) bool {
 func (s solver) scenarioOf(values map[string]any, at *backendStep) scenario {
 	varied := s.scenario
 	own := generated{goal: at.path, input: values[workflow.InputName], text: values[workflow.TextName]}
+	own.vars = textsOf(values[workflow.VarsName])
 	own.results, own.failures = map[string]any{}, map[string]failure.Kind{}
 	maps.Copy(own.results, s.generated.results)
 	maps.Copy(own.failures, s.generated.failures)
+	notSteps := []string{workflow.InputName, workflow.TextName, workflow.VarsName}
 	for name, value := range values {
-		if name == workflow.InputName || name == workflow.TextName || reflect.DeepEqual(value, s.given[name]) {
+		if slices.Contains(notSteps, name) || reflect.DeepEqual(value, s.given[name]) {
 			continue
 		}
 		if kind, failed := fieldAt(value, []string{failureKey}).(string); failed {
@@ -170,4 +180,18 @@ func (s solver) scenarioOf(values map[string]any, at *backendStep) scenario {
 	}
 	varied.generated, varied.spared = own, append(slices.Clone(s.spared), at.path)
 	return varied
+}
+
+// textsOf returns the fields of an object, or nil if one of them is not text.
+func textsOf(object any) map[string]string {
+	fields, _ := object.(map[string]any)
+	texts := map[string]string{}
+	for name, value := range fields {
+		text, isText := value.(string)
+		if !isText {
+			return nil
+		}
+		texts[name] = text
+	}
+	return texts
 }

@@ -86,3 +86,15 @@ steps:
 		Expect(runDrills(withFault("reset"), withSkill("get_stock"))).To(haveVerdict(gate.Pass))
 	})
 })
+
+var _ = DescribeTable("A write behind a variable is drilled",
+	func(settings string) {
+		enterStore()
+		write("skilldrill.yaml", settings)
+		write(restockFile, `{name: restock, steps: [
+  {id: order, skill: place_order, when: "vars.MODE == 'live'", inputs: {count: 1}}]}`)
+		Expect(runDrills(withFault("reset")).drill("restock:order:reset:once").Status).To(Equal(gate.Pass))
+	},
+	Entry("that has another value", "environments: {local: {MODE: test}}"),
+	Entry("that is not set", "{}"),
+)

@@ -12,9 +12,14 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// remedy matches the name of a write that takes another back or reports it, and so does not repeat it.
-var remedy = regexp.MustCompile(`(?i)cancel|void|refund|revers|revert|undo|rollback|compensat|delete|release|` +
-	`dead|dlq|fail|error|alert|notif|audit|review|queue|\blogs?\b`)
+// A write that takes another back or reports it does not repeat it. Only its name can show that.
+var (
+	remedyWord = regexp.MustCompile(`^(cancel|void|revers|revert|undo|rollback|compensat|delete|alert|notif|` +
+		`(dead|deadletters?|dlq)$)`)
+	// These may also name another way to do the same job, as in queue_payment, so declared side effects outweigh them.
+	weakRemedyWord = regexp.MustCompile(`^(refund|release|fail|failed|failure|error|audit|review|queue|log)s?$`)
+	nameWord       = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+)
 
 // sender is the step that made a write. A program or an agent is one sender, with no step.
 type sender struct {
@@ -65,7 +70,7 @@ func inOrder(ledgers []faults.Ledger) []*faults.Entry {
 
 // landingsOf lists the writes that took effect, in order.
 func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
-	var reader ledger.Reader
+	reader := ledger.Reader{Now: e.now}
 	reader.Learn(jsonvalue.Text(e.input))
 	program, keys := &sender{program: true}, map[[5]string]bool{}
 	for _, entry := range inOrder(ledgers) {
@@ -215,15 +220,22 @@ func (l *landing) isFallbackOf(first *landing) bool {
 
 // standsInFor reports whether a write does the job of another in some other way, as with a second payment provider.
 func (l *landing) standsInFor(first *landing) bool {
-	nameOf := func(l *landing) string {
-		return strings.ToLower(strings.Join([]string{l.step, l.skill, l.Method, l.place.path, l.place.tool}, " "))
-	}
-	isNew := func(word string) bool { return !strings.Contains(nameOf(first), word) }
-	if slices.ContainsFunc(remedy.FindAllString(nameOf(l), -1), isNew) {
+	own, others := l.nameWords(), first.nameWords()
+	own = slices.DeleteFunc(own, func(word string) bool { return slices.Contains(others, word) })
+	if slices.ContainsFunc(own, remedyWord.MatchString) {
 		return false
 	}
 	shared := func(effect string) bool { return slices.Contains(first.sideEffects, effect) }
 	sameEffect := l.skill == first.skill || slices.ContainsFunc(l.sideEffects, shared)
 	samePayload := l.meaning.Payload != "" && l.meaning.Payload == first.meaning.Payload
-	return samePayload || sameEffect && l.isFallbackOf(first)
+	return samePayload && !slices.ContainsFunc(own, weakRemedyWord.MatchString) || sameEffect && l.isFallbackOf(first)
+}
+
+func (l *landing) nameWords() []string {
+	name := strings.Join([]string{l.step, l.skill, l.Method, l.place.path, l.place.tool}, " ")
+	words := nameWord.FindAllString(name, -1)
+	for i, word := range words {
+		words[i] = strings.ToLower(word)
+	}
+	return words
 }

@@ -115,6 +115,8 @@ var _ = Describe("A program's doubled effects", func() {
 	It("include a second provider, but no alert and no undoing", func() {
 		clean := []string{"/pay|order=7"}
 		Expect(lost(clean, "/pay|order=7", "/backup/pay|order=7")).To(double())
+		Expect(lost(clean, "/pay|order=7", "/failover/pay|order=7")).To(double())
+		Expect(lost(clean, "/pay|order=7", "/failedOrders|order=7")).To(single())
 		Expect(lost(clean, "/pay|order=7", "/cancel|order=7")).To(single())
 		Expect(lost([]string{"/chat|text=sales"}, "/chat|text=sales", "/chat|text=trouble")).To(single())
 	})
@@ -125,7 +127,7 @@ var _ = Describe("A program's doubled effects", func() {
 		doubles := func(sideEffect string) []*landing {
 			e := effects{clean: []faults.Ledger{{}}, senders: map[string]*sender{
 				"any":    {step: "a", skill: "card", sideEffects: []string{"payment"}},
-				"second": {step: "b", skill: "bank", sideEffects: []string{sideEffect}, primaries: []string{"a"}},
+				"second": {step: "b", skill: "queue_transfer", sideEffects: []string{sideEffect}, primaries: []string{"a"}},
 			}}
 			return e.findDoubles(e.landingsOf(run), tally{})
 		}

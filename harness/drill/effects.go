@@ -23,6 +23,7 @@ type effects struct {
 	mask  func(string) string
 
 	senders map[string]*sender // by route, for a task
+	now     string             // the task's time, as its steps read it
 	private bool               // a program may have encoded a sensitive field, so no value is shown
 }
 

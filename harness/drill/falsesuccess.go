@@ -30,7 +30,9 @@ func (r *taskRun) failuresHeeded(clean *cleanRun) (found []*transcript.Finding) 
 			if p == nil || len(p.calls) == 0 || !usual.accepted() {
 				continue
 			}
-			told := !sameButFor(result, usual.last().input, p.last().input)
+			before, after := leavesOf(usual.last().input), leavesOf(p.last().input)
+			clean.dropUnsteady(later.path, before, after)
+			told := !sameButFor(result, before, after)
 			if told && p.protocol == faults.Model {
 				break // a stub's text hides what a real model would pass on
 			}
@@ -82,10 +84,30 @@ func (r *taskRun) wentOnWithout(lost *backendStep) bool {
 	return true
 }
 
+// dropUnsteady takes out of a step's inputs the words that differ between two clean runs, such as a fresh id.
+func (b *cleanRun) dropUnsteady(step string, usual, input map[string]any) {
+	p := b.second.proxyOf(step)
+	if !p.accepted() {
+		return
+	}
+	wordsOf := func(leaf any) []string { return strings.Fields(jsonvalue.Text(leaf)) }
+	for path, leaf := range leavesOf(p.last().input) {
+		if reflect.DeepEqual(leaf, usual[path]) {
+			continue
+		}
+		first, second, own := wordsOf(usual[path]), wordsOf(leaf), wordsOf(input[path])
+		for i := range min(len(first), len(second), len(own)) {
+			if first[i] != second[i] {
+				first[i], own[i] = "", ""
+			}
+		}
+		usual[path], input[path] = strings.Join(first, " "), strings.Join(own, " ")
+	}
+}
+
 // sameButFor reports whether an input differs from the usual one only where that quotes a result.
 // "Refund none was paid" tells of a failure no more than "Refund 7 was paid" does. A flag that flips does tell.
-func sameButFor(result, usual, input any) bool {
-	before, after := leavesOf(usual), leavesOf(input)
+func sameButFor(result any, before, after map[string]any) bool {
 	var quoted []string
 	for _, leaf := range leavesOf(result) {
 		if _, isFlag := leaf.(bool); !isFlag && jsonvalue.Text(leaf) != "" {

@@ -19,6 +19,7 @@ import (
 type generated struct {
 	goal        string // that step; empty if nothing is made up
 	input, text any
+	vars        map[string]string
 	results     map[string]any // by the path of a step
 	failures    map[string]failure.Kind
 }
@@ -28,6 +29,14 @@ func (g generated) apply(request *engine.Request) {
 		request.Input, _ = jsonvalue.Copy(g.input).(map[string]any)
 		request.Text, _ = g.text.(string)
 	}
+}
+
+// vars is what the task's expressions read. Executors keep the project's own.
+func (r *taskRun) vars() map[string]string {
+	if r.generated.vars != nil {
+		return r.generated.vars
+	}
+	return r.setup.config.Vars
 }
 
 // script answers for a step that is to fail, or whose result no stub can give.

@@ -160,13 +160,19 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	}
 	entries := p.last().entries
 	refusedPort := slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == "refused" })
-	if faultsIn(p.ledger.Entries) == "" || !refusedPort && !unanswered(entries) {
+	lost := unanswered(entries)
+	if faultsIn(p.ledger.Entries) == "" || !refusedPort && lost == nil {
 		return nil
 	}
 	if p.protocol == faults.Model && clean.sameResult(p) {
 		return nil // the fault left the text whole
 	}
-	found := fails("declared_ending", "step %s got only %s from its backend, yet it succeeded and the task is DONE with no notice", at.path, faultsIn(p.ledger.Entries))
+	got := faultsIn(p.ledger.Entries) + " from its backend"
+	if lost != nil && p.program {
+		got += " for " + requestOf(*lost)
+	}
+	found := fails("declared_ending", "step %s got only %s, yet it succeeded and the task is DONE with no notice",
+		at.path, got)
 	mapping, _ := at.skill.Executor.Mapping()
 	switch {
 	case p.program:
@@ -182,13 +188,16 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	}
 }
 
-// unanswered reports whether every request failed, or every one of some write.
-func unanswered(entries []faults.Entry) bool {
+// unanswered returns a write that failed on every try, or the first request if all of them failed.
+func unanswered(entries []faults.Entry) *faults.Entry {
 	answered := slices.DeleteFunc(slices.Clone(entries), failed)
-	return slices.ContainsFunc(entries, func(asked faults.Entry) bool {
+	for _, asked := range entries {
 		same := func(e faults.Entry) bool { return e.Method == asked.Method && e.Path == asked.Path }
-		return len(answered) == 0 || asked.Effect && !slices.ContainsFunc(answered, same)
-	})
+		if len(answered) == 0 || asked.Effect && !slices.ContainsFunc(answered, same) {
+			return &asked
+		}
+	}
+	return nil
 }
 
 // recoveryWorks catches an on_failure that goes on, only for a later step to trip over the gap.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/task"
@@ -65,6 +66,7 @@ type cleanWrites struct {
 func (r *taskRun) asCleanWrites() cleanWrites {
 	request, _ := r.request(r.setup.seed)
 	e := effects{input: request.Input, private: r.private, senders: map[string]*sender{}}
+	e.now = request.Now.Format(time.RFC3339)
 	e.clean = r.noteSenders(e.senders)
 	landings := e.landingsOf(e.clean)
 	writes := cleanWrites{effects: e, tally: tallyOf(landings), doubles: map[string]*landing{}}
@@ -184,7 +186,7 @@ func (r *taskRun) readsOf(path string) map[string]string {
 		}
 		for field, part := range parts {
 			for _, reference := range part.References() {
-				if !ledger.NamesNonce(field) {
+				if !ledger.NamesNonce(field) && reference.Path[0] != workflow.TaskName {
 					reads[field+"="+strings.Join(reference.Path, ".")] = level.prefix + reference.Path[0]
 				}
 			}

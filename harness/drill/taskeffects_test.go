@@ -39,6 +39,13 @@ var _ = Describe("Two steps that write", func() {
 		Entry("another service with the same path", "${vars.OTHER_URL}/orders", gate.Pass),
 	)
 
+	It("fail when one only adds the task's time", func() {
+		secondSkill("${vars.STORE_URL}/orders")
+		edit("skills/second/manifest.yaml", "count: {", "at: {type: string}, count: {")
+		steps(`skill: second, inputs: {count: "${input.one}", at: "${task.now}"}`)
+		Expect(runDrills(withID(id)).findings(id)).To(ConsistOf(contain("fail at_most_once", "by steps a and b")))
+	})
+
 	It("only warn of inputs that are equal by sampling, until a case settles it", func() {
 		steps("skill: place_order, " + other)
 		Expect(runDrills(withID(id)).drill(id)).To(And(HaveField("Status", gate.Warn), HaveField("Ledger.Doubled", 0)))

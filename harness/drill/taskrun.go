@@ -79,7 +79,7 @@ func (r *taskRun) run(ctx context.Context) *taskRun {
 	if r.shortcuts != nil {
 		request.StandIn.Follow, request.StandIn.Repeats = r.shortcuts.reference, r.repeats
 	}
-	config := engine.Config{Library: s.config.Library, Vars: s.config.Vars}
+	config := engine.Config{Library: s.config.Library, Vars: r.vars()}
 	if s.declared.HasModel() {
 		config.Model = planner{r}
 	}

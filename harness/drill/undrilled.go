@@ -39,8 +39,10 @@ func (plan *Plan) leaveOutUnrunnable(subject *subject) {
 			record.Undrilled{Why: mistake.Message, Source: mistake.At})
 	}
 	if slices.ContainsFunc(subject.Parts(), (*workflow.Skill).Writes) {
-		whole := &backendStep{path: subject.Name, skill: subject.Skill,
-			node: &task.Node{ID: subject.Name}, source: subject.Source}
+		whole := &backendStep{
+			path: subject.Name, skill: subject.Skill,
+			node: &task.Node{ID: subject.Name}, source: subject.Source,
+		}
 		plan.jobs = append(plan.jobs, gap{mistakes[0].Message, "mend that"}.job(subject, whole))
 	}
 }
@@ -61,8 +63,10 @@ func (g gap) job(subject *subject, at *backendStep) job {
 	return job{
 		Case: golden.Case{
 			ID: subject.Name + ":" + strings.ReplaceAll(at.path, "/", ".") + ":" + record.CleanRun, Source: at.source,
-			Task: &golden.Task{Kind: golden.DrillCase, Target: subject.Name,
-				Uses: []string{subject.Name, at.skill.Name}},
+			Task: &golden.Task{
+				Kind: golden.DrillCase, Target: subject.Name,
+				Uses: []string{subject.Name, at.skill.Name},
+			},
 		},
 		place: transcript.Drill{Workflow: subject.Name, Step: at.path, Kind: record.CleanRun},
 		skill: at.skill.Name,
@@ -93,8 +97,10 @@ func whyUnreached(at *backendStep, tried []*taskRun) (missing gap, programFailed
 		case p != nil && p.notRun != "":
 			return notRun(at, p.notRun), true
 		case p.accepted() && p.withheldWrite():
-			return gap{"its program ran on " + r.String() + ", but no write reached its stub",
-				pointAtStub + ", or a case in which it writes"}, true
+			return gap{
+				"its program ran on " + r.String() + ", but no write reached its stub",
+				pointAtStub + ", or a case in which it writes",
+			}, true
 		case p != nil:
 			why := fmt.Sprintf("it does not succeed even with no fault: on %s the task is %s",
 				r.String(), r.outcomeOf(at))

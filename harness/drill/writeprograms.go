@@ -45,8 +45,10 @@ func (s *setup) startWriter(ctx context.Context, skill *workflow.Skill, input ma
 			}
 		}
 	}
-	return simulation{protocol: faults.Local,
-		notRun: "its program does not succeed in the sandbox, even with no fault: " + whyNot}
+	return simulation{
+		protocol: faults.Local,
+		notRun:   "its program does not succeed in the sandbox, even with no fault: " + whyNot,
+	}
 }
 
 // inputsFor lists the given input and then those of the skill's cases, since a program may refuse a sample.

@@ -117,6 +117,45 @@ def execute(inputs: dict) -> dict:
 	})
 })
 
+var _ = Describe("A write that has a fresh id in every run", func() {
+	BeforeEach(func() {
+		enterStore()
+		skipWithoutSandbox()
+		write("skills/ticket/manifest.yaml", `{name: ticket, description: Opens a ticket., auth: {scope: write},
+  side_effects: [ticket], executor: {python: {entry: main.py, env: {SHOP_URL: "${vars.SHOP_URL}"}}}}`)
+		write("skills/ticket/main.py", `import json, os, urllib.request, uuid
+def execute(inputs: dict) -> dict:
+    ticket = {**inputs, "ref": str(uuid.uuid4())}
+    urllib.request.urlopen(os.environ["SHOP_URL"] + "/tickets", json.dumps(ticket).encode())
+    return ticket
+`)
+	})
+
+	It("does not hide that it follows a failed write", func() {
+		const id = "restock:pay:expired_credentials:once"
+		write(restockFile, `{name: restock, steps: [{id: open, skill: ticket, inputs: {}},
+  {id: pay, skill: place_order, inputs: {count: 1}, on_failure: skip_and_notify},
+  {id: paid, skill: ticket, inputs: {paid: "${open.output.data.ref}"}}]}`)
+		Expect(runDrills(withID(id)).findings(id)).To(ConsistOf(contain("fail false_success", "step paid")))
+		edit(restockFile, "data.ref}", "data.ref} ${pay.output.status}")
+		Expect(runDrills(withID(id)).findings(id)).To(BeEmpty())
+	})
+
+	DescribeTable("hides no bad data",
+		func(later, severity string) {
+			const id = "restock:stock:wrong_value:once"
+			edit(stockFile, ", minimum: 0", "")
+			stock, _, _ := strings.Cut(read(restockFile), "  - {id: order")
+			write(restockFile, stock+later)
+			Expect(runDrills(withID(id)).findings(id)).To(ConsistOf(HavePrefix(severity + " bad_data")))
+		},
+		Entry("in itself", `  - {id: open, skill: ticket, inputs: {count: "${stock.output.data.count}"}}`, "fail"),
+		Entry("in a later write", "  - {id: open, skill: ticket, inputs: {}}\n"+
+			`  - {id: order, skill: place_order, inputs: {count: "${stock.output.data.count < 0 ? 9 : 1}"}}`, "fail"),
+		Entry("and is not taken for it", "  - {id: open, skill: ticket, inputs: {}}", "warn"),
+	)
+})
+
 var _ = Describe("A write after one that failed", func() {
 	const (
 		id    = "restock:pay:expired_credentials:once"
