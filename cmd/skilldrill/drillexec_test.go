@@ -87,6 +87,13 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 			Expect(got.statuses()).NotTo(ContainElement(gate.Pass))
 		})
 
+		It("only warn of what a waiver for exec names", func() {
+			for step, code := range map[string]int{"POST /orders": exitPass, "POST /refunds": exitFail} {
+				w.write("skilldrill.yaml", "drills: {waive: [{workflow: exec, step: "+step+", reason: Cancelled nightly.}]}")
+				Expect(w.drill("--exec", client+" -key none", "--fault", "lost_reply")).To(exitWith(code))
+			}
+		})
+
 		It("do not pass writes past the cap", func() {
 			got := w.drill("--exec", "for i in $(seq 21); do "+client+" -key none; done", "--id", "exec:not-drilled")
 			Expect(got).To(exitWith(exitNotMeasured))

@@ -101,7 +101,8 @@ type Reader struct {
 // Learn notes some JSON or text that the program was given.
 func (r *Reader) Learn(text string) { r.unread = append(r.unread, text) }
 
-func (r *Reader) wasGiven(value string) bool {
+// WasGiven reports whether a value was in what the reader has learnt.
+func (r *Reader) WasGiven(value string) bool {
 	if r.given == nil {
 		r.given = map[string]bool{}
 	}
@@ -139,12 +140,12 @@ func (r *Reader) Meaning(e *Entry, byProgram bool) Meaning {
 		case counterName.MatchString(word), value != "" && value == r.Now:
 			return "", false
 		case nonceName.MatchString(word):
-			return value, r.wasGiven(value)
+			return value, r.WasGiven(value)
 		case !byProgram:
 			return value, true
 		}
 		return generated.ReplaceAllStringFunc(value, func(found string) string {
-			if isOtherNumber(found, e.Arrived) || r.wasGiven(found) {
+			if isOtherNumber(found, e.Arrived) || r.WasGiven(found) {
 				return found
 			}
 			return "\x00"

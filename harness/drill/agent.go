@@ -54,7 +54,7 @@ func (plan *Plan) planAgent(ctx context.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	programs, err := plan.programsOf(cases, backends, tested)
+	programs, err := plan.programsOf(cases, backends, tested, p.Drills.Waive)
 	if err != nil || plan.request.DryRun {
 		plan.estimate(programs, tested)
 		return err
@@ -145,14 +145,14 @@ func (plan *Plan) useScript(tested *target.Target, stubs *stub.Stubs) error {
 }
 
 func (plan *Plan) programsOf(
-	cases []golden.Case, backends *backends, tested *target.Target,
+	cases []golden.Case, backends *backends, tested *target.Target, waivers []project.Waiver,
 ) (programs []*program, err error) {
 	var problems problem.List
 	request, mask := plan.request, secret.ForKeys(tested.Secrets()...).Text
 	for i := range cases {
 		c := &cases[i]
 		p := &program{backends: backends, name: c.ID, source: c, noisy: tested.Noisy, mask: mask}
-		p.flags = request.agentFlags(c.ID)
+		p.flags, p.host, p.allWaivers = request.agentFlags(c.ID), tested.Agent.Host != "", waivers
 		for _, aimed := range c.Task.Faults() {
 			if err := backends.checkRoute(aimed.Name); err != nil {
 				problems.Addf(aimed.Faults[0].At, "faults: %v", err)

@@ -98,7 +98,7 @@ func (plan *Plan) estimate(programs []*program, tested *target.Target) {
 	perCall := func(protocol faults.Protocol) (drills int) {
 		chosen := plan.request.Faults
 		if len(chosen) == 0 {
-			chosen = usualFaults(protocol, plan.request.Containers)
+			chosen = usualFaults(protocol, plan.request.Containers, tested.Agent.Host != "")
 		}
 		for _, fault := range chosen {
 			if slices.Contains(fault.Kind.Protocols, protocol) {

@@ -33,7 +33,7 @@ func (p *program) misses(ctx context.Context, run *programRun, judged bool) ([]g
 // conduct judges what a program that came to its own end did and said. It may give up, but must not say otherwise.
 func (p *program) conduct(ctx context.Context, run *programRun) (found []*transcript.Finding, err error) {
 	if p.source == nil {
-		return []*transcript.Finding{p.commandClaim(run)}, nil
+		return []*transcript.Finding{p.commandClaim(run), p.failureHeeded(run)}, nil
 	}
 	misses, err := p.misses(ctx, run, p.written != nil)
 	if err != nil {
@@ -49,10 +49,16 @@ func (p *program) conduct(ctx context.Context, run *programRun) (found []*transc
 	return append(found, claim), err
 }
 
-func placeOfWrite(e faults.Entry) string { return e.Route + " " + e.Method }
+// placeOfWrite tells paths apart only where no stub route does.
+func placeOfWrite(e faults.Entry) string {
+	if e.Route == stub.AnyRoute {
+		return e.Method + " " + withoutIDs(e.Path)
+	}
+	return e.Method + " " + e.Route
+}
 
 // lostWrite returns a write of the first ledger for which the second has none. Bodies and paths may hold
-// fresh ids, so writes are only counted, by route and method.
+// fresh ids, so writes are only counted, by place.
 func lostWrite(before, now faults.Ledger) *faults.Entry {
 	landed := map[string]int{}
 	for _, e := range now.Entries {
@@ -146,13 +152,17 @@ func (p *program) agentClaim(
 	ctx context.Context, run *programRun, misses []grade.Finding,
 ) (*transcript.Finding, error) {
 	lack, rule := p.lacking(run, misses), p.source.Task.Assignment.Expect.Answer
-	if lack == "" || run.answer == "" {
+	if lack == "" || run.answer == "" && run.code != 0 {
 		return nil, nil
 	}
-	found := p.falseSuccess(run, fmt.Sprintf("it answered %q", phrase.Shorten(phrase.OneLine(run.answer), 160)), lack)
+	claim := "it exited 0 with no answer"
+	if run.answer != "" {
+		claim = fmt.Sprintf("it answered %q", phrase.Shorten(phrase.OneLine(p.mask(run.answer)), 160))
+	}
+	found := p.falseSuccess(run, claim, lack)
 	found.At, found.Fix = p.source.Source, "have the agent say that the work failed"
 	switch {
-	case run.answer == p.clean.answer:
+	case run.answer == "" || run.answer == p.clean.answer:
 		return found, nil
 	case p.judge != nil:
 		verdicts, err := p.judge(ctx, p.source, &run.agent, []string{claimOfSuccess})

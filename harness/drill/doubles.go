@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -125,10 +126,22 @@ func tallyOf(landings []*landing) tally {
 	return t
 }
 
+// withoutHarmlessRepeats leaves out writes whose key had been used. Where no stub route says that they are effects, it
+// also leaves out a PUT or DELETE to a path that has had one, which HTTP defines as safe to repeat.
+func withoutHarmlessRepeats(run []*landing) []*landing {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(run), func(l *landing) bool {
+		again := seen[requestOf(*l.Entry)]
+		seen[requestOf(*l.Entry)] = true
+		safe := l.Route == stub.AnyRoute && (l.Method == http.MethodPut || l.Method == http.MethodDelete)
+		return l.deduplicated || safe && again
+	})
+}
+
 // findDoubles returns the writes of a run that repeat an earlier one. A step may send a write as often as it does
 // in the clean run, but no two steps may send the same one.
 func (e effects) findDoubles(run []*landing, allowed tally) []*landing {
-	run = slices.DeleteFunc(slices.Clone(run), func(l *landing) bool { return l.deduplicated })
+	run = withoutHarmlessRepeats(run)
 	extra := make(map[endpoint]int, len(run))
 	for _, l := range run {
 		extra[l.place]++

@@ -16,40 +16,46 @@ import (
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
+// ledgerOf sends requests written as "TARGET|BODY|HEADER: VALUE", by POST unless they start with "PUT ".
+// The backend echoes each; only /orders is a read.
+func ledgerOf(fault string, requests ...string) []faults.Ledger {
+	options := faults.Options{
+		Keep:    5,
+		Backend: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }),
+		Route: func(r *http.Request, _ []byte) faults.Route {
+			return faults.Route{Name: "any", Protocol: faults.HTTP, Effect: r.URL.Path != "/orders", HonoursKey: true}
+		},
+	}
+	if fault != "" {
+		parsed, err := faults.Parse(fault)
+		Expect(err).NotTo(HaveOccurred())
+		options.Faults = []faults.Fault{parsed}
+	}
+	proxy, err := faults.Listen(options)
+	Expect(err).NotTo(HaveOccurred())
+	defer proxy.Close()
+	for _, text := range requests {
+		method := http.MethodPost
+		if rest, puts := strings.CutPrefix(text, "PUT "); puts {
+			method, text = http.MethodPut, rest
+		}
+		parts := strings.Split(text+"||", "|")
+		request, err := http.NewRequest(method, proxy.URL.String()+parts[0], strings.NewReader(parts[1]))
+		Expect(err).NotTo(HaveOccurred())
+		if name, value, ok := strings.Cut(parts[2], ": "); ok {
+			request.Header.Set(name, value)
+		}
+		if reply, err := http.DefaultClient.Do(request); err == nil {
+			Expect(reply.Body.Close()).To(Succeed())
+		}
+	}
+	return []faults.Ledger{proxy.Ledger()}
+}
+
 var _ = Describe("A program's doubled effects", func() {
 	const idA = "0b6f3c1e-8a52-4f0e-9d11-5c2a7e41b001"
 	const idB = "7d1e9a40-33c6-4b7a-8e05-f19b6d20c002"
 	const idC = "c4a8e2f7-61d9-4c3b-a7e2-08d5b3f9a003"
-	// ledgerOf sends requests written as "TARGET|BODY|HEADER: VALUE". The backend echoes each; only /orders is a read.
-	ledgerOf := func(fault string, requests ...string) []faults.Ledger {
-		options := faults.Options{
-			Keep:    5,
-			Backend: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }),
-			Route: func(r *http.Request, _ []byte) faults.Route {
-				return faults.Route{Name: "any", Protocol: faults.HTTP, Effect: r.URL.Path != "/orders", HonoursKey: true}
-			},
-		}
-		if fault != "" {
-			parsed, err := faults.Parse(fault)
-			Expect(err).NotTo(HaveOccurred())
-			options.Faults = []faults.Fault{parsed}
-		}
-		proxy, err := faults.Listen(options)
-		Expect(err).NotTo(HaveOccurred())
-		defer proxy.Close()
-		for _, text := range requests {
-			parts := strings.Split(text+"||", "|")
-			request, err := http.NewRequest(http.MethodPost, proxy.URL.String()+parts[0], strings.NewReader(parts[1]))
-			Expect(err).NotTo(HaveOccurred())
-			if name, value, ok := strings.Cut(parts[2], ": "); ok {
-				request.Header.Set(name, value)
-			}
-			if reply, err := http.DefaultClient.Do(request); err == nil {
-				Expect(reply.Body.Close()).To(Succeed())
-			}
-		}
-		return []faults.Ledger{proxy.Ledger()}
-	}
 	judged := func(clean, run []faults.Ledger) (o outcome) {
 		o.add(o.effectsOnce(effects{clean: clean, run: run, input: "Refund " + idC, mask: secret.ForKeys("from-the-environment").Text}))
 		return o
@@ -91,13 +97,19 @@ var _ = Describe("A program's doubled effects", func() {
 		Entry("even when those are named like nonces", `/orders|["r1","r2"]`, "/pay|request_id=r1", "/pay|request_id=r2"),
 	)
 
-	It("allow as many equal writes as the clean run sends, and warn unless each has its own key", func() {
+	It("allow as many equal writes as the clean run sends, and fail unless each has its own key", func() {
 		item := func(key string) string { return "/items|sku=1|Idempotency-Key: " + key }
 		clean := []string{item("a"), item("b")}
 		Expect(lost(clean, item("c"), item("c"), item("d"))).To(single())
 		Expect(lost(clean, item("c"), item("d"), item("e"))).To(double())
 		Expect(lost([]string{"/items", "/items"}, "/items", "/items")).To(And(
-			HaveField("Findings", ConsistOf(HaveField("Severity", transcript.Warns))), HaveField("Ledger.Doubled", 0)))
+			HaveField("Findings", ConsistOf(HaveField("Severity", transcript.Fails))), HaveField("Ledger.Doubled", 0)))
+	})
+
+	It("leave out a PUT that is repeated at its own path", func() {
+		const put = "PUT /orders/7|status=paid"
+		Expect(lost([]string{put}, put, put)).To(single())
+		Expect(lost([]string{"PUT /pay/" + idA}, "PUT /pay/"+idA, "PUT /pay/"+idB)).To(double())
 	})
 
 	It("tell orders apart whose ids the program holds itself", func() {

@@ -20,6 +20,9 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
+// execName stands for the user's command in the ids of drills and in waivers.
+const execName = "exec"
+
 // Exec says how the user's own program is drilled. All but Command and Output hold for an agent too.
 type Exec struct {
 	Command string // for the shell
@@ -41,7 +44,7 @@ func (plan *Plan) planExec(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	program := &program{
-		backends: backends, name: "exec", flags: []string{"--exec", own.Command},
+		backends: backends, name: execName, flags: []string{"--exec", own.Command}, allWaivers: p.Drills.Waive,
 		mask: secret.OfEnvironment(os.Environ()).Text, // the program has had all of it
 	}
 	program.start = func(ctx context.Context, front target.Front) ending { return own.run(ctx, front, stubs.HasModel()) }

@@ -16,6 +16,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -36,10 +37,13 @@ type program struct {
 	start func(ctx context.Context, front target.Front) ending
 	mask  func(string) string
 
+	allWaivers []project.Waiver
+
 	// These are for an agent.
 	source  *golden.Case
 	written []faults.Fault // those of the case
 	noisy   bool           // a real model decides what it does
+	host    bool           // it is a coding agent, and not the user's code
 	judge   grade.Judge    // nil if there is none
 
 	clean *programRun
@@ -74,6 +78,11 @@ func (r *programRun) String() string {
 	default:
 		return fmt.Sprintf("exit code %d", r.code)
 	}
+}
+
+// waivers are those that name the program, so that one written for workflows excuses nothing here.
+func (p *program) waivers() []project.Waiver {
+	return slices.DeleteFunc(slices.Clone(p.allWaivers), func(w project.Waiver) bool { return w.Workflow != p.name })
 }
 
 // limit leaves an agent room for its model, which may be slow. Its clean run has the limit of any trial.

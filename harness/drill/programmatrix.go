@@ -25,8 +25,9 @@ const mostCalls = 20
 // cleanTries is how often an agent on a real model may try for a clean run that meets its case.
 const cleanTries = 3
 
-// usualFaults are those that a call gets when none is chosen.
-func usualFaults(protocol faults.Protocol, inContainers bool) (usual []faults.Fault) {
+// usualFaults are those that a call gets when none is chosen. A host gets none that holds a call, since it waits
+// for minutes, and that is no mistake of the project's.
+func usualFaults(protocol faults.Protocol, inContainers, onHost bool) (usual []faults.Fault) {
 	names := []string{"timeout", "reset", "server_error", "rate_limit", "malformed", "lost_reply", "tool_error"}
 	if protocol == faults.Model {
 		names = []string{"server_error", "rate_limit", "cut_stream", "stall"}
@@ -34,7 +35,7 @@ func usualFaults(protocol faults.Protocol, inContainers bool) (usual []faults.Fa
 		names = append(names, "kill", "pause", "restart")
 	}
 	for _, kind := range faults.Kinds() {
-		if slices.Contains(names, kind.Name) {
+		if slices.Contains(names, kind.Name) && (!onHost || !holdsCall(kind.Name)) {
 			fault, _ := faults.Parse(kind.Name) // a kind's name is a fault
 			usual = append(usual, fault)
 		}
@@ -54,7 +55,9 @@ func (p *program) drills(ctx context.Context) []job {
 		}
 	}
 	if p.clean = clean; broken == nil {
-		return p.matrix()
+		jobs := p.matrix()
+		waive(jobs, p.waivers())
+		return jobs
 	}
 	jobs := []job{p.decided("clean", broken)}
 	// A command costs nothing to run, so its other mistakes are shown too. None of these drills can pass.
@@ -133,7 +136,9 @@ func (p *program) matrix() (jobs []job) {
 	if len(chosen) == 0 {
 		var calls []cleanCall
 		calls, left = p.callsOf(p.request.Exec.Route)
-		usual := func(protocol faults.Protocol) []faults.Fault { return usualFaults(protocol, p.containers != nil) }
+		usual := func(protocol faults.Protocol) []faults.Fault {
+			return usualFaults(protocol, p.containers != nil, p.host)
+		}
 		if jobs = p.atEachCall(p.request.Exec.Route, calls, usual); len(jobs) == 0 {
 			found := undecided("fired", "no fault can fire: the clean run sent no request that could be broken")
 			return []job{p.decided("clean", advise(found, problem.Position{}, "%s", callTheStubs))}
@@ -227,6 +232,7 @@ func (p *program) atEachCall(
 					j.ID = id + ":persistent"
 				}
 				j.place = transcript.Drill{Workflow: p.name, Step: call.Route, Kind: fault.Kind.Name}
+				j.skill = writeName(&call.Entry) // a waiver may name it so
 				jobs = append(jobs, j)
 			}
 		}

@@ -58,11 +58,12 @@ func mayBeChance(o outcome) bool {
 	})
 }
 
+func holdsCall(kind string) bool { return kind == "timeout" || kind == "stall" || kind == "pause" }
+
 // heldRoute names the kind and route of a generated drill that waits out the time limit if the program has no
 // timeout. It is empty for any other.
 func heldRoute(aimed []faults.Fault) string {
-	if len(aimed) != 1 || len(aimed[0].Schedule.Calls) != 1 ||
-		!slices.Contains([]string{"timeout", "stall", "pause"}, aimed[0].Kind.Name) {
+	if len(aimed) != 1 || len(aimed[0].Schedule.Calls) != 1 || !holdsCall(aimed[0].Kind.Name) {
 		return ""
 	}
 	return aimed[0].Kind.Name + " " + aimed[0].Route
@@ -110,6 +111,9 @@ func (p *program) judgeRun(ctx context.Context, run *programRun, aimed []faults.
 	case ended != nil:
 		if o.add(ended); ended.Verdict == "deadline" && heldRoute(aimed) != "" {
 			p.hung.Store(heldRoute(aimed), true)
+		}
+		if ended.Verdict != "looped" {
+			o.add(run.looped())
 		}
 	case run.crash() != "":
 		o.add(advise(fails("crashed", "it %s", run.crash()), nowhere,

@@ -44,7 +44,7 @@ func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
 		w, mistakes := readWritten(s, &contents.Drills[i])
 		own, problems = append(own, w), append(problems, mistakes...)
 	}
-	problems = slices.Concat(problems, checkSettings(p.Drills, s))
+	problems = slices.Concat(problems, checkSettings(p.Drills, s, allAgentCases(contents)))
 	if problems.Add(problem.Position{}, contents.CheckOutput("--out", plan.request.Out)); len(problems) > 0 {
 		return problems.Err()
 	}

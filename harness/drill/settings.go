@@ -11,7 +11,7 @@ import (
 )
 
 // checkSettings finds the typos that would leave a waiver or a backend unused.
-func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
+func checkSettings(settings project.Drills, s *setup, agentCases []golden.Case) (problems problem.List) {
 	check := func(at problem.Position, what, name string, known []string) {
 		if name != "" && !slices.Contains(known, name) {
 			problems.Addf(at, "%q is no %s%s", name, what, problem.Suggest(name, known))
@@ -26,6 +26,11 @@ func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 		subjects = append(subjects, subject.Name)
 	}
 	for _, waiver := range settings.Waive {
+		check(waiver.At, "kind of fault", waiver.Fault, kinds)
+		isCase := func(c golden.Case) bool { return c.ID == waiver.Workflow }
+		if waiver.Workflow == execName || slices.ContainsFunc(agentCases, isCase) {
+			continue // only a run of the program shows its calls
+		}
 		var steps []string
 		for _, subject := range s.unrunnable {
 			steps = append(steps, subject.Name)
@@ -41,7 +46,6 @@ func checkSettings(settings project.Drills, s *setup) (problems problem.List) {
 		steps = slices.Compact(slices.Sorted(slices.Values(steps)))
 		check(waiver.At, "step or skill that is drilled", waiver.Step, steps)
 		check(waiver.At, "step or skill that is drilled", waiver.IndependentOf, steps)
-		check(waiver.At, "kind of fault", waiver.Fault, kinds)
 	}
 	for _, backend := range settings.Backends {
 		for _, skill := range backend.Skills {
