@@ -3,6 +3,7 @@ package drill
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/transcript"
@@ -92,13 +93,17 @@ func writeName(e *faults.Entry) string {
 	return e.Route
 }
 
+// onlyReports matches the name of a write that tells of a failure, and so is no fallback.
+var onlyReports = regexp.MustCompile(`(?i)error|alert|audit|metric|\blogs?\b`)
+
 // falseSuccess only warns if a write landed that the clean run did not make, since that may be a fallback.
 func (p *program) falseSuccess(run *programRun, claim, lack string) *transcript.Finding {
 	found := fails("false_success", "%s, though %s", claim, lack)
 	found.Fix = "say that the work failed, and exit with a code other than 0"
 	for _, e := range run.ledger.Entries {
 		usual := func(other faults.Entry) bool { return placeOfWrite(other) == placeOfWrite(e) }
-		if e.Landed && p.source == nil && !slices.ContainsFunc(p.clean.ledger.Entries, usual) {
+		if e.Landed && p.source == nil && !onlyReports.MatchString(writeName(&e)) &&
+			!slices.ContainsFunc(p.clean.ledger.Entries, usual) {
 			found.Severity, found.Fix = transcript.Warns, "check that "+writeName(&e)+", which landed, does the same work"
 		}
 	}

@@ -52,12 +52,15 @@ var _ = Describe("A program whose first call fails", func() {
 
 	It("cannot hide a lost write behind one to another path", func() {
 		Expect(p.commandClaim(runOf([]string{pay}, []string{pay, "/audit|tried=7"}, 0))).To(
-			HaveField("Detail", ContainSubstring("POST /pay never landed")))
+			And(HaveField("Detail", ContainSubstring("POST /pay never landed")), HaveField("Severity", transcript.Fails)))
+		for _, fallback := range []string{"/backup/pay|order=7", "/queue|order=7"} {
+			Expect(p.commandClaim(runOf([]string{pay}, []string{pay, fallback}, 0)).Severity).To(Equal(transcript.Warns))
+		}
 	})
 
 	It("has looped if it is an agent that runs out of turns, whatever else it did wrong", func(ctx context.Context) {
-		run := runOf([]string{pay}, nil, 0)
-		run.ledger = ledgerOf("server_error:always", slices.Repeat([]string{pay}, mostTries+1)...)[0]
+		run := runOf([]string{pay}, []string{pay}, 0)
+		run.ledger.Entries = slices.Repeat(run.ledger.Entries, mostTries+1)
 		run.agent.Work = &transcript.Work{Unfinished: "it gave no answer in 12 turns"}
 		p.mask = func(text string) string { return text }
 		fault, err := faults.Parse("server_error:always")
