@@ -89,7 +89,7 @@ var _ = Describe("Drills of a user's own program", Ordered, ContinueOnFailure, f
 
 		It("only warn of what a waiver for exec names", func() {
 			for step, code := range map[string]int{"POST /orders": exitPass, "POST /refunds": exitFail} {
-				w.write("skilldrill.yaml", "drills: {waive: [{workflow: exec, step: "+step+", reason: Cancelled nightly.}]}")
+				write("skilldrill.yaml", "drills: {waive: [{workflow: exec, step: "+step+", reason: Cancelled nightly.}]}")
 				Expect(w.drill("--exec", client+" -key none", "--fault", "lost_reply")).To(exitWith(code))
 			}
 		})
