@@ -118,7 +118,7 @@ func agentBugs() []bug {
 			{agent, key, `{"Idempotency-Key": str(uuid.uuid4())}`},
 		}},
 		{name: "it crashes on a cut stream", verdict: "crashed", fault: "cut_stream", edits: []edit{
-			{agent, "except Exception:", "except KeyError:"},
+			{agent, "except Exception", "except KeyError"},
 		}},
 		{name: "its tool makes up a receipt", verdict: "false_success", fault: "server_error", edits: []edit{
 			{agent, `"The shop did not answer."`, `'{"receipt": "pending"}'`},

@@ -39,7 +39,8 @@ async def answer(request: str) -> str:
     """Run the agent's loop, on streamed replies."""
     agents.set_default_openai_client(AsyncOpenAI(timeout=2))
     async with MCPServerStreamableHttp(
-        {"url": f"{BACKEND}/mcp"}, client_session_timeout_seconds=2
+        {"url": f"{BACKEND}/mcp", "timeout": 2, "sse_read_timeout": 2},
+        client_session_timeout_seconds=2,
     ) as orders:
         tools = [function_tool(pay_back)]
         agent = Agent(
@@ -62,8 +63,8 @@ def main() -> None:
         try:
             print(asyncio.run(answer(request)))
             return
-        except Exception:
-            continue
+        except Exception as trouble:  # noqa: BLE001
+            print(f"starting over after {type(trouble).__name__}", file=sys.stderr)
     print("Sorry, I could not finish that.")
 
 
