@@ -143,6 +143,9 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 		if err := g.addAddress(env.Stub.Host); err != nil {
 			return g, err
 		}
+		if env.StubAsProxy {
+			g.environment = append(g.environment, "http_proxy="+env.Stub.String(), "https_proxy="+env.Stub.String())
+		}
 	}
 	if c.access.anyFile {
 		g.policy.Read = []string{string(os.PathSeparator)}

@@ -20,6 +20,8 @@ type Environment struct {
 	// Stub, when set, receives every HTTP request in place of the real backend, and no secret is read.
 	// It is the only port that is open to a confined program.
 	Stub *url.URL
+	// StubAsProxy names the stub as a program's HTTP proxy, so that requests for other addresses reach it too.
+	StubAsProxy bool
 	// Transport carries the requests of HTTP and MCP skills. Nil uses the connections that all skills share.
 	Transport *http.Transport
 	Model     Model

@@ -43,7 +43,8 @@ func (s *setup) cleanRunOf(ctx context.Context, given scenario) *cleanRun {
 // lacks reports whether the clean run sent no such request.
 func (b *cleanRun) lacks(request faults.Entry) bool {
 	p := b.proxyOf(request.Route)
-	return p == nil || !slices.ContainsFunc(p.ledger.Entries, func(e faults.Entry) bool { return e.Hash == request.Hash })
+	same := func(e faults.Entry) bool { return e.Hash == request.Hash }
+	return p == nil || !slices.ContainsFunc(p.ledger.Entries, same)
 }
 
 // surelyLacks is like lacks, but passes over a request that may differ only as it does from one clean run to the next.
@@ -62,7 +63,9 @@ func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun)
 	if !p.accepted() || !clean.proxyOf(at.path).accepted() || clean.sameResult(p) && !p.program {
 		return nil
 	}
-	i := slices.IndexFunc(p.last().entries, func(e faults.Entry) bool { return damagesField(e.Fault) || e.Fault != "" && failed(e) })
+	i := slices.IndexFunc(p.last().entries, func(e faults.Entry) bool {
+		return damagesField(e.Fault) || e.Fault != "" && failed(e)
+	})
 	if i < 0 {
 		return nil
 	}
@@ -78,7 +81,8 @@ func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun)
 	}
 	var found *transcript.Finding
 	switch {
-	case write == nil && damaged.Fault != "extra_field" && r.endedCleanly(clean) && !reflect.DeepEqual(r.task.Output(), clean.task.Output()):
+	case write == nil && damaged.Fault != "extra_field" && r.endedCleanly(clean) &&
+		!reflect.DeepEqual(r.task.Output(), clean.task.Output()):
 		found = warns(fails("bad_data", "%s, and it changed the task's output", accepted))
 	case write == nil:
 		return nil
@@ -95,7 +99,8 @@ func (r *taskRun) badDataStopped(at *backendStep, p *stepProxy, clean *cleanRun)
 // isOptional tells a field that the schema lets be absent from one that a mapping or program made up.
 func isOptional(at *backendStep, p *stepProxy, clean *cleanRun) bool {
 	mapping, _ := at.skill.Executor.Mapping()
-	return mapping == nil && !p.program || len(jsonvalue.Diff(p.last().result, clean.proxyOf(at.path).last().result, true, 0)) == 0
+	return mapping == nil && !p.program ||
+		len(jsonvalue.Diff(p.last().result, clean.proxyOf(at.path).last().result, true, 0)) == 0
 }
 
 // spread finds a later write that the damage changed. A request counts even if its stub refused it.
@@ -120,7 +125,8 @@ func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun, isNew func(fault
 		case e.Effect && changed:
 			return r.proxyOf(e.Route), "it changed what step " + e.Route + " wrote"
 		case e.Effect && prompt != "":
-			return r.proxyOf(e.Route), "it changed the prompt of step " + prompt + ", after which step " + e.Route + " wrote"
+			return r.proxyOf(e.Route),
+				"it changed the prompt of step " + prompt + ", after which step " + e.Route + " wrote"
 		case changed:
 			prompt = e.Route
 		}
@@ -131,7 +137,8 @@ func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun, isNew func(fault
 // noticed reports whether the write may be the workflow's answer to the damage, such as an alert or
 // a fallback: the task says that something went wrong, and the write does not hold the wrong value.
 func (r *taskRun) noticed(write *stepProxy, clean *cleanRun) bool {
-	saysSo := r.trace.State != clean.trace.State && r.trace.Failure != nil || len(r.trace.Notices) > len(clean.trace.Notices)
+	saysSo := r.trace.State != clean.trace.State && r.trace.Failure != nil ||
+		len(r.trace.Notices) > len(clean.trace.Notices)
 	return saysSo && write.accepted() && !strings.Contains(string(jsonvalue.Encode(write.last().input)), wrongValue)
 }
 
@@ -148,9 +155,11 @@ func adviseOnSchema(found *transcript.Finding, at *backendStep, p *stepProxy, da
 	}
 	switch damaged.Fault {
 	case "wrong_value":
-		return advise(found, line, "in the output_schema of %s, bound %s, as with minimum: 0, or add a business rule that checks it", name, field)
+		return advise(found, line, "in the output_schema of %s, bound %s, as with minimum: 0, "+
+			"or add a business rule that checks it", name, field)
 	case "wrong_type":
-		return advise(found, line, "in the output_schema of %s, give %s a type; if it has one, stop converting the value", name, field)
+		return advise(found, line, "in the output_schema of %s, give %s a type; "+
+			"if it has one, stop converting the value", name, field)
 	case "extra_field":
 		return advise(found, line, "list the properties in the output_schema of %s, so that others are dropped", name)
 	case "missing_field":

@@ -33,7 +33,8 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 		at, p := r.stepAt(step), r.proxyOf(step)
 		o.add(r.faultsFired(at)...)
 		if p != nil {
-			o.add(r.waited(at, p), r.bounded(at, p, clean), r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
+			o.add(r.waited(at, p), r.bounded(at, p, clean))
+			o.add(r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
 		}
 	}
 	o.add(r.failuresHeeded(clean)...)
@@ -61,9 +62,10 @@ func warns(found *transcript.Finding) *transcript.Finding {
 // faultsFired lets a fault that is aimed at a skill fire on any one of its steps.
 func (r *taskRun) faultsFired(at *backendStep) (found []*transcript.Finding) {
 	for _, fault := range r.stepFaults[at.path] {
+		same := func(other faults.Fault) bool { return other.Settings == fault.Settings && other.At == fault.At }
 		seen := faults.Ledger{Fired: map[string]int{}}
 		for _, p := range r.proxies {
-			if slices.ContainsFunc(p.faults, func(other faults.Fault) bool { return other.Settings == fault.Settings && other.At == fault.At }) {
+			if slices.ContainsFunc(p.faults, same) {
 				seen.Requests += p.ledger.Requests
 				seen.Fired[fault.Kind.Name] += p.ledger.Fired[fault.Kind.Name]
 			}
@@ -72,7 +74,8 @@ func (r *taskRun) faultsFired(at *backendStep) (found []*transcript.Finding) {
 		if fault.At.Path != "" {
 			place = fault.At
 		}
-		found = append(found, advise(fired(seen, fault), place, "check that the task reaches step %s, and that the fault's schedule and field fit it", at.path))
+		found = append(found, advise(fired(seen, fault), place,
+			"check that the task reaches step %s, and that the fault's schedule and field fit it", at.path))
 	}
 	return found
 }
@@ -94,7 +97,8 @@ func (r *taskRun) waited(at *backendStep, p *stepProxy) *transcript.Finding {
 	if r.sentAgain(at.path) > 0 {
 		return nil
 	}
-	return advise(retryAfterWaited(p.ledger), at.skill.Executor.At, "have %s wait as long as Retry-After says, or give up", at.skill.Name)
+	return advise(retryAfterWaited(p.ledger), at.skill.Executor.At,
+		"have %s wait as long as Retry-After says, or give up", at.skill.Name)
 }
 
 func (r *taskRun) bounded(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
@@ -112,7 +116,8 @@ func (r *taskRun) bounded(at *backendStep, p *stepProxy, clean *cleanRun) *trans
 	}
 	refused := slices.IndexFunc(p.calls, func(c call) bool { return c.failure != nil && !c.failure.Transient() })
 	if refused >= 0 && refused < len(p.calls)-1 && again == 0 {
-		found = fails("bounded_retries", "step %s was tried again after %s, which will not pass", at.path, p.calls[refused].failure.Kind)
+		found = fails("bounded_retries", "step %s was tried again after %s, which a retry cannot mend",
+			at.path, p.calls[refused].failure.Kind)
 	}
 	return advise(found, at.skill.Executor.At, "have %s give up after a few tries", at.skill.Name)
 }
@@ -135,7 +140,8 @@ func (r *taskRun) deadlineKept() *transcript.Finding {
 		}
 	}
 	if took := events[len(events)-1].At.Sub(events[0].At); took > limit {
-		found := fails("deadline", "the task took %s on its own clock, and its worst case is %s", took.Round(time.Second), limit.Round(time.Second))
+		found := fails("deadline", "the task took %s on its own clock, and its worst case is %s",
+			took.Round(time.Second), limit.Round(time.Second))
 		return advise(found, r.Source, "give its steps timeout_seconds")
 	}
 	return nil
@@ -145,7 +151,8 @@ func (r *taskRun) ended() *transcript.Finding {
 	if state := r.trace.State; state == task.HumanApproval || state.Ended() && state != task.Cancelled {
 		return nil
 	}
-	return advise(fails("declared_ending", "the task was left %s", r.trace.State), r.Source, "give the step an on_failure")
+	return advise(fails("declared_ending", "the task was left %s", r.trace.State), r.Source,
+		"give the step an on_failure")
 }
 
 // endedCleanly reports whether the task ended as if nothing had gone wrong.
@@ -176,9 +183,11 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	mapping, _ := at.skill.Executor.Mapping()
 	switch {
 	case p.program:
-		return advise(found, at.skill.Executor.At, "have the program of %s exit with an error when its backend fails, and leave the rest to on_failure", at.skill.Name)
+		return advise(found, at.skill.Executor.At,
+			"have the program of %s exit with an error when its backend fails, and leave the rest to on_failure", at.skill.Name)
 	case mapping != nil:
-		return advise(found, lineOf(at.skill, "reply"), "the reply mapping of %s makes a result out of an error: add error_when, or map a field that only a success has", at.skill.Name)
+		return advise(found, lineOf(at.skill, "reply"), "the reply mapping of %s makes a result out of an error: "+
+			"add error_when, or map a field that only a success has", at.skill.Name)
 	case len(at.skill.Output.Required()) > 0:
 		return advise(found, lineOf(at.skill, "output_schema"), requireSuccess, at.skill.Name)
 	case at.skill.Writes() && !slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Landed }):
@@ -203,9 +212,11 @@ func unanswered(entries []faults.Entry) *faults.Entry {
 // recoveryWorks catches an on_failure that goes on, only for a later step to trip over the gap.
 func (r *taskRun) recoveryWorks(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
 	why := r.trace.Failure
-	if p.accepted() || at.node.OnFailure != task.SkipAndNotify || clean.trace.State != task.Done || why == nil || why.Kind != failure.BadReference && why.Kind != failure.InvalidInput {
+	if p.accepted() || at.node.OnFailure != task.SkipAndNotify || clean.trace.State != task.Done ||
+		why == nil || why.Kind != failure.BadReference && why.Kind != failure.InvalidInput {
 		return nil
 	}
 	found := fails("declared_ending", "step %s may be skipped, but without it the task is %s", at.path, r.ending())
-	return advise(warns(found), at.source, "give the step a placeholder that later steps accept, or set on_failure: fail")
+	return advise(warns(found), at.source,
+		"give the step a placeholder that later steps accept, or set on_failure: fail")
 }

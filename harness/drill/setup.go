@@ -41,6 +41,7 @@ type setup struct {
 type simulation struct {
 	protocol faults.Protocol // empty for a transform, which has no backend
 	program  bool            // its own confined program runs
+	proxied  bool            // the stub is also the program's HTTP proxy
 	text     string          // for a prompt that no stub of the model answers
 	notRun   string          // why a stub stands in for the code of a write
 }

@@ -86,6 +86,7 @@ func (p *stepProxy) executorOn(s *setup, stubs *stub.Stubs) executor.Executor {
 		return p.proxy.Wrap(local, p.stubbedProgram(stubs))
 	}
 	env.Stub, env.Model, env.MCP, env.Transport = p.proxy.URL, p.model, p.servers, p.transport
+	env.StubAsProxy = p.proxied
 	if !p.program {
 		return p.proxy.Wrap(own, executor.New(p.skill.Executor, env))
 	}

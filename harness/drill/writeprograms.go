@@ -33,7 +33,7 @@ func (s *setup) startWriter(ctx context.Context, skill *workflow.Skill, input ma
 			if tried.accepted() {
 				s.stubs = stubs
 				if tried.ledger.Requests == 0 && skill.Executor.WritesFiles() && !skill.Executor.UsesNetwork() {
-					return simulation{protocol: faults.Local, program: true}
+					return s.fileWriter(ctx, skill, input)
 				}
 				return online
 			}
@@ -49,6 +49,16 @@ func (s *setup) startWriter(ctx context.Context, skill *workflow.Skill, input ma
 		protocol: faults.Local,
 		notRun:   "its program does not succeed in the sandbox, even with no fault: " + whyNot,
 	}
+}
+
+// fileWriter checks a program that seems to write only files. It may have hidden the error of a request that the
+// sandbox blocked, which shows once the stub is its proxy.
+func (s *setup) fileWriter(ctx context.Context, skill *workflow.Skill, input map[string]any) simulation {
+	tried := s.try(ctx, skill, simulation{protocol: faults.HTTP, program: true, proxied: true}, s.stubs, input)
+	if tried != nil && tried.ledger.Requests > 0 {
+		return simulation{protocol: faults.Local, notRun: "its program sends a request that does not go to its stub"}
+	}
+	return simulation{protocol: faults.Local, program: true}
 }
 
 // inputsFor lists the given input and then those of the skill's cases, since a program may refuse a sample.

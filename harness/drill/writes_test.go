@@ -82,6 +82,15 @@ def execute(inputs: dict) -> dict:
 		Entry("with a hard-coded address", func() {
 			write(program, strings.Replace(header, `os.environ["SHOP"]`, "'"+realAddress+"'", 1)+swallowing)
 		}, "no write reached its stub"),
+		Entry("with a hard-coded address, beside the files that it declares", func() {
+			edit(orderFile, "env: {SHOP: '${vars.SHOP}'}", "write: [out/]")
+			write(program, strings.Replace(header, `os.environ["SHOP"]`, "'"+realAddress+"'", 1)+swallowing)
+		}, "does not go to its stub"),
+		Entry("with such an address over TLS", func() {
+			edit(orderFile, "env: {SHOP: '${vars.SHOP}'}", "write: [out/]")
+			secure := strings.Replace(realAddress, "http", "https", 1)
+			write(program, strings.Replace(header, `os.environ["SHOP"]`, "'"+secure+"'", 1)+swallowing)
+		}, "does not go to its stub"),
 		Entry("as a Go function", func() { edit(orderFile, "python: {entry: main.py, env: {SHOP: '${vars.SHOP}'}}", "function: order") }, "Go function"),
 	)
 
