@@ -149,7 +149,11 @@ func (p *program) watch(ctx context.Context, proxy *faults.Proxy) *transcript.Fi
 	var nowhere problem.Position
 	for started := time.Now(); faults.Sleep(ctx, watchInterval); {
 		ledger := proxy.Ledger()
-		if found := cmp.Or(p.triesBounded(ledger), p.requestsBounded(ledger)); found != nil {
+		if found := p.requestsBounded(ledger); found != nil {
+			return found
+		}
+		// An agent is left to reach its max_turns, so that its verdicts do not depend on when this check runs.
+		if found := p.triesBounded(ledger); found != nil && p.source == nil {
 			return found
 		}
 		if time.Since(started) > p.limit() {
