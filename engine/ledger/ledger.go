@@ -36,7 +36,7 @@ type Entry struct {
 	Reached bool `json:"reached,omitempty"` // it was passed to the backend, which was not down
 	// Landed is set when the backend answered an effect with 2xx; for MCP, with a result that is no error.
 	Landed bool `json:"landed,omitempty"`
-	// Doubled is set by the proxy when an earlier one with this Hash had landed too. A drill then judges by Meaning.
+	// Doubled is set by the proxy when an earlier one with this Hash had landed too. See also Ledger.ByMeaning.
 	Doubled      bool `json:"doubled,omitempty"`
 	Deduplicated bool `json:"deduplicated,omitempty"` // its key had landed, so the first reply was replayed
 	// Reply is the first 64 KiB of the backend's reply, before any damage: what Fault.Fields takes.

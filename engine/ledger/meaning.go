@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -151,6 +152,32 @@ func (r *Reader) Meaning(e *Entry, byProgram bool) Meaning {
 			return "\x00"
 		}), true
 	})
+}
+
+// ByMeaning returns the ledger with a write also marked as doubled if it differs from an earlier one only in form, or
+// in fields that are named like a nonce. With no clean run to compare, any other id may tell two orders apart.
+func (l Ledger) ByMeaning() Ledger {
+	type write struct {
+		route, method, tool string
+		Meaning
+	}
+	var reader Reader
+	seen := map[write]bool{}
+	l.Earlier, l.Entries = slices.Clone(l.Earlier), slices.Clone(l.Entries)
+	for _, entries := range [][]Entry{l.Earlier, l.Entries} {
+		for i, e := range entries {
+			if e.Landed && e.Content != nil {
+				key := write{e.Route, e.Method, e.Content.Tool, reader.Meaning(&e, false)}
+				if seen[key] && !e.Doubled {
+					entries[i].Doubled = true
+					l.Doubled++
+				}
+				seen[key] = true
+			}
+			reader.Learn(e.Reply)
+		}
+	}
+	return l
 }
 
 // isOtherNumber tells an account's number from the present Unix time, in seconds or any smaller unit.

@@ -23,7 +23,8 @@ func ledgerOf(fault string, requests ...string) []faults.Ledger {
 		Keep:    5,
 		Backend: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }),
 		Route: func(r *http.Request, _ []byte) faults.Route {
-			return faults.Route{Name: "any", Protocol: faults.HTTP, Effect: r.URL.Path != "/orders", HonoursKey: true}
+			reads := strings.HasSuffix(r.URL.Path, "/orders")
+			return faults.Route{Name: "any", Protocol: faults.HTTP, Effect: !reads, HonoursKey: true}
 		},
 	}
 	if fault != "" {
@@ -51,6 +52,15 @@ func ledgerOf(fault string, requests ...string) []faults.Ledger {
 	}
 	return []faults.Ledger{proxy.Ledger()}
 }
+
+var _ = DescribeTable("A ledger with no clean run counts doubles by meaning",
+	func(first, second string, doubled int) {
+		Expect(ledgerOf("", first, second)[0].ByMeaning().Doubled).To(Equal(doubled))
+	},
+	Entry("the same bytes, once", "/pay|order=7", "/pay|order=7", 1),
+	Entry("a fresh request id", "/pay|order=7&request_id=a", "/pay|request_id=b&order=7", 1),
+	Entry("two orders", "/pay|order=0123456789abcdef", "/pay|order=fedcba9876543210", 0),
+)
 
 var _ = Describe("A program's doubled effects", func() {
 	const idA = "0b6f3c1e-8a52-4f0e-9d11-5c2a7e41b001"

@@ -27,7 +27,8 @@ type Service struct {
 // its own, always on loopback, so that reading it meets no fault and leaves no entry.
 func (s Service) Serve(ctx context.Context, listening func(stubURL, ledgerURL string)) (faults.Ledger, error) {
 	options := faults.Options{
-		Backend: s.Stubs, Route: s.Stubs.Route, Faults: slices.Concat(s.Faults, s.Stubs.Faults()), Seed: s.Seed, Address: s.Address,
+		Backend: s.Stubs, Route: s.Stubs.Route, Seed: s.Seed, Address: s.Address,
+		Faults: slices.Concat(s.Faults, s.Stubs.Faults()),
 	}
 	if s.Backend != nil {
 		own := newOwnServer(s.Backend, s.Stubs)
@@ -42,14 +43,15 @@ func (s Service) Serve(ctx context.Context, listening func(stubURL, ledgerURL st
 	if err != nil {
 		return faults.Ledger{}, fmt.Errorf("the ledger's port: %w", err)
 	}
-	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	show := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(proxy.Ledger()) // the reader may have gone
-	})}
+		_ = json.NewEncoder(w).Encode(proxy.Ledger().ByMeaning()) // the reader may have gone
+	}
+	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(show)}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	listening(proxy.URL.String(), "http://"+listener.Addr().String())
 	if err := server.Serve(listener); ctx.Err() == nil {
-		return proxy.Ledger(), fmt.Errorf("the ledger's port: %w", err)
+		return proxy.Ledger().ByMeaning(), fmt.Errorf("the ledger's port: %w", err)
 	}
-	return proxy.Ledger(), nil
+	return proxy.Ledger().ByMeaning(), nil
 }

@@ -144,7 +144,7 @@ func (a *agentSession) run(ctx context.Context, s start) (t transcript.Transcrip
 	} else if stubs != nil {
 		defer func() {
 			stubs.Close()
-			end.ledger = new(stubs.Ledger())
+			end.ledger = new(stubs.Ledger().ByMeaning())
 			a.hideInLedger(end.ledger)
 		}()
 	}
