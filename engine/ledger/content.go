@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
@@ -148,6 +149,28 @@ func (c *Content) Resembles(second *Content) bool {
 		}
 	}
 	return own.plain.Payload == ""
+}
+
+// WordsFrom counts the words of a write's values that are also in an earlier write or in the reply to it.
+func (c *Content) WordsFrom(earlier *Entry) (count int) {
+	known := earlier.Content.parse().fields.words()
+	maps.Copy(known, fields{"": earlier.Reply}.words())
+	for word := range c.parse().fields.words() {
+		if known[word] {
+			count++
+		}
+	}
+	return count
+}
+
+func (f fields) words() map[string]bool {
+	words := map[string]bool{}
+	for _, value := range f {
+		for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }) {
+			words[word] = true
+		}
+	}
+	return words
 }
 
 // Holds reports whether some field has a text in it.

@@ -1,95 +1,193 @@
 package drill
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
+	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// These verdicts are about what a command wrote after one of its calls had failed for good.
+// These verdicts are about what a program wrote after one of its calls had failed for good.
 
-// sameCall reports whether two requests go to one address, and for writes whether they say the same.
-func sameCall(a, b faults.Entry) bool {
-	if a.Content == nil || b.Content == nil {
-		return a.Route == b.Route && requestOf(a) == requestOf(b)
+const writeNoDefault = "do not write a default in place of what could not be read"
+
+// matchToClean gives each request of a run the Hash that it had in the clean run, where only a nonce or a time
+// differs. After that, two requests are the same call if their hashes are equal.
+func matchToClean(run, clean []faults.Entry) []faults.Entry {
+	type call struct {
+		place string
+		ledger.Meaning
 	}
 	var reader ledger.Reader
-	return placeOfWrite(a) == placeOfWrite(b) && reader.Meaning(&a, true) == reader.Meaning(&b, true)
+	callOf := func(e faults.Entry) call {
+		if e.Content == nil {
+			return call{place: e.Route + " " + requestOf(e)}
+		}
+		return call{placeOfWrite(e), reader.Meaning(&e, true)}
+	}
+	known, hashes := map[string]bool{}, map[call]string{}
+	for _, e := range clean {
+		if !e.Effect {
+			reader.Learn(e.Reply)
+		}
+		known[e.Hash] = true
+		if key := callOf(e); hashes[key] == "" {
+			hashes[key] = e.Hash
+		} else if e.Effect && hashes[key] != e.Hash {
+			hashes[key] = "one of several" // which of them a write is cannot be told, so it matches none
+		}
+	}
+	run = slices.Clone(run)
+	for i, e := range run {
+		if !known[e.Hash] {
+			run[i].Hash = cmp.Or(hashes[callOf(e)], e.Hash)
+		}
+	}
+	return run
 }
 
-// givenUp returns the first call that a fault broke and that never succeeded, as the clean run made it, with the
-// writes that landed after it in the run. Its index among the clean run's entries is -1 if there is none.
-func (p *program) givenUp(run *programRun) (index int, later []faults.Entry) {
-	entries := run.ledger.Entries
-	for i, broken := range entries {
-		worked := func(e faults.Entry) bool { return sameCall(e, broken) && (e.Landed || !failed(e)) }
-		if broken.Fault == "" || isModel(broken) || slices.ContainsFunc(entries[i:], worked) {
-			continue
+func sameCall(a faults.Entry) func(faults.Entry) bool {
+	return func(b faults.Entry) bool { return a.Hash == b.Hash }
+}
+
+func samePlace(a faults.Entry) func(faults.Entry) bool {
+	return func(b faults.Entry) bool { return b.Landed && b.Content != nil && placeOfWrite(a) == placeOfWrite(b) }
+}
+
+func only(entries []faults.Entry, keep func(faults.Entry) bool) []faults.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e faults.Entry) bool { return !keep(e) })
+}
+
+// givenUp finds the first call that a fault broke and that never succeeded. It returns the call's index in the clean
+// run, or -1, and the requests that followed it.
+func givenUp(run, clean []faults.Entry) (lost int, later []faults.Entry) {
+	run = matchToClean(run, clean)
+	for i, broken := range run {
+		worked := func(e faults.Entry) bool { return e.Hash == broken.Hash && (e.Landed || !failed(e)) }
+		if broken.Fault != "" && !isModel(broken) && !slices.ContainsFunc(run[i:], worked) {
+			follows := func(e faults.Entry) bool { return !e.Arrived.Before(broken.Ended) }
+			return slices.IndexFunc(clean, worked), only(run[i+1:], follows)
 		}
-		later = slices.DeleteFunc(slices.Clone(entries[i+1:]), func(e faults.Entry) bool {
-			return !e.Landed || e.Content == nil || e.Arrived.Before(broken.Ended)
-		})
-		return slices.IndexFunc(p.clean.ledger.Entries, worked), later
 	}
 	return -1, nil
 }
 
 func (p *program) failureHeeded(run *programRun) *transcript.Finding {
-	index, later := p.givenUp(run)
-	if index < 0 {
+	clean := p.clean.ledger.Entries
+	switch lost, later := givenUp(run.ledger.Entries, clean); {
+	case lost < 0:
 		return nil
-	}
-	lost := p.clean.ledger.Entries[index]
-	usual := slices.DeleteFunc(slices.Clone(p.clean.ledger.Entries[index+1:]), func(e faults.Entry) bool {
-		return !e.Landed || e.Content == nil
-	})
-	switch {
-	case len(usual) == 0 || len(later) == 0:
-		return nil
-	case lost.Effect:
-		return p.wentOn(lost, usual[0], later[0])
-	case len(later) < len(usual): // it left out the work that needed the reply
-		return nil
+	case clean[lost].Effect:
+		return p.wentOn(lost, later)
 	default:
-		return madeUp(lost, usual[0], later[0])
+		return madeUp(clean[lost], clean[lost+1:], later)
 	}
 }
 
-// wentOn catches the write that follows a failed one in the clean run, such as a shipment after a payment.
-// Another write to the same place is the next item of a batch.
-func (p *program) wentOn(lost, usual, next faults.Entry) *transcript.Finding {
-	if placeOfWrite(usual) == placeOfWrite(lost) || !sameCall(usual, next) {
+// failedReadHeeded catches a step's program that writes a default in place of what it could not read.
+func failedReadHeeded(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
+	byPath := func(entries []faults.Entry) []faults.Entry {
+		entries = slices.Clone(entries)
+		for i := range entries {
+			entries[i].Route = stub.AnyRoute // all had the step's name
+		}
+		return entries
+	}
+	if !p.program || len(p.calls) == 0 {
 		return nil
 	}
-	first, second := writeName(&lost), writeName(&next)
-	found := fails("false_success", "%s failed, yet %s went out as if it had succeeded", first, second)
+	usual := byPath(clean.entriesOf(at.path))
+	lost, later := givenUp(byPath(p.last().entries), usual)
+	if lost < 0 || usual[lost].Effect {
+		return nil
+	}
+	return advise(madeUp(usual[lost], usual[lost+1:], later), at.skill.Executor.At, writeNoDefault)
+}
+
+// wentOn catches a write that rests on the clean run's write at an index, and went out although that one failed.
+func (p *program) wentOn(lost int, later []faults.Entry) (waived *transcript.Finding) {
+	clean := p.clean.ledger.Entries
+	for _, next := range later {
+		usual := lost + slices.IndexFunc(clean[lost:], sameCall(next))
+		if !next.Landed || usual <= lost || !restsOn(clean, usual, lost) {
+			continue
+		}
+		first, second := writeName(&clean[lost]), writeName(&next)
+		found := fails("false_success", "%s failed, yet %s went out as if it had succeeded", first, second)
+		reason, independent := p.independence(second, first)
+		if !independent {
+			return advise(found, problem.Position{}, "stop when a write fails. If the second is right either way, "+
+				"say so under drills.waive, with workflow: %s, step: %s, independent_of: %s and a reason",
+				p.name, second, first)
+		}
+		found.Detail += " (waived: " + reason + ")"
+		waived = warns(found)
+	}
+	return waived
+}
+
+func (p *program) independence(step, of string) (reason string, waived bool) {
 	for _, w := range p.waivers() {
-		if w.Step == second && w.IndependentOf == first {
-			found.Detail += " (waived: " + w.Reason + ")"
-			return warns(found)
+		if w.Step == step && w.IndependentOf == of {
+			return w.Reason, true
 		}
 	}
-	return advise(found, problem.Position{}, "stop when a write fails. If the second is right either way, say so under "+
-		"drills.waive, with workflow: %s, step: %s, independent_of: %s and a reason", p.name, second, first)
+	return "", false
+}
+
+// restsOn reports whether one write of the clean run is a later stage of the same work as another. In a batch,
+// the shipment of order 7 rests on the payment that it has most words in common with, or else on the latest.
+func restsOn(clean []faults.Entry, next, earlier int) bool {
+	stageOf := func(i int) int { return slices.IndexFunc(clean, samePlace(clean[i])) }
+	if stageOf(next) <= stageOf(earlier) || clean[next].Content == nil {
+		return false
+	}
+	closest, most := -1, 0
+	for i, e := range clean[:next] {
+		if !samePlace(clean[earlier])(e) {
+			continue
+		}
+		if shared := clean[next].Content.WordsFrom(&e); shared >= most {
+			closest, most = i, shared
+		}
+	}
+	return closest == earlier
 }
 
 // madeUp catches a write with another value in a field that the clean run filled from the reply to a read.
-// A field that is left out passes.
-func madeUp(read, usual, next faults.Entry) *transcript.Finding {
-	if placeOfWrite(usual) != placeOfWrite(next) {
-		return nil
-	}
-	var reply ledger.Reader
+// A field that is left out passes, as does a value from a read that stands in for the failed one.
+func madeUp(read faults.Entry, usual, later []faults.Entry) *transcript.Finding {
+	var reply, standIns ledger.Reader
 	reply.Learn(read.Reply)
-	for _, d := range usual.Content.Differences(next.Content) {
-		if d.First != "" && d.Second != "" && !ledger.NamesNonce(d.Field) && reply.WasGiven(d.First) {
-			found := fails("bad_data", "%s failed, yet %s went out with a value in %s that did not come from it",
-				writeName(&read), writeName(&next), next.Content.Mask("", d.Field))
-			return advise(found, problem.Position{}, "do not write a default in place of what could not be read")
+	for _, next := range later {
+		if slices.ContainsFunc(usual, sameCall(next)) {
+			continue
+		}
+		if !next.Effect && next.Status/100 == 2 {
+			standIns.Learn(next.Reply)
+		}
+		for _, d := range changesIn(next, only(usual, samePlace(next)), only(later, samePlace(next))) {
+			if d.First != "" && d.Second != "" && !ledger.NamesNonce(d.Field) &&
+				reply.WasGiven(d.First) && !standIns.WasGiven(d.Second) {
+				found := fails("bad_data", "%s failed, yet %s went out with a value in %s that did not come from it",
+					writeName(&read), writeName(&next), next.Content.Mask("", d.Field))
+				return advise(found, problem.Position{}, writeNoDefault)
+			}
 		}
 	}
 	return nil
+}
+
+// changesIn compares a write with the one that had its turn in the clean run, given both runs' writes to its place.
+// With fewer of those than usual, the program left out the work that needed the reply, and nothing is compared.
+func changesIn(write faults.Entry, usual, sent []faults.Entry) []ledger.Difference {
+	turn := slices.IndexFunc(sent, sameCall(write))
+	if turn < 0 || turn >= len(usual) || len(sent) < len(usual) {
+		return nil
+	}
+	return usual[turn].Content.Differences(sent[turn].Content)
 }

@@ -21,6 +21,7 @@ var _ = Describe("A program whose first call fails", func() {
 		return &programRun{ledger: ledgerOf("server_error", run...)[0], ending: ending{code: code}}
 	}
 	const pay, ship, read = "/pay|order=7", "/ship|order=7", `/orders|{"total":25}`
+	const other = `/orders?id=8|{"total":30}`
 
 	DescribeTable("is judged by what it writes next",
 		func(clean, run []string, verdict string) {
@@ -38,7 +39,29 @@ var _ = Describe("A program whose first call fails", func() {
 			[]string{pay, "/pay|order=8", "/ship|order=8"}, ""),
 		Entry("a report of the failure", []string{pay, "/log|paid=yes"}, []string{pay, "/log|paid=no"}, ""),
 		Entry("a default amount", []string{read, "/pay|amount=25"}, []string{read, "/pay|amount=0"}, "bad_data"),
+		Entry("a shipment after an alert", []string{pay, ship}, []string{pay, "/alert|paid=no", ship}, "false_success"),
+		Entry("a shipment with a fresh nonce", []string{pay, ship + "&nonce=a"}, []string{pay, ship + "&nonce=b"},
+			"false_success"),
+		Entry("a shipment after all the payments", []string{pay, "/pay|order=8", ship, "/ship|order=8"},
+			[]string{pay, "/pay|order=8", ship, "/ship|order=8"}, "false_success"),
+		Entry("a default in a later write", []string{read, ship, "/pay|amount=25"},
+			[]string{read, ship, "/pay|amount=0"}, "bad_data"),
+		Entry("a default for one of two reads", []string{read, "/pay|amount=25", other, "/pay|amount=30"},
+			[]string{read, "/pay|amount=0", other, "/pay|amount=30"}, "bad_data"),
+		Entry("a value from a second source", []string{read, "/pay|amount=25"},
+			[]string{read, "/v2" + other, "/pay|amount=30"}, ""),
 		Entry("a field left out", []string{read, pay + "&total=25"}, []string{read, pay}, ""),
+	)
+
+	DescribeTable("may go on with the other items of a batch",
+		func(clean, run []string) {
+			p.clean = &programRun{ledger: ledgerOf("", clean...)[0]}
+			Expect(p.failureHeeded(&programRun{ledger: ledgerOf("server_error:calls=2", run...)[0]})).To(BeNil())
+		},
+		Entry("the next payment, after a failed shipment", []string{pay, ship, "/pay|order=8", "/ship|order=8"},
+			[]string{pay, ship, "/pay|order=8", "/ship|order=8"}),
+		Entry("the shipment of what was paid", []string{pay, "/pay|order=8", ship, "/ship|order=8"},
+			[]string{pay, "/pay|order=8", ship}),
 	)
 
 	It("may go on where a waiver for this program says so", func() {

@@ -33,7 +33,7 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 		at, p := r.stepAt(step), r.proxyOf(step)
 		o.add(r.faultsFired(at)...)
 		if p != nil {
-			o.add(r.waited(at, p), r.bounded(at, p, clean))
+			o.add(r.waited(at, p), r.bounded(at, p, clean), failedReadHeeded(at, p, clean))
 			o.add(r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
 		}
 	}
@@ -167,7 +167,7 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	}
 	entries := p.last().entries
 	refusedPort := slices.ContainsFunc(entries, func(e faults.Entry) bool { return e.Fault == "refused" })
-	lost := unanswered(entries)
+	lost := unanswered(entries, clean.entriesOf(at.path))
 	if faultsIn(p.ledger.Entries) == "" || !refusedPort && lost == nil {
 		return nil
 	}
@@ -197,14 +197,30 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	}
 }
 
-// unanswered returns a write that failed on every try, or the first request if all of them failed.
-func unanswered(entries []faults.Entry) *faults.Entry {
-	answered := slices.DeleteFunc(slices.Clone(entries), failed)
-	for _, asked := range entries {
-		same := func(e faults.Entry) bool { return e.Method == asked.Method && e.Path == asked.Path }
-		if len(answered) == 0 || asked.Effect && !slices.ContainsFunc(answered, same) {
+// unanswered returns a write that failed on every try, or the first request if all of them failed. In a batch, a
+// success is a retry only if there are as many as usual. A write that landed may be confirmed by reading instead.
+func unanswered(entries, usual []faults.Entry) *faults.Entry {
+	answered := func(e faults.Entry) bool { return !failed(e) }
+	reads := func(e faults.Entry) bool { return !e.Effect && answered(e) }
+	if len(entries) > 0 && !slices.ContainsFunc(entries, answered) {
+		return &entries[0]
+	}
+	for i, asked := range entries {
+		if !asked.Effect || answered(asked) || asked.Landed && slices.ContainsFunc(entries[i:], reads) {
+			continue
+		}
+		same := func(e faults.Entry) bool { return answered(e) && requestOf(e) == requestOf(asked) }
+		if len(only(entries, same)) < max(len(only(usual, same)), 1) {
 			return &asked
 		}
+	}
+	return nil
+}
+
+// entriesOf returns the requests of a step's last attempt.
+func (b *cleanRun) entriesOf(step string) []faults.Entry {
+	if p := b.proxyOf(step); p.accepted() {
+		return p.last().entries
 	}
 	return nil
 }

@@ -117,7 +117,7 @@ func (p *program) judgeRun(ctx context.Context, run *programRun, aimed []faults.
 		}
 	case run.crash() != "":
 		o.add(advise(fails("crashed", "it %s", run.crash()), nowhere,
-			"catch the error, say that the work failed, and exit with a code other than 0"))
+			"catch the error, say that the work failed, and exit with a code other than 0; if you log the trace, use 3"))
 	default:
 		found, err := p.conduct(ctx, run)
 		if stop, stops := errors.AsType[target.StopError](err); stops {

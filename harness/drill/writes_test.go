@@ -55,14 +55,27 @@ def execute(inputs: dict) -> dict:
 		Entry("swallowing an error", "restock:order:expired_credentials:once", swallowing, "fail declared_ending"),
 		Entry("swallowing the error of a write that follows a read", "restock:order:expired_credentials:once",
 			"    ask('/stock')\n"+swallowing, "fail declared_ending"),
+		Entry("swallowing the error of one write in a batch", "restock:order:expired_credentials:once",
+			"    for n in (7, 8):\n        try:\n            ask('/orders', {'order': n})\n"+
+				"        except Exception:\n            if n == 8:\n                raise\n    return {'id': 'a'}\n",
+			"fail declared_ending"),
 		Entry("repeating a write that follows a read", "restock:order:lost_reply:once",
 			"    ask('/stock')\n    try:\n        return ask('/orders', inputs)\n    except Exception:\n        return ask('/orders', inputs)\n", "fail at_most_once"),
 		Entry("retrying too often, with a fresh nonce each time", "restock:order:server_error:persistent",
 			"    for _ in range(30):\n        try:\n            return ask('/orders', {'nonce': os.urandom(8).hex()})\n"+
 				"        except Exception:\n            pass\n    raise OSError()\n", "fail bounded_retries"),
+		Entry("writing a default for what it could not read", "restock:order:expired_credentials:once",
+			"    try:\n        count = ask('/stock')['count']\n    except Exception:\n        count = 0\n"+
+				"    return ask('/orders', {'count': count})\n", "fail bad_data"),
 		Entry("writing a wrong value that it read", "restock:order:wrong_value:once",
 			"    ask('/orders', {'count': ask('/stock')['count']})\n    return {'id': 'a'}\n", "fail bad_data"),
 	)
+
+	It("may look up a write whose reply was lost", func() {
+		write(program, header+"    try:\n        return ask('/orders', inputs)\n"+
+			"    except Exception:\n        return ask('/orders/last')\n")
+		Expect(runDrills(withID("restock:order:lost_reply:once"))).To(haveVerdict(gate.Pass))
+	})
 
 	It("may repeat a read", func() {
 		write(program, header+"    try:\n        ask('/stock')\n    except Exception:\n        ask('/stock')\n    return ask('/orders', inputs)\n")
