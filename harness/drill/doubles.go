@@ -109,18 +109,18 @@ type stepMeaning struct {
 	meaning
 }
 
-// tally counts the writes of a run in three ways.
+// tally groups the writes of a run in three ways.
 type tally struct {
 	byMeaning map[stepMeaning]int
-	byPlace   map[endpoint]int
+	byPlace   map[endpoint][]*landing
 	byHash    map[string]int
 }
 
 func tallyOf(landings []*landing) tally {
-	t := tally{map[stepMeaning]int{}, map[endpoint]int{}, map[string]int{}}
+	t := tally{map[stepMeaning]int{}, map[endpoint][]*landing{}, map[string]int{}}
 	for _, l := range landings {
 		t.byMeaning[stepMeaning{l.step, l.meaning}]++
-		t.byPlace[l.place]++
+		t.byPlace[l.place] = append(t.byPlace[l.place], l)
 		t.byHash[l.Hash]++
 	}
 	return t
@@ -147,7 +147,7 @@ func (e effects) findDoubles(run []*landing, allowed tally) []*landing {
 		extra[l.place]++
 	}
 	for at := range extra {
-		extra[at] -= max(allowed.byPlace[at], 1)
+		extra[at] -= max(len(allowed.byPlace[at]), 1)
 	}
 	alike, latest := make(map[meaning][]*landing, len(run)), make(map[string]*landing, len(run))
 	for _, l := range run {
@@ -169,12 +169,64 @@ func (e effects) findDoubles(run []*landing, allowed tally) []*landing {
 			extra[first.place]--
 		}
 		for _, l := range run[i+1:] {
-			if l.repeats == nil && allowed.byPlace[l.place] == 0 && l.standsInFor(first) {
+			if l.repeats == nil && allowed.byPlace[l.place] == nil && l.standsInFor(first) {
 				l.doubles(first)
 			}
 		}
 	}
+	e.markRestarts(run, allowed, extra)
 	return slices.DeleteFunc(run, func(l *landing) bool { return l.repeats == nil })
+}
+
+// markRestarts finds the extra writes of a program that started over after a fault, with fresh ids of any form.
+func (e effects) markRestarts(run []*landing, allowed tally, extra map[endpoint]int) {
+	if !slices.ContainsFunc(run, func(l *landing) bool { return l.program && extra[l.place] > 0 }) {
+		return
+	}
+	entries := inOrder(e.run)
+	fault := slices.IndexFunc(entries, func(e *faults.Entry) bool { return e.Fault != "" })
+	for i, first := range run {
+		// Only a write from before the fault shows what differs from the clean run by itself.
+		if fault < 0 || !first.Arrived.Before(entries[fault].Arrived) {
+			return
+		}
+		if !first.program || first.repeated || extra[first.place] <= 0 {
+			continue
+		}
+		fresh := freshIDs(first, allowed.byPlace[first.place])
+		again := slices.IndexFunc(run[i+1:], func(l *landing) bool {
+			return fresh != nil && l.place == first.place && l.repeats == nil && l.Arrived.After(entries[fault].Arrived) &&
+				slices.Equal(fresh, changedIDs(first, l))
+		})
+		if again >= 0 {
+			run[i+1+again].doubles(first)
+			extra[first.place]--
+		}
+	}
+}
+
+// freshIDs names the ids in which a write differs from the one of the clean run that is most like it.
+func freshIDs(l *landing, usual []*landing) (fewest []string) {
+	for _, other := range usual {
+		if other.Hash == l.Hash {
+			return nil
+		}
+		if fields := changedIDs(l, other); fields != nil && (fewest == nil || len(fields) < len(fewest)) {
+			fewest = fields
+		}
+	}
+	return fewest
+}
+
+// changedIDs names the fields in which two writes differ, or is nil unless each holds one word in both.
+func changedIDs(a, b *landing) (fields []string) {
+	for _, d := range a.Content.Differences(b.Content) {
+		if len(strings.Fields(d.First)) != 1 || len(strings.Fields(d.Second)) != 1 {
+			return nil
+		}
+		fields = append(fields, d.Field)
+	}
+	return fields
 }
 
 // repeatedInStep returns the write of its own step that a write doubles, among the earlier ones that mean the same.

@@ -73,6 +73,15 @@ var _ = Describe("A program's doubled effects", func() {
 	lost := func(clean []string, run ...string) outcome {
 		return judged(ledgerOf("", clean...), ledgerOf("lost_reply", run...))
 	}
+	DescribeTable("after it has started over, with an id of no known form",
+		func(again string, doubled int) {
+			clean := ledgerOf("", "/pay|order=7&ref=k3", "/orders")
+			run := ledgerOf("server_error:calls=2", "/pay|order=7&ref=m9", "/orders", again, "/orders")
+			Expect(judged(clean, run).Ledger.Doubled).To(Equal(doubled))
+		},
+		Entry("include the same order", "/pay|order=7&ref=x2", 1),
+		Entry("leave out another order", "/pay|order=8&ref=x2", 0),
+	)
 	double := func() OmegaMatcher {
 		return And(HaveField("Findings", ConsistOf(HaveField("Severity", transcript.Fails))), HaveField("Ledger.Doubled", 1),
 			HaveField("Ledger.Entries", ContainElement(HaveField("Doubled", true))))
