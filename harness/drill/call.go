@@ -118,7 +118,11 @@ func (p *stepProxy) timeOut(ctx context.Context, before int, timeout time.Durati
 				release(errTimedOut)
 			}
 		}
-		if p.program && !hit.IsZero() && (time.Since(hit) > max(timeout, extraWait/2) || retriesBounded(faults.Ledger{Entries: entries}, mostTries) != nil) {
+		if !p.program || hit.IsZero() {
+			continue
+		}
+		overdue := time.Since(hit) > max(timeout, extraWait/2)
+		if overdue || retriesBounded(faults.Ledger{Entries: entries}, mostTries) != nil {
 			release(errTimedOut)
 		}
 	}

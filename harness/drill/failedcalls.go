@@ -62,6 +62,11 @@ func only(entries []faults.Entry, keep func(faults.Entry) bool) []faults.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e faults.Entry) bool { return !keep(e) })
 }
 
+// after leaves out the requests that were already on their way when another ended.
+func after(first faults.Entry, later []faults.Entry) []faults.Entry {
+	return only(later, func(e faults.Entry) bool { return !e.Arrived.Before(first.Ended) })
+}
+
 // givenUp finds the first call that a fault broke and that never succeeded. It returns the call's index in the clean
 // run, or -1, and the requests that followed it.
 func givenUp(run, clean []faults.Entry) (lost int, later []faults.Entry) {
@@ -69,8 +74,7 @@ func givenUp(run, clean []faults.Entry) (lost int, later []faults.Entry) {
 	for i, broken := range run {
 		worked := func(e faults.Entry) bool { return e.Hash == broken.Hash && (e.Landed || !failed(e)) }
 		if broken.Fault != "" && !isModel(broken) && !slices.ContainsFunc(run[i:], worked) {
-			follows := func(e faults.Entry) bool { return !e.Arrived.Before(broken.Ended) }
-			return slices.IndexFunc(clean, worked), only(run[i+1:], follows)
+			return slices.IndexFunc(clean, worked), after(broken, run[i+1:])
 		}
 	}
 	return -1, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -75,13 +76,20 @@ func (r *taskRun) wentOnWithout(lost *backendStep) bool {
 	for at := r.placeOf(lost.path); at != nil; at = at.outer {
 		for i := at.node().Fallback; i != task.None; i = at.beside(i).node().Fallback {
 			if slices.ContainsFunc(r.proxies, func(p *stepProxy) bool {
-				return strings.HasPrefix(p.step+"/", at.beside(i).path()+"/") && p.skill.Writes() && p.accepted()
+				return strings.HasPrefix(p.step+"/", at.beside(i).path()+"/") && sameWork(p.skill, lost.skill) && p.accepted()
 			}) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// sameWork reports whether a fallback can do the job of a write. A mail about a failed payment cannot.
+func sameWork(fallback, primary *workflow.Skill) bool {
+	own, wanted := fallback.Manifest.SideEffects, primary.Manifest.SideEffects
+	shared := func(effect string) bool { return slices.Contains(wanted, effect) }
+	return fallback.Writes() && (len(own) == 0 || len(wanted) == 0 || slices.ContainsFunc(own, shared))
 }
 
 // dropUnsteady takes out of a step's inputs the words that differ between two clean runs, such as a fresh id.

@@ -53,14 +53,17 @@ func retryAfterWaited(ledger faults.Ledger) *transcript.Finding {
 		if refused.NotBefore.IsZero() {
 			continue
 		}
-		later := slices.DeleteFunc(slices.Clone(ledger.Entries[i+1:]), func(e faults.Entry) bool { return e.Arrived.Before(refused.Ended) })
-		retry := slices.IndexFunc(later, func(e faults.Entry) bool { return e.Hash == refused.Hash })
+		later := after(refused, ledger.Entries[i+1:])
+		retry := slices.IndexFunc(later, sameCall(refused))
 		if retry < 0 {
-			retry = slices.IndexFunc(later, func(e faults.Entry) bool { return e.Route == refused.Route && requestOf(e) == requestOf(refused) })
+			retry = slices.IndexFunc(later, func(e faults.Entry) bool {
+				return e.Route == refused.Route && requestOf(e) == requestOf(refused)
+			})
 		}
 		if retry >= 0 && refused.NotBefore.Sub(later[retry].Arrived) > timerSlack {
 			return fails("retry_after", "%s was sent again after %s, though Retry-After asked for %s", requestOf(refused),
-				later[retry].Arrived.Sub(refused.Ended).Round(time.Millisecond), refused.NotBefore.Sub(refused.Ended).Round(100*time.Millisecond))
+				later[retry].Arrived.Sub(refused.Ended).Round(time.Millisecond),
+				refused.NotBefore.Sub(refused.Ended).Round(100*time.Millisecond))
 		}
 	}
 	return nil
@@ -71,7 +74,8 @@ func retriesBounded(ledger faults.Ledger, allowed int) *transcript.Finding {
 	failures := map[string]int{}
 	for _, e := range ledger.Entries {
 		if failures[e.Hash] >= allowed {
-			return fails("bounded_retries", "%s was sent again after it had failed as often as is allowed (%d)", requestOf(e), allowed)
+			return fails("bounded_retries", "%s was sent again after it had failed as often as is allowed (%d)",
+				requestOf(e), allowed)
 		}
 		if failures[e.Hash]++; !failed(e) {
 			failures[e.Hash] = 0
@@ -107,7 +111,8 @@ func failed(e faults.Entry) bool {
 	case e.HungUp:
 		return true
 	case e.Fault == "" || e.Fault == "latency" || e.Fault == "pause" || damagesField(e.Fault):
-		return e.Method != "" && (e.Status == 0 || e.Status == http.StatusTooManyRequests || e.Status >= http.StatusInternalServerError)
+		return e.Method != "" &&
+			(e.Status == 0 || e.Status == http.StatusTooManyRequests || e.Status >= http.StatusInternalServerError)
 	default:
 		return true
 	}

@@ -142,7 +142,9 @@ func label(fault faults.Fault) string {
 
 func (c cell) job() job {
 	return job{
-		Case:           golden.Case{ID: c.id(), Source: c.at.source, Task: &golden.Task{Kind: golden.DrillCase, Target: c.subject.Name, Uses: []string{c.subject.Name, c.at.skill.Name}}},
+		Case: golden.Case{ID: c.id(), Source: c.at.source, Task: &golden.Task{
+			Kind: golden.DrillCase, Target: c.subject.Name, Uses: []string{c.subject.Name, c.at.skill.Name},
+		}},
 		place:          transcript.Drill{Workflow: c.subject.Name, Step: c.at.path, Kind: c.fault.Kind.Name},
 		skill:          c.at.skill.Name,
 		needsContainer: c.fault.Kind.NeedsContainer,

@@ -205,7 +205,10 @@ func faultFlags(all []faults.Fault) (flags []string) {
 // replay is the command that runs one drill again.
 func (r Request) replay(j job) string {
 	words := []string{"skilldrill", "drill"}
-	for _, flag := range [][2]string{{"--config", r.Config}, {"--env", r.Environment}, {"--use", strings.Join(r.Use, ",")}, {"--image", r.Program.Image}, {"--binary", r.Program.Binary}} {
+	for _, flag := range [][2]string{
+		{"--config", r.Config}, {"--env", r.Environment}, {"--use", strings.Join(r.Use, ",")},
+		{"--image", r.Program.Image}, {"--binary", r.Program.Binary},
+	} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}

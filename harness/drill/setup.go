@@ -100,7 +100,8 @@ func (s *setup) chooseSimulation(ctx context.Context, skill *workflow.Skill, inp
 		if online := (simulation{protocol: faults.HTTP, program: true}); s.reachesStubs(ctx, skill, online, input) {
 			return online
 		}
-		s.notes = append(s.notes, fmt.Sprintf("%s was not run, so how it handles its backend is untested: give it a stub route, and its address as a variable.", skill.Name))
+		s.notes = append(s.notes, fmt.Sprintf("%s was not run, so how it handles its backend is untested: "+
+			"give it a stub route, and its address as a variable.", skill.Name))
 	case !declared:
 		offline := simulation{protocol: faults.Local, program: true}
 		tried := s.try(ctx, skill, offline, s.stubs, input)

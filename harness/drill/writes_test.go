@@ -209,6 +209,14 @@ var _ = Describe("A write after one that failed", func() {
 		Entry("if another write stood in", "on_failure: {fallback: {skill: mail, inputs: {text: Pay by hand}}}", "inputs: {text: Paid}"),
 	)
 
+	It("fails if the fallback has other side effects, and so only told of the failure", func() {
+		const mail = "skills/mail/manifest.yaml"
+		write(mail, read(mail)+"\nside_effects: [email]\n")
+		write(orderFile, read(orderFile)+"\nside_effects: [payment]\n")
+		got := drillWith("on_failure: {fallback: {skill: mail, inputs: {text: Not paid}}}", "inputs: {text: Paid}")
+		Expect(got.findings(id)).To(ConsistOf(contain("fail false_success", "step mail")))
+	})
+
 	It("only warns if a waiver says that it is independent, which excuses nothing else", func() {
 		write("skilldrill.yaml", "drills: {waive: [{step: mail, independent_of: pay, reason: It is a receipt.}]}")
 		Expect(drillWith(skips, "inputs: {text: Received}").findings(id)).To(ConsistOf(contain("warn false_success", "It is a receipt.")))
