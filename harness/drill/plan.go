@@ -206,8 +206,11 @@ func faultFlags(all []faults.Fault) (flags []string) {
 func (r Request) replay(j job) string {
 	words := []string{"skilldrill", "drill"}
 	for _, flag := range [][2]string{
-		{"--config", r.Config}, {"--env", r.Environment}, {"--use", strings.Join(r.Use, ",")},
-		{"--image", r.Program.Image}, {"--binary", r.Program.Binary},
+		{"--config", r.Config},
+		{"--env", r.Environment},
+		{"--use", strings.Join(r.Use, ",")},
+		{"--image", r.Program.Image},
+		{"--binary", r.Program.Binary},
 	} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
