@@ -23,14 +23,14 @@ func liftVerb(w *world) *cobra.Command {
 			if w.warn(plan.Warnings); err != nil {
 				return err
 			}
-			if err := prepareCache(plan); err != nil {
+			if err := prepareCache(plan.Plan); err != nil {
 				return err
 			}
-			result, err := carryOut(command.Context(), w, plan, true)
+			result, err := carryOut(command.Context(), w, plan.Plan, true)
 			if result == nil {
 				return err
 			}
-			lifts := lift.Of(result.Run, plan.Options.Lift)
+			lifts := plan.Lifts()
 			err = errors.Join(err, reports.WriteLift(w.stdout, result, lifts, out.styleFor(w)))
 			unmeasured := slices.ContainsFunc(lifts, func(s lift.Skill) bool { return s.Effect == lift.NotMeasured })
 			if err != nil || unmeasured || result.Run.Unfinished() != "" {

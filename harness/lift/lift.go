@@ -60,8 +60,9 @@ type Expectation struct {
 // pair holds the answered trials of one case.
 type pair struct{ with, without []*record.Trial }
 
-// Of works out the lift of each skill on each target. cases holds the ids of each skill's.
-func Of(run *record.Run, cases map[string][]string) (lifts []Skill) {
+// Lifts works out the lift of each skill on each target, once the plan has been carried out.
+func (plan *Plan) Lifts() (lifts []Skill) {
+	run, cases := plan.Run, plan.cases
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		for _, model := range run.Models {
 			lifts = append(lifts, ofSkill(run, model, name, cases[name]))

@@ -4,6 +4,7 @@ package lift
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -21,11 +23,18 @@ import (
 // fewestRepeats is the default, unless the project asks for more. One trial says little of a single expectation.
 const fewestRepeats = 3
 
+// Plan is a run that tries each skill's cases with it and without it.
+type Plan struct {
+	*harness.Plan
+	cases map[string][]string // the ids of each skill's
+}
+
 // NewPlan plans the lift of the named skills or, with none, of each SKILL.md that has agent cases.
 // It is carried out as any plan is, and Close must follow, whatever the error.
-func NewPlan(ctx context.Context, request harness.Request, names []string, getenv func(string) string, now time.Time) (*harness.Plan, error) {
+func NewPlan(ctx context.Context, request harness.Request, names []string, getenv func(string) string, now time.Time) (*Plan, error) {
 	request.Baseline = project.None
-	plan, err := harness.NewPlan(ctx, request, getenv, now)
+	usual, err := harness.NewPlan(ctx, request, getenv, now)
+	plan := &Plan{Plan: usual, cases: map[string][]string{}}
 	if err != nil {
 		return plan, err
 	}
@@ -39,11 +48,32 @@ func NewPlan(ctx context.Context, request harness.Request, names []string, geten
 	}
 	// Its record is kept apart, so that it is never taken for the latest run.
 	plan.Store, run.Selection.Filter = record.Store{Dir: filepath.Join(plan.Store.Dir, "lift")}, "lift"
-	return plan, selectCases(plan, slices.Clone(names))
+	plan.Options.Experiment = plan.try
+	return plan, plan.selectCases(slices.Clone(names))
+}
+
+// try finishes one skill before the next, so that a cap on spending leaves whole pairs.
+func (plan *Plan) try(ctx context.Context, on runner.Tester) error {
+	for _, skill := range slices.Sorted(maps.Keys(plan.cases)) {
+		var jobs []target.Job
+		for i := range plan.Run.Cases {
+			c := &plan.Run.Cases[i]
+			for repeat := 0; repeat < plan.Run.Repeat && slices.Contains(plan.cases[skill], c.ID); repeat++ {
+				jobs = append(jobs, target.Job{Case: c, Repeat: repeat})
+			}
+		}
+		others := slices.DeleteFunc(slices.Clone(on.Project.Listings), func(l skills.Listing) bool { return l.Name == skill })
+		for _, variant := range []*target.Variant{on.Project, on.Project.With(record.WithoutVariant(skill), others)} {
+			if _, err := on.Try(ctx, variant, jobs); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // selectCases keeps the agent cases of the skills, without the expectations that only say that a skill is loaded.
-func selectCases(plan *harness.Plan, names []string) error {
+func (plan *Plan) selectCases(names []string) error {
 	run, catalogue := plan.Run, plan.Options.Project.Tasks.Library.Catalogue
 	if err := catalogue.ResolveAll(names); err != nil {
 		return err
@@ -53,7 +83,6 @@ func selectCases(plan *harness.Plan, names []string) error {
 	})
 	ownSkills := slices.ContainsFunc(run.Models, target.Definition.BringsOwnSkills)
 	var kept []golden.Case
-	plan.Options.Lift = map[string][]string{}
 	for _, c := range run.Cases {
 		about := slices.DeleteFunc(slices.Clone(c.Named()), func(name string) bool {
 			return !slices.Contains(bodies, name) || len(names) > 0 && !slices.Contains(names, name)
@@ -77,7 +106,7 @@ func selectCases(plan *harness.Plan, names []string) error {
 		}
 		kept = append(kept, c)
 		for _, name := range about {
-			plan.Options.Lift[name] = append(plan.Options.Lift[name], c.ID)
+			plan.cases[name] = append(plan.cases[name], c.ID)
 		}
 	}
 	run.Cases = kept
@@ -86,7 +115,7 @@ func selectCases(plan *harness.Plan, names []string) error {
 	for _, name := range names {
 		if !slices.Contains(bodies, name) {
 			problems.Addf(problem.Position{}, "%q names no skill with a SKILL.md%s", name, problem.Suggest(name, bodies))
-		} else if plan.Options.Lift[name] == nil {
+		} else if plan.cases[name] == nil {
 			problems.Addf(problem.Position{}, "%s has no agent case to measure; %s", name, remedy)
 		}
 	}

@@ -66,9 +66,9 @@ func shareOfGains(ctx context.Context, gain float64, cases, repeat int) float64 
 	plan, err := lift.NewPlan(ctx, request, nil, func(string) string { return "" }, time.Unix(1, 0))
 	DeferCleanup(plan.Close)
 	Expect(err).NotTo(HaveOccurred())
-	result, err := harness.Run(ctx, plan, harness.Hooks{})
+	_, err = harness.Run(ctx, plan.Plan, harness.Hooks{})
 	Expect(err).NotTo(HaveOccurred())
-	lifts, gains := lift.Of(result.Run, plan.Options.Lift), 0.0
+	lifts, gains := plan.Lifts(), 0.0
 	Expect(lifts).To(HaveLen(skills))
 	for _, s := range lifts {
 		if s.Effect == lift.Gain {

@@ -17,7 +17,7 @@ const (
 	ForConfirmation Purpose = "confirmation"
 	ForBase         Purpose = "base"
 	ForBlame        Purpose = "blame"
-	ForLift         Purpose = "lift"
+	ForExperiment   Purpose = "experiment"
 )
 
 // WithoutVariant names the project without one of its skills.

@@ -34,13 +34,22 @@ func jobsOf(jobs []job) []target.Job {
 func (r *Runner) pending(s session, variant *target.Variant, jobs []job) []job {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	// Most runs have one pass, and so never need an index of their own trials.
-	for ; r.indexed < len(r.run.Trials); r.indexed++ {
-		r.done[r.run.Trials[r.indexed].Slot()] = true
-	}
+	r.index()
 	return slices.DeleteFunc(jobs, func(j job) bool {
-		return r.done[record.Slot{Model: s.Name, Case: j.ID, Variant: variant.Name, Repeat: j.Repeat}]
+		_, done := r.done[slotOf(s, variant, j.Job)]
+		return done
 	})
+}
+
+// index catches up with the run's trials. Most runs have one pass, and so never index their own.
+func (r *Runner) index() {
+	for ; r.indexed < len(r.run.Trials); r.indexed++ {
+		r.done[r.run.Trials[r.indexed].Slot()] = r.indexed
+	}
+}
+
+func slotOf(s session, variant *target.Variant, j target.Job) record.Slot {
+	return record.Slot{Model: s.Name, Case: j.ID, Variant: variant.Name, Repeat: j.Repeat}
 }
 
 // execute runs the jobs that are not done yet. After an error it starts no more, and lets those in flight finish.

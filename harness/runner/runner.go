@@ -32,8 +32,8 @@ type Options struct {
 	target.Options
 	Base  *Base // under --base
 	Blame bool
-	// Lift holds the ids of each skill's cases. If it is set, the run only tries those with the skill and without it.
-	Lift map[string][]string
+	// Experiment, if set, takes the place of the usual trials.
+	Experiment Experiment
 	// Finished, if set, sees each trial just before it is stored. It is called concurrently, and must not keep the trial.
 	Finished func(on target.Definition, trial *record.Trial, started time.Time)
 }
@@ -50,7 +50,7 @@ type Runner struct {
 
 	mu       sync.Mutex
 	writer   *record.Writer
-	done     map[record.Slot]bool // of the first indexed trials
+	done     map[record.Slot]int // where each of the first indexed trials is
 	indexed  int
 	progress Progress
 }
@@ -67,7 +67,7 @@ func New(run *record.Run, options Options) (*Runner, error) {
 	options.Project = cmp.Or(options.Project, &target.Variant{})
 	options.Listings, options.Neutral = run.Listings(), run.Neutral
 	options.Project.Listings = options.Listings
-	r := &Runner{run: run, options: options, done: make(map[record.Slot]bool, len(run.Trials))}
+	r := &Runner{run: run, options: options, done: make(map[record.Slot]int, len(run.Trials))}
 	for _, t := range options.Targets {
 		opened, err := t.Open(options.Options)
 		if err != nil {
@@ -120,8 +120,8 @@ func (r *Runner) Run(ctx context.Context, writer *record.Writer) error {
 
 // measure asks the cases, widens a selection for as long as its answers call for that, and confirms suspects.
 func (r *Runner) measure(ctx context.Context) error {
-	if r.options.Lift != nil {
-		return r.lift(ctx)
+	if r.options.Experiment != nil {
+		return r.experiment(ctx)
 	}
 	for confirmed := false; ; {
 		err := r.onEach(func(s session) error { return r.execute(ctx, s, r.options.Project, r.firstPass(s)) })
