@@ -64,7 +64,7 @@ func OpenLabelled(ctx context.Context, p *project.Project, path, runName string,
 	if l.judge, err = p.Targets().Judge(nil); l.judge == nil {
 		return nil, cmp.Or(err, errors.New("--labels needs a judge; name one with --judge MODEL"))
 	}
-	_, problems := checkJudge(p, l.judge, Request{Offline: offline})
+	_, problems := checkAsked(p, "judge", l.judge, Request{Offline: offline})
 	run, contents := &record.Run{}, &project.Contents{}
 	if slices.ContainsFunc(labels, func(label golden.JudgeLabel) bool { return label.Case != "" }) {
 		if run, err = p.Store().Open(runName); err != nil {

@@ -26,18 +26,19 @@ func (plan *Plan) setJudge(p *project.Project, named *target.Target, request Req
 			"name one with --judge MODEL, or with judge: in the project file")
 	}
 	plan.Options.Judge = named
-	warnings, problems := checkJudge(p, named, request)
+	warnings, problems := checkAsked(p, "judge", named, request)
 	plan.Warnings = append(plan.Warnings, warnings...)
 	return problems.Err()
 }
 
-func checkJudge(p *project.Project, named *target.Target, request Request) (warnings, problems problem.List) {
+// checkAsked refuses a judge or writer that could not be asked.
+func checkAsked(p *project.Project, role string, named *target.Target, request Request) (warnings, problems problem.List) {
 	var nowhere problem.Position
 	switch {
 	case request.Offline && !named.Recorded:
-		problems.Addf(nowhere, "the judge %s is not recorded, so it refuses --offline", named.Name)
+		problems.Addf(nowhere, "the %s %s is not recorded, so it refuses --offline", role, named.Name)
 	case request.Offline && p.Cache == "":
-		problems.Addf(nowhere, "--offline needs recorded replies for the judge %s; name their folder with --cache", named.Name)
+		problems.Addf(nowhere, "--offline needs recorded replies for the %s %s; name their folder with --cache", role, named.Name)
 	case request.Offline:
 	case request.DryRun:
 		warnings.Add(nowhere, named.CheckCallable(0))
@@ -45,7 +46,7 @@ func checkJudge(p *project.Project, named *target.Target, request Request) (warn
 		problems.Add(nowhere, named.CheckCallable(0))
 	}
 	if p.MaxCost != nil && named.Prices == nil {
-		problems.Addf(nowhere, "a cost cap needs prices, and the judge %s has none in the project file", named.Name)
+		problems.Addf(nowhere, "a cost cap needs prices, and the %s %s has none in the project file", role, named.Name)
 	}
 	return warnings, problems
 }

@@ -226,7 +226,7 @@ func (plan *Plan) SetAgent(p *project.Project, agent, judge *target.Target, dryR
 	if judge == nil {
 		return err
 	}
-	warnings, problems := checkJudge(p, judge, request)
+	warnings, problems := checkAsked(p, "judge", judge, request)
 	plan.Warnings = append(plan.Warnings, warnings...)
 	return problem.Of(err, problems).Err()
 }

@@ -100,7 +100,7 @@ func Regrade(ctx context.Context, plan *Plan, warn func(error)) (*Result, error)
 		return nil, err
 	}
 	run.End = cmp.Or(run.End, &record.End{Stopped: run.Unfinished()})
-	run.End.Judge = target.JudgeUse{}
+	run.End.Judge = target.Spent{}
 	if err = judging.Check(ctx); err == nil {
 		err = plan.gradeStored(ctx, judging)
 	}

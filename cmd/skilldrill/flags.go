@@ -89,6 +89,10 @@ func judgeFlag(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringVar(&to.Judge, "judge", "", "the `MODEL` that says whether a case's statements hold (none: ignore the project's)")
 }
 
+func writerFlag(flags *pflag.FlagSet, to *project.Flags) {
+	flags.StringVar(&to.Writer, "writer", "", "the `MODEL` or host that writes (default: the first one under test)")
+}
+
 func environmentFlag(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringVar(&to.Environment, "env", "", "the `NAME` of the project's environment that supplies ${vars.X}")
 }

@@ -65,6 +65,7 @@ type Flags struct {
 	BaseURL   string
 	APIKeyEnv string
 	SignIn    bool
+	Writer    string // the model that drafts cases or proposes descriptions
 	Offering  target.Offering
 	Use       []string // each is SKILL@VERSION
 }

@@ -18,7 +18,8 @@ func (p *Project) Targets() *target.Config {
 		Names: p.DefaultModels, NamesAt: p.at("default_models", len(p.flags.DefaultModels) > 0), Entries: p.entries,
 		Defaults: overridesOf(p.Settings, Flags{}), Flags: overridesOf(p.flags.Settings, p.flags),
 		JudgeName: p.Judge, FileJudge: p.fileJudge, JudgeAt: p.at("judge", p.flags.Judge != ""),
-		Dir: p.Dir, Resolve: p.resolve, Getenv: p.getenv, Processes: p.routers,
+		WriterName: p.flags.Writer,
+		Dir:        p.Dir, Resolve: p.resolve, Getenv: p.getenv, Processes: p.routers,
 	}
 }
 

@@ -69,7 +69,7 @@ func (c *Config) checkEndpointFlags(targets []*Target, problems *problem.List) {
 	}
 	keyUnused := c.Flags.APIKeyEnv != "" && targets[0].key.variable == ""
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *Target) bool { return t.Endpoint == nil })
-	if (c.Flags.BaseURL != "" || keyUnused) && len(targets) == 0 && c.JudgeName == "" {
+	if (c.Flags.BaseURL != "" || keyUnused) && len(targets) == 0 && c.JudgeName == "" && c.WriterName == "" {
 		problems.Addf(nowhere, "--base-url and --api-key-env need a language model; add --model openai:NAME")
 	}
 	if c.Flags.Offering != (Offering{}) && len(targets) == 0 {

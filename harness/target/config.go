@@ -87,6 +87,7 @@ type Config struct {
 	// JudgeName is the judge that was asked for. FileJudge is the project file's, which is not tested unless it is named.
 	JudgeName, FileJudge string
 	JudgeAt              problem.Position
+	WriterName           string // of --writer
 	// An entry's own settings override Defaults, and Flags override both.
 	Defaults, Flags Overrides
 	Dir             string

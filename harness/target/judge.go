@@ -1,13 +1,11 @@
 package target
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/golden/grade/judge"
-	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // JudgeDefinition is all that a record or baseline keeps of a judge.
@@ -53,32 +51,7 @@ func (c *Config) Judge(models []*Target) (*Target, error) {
 	if c.JudgeName == "" {
 		return nil, nil
 	}
-	own := *c
-	own.Names, own.NamesAt = []string{c.JudgeName}, c.JudgeAt
-	own.Flags.Offering, own.Flags.SystemPrompt, own.Defaults.SystemPrompt = Offering{}, "", ""
-	own.Flags.SignIn = c.Flags.SignIn && c.Entries[c.JudgeName].spelt(c.JudgeName).Host != ""
-	// The flags are about the models under test, if any of them has an endpoint.
-	i := slices.IndexFunc(models, func(t *Target) bool { return t.Endpoint != nil })
-	isTested := slices.ContainsFunc(models, func(t *Target) bool { return t.Name == c.JudgeName })
-	if entry := c.Entries[c.JudgeName]; i >= 0 && !isTested && cmp.Or(entry.BaseURL, entry.APIKeyEnv) != "" {
-		own.Flags.BaseURL, own.Flags.APIKeyEnv = "", ""
-	}
-	found, err := own.Targets()
-	if err == nil && i >= 0 && found[0].Endpoint != nil && !sameHost(found[0].Endpoint.BaseURL, models[i].Endpoint.BaseURL) {
-		own.Flags.APIKeyEnv = "" // that key was named for another host
-		found, err = own.Targets()
-	}
-	var problems problem.List
-	for _, mistake := range problem.Of(err) {
-		problems.Addf(mistake.At, "the judge: %s", mistake.Message)
-	}
-	if err == nil && !found[0].Prompts && found[0].Agent == nil {
-		problems.Addf(c.JudgeAt, "the judge must be a language model or an agent, such as openai:NAME; this one only routes")
-	}
-	if len(problems) > 0 {
-		return nil, problems.Err()
-	}
-	return found[0], nil
+	return c.beside(models, "judge", c.JudgeName, c.JudgeAt)
 }
 
 // ReachJudge returns the judge of a stored run, as Reach does its models.

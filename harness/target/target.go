@@ -80,7 +80,7 @@ type Usage struct {
 	Fired map[string]int `json:"fired,omitempty"`
 	// Vectors says, for each embeddings model, where its vectors came from.
 	Vectors map[string]route.VectorUse `json:"vectors,omitempty"`
-	Judge   JudgeUse                   `json:"judge,omitzero"`
+	Judge   Spent                      `json:"judge,omitzero"`
 }
 
 // AddVectors adds to the count of where a model's vectors came from.
