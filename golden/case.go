@@ -22,6 +22,8 @@ type Case struct {
 	// Weak is set when the label is a guess. Such a case is shown and compared with a baseline,
 	// but it decides no threshold and supports no advice.
 	Weak bool `json:"weak,omitempty"`
+	// Origin is set until a person confirms a label that a model wrote or that was seen in production.
+	Origin Origin `json:"origin,omitempty"`
 	// Context is what a router is told beside the input.
 	Context *route.Context `json:"context,omitempty"`
 	// Borrowed names the skills of the context that are the project's own.

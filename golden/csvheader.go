@@ -12,7 +12,10 @@ import (
 const maxHeaderRow = 50
 
 func columnNames() []string {
-	return []string{"id", "input", "expect", "not", "tags", "critical", "pass", "history", "profile", "skills", "expect_all", "neutral", "arguments", "arguments_exact"}
+	return []string{
+		"id", "input", "expect", "not", "tags", "critical", "pass", "history", "profile", "skills",
+		"expect_all", "neutral", "arguments", "arguments_exact", "origin",
+	}
 }
 
 // header is the row that names a table's columns, in lower case.

@@ -21,6 +21,7 @@ type writtenCase struct {
 	History  []*document.Node `json:"history"`
 	Profile  *document.Node   `json:"profile"`
 	Skills   []*document.Node `json:"skills"`
+	Origin   *document.Node   `json:"origin"`
 
 	ExpectAll      []*document.Node `json:"expect_all"`
 	Neutral        []*document.Node `json:"neutral"`
@@ -32,7 +33,8 @@ type writtenCase struct {
 func (l *loader) caseList(root *document.Node) error {
 	var file struct {
 		taskDefaults
-		Cases []*document.Node `json:"cases"`
+		Origin *document.Node   `json:"origin"`
+		Cases  []*document.Node `json:"cases"`
 	}
 	switch root.Kind {
 	case document.Null:
@@ -43,8 +45,18 @@ func (l *loader) caseList(root *document.Node) error {
 	default:
 		return problem.New(root.At, `a case file holds a list of cases, bare or under "cases", not %s`, root.Kind)
 	}
+	origin := l.origin(file.Origin)
 	for _, node := range file.Cases {
+		before := len(l.Cases)
 		l.nativeCase(node, file.taskDefaults)
+		if origin == "" || len(l.Cases) == before || node.Get("origin") != nil {
+			continue
+		}
+		if c := &l.Cases[before]; c.Routes() {
+			c.Origin, c.Weak = origin, true
+		} else {
+			l.problems.Addf(node.At, "the file's origin is for routing cases; move this case to another file")
+		}
 	}
 	return nil
 }
@@ -80,7 +92,9 @@ func (l *loader) checkedCase(node *document.Node) Case {
 		Critical: written.Critical,
 		Pass:     written.Pass,
 		Source:   node.At,
+		Origin:   l.origin(written.Origin),
 	}
+	c.Weak = c.Origin != ""
 	if input := node.Get("input"); input == nil || isBlank(input) {
 		l.problems.Addf(c.Source, "input is missing or empty")
 	}

@@ -16,6 +16,9 @@ import (
 const weakCaveat = "Weak labels come from an evals.json that was found. They are compared with a baseline and decide " +
 	"no threshold; name the file under cases to make them count."
 
+const unconfirmedCaveat = "Model-labelled and observed cases have weak labels, which are compared with a baseline and " +
+	"decide no threshold. Check each one, and set its origin to confirmed."
+
 // Result is a run with everything that follows from its record.
 type Result struct {
 	Run        *record.Run
@@ -45,7 +48,10 @@ func Assess(run *record.Run) *Result {
 	if run.Selection.Changed != nil {
 		result.Notes = append(result.Notes, notesOnChanges(run)...)
 	}
-	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Weak }) {
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Origin != "" }) {
+		result.Notes = append(result.Notes, unconfirmedCaveat)
+	}
+	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Weak && c.Origin == "" }) {
 		result.Notes = append(result.Notes, weakCaveat)
 	}
 	result.Notes = append(result.Notes, notesOnSeenCases(run)...)

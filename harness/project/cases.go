@@ -70,6 +70,8 @@ func (p *Project) readCases(catalogue *skills.Catalogue) (*golden.Suite, error) 
 	sources.Judged = p.judgesEvals()
 	if len(p.flags.Cases) == 0 {
 		sources.Paths = slices.Concat(sources.Paths, p.unexcludedCases(workflow.CaseFiles(p.workflowPaths()...)))
+		forReview := existing(p.Dir, golden.ModelLabelled.File(), golden.Observed.File())
+		sources.Paths = append(sources.Paths, p.unexcludedCases(forReview)...)
 		sources.Discover, sources.Chosen = true, len(p.Cases) > 0
 		// When --skills names skills elsewhere, the current folder may be anything, such as a home folder.
 		inProject := func(path string) bool { return visibleIn(p.Dir, path) }

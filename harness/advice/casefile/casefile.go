@@ -1,0 +1,239 @@
+// Package casefile writes cases for a person to review. The file is theirs: cases are only ever added to its end,
+// and one that they deleted or reworded does not come back.
+package casefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+	"github.com/skilldrill/skilldrill/internal/realpath"
+	"github.com/skilldrill/skilldrill/internal/textfile"
+)
+
+// Case is a routing case to be written.
+type Case struct {
+	Input   string
+	History []model.Turn
+	Expect  []string // skills, or skills.NoSkill
+	All     bool     // every skill of Expect must fire
+	Not     []string
+	Tags    []string
+	Note    string // a comment for the reviewer
+}
+
+// Outcome says what Add did with a case.
+type Outcome int
+
+// The outcomes.
+const (
+	Added     Outcome = iota
+	Duplicate         // it is the same as another case, or nearly so
+	Removed           // it was written before, and a person has deleted or reworded it
+	Empty             // it has no input or no label
+)
+
+// File is the file of one origin, with the cases that wait to be saved. It is not safe for concurrent use.
+type File struct {
+	Path    string
+	origin  golden.Origin
+	known   index
+	written map[string]bool // the fingerprints of all that was ever saved
+	pending []Case
+}
+
+// Open prepares to add to the origin's file in the project's folder, given the project's cases. It writes nothing.
+func Open(dir string, origin golden.Origin, existing []golden.Case) (*File, error) {
+	f := &File{Path: filepath.Join(dir, origin.File()), origin: origin, known: newIndex(), written: map[string]bool{}}
+	text, items, err := f.read()
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range writtenLine.FindAllStringSubmatch(text, -1) {
+		for _, id := range strings.Fields(line[1]) {
+			f.written[id] = true
+		}
+	}
+	for _, c := range existing {
+		if c.Routes() {
+			f.known.add(Case{Input: c.Input, History: c.Request().History, Expect: c.Expect, Not: c.Not})
+		}
+	}
+	for _, item := range items { // --cases or exclude may have kept them out of the project's
+		if input := item.Get("input"); input != nil && item.Get("history") == nil {
+			f.known.add(Case{Input: input.Text})
+		}
+	}
+	return f, nil
+}
+
+// Add keeps a case for Save, unless it is nothing new.
+func (f *File) Add(c Case) Outcome {
+	c.Input = clean(c.Input)
+	c.History = slices.Clone(c.History)
+	for i := range c.History {
+		c.History[i].Content = clean(c.History[i].Content)
+	}
+	c.History = slices.DeleteFunc(c.History, func(turn model.Turn) bool { return turn.Content == "" })
+	switch {
+	case c.Input == "" || len(c.Expect)+len(c.Not) == 0:
+		return Empty
+	case f.known.holds(c):
+		return Duplicate
+	}
+	f.known.add(c) // of a removed case too, so that no look-alike takes its place
+	if f.written[c.Fingerprint()] {
+		return Removed
+	}
+	f.pending = append(f.pending, c)
+	return Added
+}
+
+// Pending returns the cases that Save would write.
+func (f *File) Pending() []Case { return f.pending }
+
+// writtenLine is the comment that remembers what was saved. It is in the file so that it is committed with it.
+var writtenLine = regexp.MustCompile(`(?m)^# written v1:(.*)$`)
+
+const header = `# Check each case: correct its label and set its origin to confirmed, or delete it.
+# Until then it is compared with a baseline, and decides no threshold.
+# Keep the "written" lines: they stop a deleted case from being added again.
+`
+
+// Save appends the pending cases to the file as it is now, in one step. It may be called again after more are added.
+func (f *File) Save() error {
+	if len(f.pending) == 0 {
+		return nil
+	}
+	text, items, err := f.read()
+	if err != nil {
+		return err
+	}
+	if text == "" {
+		text = header + "\n"
+	} else if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	indent, added := "", strings.Builder{}
+	if dash := firstDash.FindStringSubmatch(text); dash != nil {
+		indent = dash[1]
+	}
+	for _, c := range f.pending {
+		for _, line := range c.lines(f.origin) {
+			added.WriteString(indent + line + "\n")
+		}
+	}
+	text = f.remembering(text) + added.String()
+	if after, err := f.parse(text); err != nil || len(after) != len(items)+len(f.pending) {
+		return problem.New(problem.Position{Path: f.Path},
+			"cases cannot be added to it: it must end with its list of cases, each starting with a dash")
+	}
+	if raw, _ := os.ReadFile(f.Path); strings.Contains(string(raw), "\r\n") { // a new file has no line ends to keep
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if err := textfile.Replace(realpath.Of(f.Path), []byte(text)); err != nil {
+		return err
+	}
+	f.pending = nil
+	return nil
+}
+
+var (
+	firstDash       = regexp.MustCompile(`(?m)^( *)-\s`)
+	leadingComments = regexp.MustCompile(`\A(#.*\n)*`)
+)
+
+// remembering adds the pending cases' fingerprints to the comments at the top, out of the way of a person's edits.
+func (f *File) remembering(text string) string {
+	var lines strings.Builder
+	for some := range slices.Chunk(f.pending, 8) {
+		lines.WriteString("# written v1:")
+		for _, c := range some {
+			lines.WriteString(" " + c.Fingerprint())
+		}
+		lines.WriteString("\n")
+	}
+	at := len(leadingComments.FindString(text))
+	return text[:at] + lines.String() + text[at:]
+}
+
+func (f *File) read() (text string, items []*document.Node, err error) {
+	if _, err := os.Stat(f.Path); errors.Is(err, fs.ErrNotExist) {
+		return "", nil, nil
+	}
+	content, err := textfile.Read(f.Path)
+	if err != nil {
+		return "", nil, err
+	}
+	items, err = f.parse(string(content))
+	return string(content), items, err
+}
+
+func (f *File) parse(text string) ([]*document.Node, error) {
+	root, err := document.Parse(f.Path, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if list := root.Get("cases"); list != nil {
+		return list.Items, nil
+	}
+	return root.Items, nil
+}
+
+// lines quotes all text. YAML reads every escape that Go writes for valid UTF-8.
+func (c Case) lines(origin golden.Origin) []string {
+	lines := []string{"- input: " + strconv.Quote(c.Input)}
+	if c.Note != "" {
+		quoted := strconv.Quote(c.Note)
+		lines = append(lines, "  # "+strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
+	}
+	if len(c.History) > 0 {
+		lines = append(lines, "  history:")
+	}
+	for _, turn := range c.History {
+		lines = append(lines, fmt.Sprintf("    - %s: %q", name(turn.Role), turn.Content))
+	}
+	list := func(key string, values []string) {
+		names := make([]string, len(values))
+		for i, value := range values {
+			names[i] = name(value)
+		}
+		if len(names) == 1 && key == "expect" {
+			lines = append(lines, "  expect: "+names[0])
+		} else if len(names) > 0 {
+			lines = append(lines, "  "+key+": ["+strings.Join(names, ", ")+"]")
+		}
+	}
+	if c.All && len(c.Expect) > 1 {
+		list("expect_all", c.Expect)
+	} else {
+		list("expect", c.Expect)
+	}
+	list("not", c.Not)
+	list("tags", c.Tags)
+	return append(lines, "  origin: "+string(origin))
+}
+
+var (
+	plainName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+	yamlWord  = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
+)
+
+func name(text string) string {
+	if plainName.MatchString(text) && !yamlWord.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(clean(text))
+}
+
+func clean(text string) string { return strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD")) }
