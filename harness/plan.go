@@ -152,7 +152,7 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 		}
 	}
 	if request.Resume {
-		return plan, plan.resume()
+		return plan, plan.Resume()
 	}
 	return plan, nil
 }

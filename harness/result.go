@@ -30,11 +30,17 @@ type Result struct {
 	Notes      []string         // what a reader must know to trust the figures
 }
 
-// Assess judges a record. It needs nothing else, and calls no model.
-func Assess(run *record.Run) *Result {
+// Judge is Assess without the advice and the notes, for a caller that needs many verdicts.
+func Judge(run *record.Run) *Result {
 	result := &Result{Run: run, Models: summary.Of(run), Notes: []string{}}
 	result.Comparison = compare.Of(run, result.Models)
 	result.Verdict = gate.Judge(run, result.Models, result.Comparison)
+	return result
+}
+
+// Assess judges a record. It needs nothing else, and calls no model.
+func Assess(run *record.Run) *Result {
+	result := Judge(run)
 	result.Upgrades = advice.Of(run, result.Models)
 	if run.Resumed > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("Resumed: %s came from the earlier start of this run.", phrase.Plural(run.Resumed, "trial")))

@@ -10,8 +10,8 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// resume takes over the answered trials of the newest run that has the same inputs.
-func (plan *Plan) resume() error {
+// Resume takes over the answered trials of the newest run in the plan's store that has the same inputs.
+func (plan *Plan) Resume() error {
 	ids, err := plan.Store.IDs()
 	if err != nil {
 		return err
@@ -38,7 +38,8 @@ func (plan *Plan) resume() error {
 		}
 		// Old answers say nothing of the model as it is now, so a finished run is taken up only to settle a failure or an error.
 		finished := earlier.Unfinished() == ""
-		passed := finished && isSettled(earlier)
+		experiment := plan.Options.Experiment != nil // it has no verdict, so only its errors are left to settle
+		passed := finished && !experiment && isSettled(earlier)
 		// Blame trials depend on the baseline, which may be another one now.
 		stale := !slices.Equal(skillHashes(earlier.Baseline), skillHashes(plan.Run.Baseline))
 		kept := slices.DeleteFunc(earlier.Trials, func(t record.Trial) bool {
@@ -47,7 +48,7 @@ func (plan *Plan) resume() error {
 		if refusal != nil && finished && len(kept) == len(earlier.Trials) {
 			break // an older run with nothing left to do is not the one meant
 		}
-		if finished && (passed || plan.wouldPass(kept)) {
+		if finished && (passed || experiment && len(kept) == len(earlier.Trials) || !experiment && plan.wouldPass(kept)) {
 			plan.Warnings.Addf(problem.Position{}, "--resume: run %s is finished, so this one starts afresh", id)
 			return nil
 		}

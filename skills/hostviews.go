@@ -48,6 +48,27 @@ func (l Listing) WithNotes(notes []string) Listing {
 	return l
 }
 
+// Redescribed returns one of the skill's listings as it would be if each of its files had another description.
+func (s *Skill) Redescribed(listing Listing, description string) Listing {
+	before := listing
+	listing.Description, listing.Hosts = description, nil
+	for _, host := range hosts.All() {
+		file, _ := s.CopyFor(host)
+		if file == nil {
+			continue
+		}
+		edited, view := file.File, before.Hosts[host.Name]
+		edited.Description, edited.WhenToUse = strings.Join(strings.Fields(description), " "), ""
+		if view.Withheld == "" || view == host.View(file.File) { // otherwise it is withheld for where it lies
+			view = host.View(edited)
+		}
+		if withheld := view.Withheld != ""; withheld != listing.Hidden || !withheld && view.Description != description {
+			listing.setView(host.Name, view)
+		}
+	}
+	return listing
+}
+
 func (l *Listing) setView(host hosts.Name, view hosts.View) {
 	if l.Hosts == nil {
 		l.Hosts = map[hosts.Name]hosts.View{}

@@ -175,9 +175,10 @@ func (d definition) isCopyOf(other definition) bool {
 // checkDescription is a warning in the formats whose own hosts would load the skill.
 func (r *reading) checkDescription(defined definition) {
 	const message = `skill %q has no "description", so a router has only its name to go by`
+	defined.NeedsDescription = defined.format != markdownFormat && defined.format != toolsFormat
 	switch {
 	case defined.Description != "" || defined.Hidden || defined.incomplete:
-	case defined.format == markdownFormat || defined.format == toolsFormat:
+	case !defined.NeedsDescription:
 		r.warnings.Addf(defined.Source, message, defined.Name)
 	default:
 		r.problems.Addf(defined.Source, message, defined.Name)

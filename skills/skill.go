@@ -56,6 +56,8 @@ type Skill struct {
 	Dir string
 	// Manifest says how the skill is carried out. It is nil for a skill that can only be routed to.
 	Manifest *Manifest
+	// NeedsDescription is set if its format does not load without one.
+	NeedsDescription bool
 	// Kept is set for a released version that was read from its copy. Home is then the folder that it came from.
 	Kept bool
 	Home string

@@ -81,7 +81,8 @@ func (r *Runner) blameJobs(s session, sortedIDs []string, variant *target.Varian
 		c := &r.run.Cases[i]
 		_, blamed := slices.BinarySearch(sortedIDs, c.ID)
 		for repeat := 0; blamed && repeat < repeats; repeat++ {
-			jobs = append(jobs, job{target.Job{Case: c.Over(variant.Listings), Repeat: firstBlameRepeat + repeat}, record.ForBlame})
+			asked := target.Job{Case: c.Over(variant.Listings), Repeat: firstBlameRepeat + repeat}
+			jobs = append(jobs, job{Job: asked, purpose: record.ForBlame})
 		}
 	}
 	return jobs

@@ -20,6 +20,8 @@ import (
 type job struct {
 	target.Job
 	purpose record.Purpose
+	// into, if set, gets the trial in place of the run.
+	into *record.Trial
 }
 
 func jobsOf(jobs []job) []target.Job {
@@ -59,7 +61,9 @@ func (r *Runner) execute(ctx context.Context, s session, variant *target.Variant
 	}
 	r.mu.Lock()
 	r.progress.Total += len(jobs)
-	r.run.Trials = slices.Grow(r.run.Trials, r.progress.Total-r.progress.Done) // for every target
+	if jobs[0].into == nil {
+		r.run.Trials = slices.Grow(r.run.Trials, r.progress.Total-r.progress.Done) // for every target
+	}
 	r.mu.Unlock()
 	if s.statementsIn(jobsOf(jobs)) > 0 { // no agent is paid for work that nobody could judge
 		if err := r.judge.Check(ctx); err != nil {
@@ -103,6 +107,13 @@ func (r *Runner) runTrial(ctx context.Context, s session, variant *target.Varian
 	trial.Grade(ctx, r.judge.Graders(r.options.Graders, j.Repeat), j.Case, err)
 	if stop := cmp.Or(ctx.Err(), r.judge.Stopped()); stop != nil && j.Judged() && !trial.Answered() {
 		return stop
+	}
+	if j.into != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		*j.into = trial
+		r.progress.Done++
+		return nil
 	}
 	if r.options.Finished != nil {
 		r.options.Finished(s.Definition, &trial, started)

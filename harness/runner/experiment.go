@@ -50,3 +50,39 @@ func (t Tester) Try(ctx context.Context, variant *target.Variant, wanted []targe
 	}
 	return trials, nil
 }
+
+// Sketch is Try for one of very many variants. A free target's trials are then left out of the record,
+// since they take less time to run again than to store.
+func (t Tester) Sketch(ctx context.Context, variant *target.Variant, wanted []target.Job) ([]record.Trial, error) {
+	if !t.Free || variant == t.Project {
+		return t.Try(ctx, variant, wanted)
+	}
+	jobs, trials := make([]job, len(wanted)), make([]record.Trial, len(wanted))
+	for i := range wanted {
+		jobs[i] = job{Job: wanted[i], purpose: record.ForExperiment, into: &trials[i]}
+	}
+	return trials, t.runner.execute(ctx, t.session, variant, jobs)
+}
+
+// Foresee tells the count of progress that about so many trials are still to come.
+func (t Tester) Foresee(trials int) {
+	t.runner.mu.Lock()
+	defer t.runner.mu.Unlock()
+	t.runner.foreseen = t.runner.progress.Done + trials
+}
+
+// Jointly makes an experiment that is called once, with a tester for each of the run's targets, in their order.
+func Jointly(experiment func(context.Context, []Tester) error) Experiment {
+	return func(ctx context.Context, on Tester) error {
+		sessions := on.runner.sessions
+		if on.Name != sessions[0].Name {
+			return nil
+		}
+		all := make([]Tester, len(sessions))
+		for i, s := range sessions {
+			all[i] = on
+			all[i].Definition, all[i].session = s.Definition, s
+		}
+		return experiment(ctx, all)
+	}
+}

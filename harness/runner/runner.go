@@ -53,6 +53,7 @@ type Runner struct {
 	done     map[record.Slot]int // where each of the first indexed trials is
 	indexed  int
 	progress Progress
+	foreseen int // trials that an experiment expects in all
 }
 
 // session is a target that has been opened.
@@ -88,7 +89,9 @@ func New(run *record.Run, options Options) (*Runner, error) {
 func (r *Runner) Progress() Progress {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.progress
+	progress := r.progress
+	progress.Total = max(progress.Total, r.foreseen)
+	return progress
 }
 
 // Run asks every target, side by side, and writes each trial as it finishes. It ends the run and
@@ -187,7 +190,7 @@ func (r *Runner) confirm(ctx context.Context) error {
 			for i := range r.run.Cases {
 				c := &r.run.Cases[i]
 				for repeat := r.run.Repeat; repeat < needs[s.Name][c.ID]; repeat++ {
-					jobs = append(jobs, job{target.Job{Case: c, Repeat: repeat}, record.ForConfirmation})
+					jobs = append(jobs, job{Job: target.Job{Case: c, Repeat: repeat}, purpose: record.ForConfirmation})
 				}
 			}
 			if err := r.execute(ctx, s, r.options.Project, slices.Clone(jobs)); err != nil {

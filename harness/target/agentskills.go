@@ -2,6 +2,7 @@ package target
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +47,11 @@ func useFiles(one *agent.Skill, skill *skills.Skill, listing skills.Listing, hos
 	}
 	one.Below, one.Description = file.Below, "" // its SKILL.md goes in as it is written
 	if listing.Description != skill.Description {
-		one.Description = listing.For(host.Name).Description
+		view := listing.For(host.Name)
+		if view.Hidden && !skill.For(host.Name).Hidden { // the host would not load it with that description
+			return false
+		}
+		one.Description = cmp.Or(view.Description, " ") // an empty one would leave the file as it is
 	}
 	return reachable || !skill.For(host.Name).Hidden
 }

@@ -137,8 +137,11 @@ func Gaps(project record.Store) (map[string]Gap, error) {
 	return gaps, nil
 }
 
-// Save keeps the report in a project's store, for Gaps.
+// Save keeps the report in a project's store, for Gaps. One that measured nothing leaves the last in place.
 func (r *Report) Save(project record.Store) error {
+	if r.Caught+r.Missed == 0 {
+		return nil
+	}
 	text, err := json.Marshal(r)
 	if err = errors.Join(err, storeIn(project).Prepare()); err != nil {
 		return err
