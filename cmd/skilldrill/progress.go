@@ -35,6 +35,10 @@ func announcedPrograms(w *world) *executor.Programs {
 
 // showProgress draws a bar on a terminal and plain lines anywhere else, until stop is called.
 func showProgress(w *world, read func() runner.Progress) (stop func()) {
+	return showProgressOf(w, "trials", read)
+}
+
+func showProgressOf(w *world, unit string, read func() runner.Progress) (stop func()) {
 	live := w.drawsBar()
 	interval := 5 * time.Second
 	if live {
@@ -50,7 +54,7 @@ func showProgress(w *world, read func() runner.Progress) (stop func()) {
 			case <-ticker.C:
 			}
 			p, elapsed := read(), w.now().Sub(started)
-			line := fmt.Sprintf("%d/%d trials, %s, %s", p.Done, p.Total, phrase.Plural(p.Errors, "error"), elapsed.Round(time.Second))
+			line := fmt.Sprintf("%d/%d %s, %s, %s", p.Done, p.Total, unit, phrase.Plural(p.Errors, "error"), elapsed.Round(time.Second))
 			if live {
 				w.draw("%s%s", clearLine, progressBar(p, line, terminalWidth(w.stderr)))
 			} else {

@@ -72,7 +72,7 @@ func (t *Target) OpenAsker(instructions string, options Options, project *Varian
 // Workers is how many questions it may be asked at once.
 func (a *Asker) Workers() int { return max(a.session.Workers, 1) }
 
-// Ask returns the text of the reply. After a StopError, such as a cap, no more should be asked.
+// Ask returns the text of the reply, with an error if it was cut off. After a StopError, such as a cap, no more should be asked.
 func (a *Asker) Ask(ctx context.Context, q Question) (reply string, err error) {
 	if a.agent != nil {
 		reply, err = a.askAgent(ctx, q.Text)
@@ -133,7 +133,7 @@ func (a *Asker) askModel(ctx context.Context, q Question) (string, error) {
 	question, at := a.prompt(q)
 	outcome, err := prompter.llm.Call(ctx, question)
 	if a.spend(outcome.Attempts, outcome.Usage); err != nil {
-		return "", err
+		return outcome.Text, err
 	}
 	if err := prompter.record(at, string(outcome.Raw)); err != nil { // or more replies would be paid for, and lost
 		a.session.noteUnstored(err)

@@ -3,6 +3,7 @@
 package casefile
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -50,6 +51,7 @@ type File struct {
 	known   index
 	written map[string]bool // the fingerprints of all that was ever saved
 	pending []Case
+	marks   []string // of Remember, yet to be saved
 }
 
 // Open prepares to add to the origin's file in the project's folder, given the project's cases. It writes nothing.
@@ -99,6 +101,20 @@ func (f *File) Add(c Case) Outcome {
 	return Added
 }
 
+// Remember has Save note that some work is done, such as a question whose answer is in the file.
+func (f *File) Remember(work ...string) {
+	for _, one := range work {
+		if !f.Remembers(one) {
+			f.written[markOf(one)], f.marks = true, append(f.marks, markOf(one))
+		}
+	}
+}
+
+// Remembers reports whether Remember was ever called for this work.
+func (f *File) Remembers(work string) bool { return f.written[markOf(work)] }
+
+func markOf(work string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(work))) }
+
 // Pending returns the cases that Save would write.
 func (f *File) Pending() []Case { return f.pending }
 
@@ -112,7 +128,7 @@ const header = `# Check each case: correct its label and set its origin to confi
 
 // Save appends the pending cases to the file as it is now, in one step. It may be called again after more are added.
 func (f *File) Save() error {
-	if len(f.pending) == 0 {
+	if len(f.pending)+len(f.marks) == 0 {
 		return nil
 	}
 	text, items, err := f.read()
@@ -144,7 +160,7 @@ func (f *File) Save() error {
 	if err := textfile.Replace(realpath.Of(f.Path), []byte(text)); err != nil {
 		return err
 	}
-	f.pending = nil
+	f.pending, f.marks = nil, nil
 	return nil
 }
 
@@ -156,12 +172,12 @@ var (
 // remembering adds the pending cases' fingerprints to the comments at the top, out of the way of a person's edits.
 func (f *File) remembering(text string) string {
 	var lines strings.Builder
-	for some := range slices.Chunk(f.pending, 8) {
-		lines.WriteString("# written v1:")
-		for _, c := range some {
-			lines.WriteString(" " + c.Fingerprint())
-		}
-		lines.WriteString("\n")
+	ids := slices.Clone(f.marks)
+	for _, c := range f.pending {
+		ids = append(ids, c.Fingerprint())
+	}
+	for some := range slices.Chunk(ids, 8) {
+		lines.WriteString("# written v1: " + strings.Join(some, " ") + "\n")
 	}
 	at := len(leadingComments.FindString(text))
 	return text[:at] + lines.String() + text[at:]

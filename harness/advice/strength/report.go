@@ -104,6 +104,7 @@ func (s Skill) Missed() (kinds []Kind) {
 
 // Gap is where one skill's cases fall short.
 type Gap struct {
+	Cases     int // that the skill had
 	Missed    []Kind
 	LookAlike string // "" if it has none
 	Add       []Advice
@@ -131,7 +132,7 @@ func Gaps(project record.Store) (map[string]Gap, error) {
 	}
 	for _, s := range report.Skills {
 		if missed := s.Missed(); len(missed) > 0 {
-			gaps[s.Name] = Gap{Missed: missed, LookAlike: s.LookAlike, Add: s.Add}
+			gaps[s.Name] = Gap{Cases: s.Cases, Missed: missed, LookAlike: s.LookAlike, Add: s.Add}
 		}
 	}
 	return gaps, nil

@@ -1,0 +1,129 @@
+package draft
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+// Flaw is why a text was dropped.
+type Flaw string
+
+// The flaws.
+const (
+	NotARequest   Flaw = "not a request"
+	WrongLanguage Flaw = "in another language"
+	NamesSkill    Flaw = "names the skill"
+	Echo          Flaw = "echoes the description"
+	Copied        Flaw = "copies the body or the prompt"
+	Duplicate     Flaw = "duplicate"
+	Deleted       Flaw = "deleted before"
+	Surplus       Flaw = "more than asked for"
+)
+
+const (
+	mostCharacters = 1000
+	echoShare      = 0.8 // of a request's words, that the name and description also have
+	echoRun        = 6   // words in a row from a description
+	copiedRun      = 8   // and from a body or the prompt
+)
+
+var notARequest = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",                                  // a heading, table, label or piece of JSON
+	`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`, // a placeholder
+	`^(test )?(message|request|example|string|text|prompt|skill|step) ?#?\d+\b`,
+	`^(sure|certainly|of course|absolutely)[,!.]|^here (is|are) (a|the|some|\w+) (json|list|messages|requests|test)`,
+	`\bas an ai\b|^(i'm |i am )?sorry, (but )?i can|^i (cannot|can't) (help|assist|comply)`,
+	`\b(how (can|may) i (help|assist)|i('m| am|'d be| would be) (here|happy|glad) to (help|assist))`,
+	`\bjson list of strings\b`,
+}, "|"))
+
+var aboutSkills = regexp.MustCompile(`(?i)\b(the|this|these|right|wrong) skills?\b`)
+
+// flaw finds what can be told from the words alone. Whether the label is right is for a person to say.
+func (plan *Plan) flaw(b batch, input string) Flaw {
+	own, said := stems(input), words(input)
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(said))))
+	stammers := len(said) >= 4 && distinct*2 <= len(said)
+	tooShort := b.kind != NoSkill && (len(said) < 2 || len(own) == 0) // "thanks" is a fair request for no skill
+	switch {
+	case !strings.ContainsFunc(input, unicode.IsLetter), utf8.RuneCountInString(input) > mostCharacters,
+		tooShort, stammers, notARequest.MatchString(input):
+		return NotARequest
+	case isOtherLanguage(input, b.language):
+		return WrongLanguage
+	case copies(said, instructions+" "+voices, copiedRun):
+		return Copied
+	}
+	about := []*skills.Skill{b.skill, b.other}
+	if b.kind == NoSkill {
+		about = plan.offered
+	}
+	ofSkills := false // some skills are about skills
+	for _, skill := range about {
+		if skill == nil {
+			continue
+		}
+		ofSkills = ofSkills || slices.Contains(stems(skill.Description), "skill")
+		name := strings.ToLower(strings.TrimPrefix(skill.Name, skill.Prefix+":"))
+		echoed := shared(own, stems(skill.Name+" "+skill.Description))
+		switch {
+		case strings.ContainsAny(name, "-_") && strings.Contains(strings.ToLower(input), name): // one word may be chance
+			return NamesSkill
+		case echoed > 0 && float64(echoed) >= echoShare*float64(len(own)), copies(said, skill.Description, echoRun):
+			return Echo
+		case b.kind != NoSkill && copies(said, bodyOf(skill), copiedRun):
+			return Copied
+		}
+	}
+	if !ofSkills && aboutSkills.MatchString(input) {
+		return NamesSkill
+	}
+	return ""
+}
+
+var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[\pL\pM\pN]+`)
+
+// words takes two characters for a word in a script without spaces.
+func words(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
+
+// copies reports whether so many words in a row are from the source. A shorter request must be there whole.
+func copies(said []string, source string, run int) bool {
+	const shortest = 3
+	if run = min(run, len(said)); run < shortest {
+		return false
+	}
+	source = strings.Join(words(source), "")
+	for i := 0; i+run <= len(said); i++ {
+		if strings.Contains(source, strings.Join(said[i:i+run], "")) {
+			return true
+		}
+	}
+	return false
+}
+
+// stems are the beginnings of the words that carry meaning, so that "refunds" meets "refunded" in most languages.
+func stems(text string) []string {
+	const letters = 5
+	topics := lexical.Topics(text)
+	for i, topic := range topics {
+		runes := []rune(strings.TrimSuffix(topic, "s"))
+		topics[i] = string(runes[:min(len(runes), letters)])
+	}
+	slices.Sort(topics)
+	return slices.Compact(topics)
+}
+
+func shared(a, sorted []string) (count int) {
+	for _, stem := range a {
+		if _, found := slices.BinarySearch(sorted, stem); found {
+			count++
+		}
+	}
+	return count
+}
