@@ -26,8 +26,10 @@ func WriteDraft(w io.Writer, r *draft.Result, style Style) error {
 	p.subtitle = fmt.Sprintf("%s, %d tokens in and %d out",
 		phrase.Plural(r.Spent.Calls, "call"), r.Spent.Tokens.Input, r.Spent.Tokens.Output)
 	if e := r.Estimate; e != nil {
-		p.headline = fmt.Sprintf("Dry run of %s to %s: no model was asked", phrase.Plural(e.Trials, "question"), e.Model)
-		p.subtitle = fmt.Sprintf("%s, about %d tokens in and %d out", phrase.Plural(e.Calls, "call"), e.Tokens.Input, e.Tokens.Output)
+		p.headline = fmt.Sprintf("Dry run of %s to %s: no model was asked",
+			phrase.Plural(e.Trials, "question"), e.Model)
+		p.subtitle = fmt.Sprintf("%s, about %d tokens in and %d out",
+			phrase.Plural(e.Calls, "call"), e.Tokens.Input, e.Tokens.Output)
 		if e.Cost != nil {
 			p.subtitle += fmt.Sprintf(", costing %.4f", *e.Cost)
 		}
@@ -42,7 +44,8 @@ func WriteDraft(w io.Writer, r *draft.Result, style Style) error {
 				dropped.say(fmt.Sprintf("%s, %s: %s", labelOfDrafts(a), d.Why, phrase.Shorten(d.Input, 200)))
 			}
 		}
-		row := []string{labelOfDrafts(a), a.Language, fmt.Sprint(a.Wanted), fmt.Sprint(len(a.Kept)), strings.Join(counted(counts), ", ")}
+		row := []string{labelOfDrafts(a), a.Language, fmt.Sprint(a.Wanted), fmt.Sprint(len(a.Kept))}
+		row = append(row, strings.Join(counted(counts), ", "))
 		if table.rows = append(table.rows, row); !a.Done {
 			open++
 		}
@@ -77,9 +80,9 @@ func afterDrafting(r *draft.Result, open int) (notes []string) {
 		notes = append(notes, "It stopped early ("+r.Stopped+").")
 	}
 	if len(r.Questions) == 0 {
-		notes = append(notes, "Nothing is left to ask. A higher --count, or a gap that `skilldrill strength` finds, asks for more.")
+		notes = append(notes, "Nothing is left to ask. For more, raise --count, or find gaps with `strength`.")
 	} else if open > 0 && r.Estimate == nil {
-		notes = append(notes, phrase.Plural(open, "question")+" got no usable reply yet; the same command asks only those again.")
+		notes = append(notes, phrase.Plural(open, "question")+" got no usable reply; run the same command to go on.")
 	}
 	if r.Added > 0 {
 		notes = append(notes, "Drafts count against a baseline or --base, and decide no threshold. "+

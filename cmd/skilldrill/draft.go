@@ -32,7 +32,8 @@ func draftVerb(w *world) *cobra.Command {
 			if report == nil {
 				return err
 			}
-			if err = errors.Join(err, reports.WriteDraft(w.stdout, report, out.styleFor(w))); err != nil || report.Failed() {
+			err = errors.Join(err, reports.WriteDraft(w.stdout, report, out.styleFor(w)))
+			if err != nil || report.Failed() {
 				return notMeasured(err)
 			}
 			return nil
@@ -42,7 +43,8 @@ func draftVerb(w *world) *cobra.Command {
 	flags.SortFlags = false
 	writerFlag(flags, &request.Flags)
 	flags.IntVar(&request.Count, "count", draft.DefaultCount, "bring each skill up to `N` requests")
-	flags.StringSliceVar(&request.Languages, "language", nil, "write in this `LANGUAGE` (default: the project's); repeatable")
+	flags.StringSliceVar(&request.Languages, "language", nil,
+		"write in this `LANGUAGE` (default: the project's); repeatable")
 	modelFlags(flags, &request.Flags)
 	flags.BoolVar(&request.SignIn, "sign-in", false, "run Claude Code or Codex on its own sign-in, with no key")
 	pluginFlag(flags, &request.Flags)

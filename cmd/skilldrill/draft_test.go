@@ -129,13 +129,13 @@ var _ = Describe("draft", func() {
 
 	It("aims once at each gap that strength found", func() {
 		drafted(exitPass)
-		found := strength.Report{FormatVersion: strength.FormatVersion, Skills: []strength.Skill{{
+		found := strength.Report{FormatVersion: strength.FormatVersion, Missed: 1, Skills: []strength.Skill{{
 			Name: "track", LookAlike: "refund", Breakages: []strength.Breakage{{Kind: strength.LookAlike, Caught: new(false)}},
 			Add: []strength.Advice{{Need: strength.NearMisses}},
 		}}}
 		Expect(found.Save(record.Store{Dir: record.StateDir})).To(Succeed())
 		Expect(drafted(exitPass).Questions).To(And(HaveLen(2), HaveEach(And(
-			HaveField("Kind", draft.NearMisses), HaveField("Gap", true), HaveField("Kept", HaveLen(3))))))
+			HaveField("Kind", draft.NearMisses), HaveField("Gap", true), HaveField("Kept", HaveLen(5))))))
 		Expect(drafted(exitPass).Questions).To(BeEmpty())
 	})
 

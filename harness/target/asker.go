@@ -94,7 +94,8 @@ func (a *Asker) Estimate(ctx context.Context, questions []Question, replyTokens 
 			e.Reused++
 		} else if !a.session.options.Offline {
 			e.Calls++
-			e.Tokens.Add(model.Usage{Input: (len(a.instructions) + len(q.Text)) / bytesInToken, Output: replyTokens})
+			e.Tokens.Input += (len(a.instructions) + len(q.Text)) / bytesInToken
+			e.Tokens.Output += replyTokens
 		}
 	}
 	if prices := a.session.Prices; prices != nil {
@@ -200,7 +201,8 @@ func (c *Config) beside(models []*Target, role, name string, at problem.Position
 		own.Flags.BaseURL, own.Flags.APIKeyEnv = "", ""
 	}
 	found, err := own.Targets()
-	if err == nil && i >= 0 && found[0].Endpoint != nil && !sameHost(found[0].Endpoint.BaseURL, models[i].Endpoint.BaseURL) {
+	if err == nil && i >= 0 && found[0].Endpoint != nil &&
+		!sameHost(found[0].Endpoint.BaseURL, models[i].Endpoint.BaseURL) {
 		own.Flags.APIKeyEnv = "" // that key was named for another host
 		found, err = own.Targets()
 	}
@@ -209,7 +211,8 @@ func (c *Config) beside(models []*Target, role, name string, at problem.Position
 		problems.Addf(mistake.At, "the %s: %s", role, mistake.Message)
 	}
 	if err == nil && !found[0].answers() {
-		problems.Addf(at, "the %s must be a language model or an agent, such as openai:NAME; this one only routes", role)
+		problems.Addf(at,
+			"the %s must be a language model or an agent, such as openai:NAME; this one only routes", role)
 	}
 	if len(problems) > 0 {
 		return nil, problems.Err()

@@ -91,6 +91,7 @@ func newWants(count int, languages []string, cases []golden.Case) wants {
 // inEachLanguage shares a batch out among the languages. Each asks only for what is missing, but at a gap the cases
 // that exist have proved too weak, and do not count.
 func (w wants) inEachLanguage(b batch) (batches []batch) {
+	const fewestAtGap = 5 // as strength advises
 	shares, label := len(w.languages), [2]string{nameOf(b.skill), nameOf(b.other)}
 	switch b.kind {
 	case NearMisses:
@@ -109,6 +110,8 @@ func (w wants) inEachLanguage(b batch) (batches []batch) {
 		}
 		if b.count = b.wanted; b.gap == "" {
 			b.count -= len(b.existing)
+		} else {
+			b.count = max(b.count, (fewestAtGap+len(w.languages)-1)/len(w.languages))
 		}
 		batches = append(batches, b)
 	}

@@ -34,8 +34,9 @@ const (
 )
 
 var notARequest = regexp.MustCompile(`(?i)` + strings.Join([]string{
-	"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",                                  // a heading, table, label or piece of JSON
-	`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`, // a placeholder
+	// A heading, table, label or piece of JSON; a placeholder; then the model's own chatter.
+	"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",
+	`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`,
 	`^(test )?(message|request|example|string|text|prompt|skill|step) ?#?\d+\b`,
 	`^(sure|certainly|of course|absolutely)[,!.]|^here (is|are) (a|the|some|\w+) (json|list|messages|requests|test)`,
 	`\bas an ai\b|^(i'm |i am )?sorry, (but )?i can|^i (cannot|can't) (help|assist|comply)`,
@@ -73,7 +74,8 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 		name := strings.ToLower(strings.TrimPrefix(skill.Name, skill.Prefix+":"))
 		echoed := shared(own, stems(skill.Name+" "+skill.Description))
 		switch {
-		case strings.ContainsAny(name, "-_") && strings.Contains(strings.ToLower(input), name): // one word may be chance
+		// A name of one word may be there by chance.
+		case strings.ContainsAny(name, "-_") && strings.Contains(strings.ToLower(input), name):
 			return NamesSkill
 		case echoed > 0 && float64(echoed) >= echoShare*float64(len(own)), copies(said, skill.Description, echoRun):
 			return Echo

@@ -33,10 +33,10 @@ func known() []language {
 		{code: "hi", name: "Hindi", script: unicode.Devanagari},
 		{code: "th", name: "Thai", script: unicode.Thai},
 		{code: "el", name: "Greek", script: unicode.Greek},
-		{code: "en", name: "English", words: "the and to of for with my our you what how this that can need when it from"},
-		{code: "de", name: "German", words: "der die das und ich nicht ein eine einen für mit bitte ist wie meine mir wir"},
+		{code: "en", name: "English", words: "the and to of for with my you what how this that can need when it"},
+		{code: "de", name: "German", words: "der die das und ich nicht ein eine für mit bitte ist wie meine mir"},
 		{code: "fr", name: "French", words: "le les et je une pour avec est mon des du pas vous nous dans au peux"},
-		{code: "es", name: "Spanish", words: "el los las y mi con del una es quiero necesito cómo qué para por puedes"},
+		{code: "es", name: "Spanish", words: "el los las y mi con del una es quiero necesito cómo qué para por"},
 		{code: "pt", name: "Portuguese", words: "o os um uma não meu minha com você quero preciso da é em para por"},
 		{code: "it", name: "Italian", words: "il gli di che non mio mia per della è sono vorrei puoi una con del"},
 		{code: "nl", name: "Dutch", words: "het een ik van niet mijn voor met je kun hoe wat naar graag"},
@@ -52,6 +52,8 @@ var ukrainianLetters = &unicode.RangeTable{R16: []unicode.Range16{
 	{Lo: 'є', Hi: 'і', Stride: 2}, {Lo: 'ї', Hi: 'ґ', Stride: 'ґ' - 'ї'},
 }}
 
+func notLatin(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
+
 // detect returns the name of a text's language, or "" if it cannot tell.
 func detect(text string) string {
 	const wordsToWin, foreignShare = 2, 5
@@ -59,9 +61,9 @@ func detect(text string) string {
 	for _, r := range text {
 		if unicode.IsLetter(r) {
 			letters++
-			if !unicode.Is(unicode.Latin, r) {
-				foreign++
-			}
+		}
+		if notLatin(r) {
+			foreign++
 		}
 	}
 	said := slices.Compact(slices.Sorted(slices.Values(words(text))))
@@ -87,7 +89,7 @@ func isOtherLanguage(text, wanted string) bool {
 		return false
 	}
 	found := detect(text)
-	inLatin := !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
+	inLatin := !strings.ContainsFunc(text, notLatin)
 	if known()[i].script != nil {
 		return inLatin
 	}

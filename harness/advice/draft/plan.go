@@ -107,7 +107,7 @@ func (plan *Plan) choose(catalogue *skills.Catalogue, names []string) (chosen []
 		named := slices.Contains(names, skill.Name)
 		if skill.Hidden || slices.Contains(plan.project.Neutral, skill.Name) {
 			if named {
-				problems.Addf(skill.Source, "%s is hidden from routers or neutral, so no case can expect it", skill.Name)
+				problems.Addf(skill.Source, "%s is hidden or neutral, so no case can expect it", skill.Name)
 			}
 			continue
 		}

@@ -58,7 +58,8 @@ func (r *Result) Failed() bool {
 }
 
 func (plan *Plan) newResult() *Result {
-	r := &Result{File: plan.file.Path, DoneBefore: plan.done, Questions: []Answer{}, Notes: append([]string{}, plan.notes...)}
+	r := &Result{File: plan.file.Path, DoneBefore: plan.done, Questions: []Answer{}}
+	r.Notes = append([]string{}, plan.notes...)
 	for _, b := range plan.batches {
 		r.Questions = append(r.Questions, Answer{
 			Kind: b.kind, Skill: nameOf(b.skill), Not: nameOf(b.other), Language: b.language, Gap: b.gap != "",
@@ -155,7 +156,8 @@ func (plan *Plan) ask(ctx context.Context, b batch) reply {
 	text, err := plan.writer.Ask(ctx, plan.question(b))
 	texts := target.ReadTexts(text)
 	// A reply that was cut off is paid for, and only its last text can be incomplete.
-	if failure, failed := errors.AsType[*model.Failure](err); failed && failure.Kind == model.Refused && len(texts) > 1 {
+	failure, failed := errors.AsType[*model.Failure](err)
+	if failed && failure.Kind == model.Refused && len(texts) > 1 {
 		return reply{texts: texts[:len(texts)-1]}
 	}
 	return reply{texts, err}
