@@ -1,0 +1,33 @@
+package secret_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/internal/secret"
+)
+
+var _ = DescribeTable("Personal", func(text, want string) {
+	Expect(secret.ForKeys("a-known-secret").Personal(text)).To(Equal(want))
+},
+	Entry("keys", "a-known-secret, sk-made-up-0123456789abc, a1b2c3d4e5f6a1b2c3d4e5f6a1b2c3d4", "[key], [key], [key]"),
+	Entry("named values", `DB_PASSWORD=open and {"token": "abcd"}`, `DB_PASSWORD=[key] and {"token": "[key]"}`),
+	Entry("a password in a sentence", "my password is hunter2", "my password is [key]"),
+	Entry("a login in a URL", "postgres://me:p@ss@db.corp/x", "postgres://[key]@[address]/x"),
+	Entry("a private key that is cut off", "see -----BEGIN RSA PRIVATE KEY-----\nabc", "see [key]"),
+	Entry("emails", "a.b+c@example.co.uk, 发给kim@example.com吧", "[email], 发给[email]吧"),
+	Entry("phones", "+44 20 7946 0000, (202) 555-0100, 020 7946 0000, call me on 2025550100",
+		"[phone], [phone], [phone], call me on [phone]"),
+	Entry("cards", "4111 1111 1111 1111 123 or 378282246310005", "[card] 123 or [card]"),
+	Entry("an IBAN", "to DE89 3704 0044 0532 0130 00 today please", "to [iban] today please"),
+	Entry("machines", "192.0.2.7:80, 2001:db8::1, 00:00:5e:00:53:01", "[address]:80, [address], [address]"),
+	Entry("homes", `/home/kim/a /Users/kim C:\Users\Kim Lee\b`, `[home]/a [home] [home]\b`),
+)
+
+var _ = DescribeTable("Personal leaves alone", func(text string) {
+	Expect(new(secret.Masker).Personal(text)).To(Equal(text))
+},
+	Entry("numbers", "order 1234567890123456 of 2026-01-05 12:30:45, v1.2.3, for 1,200.50"),
+	Entry("talk of secrets", "my password is wrong. The token is expired"),
+	Entry("code", "std::vector in src/home/page.ts, react@18.2.0, a_rather_long_function_name_for_version_2"),
+)
