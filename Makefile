@@ -104,7 +104,7 @@ $(PYTHON_TOOLS)/installed: .ci/lint-requirements.txt .ci/model/requirements.txt
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
 
-$(SDKS)/installed: examples/agents/requirements.txt
+$(SDKS)/installed: services/sdks/requirements.txt examples/agents/requirements.txt
 	python3 -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@

@@ -54,7 +54,7 @@ Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 
 	}
 	root.AddCommand(runVerb(w), routeVerb(w), initVerb(w), reportVerb(w), compareVerb(w), mergeVerb(w), historyVerb(w), upgradesVerb(w), skillVerb(w), taskVerb(w), workerVerb(w), drillVerb(w), stubVerb(w), serveVerb(w), schemaVerb(w))
 	root.AddCommand(calibrateVerb(w), liftVerb(w), strengthVerb(w), gradeVerb(w))
-	root.AddCommand(draftVerb(w))
+	root.AddCommand(draftVerb(w), importVerb(w))
 	root.AddCommand(lintVerb(w), auditVerb(w), listVerb(w), commentVerb(w))
 	root.Flags().Bool("version", false, "print the version") // declared here, or it would take -v
 	addCompletions(w, root)

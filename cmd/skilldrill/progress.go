@@ -80,6 +80,6 @@ func progressBar(p runner.Progress, line string, columns int) string {
 	if width <= 0 {
 		return line[:min(len(line), room)]
 	}
-	filled := width * p.Done / max(p.Total, 1)
+	filled := width * min(p.Done, p.Total) / max(p.Total, 1)
 	return fmt.Sprintf("[%s%s] %s", strings.Repeat("=", filled), strings.Repeat(" ", width-filled), line)
 }

@@ -115,6 +115,9 @@ func (f *File) Remembers(work string) bool { return f.written[markOf(work)] }
 
 func markOf(work string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(work))) }
 
+// Wrote reports whether the file has ever held the case.
+func (f *File) Wrote(c Case) bool { return f.written[c.Fingerprint()] }
+
 // Pending returns the cases that Save would write.
 func (f *File) Pending() []Case { return f.pending }
 

@@ -1,0 +1,94 @@
+package observed
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/skilldrill/skilldrill/engine/transcript"
+)
+
+// hostFormat is how one host saves a conversation. Most of its records are bookkeeping.
+type hostFormat struct {
+	recognises func(record gjson.Result) bool
+	read       func(c *conversation, record gjson.Result)
+}
+
+func hostFormats() []hostFormat {
+	typeIs := func(kind string) func(gjson.Result) bool {
+		return func(record gjson.Result) bool { return record.Get("type").Str == kind }
+	}
+	has := func(key string) func(gjson.Result) bool {
+		return func(record gjson.Result) bool { return record.Get(key).Exists() }
+	}
+	return []hostFormat{
+		{has("isSidechain"), readClaudeCode},
+		{typeIs("session_meta"), readCodex},
+		{has("projectHash"), readGeminiCLI},
+		{typeIs("session.start"), readCopilot},
+	}
+}
+
+func readClaudeCode(c *conversation, record gjson.Result) {
+	if kind := record.Get("type").Str; kind != "user" && kind != "assistant" {
+		return
+	}
+	// A side chain is a subagent's, whose requests a model wrote.
+	for _, flag := range []string{"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage"} {
+		if record.Get(flag).Bool() {
+			return
+		}
+	}
+	c.add(record.Get("message"))
+}
+
+func readCodex(c *conversation, record gjson.Result) {
+	switch payload := record.Get("payload"); record.Get("type").Str {
+	case "session_meta":
+		if payload.Get("source.subagent").Exists() {
+			c.done = nil
+		}
+	case "response_item":
+		const origins = "internal_chat_message_metadata_passthrough.content_item_metadata.#.provenance.type"
+		byHost := payload.Get(origins+"|0").Str == "harness" && !payload.Get(origins+`|#(=="user")`).Exists()
+		if payload.Get("role").Str != "user" || !byHost {
+			c.add(payload)
+		} else if len(c.loads.Invoked([]byte(payload.Raw))) > 0 {
+			c.invoked()
+		}
+	}
+}
+
+func readGeminiCLI(c *conversation, record gjson.Result) {
+	switch record.Get("type").Str {
+	case "user":
+		c.user(record)
+	case "gemini":
+		c.act(record.Get("id").Str, turnOf(record, "toolCalls"), true)
+	case "":
+		if record.Get("kind").Str == "subagent" {
+			c.done = nil
+		}
+		for _, message := range record.Get("messages").Array() { // earlier versions save one object
+			readGeminiCLI(c, message)
+		}
+	}
+}
+
+func readCopilot(c *conversation, record gjson.Result) {
+	switch kind, data := record.Get("type").Str, record.Get("data"); {
+	case data.Get("parentToolCallId").Str != "": // a subagent's
+	case kind == "user.message":
+		c.user(data)
+	case kind == "assistant.message":
+		c.act("", turnOf(data, "toolRequests"), true)
+	case kind == "skill.invoked" && data.Get("trigger").Str == "user-invoked":
+		c.invoked()
+	}
+}
+
+func turnOf(message gjson.Result, callsKey string) transcript.Turn {
+	turn := transcript.Turn{Text: first(message, "content.0.text", "content").Str}
+	for _, call := range message.Get(callsKey).Array() {
+		turn.Calls = append(turn.Calls, callOf(call))
+	}
+	return turn
+}

@@ -1,0 +1,130 @@
+package observed_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/advice/observed"
+	"github.com/skilldrill/skilldrill/internal/fuzztest"
+	"github.com/skilldrill/skilldrill/skills"
+)
+
+func TestObserved(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "observed")
+}
+
+// inProject returns options for a new project with the skills refund and track, and one log.
+func inProject(t testing.TB, log string) observed.Options {
+	path := fuzztest.File(t, "skills.yaml", "[{name: refund, description: Pays.}, {name: track, description: Finds.}]")
+	catalogue, err := skills.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	logs := []string{fuzztest.File(t, "log.jsonl", log)}
+	return observed.Options{Paths: logs, Dir: filepath.Dir(path), Catalogue: catalogue, PerSkill: 20, Max: 500}
+}
+
+func mustImport(options observed.Options) *observed.Result {
+	GinkgoHelper()
+	result, err := observed.Import(context.Background(), options)
+	Expect(err).NotTo(HaveOccurred())
+	return result
+}
+
+func fixture(name string) string {
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	Expect(err).NotTo(HaveOccurred())
+	return string(text)
+}
+
+func chat(input, tool string) string {
+	return fmt.Sprintf(`{"messages":[{"role":"user","content":%q},`+
+		`{"role":"assistant","tool_calls":[{"function":{"name":%q}}]}]}`+"\n", input, tool)
+}
+
+type counts = map[observed.Reason]int
+
+var _ = Describe("Import", func() {
+	DescribeTable("reads", func(name string, leftOut counts, want ...string) {
+		for _, log := range []string{fixture(name), "\uFEFF" + strings.ReplaceAll(fixture(name), "\n", "\r\n")} {
+			result := mustImport(inProject(GinkgoTB(), log))
+			var got []string
+			for _, c := range result.Cases {
+				got = append(got, fmt.Sprint(c.Input, " ", c.Expect, " ", len(c.History)))
+			}
+			Expect(result.Warnings).To(BeEmpty())
+			Expect(got).To(ConsistOf(want))
+			Expect(result.LeftOut).To(Equal(leftOut))
+		}
+	},
+		Entry("chat logs", "chats.jsonl", counts{observed.NoEnding: 1, observed.NoTools: 1, observed.Foreign: 1},
+			"Pay [email] back [refund] 2", "Where is it [track] 0", "Find it and repay [refund track] 0", "Thanks [no_skill] 0"),
+		Entry("spans and events", "spans.jsonl", counts{observed.NoText: 1, observed.NoEnding: 1},
+			"By a tool span [refund] 0", "Indexed [track] 0", "As log events [refund] 0", "As span events [no_skill] 0"),
+		Entry("Claude Code", "claude.jsonl", counts{observed.Invoked: 1, observed.AfterLoad: 1},
+			"List the files [no_skill] 0", "Undo the charge [refund] 2"),
+		Entry("Codex", "codex.jsonl", counts{observed.Invoked: 1}, "Where is it [track] 0"),
+	)
+
+	It("names each broken or unknown record, and reads on", func() {
+		log := `{"messages":[{"role":"us` + "\n" + chat("One", "track") + "oops {}\n{\"a\":1}\n" + chat("Two", "refund") + `{"a":`
+		result := mustImport(inProject(GinkgoTB(), log))
+
+		Expect(result.Cases).To(HaveLen(2))
+		Expect(result.Warnings.Err()).To(MatchError(And(ContainSubstring("log.jsonl:1:"), ContainSubstring("log.jsonl:3:"),
+			ContainSubstring("log.jsonl:4:"), ContainSubstring("log.jsonl:6:"))))
+	})
+
+	It("fails when no file is a log", func(ctx SpecContext) {
+		result, err := observed.Import(ctx, inProject(GinkgoTB(), `{"name":"a"}`))
+		Expect(err).To(HaveOccurred())
+		Expect(result.Warnings.Err()).To(MatchError(ContainSubstring("log.jsonl: not read")))
+	})
+
+	It("samples each skill by the seed, and adds nothing twice", func() {
+		var log strings.Builder
+		for i := range 1000 {
+			log.WriteString(chat(fmt.Sprintf("x%x", uint64(i)*0x9e3779b97f4a7c15), "refund"))
+		}
+		options := inProject(GinkgoTB(), log.String()+chat("A rare one", "track"))
+		options.PerSkill, options.DryRun = 3, true
+		dry := mustImport(options)
+		Expect(dry.Path).NotTo(BeAnExistingFile())
+
+		options.DryRun = false
+		Expect(mustImport(options)).To(And(HaveField("Cases", dry.Cases), HaveField("Added", map[string]int{"refund": 3, "track": 1})))
+		Expect(mustImport(options).Cases).To(BeEmpty())
+		options.Seed++
+		Expect(mustImport(options).Added).To(Equal(map[string]int{"refund": 3}))
+	})
+})
+
+// Whatever a log holds, the cases that it gives must load.
+func FuzzLogs(f *testing.F) {
+	paths, _ := filepath.Glob("testdata/*.jsonl")
+	for _, path := range paths {
+		text, _ := os.ReadFile(path)
+		f.Add(string(text))
+	}
+	f.Fuzz(func(t *testing.T, log string) {
+		options := inProject(t, log)
+		result, err := observed.Import(t.Context(), options)
+		fuzztest.Located(t, result.Warnings.Err())
+		if len(result.Cases) == 0 {
+			return
+		}
+		suite, ofLoad := golden.Load(options.Catalogue, result.Path)
+		if err != nil || ofLoad != nil || len(suite.Cases) != len(result.Cases) {
+			t.Fatalf("%d of %d cases load: %v, %v", len(suite.Cases), len(result.Cases), err, ofLoad)
+		}
+	})
+}
