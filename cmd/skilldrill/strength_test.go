@@ -128,6 +128,22 @@ var _ = Describe("skilldrill strength", func() {
 		Expect(report.Skills[0].Missed()).To(ContainElements(strength.EmptyDescription, strength.GuttedBody))
 	})
 
+	It("holds weak labels against the unbroken run", func() {
+		Expect(os.RemoveAll("golden")).To(Succeed())
+		Expect(os.Remove("skills/post/cases.yaml")).To(Succeed())
+		write("skills/billing/evals/evals.json", `{"skill_name": "billing", "evals": [{"id": 1, "prompt": "an invoice"}]}`)
+		report := measure(exitPass)
+		Expect(report.Against).To(Equal(strength.CleanRun))
+		on("run", "--save-baseline", "base.json")
+		expectAgreement(report, "--baseline", "base.json")
+	})
+
+	It("judges several models as one run", func() {
+		use(wordMatcher)
+		model = append(model, "--model", "builtin")
+		expectAgreement(measure(exitPass))
+	})
+
 	It("knows the formats that do not load without a description", func() {
 		w = newShop()
 		Expect(measure(exitPass, "refunds").Skills[0].Breakages[0].Why).To(ContainSubstring("would not start"))

@@ -144,6 +144,8 @@ func (plan *Plan) refuseWithout(name string, cases []golden.Case) error {
 	switch {
 	case err != nil:
 		return errors.New("a workflow uses it")
+	case len(library.Catalogue.Skills) == 0:
+		return errors.New("it is the only skill")
 	case slices.Contains(plan.usual.Neutral, name), target.CheckTiers(plan.Options.Targets, library, cases) != nil:
 		return errors.New("the project file names it")
 	case project.Stubs != nil && project.Stubs.Skills()[name].Path != "":

@@ -284,7 +284,8 @@ func (m *measurer) whyMissed(b broken, result *harness.Result) string {
 	right, trials := 0, 0
 	for i := range result.Models {
 		for _, r := range result.Models[i].Results {
-			if r.Names(b.skill) && !slices.Contains(r.Not, b.skill) && (b.Kind != GuttedBody || r.Case.Kind() == golden.AgentCase) {
+			isAgents, expects := r.Case.Kind() == golden.AgentCase, r.Names(b.skill) && !slices.Contains(r.Not, b.skill)
+			if isAgents && (expects || slices.Contains(m.fired[r.ID], b.skill)) || expects && b.Kind != GuttedBody {
 				right, trials = right+r.Correct, trials+r.Trials
 			}
 		}
