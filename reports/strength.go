@@ -64,7 +64,8 @@ func strengthOf(s strength.Skill, verbose bool) (row []string, detail item) {
 		}
 		row[2+slices.Index(strength.Kinds(), b.Kind)] = answer
 		if verbose || b.Caught == nil || !*b.Caught && s.Cases > 0 {
-			detail.below = append(detail.below, fmt.Sprintf("%s %s: %s", spaced(b.Kind), strings.ToLower(answer), b.Why))
+			line := fmt.Sprintf("%s %s: %s", spaced(b.Kind), strings.ToLower(answer), b.Why)
+			detail.below = append(detail.below, line)
 		}
 	}
 	for _, advice := range s.Add {

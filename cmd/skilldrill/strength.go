@@ -56,16 +56,17 @@ func strengthVerb(w *world) *cobra.Command {
 	judgeFlag(flags, &request.Flags)
 	pluginFlag(flags, &request.Flags)
 	flags.StringArrayVar(&request.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
-	optional(flags, &least, "min-caught", "fail if the gate catches under this `SHARE` of the breakages", golden.ParseThreshold)
+	optional(flags, &least, "min-caught", "fail if under this `SHARE` of breakages is caught", golden.ParseThreshold)
 	gateFlags(flags, &request.Gates)
-	flags.StringVar(&request.Baseline, "baseline", "", "the gate's baseline, a `FILE` or run (none: ignore the project's)")
+	flags.StringVar(&request.Baseline, "baseline", "", "the gate's baseline `FILE` (none: ignore the project's)")
 	optional(flags, &request.Repeat, "repeat", "run each case `N` times (default 1)", wholeNumber)
-	optional(flags, &request.Concurrency, "concurrency", "keep `N` calls in flight for each model (default: adapt)", wholeNumber)
+	optional(flags, &request.Concurrency, "concurrency",
+		"keep `N` calls in flight for each model (default: adapt)", wholeNumber)
 	flags.StringVar(&request.Cache, "cache", "", "reuse and record replies in `DIR` (none: ignore the project's)")
 	flags.BoolVar(&request.Offline, "offline", false, "ask no model: a reply that is not in the cache is an error")
 	flags.BoolVar(&request.Resume, "resume", false, "finish the last measurement, and try its errors again")
 	spendingFlags(flags, &request.Flags, &request.DryRun)
 	out.formatFlag(flags, reports.Table, reports.JSON, reports.Markdown)
-	flags.BoolVarP(&out.style.Verbose, "verbose", "v", false, "list every skill, and why each breakage was caught or missed")
+	flags.BoolVarP(&out.style.Verbose, "verbose", "v", false, "list every skill, with the reason for each answer")
 	return command
 }

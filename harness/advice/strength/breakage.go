@@ -94,7 +94,8 @@ func (plan *Plan) apply(e edit) (b broken) {
 	switch e.Kind {
 	case Removed:
 		b.skills = slices.Delete(b.skills, i, i+1)
-		b.cases = slices.DeleteFunc(slices.Clone(b.cases), func(c golden.Case) bool { return owns(skill, c.Source.Path) })
+		isOwn := func(c golden.Case) bool { return owns(skill, c.Source.Path) }
+		b.cases = slices.DeleteFunc(slices.Clone(b.cases), isOwn)
 		b.refusal = plan.refuseWithout(e.skill, b.cases)
 	case GuttedBody:
 		stored.Body = stored.Content
@@ -135,7 +136,8 @@ func owns(skill *workflow.Skill, path string) bool {
 // refuseWithout says what would still name a skill that is gone.
 func (plan *Plan) refuseWithout(name string, cases []golden.Case) error {
 	for i := range cases {
-		if c := &cases[i]; c.Names(name) && !c.OwnCatalogue() || slices.Contains(slices.Concat(c.Borrowed, c.Neutral), name) {
+		c := &cases[i]
+		if c.Names(name) && !c.OwnCatalogue() || slices.Contains(slices.Concat(c.Borrowed, c.Neutral), name) {
 			return fmt.Errorf("the case at %s names it", c.Source)
 		}
 	}

@@ -114,7 +114,8 @@ func (m *measurer) note(format string, values ...any) {
 // measure fills in the gate's answer to one edit.
 func (m *measurer) measure(ctx context.Context, e edit) error {
 	b := m.apply(e)
-	if e.Kind == GuttedBody && slices.ContainsFunc(b.cases, func(c golden.Case) bool { return c.Kind() == golden.AgentCase }) {
+	readsBodies := func(c golden.Case) bool { return c.Kind() == golden.AgentCase }
+	if e.Kind == GuttedBody && slices.ContainsFunc(b.cases, readsBodies) {
 		scratch, err := os.MkdirTemp("", "skilldrill-")
 		if err != nil {
 			return err
@@ -206,7 +207,9 @@ func (m *measurer) run(ctx context.Context, header record.Header, b broken) (*ha
 
 // ask returns trials as a real run would hold them. Those that the edit cannot reach are the unbroken
 // project's, so they are run once and serve every breakage.
-func (m *measurer) ask(ctx context.Context, on runner.Tester, b broken, jobs []target.Job, confirming bool) ([]record.Trial, error) {
+func (m *measurer) ask(
+	ctx context.Context, on runner.Tester, b broken, jobs []target.Job, confirming bool,
+) ([]record.Trial, error) {
 	var reached, others []target.Job
 	executes := map[string]bool{} // all the first trials of such a case count in the rates
 	for _, j := range jobs {
@@ -261,7 +264,8 @@ func describe(g gate.Gate) string {
 func errorsIn(result *harness.Result) string {
 	for i := range result.Models {
 		if model := &result.Models[i]; model.Errors > 0 {
-			return fmt.Sprintf("%s on %s (%s)", phrase.Plural(model.Errors, "error"), model.Name, model.TopErrors[0].Name)
+			commonest := model.TopErrors[0].Name
+			return fmt.Sprintf("%s on %s (%s)", phrase.Plural(model.Errors, "error"), model.Name, commonest)
 		}
 	}
 	for i := range result.Run.Trials { // those that confirm are in no figure

@@ -28,7 +28,9 @@ type Plan struct {
 
 // NewPlan plans to break the named skills or, with none, all of them.
 // It is carried out as any plan is, and Close must follow, whatever the error.
-func NewPlan(ctx context.Context, request harness.Request, names []string, getenv func(string) string, now time.Time) (*Plan, error) {
+func NewPlan(
+	ctx context.Context, request harness.Request, names []string, getenv func(string) string, now time.Time,
+) (*Plan, error) {
 	resume := request.Resume
 	request.Resume = false // its own records are in another store
 	usual, err := harness.NewPlan(ctx, request, getenv, now)
@@ -37,7 +39,7 @@ func NewPlan(ctx context.Context, request harness.Request, names []string, geten
 		return plan, err
 	}
 	if i := slices.IndexFunc(plan.Run.Models, target.Definition.BringsOwnSkills); i >= 0 {
-		const format = "%s finds its skills itself, so they cannot be broken for it; name a model or a host with --model"
+		const format = "%s finds its skills itself, so they cannot be broken for it; name another with --model"
 		return plan, fmt.Errorf(format, plan.Run.Models[i].Name)
 	}
 	names = slices.Clone(names)
