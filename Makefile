@@ -30,7 +30,7 @@ test: ## Run the specs; those that need a real service skip
 	go test ./...
 
 simulate: ## Play the regression gate 1,000 times for each row of its table in the docs
-	SKILLDRILL_TEST_SIMULATIONS=1000 go test ./harness ./harness/gate -timeout 60m -v -ginkgo.v -ginkgo.label-filter=simulation
+	SKILLDRILL_TEST_SIMULATIONS=1000 go test ./harness ./harness/gate ./harness/advice/improve -timeout 60m -v -ginkgo.v -ginkgo.label-filter=simulation
 
 fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 	@git grep --untracked -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | sed 's/:func / /' | while read -r file target; do \

@@ -51,6 +51,7 @@ type Request struct {
 
 // Plan is a run that is ready to start: its input is sound, and no model has been paid.
 type Plan struct {
+	Project  *project.Project
 	Run      *record.Run
 	Store    record.Store
 	Options  runner.Options
@@ -85,7 +86,7 @@ func (plan *Plan) Close() {
 }
 
 func planProject(ctx context.Context, p *project.Project, mistakes error, request Request, now time.Time) (*Plan, error) {
-	plan := &Plan{}
+	plan := &Plan{Project: p}
 	var problems problem.List
 	note := func(err error) { problems.Add(problem.Position{}, err) }
 	note(mistakes)

@@ -26,6 +26,10 @@ func readFrontMatter(path string) (frontMatter, error) {
 	if err != nil {
 		return frontMatter{}, err
 	}
+	return parseFrontMatter(text, path)
+}
+
+func parseFrontMatter(text []byte, path string) (frontMatter, error) {
 	front, err := splitFrontMatter(text, path)
 	if err != nil {
 		return front, err

@@ -50,6 +50,13 @@ func (l Listing) WithNotes(notes []string) Listing {
 
 // Redescribed returns one of the skill's listings as it would be if each of its files had another description.
 func (s *Skill) Redescribed(listing Listing, description string) Listing {
+	return s.relisted(listing, description, func(file *hosts.File) {
+		file.Description, file.WhenToUse = strings.Join(strings.Fields(description), " "), ""
+	})
+}
+
+// relisted gives a listing another description, and each host its view of the edited files.
+func (s *Skill) relisted(listing Listing, description string, edit func(*hosts.File)) Listing {
 	before := listing
 	listing.Description, listing.Hosts = description, nil
 	for _, host := range hosts.All() {
@@ -58,7 +65,7 @@ func (s *Skill) Redescribed(listing Listing, description string) Listing {
 			continue
 		}
 		edited, view := file.File, before.Hosts[host.Name]
-		edited.Description, edited.WhenToUse = strings.Join(strings.Fields(description), " "), ""
+		edit(&edited)
 		if view.Withheld == "" || view == host.View(file.File) { // otherwise it is withheld for where it lies
 			view = host.View(edited)
 		}

@@ -56,6 +56,7 @@ Exit codes: 0 pass, 1 a gate failed, 2 bad usage or input, 3 could not measure, 
 	root.AddCommand(calibrateVerb(w), liftVerb(w), strengthVerb(w), gradeVerb(w))
 	root.AddCommand(draftVerb(w), importVerb(w))
 	root.AddCommand(lintVerb(w), auditVerb(w), listVerb(w), commentVerb(w))
+	root.AddCommand(improveVerb(w))
 	root.Flags().Bool("version", false, "print the version") // declared here, or it would take -v
 	addCompletions(w, root)
 	root.SetArgs(args)

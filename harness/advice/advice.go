@@ -26,6 +26,7 @@ const (
 	FailureKind     Pattern = "failure_kind"
 	SchemaField     Pattern = "schema_field"
 	BusinessRule    Pattern = "business_rule"
+	FrequentMisses  Pattern = "frequent_misses"
 	DrillFinding    Pattern = "drill_finding"
 )
 

@@ -7,6 +7,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // A routing pattern needs fewestCases, and one in every rarest of the cases that could show it.
@@ -58,8 +59,8 @@ func ofRouting(run *record.Run, model *summary.Model, all catalogue) (requests [
 		asked, malformed = asked+r.asked, malformed+len(r.malformed)
 	}
 	for _, r := range bySkill {
-		requests = append(requests, slices.Concat(r.lookAlikes(all), r.missingLanguages(), r.missingWords(), r.falseTriggers(),
-			r.malformedCalls(malformed-len(r.malformed), asked-r.asked))...)
+		requests = slices.Concat(requests, r.withImprove(slices.Concat(r.lookAlikes(all), r.missingLanguages(), r.missingWords())),
+			r.falseTriggers(), r.malformedCalls(malformed-len(r.malformed), asked-r.asked))
 	}
 	return requests
 }
@@ -109,6 +110,26 @@ func (r *routed) request(pattern Pattern, shown results, of int, summary, try st
 		request.add(Quote{Case: result.ID, Source: result.Source, Input: result.Input, Detail: result.Detail})
 	}
 	return request
+}
+
+// withImprove points to improve where the skill lost half of its requests, and at least the five that it takes
+// to confirm a gain. The pointer is a request of its own if those misses share no pattern.
+func (r *routed) withImprove(patterns []Request) []Request {
+	const fewestMisses = 5
+	missed := slices.Concat(r.ignored, r.lost)
+	if len(missed) < fewestMisses || 2*len(missed) < r.asked {
+		return patterns
+	}
+	try := fmt.Sprintf("`%s` tries new descriptions, and confirms one on held-out cases.",
+		phrase.Command("skilldrill", "improve", r.skill.Name))
+	if len(patterns) == 0 {
+		summary := fmt.Sprintf("%d of its %d requests went elsewhere or to no skill", len(missed), r.asked)
+		return []Request{r.request(FrequentMisses, missed, r.asked, summary, try)}
+	}
+	for i := range patterns {
+		patterns[i].Try += " " + try
+	}
+	return patterns
 }
 
 // lookAlikes finds a rival that took most of what the skill lost. Misses that scatter are noise.

@@ -16,9 +16,12 @@ type Offline struct {
 }
 
 // Owns reports whether a skill is the project's to mend, unlike a shared or a released one.
-func (o *Offline) Owns(skill *skills.Skill) bool {
+func (o *Offline) Owns(skill *skills.Skill) bool { return o.project.Owns(skill) }
+
+// Owns is that of Offline, for a project that has fetched its shared skills.
+func (p *Project) Owns(skill *skills.Skill) bool {
 	holdsSkill := func(dir string) bool { return visibleIn(dir, skill.Source.Path) }
-	return !skill.Kept && !slices.ContainsFunc(o.project.sharedPaths, holdsSkill)
+	return !skill.Kept && !slices.ContainsFunc(p.sharedPaths, holdsSkill)
 }
 
 // LoadOffline is Load without Connect. While some skills are unread, it takes any unknown name for one of theirs.
