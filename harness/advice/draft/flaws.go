@@ -21,6 +21,7 @@ const (
 	NamesSkill    Flaw = "names the skill"
 	Echo          Flaw = "echoes the description"
 	Copied        Flaw = "copies the body or the prompt"
+	AmongRubbish  Flaw = "in a reply of rubbish"
 	Duplicate     Flaw = "duplicate"
 	Deleted       Flaw = "deleted before"
 	Surplus       Flaw = "more than asked for"
@@ -45,6 +46,24 @@ var notARequest = regexp.MustCompile(`(?i)` + strings.Join([]string{
 }, "|"))
 
 var aboutSkills = regexp.MustCompile(`(?i)\b(the|this|these|right|wrong) skills?\b`)
+
+// flaws returns that of each text, or "". Where over nine tenths of a reply are flawed, as when a small model recites
+// the body, the rest has only slipped through.
+func (plan *Plan) flaws(b batch, texts []string) []Flaw {
+	found := make([]Flaw, len(texts))
+	var sound []int
+	for i, text := range texts {
+		if found[i] = plan.flaw(b, text); found[i] == "" {
+			sound = append(sound, i)
+		}
+	}
+	if len(sound)*10 < len(texts) {
+		for _, i := range sound {
+			found[i] = AmongRubbish
+		}
+	}
+	return found
+}
 
 // flaw finds what can be told from the words alone. Whether the label is right is for a person to say.
 func (plan *Plan) flaw(b batch, input string) Flaw {

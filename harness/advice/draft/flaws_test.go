@@ -41,6 +41,12 @@ var _ = Describe("A drafted request", func() {
 		Entry("a whole page", "kettle "+strings.Repeat("x", 1000), NotARequest),
 	)
 
+	It("is not trusted in a reply that is nearly all rubbish", func() {
+		b, texts := batch{kind: Requests, skill: refund}, strings.Split("Template: Kettle Notes"+strings.Repeat("|Summary:", 10), "|")
+		Expect(plan.flaws(b, texts)[0]).To(Equal(AmongRubbish))
+		Expect(plan.flaws(b, texts[:4])[0]).To(BeEmpty())
+	})
+
 	It("for no skill may be one word, and may not echo any description", func() {
 		Expect(plan.flaw(batch{kind: NoSkill}, "thanks")).To(BeEmpty())
 		Expect(plan.flaw(batch{kind: NoSkill}, "refund the order")).To(Equal(Echo))

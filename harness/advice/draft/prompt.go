@@ -66,8 +66,7 @@ func (plan *Plan) question(b batch) target.Question {
 	fmt.Fprintf(&text, `%s Write them in %s. Reply with only a JSON list, like ["message 1", "message 2"].`,
 		voices, cmp.Or(b.language, "the language of the quoted text"))
 	usable := func(reply string) bool {
-		sound := func(input string) bool { return plan.flaw(b, input) == "" }
-		return slices.ContainsFunc(target.ReadTexts(reply), sound)
+		return slices.Contains(plan.flaws(b, target.ReadTexts(reply)), "")
 	}
 	return target.Question{ID: b.key(), Text: text.String(), Usable: usable}
 }

@@ -165,8 +165,8 @@ func (plan *Plan) ask(ctx context.Context, b batch) reply {
 
 // take adds the sound texts to the file, and returns how many there were.
 func (plan *Plan) take(b batch, texts []string, answer *Answer) int {
-	for _, input := range texts {
-		why := plan.flaw(b, input)
+	for i, why := range plan.flaws(b, texts) {
+		input := texts[i]
 		if why == "" && len(answer.Kept) == b.count {
 			why = Surplus
 		} else if why == "" {
