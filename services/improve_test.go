@@ -25,7 +25,8 @@ models:
 		path, err := binary()
 		Expect(err).NotTo(HaveOccurred())
 
-		command := exec.CommandContext(ctx, path, "improve", "get_weather", "--model", "builtin", "--writer", "small", "--format", "json")
+		command := exec.CommandContext(ctx, path, "improve", "get_weather",
+			"--model", "builtin", "--writer", "small", "--max-calls", "1", "--format", "json")
 		command.Dir, command.Stderr = string(suite), GinkgoWriter
 		stdout, _ := command.Output()
 		GinkgoWriter.Println(string(stdout))
@@ -39,7 +40,7 @@ models:
 		Expect(result.Misses).NotTo(BeEmpty(), "the writer was not asked")
 		if result.Outcome == "not_measured" {
 			Expect(command.ProcessState.ExitCode()).To(Equal(3))
-			Expect(result.Why).To(Or(ContainSubstring("no list of descriptions"), ContainSubstring("cut off")))
+			Expect(result.Why).To(ContainSubstring("stopped early"), "after rubbish it asks again, which the cap stops")
 		} else {
 			Expect(command.ProcessState.ExitCode()).To(BeZero())
 			Expect(result.Candidates).NotTo(BeEmpty())
