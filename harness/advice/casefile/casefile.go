@@ -62,7 +62,7 @@ func Open(dir string, origin golden.Origin, existing []golden.Case) (*File, erro
 		return nil, err
 	}
 	for _, line := range writtenLine.FindAllStringSubmatch(text, -1) {
-		for _, id := range strings.Fields(line[1]) {
+		for id := range strings.FieldsSeq(line[1]) {
 			f.written[id] = true
 		}
 	}

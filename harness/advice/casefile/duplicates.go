@@ -43,11 +43,11 @@ func (c Case) labels() string {
 
 // Fingerprint is the same for requests that differ only in letter case, punctuation, spacing or numbers.
 func (c Case) Fingerprint() string {
-	text := plain(c.Input)
+	texts := []string{plain(c.Input)}
 	for _, turn := range c.History {
-		text += "\x00" + plain(turn.Content)
+		texts = append(texts, plain(turn.Content))
 	}
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
 	return hex.EncodeToString(sum[:6])
 }
 

@@ -27,12 +27,12 @@ var logName = regexp.MustCompile(`(?i)\.(jsonl?|ndjson|log)(\.\d+)?(\.gz)?$`)
 func (im *importer) list(paths []string) (files []string, err error) {
 	var problems problem.List
 	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
+		switch info, err := os.Stat(path); {
+		case err != nil:
 			problems = append(problems, problem.OfFile(path, err))
-		} else if !info.IsDir() {
+		case !info.IsDir():
 			files = append(files, filepath.Clean(path))
-		} else {
+		default:
 			files = append(files, im.logsIn(path)...)
 		}
 	}

@@ -69,8 +69,9 @@ func (c *conversation) readEvent(name string, a attributes, body gjson.Result) {
 		body = unwrapped(a["gen_ai.event.content"])
 	}
 	if !body.IsObject() && strings.HasPrefix(name, "gen_ai.") {
-		body = objectOf(attributes{"content": a["content"], "tool_calls": unwrapped(a["tool_calls"]),
-			"message": unwrapped(a["message"])})
+		body = objectOf(attributes{
+			"content": a["content"], "tool_calls": unwrapped(a["tool_calls"]), "message": unwrapped(a["message"]),
+		})
 	}
 	switch name {
 	case "gen_ai.user.message":
