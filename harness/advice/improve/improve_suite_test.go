@@ -78,7 +78,7 @@ func requestFor(noisy bool, candidates []string, routers ...router) improve.Requ
 func search(ctx context.Context, request improve.Request) improve.Result {
 	GinkgoHelper()
 	plan, err := improve.NewPlan(ctx, request, func(string) string { return "" }, time.Now())
-	defer plan.Close()
+	defer plan.Close() //nolint:staticcheck // Close follows whatever the error
 	Expect(err).NotTo(HaveOccurred())
 	if plan.Result.Outcome != improve.TooFewCases {
 		_, err = harness.Run(ctx, plan.Plan, harness.Hooks{})
