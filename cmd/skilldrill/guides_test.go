@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/csv"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -68,9 +69,11 @@ func (w *workspace) enter(line string) outcome {
 	return got
 }
 
-// orderClerk routes the cases that init writes.
+// orderClerk routes the cases that init writes, and drafts more.
 func orderClerk(request modelstub.Request) modelstub.Reply {
 	switch {
+	case strings.Contains(request.Input, "JSON list"):
+		return inventive(request)
 	case regexp.MustCompile("sales|revenue").MatchString(request.Input):
 		return calling("order-summary")
 	case regexp.MustCompile("order|parcel").MatchString(request.Input):
@@ -90,5 +93,38 @@ var _ = Describe("A guide of the manual", func() {
 		})
 	}
 
-	It("exists for each of the five uses", func() { Expect(guides).To(HaveLen(5)) })
+	It("exists for each of the six uses", func() { Expect(guides).To(HaveLen(6)) })
+})
+
+var _ = Describe("The skill that teaches an agent to use skilldrill", func() {
+	var w *workspace
+	BeforeEach(func() {
+		root, err := filepath.Abs(filepath.Join("..", ".."))
+		Expect(err).NotTo(HaveOccurred())
+		w = newWorkspace()
+		for _, folder := range []string{"skills/skilldrill", ".ci/skill"} {
+			Expect(os.CopyFS(folder, os.DirFS(filepath.Join(root, folder)))).To(Succeed())
+		}
+	})
+
+	It("passes lint and its own cases, which would notice an emptied description", func() {
+		const config = "--config=.ci/skill/skilldrill.yaml"
+		Expect(w.skilldrill("lint", config)).To(exitWith(exitPass))
+		Expect(w.skilldrill("run", config)).To(exitWith(exitPass))
+		report := w.skilldrill("strength", config, "--format", "json").Stdout
+		Expect(report).To(MatchRegexp(`"empty_description",\s*"caught": ?true`))
+	})
+
+	It("names only verbs and flags that exist", func() {
+		text := read("skills/skilldrill/SKILL.md")
+		commands := regexp.MustCompile("(?m)(?:^|`)skilldrill ([a-z]+)([^`\n]*)").FindAllStringSubmatch(text, -1)
+		Expect(commands).NotTo(BeEmpty())
+		for _, command := range commands {
+			help := w.skilldrill(command[1], "--help").Stdout
+			Expect(help).To(ContainSubstring("skilldrill " + command[1]))
+			for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(command[2], -1) {
+				Expect(help).To(ContainSubstring(flag))
+			}
+		}
+	})
 })

@@ -57,6 +57,11 @@ func adviceFor(s Skill) []Advice {
 	add := func(need Need, format string, values ...any) {
 		all = append(all, Advice{need, fmt.Sprintf(format, values...)})
 	}
+	ofRouting := func(kind Kind) bool { return kind != Removed && kind != GuttedBody }
+	if 2*s.Right < s.Trials && slices.ContainsFunc(missed, ofRouting) {
+		const format = "a better description first: only %d of %d trials pass as it is, so a break has little to lose"
+		add(Description, format, s.Right, s.Trials)
+	}
 	requests := phrase.Plural(max(enoughRequests-s.Cases, enoughRequests/2), "request")
 	switch {
 	case slices.Contains(missed, EmptyDescription):

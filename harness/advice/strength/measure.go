@@ -69,6 +69,10 @@ func (m *measurer) chooseReference(ctx context.Context) (sound bool, err error) 
 		trial := &clean.Run.Trials[i]
 		m.fired[trial.Case] = append(m.fired[trial.Case], trial.Fired...)
 	}
+	for i := range m.report.Skills {
+		s := &m.report.Skills[i]
+		s.Right, s.Trials = m.passes(clean, s.Name, false)
+	}
 	if clean.Verdict.Status == gate.Pass {
 		if m.usual.Baseline == nil && compare.Unfit(clean.Run, clean.Models) == nil {
 			m.saved = compare.BaselineOf(clean.Run, clean.Models)
@@ -285,17 +289,22 @@ func (m *measurer) whyMissed(b broken, result *harness.Result) string {
 	case !slices.ContainsFunc(b.cases, reaches) && b.Kind == GuttedBody:
 		return "no agent case loads it"
 	}
-	right, trials := 0, 0
-	for i := range result.Models {
-		for _, r := range result.Models[i].Results {
-			isAgents, expects := r.Case.Kind() == golden.AgentCase, r.Names(b.skill) && !slices.Contains(r.Not, b.skill)
-			if isAgents && (expects || slices.Contains(m.fired[r.ID], b.skill)) || expects && b.Kind != GuttedBody {
-				right, trials = right+r.Correct, trials+r.Trials
-			}
-		}
-	}
+	right, trials := m.passes(result, b.skill, b.Kind == GuttedBody)
 	if trials == 0 {
 		return "no case expects it"
 	}
 	return fmt.Sprintf("its cases still pass %d of %s", right, phrase.Plural(trials, "trial"))
+}
+
+// passes counts the trials of the cases that expect a skill or load it.
+func (m *measurer) passes(result *harness.Result, skill string, onlyAgents bool) (right, trials int) {
+	for i := range result.Models {
+		for _, r := range result.Models[i].Results {
+			isAgents, expects := r.Case.Kind() == golden.AgentCase, r.Names(skill) && !slices.Contains(r.Not, skill)
+			if isAgents && (expects || slices.Contains(m.fired[r.ID], skill)) || expects && !onlyAgents {
+				right, trials = right+r.Correct, trials+r.Trials
+			}
+		}
+	}
+	return right, trials
 }

@@ -40,6 +40,8 @@ const (
 	Requests   Need = "requests"    // requests for the skill that do not use the words of its name
 	NearMisses Need = "near_misses" // requests on each side of the line between it and its look-alike
 	BodyCases  Need = "body_cases"  // agent cases that only its instructions can pass
+	// Description is needed where most cases miss already. More cases would not help, since there is little to lose.
+	Description Need = "description"
 )
 
 // Reference is what the gate held each broken project against.
@@ -70,6 +72,8 @@ type Skill struct {
 	Name      string     `json:"name"`
 	LookAlike string     `json:"look_alike,omitempty"`
 	Cases     int        `json:"cases"` // that expect it or run it
+	Right     int        `json:"right"` // of Trials, on the unbroken project
+	Trials    int        `json:"trials"`
 	Breakages []Breakage `json:"breakages"`
 	Add       []Advice   `json:"add"`
 }

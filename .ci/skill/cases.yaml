@@ -1,0 +1,22 @@
+# Model-labelled. builtin gets the one about a CV wrong, since it only matches words.
+cases:
+  - {input: "My refund skill never triggers, can you find out why?", expect: skilldrill}
+  - {input: "The PDF skill keeps firing on questions about spreadsheets", expect: skilldrill}
+  - {input: "Rewrite the description in this SKILL.md so the agent picks it", expect: skilldrill}
+  - {input: "We have twenty skills and no evals. Write some", expect: skilldrill}
+  - {input: "Add routing cases for the deploy skill", expect: skilldrill}
+  - {input: "Did my edit to that skill break any of the others?", expect: skilldrill}
+  - {input: "Is it safe to upgrade the model, or will our skills stop triggering?", expect: skilldrill}
+  - {input: "two skills steal each others requests, sort it out", expect: skilldrill}
+  - {input: "Would CI notice if somebody emptied a skill's description?", expect: skilldrill}
+  - {input: "Run skilldrill and tell me what failed", expect: skilldrill}
+  - {input: "Write a test for the date parser", expect: no_skill}
+  - {input: "Why does this SQL query return duplicates?", expect: no_skill}
+  - {input: "Upgrade React to the latest version", expect: no_skill}
+  - {input: "Plan a fire drill for the office", expect: no_skill}
+  - {input: "Which soft skills should I list on my CV?", expect: no_skill}
+  - {input: "Summarise this pull request", expect: no_skill}
+  - {input: "Fix the flaky login test", expect: no_skill}
+  - {input: "Rename this variable everywhere", expect: no_skill}
+  - {input: "Why is the Docker build so slow?", expect: no_skill}
+  - {input: "Add an index to the orders table", expect: no_skill}
