@@ -128,6 +128,16 @@ var _ = Describe("skilldrill strength", func() {
 		Expect(report.Skills[0].Missed()).To(ContainElements(strength.EmptyDescription, strength.GuttedBody))
 	})
 
+	It("advises a better description where most cases miss already", func() {
+		Expect(os.RemoveAll("skills")).To(Succeed())
+		Expect(os.RemoveAll("golden")).To(Succeed())
+		skillFile("refund", "Pays money back", "")
+		cases("golden/refund.yaml", "refund", "zebra", 4)
+		advice := measure(exitPass).Skills[0].Add[0]
+		Expect(advice.Need).To(Equal(strength.Description))
+		Expect(advice.Text).To(ContainSubstring("only 0 of 4 trials"))
+	})
+
 	It("holds weak labels against the unbroken run", func() {
 		Expect(os.RemoveAll("golden")).To(Succeed())
 		Expect(os.Remove("skills/post/cases.yaml")).To(Succeed())
