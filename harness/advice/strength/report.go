@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/internal/textfile"
@@ -121,20 +122,36 @@ func storeIn(project record.Store) record.Store {
 
 func reportPath(project record.Store) string { return filepath.Join(storeIn(project).Dir, "last.json") }
 
-// Gaps returns, by skill, what the last report in a project's store found missing. It is empty if there is no report.
-func Gaps(project record.Store) (map[string]Gap, error) {
-	path, gaps := reportPath(project), map[string]Gap{}
+// lastSkills returns the latest findings for each skill. There are none before the first report.
+func lastSkills(project record.Store) ([]Skill, error) {
+	path := reportPath(project)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return gaps, nil
+		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	var report Report
-	if json.Unmarshal(text, &report) != nil || report.FormatVersion != FormatVersion {
+	var last findings
+	if json.Unmarshal(text, &last) != nil || last.FormatVersion != FormatVersion {
 		return nil, fmt.Errorf("%s is damaged, or from another version; `skilldrill strength` writes it again", path)
 	}
-	for _, s := range report.Skills {
+	return last.Skills, nil
+}
+
+// findings is what is stored. It has no totals, since its skills may come from several runs.
+type findings struct {
+	FormatVersion int     `json:"format_version"`
+	Skills        []Skill `json:"skills"`
+}
+
+// Gaps returns, by skill, what the last report on it found missing. It is empty if there is no report.
+func Gaps(project record.Store) (map[string]Gap, error) {
+	last, err := lastSkills(project)
+	if err != nil {
+		return nil, err
+	}
+	gaps := map[string]Gap{}
+	for _, s := range last {
 		if missed := s.Missed(); len(missed) > 0 {
 			gaps[s.Name] = Gap{Cases: s.Cases, Missed: missed, LookAlike: s.LookAlike, Add: s.Add}
 		}
@@ -142,12 +159,18 @@ func Gaps(project record.Store) (map[string]Gap, error) {
 	return gaps, nil
 }
 
-// Save keeps the report in a project's store, for Gaps. One that measured nothing leaves the last in place.
+// Save keeps the report in a project's store, for Gaps. A skill that it did not measure keeps its last findings.
 func (r *Report) Save(project record.Store) error {
 	if r.Caught+r.Missed == 0 {
 		return nil
 	}
-	text, err := json.Marshal(r)
+	kept, _ := lastSkills(project) // a damaged file is written afresh
+	for _, s := range r.Skills {
+		if slices.ContainsFunc(s.Breakages, func(b Breakage) bool { return b.Caught != nil }) {
+			kept = append(slices.DeleteFunc(kept, func(old Skill) bool { return old.Name == s.Name }), s)
+		}
+	}
+	text, err := json.Marshal(findings{FormatVersion, kept})
 	if err = errors.Join(err, storeIn(project).Prepare()); err != nil {
 		return err
 	}
