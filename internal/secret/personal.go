@@ -25,6 +25,7 @@ var shapes = []shape{
 		`(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), ifHasDigitOrCapital},
 	{"[key]", regexp.MustCompile(`(?i)\b(?:bearer|authorization: basic) +([\w.~+/=-]{12,})`), ifHasDigitOrCapital},
 	{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *= *|: *["'])("[^"\n]+|'[^'\n]+|[^\s"'&]+)`), nil},
+	{"[key]", regexp.MustCompile(`(?i)pass(?:word|wd|phrase): *([^\s"']{4,})`), nil},
 	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:["']?: *| is:? +)["']?([^\s"']{4,})`), unlessWord},
 	{"[email]", regexp.MustCompile(`[\p{Latin}\d][\p{Latin}\d._%+'-]*(?:@|%40)(?:[\p{Latin}\d-]+\.)+\p{Latin}{2,}`), nil},
 	{"[home]", regexp.MustCompile(`(?:^|[^\w.]|/mnt/[a-z])((?:/home|/Users)/[^\s/"'\x60,;)]+)|` +

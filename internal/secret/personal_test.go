@@ -13,6 +13,7 @@ var _ = DescribeTable("Personal", func(text, want string) {
 	Entry("keys", "a-known-secret, sk-made-up-0123456789abc, a1b2c3d4e5f6a1b2c3d4e5f6a1b2c3d4", "[key], [key], [key]"),
 	Entry("named values", `DB_PASSWORD=open and {"token": "abcd"}`, `DB_PASSWORD=[key] and {"token": "[key]"}`),
 	Entry("a password in a sentence", "my password is hunter2", "my password is [key]"),
+	Entry("a plain word given as a password", "user: kim password: swordfish", "user: kim password: [key]"),
 	Entry("a login in a URL", "postgres://me:p@ss@db.corp/x", "postgres://[key]@[address]/x"),
 	Entry("a private key that is cut off", "see -----BEGIN RSA PRIVATE KEY-----\nabc", "see [key]"),
 	Entry("emails", "a.b+c@example.co.uk, 发给kim@example.com吧", "[email], 发给[email]吧"),

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
@@ -92,7 +93,7 @@ func (im *importer) readFile(ctx context.Context, path string) error {
 	}
 	defer file.Close()
 	var from io.Reader = watched{ctx, file, &im.Progress.Read}
-	if filepath.Ext(path) == ".gz" {
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		if from, err = gzip.NewReader(from); err != nil {
 			return fmt.Errorf("unpack: %w", err)
 		}

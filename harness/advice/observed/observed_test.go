@@ -1,6 +1,8 @@
 package observed_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"fmt"
 	"os"
@@ -82,6 +84,18 @@ var _ = Describe("Import", func() {
 		Expect(result.Cases).To(HaveLen(2))
 		Expect(result.Warnings.Err()).To(MatchError(And(ContainSubstring("log.jsonl:1:"), ContainSubstring("log.jsonl:3:"),
 			ContainSubstring("log.jsonl:4:"), ContainSubstring("log.jsonl:6:"))))
+	})
+
+	It("unpacks gzip, whatever the letter case of the name", func() {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		Expect(packer.Write([]byte(chat("One", "track")))).Error().NotTo(HaveOccurred())
+		Expect(packer.Close()).To(Succeed())
+		for _, name := range []string{"log.jsonl.gz", "LOG.JSONL.GZ"} {
+			options := inProject(GinkgoTB(), "")
+			options.Paths = []string{fuzztest.File(GinkgoTB(), name, packed.String())}
+			Expect(mustImport(options).Cases).To(HaveLen(1))
+		}
 	})
 
 	It("fails when no file is a log", func(ctx SpecContext) {
