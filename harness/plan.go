@@ -41,6 +41,7 @@ type Request struct {
 	DryRun        bool
 	Live          bool
 	LiveSkills    []string
+	LiveOnce      []string
 	Faults        []faults.Fault // in front of every model
 	Seed          uint64
 	// Targets are defined in Go. They take the place of the project's models, unless Flags name some too.
@@ -115,7 +116,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	}
 	request.Filter.Skills, request.LiveSkills = slices.Clone(request.Filter.Skills), slices.Clone(request.LiveSkills)
 	note(contents.Catalogue.ResolveAll(request.Filter.Skills))
+	request.LiveOnce = slices.Clone(request.LiveOnce)
 	note(contents.Catalogue.ResolveAll(request.LiveSkills))
+	note(contents.Catalogue.ResolveAll(request.LiveOnce))
 	note(plan.setOptions(p, contents.Models, request))
 	plan.Options.Project = &target.Variant{Tasks: p.EngineConfig(contents.Library), Stubs: contents.Stubs}
 	plan.GradeWith(request.Graders...)
@@ -236,12 +239,18 @@ func (plan *Plan) setLive(request Request, known []string) error {
 	names := slices.Compact(slices.Sorted(slices.Values(request.LiveSkills)))
 	plan.Options.Project.Tasks.Live, plan.Options.Project.Tasks.LiveSkills = request.Live, names
 	plan.Run.Live, plan.Run.LiveSkills = request.Live, names
+	once := slices.Compact(slices.Sorted(slices.Values(request.LiveOnce)))
+	plan.Options.Project.LiveOnce, plan.Run.LiveOnce = once, once
 	var problems problem.List
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			problems.Addf(problem.Position{}, "--live-skill: unknown skill %q%s", name, problem.Suggest(name, known))
+	check := func(flag string, names []string) {
+		for _, name := range names {
+			if !slices.Contains(known, name) {
+				problems.Addf(problem.Position{}, "%s: unknown skill %q%s", flag, name, problem.Suggest(name, known))
+			}
 		}
 	}
+	check("--live-skill", names)
+	check("--live-once", once)
 	return problems.Err()
 }
 

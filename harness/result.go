@@ -51,6 +51,9 @@ func Assess(run *record.Run) *Result {
 	} else if len(run.LiveSkills) > 0 {
 		result.Notes = append(result.Notes, "Live: "+phrase.List(run.LiveSkills, 10)+" reached real backends in place of the declared stubs.")
 	}
+	if len(run.LiveOnce) > 0 && !run.Live {
+		result.Notes = append(result.Notes, "Live: "+phrase.List(run.LiveOnce, 10)+" could reach real backends, in one trial each.")
+	}
 	if run.Selection.Changed != nil {
 		result.Notes = append(result.Notes, notesOnChanges(run)...)
 	}

@@ -10,7 +10,7 @@ import (
 func Composite(head, whole *document.Node) (*Skill, problem.List) {
 	var r reading
 	skill := r.nestedManifest(head)
-	skill.Hidden, skill.Manifest.Digest = skill.Description == "", digest(whole.JSON())
+	skill.Hidden, skill.Manifest.Digest = skill.Hidden || skill.Description == "", digest(whole.JSON())
 	if skill.Name == "" || skill.Name == NoSkill {
 		r.problems.Addf(head.At, "a workflow needs a name, other than %s", NoSkill)
 		skill.Name = ""

@@ -24,6 +24,7 @@ type nestedManifest struct {
 	Examples        []string       `json:"examples"`
 	Triggers        triggers       `json:"triggers"`
 	Priority        int            `json:"priority_level"`
+	Internal        bool           `json:"internal"`
 	Routing         Routing        `json:"routing"`
 	InputSchema     *document.Node `json:"input_schema"`
 	OutputSchema    *document.Node `json:"output_schema"`
@@ -132,8 +133,13 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 		Examples:    phrases(written.Examples),
 		Keywords:    phrases(written.Triggers.Keywords),
 		Priority:    written.Priority,
+		Hidden:      written.Internal,
 		Routing:     written.Routing.plain(),
 	}}
+	if slices.Contains(written.Routing.VisibleIf, "false") {
+		r.warnings.Addf(node.Get("routing").At, "visible_if: false also hides every workflow that uses %s; "+
+			"for a skill that is only a step, write `internal: true` in its place", skill.Name)
+	}
 	for _, weight := range written.Routing.Weights {
 		weight.Check(&r.problems)
 	}

@@ -119,6 +119,7 @@ func (d definition) filledFrom(other definition) definition {
 	skill.Author = cmp.Or(other.Author, skill.Author)
 	skill.Priority = cmp.Or(skill.Priority, other.Priority)
 	skill.Routing = skill.Routing.with(other.Routing)
+	skill.Hidden = skill.Hidden || other.Hidden && other.Manifest != nil // it says `internal`
 	skill.Manifest = cmp.Or(skill.Manifest, other.Manifest)
 	skill.Examples = union(skill.Examples, other.Examples)
 	skill.Keywords = union(skill.Keywords, other.Keywords)

@@ -59,7 +59,7 @@ func faultNames(*cobra.Command) (kinds []string) {
 func addCompletions(w *world, verb *cobra.Command) {
 	skills := fromProject(w, skillNames)
 	byFlag := map[string]candidates{
-		"skill": skills, "live-skill": skills, "use": skills, "fault": faultNames,
+		"skill": skills, "live-skill": skills, "live-once": skills, "use": skills, "fault": faultNames,
 		"model": fromProject(w, func(p *project.Project) []string { return p.Targets().Known() }), "env": fromProject(w, (*project.Project).Environments),
 		"kind": fixed(string(golden.RoutingCase), string(golden.SkillCase), string(golden.WorkflowCase), string(golden.AgentCase)),
 	}

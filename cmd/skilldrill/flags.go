@@ -101,6 +101,7 @@ func liveFlags(flags *pflag.FlagSet, to *harness.Request) {
 	environmentFlag(flags, &to.Flags)
 	flags.BoolVar(&to.Live, "live", false, "reach real backends in place of the declared stubs, even those with side effects")
 	flags.StringSliceVar(&to.LiveSkills, "live-skill", nil, "the same for this `SKILL` alone; repeatable")
+	flags.StringSliceVar(&to.LiveOnce, "live-once", nil, "the same for this `SKILL`, in one trial only; repeatable")
 	useFlag(flags, &to.Flags)
 }
 

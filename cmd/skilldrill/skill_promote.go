@@ -120,6 +120,7 @@ func skillPromoteVerb(w *world) *cobra.Command {
 	rolloutFlags(flags, &request)
 	flags.StringArrayVar(&request.Runs, "run", nil, "rest on this `RUN`, of cases or of drills, in place of the latest; repeatable")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "check the evidence, and change nothing")
+	taskStoreFlags(flags, &r.Flags)
 	actFlags(flags, &request.Act)
 	return command
 }

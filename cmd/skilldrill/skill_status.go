@@ -21,8 +21,8 @@ func skillStatusVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status [NAME...]",
 		Short: "Show stages and evidence, and fail if a released skill no longer matches its evidence",
-		RunE: onProject(w, &r.Flags, func(_ context.Context, p *project.Project, names []string) error {
-			all, err := release.StatusOf(p, names, r.Environment == "")
+		RunE: onProject(w, &r.Flags, func(ctx context.Context, p *project.Project, names []string) error {
+			all, err := release.StatusOf(ctx, p, names, r.Environment == "")
 			if err != nil {
 				return err
 			}
@@ -31,6 +31,7 @@ func skillStatusVerb(w *world) *cobra.Command {
 		}),
 	}
 	r.declare(command).BoolVarP(&r.style.Verbose, "verbose", "v", false, "also list older versions, and every change of stage")
+	taskStoreFlags(command.Flags(), &r.Flags)
 	return command
 }
 

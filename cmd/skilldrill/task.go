@@ -28,6 +28,10 @@ func taskVerb(w *world) *cobra.Command {
 // storeFlags declares the flags that say where the tasks are.
 func storeFlags(flags *pflag.FlagSet, to *project.Flags) {
 	configFlag(flags, to)
+	taskStoreFlags(flags, to)
+}
+
+func taskStoreFlags(flags *pflag.FlagSet, to *project.Flags) {
 	flags.StringVar(&to.Tasks.Store, "store", "", "the `FILE` that holds the tasks (default .skilldrill/tasks.db)")
 	flags.StringVar(&to.Tasks.Temporal.Address, "temporal", "", "keep the tasks on the Temporal server at `ADDRESS`, such as localhost:7233")
 }

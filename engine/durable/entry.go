@@ -172,7 +172,7 @@ func (s *Summary) describe(outcome engine.Outcome) {
 		s.Step, s.Failure = outcome.Report.Step, outcome.Report.Kind
 	}
 	for _, attempt := range outcome.Attempts {
-		if call := (Call{Skill: attempt.Skill, Version: attempt.Version, Took: attempt.Took}); attempt.Skill != "" {
+		if call := (Call{Step: attempt.Step, Skill: attempt.Skill, Version: attempt.Version, Took: attempt.Took}); attempt.Skill != "" {
 			if attempt.Failure != nil {
 				call.Failure = attempt.Failure.Kind
 			}

@@ -125,6 +125,7 @@ type Summary struct {
 
 // Call is one attempt at a skill.
 type Call struct {
+	Step    string        `json:"step,omitempty"`
 	Skill   string        `json:"skill"`
 	Version string        `json:"version,omitempty"`
 	Took    time.Duration `json:"took"`

@@ -112,6 +112,22 @@ func (s *Tasks) Get(ctx context.Context, id string) (*Task, error) {
 	return s.rebuild(id, stored)
 }
 
+// VersionsOf returns those that a task started with. It needs no key, even for a private task.
+func VersionsOf(ctx context.Context, store Store, id string) ([]Version, error) {
+	stored, err := store.Read(ctx, id)
+	if err != nil {
+		return nil, fmt.Errorf("task %s: %w", id, err)
+	}
+	first := &Entry{}
+	if len(stored.Entries) > 0 {
+		first, err = Decode(stored.Entries[0])
+	}
+	if err != nil || first.Order == nil {
+		return nil, fmt.Errorf("task %s: %w", id, cmp.Or(err, errors.New("its journal has no first entry")))
+	}
+	return first.Order.Versions, nil
+}
+
 func (s *Tasks) rebuild(id string, stored *Stored) (*Task, error) {
 	t, err := s.restore(stored.Entries)
 	if err != nil {

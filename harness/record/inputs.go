@@ -38,6 +38,9 @@ func HashInputs(run *Run) Inputs {
 	if len(run.LiveSkills) > 0 {
 		scoring = append(scoring, run.LiveSkills)
 	}
+	if len(run.LiveOnce) > 0 {
+		scoring = append(scoring, "once", run.LiveOnce)
+	}
 	judge := ""
 	if run.Judge != nil {
 		judge = hash.Of([]any{run.Judge.Hash(), run.Judge.Prompt})

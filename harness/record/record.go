@@ -53,6 +53,8 @@ type Header struct {
 	Live         bool   `json:"live,omitempty"`
 	// LiveSkills reached their real backends in a run that was otherwise stubbed.
 	LiveSkills []string `json:"live_skills,omitempty"`
+	// LiveOnce did so in one trial each.
+	LiveOnce []string `json:"live_once,omitempty"`
 	// Drills is set for a run of drills.
 	Drills *Drills `json:"drills,omitempty"`
 	// DrillsLeftOut counts the drills among the cases of a golden run.

@@ -35,7 +35,27 @@ func Diff(p *project.Project, name, from string) (breaking.Report, error) {
 		return breaking.Report{}, err
 	}
 	library, _ := versions.Own.With(map[string][]*workflow.Skill{after.Name: slices.Concat([]*workflow.Skill{after, before}, own)}) // what does not compile is in the report
-	return breaking.Between(before, library.Find(after.Name), library), nil
+	return between(versions, before, library.Find(after.Name), library), nil
+}
+
+// between compares two versions of a skill, of which after is in the library. A kept workflow is stored without its
+// steps' skills, so it is given the library's: then only its own edits show. Released ones stand in for any that have gone.
+func between(versions *project.Versions, before, after *workflow.Skill, library *workflow.Library) breaking.Report {
+	if before.IsComposite() {
+		chosen := map[string][]*workflow.Skill{}
+		for name, staged := range versions.Stages.Skills {
+			chosen[name] = library.Versions(name)
+			for _, one := range staged.All() {
+				if released, err := versions.Open(one.Key); err == nil { // status reports a damaged copy
+					chosen[name] = append(chosen[name], released)
+				}
+			}
+		}
+		chosen[before.Name] = []*workflow.Skill{before}
+		whole, _ := library.With(chosen) // the steps that do resolve are enough
+		before = whole.Find(before.Name)
+	}
+	return breaking.Between(before, after, library)
 }
 
 // Harmless reports whether a change breaks no workflow, and comes with the version that it needs.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/harness/project"
-	"github.com/skilldrill/skilldrill/harness/release/breaking"
 	"github.com/skilldrill/skilldrill/harness/release/stage"
 )
 
@@ -83,7 +82,7 @@ func (m *Promotion) checkVersion(versions *project.Versions, served *workflow.Li
 	staged := versions.Stages.Skills[m.Name]
 	if staged.IsLive() {
 		if live, err := versions.Open(staged.Live.Key); err == nil {
-			m.Change = new(breaking.Between(live, served.Find(m.Name), served))
+			m.Change = new(between(versions, live, served.Find(m.Name), served))
 		}
 	}
 	switch change := m.Change; {

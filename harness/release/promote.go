@@ -9,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/release/breaking"
 	"github.com/skilldrill/skilldrill/harness/release/kept"
@@ -77,15 +78,25 @@ func Promote(ctx context.Context, p *project.Project, request Request) (*Outcome
 			m.Checks = append(checkKeepable(ctx, versions, m.skill), proof.about(m)...)
 		}
 	}
+	watch, suggested := &canaryWatch{project: p}, slices.Clone(outcome.Checks)
+	defer watch.close()
 	after := versions.Stages.Clone()
 	for _, m := range outcome.Promotions {
+		if m.From == stage.Canary && !m.skill.RoutedOnly() {
+			check := watch.check(ctx, p, versions.Stages.Skills[m.Name])
+			if m.To == stage.Canary && check.Blocks() { // its share may have to shrink
+				check.Status = gate.Warn
+			}
+			m.Checks = append(m.Checks, check)
+		}
+		suggested = append(suggested, m.Checks...)
 		m.enter(after, request.Act)
 	}
 	fit, err := checkFit(p, versions, after, outcome.Promotions)
 	if err != nil {
 		return nil, err
 	}
-	outcome.Checks = append(outcome.Checks, fit...)
+	outcome.Checks = append(append(outcome.Checks, fit...), proof.realWrites(suggested)...)
 	blocked := func(m *Promotion) bool { return slices.ContainsFunc(m.Checks, Check.Blocks) }
 	if outcome.Allowed = !slices.ContainsFunc(outcome.Checks, Check.Blocks) && !slices.ContainsFunc(outcome.Promotions, blocked); !outcome.Allowed || request.DryRun {
 		return outcome, nil

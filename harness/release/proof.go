@@ -221,8 +221,8 @@ func (f *proof) rerun(more ...string) string {
 		words = append(words, "--cache", project.None)
 	}
 	for _, m := range f.moving {
-		if m.skill.Writes() || m.skill.Executor != nil && m.skill.Executor.Remote() && f.contents.Stubs.Serves(m.Name) {
-			words = append(words, "--live-skill", m.Name)
+		if flag := f.liveFlag(m.skill); flag != "" {
+			words = append(words, flag, m.Name)
 		}
 	}
 	return command(f.project, "run", append(words, more...)...)

@@ -15,6 +15,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/faults/modelstub"
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
@@ -72,9 +73,11 @@ func openProject() *project.Project {
 	return p
 }
 
-func runCases() gate.Status {
+func runCases() gate.Status { return runWith(harness.Request{}) }
+
+func runWith(request harness.Request) gate.Status {
 	GinkgoHelper()
-	plan, err := harness.NewPlan(context.Background(), harness.Request{}, noVariables, time.Now())
+	plan, err := harness.NewPlan(context.Background(), request, noVariables, time.Now())
 	Expect(err).NotTo(HaveOccurred())
 	result, err := harness.Run(context.Background(), plan, harness.Hooks{})
 	Expect(err).NotTo(HaveOccurred())
@@ -84,7 +87,18 @@ func runCases() gate.Status {
 // ask requests a promotion, and returns the checks that stand in its way.
 func ask(name string, to stage.Stage) []release.Check {
 	GinkgoHelper()
-	request := release.Request{Act: release.Act{By: "ana", At: time.Now()}, Skills: []string{name}, To: to}
+	return askFor(release.Request{Skills: []string{name}, To: to})
+}
+
+// promoteToAll makes a canary that every task gets.
+func promoteToAll(name string) {
+	GinkgoHelper()
+	Expect(askFor(release.Request{Skills: []string{name}, Rollout: stage.Rollout{Share: new(golden.OutOf(1, 1))}})).To(BeEmpty())
+}
+
+func askFor(request release.Request) []release.Check {
+	GinkgoHelper()
+	request.Act = release.Act{By: "ana", At: time.Now()}
 	outcome, err := release.Promote(context.Background(), openProject(), request)
 	Expect(err).NotTo(HaveOccurred())
 	missing := slices.DeleteFunc(slices.Concat(outcome.Checks, outcome.Promotions[0].Checks), func(c release.Check) bool {

@@ -62,6 +62,9 @@ func (f *proof) routing(m *Promotion, figures *summary.Skill) Check {
 	m.evidence.Routing = stage.Count{Hits: group.Good, Total: group.Good + group.Bad}
 	switch {
 	case group.Planned() >= least:
+	case group.Cases == 0 && !m.skill.RoutedOnly():
+		return failed(name, f.rerun(), "it needs %s and has 0; add cases with `expect: %s`, or if it is only a step, "+
+			"give it `internal: true`", phrase.Plural(least, "trial"), m.Name)
 	case group.Cases == 0 || f.model.Definition.Ranks:
 		return failed(name, f.rerun(), "it needs %s and has %d; add cases with `expect: %s`", phrase.Plural(least, "trial"), group.Planned(), m.Name)
 	default:
@@ -163,11 +166,10 @@ func (f *proof) executed(m *Promotion) Check {
 	const name = "executed"
 	byBackend := map[engine.Backend]int{}
 	for _, row := range f.model.Rows {
-		trial := row.Trial(0)
-		for repeat := 1; trial != nil && trial.Outcome != golden.Correct; repeat++ {
-			trial = row.Trial(repeat)
-		}
-		if trial != nil && trial.Task != nil {
+		for _, trial := range row.Trials {
+			if trial == nil || trial.Outcome != golden.Correct || trial.Task == nil {
+				continue
+			}
 			for _, backend := range backendsOf(m, trial.Task) {
 				byBackend[backend]++
 			}
@@ -183,6 +185,8 @@ func (f *proof) executed(m *Promotion) Check {
 		return passed(name, "calls that it answered itself: %d", genuine)
 	case onStubModel > 0:
 		return failed(name, "", "the run stubbed its prompt, as %s is no language model; name one as the release model", f.model.Name)
+	case slices.Contains(f.result.Run.LiveOnce, m.Name):
+		return failed(name, f.rerun(), "no trial that reached its real backend passed")
 	case byBackend[engine.StubBackend] > 0:
 		return failed(name, f.rerun(), "the run stubbed its backend, and it must reach a real one")
 	case byBackend[engine.ScriptBackend] > 0:

@@ -2,10 +2,12 @@ package release
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/release/breaking"
 	"github.com/skilldrill/skilldrill/harness/release/kept"
@@ -38,7 +40,7 @@ func Sound(all []Status) bool {
 
 // StatusOf covers the named skills, or all. With everywhere set it covers each environment that has
 // stages, so that a check in CI cannot overlook production.
-func StatusOf(p *project.Project, names []string, everywhere bool) ([]Status, error) {
+func StatusOf(ctx context.Context, p *project.Project, names []string, everywhere bool) ([]Status, error) {
 	environments := []string{p.Environment}
 	if files, err := stage.Environments(p.Dir); everywhere && err != nil {
 		return nil, err
@@ -50,6 +52,8 @@ func StatusOf(p *project.Project, names []string, everywhere bool) ([]Status, er
 	}
 	var all []Status
 	var known []string
+	watch := &canaryWatch{project: p}
+	defer watch.close()
 	for _, environment := range environments {
 		there := *p
 		there.Environment = environment
@@ -64,7 +68,8 @@ func StatusOf(p *project.Project, names []string, everywhere bool) ([]Status, er
 		}
 		present := slices.Compact(slices.Sorted(slices.Values(append(versions.Own.Catalogue.Names(), versions.Stages.Names()...))))
 		known = append(known, present...)
-		all = append(all, statusIn(&there, versions, slices.DeleteFunc(present, func(name string) bool { return len(names) > 0 && !slices.Contains(names, name) })))
+		wanted := slices.DeleteFunc(present, func(name string) bool { return len(names) > 0 && !slices.Contains(names, name) })
+		all = append(all, statusIn(ctx, &there, versions, wanted, watch))
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
@@ -74,7 +79,7 @@ func StatusOf(p *project.Project, names []string, everywhere bool) ([]Status, er
 	return all, nil
 }
 
-func statusIn(p *project.Project, versions *project.Versions, names []string) Status {
+func statusIn(ctx context.Context, p *project.Project, versions *project.Versions, names []string, watch *canaryWatch) Status {
 	status := Status{Environment: versions.Stages.Environment, Skills: []SkillStatus{}}
 	broken, _ := unrunnable(versions, versions.Stages) // a damaged copy is reported under its own skill
 	var asked string
@@ -91,6 +96,13 @@ func statusIn(p *project.Project, versions *project.Versions, names []string) St
 		if s.Versions = append(s.Versions, staged.All()...); staged != nil {
 			s.Log = staged.Log
 			s.checkReleases(p, versions, staged, asked)
+			if staged.Canary != nil && !versions.IsRoutedOnly(name) {
+				check := watch.check(ctx, p, staged)
+				if check.Status == gate.Inconclusive { // CI may have no way to the store
+					check.Status = gate.Warn
+				}
+				s.Checks = append(s.Checks, check)
+			}
 			if isOrphan(p, versions.Stages) {
 				s.Checks = append(s.Checks, failed("environment", "", "the project has no environment %q, so no task runs these versions; rename or remove %s", status.Environment, versions.Stages.Path))
 			}
@@ -141,7 +153,7 @@ func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versio
 			s.Checks = append(s.Checks, warned("model", "%s %s was measured on %s, and the release model or its settings have changed since", one.Stage, one.Label(), cmp.Or(one.Evidence.ModelID, one.Evidence.Model)))
 		}
 		if one.Stage == stage.Live && err == nil && len(own) > 0 && staged.Find(own[0].Content()).Stage == stage.Trial {
-			s.Change = new(breaking.Between(released, own[0], versions.Own))
+			s.Change = new(between(versions, released, own[0], versions.Own))
 		}
 	}
 	if staged.Live == nil || len(own) == 0 || !own[0].RoutedOnly() || edited {

@@ -28,6 +28,8 @@ type Variant struct {
 	// Tasks runs skill and workflow cases. Each target adds its own model, and the stubs unless it is Live.
 	Tasks engine.Config
 	Stubs *stub.Stubs
+	// LiveOnce are the skills that reach their real backends in one trial on each target.
+	LiveOnce []string
 
 	front     Front    // nil unless it is under a fault
 	of        *Variant // whose stubs it shares

@@ -35,6 +35,7 @@ type taskRunner struct {
 	router  *router
 	engine  *engine.Engine
 	slots   chan struct{}
+	once    liveOnce
 }
 
 func (s *session) newTaskRunner(variant *Variant, r *router) (*taskRunner, error) {
@@ -44,6 +45,7 @@ func (s *session) newTaskRunner(variant *Variant, r *router) (*taskRunner, error
 	}
 	side := min(cmp.Or(s.limits.Concurrency, tasksOnAModel), admission.MaxWindow)
 	tasks := &taskRunner{session: s, router: r, slots: make(chan struct{}, side)}
+	tasks.once.waiting = slices.Clone(variant.LiveOnce)
 	config.Router, config.Hidden = tasks, r.tiers.Hidden
 	if s.Prompts {
 		config.Model = tasks
@@ -83,8 +85,7 @@ func (r *taskRunner) run(ctx context.Context, job Job) (t transcript.Transcript,
 	calls := &taskCalls{job: job, asked: map[string]int{}}
 	seed := fnv.New64a()
 	seed.Write([]byte(job.ID + strconv.Itoa(job.Repeat)))
-	live := r.engine.Live || slices.Contains(r.engine.LiveSkills, job.Task.Target)
-	t.Execution = job.Task.Run(context.WithValue(ctx, callsKey{}, calls), r.engine, live, seed.Sum64())
+	t.Execution = r.once.run(context.WithValue(ctx, callsKey{}, calls), job.Task, r.engine, seed.Sum64())
 	if err := cmp.Or(ctx.Err(), calls.stop); err != nil {
 		return transcript.Transcript{}, err
 	}

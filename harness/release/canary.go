@@ -1,0 +1,160 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
+	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+const (
+	realTasks = "real tasks"
+
+	mostTasksListed  = 10_000
+	mostTasksCounted = 200 // of one version
+	// fewestFailures is how many it takes to call a canary broken with no live version to compare it with.
+	fewestFailures = 3
+	canaryLevel    = 0.05
+)
+
+// canaryWatch judges canaries by their real tasks. It opens the store when it first needs it, and close must follow.
+type canaryWatch struct {
+	project *project.Project
+	opened  bool
+	store   durable.Store // nil if there is none
+	ended   []durable.Summary
+	err     error
+}
+
+func (w *canaryWatch) open(ctx context.Context) error {
+	if w.opened {
+		return w.err
+	}
+	w.opened = true
+	service := &tasks.Service{Project: w.project}
+	if _, w.err = service.OpenExisting(ctx); w.err == nil {
+		w.store = service.Store
+		ended := durable.Query{States: []task.StateName{task.Done, task.Failed}, Limit: mostTasksListed}
+		w.ended, _, w.err = service.List(ctx, ended)
+	}
+	return w.err
+}
+
+func (w *canaryWatch) close() {
+	if w.store != nil {
+		_ = w.store.Close() // it was only read
+	}
+}
+
+// trackRecord is how the real tasks of one version ended.
+type trackRecord struct {
+	// Good counts the tasks that were done with no failure of the version.
+	stats.Count
+	failed int    // by its own fault, and not by another step's or by a `fail` step
+	latest string // the id of the latest that was not good
+}
+
+// check judges a skill's canary in the environment of p.
+func (w *canaryWatch) check(ctx context.Context, p *project.Project, staged *stage.Skill) Check {
+	canary, err := w.trackRecordOf(ctx, p.Environment, staged, staged.Canary)
+	var live trackRecord
+	if err == nil && staged.Live != nil && canary.Good < canary.Trials {
+		live, err = w.trackRecordOf(ctx, p.Environment, staged, staged.Live)
+	}
+	if err != nil {
+		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: fmt.Sprintf("the canary's tasks cannot be read: %v", err)}
+	}
+	label, rollback := staged.Canary.Label(), command(p, "skill rollback", staged.Canary.Name)
+	succeeded := fmt.Sprintf("canary %s succeeded in %d of %s", label, canary.Good, phrase.Plural(canary.Trials, "real task"))
+	if live.Trials > 0 {
+		succeeded += fmt.Sprintf(", and live %s in %d of %d", staged.Live.Label(), live.Good, live.Trials)
+	}
+	mostlyFails := 2*canary.failed > canary.Trials
+	switch {
+	case canary.Trials == 0:
+		return warned(realTasks, "no real task of canary %s has ended in %s, so it is untried", label, w.place())
+	case mostlyFails && canary.failed >= fewestFailures:
+		return failed(realTasks, rollback, "%s: it mostly fails, as in task %s", succeeded, canary.latest)
+	case stats.Stratified([]stats.Pair{{Before: live.Count, After: canary.Count}}) < canaryLevel:
+		return failed(realTasks, rollback, "%s: it is significantly worse, as in task %s", succeeded, canary.latest)
+	case mostlyFails:
+		detail := fmt.Sprintf("%s: too few to tell; look at task %s, and let it run more", succeeded, canary.latest)
+		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: detail}
+	}
+	return passed(realTasks, "%s", succeeded)
+}
+
+func (w *canaryWatch) place() string {
+	if address := w.project.Tasks.Temporal.Address; address != "" {
+		return "Temporal at " + address
+	}
+	return w.project.TaskStore()
+}
+
+// trackRecordOf counts the latest tasks that ran a release's very content, since any rollback of it.
+func (w *canaryWatch) trackRecordOf(
+	ctx context.Context, environment string, staged *stage.Skill, release *stage.Release,
+) (found trackRecord, err error) {
+	if err := w.open(ctx); err != nil {
+		return found, err
+	}
+	for _, ended := range w.ended {
+		if found.Trials == mostTasksCounted {
+			break
+		}
+		ran, failed := outcomeOf(release, ended)
+		isHere := cmp.Or(ended.Environment, stage.Unnamed) == cmp.Or(environment, stage.Unnamed)
+		if !ran || !isHere || ended.Stubbed || staged.RolledBackSince(release.Content, ended.Created) {
+			continue
+		}
+		versions, err := durable.VersionsOf(ctx, w.store, ended.ID)
+		if err != nil {
+			return found, err
+		}
+		if !slices.ContainsFunc(versions, func(v durable.Version) bool {
+			return v.Name == release.Name && staged.Same(release.Content, v.Content)
+		}) {
+			continue
+		}
+		if found.Trials++; failed {
+			found.failed++
+		}
+		if !failed && ended.State == task.Done {
+			found.Good++
+		} else if found.latest == "" {
+			found.latest = ended.ID
+		}
+	}
+	return found, nil
+}
+
+// outcomeOf reports whether a task ran a version's number, as a whole or as a step, and whether that failed.
+// A step has failed if its last attempt has, even where a fallback covered for it.
+func outcomeOf(release *stage.Release, ended durable.Summary) (ran, failed bool) {
+	isFault := func(kind failure.Kind) bool {
+		return !slices.Contains([]failure.Kind{"", failure.Denied, failure.Cancelled, failure.Interrupted}, kind)
+	}
+	if ended.State == task.Failed && !isFault(ended.Failure) {
+		return false, false
+	}
+	if ended.Workflow == release.Name {
+		return true, ended.State == task.Failed
+	}
+	seen := map[string]bool{}
+	for _, call := range slices.Backward(ended.Calls) {
+		if call.Skill == release.Name && call.Version == release.Version && !seen[call.Step] {
+			seen[call.Step], failed = true, failed || isFault(call.Failure)
+		}
+	}
+	return len(seen) > 0, failed
+}

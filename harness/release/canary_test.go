@@ -1,0 +1,127 @@
+package release_test
+
+import (
+	"context"
+	"os"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/release"
+	"github.com/skilldrill/skilldrill/harness/release/stage"
+	"github.com/skilldrill/skilldrill/harness/tasks"
+)
+
+// runTasks runs real tasks of a skill or workflow, and then hands each to then. greet fails when n is 0.
+func runTasks(count int, name string, n int, then ...func(*tasks.Service, string)) {
+	GinkgoHelper()
+	ctx := context.Background()
+	service, err := tasks.New(tasks.Options{Getenv: noVariables, Programs: func() *executor.Programs { return nil }})
+	Expect(err).NotTo(HaveOccurred())
+	defer service.Close()
+	Expect(service.OpenStore(ctx)).To(Succeed())
+	for range count {
+		prepared, err := service.Prepare(ctx, tasks.Submission{Request: engine.Request{Name: name, Input: map[string]any{"n": n}}})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(service.Submit(ctx, prepared.Order)).Error().NotTo(HaveOccurred())
+		Expect(service.Resume(ctx, prepared.ID)).Error().NotTo(HaveOccurred())
+		for _, act := range then {
+			act(service, prepared.ID)
+		}
+	}
+}
+
+var _ = Describe("A canary's real tasks", func() {
+	version := func(number string) {
+		writeManifest("greet", "version: "+number+"\nexecutor: {transform: {by: \"${10 / input.n}\"}}")
+		write("skills/greet/cases.yaml", "cases: [{id: answers, input: {n: 1}}]")
+	}
+	canary := func(number string) {
+		GinkgoHelper()
+		version(number)
+		Expect(runCases()).To(Equal(gate.Pass))
+		promoteToAll("greet")
+	}
+	status := func() (sound bool, check release.Check) {
+		GinkgoHelper()
+		all, err := release.StatusOf(context.Background(), openProject(), []string{"greet"}, true)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(all[0].Skills[0].Checks).To(ContainElement(HaveField("Name", "real tasks"), &check))
+		return release.Sound(all), check
+	}
+	expectStatus := func(want gate.Status, words string) {
+		GinkgoHelper()
+		sound, check := status()
+		Expect(check).To(And(HaveField("Status", want), HaveField("Detail", ContainSubstring(words))))
+		Expect(sound).To(Equal(want != gate.Fail))
+	}
+	BeforeEach(func() {
+		enterGreeter()
+		write("workflows/covered.yaml", `{name: covered, steps: [{id: s, skill: greet, inputs: "${input}", on_failure: skip_and_notify}]}`)
+		write("workflows/asking.yaml", `{name: asking, steps: [{id: s, skill: greet, inputs: "${input}", on_failure: escalate}]}`)
+		write("workflows/later.yaml", `{name: later, steps: [{id: s, skill: greet, inputs: {n: 1}}], output: {x: "${1 / input.n}"}}`)
+	})
+
+	DescribeTable("keep it from going live, and fail the status, when they mostly fail", func(name string) {
+		canary("1.0.0")
+		runTasks(4, name, 0)
+		runTasks(1, name, 1)
+		Expect(missingFor("greet")).To(lack("real tasks", "1 of 5 real tasks", "mostly fails"))
+		sound, check := status()
+		Expect(sound).To(BeFalse())
+		Expect(check.Command).To(Equal("skilldrill skill rollback greet"))
+	}, Entry("as tasks of their own", "greet"), Entry("as a step that its workflow does without", "covered"))
+
+	DescribeTable("are compared with the live version's", func(liveFailures int, want gate.Status, words string) {
+		version("1.0.0")
+		ship("greet")
+		runTasks(20-liveFailures, "greet", 1)
+		runTasks(liveFailures, "greet", 0)
+		canary("1.0.1")
+		runTasks(6, "greet", 1)
+		runTasks(4, "greet", 0)
+		expectStatus(want, words)
+		Expect(missingFor("greet")).To(HaveLen(map[gate.Status]int{gate.Fail: 1}[want]))
+	}, Entry("and are worse", 0, gate.Fail, "significantly worse"), Entry("and are alike", 6, gate.Pass, "live 1.0.0 in 14 of 20"))
+
+	It("leave out those that wait, were denied or cancelled, or ran other content", func() {
+		version("1.0.0")
+		edit(greetManifest, "10 /", "20 /")
+		runTasks(3, "greet", 0)
+		canary("1.0.0")
+		runTasks(3, "asking", 0)
+		runTasks(3, "asking", 0, func(s *tasks.Service, id string) {
+			Expect(s.Decide(context.Background(), id, durable.Decision{Answer: task.Deny})).Error().NotTo(HaveOccurred())
+		})
+		runTasks(3, "asking", 0, func(s *tasks.Service, id string) {
+			Expect(s.Cancel(context.Background(), id, "ana", "")).Error().NotTo(HaveOccurred())
+		})
+		expectStatus(gate.Warn, "no real task")
+		promote("greet", stage.Live)
+	})
+
+	It("do not blame a step for what failed after it", func() {
+		canary("1.0.0")
+		runTasks(4, "later", 0)
+		promote("greet", stage.Live)
+	})
+
+	It("hold up a promotion, but not the status, while the only one has failed", func() {
+		canary("1.0.0")
+		runTasks(1, "greet", 0)
+		Expect(missingFor("greet")).To(lack("real tasks", "too few"))
+		expectStatus(gate.Warn, "too few")
+	})
+
+	It("hold up a promotion when their store cannot be read", func() {
+		canary("1.0.0")
+		Expect(os.WriteFile(".skilldrill/tasks.db", []byte("not a database, and long enough to tell"), 0o600)).To(Succeed())
+		Expect(missingFor("greet")).To(lack("real tasks", "cannot be read"))
+		expectStatus(gate.Warn, "cannot be read")
+	})
+})

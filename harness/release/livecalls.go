@@ -1,0 +1,57 @@
+package release
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
+)
+
+// liveFlag is the flag with which a run lets a skill do real work, or "" if it does so anyway.
+func (f *proof) liveFlag(skill *workflow.Skill) string {
+	switch {
+	case skill.Executor != nil && skill.Executor.Remote() && f.contents.Stubs.Serves(skill.Name):
+		return "--live-once"
+	case skill.Writes(): // no stub could answer the other trials
+		return "--live-skill"
+	}
+	return ""
+}
+
+// realWrites warns of what a suggested run will send, if any check suggests one that writes.
+func (f *proof) realWrites(checks []Check) []Check {
+	if !slices.ContainsFunc(checks, func(c Check) bool { return strings.Contains(c.Command, " --live-") }) {
+		return nil
+	}
+	var sent []string
+	for _, m := range f.moving {
+		if !m.skill.Writes() {
+			continue
+		}
+		what := m.Name
+		if effects := m.skill.Manifest.SideEffects; len(effects) > 0 {
+			what += " (" + strings.Join(effects, ", ") + ")"
+		}
+		if f.liveFlag(m.skill) == "--live-once" {
+			sent = append(sent, what+" in one trial")
+		} else {
+			sent = append(sent, what+" in up to "+phrase.Plural(f.trialsCalling(m.Name), "trial")+", as it has no stub")
+		}
+	}
+	if len(sent) == 0 {
+		return nil
+	}
+	return []Check{warned("real writes", "the suggested `skilldrill run` really calls %s", strings.Join(sent, "; "))}
+}
+
+func (f *proof) trialsCalling(skill string) (trials int) {
+	schedule := summary.ScheduleOf(f.expected, f.expected.Models[0])
+	for i := range f.expected.Cases {
+		if c := &f.expected.Cases[i]; c.Executes() && slices.Contains(c.Task.Called, skill) {
+			trials += schedule.Trials(c)
+		}
+	}
+	return trials
+}
