@@ -54,7 +54,7 @@ func WriteStatus(w io.Writer, all []release.Status, style Style) error {
 		}
 	}
 	if !release.Sound(all) {
-		p.headline = "what is released does not match its evidence, or cannot run"
+		p.headline = "what is released does not match its evidence, cannot run, or fails its real tasks"
 	} else if !released {
 		p.headline = "nothing has been promoted"
 	}

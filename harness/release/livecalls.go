@@ -34,10 +34,13 @@ func (f *proof) realWrites(checks []Check) []Check {
 		if effects := m.skill.Manifest.SideEffects; len(effects) > 0 {
 			what += " (" + strings.Join(effects, ", ") + ")"
 		}
-		if f.liveFlag(m.skill) == "--live-once" {
-			sent = append(sent, what+" in one trial")
-		} else {
-			sent = append(sent, what+" in up to "+phrase.Plural(f.trialsCalling(m.Name), "trial")+", as it has no stub")
+		cases, trials := f.casesCalling(m.Name)
+		switch among := ", among the cases " + phrase.List(cases, mostNamed); {
+		case trials == 0:
+		case f.liveFlag(m.skill) == "--live-once":
+			sent = append(sent, what+" in one trial"+among)
+		default:
+			sent = append(sent, what+", which has no stub, in up to "+phrase.Plural(trials, "trial")+among)
 		}
 	}
 	if len(sent) == 0 {
@@ -46,12 +49,12 @@ func (f *proof) realWrites(checks []Check) []Check {
 	return []Check{warned("real writes", "the suggested `skilldrill run` really calls %s", strings.Join(sent, "; "))}
 }
 
-func (f *proof) trialsCalling(skill string) (trials int) {
+func (f *proof) casesCalling(skill string) (ids []string, trials int) {
 	schedule := summary.ScheduleOf(f.expected, f.expected.Models[0])
 	for i := range f.expected.Cases {
 		if c := &f.expected.Cases[i]; c.Executes() && slices.Contains(c.Task.Called, skill) {
-			trials += schedule.Trials(c)
+			ids, trials = append(ids, c.ID), trials+schedule.Trials(c)
 		}
 	}
-	return trials
+	return ids, trials
 }
