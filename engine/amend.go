@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -18,17 +19,42 @@ func (t *Task) Answer(answer task.Answer, by string, data any) error {
 	if err != nil {
 		return err
 	}
+	return t.interject(event)
+}
+
+// interject applies an event and runs nothing. It stops what the event aborts, and leaves all else for resume.
+func (t *Task) interject(event task.Event) error {
 	event.At = t.now()
 	if err := t.advance(&event); err != nil {
 		return err
 	}
+	if t.unfinished == nil {
+		t.unfinished = newUnfinished()
+	}
 	for _, command := range t.effects.Commands {
-		if command.Verb == task.Abort { // a denial ends the tasks of composite steps too
-			t.abort(context.Background(), command.Address)
+		if command.Verb == task.Abort {
+			t.abort(command.Address)
+		} else {
+			t.unfinished.commands[command.Node] = issued{command, event.At}
 		}
 	}
 	return nil
 }
+
+// Stop cancels a task that is not running, and runs nothing. If it has writes to undo, it is left for Continue.
+func (t *Task) Stop() {
+	_ = t.interject(t.cancellation(context.Background())) // refused if it is ending already
+	t.checkpoint()
+}
+
+// EndsAs returns the state that a task will end in once its writes have been undone, or "" if it is not undoing.
+func (t *Task) EndsAs() task.StateName { return t.state.EndsAs() }
+
+// Expire is an answer that only Decide takes: the task's clock moves on until its approval has expired.
+const Expire = task.Answer(task.Expire)
+
+// ExpireIfDue rejects a restored task whose approval has expired, and runs nothing. It reports whether it had.
+func (t *Task) ExpireIfDue() bool { return t.interject(task.Event{Verb: task.Expire}) == nil }
 
 func (t *Task) answering(answer task.Answer, by string, data any) (task.Event, error) {
 	if t.state.Name != task.HumanApproval {
@@ -39,12 +65,18 @@ func (t *Task) answering(answer task.Answer, by string, data any) (task.Event, e
 		return task.Event{}, fmt.Errorf("the data is not JSON: %w", err)
 	}
 	event := t.decision(answer, by, data)
+	event.At = t.now()
 	_, _, err = task.Apply(t.state, event, task.Effects{})
 	return event, err
 }
 
 // Decide answers the task's Question as Answer does, and runs on.
 func (t *Task) Decide(ctx context.Context, answer task.Answer, by string, data any) error {
+	if node, at := t.state.Expiry(); answer == Expire && node != task.None {
+		t.skipped += max(at.Sub(t.now()), 0) + time.Millisecond
+		t.drive(ctx, task.Event{Verb: task.Expire})
+		return nil
+	}
 	event, err := t.answering(answer, by, data)
 	if err == nil {
 		t.drive(ctx, event)
@@ -52,12 +84,12 @@ func (t *Task) Decide(ctx context.Context, answer task.Answer, by string, data a
 	return err
 }
 
-// Cancel ends a task that is not running.
+// Cancel ends a task that is not running, and undoes its writes.
 func (t *Task) Cancel(ctx context.Context) { t.drive(ctx, task.Event{Verb: task.Cancel}) }
 
 // Reopen sets a restored task that has ended to go on from a step, or with "" from the one that failed. It runs nothing.
 func (t *Task) Reopen(step string) error {
-	node := t.state.FailedAt()
+	node := t.state.RetryFrom()
 	if step != "" {
 		var ids []string
 		for i := range t.state.Steps {

@@ -27,10 +27,23 @@ type callResult struct {
 }
 
 func (t *Task) call(ctx context.Context, command task.Command) {
-	node, step := &t.state.Program.Nodes[command.Node], &t.workflow.Steps[command.Node]
+	node, step := &t.state.Program.Nodes[command.Node], t.stepOf(command.Node)
+	if t.state.Ending != nil {
+		ctx = context.WithoutCancel(ctx) // an undo is not cut short, and comes after the calls that were aborted
+		for len(t.inFlight) > 0 {
+			t.finishCall(t.takeResult(<-t.results))
+		}
+		if t.writer.halted() != nil {
+			return
+		}
+	}
 	bound := t.engine.bind(step.Skill)
 	result := &callResult{command: command, log: Attempt{Step: t.path + node.ID, Skill: node.Skill, Version: node.Version, Attempt: command.Attempt, Backend: bound.backend}}
-	if t.script(result, step.Skill) || t.wasInterrupted(result) {
+	if node.Unwinds && t.children[node.Parent] == nil { // a script stood for the workflow, so there is nothing to undo
+		t.events = append(t.events, task.Event{Verb: task.Call, Address: command.Address})
+		return
+	}
+	if !node.Unwinds && t.script(result, step.Skill) || t.wasInterrupted(result) {
 		t.finishCall(result)
 		return
 	}
@@ -60,8 +73,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		execute = standIn.take(result, step.Skill, call, execute)
 	}
 	need := admission.Need{Skill: bound.admissionKey, Locks: t.locks(step), PerMinute: bound.perMinute}
-	// A write, even as a group's fallback, is never left in flight, where a pause would cut it short.
-	if result.intent = t.intend(result, &need); !t.inGroup(command.Node) || len(node.Writes) > 0 {
+	if result.intent = t.intend(result, &need); !t.runsBesideOthers(command.Node) {
 		t.engine.attempt(ctx, need, result, execute)
 		t.finishCall(result)
 		return
@@ -93,7 +105,21 @@ func (t *Task) script(result *callResult, skill *workflow.Skill) bool {
 	return true
 }
 
-func (t *Task) inGroup(node int) bool {
+// takeResult notes that a call is no longer in flight.
+func (t *Task) takeResult(result *callResult) *callResult {
+	t.inFlight[result.command.Address]()
+	delete(t.inFlight, result.command.Address)
+	return result
+}
+
+// runsBesideOthers reports whether a node is an item of a loop that runs several at once, or a read in a group.
+func (t *Task) runsBesideOthers(node int) bool {
+	nodes := t.state.Program.Nodes
+	if item := nodes[node].Item; t.state.Ending != nil || item == nil && len(nodes[node].Writes) > 0 {
+		return false
+	} else if item != nil {
+		return nodes[item.Loop].Limit > 1
+	}
 	for node != task.None && t.state.Program.Nodes[node].Kind != task.GroupNode {
 		node = t.state.Program.Nodes[node].Parent
 	}
@@ -171,7 +197,7 @@ func (t *Task) finishCall(result *callResult) {
 	}
 	if result.reply.Error == nil {
 		t.private.noteVariables(result.reply.Secrets)
-		t.private.note(t.workflow.Steps[at.Node].Skill.Output, result.reply.Data)
+		t.private.note(t.stepOf(at.Node).Skill.Output, result.reply.Data)
 		event.Data = t.keep(at, "reply", result.reply.Data)
 	} else if result.reply.Error.RetryAfter > 0 {
 		if t.askedForReal == nil {

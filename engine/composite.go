@@ -47,9 +47,12 @@ func (t *Task) asResult(ctx context.Context) executor.Result {
 
 // childCall starts a composite step's task, or passes a person's decision on to the one that waits.
 func (t *Task) childCall(command task.Command, input map[string]any) (*Task, executeFunc) {
-	child := t.children[command.Node]
+	owner := t.state.Program.Owner(command.Node)
+	child, unwinds := t.children[owner], owner != command.Node
 	var first []task.Event
 	switch decision := command.Decision; {
+	case unwinds && decision == nil:
+		_ = child.interject(task.Event{Verb: task.Undo}) // refused if it has nothing to undo, or has begun to
 	case t.unfinished.holds(command) && (decision == nil || t.unfinished.sent[command.Address]): // it goes on from its own journal
 	case decision != nil:
 		first = append(first, child.decision(decision.Answer, decision.By, t.data[decision.Data]))
@@ -58,13 +61,16 @@ func (t *Task) childCall(command task.Command, input map[string]any) (*Task, exe
 		t.configureChild(child, command.Node)
 		t.shareReferences(child, command.Node)
 	}
-	delete(t.children, command.Node) // it belongs to the call until that arrives
+	delete(t.children, owner) // it belongs to the call until that arrives
 	child.skipped, child.private = t.skipped, t.private.clone()
 	return child, func(ctx context.Context) executor.Result {
 		if child.deadline = (time.Time{}); command.Duration > 0 {
 			child.deadline = child.now().Add(command.Duration)
 		}
 		child.resume(ctx, first...)
+		if unwinds && child.state.Name.Ended() {
+			return executor.Succeeded(nil)
+		}
 		return child.asResult(ctx)
 	}
 }
@@ -84,7 +90,7 @@ func (t *Task) newChild(command task.Command, input map[string]any) *Task {
 
 // configureChild gives the task of a composite step what only the workflow knows.
 func (t *Task) configureChild(child *Task, node int) {
-	step := &t.workflow.Steps[node]
+	step := t.stepOf(node)
 	if child.given, child.lockPrefix = step.Skill.Inner, t.lockPrefix; len(step.Locks) > 0 {
 		child.lockPrefix = child.state.Task + "/"
 	}
@@ -99,5 +105,5 @@ func (t *Task) takeBackChild(child *Task, at task.Address) {
 	if t.children == nil {
 		t.children = map[int]*Task{}
 	}
-	t.children[at.Node] = child
+	t.children[t.state.Program.Owner(at.Node)] = child
 }

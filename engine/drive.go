@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	mathrand "math/rand/v2"
 	"slices"
 	"strings"
@@ -100,13 +101,21 @@ func (t *Task) drive(ctx context.Context, first ...task.Event) {
 			t.await(ctx)
 			continue
 		}
-		if stopped || !t.deadline.IsZero() && t.now().After(t.deadline) {
+		if stopped {
+			t.apply(ctx, t.cancellation(ctx))
+		} else if !t.deadline.IsZero() && t.now().After(t.deadline) {
 			t.apply(ctx, task.Event{Verb: task.Cancel})
 		}
 		event := t.events[0]
 		t.events = slices.Delete(t.events, 0, 1)
 		t.apply(ctx, event)
 	}
+}
+
+// cancellation is the event for a context that has ended. The task of a composite step leaves its undos until the
+// task around it asks for them, unless its own time has run out.
+func (t *Task) cancellation(ctx context.Context) task.Event {
+	return task.Event{Verb: task.Cancel, Hold: t.path != "" && !errors.Is(ctx.Err(), context.DeadlineExceeded)}
 }
 
 func (t *Task) apply(ctx context.Context, event task.Event) {
@@ -151,7 +160,7 @@ func (t *Task) carryOut(ctx context.Context, command task.Command) {
 	case task.Wait:
 		t.wait(command)
 	case task.Abort:
-		t.abort(ctx, command.Address)
+		t.abort(command.Address)
 	default:
 		if command.Verb == task.Plan && (command.Cause != nil || t.given == nil && t.request.Name == "") && t.save(ctx) != nil {
 			return // a model is about to be asked, which takes time
@@ -171,14 +180,14 @@ func (t *Task) wait(command task.Command) {
 	t.timers = append(t.timers, due)
 }
 
-func (t *Task) abort(ctx context.Context, at task.Address) {
+func (t *Task) abort(at task.Address) {
 	node := at.Node
 	t.timers = slices.DeleteFunc(t.timers, func(due timer) bool { return due.event.Node == node })
 	if cancel := t.inFlight[at]; cancel != nil {
 		cancel()
 	}
 	if child := t.children[node]; child != nil {
-		child.Cancel(ctx)
+		child.Stop()
 	}
 }
 
@@ -190,7 +199,7 @@ func (t *Task) nextTimer() (int, timer) {
 			earliest = i
 		}
 	}
-	if !t.deadline.IsZero() && !t.timers[earliest].at.Before(t.deadline) {
+	if !t.deadline.IsZero() && t.state.EndsAs() == "" && !t.timers[earliest].at.Before(t.deadline) {
 		return task.None, timer{at: t.deadline, event: task.Event{Verb: task.Cancel}}
 	}
 	return earliest, t.timers[earliest]
@@ -215,12 +224,12 @@ func (t *Task) await(ctx context.Context) {
 	done, pausing := ctx.Done(), t.writer.pausing()
 	if t.state.Name.Ended() {
 		done, pausing = nil, nil // only aborted calls are left, and they return promptly
+	} else if t.state.EndsAs() != "" {
+		done = nil // undoing cannot be cancelled
 	}
 	select {
 	case result := <-t.results:
-		t.inFlight[result.command.Address]()
-		delete(t.inFlight, result.command.Address)
-		t.finishCall(result)
+		t.finishCall(t.takeResult(result))
 	case <-ring:
 		if place != task.None {
 			t.timers = slices.Delete(t.timers, place, place+1)
@@ -230,6 +239,6 @@ func (t *Task) await(ctx context.Context) {
 	case <-pausing:
 		t.writer.halt(ErrPaused)
 	case <-done:
-		t.events = append(t.events, task.Event{Verb: task.Cancel})
+		t.events = append(t.events, t.cancellation(ctx))
 	}
 }

@@ -29,6 +29,10 @@ func (p *taskData) gapsOf(group int) []string {
 
 // join merges the fields of a group's results. A placeholder fills only what no result has.
 func (p *taskData) join(event *task.Event) *failure.Failure {
+	if p.state.Program.Nodes[event.Node].IsLoop() {
+		p.joinItems(event)
+		return nil
+	}
 	node, rule := &p.state.Program.Nodes[event.Node], p.workflow.Steps[event.Node].Join
 	gaps := p.gapsOf(event.Node)
 	merged, values, answered := map[string]any{}, map[string][]any{}, 0

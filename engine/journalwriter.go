@@ -69,13 +69,24 @@ func (s *journalWriter) pausing() <-chan struct{} {
 
 // flush writes even for a task that is being cancelled.
 func (s *journalWriter) flush(ctx context.Context) error {
+	if err := s.halted(); err != nil {
+		return err
+	}
+	return s.write(ctx)
+}
+
+// write is flush for a call that was admitted before a pause began. Its intent is among the records, so it goes ahead.
+func (s *journalWriter) write(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.records) == 0 || s.halted() != nil || s.journal == nil {
-		return s.halted()
+	if err := s.halted(); err != nil && !errors.Is(err, ErrPaused) {
+		return err
+	}
+	if len(s.records) == 0 || s.journal == nil {
+		return nil
 	}
 	if err := s.journal.Append(context.WithoutCancel(ctx), s.records, s.standing); err != nil {
-		s.halt(err)
+		s.why.Store(&err) // it outranks a pause
 		return err
 	}
 	s.records = nil
@@ -91,13 +102,25 @@ func (t *Task) save(ctx context.Context) error {
 	return t.writer.flush(ctx)
 }
 
-// abandon drops what is under way, which is only reads, since the journal will not have their results.
+// abandon drops the reads that are under way. It lets writes finish and keeps their results, so none is left in doubt.
 func (t *Task) abandon() {
-	for _, abort := range t.inFlight {
-		abort()
+	writes := func(at task.Address) bool {
+		return at.Plan == t.state.Plan && len(t.state.Program.Nodes[at.Node].Writes) > 0
 	}
-	for range len(t.inFlight) {
-		<-t.results
+	for at, abort := range t.inFlight {
+		if !writes(at) {
+			abort()
+		}
+	}
+	for len(t.inFlight) > 0 {
+		if result := t.takeResult(<-t.results); writes(result.command.Address) {
+			t.finishCall(result)
+		}
+	}
+	for _, event := range t.events {
+		if event.Verb == task.Call && writes(event.Address) {
+			_ = t.interject(event) // refused if it was aborted
+		}
 	}
 	t.inFlight, t.timers, t.events = nil, nil, nil
 }
@@ -158,7 +181,7 @@ func (i *intent) enter(ctx context.Context, controller *admission.Controller, ne
 	if refused == nil && !i.mustHalt(ctx) && i.sent != nil {
 		i.writer.add(*i.sent, nil)
 	}
-	if refused == nil && i.reachesOut && i.writer.flush(ctx) != nil || i.withheld {
+	if refused == nil && !i.withheld && i.reachesOut && i.writer.write(ctx) != nil || i.withheld {
 		i.withheld, refused = true, failure.New(failure.Cancelled, "the task has halted")
 		leave(refused)
 	}
@@ -230,6 +253,10 @@ type unfinished struct {
 	sent        map[task.Address]bool
 	sideEffects []string
 	firstPlan   string // the workflow of the first plan, unless a model wrote it
+}
+
+func newUnfinished() *unfinished {
+	return &unfinished{commands: map[int]issued{}, sent: map[task.Address]bool{}}
 }
 
 type issued struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -72,6 +73,11 @@ func (p *taskData) dataID(at task.Address, what string) string {
 	return id
 }
 
+// stepOf returns what the workflow says of a node, which may be one that the task has grown.
+func (p *taskData) stepOf(node int) *workflow.Step {
+	return &p.workflow.Steps[p.state.Program.Written(node)]
+}
+
 func (p *taskData) perform(ctx context.Context, command task.Command) task.Event {
 	event := task.Event{Verb: command.Verb, Address: command.Address}
 	switch command.Verb {
@@ -80,7 +86,7 @@ func (p *taskData) perform(ctx context.Context, command task.Command) task.Event
 			p.private.noteInputs(p.planned, p.request.Input, p.request.Text)
 		}
 	case task.Prepare:
-		if event.Failure = p.prepare(&event); event.Failure != nil && p.byModel {
+		if event.Failure = p.prepare(&event); event.Failure != nil && p.byModel && event.Failure.Kind != failure.Stopped {
 			event.Failure = event.Failure.By(failure.Model)
 		}
 	case task.Check:
@@ -97,8 +103,8 @@ func (p *taskData) perform(ctx context.Context, command task.Command) task.Event
 }
 
 func (p *taskData) prepare(event *task.Event) *failure.Failure {
-	step := &p.workflow.Steps[event.Node]
-	if step.When != nil {
+	step, node := p.stepOf(event.Node), &p.state.Program.Nodes[event.Node]
+	if step.When != nil && node.Item == nil {
 		holds, err := step.When.Bool(p.lookUp)
 		if err != nil {
 			return failure.New(failure.BadReference, "when `%s`: %v", step.When, err)
@@ -107,15 +113,21 @@ func (p *taskData) prepare(event *task.Event) *failure.Failure {
 			return nil
 		}
 	}
-	switch p.state.Program.Nodes[event.Node].Kind {
+	switch node.Kind {
 	case task.SkillNode:
+		if node.IsLoop() {
+			return p.prepareList(step, event)
+		}
 		return p.prepareInput(step, event)
 	case task.BranchNode:
 		return p.chooseArm(step, event)
-	case task.ApprovalNode:
+	case task.ApprovalNode, task.FailNode:
 		question, err := step.Question.Eval(p.lookUp)
 		if err != nil {
 			return failure.New(failure.BadReference, "%v", err)
+		}
+		if node.Kind == task.FailNode {
+			return failure.New(failure.Stopped, "%s", jsonvalue.Text(question))
 		}
 		event.Data = p.keep(event.Address, "question", question)
 	case task.GroupNode:
@@ -140,10 +152,13 @@ func (p *taskData) chooseArm(step *workflow.Step, event *task.Event) *failure.Fa
 }
 
 func (p *taskData) prepareInput(step *workflow.Step, event *task.Event) *failure.Failure {
+	if why := p.lacksResult(event.Node); why != nil {
+		return why
+	}
 	var value any = p.request.Input
 	if step.Inputs != nil {
 		var err error
-		if value, err = step.Inputs.Eval(p.lookUp); err != nil {
+		if value, err = step.Inputs.Eval(p.scopeOf(event.Node)); err != nil {
 			return failure.New(failure.BadReference, "%v", err)
 		}
 	}
@@ -158,6 +173,21 @@ func (p *taskData) prepareInput(step *workflow.Step, event *task.Event) *failure
 	return nil
 }
 
+// lacksResult keeps an undo from being sent with nulls, when all that is known of its write is that it happened.
+func (p *taskData) lacksResult(undo int) *failure.Failure {
+	program := p.state.Program
+	if !program.IsUndo(undo) || p.state.Steps[program.Nodes[undo].Parent].Result != "" {
+		return nil
+	}
+	id := program.Nodes[program.Written(program.Nodes[undo].Parent)].ID
+	for _, reference := range p.stepOf(undo).Inputs.References() {
+		if reference.Path[0] == id {
+			return failure.New(failure.BadReference, "the undo needs the reply of %s, which is lost; undo it by hand", id)
+		}
+	}
+	return nil
+}
+
 func breached(kind failure.Kind, what string, breach *skills.Breach) *failure.Failure {
 	if breach.OfRule {
 		kind = failure.RuleBroken
@@ -166,7 +196,7 @@ func breached(kind failure.Kind, what string, breach *skills.Breach) *failure.Fa
 }
 
 func (p *taskData) check(event *task.Event) *failure.Failure {
-	skill, progress := p.workflow.Steps[event.Node].Skill, &p.state.Steps[event.Node]
+	skill, progress := p.stepOf(event.Node).Skill, &p.state.Steps[event.Node]
 	reply := p.data[event.Data]
 	if progress.ByPerson {
 		p.private.note(skill.Output, reply)

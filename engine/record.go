@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
@@ -94,6 +95,8 @@ func (t *Task) innerID() string {
 type Standing struct {
 	State    task.StateName
 	Workflow string
+	EndsAs   task.StateName // while its writes are being undone
+	Expires  time.Time      // when an approval that it waits for does
 }
 
 // standing is nil for the task of a composite step.
@@ -101,7 +104,10 @@ func (t *Task) standing() *Standing {
 	if t.path != "" {
 		return nil
 	}
-	standing := &Standing{State: t.state.Name, Workflow: t.request.Name}
+	standing := &Standing{State: t.state.Name, Workflow: t.request.Name, EndsAs: t.EndsAs()}
+	if t.state.Name == task.HumanApproval {
+		_, standing.Expires = t.state.Expiry()
+	}
 	if t.state.Program != nil && standing.Workflow == "" {
 		standing.Workflow = t.state.Program.Workflow
 	}

@@ -122,6 +122,9 @@ func (s *stretch) finish(t *Task, began position) bool {
 			return false
 		}
 		node, ofStep := t.workflow.ByID[move.Step]
+		if n := &t.workflow.Program.Nodes[node]; ofStep && (n.IsLoop() || n.Undo != 0 || n.UndoesWithin) {
+			return false // it leaves more behind than its steps and data
+		}
 		if ofStep && !slices.ContainsFunc(s.steps, func(other movedStep) bool { return other.node == node }) {
 			s.steps = append(s.steps, movedStep{node, t.state.Steps[node]})
 		}

@@ -40,7 +40,7 @@ func Restore(request Request, records []Record) (*Task, error) {
 
 func (t *Task) absorb(record *Record, tasks map[string]*Task) error {
 	if t.unsaved = nil; t.unfinished == nil {
-		t.unfinished = &unfinished{commands: map[int]issued{}, sent: map[task.Address]bool{}}
+		t.unfinished = newUnfinished()
 	}
 	if record.Sent != nil {
 		t.unfinished.sent[*record.Sent] = true
@@ -89,7 +89,10 @@ func (t *Task) replay(event *task.Event, tasks map[string]*Task) error {
 			continue
 		}
 		t.unfinished.commands[command.Node] = issued{command, event.At}
-		if command.Verb == task.Call && command.Decision == nil && t.state.Program.Nodes[command.Node].Composite {
+		if command.Verb != task.Call || command.Decision != nil {
+			continue
+		}
+		if node := &t.state.Program.Nodes[command.Node]; node.Composite && !node.Unwinds {
 			input, _ := t.data[command.Data].(map[string]any)
 			child := t.newChild(command, input)
 			t.takeBackChild(child, command.Address)
@@ -143,7 +146,8 @@ func (t *Task) attach(e *Engine) (err error) {
 }
 
 func fits(definition *workflow.Workflow, program *task.Program) bool {
-	return definition != nil && slices.EqualFunc(definition.Program.Nodes, program.Nodes, func(a, b task.Node) bool {
+	written := slices.DeleteFunc(slices.Clone(program.Nodes), func(n task.Node) bool { return n.Item != nil || n.Unwinds })
+	return definition != nil && slices.EqualFunc(definition.Program.Nodes, written, func(a, b task.Node) bool {
 		return a.ID == b.ID && a.Skill == b.Skill && a.Version == b.Version
 	})
 }
@@ -153,7 +157,7 @@ func (t *Task) resume(ctx context.Context, events ...task.Event) {
 	switch {
 	case t.state.Name == task.Pending:
 		events = append(events, task.Event{Verb: task.Start})
-	case t.unfinished != nil && t.workflow != nil:
+	case t.unfinished != nil && t.workflow != nil && t.request.StandIn == nil:
 		t.engine.preparePrograms(ctx, t.workflow)
 	}
 	if t.unfinished != nil {

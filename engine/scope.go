@@ -74,5 +74,8 @@ func (p *taskData) dataOf(i int) any {
 	if step.Status == task.NotStarted {
 		return nil
 	}
-	return jsonvalue.Copy(p.workflow.Steps[i].Placeholder)
+	if p.state.Program.Nodes[i].IsLoop() { // its placeholder stands for one item
+		return []any{}
+	}
+	return jsonvalue.Copy(p.stepOf(i).Placeholder)
 }

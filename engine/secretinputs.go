@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/expr"
 )
@@ -22,13 +23,29 @@ func (s *secrets) noteInputs(w *workflow.Workflow, input any, text string) {
 		if skill == nil || !takesSecrets(skill) && (skill.Inner == nil || !slices.ContainsFunc(skill.Parts(), takesSecrets)) {
 			continue
 		}
-		if template := w.Steps[i].Inputs; template != nil {
-			value = knownOf(template, scope)
-		}
-		if s.note(skill.Input, value); skill.Inner != nil {
-			s.noteInputs(skill.Inner, value, text)
+		for _, scope := range scopesOf(w, i, scope) {
+			if template := w.Steps[i].Inputs; template != nil {
+				value = knownOf(template, scope)
+			}
+			if s.note(skill.Input, value); skill.Inner != nil {
+				s.noteInputs(skill.Inner, value, text)
+			}
 		}
 	}
+}
+
+// scopesOf returns the scope given, and one for each item that a step is known to run for.
+func scopesOf(w *workflow.Workflow, node int, scope expr.Scope) []expr.Scope {
+	scopes := []expr.Scope{scope}
+	for ; node != task.None; node = w.Program.Nodes[node].Parent {
+		if list := w.Steps[node].ForEach; list != nil {
+			items, _ := knownOf(list, scope).([]any)
+			for index, item := range items {
+				scopes = append(scopes, withItem(scope, item, index))
+			}
+		}
+	}
+	return scopes
 }
 
 // knownOf is a template's value, with null for each field that needs more than the scope has.

@@ -22,12 +22,18 @@ type Trace struct {
 	Advice   string         `json:"advice,omitempty"`
 	InDoubt  []string       `json:"in_doubt,omitempty"` // writes that may or may not have happened
 	Question *Question      `json:"question,omitempty"`
+	// EndsAs is the state that the task will end in, while its writes are being undone. Failure then has the cause.
+	EndsAs task.StateName `json:"ends_as,omitempty"`
+	Undone []string       `json:"undone,omitempty"` // the steps whose writes were undone, in that order
 
 	Steps    []StepTrace       `json:"steps"` // those that started, in the order written
 	Attempts []Attempt         `json:"attempts,omitempty"`
 	Events   []task.Transition `json:"events,omitempty"`
 	Data     map[string]any    `json:"data,omitempty"` // by the ids that events give
 }
+
+// ItemStep is the Kind, in a trace, of one item of a loop, such as "restock[0]".
+const ItemStep task.NodeKind = "item"
 
 // StepTrace is where one step stands.
 type StepTrace struct {
@@ -77,7 +83,7 @@ func (t *Task) Question() *Question {
 	step := &t.state.Steps[node]
 	question := &Question{Ticket: *step.Ticket, ID: fmt.Sprintf("%d-%d-%d", t.state.Plan, node, step.Round)}
 	for asker.state.Steps[node].Ticket.Nested {
-		asker = asker.children[node]
+		asker = asker.children[asker.state.Program.Owner(node)]
 		node = asker.state.Waiting()
 	}
 	question.Subject, question.Failure = hide.Value(asker.data[question.Input]), maskedFailure(hide, question.Failure)
@@ -92,7 +98,7 @@ func (t *Task) sideEffectsOf(node int) (effects []string) {
 	if t.workflow == nil {
 		return t.unfinished.sideEffects
 	}
-	for _, part := range t.workflow.Steps[node].Skill.Parts() {
+	for _, part := range t.stepOf(node).Skill.Parts() {
 		effects = append(effects, part.Manifest.SideEffects...)
 	}
 	return effects
@@ -104,6 +110,7 @@ func (t *Task) Trace() *Trace {
 	trace := &Trace{
 		ID: t.state.Task, State: t.state.Name, Output: hide.Value(t.Output()), Degraded: len(t.state.Notices) > 0,
 		Question: t.Question(), Steps: []StepTrace{}, Data: map[string]any{},
+		EndsAs: t.EndsAs(), Undone: t.state.Undone,
 	}
 	if t.state.Program != nil {
 		trace.Workflow = t.state.Program.Workflow
@@ -111,8 +118,12 @@ func (t *Task) Trace() *Trace {
 	for _, notice := range t.state.Notices {
 		trace.Notices = append(trace.Notices, task.Notice{Step: notice.Step, Message: hide.Text(notice.Message)})
 	}
-	if t.state.Report != nil {
-		report := *t.state.Report
+	cause := t.state.Report
+	if trace.EndsAs != "" {
+		cause = t.state.Ending.Report
+	}
+	if cause != nil {
+		report := *cause
 		report.Failure = *maskedFailure(hide, &report.Failure)
 		trace.Failure, trace.Advice = &report, report.Advice()
 	}
@@ -123,18 +134,21 @@ func (t *Task) Trace() *Trace {
 }
 
 func (t *Task) traceSteps(trace *Trace) {
-	for i, step := range t.state.Steps {
-		node := &t.state.Program.Nodes[i]
+	for _, i := range t.inOrderWritten() {
+		step, node := &t.state.Steps[i], &t.state.Program.Nodes[i]
 		if step.Status == task.NotStarted {
 			if step.InDoubt { // from before the task was retried
 				trace.InDoubt = append(trace.InDoubt, t.path+node.ID)
 			}
 			continue
 		}
-		if t.takenOver != nil && t.takenOver[i] {
+		if i < len(t.takenOver) && t.takenOver[i] {
 			continue
 		}
 		entry := StepTrace{ID: t.path + node.ID, Kind: node.Kind, Skill: node.Skill, Version: node.Version, Status: step.Status, Attempts: step.Attempt}
+		if node.Item != nil {
+			entry.Kind = ItemStep
+		}
 		if step.Result != "" {
 			entry.Result = t.dataPrefix + step.Result
 		}
@@ -150,6 +164,18 @@ func (t *Task) traceSteps(trace *Trace) {
 			trace.InDoubt = append(trace.InDoubt, entry.ID)
 		}
 	}
+}
+
+// inOrderWritten lists the nodes, with the items of each loop after it. It leaves out those that only pass an undo
+// on to a composite step, whose own steps show it.
+func (t *Task) inOrderWritten() (nodes []int) {
+	for i := range t.state.Steps {
+		if !t.state.Program.Nodes[i].Unwinds {
+			nodes = append(nodes, i)
+		}
+	}
+	slices.SortStableFunc(nodes, func(a, b int) int { return t.state.Program.Written(a) - t.state.Program.Written(b) })
+	return nodes
 }
 
 // unchecked reports whether a transition brings in data that no check has seen, and whose sensitive fields are thus unknown.

@@ -72,7 +72,7 @@ func (l *loader) approvalAnswer(node *document.Node) Approval {
 	if node.Kind == document.Map {
 		l.decode(node, &written)
 	}
-	if answers := []task.Answer{task.Approve, task.Deny, task.Retry, task.Happened}; !slices.Contains(answers, written.Answer) {
+	if answers := []task.Answer{task.Approve, task.Deny, task.Retry, task.Happened, engine.Expire}; !slices.Contains(answers, written.Answer) {
 		l.problems.Addf(node.At, "unknown answer %q%s", written.Answer, problem.Suggest(written.Answer, answers))
 	}
 	return Approval{Answer: written.Answer, Data: l.value(written.Data)}

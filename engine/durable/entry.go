@@ -14,8 +14,9 @@ import (
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// FormatVersion is the version of the journal's entries that this build writes.
-const FormatVersion = 1
+// FormatVersion is the version of the journal's entries that this build writes. Version 2 added loops, undos and
+// expiry, which an older build would pass over. It reads version 1 as it is.
+const FormatVersion = 2
 
 // Entry is one atomic write to a task's journal.
 type Entry struct {
@@ -63,7 +64,7 @@ type Version struct {
 type Act struct {
 	At     time.Time `json:"at"`
 	By     string    `json:"by"`
-	Action string    `json:"action"` // an answer to a ticket, cancel or reopen
+	Action string    `json:"action"` // an answer to a ticket, cancel, expire or reopen
 	Step   string    `json:"step,omitempty"`
 	Note   string    `json:"note,omitempty"`
 }
@@ -143,6 +144,7 @@ func (t *Task) commit(entry Entry, standing engine.Standing) (Commit, error) {
 	t.Summary = Summary{
 		ID: order.ID, Workflow: standing.Workflow, State: standing.State, Environment: order.Environment,
 		Caller: order.Caller, Stubbed: order.Stubbed, Created: order.Now.UTC(), Updated: updated,
+		EndsAs: standing.EndsAs, Expires: standing.Expires,
 	}
 	if !t.Summary.Runnable() {
 		t.Summary.describe(t.Outcome())

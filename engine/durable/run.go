@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -58,6 +60,10 @@ func (s *Tasks) await(ctx context.Context, id string, unattended func() (*Task, 
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("task %s: %w", id, err)
+		case stored.overdue():
+			if err := s.expire(lasting, id); err != nil {
+				return nil, err
+			}
 		case !stored.Runnable():
 			return s.rebuild(id, stored)
 		case ctx.Err() != nil:
@@ -83,6 +89,11 @@ func (s *Tasks) await(ctx context.Context, id string, unattended func() (*Task, 
 // Work runs the store's tasks, at most limit at once, until the context ends. It then lets the calls
 // under way finish, and leaves their tasks for the next worker. report hears how each run ended.
 func (s *Tasks) Work(ctx context.Context, limit int, report func(Summary, error)) error {
+	ctx, stop := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	watching.Go(func() { s.watchExpiry(ctx, report) })
 	return s.Store.Work(ctx, limit, func(lease Lease) error {
 		if unreadable, is := lease.(Unreadable); is {
 			report(Summary{ID: unreadable.ID}, unreadable.Err)
@@ -130,7 +141,7 @@ func (j journal) write(ctx context.Context, entry Entry, standing engine.Standin
 		return err
 	}
 	act := <-j.Interrupted()
-	j.task.Cancel(ctx)
+	j.task.Stop()
 	records, standing := j.task.Unsaved()
 	return j.write(ctx, Entry{Act: &act, Records: append(entry.Records, records...)}, standing)
 }
@@ -145,22 +156,25 @@ func (s *Tasks) run(ctx context.Context, t *Task, lease Lease, pausing <-chan st
 	select {
 	case asked := <-lease.Interrupted(): // it needs no engine, so even a task that cannot run can be cancelled
 		act = &asked
-		t.Cancel(ctx)
+		t.Stop()
 	default:
+	}
+	if !t.State().Ended() && t.State() != task.HumanApproval {
 		e, err := s.Engine(ctx, t.Order.Setting)
 		if err != nil {
 			return err
 		}
 		running, heard := interruptible(ctx, lease)
-		halted, act = e.Continue(running, t.Task, j), heard()
+		halted = e.Continue(running, t.Task, j)
+		act = cmp.Or(heard(), act)
 	}
 	if halted != nil && !errors.Is(halted, engine.ErrPaused) {
 		return halted
 	}
 	if act != nil && t.State() == task.HumanApproval { // it came to rest before it heard
-		t.Cancel(lasting)
+		t.Stop()
 	}
-	if t.State() != task.Cancelled {
+	if cmp.Or(t.EndsAs(), t.State()) != task.Cancelled || t.hasCancelAct() {
 		act = nil
 	} else if act == nil {
 		act = &Act{At: time.Now().UTC(), By: cmp.Or(s.Operator, t.Order.Caller), Action: string(task.Cancel), Note: "interrupted"}
@@ -174,6 +188,16 @@ func (s *Tasks) run(ctx context.Context, t *Task, lease Lease, pausing <-chan st
 		s.stored(t)
 	}
 	return errors.Join(err, halted)
+}
+
+// hasCancelAct reports whether the journal says who cancelled the task. Undoing it may take several runs.
+func (t *Task) hasCancelAct() bool {
+	for _, act := range slices.Backward(t.Acts) {
+		if act.Action == string(task.Cancel) || act.Action == string(task.Reopen) {
+			return act.Action == string(task.Cancel)
+		}
+	}
+	return false
 }
 
 // interruptible returns a context that an Interrupt ends, and a function that stops listening and gives the act, if one came.

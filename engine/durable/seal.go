@@ -70,7 +70,8 @@ func stripWords(event *task.Event) {
 	if event.Failure, event.Notices = bare(event.Failure), nil; event.Inner == nil {
 		return
 	}
-	event.Inner = &task.Inner{Ticket: event.Inner.Ticket, Halted: event.Inner.Halted, Sent: event.Inner.Sent}
+	event.Inner = new(*event.Inner)
+	event.Inner.Notices = nil
 	if ticket := event.Inner.Ticket; ticket != nil {
 		event.Inner.Ticket = new(*ticket)
 		event.Inner.Ticket.Failure = bare(ticket.Failure)

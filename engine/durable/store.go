@@ -110,6 +110,9 @@ type Summary struct {
 	Stubbed     bool           `json:"stubbed,omitempty"`
 	Created     time.Time      `json:"created"`
 	Updated     time.Time      `json:"updated"` // when its state last changed
+	// EndsAs is the state that the task will end in, while its writes are being undone.
+	EndsAs  task.StateName `json:"ends_as,omitempty"`
+	Expires time.Time      `json:"expires,omitzero"` // when an approval that it waits for does
 
 	// These are set when the task ends or waits for a person.
 	Degraded bool         `json:"degraded,omitempty"`

@@ -146,11 +146,19 @@ type Decision struct {
 	By, Note string
 }
 
-// Decide records an answer. The task is then runnable, unless it was denied.
-func (s *Tasks) Decide(ctx context.Context, id string, decision Decision) (*Task, error) {
+// Decide records an answer. The task is then runnable, unless it has ended or has another question.
+// An answer that comes after its approval has expired is refused, and the task is rejected if it has not been yet.
+func (s *Tasks) Decide(ctx context.Context, id string, decision Decision) (t *Task, err error) {
+	defer func() {
+		if errors.Is(err, task.ErrExpired) {
+			err = errors.Join(err, s.expire(ctx, id))
+		}
+	}()
 	return s.amend(ctx, id, Act{By: decision.By, Action: string(decision.Answer), Note: decision.Note}, func(t *Task, act *Act) error {
 		question := t.Question()
-		if question == nil {
+		if question == nil && t.expired() {
+			return task.ErrExpired
+		} else if question == nil {
 			return fmt.Errorf("it is %s, and waits for nobody", t.State())
 		}
 		// An answer is for what was asked when it was given, however often the task changes before it is stored.
@@ -168,6 +176,7 @@ func (s *Tasks) Reopen(ctx context.Context, id, step, by, note string) (*Task, e
 }
 
 // Cancel ends a task. One that is running is asked to stop, and Await tells when it has.
+// One with writes to undo is left runnable, for a worker or Resume.
 func (s *Tasks) Cancel(ctx context.Context, id, by, note string) (*Task, error) {
 	act := Act{At: time.Now().UTC(), By: by, Action: string(task.Cancel), Note: note}
 	for {
@@ -175,7 +184,10 @@ func (s *Tasks) Cancel(ctx context.Context, id, by, note string) (*Task, error) 
 			if t.State().Ended() {
 				return fmt.Errorf("it is %s already", t.State())
 			}
-			t.Cancel(ctx)
+			if t.EndsAs() != "" {
+				return fmt.Errorf("it will be %s once its writes have been undone, which cannot be cancelled", t.EndsAs())
+			}
+			t.Stop()
 			return nil
 		})
 		if !errors.Is(err, ErrRunning) {
@@ -184,8 +196,8 @@ func (s *Tasks) Cancel(ctx context.Context, id, by, note string) (*Task, error) 
 		if err := s.Store.Interrupt(ctx, id, act); err != nil {
 			return nil, err
 		}
-		if t, err = s.Get(ctx, id); err != nil || t.State() != task.HumanApproval { // else it came to rest before it heard
-			return t, err
+		if t, err = s.Get(ctx, id); err != nil || t.State() != task.HumanApproval || t.EndsAs() != "" {
+			return t, err // else it came to rest before it heard
 		}
 	}
 }

@@ -38,6 +38,8 @@ const (
 	RuleBroken    Kind = "rule_broken"
 	JoinFailed    Kind = "join_failed"
 	Denied        Kind = "denied"
+	Expired       Kind = "expired" // nobody answered an approval in time
+	Stopped       Kind = "stopped" // by a fail step
 )
 
 // OfCalls lists the kinds that a call to a skill can end with.
@@ -47,7 +49,7 @@ func OfCalls() []Kind {
 
 // Kinds lists every kind.
 func Kinds() []Kind {
-	return append(OfCalls(), Forbidden, CircuitOpen, Misconfigured, Cancelled, Interrupted, NoSkill, BadPlan, BadReference, InvalidInput, InvalidOutput, RuleBroken, JoinFailed, Denied)
+	return append(OfCalls(), Forbidden, CircuitOpen, Misconfigured, Cancelled, Interrupted, NoSkill, BadPlan, BadReference, InvalidInput, InvalidOutput, RuleBroken, JoinFailed, Denied, Expired, Stopped)
 }
 
 // Class says who should look at a failure.

@@ -81,11 +81,12 @@ func (l *lease) Append(_ context.Context, commit durable.Commit) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	summary, encoded := commit.Summary, ""
-	if summary.State != l.summary.State || summary.Workflow != l.summary.Workflow || l.summary.Trouble != "" {
+	if summary.State != l.summary.State || summary.Workflow != l.summary.Workflow ||
+		summary.EndsAs != l.summary.EndsAs || l.summary.Trouble != "" {
 		encoded = encode(summary)
 	}
 	err := l.store.write(func(tx *tx) error {
-		if summary.State == task.HumanApproval {
+		if summary.State == task.HumanApproval && summary.EndsAs == "" {
 			if err := l.hearInterrupt(tx); err != nil {
 				return err
 			}

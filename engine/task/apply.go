@@ -28,8 +28,10 @@ func (s *State) Advance(event *Event, effects *Effects) error {
 	switch event.Verb {
 	case Start:
 		r.plan(nil)
-	case Cancel:
-		r.end(Cancelled, nil)
+	case Cancel, Undo:
+		r.cancel()
+	case Expire:
+		r.expire()
 	case Reopen:
 		r.reopen(event.Node)
 	case Plan:
@@ -65,12 +67,22 @@ func (s *State) expects(event *Event) error {
 	case Start:
 		expected = s.Name == Pending
 	case Cancel:
-		expected = true
+		expected = s.EndsAs() == ""
+	case Undo:
+		if s.Name.Ended() && s.nextToUndo() != None {
+			return nil
+		}
+		expected = s.EndsAs() == ""
+	case Expire:
+		expected = s.expired(event.At)
 	case Plan:
 		expected = s.Name == Planning && event.Plan == s.Plan
 	case Conclude:
 		expected = s.Concluding
 	case Decide:
+		if s.expired(event.At) && s.Outer.Lineage == "" { // an answer that the outermost task took in time stands
+			return ErrExpired
+		}
 		return s.accepts(event.Decision)
 	case Reopen:
 		return s.reopensAt(event.Node)
@@ -78,6 +90,7 @@ func (s *State) expects(event *Event) error {
 		if event.Plan == s.Plan && event.Node >= 0 && event.Node < len(s.Steps) {
 			step := &s.Steps[event.Node]
 			expected = step.Attempt == event.Attempt && step.Round == event.Round && step.Status == statusAwaiting(event.Verb)
+			expected = expected && event.Items >= 0 && event.Items <= s.Program.Nodes[event.Node].MostItems
 		}
 	case Abort:
 	}
@@ -208,10 +221,27 @@ func (r *reduction) concluded() {
 	r.end(Done, nil)
 }
 
+func (r *reduction) cancel() {
+	if r.Ending != nil { // the undoing goes on, but no second plan follows it
+		r.Ending = &Ending{Name: Cancelled}
+		return
+	}
+	if r.Name.Ended() {
+		r.Result, r.Report = "", nil
+		r.become(WaitingSkill)
+	}
+	r.end(Cancelled, nil)
+}
+
+// end stops the present plan, and undoes its writes unless it is done.
 func (r *reduction) end(name StateName, report *Report) {
 	r.abort(func(int) bool { return true })
-	r.Report, r.Concluding = report, false
-	r.become(name)
+	r.Ending, r.Concluding = &Ending{Name: name, Report: report}, false
+	if name == Done || r.event.Hold {
+		r.arrive(r.Ending)
+	} else {
+		r.unwind()
+	}
 }
 
 // abort stops the active steps that are chosen. A write that is stopped in flight is in doubt.
@@ -225,7 +255,11 @@ func (r *reduction) abort(chosen func(int) bool) {
 			step.InDoubt = true
 		}
 		if step.Status == Checking && !step.ByPerson && len(r.node(i).Writes) > 0 {
-			step.Repeats = true // it landed, whatever became of earlier attempts
+			step.Repeats = true                                // it landed, whatever became of earlier attempts
+			step.InDoubt = step.InDoubt || r.node(i).Undo != 0 // its undo would need the reply that nobody has checked
+		}
+		if step.InDoubt || r.node(i).UndoesWithin && step.Attempt > 0 && !step.unsent() {
+			r.land(i)
 		}
 		r.command(i, Command{Verb: Abort})
 		r.move(i, StepCancelled, "", nil)

@@ -20,6 +20,9 @@ type Inner struct {
 	Halted  bool     `json:"halted,omitempty"` // it was stopped halfway
 	Sent    []string `json:"sent,omitempty"`
 	Notices []Notice `json:"notices,omitempty"`
+	// Undone begins with what the step's earlier tasks undid.
+	Undone      []string `json:"undone,omitempty"`
+	UndoInDoubt bool     `json:"undo_in_doubt,omitempty"`
 }
 
 // Child returns the pending task that carries out a call to a composite skill.
@@ -29,15 +32,19 @@ func (s *State) Child(call Address) State {
 		step = "again." + step
 	}
 	child := New(s.Task+"/"+step+"/"+strconv.Itoa(call.Attempt), s.Caller, s.Seed*31+uint64(call.Node)+1)
-	child.Outer = Outer{Lineage: s.lineage() + "/" + step, Sent: s.SentSoFar(call.Node), Replanned: !s.mayReplan()}
+	lineage := s.lineage() + "/" + step + s.generation(call.Node)
+	child.Undone = s.undoneWithin(call.Node)
+	child.Outer = Outer{Lineage: lineage, Sent: s.SentSoFar(call.Node), Replanned: !s.mayReplan()}
 	return child
 }
 
 // AsInner reports on a composite step's task that has ended, or waits for a person.
 func (s *State) AsInner() *Inner {
 	inner := &Inner{Halted: s.Name == Cancelled, Sent: s.sentBy(None), Notices: s.Notices}
+	inner.Undone, inner.UndoInDoubt = s.Undone, s.undoInDoubt() != None
 	if node := s.Waiting(); node != None {
-		inner.Ticket = s.Steps[node].Ticket
+		inner.Ticket = new(*s.Steps[node].Ticket)
+		_, inner.Ticket.Expires = s.Expiry()
 	}
 	return inner
 }

@@ -12,6 +12,10 @@ import (
 )
 
 func (r *reduction) start(i int) {
+	if r.node(i).Unwinds { // it has no inputs
+		r.call(i)
+		return
+	}
 	r.move(i, Preparing, "", nil)
 	r.command(i, Command{Verb: Prepare})
 }
@@ -37,7 +41,9 @@ func (r *reduction) prepared(i int) {
 		if r.move(i, Open, "", nil); node.Timeout > 0 {
 			step.Deadline = r.event.At.Add(node.Timeout)
 		}
-		r.fill(i)
+		r.fill(i, node.Children)
+	case node.IsLoop():
+		r.spread(i)
 	case step.Repeats && step.InDoubt:
 		r.handOver(i, failure.New(failure.Interrupted, "its write may have happened before the task was retried"))
 	case step.Repeats:
@@ -64,6 +70,9 @@ func (r *reduction) group(i int) int {
 	return None
 }
 
+// alone reports whether a node counts among the steps that fail in a row, where a group or a loop is one step.
+func (r *reduction) alone(i int) bool { return r.group(i) == None && r.node(i).Item == nil }
+
 // timeLeft is what remains of the timeout of a node's group.
 func (r *reduction) timeLeft(i int) (left time.Duration, limited bool) {
 	group := r.group(i)
@@ -86,17 +95,21 @@ func (r *reduction) call(i int) {
 		}
 	}
 	if len(node.Writes) > 0 {
-		sum := sha256.Sum256([]byte(r.lineage() + "\x00" + strconv.Itoa(r.Plan) + "\x00" + node.ID))
+		sum := sha256.Sum256([]byte(r.lineage() + "\x00" + strconv.Itoa(r.Plan) + "\x00" + node.ID + r.generation(i)))
 		c.IdempotencyKey = hex.EncodeToString(sum[:16])
 	}
+	if node.UndoesWithin {
+		step.UndoneBefore = len(r.undoneWithin(i))
+	}
 	step.Attempt++
-	step.ByPerson = false
+	step.ByPerson, step.Clean = false, false
 	r.move(i, Calling, step.Input, nil)
 	r.command(i, c)
 }
 
 func (r *reduction) returned(i int) {
-	id, inner := r.node(i).ID, cmp.Or(r.event.Inner, &Inner{})
+	id, inner := r.node(r.Program.Owner(i)).ID, cmp.Or(r.event.Inner, &Inner{})
+	r.noteUndone(i, inner)
 	if inner.Ticket != nil {
 		ticket := *inner.Ticket
 		ticket.Step, ticket.Nested = id+"/"+ticket.Step, true
@@ -112,9 +125,16 @@ func (r *reduction) returned(i int) {
 		return
 	}
 	for _, notice := range inner.Notices {
-		r.notify(id+"/"+notice.Step, notice.Message)
+		notice.Step = id + "/" + notice.Step
+		if !r.node(i).Unwinds || !slices.Contains(r.Notices, notice) {
+			r.notify(notice.Step, notice.Message)
+		}
 	}
-	r.check(i, r.event.Data)
+	if r.node(i).Unwinds {
+		r.finish(i, StepDone, "")
+	} else {
+		r.check(i, r.event.Data)
+	}
 }
 
 func (r *reduction) check(i int, data string) {
@@ -130,8 +150,11 @@ func (r *reduction) checked(i int) {
 	for _, notice := range r.event.Notices {
 		r.notify(notice.Step, notice.Message)
 	}
+	if step := &r.Steps[i]; !step.ByPerson || step.InDoubt { // else the write was refused, and a person gave its data
+		r.land(i)
+	}
 	r.Steps[i].InDoubt = false
-	if r.group(i) == None {
+	if r.alone(i) {
 		r.Streak = 0
 	}
 	r.finish(i, StepDone, r.event.Data)
@@ -147,6 +170,8 @@ func (r *reduction) finish(i int, status Status, result string) {
 	}
 	r.move(i, status, result, why)
 	switch parent := node.Parent; {
+	case r.Ending != nil:
+		r.settle(i)
 	case node.Next != None:
 		r.start(node.Next)
 	case parent == None:
@@ -154,21 +179,23 @@ func (r *reduction) finish(i int, status Status, result string) {
 	case r.node(parent).Fallback == i:
 		r.finish(parent, status, result)
 	case r.node(parent).Kind == GroupNode:
-		r.fill(parent)
+		r.fill(parent, r.node(parent).Children)
+	case r.node(parent).IsLoop():
+		r.fillLoop(parent)
 	default:
 		r.finish(parent, StepDone, result)
 	}
 }
 
 // fill starts a group's members up to its limit, and joins them once all have ended.
-func (r *reduction) fill(group int) {
+func (r *reduction) fill(group int, members []int) {
 	node, running := r.node(group), 0
-	for _, member := range node.Children {
+	for _, member := range members {
 		if r.Steps[member].Status.active() {
 			running++
 		}
 	}
-	for _, member := range node.Children {
+	for _, member := range members {
 		if r.Steps[member].Status == NotStarted && running < node.Limit {
 			running++
 			r.start(member)

@@ -29,6 +29,8 @@ const (
 	Decide Verb = "decide"
 	Cancel Verb = "cancel"
 	Reopen Verb = "reopen" // a task that has ended, from the event's node
+	Expire Verb = "expire" // an approval has not been answered in time
+	Undo   Verb = "undo"   // the task of a composite step, ended or not, must take its writes back
 )
 
 // Address ties an event to the command that it answers, so that a late or repeated one is refused.
@@ -80,6 +82,9 @@ type Event struct {
 	Inner    *Inner    `json:"inner,omitempty"`    // Call and Reopen: from the tasks of composite skills
 	Notices  []Notice  `json:"notices,omitempty"`  // Join
 	Decision *Decision `json:"decision,omitempty"` // Decide
+	Items    int       `json:"items,omitempty"`    // Prepare: the length of a loop's list
+	// Hold makes a Cancel undo nothing yet. The task around this one sends Undo when its turn has come.
+	Hold bool `json:"hold,omitempty"`
 }
 
 // Transition is one change of a step's status, or of the task's state when Step is empty.

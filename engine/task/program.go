@@ -23,6 +23,7 @@ const (
 	ApprovalNode NodeKind = "approval"
 	GroupNode    NodeKind = "parallel"
 	BranchNode   NodeKind = "branches"
+	FailNode     NodeKind = "fail"
 )
 
 // OnFailure is what follows when a step has failed for good.
@@ -41,7 +42,7 @@ const (
 type Node struct {
 	ID   string   `json:"id"`
 	Kind NodeKind `json:"kind"`
-	// Parent is the group or branch that holds the node, or the step that it is the fallback of.
+	// Parent is the group or branch that holds the node, or the step that it is the fallback, undo or item of.
 	Parent int `json:"parent"`
 	Next   int `json:"next"` // in its sequence
 	// Children are a group's members, or the first step of each arm of a branch (None for an empty arm).
@@ -49,9 +50,9 @@ type Node struct {
 
 	OnFailure OnFailure `json:"on_failure"`
 	Fallback  int       `json:"fallback"`
-	// Timeout is for each attempt of a skill, or for a whole group. Zero is none.
+	// Timeout is for each attempt of a skill, or for a whole group, or for the answer to an approval. Zero is none.
 	Timeout time.Duration `json:"timeout,omitempty"`
-	Limit   int           `json:"limit,omitempty"` // members of a group at once
+	Limit   int           `json:"limit,omitempty"` // members of a group, or items of a loop, at once
 
 	Skill   string `json:"skill,omitempty"`
 	Version string `json:"version,omitempty"`
@@ -63,6 +64,15 @@ type Node struct {
 	Composite     bool          `json:"composite,omitempty"`
 	// StandsIn says why the skill is not the one that the workflow asks for, which degrades the result.
 	StandsIn string `json:"stands_in,omitempty"`
+
+	MostItems int `json:"most_items,omitempty"` // makes the step a loop
+	// Undo is the node that takes the step's write back. Zero is none, since a program starts at node 0.
+	Undo         int  `json:"undo,omitempty"`
+	UndoesWithin bool `json:"undoes_within,omitempty"` // it is a composite with steps that can be undone
+
+	// Of the nodes that a task grows:
+	Item    *Item `json:"item,omitempty"`
+	Unwinds bool  `json:"unwinds,omitempty"` // its call has the task of its parent, a composite step, undo its writes
 }
 
 const (
@@ -84,14 +94,32 @@ func (p *Program) WorstCase(inner func(node int) time.Duration) time.Duration {
 	if len(p.Nodes) == 0 {
 		return 0
 	}
-	return p.worstSequence(0, inner)
+	return p.worstSequence(0, inner) + p.worstUndoing(inner)
 }
 
 func (p *Program) worstSequence(first int, inner func(int) time.Duration) time.Duration {
 	var total time.Duration
 	for i := first; i != None; i = p.Nodes[i].Next {
 		node := &p.Nodes[i]
-		total += p.worstNode(i, inner) + p.worstSequence(node.Fallback, inner)
+		took := p.worstNode(i, inner) + p.worstSequence(node.Fallback, inner)
+		if node.IsLoop() {
+			took += took * time.Duration(node.MostItems-1) / time.Duration(node.Limit) // as in a group
+		}
+		total += took
+	}
+	return total
+}
+
+// worstUndoing is the time of every undo, since they run one at a time.
+func (p *Program) worstUndoing(inner func(int) time.Duration) (total time.Duration) {
+	for i := range p.Nodes {
+		times := 1
+		for above := i; above != None; above = p.Nodes[above].Parent {
+			times = max(times, p.Nodes[above].MostItems)
+		}
+		if p.IsUndo(i) {
+			total += time.Duration(times) * p.worstNode(i, inner)
+		}
 	}
 	return total
 }

@@ -67,10 +67,13 @@ func (r *reduction) giveUp(i int, why *failure.Failure) {
 	node := r.node(i)
 	r.Steps[i].Failure = why
 	choice := node.OnFailure
-	if r.group(i) == None {
+	if r.alone(i) {
 		r.Streak++
 	}
-	if r.Streak >= mostFailuresInARow && choice != Escalate && choice != Fail {
+	if node.IsLoop() && choice == Fallback { // its list is at fault, so there is no item to fall back on
+		choice = Fail
+	}
+	if r.Streak >= mostFailuresInARow && node.Item == nil && choice != Escalate && choice != Fail {
 		streak := *why
 		streak.Message += fmt.Sprintf(" (%d steps have failed in a row)", r.Streak)
 		choice, why = Fail, &streak
@@ -85,16 +88,19 @@ func (r *reduction) giveUp(i int, why *failure.Failure) {
 		r.start(node.Fallback)
 	case choice == Escalate:
 		r.handOver(i, why)
-	case choice == Replan && r.mayReplan():
-		r.replan(i, why)
+	case choice == Replan && r.mayReplan() && node.Item == nil:
+		r.replan(i, r.report(i, why))
 	default:
-		r.fail(i, why)
+		r.fail(i, r.report(i, why))
 	}
 }
 
-func (r *reduction) fail(i int, why *failure.Failure) {
-	report, group := r.report(i, why), r.group(i)
-	r.move(i, StepFailed, r.event.Data, why)
+func (r *reduction) fail(i int, report *Report) {
+	why, group, item := new(report.Failure), r.group(i), r.node(i).Item
+	if item != nil {
+		group = item.Loop
+	}
+	r.move(i, StepFailed, report.Data, why)
 	for step := i; r.node(step).Parent != None && r.node(step).Parent != group; {
 		step = r.node(step).Parent
 		r.move(step, StepFailed, "", nil)
@@ -103,17 +109,19 @@ func (r *reduction) fail(i int, why *failure.Failure) {
 		r.end(Failed, report)
 		return
 	}
+	if item != nil {
+		r.fillLoop(group)
+		return
+	}
 	r.abort(func(other int) bool { return r.group(other) == group })
 	member := *why
 	member.Message = "step " + report.Step + ": " + why.Message
 	r.giveUp(group, &member)
 }
 
-func (r *reduction) replan(i int, why *failure.Failure) {
-	cause := r.report(i, why)
-	r.notify(cause.Step, plannedAgain+why.String())
-	r.move(i, StepFailed, r.event.Data, why)
-	r.abort(func(int) bool { return true })
-	r.Sent = r.sentBy(None)
-	r.plan(cause)
+// replan undoes the first plan's writes, since a second starts afresh.
+func (r *reduction) replan(i int, cause *Report) {
+	r.notify(cause.Step, plannedAgain+cause.String())
+	r.move(i, StepFailed, cause.Data, new(cause.Failure))
+	r.end(Planning, cause)
 }

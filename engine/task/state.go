@@ -49,10 +49,11 @@ const (
 	StepMissed    Status = "missed"  // it failed, and the task went on without it
 	StepFailed    Status = "failed"
 	StepCancelled Status = "cancelled"
+	StepUndone    Status = "undone"
 )
 
 func (s Status) active() bool {
-	return s != NotStarted && s != StepDone && s != StepSkipped && s != StepMissed && s != StepFailed && s != StepCancelled
+	return s == Preparing || s == Calling || s == Checking || s == BackingOff || s == Awaiting || s == Open || s == Joining
 }
 
 // State is all that the reducer knows of a task. It survives a round trip through JSON.
@@ -73,6 +74,10 @@ type State struct {
 	Sent       []string `json:"sent,omitempty"`
 	Streak     int      `json:"streak,omitempty"` // steps that failed in a row
 	Concluding bool     `json:"concluding,omitempty"`
+
+	Ending *Ending `json:"ending,omitempty"` // set while writes are being undone
+	// Undone names the steps that have been undone, in order and once for each time, as "outer/inner" within a composite.
+	Undone []string `json:"undone,omitempty"`
 
 	Notices []Notice `json:"notices,omitempty"` // a task that has any is degraded
 	Result  string   `json:"result,omitempty"`  // the id of the output of a task that is done
@@ -100,6 +105,17 @@ type Step struct {
 	Ticket   *Ticket          `json:"ticket,omitempty"`
 	// Repeats is set when this step's write may have landed, and the task then ended. Reopening asks before it is sent again.
 	Repeats bool `json:"repeats,omitempty"`
+
+	Items int    `json:"items,omitempty"` // of a loop
+	List  string `json:"list,omitempty"`  // the id of the list that a loop last ran on
+
+	// Landed is the step's place, from 1, among the writes that can be undone. Zero is nothing to undo.
+	Landed int  `json:"landed,omitempty"`
+	Clean  bool `json:"clean,omitempty"` // it has been undone, and not sent since
+	Left   bool `json:"left,omitempty"`  // a person chose to go on without undoing it
+	// Of a composite step: how many writes its earlier tasks undid, and whether its latest left an undo in doubt.
+	UndoneBefore int  `json:"undone_before,omitempty"`
+	UndoInDoubt  bool `json:"undo_in_doubt,omitempty"`
 }
 
 // Notice says how a result falls short of what the workflow sets out to do.
@@ -147,20 +163,26 @@ type Ticket struct {
 	Input   string           `json:"input,omitempty"` // the id of the exact inputs
 	Failure *failure.Failure `json:"failure,omitempty"`
 	Nested  bool             `json:"nested,omitempty"`
+	Expires time.Time        `json:"expires,omitzero"`
+	// Undoing is set when the question comes up while writes are being undone. A denial then only leaves this one.
+	Undoing bool `json:"undoing,omitempty"`
 }
 
-// Waiting returns the node that awaits a person, or None. There is never more than one.
+// Waiting returns the node whose question the task waits on, or None. The items of a loop take turns.
 func (s *State) Waiting() int {
+	if s.Name != HumanApproval {
+		return None
+	}
 	return slices.IndexFunc(s.Steps, func(step Step) bool { return step.Status == Awaiting })
 }
 
-// follow derives the state of an unfinished task that has a plan.
+// follow derives the state of an unfinished task that has a plan. It waits for a person only once nothing else moves.
 func (s *State) follow() StateName {
 	name := WaitingSkill
 	for i := range s.Steps {
 		switch step := &s.Steps[i]; {
-		case step.Status == Awaiting:
-			return HumanApproval
+		case step.Status == Awaiting && name == WaitingSkill:
+			name = HumanApproval
 		case step.Status == Preparing, step.Status == Calling, step.Status == Joining, step.Status == Checking && step.ByPerson:
 			return WaitingSkill
 		case step.Status == Checking:

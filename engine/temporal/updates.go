@@ -53,7 +53,7 @@ func (r *taskRun) mayAppend(p piece) error {
 	if err != nil {
 		return refuse(kindInvalid, "the task's workflow refuses "+err.Error())
 	}
-	if p.Epoch != 0 && r.interrupt != nil && next.state.Name == task.HumanApproval {
+	if p.Epoch != 0 && r.interrupt != nil && next.state.Name == task.HumanApproval && next.state.EndsAs() == "" {
 		return refuse(kindStop, "the task has been asked to stop")
 	}
 	bytes, updates := mostBytes, mostUpdates

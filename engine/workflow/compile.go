@@ -29,6 +29,7 @@ type compiler struct {
 	// uses maps a step to those it refers to or depends on, and early lists the uses that come too soon.
 	uses  map[string][]string
 	early []use
+	loop  int // the step whose item is in scope, or None
 }
 
 // past is what has happened by the time that a step starts.
@@ -42,7 +43,7 @@ func (p past) clone() past { return past{maps.Clone(p.ended), maps.Clone(p.ran)}
 func (l *Library) compile(name string, written *body, contract *Skill, offered []string) (*Workflow, problem.List) {
 	c := &compiler{
 		Workflow: &Workflow{Program: &task.Program{Workflow: name}, ByID: map[string]int{}, Contract: contract},
-		library:  l, offered: offered, names: givenNames(), uses: map[string][]string{},
+		library:  l, offered: offered, names: givenNames(), uses: map[string][]string{}, loop: task.None,
 	}
 	for _, step := range written.Steps {
 		c.collectIDs(step)
@@ -151,8 +152,16 @@ func (c *compiler) step(node *document.Node, parent int, before past, inGroup bo
 	}
 	switch kind {
 	case task.SkillNode:
+		if written.ForEach != nil {
+			c.openLoop(i, written, before, inGroup)
+			defer func() { c.loop = task.None }()
+		}
 		c.skillStep(i, written, before, inGroup)
+		c.undo(i, written, before)
+	case task.FailNode:
+		c.Steps[i].Question = c.template(written.Fail, written.ID, before)
 	case task.ApprovalNode:
+		c.node(i).Timeout = time.Duration(written.Expires)
 		c.Steps[i].Question = c.template(written.Approval, written.ID, before)
 	case task.GroupNode:
 		c.group(i, written, before)
@@ -180,17 +189,22 @@ func (c *compiler) opening(i int, written *writtenStep, before past) {
 // kindOf also refuses the keys that mean nothing for that kind.
 func (c *compiler) kindOf(node *document.Node, written *writtenStep) task.NodeKind {
 	keys := map[task.NodeKind]string{
-		task.SkillNode:    "version inputs max_retries placeholder resource_lock requires on_failure timeout_seconds",
-		task.ApprovalNode: "",
+		task.SkillNode:    "version inputs max_retries placeholder resource_lock requires on_failure timeout_seconds undo for_each",
+		task.ApprovalNode: "expires_seconds",
+		task.FailNode:     "",
 		task.GroupNode:    "limit join placeholder on_failure timeout_seconds",
 		task.BranchNode:   "",
 	}
 	kinds := slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), func(kind task.NodeKind) bool { return node.Get(string(kind)) == nil })
 	if len(kinds) != 1 {
-		c.problems.Addf(node.At, "step %s needs exactly one of skill, approval, parallel and branches", written.ID)
+		c.problems.Addf(node.At, "step %s needs exactly one of skill, approval, parallel, branches and fail", written.ID)
 		return ""
 	}
-	for key := range strings.FieldsSeq(keys[task.SkillNode] + " " + keys[task.GroupNode]) {
+	all := keys[task.SkillNode] + " limit join max_items expires_seconds"
+	if written.ForEach != nil {
+		keys[task.SkillNode] += " limit max_items"
+	}
+	for key := range strings.FieldsSeq(all) {
 		if given := node.Get(key); given != nil && !slices.Contains(strings.Fields(keys[kinds[0]]), key) {
 			c.problems.Addf(given.At, "step %s: %s means nothing beside %s", written.ID, key, kinds[0])
 		}

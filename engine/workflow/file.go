@@ -39,7 +39,14 @@ type writtenStep struct {
 	Locks       []string       `json:"resource_lock"`
 	Requires    []string       `json:"requires"`
 
+	ForEach  *document.Node `json:"for_each"`
+	MaxItems *int           `json:"max_items"`
+	Undo     *document.Node `json:"undo"`
+
 	Approval *document.Node `json:"approval"`
+	Expires  skills.Seconds `json:"expires_seconds"`
+
+	Fail *document.Node `json:"fail"`
 
 	Parallel []*document.Node `json:"parallel"`
 	Limit    *int             `json:"limit"`

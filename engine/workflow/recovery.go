@@ -16,7 +16,7 @@ func (c *compiler) recovery(i int, written *writtenStep, before past, inGroup bo
 	switch {
 	case inGroup: // a group exists to give what it can
 		choice = task.SkipAndNotify
-	case c.offered != nil:
+	case c.offered != nil && c.node(i).Kind != task.FailNode:
 		choice = task.Replan
 	}
 	choices := []string{string(task.Fail), string(task.SkipAndNotify), string(task.Escalate), string(task.Replan)}
@@ -63,8 +63,8 @@ func fallbackOf(written *writtenStep) *document.Node {
 
 func (c *compiler) fallback(i int, written *writtenStep, before past, inGroup bool) {
 	node := fallbackOf(written)
-	if node.Get("skill") == nil || node.Get("when") != nil {
-		c.problems.Addf(node.At, "step %s: a fallback is a skill, and has no `when`", written.ID)
+	if node.Get("skill") == nil || node.Get("when") != nil || node.Get("for_each") != nil {
+		c.problems.Addf(node.At, "step %s: a fallback is a skill, and has no `when` or `for_each`", written.ID)
 		return
 	}
 	// The fallback may read why its step failed. Nothing that it runs is sure to have run.
@@ -92,6 +92,7 @@ func (c *compiler) withVersionMet(written *writtenStep) *writtenStep {
 	replacement := &writtenStep{}
 	c.problems = append(c.problems, document.Decode(fallback, replacement)...)
 	replacement.ID, replacement.When, replacement.DependsOn = written.ID, written.When, written.DependsOn
+	replacement.ForEach, replacement.Limit, replacement.MaxItems = written.ForEach, written.Limit, written.MaxItems
 	replacement.Requires = append(replacement.Requires, written.Requires...)
 	replacement.Placeholder = cmp.Or(replacement.Placeholder, written.Placeholder)
 	replacement = c.withVersionMet(replacement)

@@ -61,7 +61,7 @@ func (c *compiler) wayBetween(from, to string, tried map[string]bool) []string {
 }
 
 func (c *compiler) template(node *document.Node, step string, before past) *expr.Template {
-	template, problems := expr.CompileTemplate(node, c.names, c.declared)
+	template, problems := expr.CompileTemplate(node, c.inScope(), c.declared)
 	for _, p := range problems {
 		c.problems.Addf(p.At, "%s: %s", subject(step), p.Message)
 	}
@@ -119,6 +119,11 @@ func (c *compiler) shapesAt(path []string) ([]*schema.Shape, error) {
 	case path[0] == InputName && c.Contract != nil:
 		shape, err := c.Contract.Input.At(path[1:])
 		return []*schema.Shape{shape}, err
+	case path[0] == ItemName && c.loop != task.None:
+		return c.itemShapes(path[1:])
+	case path[0] == IndexName && c.loop != task.None:
+		shape, err := schema.ShapeOf([]byte(`{"type":"integer"}`)).At(path[1:])
+		return []*schema.Shape{shape}, err
 	case path[0] == TextName:
 		shape, err := schema.ShapeOf([]byte(`{"type":"string"}`)).At(path[1:])
 		return []*schema.Shape{shape}, err
@@ -158,6 +163,14 @@ func (c *compiler) dataShapes(i int, path []string) ([]*schema.Shape, error) {
 			return []*schema.Shape{schema.ShapeOf([]byte(`{}`))}, nil
 		}
 		return shapes, nil
+	}
+	if c.node(i).IsLoop() && i != c.loop { // within the loop, its id stands for one item
+		if len(path) == 0 {
+			return []*schema.Shape{listShape()}, nil
+		} else if strings.Trim(path[0], "0123456789") != "" {
+			return nil, fmt.Errorf("the data of %s is a list, with a result for each item", c.node(i).ID)
+		}
+		path = path[1:]
 	}
 	for ; i != task.None; i = c.node(i).Fallback {
 		skill := c.Steps[i].Skill

@@ -79,6 +79,9 @@ func (l *Library) bind(node *task.Node, step *Step, skill *Skill, written *writt
 	step.Skill, step.Locks = skill, slices.Concat(skill.Manifest.Locks, written.Locks)
 	node.Skill, node.Version, node.Composite = skill.Name, skill.Version, skill.Inner != nil
 	node.StandsIn = written.standsIn
+	node.UndoesWithin = node.Composite && slices.ContainsFunc(skill.Inner.Program.Nodes, func(n task.Node) bool {
+		return n.Undo != 0 || n.UndoesWithin
+	})
 	node.NeedsApproval = skill.Scope == skills.ScopeProduction
 	node.Timeout = cmp.Or(time.Duration(written.Timeout), runtime.Timeout)
 	for _, part := range skill.Parts() {
@@ -126,7 +129,7 @@ func (c *compiler) noteRun(i int, before past) {
 // certain reports whether the task cannot get past a step unless the step succeeded.
 func (w *Workflow) certain(i int) bool {
 	choice := w.Program.Nodes[i].OnFailure
-	return w.Steps[i].When == nil && (choice == task.Fail || choice == task.Replan)
+	return w.Steps[i].When == nil && w.Steps[i].ForEach == nil && (choice == task.Fail || choice == task.Replan)
 }
 
 func (w *Workflow) surelyRuns(i int) []string {

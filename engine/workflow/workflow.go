@@ -65,7 +65,8 @@ type Step struct {
 	// Placeholder stands for the step's data when the task goes on without it.
 	Placeholder any
 
-	Question *expr.Template // of an approval
+	ForEach  *expr.Template // the list of a loop
+	Question *expr.Template // of an approval, or the text of a fail step
 	Arms     []*expr.Expr   // of a branch; nil for the arm that always applies
 	Join     Join           // of a group
 }
@@ -114,4 +115,10 @@ const (
 	TextName  = "user_input"
 	TaskName  = "task"
 	VarsName  = "vars"
+)
+
+// The names that a loop adds, in its inputs, fallbacks and undos.
+const (
+	ItemName  = "item"
+	IndexName = "index"
 )

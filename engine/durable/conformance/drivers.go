@@ -24,7 +24,9 @@ type Connect func() durable.Store
 // DescribeMemory runs the common specs on the engine alone.
 func DescribeMemory() bool {
 	return Describe("tasks in memory", func() {
-		common(func(p *Project) driver { return &memory{engine: p.Engine()} })
+		open := func(p *Project) driver { return &memory{engine: p.Engine()} }
+		common(open)
+		loopsAndUndos(open)
 	})
 }
 
@@ -32,12 +34,15 @@ func DescribeMemory() bool {
 // workers get no other spec's tasks. Ids are never used by two specs. decorators are Ginkgo's, such as labels.
 func DescribeStore(name string, fresh func() Connect, decorators ...any) bool {
 	return Describe("tasks on "+name, append(decorators, func() {
-		common(func(p *Project) driver {
+		open := func(p *Project) driver {
 			s := connected(p, fresh())
 			s.work()
 			return s
-		})
+		}
+		common(open)
+		loopsAndUndos(open)
 		lasting(fresh)
+		lastingUndos(fresh)
 	})...)
 }
 
@@ -47,6 +52,7 @@ type driver interface {
 	rest(id string) *engine.Task
 	decide(id string, answer task.Answer, data any) error
 	cancel(id string) *engine.Task
+	interrupt(id string) // asks a running task to stop, and does not wait
 }
 
 type memory struct {
@@ -85,6 +91,8 @@ func (m *memory) cancel(id string) *engine.Task {
 	m.rest(id).Cancel(context.Background())
 	return m.rest(id)
 }
+
+func (m *memory) interrupt(id string) { m.find(id).stop() }
 
 // stored is one process's view of a store.
 type stored struct {
@@ -153,6 +161,11 @@ func (s *stored) cancel(id string) *engine.Task {
 	GinkgoHelper()
 	Expect(s.Cancel(s.ctx, id, "ana", "")).Error().NotTo(HaveOccurred())
 	return s.rest(id)
+}
+
+func (s *stored) interrupt(id string) {
+	GinkgoHelper()
+	Expect(s.Store.Interrupt(s.ctx, id, durable.Act{By: "ana", Action: string(task.Cancel)})).To(Succeed())
 }
 
 func outputOf(t *engine.Task) any {
