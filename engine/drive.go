@@ -16,9 +16,10 @@ import (
 // Task is one execution. It lives in memory, and also in a journal if it is given one. It is not safe for concurrent use; cancel it through the context.
 type Task struct {
 	taskData
-	effects task.Effects // every transition so far, and the commands of the latest event
-	events  []task.Event
-	skipped time.Duration // how far the task's clock is ahead of the real one
+	effects  task.Effects // every transition so far, and the commands of the latest event
+	events   []task.Event
+	skipped  time.Duration // how far the task's clock is ahead of the real one
+	cutShort bool          // it was cancelled other than while it waited for a person
 
 	timers       []timer
 	inFlight     map[task.Address]context.CancelFunc
@@ -136,9 +137,11 @@ func (t *Task) advance(event *task.Event) error {
 		t.effects.Transitions = slices.Grow(t.effects.Transitions, transitionsPerStep*len(event.Program.Nodes)+2)
 		t.attempts = slices.Grow(t.attempts, len(event.Program.Nodes))
 	}
+	running := t.state.Name != task.HumanApproval
 	if err := t.state.Advance(event, &t.effects); err != nil {
 		return err
 	}
+	t.cutShort = t.cutShort || event.Verb == task.Cancel && running
 	if event.Program != nil { // only now, since the task may be cancelled while it is planned
 		t.workflow, t.children, t.views, t.takenOver = t.planned, nil, nil, nil
 		if t.followed != nil {

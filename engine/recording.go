@@ -80,8 +80,8 @@ func (t *Task) Recording() *Recording {
 		if decision := event.Decision; decision != nil {
 			r.Answers = append(r.Answers, RecordedAnswer{At: event.At, Step: event.Step, Answer: decision.Answer, Data: t.data[decision.Data], Repeat: repeat})
 		}
-		r.CutShort = r.CutShort || event.To == string(task.Cancelled) && event.From != string(task.HumanApproval)
 	}
+	r.CutShort = t.cutShort
 	t.recordCalls(r)
 	t.recordSteps(r)
 	return r

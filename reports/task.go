@@ -55,6 +55,12 @@ func outcomeSection(trace *engine.Trace) section {
 	if trace.Question != nil {
 		s.say(questionLines(trace.Question)...)
 	}
+	if trace.EndsAs != "" {
+		s.say(fmt.Sprintf("it will be %s once its writes have been undone", trace.EndsAs))
+	}
+	if len(trace.Undone) > 0 {
+		s.say("undone: " + strings.Join(trace.Undone, ", "))
+	}
 	for _, step := range trace.InDoubt {
 		s.say(fmt.Sprintf("step %s is in doubt: its write may have happened", step))
 	}
@@ -71,6 +77,9 @@ func questionLines(question *engine.Question) []string {
 	}
 	if question.Subject != nil {
 		texts = append(texts, strings.TrimSpace(question.Skill+" "+jsonvalue.Text(question.Subject)))
+	}
+	if !question.Expires.IsZero() {
+		texts = append(texts, "expires: "+moment(question.Expires))
 	}
 	if len(question.SideEffects) > 0 {
 		texts = append(texts, "side effects: "+strings.Join(question.SideEffects, ", "))
@@ -119,6 +128,9 @@ func WriteWorkflow(w io.Writer, definition *workflow.Workflow, style Style) erro
 		row := []string{node.ID, skillOrKind(node.Skill, node.Version, node.Kind), "", "", "", string(node.OnFailure)}
 		if skill := definition.Steps[i].Skill; skill != nil {
 			row[2], row[4] = string(skill.Scope), strconv.Itoa(node.Retries)
+		}
+		if node.IsLoop() {
+			row[0] += fmt.Sprintf(" (up to %d items)", node.MostItems)
 		}
 		if node.Timeout > 0 {
 			row[3] = node.Timeout.String()

@@ -92,7 +92,7 @@ func nextSection(view *taskview.View, where []string) section {
 		case task.Retry:
 			offer("to send it again", "approve", "--send-again", asked)
 		case task.Deny:
-			offer("to end the task", "deny", asked)
+			offer(map[bool]string{false: "to end the task", true: "to go on without undoing it"}[view.Question.Undoing], "deny", asked)
 		}
 	}
 	return s

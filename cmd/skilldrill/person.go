@@ -29,7 +29,7 @@ type person struct {
 
 func newPerson(w *world, name string, approved []string, definition *workflow.Workflow) (*person, error) {
 	for _, step := range approved {
-		if definition != nil && !slices.Contains(definition.Paths(), step) {
+		if definition != nil && !slices.Contains(definition.Paths(), task.WrittenPath(step)) {
 			return nil, fmt.Errorf("--approve: there is no step %q%s", step, problem.Suggest(step, definition.Paths()))
 		}
 	}
@@ -53,7 +53,7 @@ func (p *person) attend(ctx context.Context, service *tasks.Service, running *du
 			_ = reports.WriteQuestion(p.stderr, question)
 			select {
 			case <-ctx.Done():
-				return service.Cancel(context.WithoutCancel(ctx), running.Order.ID, p.name, "interrupted")
+				return p.interrupt(context.WithoutCancel(ctx), service, running)
 			case line, open := <-typed:
 				if !open {
 					return running, nil
@@ -74,6 +74,17 @@ func (p *person) attend(ctx context.Context, service *tasks.Service, running *du
 		}
 	}
 	return running, nil
+}
+
+// interrupt cancels a task at its question, and runs its undos. One that is being undone keeps its question.
+func (p *person) interrupt(ctx context.Context, service *tasks.Service, running *durable.Task) (*durable.Task, error) {
+	if running.EndsAs() != "" {
+		return running, nil
+	}
+	if _, err := service.Cancel(ctx, running.Order.ID, p.name, "interrupted"); err != nil {
+		return nil, err
+	}
+	return service.Resume(ctx, running.Order.ID)
 }
 
 // readAnswer takes an answer, and after it any JSON that is to stand for the step's result.

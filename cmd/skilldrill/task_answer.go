@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -75,6 +76,8 @@ func taskApproveVerb(w *world) *cobra.Command {
 			answer = task.Happened
 		case again:
 			answer = task.Retry
+		case question != nil && question.Reason == task.Doubt && !slices.Contains(question.Answers, task.Retry):
+			return fmt.Errorf("task %s: the write of step %s may have happened; give --happened to undo it, or deny to leave it", id, question.Step)
 		case question != nil && question.Reason == task.Doubt:
 			return fmt.Errorf("task %s: the write of step %s may have happened; check its backend, then give --happened or --send-again", id, question.Step)
 		}
@@ -92,6 +95,9 @@ func taskDenyVerb(w *world) *cobra.Command {
 	a.actFlags(command.Flags())
 	return a.onTask(w, command, func(ctx context.Context, service *tasks.Service, id string) error {
 		t, err := a.decide(ctx, w, service, id, task.Deny)
+		if err == nil && t.Summary.Runnable() { // it has writes to undo
+			t, err = service.Resume(ctx, id)
+		}
 		if err != nil {
 			return taskError(err)
 		}
@@ -110,7 +116,7 @@ func taskCancelVerb(w *world) *cobra.Command {
 		}
 		if err != nil {
 			return taskError(err)
-		} else if t.State() != task.Cancelled {
+		} else if cmp.Or(t.EndsAs(), t.State()) != task.Cancelled {
 			return fmt.Errorf("task %s: it was %s before it could be cancelled", id, t.State())
 		}
 		return a.write(w, t)

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -29,6 +30,11 @@ func (p *Program) Written(i int) int {
 		return i
 	}
 }
+
+var itemIndex = regexp.MustCompile(`\[\d+\]`)
+
+// WrittenPath is the path of a step as the workflow has it: "restock/put" for "restock[2]/put".
+func WrittenPath(path string) string { return itemIndex.ReplaceAllString(path, "") }
 
 // Items returns the nodes of a loop's items, in the order of its list.
 func (s *State) Items(loop int) []int { return s.Program.Nodes[loop].Children[:s.Steps[loop].Items] }

@@ -45,6 +45,28 @@ var _ = Describe("loading a workflow", func() {
 		Entry(nil, `3: step a: say has no field "loud"`, `- {id: a, skill: say, inputs: {text: x, loud: true}}`),
 		Entry(nil, `4: output: the workflow's output_schema requires "n"`, count, `output: {}`, `output_schema: {required: [n]}`),
 
+		Entry(nil, `4: step b: a.output.status is never "failed"`, count, `- {id: b, skill: plain, when: "a.output.status == 'failed'"}`),
+		Entry(nil, `4: step b: a.output.status is never "done"`, count, `- {id: b, branches: [{when: "'done' != a.output.status", steps: []}]}`),
+		Entry(nil, `4: output: a.output.status is never "ok"`, count, `output: {good: "${a.output.status in ['success', 'ok']}"}`),
+
+		Entry(nil, `3: step a: for_each takes array, but this is string`, `- {id: a, skill: plain, for_each: items}`),
+		Entry(nil, `3: step a needs a limit of 1 or more, and a max_items from 1 to 1000`, `- {id: a, skill: plain, for_each: [], max_items: 1001}`),
+		Entry(nil, `3: step a: max_items means nothing beside skill`, `- {id: a, skill: plain, max_items: 2}`),
+		Entry(nil, `3: step a: a parallel group cannot hold a for_each`, `- {id: g, parallel: [{id: a, skill: plain, for_each: []}]}`),
+		Entry(nil, `3: step item: for_each needs the names item and index`, `- {id: item, skill: plain, for_each: []}`),
+		Entry(nil, `4: step b: ${item}: unknown name "item"`, `- {id: a, skill: plain, for_each: []}`, `- {id: b, skill: plain, inputs: {x: "${item}"}}`),
+		Entry(nil, `3: step a: ${item.sk}: no field`, `- {id: a, skill: plain, for_each: "${input.lines}", inputs: {x: "${item.sk}"}}`,
+			`input_schema: {properties: {lines: {type: array, items: {properties: {sku: {}}}}}}`),
+		Entry(nil, `4: output: ${a.output.data.total}: the data of a is a list`, `- {id: a, skill: count, for_each: []}`, `output: "${a.output.data.total}"`),
+		Entry(nil, `4: step p: publish must come after count`, `- {id: a, skill: count, for_each: []}`, `- {id: p, skill: publish}`),
+		Entry(nil, `3: step a: plain has no side effects, so there is nothing to undo`, `- {id: a, skill: plain, undo: {skill: send}}`),
+		Entry(nil, `3: step a: an undo is written`, `- {id: a, skill: send, undo: send}`),
+		Entry(nil, `3: step a: an undo has no "on_failure"`, `- {id: a, skill: send, undo: {skill: send, on_failure: fail}}`),
+		Entry(nil, `3: step a_undo needs b, which has not ended`, `- {id: a, skill: send, undo: {skill: send, inputs: "${b.output.data}"}}`, `- {id: b, skill: plain}`),
+		Entry(nil, `3: step a: on_failure means nothing beside fail`, `- {id: a, fail: Empty, on_failure: escalate}`),
+		Entry(nil, `4: with its timeouts and retries the workflow can take 2m30s`,
+			`- {id: a, skill: send, for_each: [], max_items: 3, limit: 2, undo: {skill: send}}`, `max_seconds: 149`),
+
 		Entry(nil, `3: step a: no version of count meets ^3; there is "2.0.0, 1.4.0"`, `- {id: a, skill: count, version: ^3}`),
 		Entry(nil, `3: step a: version "newest" is not a constraint`, `- {id: a, skill: count, version: newest}`),
 

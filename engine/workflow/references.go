@@ -71,6 +71,7 @@ func (c *compiler) template(node *document.Node, step string, before past) *expr
 	for _, reference := range template.References() {
 		c.reference(reference.Path, use{by: step, of: reference.Path[0], at: reference.At}, before)
 	}
+	c.checkStatuses(template.Comparisons(), step, node.At)
 	return template
 }
 
@@ -86,7 +87,23 @@ func (c *compiler) condition(node *document.Node, step string, before past) *exp
 	for _, path := range condition.Paths() {
 		c.reference(path, use{by: step, of: path[0], at: node.At}, before)
 	}
+	c.checkStatuses(condition.Comparisons(), step, node.At)
 	return condition
+}
+
+// checkStatuses refuses a test for a status that no step can have, which would always go the same way.
+// What a stored task or a release started with is let be, since nobody can correct it.
+func (c *compiler) checkStatuses(comparisons []expr.Comparison, step string, at problem.Position) {
+	if c.Contract != nil && c.Contract.Kept || c.Contract == nil && c.offered == nil {
+		return
+	}
+	for _, compared := range comparisons {
+		ofStatus := slices.Contains(c.ids(), compared.Path[0]) && slices.Equal(compared.Path[1:], []string{"output", "status"})
+		if ofStatus && !slices.Contains([]string{"success", "error", "skipped"}, compared.Text) {
+			c.problems.Addf(at, "%s: %s.output.status is never %q; it is success, error or skipped",
+				subject(step), compared.Path[0], compared.Text)
+		}
+	}
 }
 
 func (c *compiler) reference(path []string, u use, before past) {

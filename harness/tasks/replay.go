@@ -48,6 +48,8 @@ func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *ta
 		case act.At.Before(recording.Planned): // a retry of the planning, whose last reply is the one recorded
 		case act.Action == string(task.Cancel):
 			again.Cancel(ctx)
+		case act.Action == string(task.Expire):
+			err = again.Decide(ctx, engine.Expire, act.By, nil)
 		case act.Action == string(task.Reopen):
 			err = again.GoOnFrom(ctx, act.Step)
 		case question == nil || question.Step != act.Step || len(answers) == 0:

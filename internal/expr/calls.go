@@ -14,6 +14,7 @@ import (
 func (r *rewriter) visitCall(e ast.Expr) {
 	name, operands, isMember := r.callee(e.AsCall())
 	r.checkCall(name, len(operands), isMember)
+	r.noteComparison(name, operands)
 	r.visitAll(operands...)
 	if _, isOperator := operators.FindReverse(name); !isOperator && name != operators.Conditional && name != "size" {
 		r.needsLimit = true

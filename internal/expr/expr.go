@@ -26,6 +26,7 @@ type Expr struct {
 	source   string
 	paths    [][]string
 	literals []any
+	compared []Comparison
 	optional func(path []string) bool
 
 	plain     []string    // set when the whole is one path, which needs no program
@@ -56,6 +57,7 @@ func Compile(source string, names []string) (*Expr, error) {
 		return nil, err
 	}
 	e := &Expr{source: source, paths: rewritten.paths, literals: rewritten.literals, variables: rewritten.variables}
+	e.compared = rewritten.compared
 	if rewritten.isPlain {
 		e.plain = e.paths[0]
 		return e, nil

@@ -19,6 +19,7 @@ type rewritten struct {
 	paths      [][]string
 	variables  [][]string
 	literals   []any
+	compared   []Comparison
 	isPlain    bool // the whole is one path
 	needsLimit bool // it loops or calls functions; operators alone cost no more than they read
 }

@@ -110,7 +110,7 @@ func hasField(value any, name string) bool {
 }
 
 func pathsRead(step workflow.Step) (paths [][]string) {
-	for _, reference := range slices.Concat(step.Inputs.References(), step.Question.References()) {
+	for _, reference := range slices.Concat(step.Inputs.References(), step.Question.References(), step.ForEach.References()) {
 		paths = append(paths, reference.Path)
 	}
 	for _, condition := range append(slices.Clip(step.Arms), step.When) {
