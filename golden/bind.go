@@ -160,7 +160,7 @@ func (r *reach) settle(stubHash func(string) string) {
 func (r *reach) checkNames() (problems problem.List) {
 	known := slices.Compact(slices.Sorted(slices.Values(r.names)))
 	check := func(what, name string, at problem.Position) {
-		if !slices.Contains(known, name) && (!r.replans || r.library.Find(name) == nil) {
+		if !slices.Contains(known, task.WrittenPath(name)) && (!r.replans || r.library.Find(name) == nil) {
 			problems.Addf(at, "%s: %s has no step or skill %q%s", what, cmp.Or(r.subject(), "the project"), name, problem.Suggest(name, known))
 		}
 	}

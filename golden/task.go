@@ -96,8 +96,10 @@ type Approval struct {
 }
 
 // spellings are the names by which a case may mean a step, the most exact first: its full path, its own id, its skill.
+// An item such as "restock[2]" also goes by the names of its loop.
 func spellings(step, skill string) []string {
-	return slices.Compact([]string{step, step[strings.LastIndex(step, "/")+1:], skill})
+	own := step[strings.LastIndex(step, "/")+1:]
+	return slices.Compact([]string{step, own, task.WrittenPath(step), task.WrittenPath(own), skill})
 }
 
 // Means reports whether a name in a case stands for a step, which is a path and runs a skill.

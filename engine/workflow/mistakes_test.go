@@ -55,7 +55,7 @@ var _ = Describe("loading a workflow", func() {
 		Entry(nil, `3: step a: a parallel group cannot hold a for_each`, `- {id: g, parallel: [{id: a, skill: plain, for_each: []}]}`),
 		Entry(nil, `3: step item: for_each needs the names item and index`, `- {id: item, skill: plain, for_each: []}`),
 		Entry(nil, `4: step b: ${item}: unknown name "item"`, `- {id: a, skill: plain, for_each: []}`, `- {id: b, skill: plain, inputs: {x: "${item}"}}`),
-		Entry(nil, `3: step a: ${item.sk}: no field`, `- {id: a, skill: plain, for_each: "${input.lines}", inputs: {x: "${item.sk}"}}`,
+		Entry(nil, `3: step a: ${item.sk}: lines[0] has no field`, `- {id: a, skill: plain, for_each: "${input.lines}", inputs: {x: "${item.sk}"}}`,
 			`input_schema: {properties: {lines: {type: array, items: {properties: {sku: {}}}}}}`),
 		Entry(nil, `4: output: ${a.output.data.total}: the data of a is a list`, `- {id: a, skill: count, for_each: []}`, `output: "${a.output.data.total}"`),
 		Entry(nil, `4: step p: publish must come after count`, `- {id: a, skill: count, for_each: []}`, `- {id: p, skill: publish}`),
