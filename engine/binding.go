@@ -58,6 +58,8 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 		b.admissionKey += "@" + skill.Version
 	}
 	switch {
+	case skill.Manifest != nil && skill.Manifest.Unsupported != "":
+		b.plain = refusal(skill.Name + " cannot be executed: " + skill.Manifest.Unsupported)
 	case skill.Inner != nil:
 		b.plain = composite{engine: e, skill: skill}
 	case skill.Executor == nil:
@@ -67,6 +69,10 @@ func (e *Engine) newBinding(skill *workflow.Skill) *binding {
 	default:
 		env := executor.Environment{Vars: e.Vars, Secret: e.Secret, Stub: stub, Model: e.Model, Functions: e.Functions, Private: true}
 		env.Programs, env.MCP, env.Unconfined, env.Privacy = e.Programs, e.MCP, e.Unconfined, e.Privacy
+		env.Credentials = e.Credentials
+		if choice := skill.Executor.ModelChoice(); choice != nil && e.OwnModel != nil {
+			env.Model = e.OwnModel(*choice)
+		}
 		b.private = executor.New(skill.Executor, env)
 		env.Private = skill.Input.HasSensitive() || skill.Output.HasSensitive()
 		if b.plain = executor.New(skill.Executor, env); b.backend.real() {

@@ -65,7 +65,7 @@ func (t *Task) call(ctx context.Context, command task.Command) {
 		call = executor.Call{Input: input, Task: t.state.Task, Step: node.ID, Attempt: command.Attempt, IdempotencyKey: command.IdempotencyKey}
 		call.Secrets = t.private.reaching(input)
 		if t.workflow.PassesText && input["user_input"] != t.request.Text {
-			call.Text = t.request.Text
+			call.Text, call.History = t.request.Text, t.request.History
 		}
 		execute = func(ctx context.Context) executor.Result { return runner.Execute(ctx, call) }
 	}

@@ -17,12 +17,16 @@ import (
 
 // Config is what tasks share.
 type Config struct {
-	Library   *workflow.Library
-	Vars      map[string]string
-	Secret    func(name string) string
-	Functions map[string]executor.Func
-	Model     executor.Model // for prompts and plans; nil when there is none
-	Router    route.Router   // nil when there is none
+	Library *workflow.Library
+	Vars    map[string]string
+	Secret  func(name string) string
+	// Credentials renews secrets that have expired; nil renews none.
+	Credentials *executor.Credentials
+	Functions   map[string]executor.Func
+	Model       executor.Model // for prompts and plans; nil when there is none
+	Router      route.Router   // nil when there is none
+	// OwnModel returns the model that a prompt skill asks for, or nil. When it is nil itself, Model answers them all.
+	OwnModel func(executor.ModelChoice) executor.Model
 	// Hidden names the skills that no plan may use for a user. Nil hides none.
 	Hidden func(route.Context) []string
 	// Stub returns the address that stands in for a skill's backend, or nil. It is asked once a skill.

@@ -93,6 +93,11 @@ func (e *Engine) Check(request Request) (*workflow.Workflow, error) {
 	if p.unreadable != nil {
 		return nil, fmt.Errorf("the task's input is not JSON: %w", p.unreadable)
 	}
+	for i, turn := range request.History {
+		if err := turn.Check(); err != nil {
+			return nil, fmt.Errorf("history, turn %d: %w", i+1, err)
+		}
+	}
 	if request.Name == "" {
 		if p.request.Text == "" {
 			return nil, errors.New("a task needs a workflow's name, or a text to plan from")
@@ -120,7 +125,7 @@ func (p *taskData) askRouter(ctx context.Context, event *task.Event) (*workflow.
 		return nil, failure.New(failure.Misconfigured, "there is no router to choose a workflow")
 	}
 	started := time.Now()
-	decision, err := p.engine.Router.Route(ctx, route.Request{Input: p.request.Text, Context: route.Context{Profile: p.request.Profile}})
+	decision, err := p.engine.Router.Route(ctx, route.Request{Input: p.request.Text, Context: p.request.context()})
 	why := model.AsStepFailure(err)
 	p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: 1, Backend: ModelBackend, Took: time.Since(started), Failure: why})
 	if decision.Raw != "" {

@@ -7,11 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
-	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 const plannerInstructions = `Plan the request below as steps that each run one of the listed skills. Reply with JSON alone:
@@ -35,6 +37,9 @@ func (p *taskData) askPlanner(ctx context.Context, command task.Command, event *
 	reply, why := p.engine.Model.Complete(ctx, prompt, p.private.any())
 	p.attempts = append(p.attempts, Attempt{Step: planStep, Attempt: command.Plan, Backend: ModelBackend, Took: time.Since(started), Failure: why})
 	if why != nil {
+		if reply != "" { // it was cut off
+			p.attempts[len(p.attempts)-1].Exchanges = []executor.Exchange{{Target: "model", Body: reply}}
+		}
 		return nil, why
 	}
 	event.Data = p.keep(event.Address, "plan", reply)
@@ -59,7 +64,7 @@ func (p *taskData) plannerPrompt(cause *task.Report) (prompt string, offered []s
 	offered = []string{}
 	var hidden []string
 	if p.engine.Hidden != nil {
-		hidden = p.engine.Hidden(route.Context{Profile: p.request.Profile})
+		hidden = p.engine.Hidden(p.request.context())
 	}
 	for _, listing := range p.engine.Library.Catalogue.Listings() {
 		skill := p.engine.Library.Find(listing.Name)
@@ -72,6 +77,7 @@ func (p *taskData) plannerPrompt(cause *task.Report) (prompt string, offered []s
 			{"input", string(listing.InputSchema)},
 			{"output", string(skill.Manifest.OutputSchema)},
 			{"only after", strings.Join(skill.Manifest.Requires, ", ")},
+			{"side effects", effectsOf(skill)},
 			{"notes", notesOn(skill)},
 		} {
 			if part[1] != "" {
@@ -80,6 +86,10 @@ func (p *taskData) plannerPrompt(cause *task.Report) (prompt string, offered []s
 		}
 	}
 	hide := p.private.masker()
+	if turns := p.request.History; len(turns) > 0 {
+		fmt.Fprintf(&out, "\nThe conversation so far, which the request may refer to:\n%s\n",
+			hide.Text(model.Quote(turns)))
+	}
 	fmt.Fprintf(&out, "\nRequest: %s\nIts data: %s\n", jsonvalue.Encode(hide.Text(p.request.Text)), jsonvalue.Encode(hide.Value(p.request.Input)))
 	if cause == nil {
 		return out.String(), offered
@@ -95,6 +105,19 @@ func (p *taskData) plannerPrompt(cause *task.Report) (prompt string, offered []s
 		fmt.Fprintf(&out, "These have side effects and were already called: %s\n", strings.Join(sent, ", "))
 	}
 	return out.String(), offered
+}
+
+// effectsOf says what a skill, or any step of it, changes in the world. It is empty for one that only reads.
+func effectsOf(skill *workflow.Skill) string {
+	var effects []string
+	for _, part := range skill.Parts() {
+		if declared := part.Manifest.SideEffects; len(declared) > 0 {
+			effects = append(effects, declared...)
+		} else if part.Writes() {
+			effects = append(effects, part.Name+" may change data")
+		}
+	}
+	return phrase.OneLine(strings.Join(effects, "; "))
 }
 
 // notesOn returns a program's PROMPT.md, on one line.

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
+	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
@@ -35,6 +37,7 @@ type Request struct {
 	Planner Planner
 	Input   map[string]any // anything that encoding/json can marshal; it is copied
 	Text    string         // what the user said: ${user_input}
+	History []model.Turn   // the conversation before Text, oldest first
 	Profile map[string]any // of the user, for the conditions that hide skills
 	Seed    uint64         // decides the jitter; zero draws one, unless SkipWaits is set
 	Now     time.Time      // ${task.now}; zero is the real time
@@ -48,6 +51,11 @@ type Request struct {
 	Script func(step string, skill *workflow.Skill) (Scripted, bool)
 	// StandIn, if set, gets every call that Script leaves. It needs SkipWaits and Now.
 	StandIn *StandIn
+}
+
+// context is what a router may know beside the text.
+func (r *Request) context() route.Context {
+	return route.Context{History: r.History, Profile: r.Profile}
 }
 
 // Scripted is an answer that no executor gave.

@@ -75,7 +75,7 @@ func (x *exchange) enter() {
 			HonoursKey: x.route.HonoursKey, Mask: fieldMask(x.secrets),
 		}
 	}
-	asked := payload
+	asked := ledger.WithoutBoundary(r.Header.Get("Content-Type"), payload)
 	if x.route.Protocol == Model {
 		asked = []byte(gateway.Question(string(payload)))
 	}

@@ -7,11 +7,8 @@ import (
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/internal/document"
-	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
-
-func roles() []string { return []string{"user", "assistant", "system"} }
 
 // context reads what surrounds a case's input. It is nil when nothing does.
 func (l *loader) context(written *writtenCase) (_ *route.Context, borrowed []string) {
@@ -40,12 +37,10 @@ func (l *loader) history(written []*document.Node) (turns []model.Turn) {
 			l.decode(node.Fields[0].Value, &turn.Content)
 		}
 		turn.Role, turn.Content = strings.ToLower(strings.TrimSpace(turn.Role)), strings.TrimSpace(turn.Content)
-		switch {
+		switch err := turn.Check(); {
 		case len(l.problems) > before:
-		case !slices.Contains(roles(), turn.Role):
-			l.problems.Addf(node.At, "history: unknown role %q%s", turn.Role, problem.Suggest(turn.Role, roles()))
-		case turn.Content == "":
-			l.problems.Addf(node.At, "history: the %s's turn is empty", turn.Role)
+		case err != nil:
+			l.problems.Addf(node.At, "history: %v", err)
 		default:
 			turns = append(turns, turn)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
@@ -57,6 +58,7 @@ type Task struct {
 	Assignment *Assignment `json:"-"`
 
 	request   engine.Request
+	library   *workflow.Library // if it runs in another than the project's
 	stubs     []script[engine.Scripted]
 	fileStubs []script[engine.Scripted]
 	approvals []script[Approval]

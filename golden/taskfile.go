@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -27,17 +28,18 @@ func (d taskDefaults) hasTarget() bool { return d.Workflow != nil || d.Skill != 
 
 type writtenTask struct {
 	taskDefaults
-	ID        string         `json:"id"`
-	Input     *document.Node `json:"input"`
-	Text      string         `json:"user_input"`
-	Profile   *document.Node `json:"profile"`
-	Approvals *document.Node `json:"approvals"`
-	Faults    *document.Node `json:"faults"`
-	Ledger    *document.Node `json:"ledger"`
-	Expect    *document.Node `json:"expect"`
-	Tags      []string       `json:"tags"`
-	Critical  bool           `json:"critical"`
-	Pass      *Threshold     `json:"pass"`
+	ID        string           `json:"id"`
+	Input     *document.Node   `json:"input"`
+	Text      string           `json:"user_input"`
+	History   []*document.Node `json:"history"`
+	Profile   *document.Node   `json:"profile"`
+	Approvals *document.Node   `json:"approvals"`
+	Faults    *document.Node   `json:"faults"`
+	Ledger    *document.Node   `json:"ledger"`
+	Expect    *document.Node   `json:"expect"`
+	Tags      []string         `json:"tags"`
+	Critical  bool             `json:"critical"`
+	Pass      *Threshold       `json:"pass"`
 }
 
 // dateOrTime is a date, or a time with its zone.
@@ -72,16 +74,17 @@ func (l *loader) taskCase(node *document.Node, file taskDefaults) {
 	t := l.newTask(node, target)
 	t.request.Now, t.request.Text = cmp.Or(written.Now, file.Now).Time, strings.TrimSpace(written.Text)
 	l.taskInput(t, written.Input)
-	t.request.Profile = l.profile(written.Profile)
+	t.request.History, t.request.Profile = l.history(written.History), l.profile(written.Profile)
+	context := canonical(written.Profile) + model.Quote(t.request.History)
 	t.stubs, t.fileStubs = readScripts(l, written.Stubs, l.stubAnswer), readScripts(l, file.Stubs, l.stubAnswer)
 	t.approvals = readScripts(l, written.Approvals, l.approvalAnswer)
 	t.expect = l.expectation(written.Expect, node.At)
 	l.drill(t, written.Faults, written.Ledger)
 	t.Hash = digest(fmt.Sprint(t.Kind, t.Target, t.request.Planner, t.request.Now.Format(time.RFC3339), t.request.Text, canonical(written.Input),
-		canonical(written.Stubs), canonical(file.Stubs), canonical(written.Approvals), canonical(written.Expect))+canonical(written.Profile), idLength)
+		canonical(written.Stubs), canonical(file.Stubs), canonical(written.Approvals), canonical(written.Expect))+context, idLength)
 
 	c := Case{ID: strings.TrimSpace(written.ID), Input: t.request.Text, Tags: tagSet(written.Tags), Critical: written.Critical, Pass: written.Pass, Source: node.At, Task: t}
-	l.addTask(c, canonical(written.Input)+canonical(written.Stubs)+canonical(written.Approvals)+canonical(written.Faults)+canonical(written.Profile), len(l.problems) == before)
+	l.addTask(c, canonical(written.Input)+canonical(written.Stubs)+canonical(written.Approvals)+canonical(written.Faults)+context, len(l.problems) == before)
 }
 
 // addTask scopes an id to its target, since every skill has a case called "happy path".

@@ -80,6 +80,11 @@ func (r *TaskTrial) Answer(question *engine.Question) (Approval, bool) {
 
 // Run runs the case once on an engine.
 func (t *Task) Run(ctx context.Context, on *engine.Engine, live bool, seed uint64) *transcript.Execution {
+	if t.library != nil {
+		config := on.Config
+		config.Library, config.Stub = t.library, nil
+		on = engine.New(config)
+	}
 	r := t.NewTrial(live)
 	running := on.Start(ctx, r.Request(seed))
 	return &transcript.Execution{Task: running, Refused: r.AnswerQuestions(ctx, running), Answered: r.decided}

@@ -36,6 +36,7 @@ type Request struct {
 	Offline       bool
 	NoModel       bool // leave the language models out
 	OnlyRanking   bool // leave out the models that have no threshold
+	OwnTests      bool // also run the tests that come with skills
 	Resume        bool
 	Blame         bool
 	DryRun        bool
@@ -96,6 +97,9 @@ func planProject(ctx context.Context, p *project.Project, mistakes error, reques
 	note(addTargets(contents, p, request))
 	if request.OnlyRanking {
 		contents.Models = slices.DeleteFunc(contents.Models, func(t *target.Target) bool { return !t.Ranks })
+	}
+	if request.OwnTests && len(problems) == 0 {
+		contents.Cases = append(contents.Cases, golden.OwnTests(contents.Library)...)
 	}
 	var unmeasured *record.Unmeasured
 	var withModels *record.Run

@@ -9,7 +9,7 @@ import (
 // file with its steps. A workflow with no description is not offered to routers.
 func Composite(head, whole *document.Node) (*Skill, problem.List) {
 	var r reading
-	skill := r.nestedManifest(head)
+	skill := r.strictManifest(head, head)
 	skill.Hidden, skill.Manifest.Digest = skill.Hidden || skill.Description == "", digest(whole.JSON())
 	if skill.Name == "" || skill.Name == NoSkill {
 		r.problems.Addf(head.At, "a workflow needs a name, other than %s", NoSkill)

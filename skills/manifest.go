@@ -31,8 +31,10 @@ type Manifest struct {
 	Patterns      []*regexp.Regexp // triggers.patterns
 	Executor      *document.Node   // of a nested manifest, as written
 	Script        *Script          // of a flat manifest or a skill.yaml
+	OwnTest       *OwnTest         // set when it stands for one of a package's tests, and not for the skill
 	Annotations   *Annotations     // of an MCP tool
 	Live          bool             // it was listed by a running server, so no file holds it
+	Unsupported   string           // why it cannot be executed, if it has a key of another runtime's that would change what it does
 	unenforceable problem.List     // the schemas of a live tool that do not compile
 }
 
@@ -50,6 +52,15 @@ type Script struct {
 	Entry           string `json:"entry"` // relative to the manifest
 	AllowNetwork    bool   `json:"allow_network"`
 	AllowFilesystem bool   `json:"allow_filesystem"`
+	// Folders are those that allow_filesystem lists, when it is not true or false.
+	Folders []string `json:"-"`
+}
+
+// OwnTest is a test that comes with a skill. Paths start at the skill's folder.
+type OwnTest struct {
+	File          string
+	Start         string   // the function or flag that starts a self-test; empty for a file of tests
+	Read, Folders []string // what the skill itself may read, and read and write
 }
 
 // Annotations are an MCP server's hints about a tool. A hint that was not given is nil.

@@ -78,8 +78,13 @@ func (r *reading) keepName(path string) {
 }
 
 func (r *reading) nestedManifest(node *document.Node) *Skill {
+	return r.strictManifest(node, withoutUnsupported(node))
+}
+
+// strictManifest reads the part of a node in which every key must be known.
+func (r *reading) strictManifest(node, part *document.Node) *Skill {
 	var written nestedManifest
-	r.problems = append(r.problems, document.Decode(node, &written)...)
+	r.problems = append(r.problems, document.Decode(part, &written)...)
 	for _, declared := range []*document.Node{written.InputSchema, written.OutputSchema} {
 		if declared != nil {
 			r.problems = append(r.problems, schema.Misspelt(declared)...)
@@ -103,6 +108,7 @@ func (r *reading) manifestSkill(node *document.Node, written nestedManifest) *Sk
 		SideEffects:   slices.DeleteFunc(written.SideEffects, meansNone),
 		Locks:         written.Locks,
 		Requires:      written.Requires,
+		Unsupported:   r.unsupported(node),
 		Digest:        digest(node.JSON()),
 		Scope:         written.Auth.Scope,
 		Executor:      given(written.Executor),

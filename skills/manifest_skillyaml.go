@@ -3,6 +3,7 @@ package skills
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,7 +22,8 @@ func (r *reading) skillYAML(node *document.Node) *Skill {
 	var written struct {
 		Execution struct {
 			Script
-			Timeout Seconds `json:"timeout"`
+			Filesystem *document.Node `json:"allow_filesystem"` // shadows that of Script
+			Timeout    Seconds        `json:"timeout"`
 		} `json:"execution"`
 	}
 	r.decodeLenient(node, &written)
@@ -30,7 +32,14 @@ func (r *reading) skillYAML(node *document.Node) *Skill {
 	nested.InputSchema = cmp.Or(r.objectSchema(given(node.Get("inputs")), "inputs"), nested.InputSchema)
 	nested.OutputSchema = cmp.Or(r.objectSchema(given(node.Get("outputs")), "outputs"), nested.OutputSchema)
 	skill := r.manifestSkill(node, nested)
-	if script := written.Execution.Script; script != (Script{}) {
+	script := written.Execution.Script
+	if allowed := written.Execution.Filesystem; allowed.IsCollection() || allowed != nil && strings.ContainsAny(allowed.Text, "/.~") {
+		r.decodeLenient(allowed, &script.Folders)
+		script.Folders = slices.DeleteFunc(script.Folders, func(folder string) bool { return strings.TrimSpace(folder) == "" })
+	} else {
+		r.decodeLenient(allowed, &script.AllowFilesystem)
+	}
+	if !reflect.ValueOf(script).IsZero() {
 		skill.Manifest.Script = &script
 	}
 	return skill

@@ -21,13 +21,17 @@ func contextFlags(flags *pflag.FlagSet, to *route.Context) {
 		maps.Copy(to.Profile, fields)
 		return err
 	})
+	historyFlag(flags, &to.History)
+}
+
+func historyFlag(flags *pflag.FlagSet, to *[]model.Turn) {
 	flags.Func("history", "an earlier `TURN`, as user:TEXT or assistant:TEXT; repeatable, oldest first", func(text string) error {
 		role, content, _ := strings.Cut(text, ":")
 		turn := model.Turn{Role: strings.TrimSpace(role), Content: strings.TrimSpace(content)}
-		if turn.Role != "user" && turn.Role != "assistant" && turn.Role != "system" || turn.Content == "" {
+		if turn.Check() != nil {
 			return errors.New("write it as user:TEXT, assistant:TEXT or system:TEXT")
 		}
-		to.History = append(to.History, turn)
+		*to = append(*to, turn)
 		return nil
 	})
 }

@@ -228,6 +228,7 @@ var _ = Describe("skilldrill serve, on stored tasks,", func() {
 		Entry("an input that is no object", "POST", "", `{"workflow": "send", "input": [1]}`, 400, "JSON object"),
 		Entry("a planner beside a workflow", "POST", "", `{"workflow": "send", "planner": "model"}`, 400, "names no workflow"),
 		Entry("a bad wait, before it accepts anything", "POST", "?wait=soon", sending, 400, "duration"),
+		Entry("a turn of nobody's", "POST", "", `{"text": "a", "history": [{"role": "usr", "content": "b"}]}`, 422, "turn 1"),
 		Entry("an unknown workflow", "POST", "", `{"workflow": "twise"}`, 422, "twice"),
 		Entry("an id that no address could hold", "POST", "", strings.Replace(sending, "t1", "a/b", 1), 422, "the id"),
 		Entry("an answer to no question", "POST", "/t1/answer", `{"answer": "approve", "by": "ada"}`, 400, `"question"`),

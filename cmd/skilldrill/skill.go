@@ -19,12 +19,12 @@ func skillVerb(w *world) *cobra.Command {
 }
 
 func skillTestVerb(w *world) *cobra.Command {
-	request := harness.Request{Filter: harness.Filter{Executed: true}}
+	request := harness.Request{Filter: harness.Filter{Executed: true}, OwnTests: true}
 	request.Baseline = project.None
 	var out output
 	command := &cobra.Command{
 		Use:   "test [NAME...]",
-		Short: "Run a skill's own cases, and those of the workflows that use it",
+		Short: "Run a skill's own cases and tests, and the cases of the workflows that use it",
 		RunE: func(command *cobra.Command, names []string) error {
 			request.Filter.Skills = names
 			return run(command.Context(), w, request, &out)

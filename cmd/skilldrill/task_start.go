@@ -45,6 +45,7 @@ func taskStartVerb(w *world) *cobra.Command {
 	flags.SortFlags = false
 	flags.Func("input", "the task's input, a `JSON` object: ${input.FIELD}", s.setInput)
 	flags.StringVar(&s.request.Text, "text", "", "the user's `TEXT`: ${user_input}")
+	historyFlag(flags, &s.request.History)
 	flags.StringVar(&s.request.ID, "id", "", "the task's `ID`, from which its idempotency keys are made (default: a new one)")
 	flags.Func("plan", "with no name, `WHO` chooses: router (default) or model", func(text string) error { return s.request.Planner.UnmarshalText([]byte(text)) })
 	flags.StringSliceVar(&s.approved, "approve", nil, "approve this `STEP` once, without being asked; repeatable")

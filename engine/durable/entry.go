@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
@@ -36,6 +37,7 @@ type Order struct {
 	Planner       engine.Planner  `json:"planner,omitempty"`
 	Input         json.RawMessage `json:"input,omitempty"`
 	Text          string          `json:"text,omitempty"`
+	History       []model.Turn    `json:"history,omitempty"`
 	Profile       map[string]any  `json:"profile,omitempty"`
 	Seed          uint64          `json:"seed,string"`
 	Now           time.Time       `json:"now"`
@@ -73,14 +75,17 @@ type Act struct {
 func (o *Order) Request() engine.Request {
 	decoded, _ := jsonvalue.Decode(o.Input) // none is no input
 	input, _ := decoded.(map[string]any)
-	return engine.Request{ID: o.ID, Caller: o.Caller, Name: o.Name, Planner: o.Planner, Input: input, Text: o.Text, Profile: o.Profile, Seed: o.Seed, Now: o.Now}
+	return engine.Request{
+		ID: o.ID, Caller: o.Caller, Name: o.Name, Planner: o.Planner, Input: input,
+		Text: o.Text, History: o.History, Profile: o.Profile, Seed: o.Seed, Now: o.Now,
+	}
 }
 
 // asksTheSame ignores who asked and when, which differ when a submission is repeated.
 func (o *Order) asksTheSame(other *Order) bool {
 	mine, theirs := jsonvalue.Encode(o.Request().Input), jsonvalue.Encode(other.Request().Input)
 	return o.Name == other.Name && o.Planner == other.Planner && o.Text == other.Text && bytes.Equal(mine, theirs) &&
-		o.Environment == other.Environment && o.Stubbed == other.Stubbed
+		o.Environment == other.Environment && o.Stubbed == other.Stubbed && slices.Equal(o.History, other.History)
 }
 
 // Decode reads the body of an entry.

@@ -43,7 +43,7 @@ func (key KeyFunc) seal(entry Entry, id string, isFirst bool) (Entry, error) {
 	outer := Entry{Sealed: aead.Seal(nil, nil, plain, []byte(id))}
 	if entry.Order != nil {
 		outer.Order = new(*entry.Order)
-		outer.Order.Input, outer.Order.Text, outer.Order.Profile = nil, "", nil
+		outer.Order.Input, outer.Order.Text, outer.Order.History, outer.Order.Profile = nil, "", nil, nil
 	}
 	if entry.Act != nil {
 		outer.Act = new(*entry.Act)

@@ -55,7 +55,8 @@ const longestTaskID = 200
 func NewOrder(request engine.Request, setting Setting) (*Order, error) {
 	order := &Order{
 		FormatVersion: FormatVersion, ID: request.ID, Caller: request.Caller, Name: request.Name, Planner: request.Planner,
-		Text: request.Text, Profile: request.Profile, Seed: cmp.Or(request.Seed, mathrand.Uint64()|1), Now: request.Now, Setting: setting,
+		Text: request.Text, History: request.History, Profile: request.Profile,
+		Seed: cmp.Or(request.Seed, mathrand.Uint64()|1), Now: request.Now, Setting: setting,
 	}
 	if order.ID == "" {
 		order.ID = strings.ToLower(rand.Text()[:16])

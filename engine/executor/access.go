@@ -34,7 +34,10 @@ type writtenAccess struct {
 type access struct {
 	variables              []variable
 	read, write, addresses []*expr.Template
+	hosts                  []*expr.Template // reached through a hostProxy
+	folders                []string         // of a skill.yaml's allow_filesystem
 	anyNetwork, anyFile    bool
+	readsOnly              bool     // its scope keeps it from writing in folders
 	readable, writable     []string // the entries of read and write that hold no variable
 }
 
@@ -52,13 +55,34 @@ func (p *parser) access(written writtenAccess) access {
 	}
 	var entries []*document.Node
 	p.decode(written.Network, &entries)
-	declared.addresses = p.texts("network", entries)
+	declared.addresses = p.addresses("network", entries)
+	return declared
+}
+
+// hosts adds the only hosts that a program may reach.
+func (p *parser) hosts(spec *commandSpec, entries []*document.Node) {
+	switch {
+	case len(entries) == 0:
+	case spec.access.anyNetwork || len(spec.access.addresses) > 0:
+		p.problems.Addf(entries[0].At, "give hosts or network, not both: network opens its ports on every host")
+	case !spec.confined:
+		p.problems.Addf(entries[0].At, "hosts cannot be enforced, since a program with side effects is not confined")
+	}
 	for _, entry := range entries {
-		if _, _, err := hostAndPort(entry.Text); err != nil && entry.Text != "" && !strings.Contains(entry.Text, "${") {
-			p.problems.Addf(entry.At, "network: %v", err)
+		if strings.Contains(entry.Text, "*") {
+			p.problems.Addf(entry.At, "hosts: name each host in full, not %q", entry.Text)
 		}
 	}
-	return declared
+	spec.access.hosts = p.addresses("hosts", entries)
+}
+
+func (p *parser) addresses(key string, entries []*document.Node) []*expr.Template {
+	for _, entry := range entries {
+		if _, _, err := hostAndPort(entry.Text); err != nil && entry.Text != "" && !strings.Contains(entry.Text, "${") {
+			p.problems.Addf(entry.At, "%s: %v", key, err)
+		}
+	}
+	return p.texts(key, entries)
 }
 
 func literals(nodes []*document.Node) (texts []string) {
@@ -127,6 +151,7 @@ func hostAndPort(entry string) (host string, port int, err error) {
 type grant struct {
 	policy      sandbox.Policy
 	environment []string
+	hosts       []string // the only ones that it may reach, if there are any
 	folders     []string // those that it writes, which are made if they are missing
 }
 
@@ -137,9 +162,9 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 		g.policy.Read = append(g.policy.Read, env.Privacy.Project)
 	}
 	g.policy.Code, g.policy.Project, g.policy.Private = c.dir, env.Privacy.Project, env.Privacy.Files
-	addresses := c.access.addresses
+	addresses, hosts := c.access.addresses, c.access.hosts
 	if env.Stub != nil { // the stub's port takes the place of whatever network was declared
-		g.policy.AnyNetwork, addresses = false, nil
+		g.policy.AnyNetwork, addresses, hosts = false, nil, nil
 		if err := g.addAddress(env.Stub.Host); err != nil {
 			return g, err
 		}
@@ -150,6 +175,7 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 	if c.access.anyFile {
 		g.policy.Read = []string{string(os.PathSeparator)}
 	}
+	c.grantFolders(&g.policy, env)
 	// In a kept version, the data beside shared code is a link to the project's.
 	for _, path := range c.access.readable {
 		if original := filepath.Join(c.keptFrom, path); c.keptFrom != "" && !filepath.IsAbs(path) && exists(original) {
@@ -165,6 +191,7 @@ func (c *commandSpec) grant(scope expr.Scope, env Environment, noted *secrets) (
 			return g.addWritable(c.path(path), strings.HasSuffix(path, "/"), env)
 		}},
 		{addresses, g.addAddress},
+		{hosts, g.addHost},
 	} {
 		for _, template := range declared.templates {
 			value, err := template.Eval(scope)
@@ -187,6 +214,28 @@ func (g *grant) addWritable(path string, folder bool, env Environment) error {
 		return nil // it is made in the copy
 	}
 	return os.MkdirAll(path, 0o777)
+}
+
+// grantFolders leaves out a folder that cannot be made, since a package names those of its author's machine.
+func (c *commandSpec) grantFolders(policy *sandbox.Policy, env Environment) {
+	for _, written := range c.access.folders {
+		folder := c.path(strings.TrimRight(written, "*"))
+		if original := pathFrom(c.keptFrom, written); c.keptFrom != "" && !exists(folder) {
+			folder = original
+		}
+		switch readsOnly := c.access.readsOnly || env.Disposable; {
+		case readsOnly && exists(folder):
+			policy.Read = append(policy.Read, folder)
+		case !readsOnly && (exists(folder) || os.MkdirAll(folder, 0o777) == nil):
+			policy.Write = append(policy.Write, folder)
+		}
+	}
+}
+
+func (g *grant) addHost(entry string) error {
+	host, port, err := hostAndPort(entry)
+	g.hosts = append(g.hosts, proxyAddress(host, port))
+	return err
 }
 
 func (g *grant) addAddress(entry string) error {

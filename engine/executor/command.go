@@ -52,6 +52,10 @@ func (e commandExecutor) Execute(ctx context.Context, call Call) Result {
 		return Failed(failure.New(failure.Misconfigured, "%s cannot be started: %s", e.spec.skill, attempt.secrets.Text(err.Error())))
 	}
 	data, failed := attempt.interpret(ctx)
+	if host := attempt.refusedHost; failed != nil && host != nil && ctx.Err() == nil {
+		failed = failure.New(failure.Forbidden, "%s; it asked for a host that is not under hosts%s",
+			failed.Message, e.env.detail(attempt.secrets.Text(*host)))
+	}
 	logged := Exchange{Target: attempt.title, Status: attempt.exitCode, Took: attempt.took}
 	logged.Body = e.env.loggable(attempt.log())
 	return attempt.secrets.attachTo(resultOf(data, failed, []Exchange{logged}))
@@ -65,11 +69,12 @@ type commandAttempt struct {
 	call    Call
 	secrets secrets
 
-	stdout   boundedOutput
-	stderr   tail.Buffer
-	exit     error // nil for status 0
-	exitCode int
-	took     time.Duration
+	stdout      boundedOutput
+	stderr      tail.Buffer
+	exit        error // nil for status 0
+	exitCode    int
+	took        time.Duration
+	refusedHost *string // one that it asked its proxy for in vain
 }
 
 // run returns an error only if the program was not started.
@@ -81,6 +86,15 @@ func (a *commandAttempt) run(ctx context.Context) error {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(jsonvalue.Encode(a.call.Input), '\n')), &a.stdout, &a.stderr
 	cmd.Env = a.callVariables()
 
+	var proxy *hostProxy
+	if len(a.hosts) > 0 {
+		var err error
+		if proxy, err = startHostProxy(a.hosts); err != nil {
+			return err
+		}
+		defer proxy.stop()
+		a.policy.Ports, a.policy.TCPOnly, cmd.Env = []int{proxy.port}, true, append(cmd.Env, proxy.variables()...)
+	}
 	started := time.Now()
 	process, err := a.spec.start(cmd, a.launch, a.grant)
 	if err != nil {
@@ -88,6 +102,9 @@ func (a *commandAttempt) run(ctx context.Context) error {
 	}
 	defer context.AfterFunc(ctx, process.Kill)()
 	a.exit = process.Wait()
+	if proxy != nil {
+		a.refusedHost = proxy.refused.Load()
+	}
 	a.exitCode, a.took = cmd.ProcessState.ExitCode(), time.Since(started)
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 type commandSpec struct {
 	// Exactly one of these three is set. Paths are as written.
 	program, goPackage, pythonFile string
+	pythonRunner                   string // what is given pythonFile, if not the code that calls its execute
 
 	args     []string
 	dir      string // absolute; the folder that relative paths start from
@@ -32,12 +33,14 @@ func (p *parser) command(node *document.Node) *commandSpec {
 	}
 	var written struct {
 		writtenAccess
-		Run  *document.Node `json:"run"`
-		Go   string         `json:"go"`
-		Args []string       `json:"args"`
+		Run   *document.Node   `json:"run"`
+		Go    string           `json:"go"`
+		Args  []string         `json:"args"`
+		Hosts []*document.Node `json:"hosts"`
 	}
 	decoded := p.decode(node, &written)
 	spec.access = p.access(written.writtenAccess)
+	p.hosts(spec, written.Hosts)
 	switch {
 	case !decoded:
 	case (written.Run == nil) == (written.Go == ""):
@@ -80,7 +83,9 @@ func (p *parser) argv(node *document.Node) (program string, args []string) {
 }
 
 // path returns a declared path in absolute form.
-func (c *commandSpec) path(written string) string {
+func (c *commandSpec) path(written string) string { return pathFrom(c.dir, written) }
+
+func pathFrom(dir, written string) string {
 	if rest, inHome := strings.CutPrefix(written+"/", "~/"); inHome {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)
@@ -89,7 +94,7 @@ func (c *commandSpec) path(written string) string {
 	if filepath.IsAbs(written) {
 		return filepath.Clean(written)
 	}
-	return filepath.Join(c.dir, written)
+	return filepath.Join(dir, written)
 }
 
 // goFolder returns where the Go package really lies, since its go.mod is above that and not above a link to it.

@@ -17,6 +17,8 @@ type Environment struct {
 	// Secret returns "" for a secret that is not set. It is asked at each call, and only for declared
 	// names, which include the variables that a program has passed on to it.
 	Secret func(name string) string
+	// Credentials, when set, renews a secret that a real backend refuses.
+	Credentials *Credentials
 	// Stub, when set, receives every HTTP request in place of the real backend, and no secret is read.
 	// It is the only port that is open to a confined program.
 	Stub *url.URL
@@ -45,6 +47,19 @@ const SkillHeader = "X-Skilldrill-Skill"
 // New returns the executor of a spec. What the environment lacks is a failure of each call.
 // Workflows are run by the engine, which supplies their executor itself.
 func New(spec *Spec, env Environment) Executor {
+	if spec.unsupported != "" {
+		return unusable{failure.New(failure.Misconfigured, "%s cannot be executed: %s", spec.skill, spec.unsupported)}
+	}
+	names := env.Credentials.renewable(spec, env.MCP)
+	if len(names) == 0 || env.Stub != nil || env.Disposable {
+		return ofKind(spec, env)
+	}
+	given := env
+	env.Secret = func(name string) string { return cmp.Or(given.Credentials.value(name), given.secret(name)) }
+	return refreshing{ofKind(spec, env), env.Credentials, names, spec.IsProgram()}
+}
+
+func ofKind(spec *Spec, env Environment) Executor {
 	switch spec.Kind {
 	case HTTP:
 		return httpExecutor{spec: spec, env: env}

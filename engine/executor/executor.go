@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
@@ -27,7 +28,8 @@ type Preparer interface {
 type Call struct {
 	// Input is a jsonvalue that has passed the skill's checks. It is the call's own copy.
 	Input          map[string]any
-	Text           string // the user's request, when the skill is run alone and Spec.TakesText
+	Text           string       // the user's request, when the skill is run alone and Spec.TakesText
+	History        []model.Turn // the conversation before Text
 	Task, Step     string
 	Attempt        int    // from 1
 	IdempotencyKey string // the same for every attempt of a write; empty for a read
@@ -62,7 +64,7 @@ type Exchange struct {
 	Target string        `json:"target"`           // such as "POST example.com/orders", with no query
 	Status int           `json:"status,omitempty"` // an HTTP status or exit code
 	Took   time.Duration `json:"took"`
-	Body   string        `json:"body,omitempty"` // the start of the reply
+	Body   string        `json:"body,omitempty"` // the start of the reply, or all of a model's
 }
 
 // Succeeded returns a result with data.

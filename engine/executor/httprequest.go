@@ -59,22 +59,31 @@ func (a *httpAttempt) moveUserToHeader(r request) {
 	if r.url.User == nil {
 		return
 	}
-	password, _ := r.url.User.Password()
-	credentials := base64.StdEncoding.EncodeToString([]byte(r.url.User.Username() + ":" + password))
+	credentials := basicCredentials(r.url.User)
 	a.secrets.addCredential(credentials)
 	r.header.Set("Authorization", "Basic "+credentials)
 	r.url.User = nil
 }
 
+func basicCredentials(user *url.Userinfo) string {
+	password, _ := user.Password()
+	return base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
+}
+
 // fill sets the path, the query and the body. By default the input is the body, or the query
 // if the method takes no body.
 func (a *httpAttempt) fill(r *request, scope expr.Scope) error {
-	query, queryErr := a.spec.query.Eval(scope)
+	query, queryErr := evalValues("query", a.spec.query, scope)
 	body, bodyErr := a.spec.body.Eval(scope)
 	if err := errors.Join(queryErr, bodyErr); err != nil {
 		return err
 	}
+	contentType := "application/json"
 	switch {
+	case a.spec.form != nil:
+		if r.body, contentType, bodyErr = a.spec.form.encode(scope, a.env); bodyErr != nil {
+			return bodyErr
+		}
 	case a.spec.body != nil:
 		r.body = jsonvalue.Encode(body)
 	case !onlyReads(r.method) && r.method != http.MethodDelete:
@@ -82,16 +91,12 @@ func (a *httpAttempt) fill(r *request, scope expr.Scope) error {
 	case a.spec.query == nil:
 		unused := maps.Clone(a.call.Input)
 		maps.DeleteFunc(unused, func(field string, _ any) bool { return a.spec.url.fields[field] })
-		query = unused
+		query = queryValues(unused)
 	}
 	if r.body != nil {
-		r.header.Set("Content-Type", "application/json")
+		r.header.Set("Content-Type", contentType)
 	}
-	parameters, ok := query.(map[string]any)
-	if !ok && query != nil {
-		return errors.New("query must be an object, not " + jsonvalue.TypeOf(query))
-	}
-	return a.spec.url.extend(r.url, scope, queryValues(parameters))
+	return a.spec.url.extend(r.url, scope, query)
 }
 
 // queryValues repeats a parameter for each item of a list, and leaves out null.

@@ -18,6 +18,7 @@ type httpSpec struct {
 	url           urlTemplate
 	headers       []header
 	query, body   *expr.Template // nil if undeclared
+	form          *formSpec      // nil unless the body is one
 	hosts         []string
 	reply         *expr.Template
 	errorWhen     *expr.Expr
@@ -33,6 +34,7 @@ type header struct {
 
 func (p *parser) http(node *document.Node) *httpSpec {
 	var written struct {
+		writtenForm
 		URL       *document.Node   `json:"url"`
 		Method    string           `json:"method"`
 		Headers   *document.Node   `json:"headers"`
@@ -51,7 +53,11 @@ func (p *parser) http(node *document.Node) *httpSpec {
 		errorWhen: p.errorWhen(written.ErrorWhen),
 		readOnly:  p.skill.Manifest.Scope == skills.ScopeReadOnly,
 	}
-	spec.secretBody = reads(spec.body, secretName)
+	spec.form = p.form(written.writtenForm)
+	spec.secretBody = reads(spec.body, secretName) || spec.form != nil && reads(spec.form.fields, secretName)
+	if spec.form != nil && written.Body != nil {
+		p.problems.Addf(written.Body.At, "give body, which is sent as JSON, or form and files, not both")
+	}
 	if written.URL == nil || written.URL.Kind != document.String {
 		p.problems.Addf(p.spec.At, "http needs a url")
 	} else {
@@ -61,13 +67,16 @@ func (p *parser) http(node *document.Node) *httpSpec {
 	if !slices.Contains(methods, spec.method) {
 		p.problems.Addf(node.Get("method").At, "unknown method %q%s", written.Method, problem.Suggest(spec.method, methods))
 	}
-	if written.Body != nil && onlyReads(spec.method) {
-		p.problems.Addf(written.Body.At, "%s sends no body; use query", spec.method)
+	if body := cmp.Or(written.Body, written.Form, written.Files); body != nil && onlyReads(spec.method) {
+		p.problems.Addf(body.At, "%s sends no body; use query", spec.method)
 	}
 	if written.Query != nil && written.Query.Kind != document.Map && spec.query.Type() != "" {
 		p.problems.Addf(written.Query.At, "query must be a map, not %s", written.Query.Kind)
 	}
 	p.headers(written.Headers, spec)
+	if own := written.Headers.Get("Content-Type"); own != nil && written.Files != nil {
+		p.problems.Addf(own.At, "with files, Content-Type holds the boundary between the parts, and cannot be set")
+	}
 	for _, host := range written.Hosts {
 		if parsed, err := url.Parse("//" + host.Text); err != nil || parsed.Host != host.Text || host.Text == "" || strings.ContainsAny(host.Text, "*$") {
 			p.problems.Addf(host.At, "hosts: %q is not a host, such as example.com or example.com:8443", host.Text)

@@ -21,7 +21,7 @@ type MCPServers struct {
 }
 
 // A stub gets a session for each skill, since every request names its skill.
-type mcpClientKey struct{ server, stub, skill string }
+type mcpClientKey struct{ server, renewed, stub, skill string }
 
 // ParseMCPServers reads a project file's mcp_servers, which may be nil. Paths are relative to that
 // file. The servers are never nil, and hold those declarations that have no problems.
@@ -87,6 +87,9 @@ func (s *MCPServers) clientFor(spec *Spec, env Environment) (*mcpClient, *failur
 
 func (s *MCPServers) client(server *mcpServer, user string, env Environment) (*mcpClient, *failure.Failure) {
 	key := mcpClientKey{server: server.identity}
+	for _, name := range server.variables() { // a client keeps the secrets that it started with
+		key.renewed += env.Credentials.value(name)
+	}
 	if env.Stub != nil {
 		key.stub, key.skill = env.Stub.Host, user
 	}

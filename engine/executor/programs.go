@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -96,7 +97,9 @@ func (c *commandSpec) launch(ctx context.Context, programs *Programs) (l launch,
 		if !exists(file) {
 			return l, fmt.Errorf("%s does not exist", file)
 		}
-		key.name, l = c.locate("python3"), launch{args: []string{"-c", pythonRunner, file}, files: []string{file}, title: c.pythonFile}
+		key.name = c.locate("python3")
+		runner := cmp.Or(c.pythonRunner, pythonRunner)
+		l = launch{args: []string{"-c", runner, file}, files: []string{file}, title: c.pythonFile}
 	}
 	for _, arg := range c.args {
 		if file := c.ownFile(arg); file != "" {

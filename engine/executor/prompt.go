@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
@@ -14,6 +15,7 @@ import (
 const (
 	largestPrompt = 256 << 10
 	summaryLength = 150
+	hiddenReply   = "***"
 )
 
 // promptExecutor asks a language model.
@@ -24,7 +26,7 @@ type promptExecutor struct {
 
 func (e promptExecutor) Execute(ctx context.Context, call Call) Result {
 	attempt := promptAttempt{
-		promptSpec: e.spec.prompt, instructions: e.spec.Instructions, request: call.Text,
+		promptSpec: e.spec.prompt, instructions: e.spec.Instructions, request: call.Text, history: call.History,
 		env: e.env, uncached: e.env.Private || len(call.Secrets) > 0,
 	}
 	attempt.secrets.noteCall(call)
@@ -36,6 +38,7 @@ type promptAttempt struct {
 	*promptSpec
 	instructions string
 	request      string
+	history      []model.Turn
 	env          Environment
 	exchanges    []Exchange
 	secrets      secrets
@@ -50,7 +53,7 @@ func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *fa
 		}
 		summary, failed := a.ask(ctx, fmt.Sprintf(
 			"Summarize the following in at most %d characters, in its own language. Reply with the summary alone.\n\n%s",
-			summaryLength, jsonvalue.Text(view[field])))
+			summaryLength, jsonvalue.Text(view[field])), a.keptSummary)
 		if failed != nil {
 			return nil, failed
 		}
@@ -60,7 +63,7 @@ func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *fa
 	if err != nil {
 		return nil, failure.New(failure.InvalidInput, "the prompt cannot be written%s", a.env.detail(err.Error()))
 	}
-	reply, failed := a.ask(ctx, prompt)
+	reply, failed := a.ask(ctx, prompt, a.keptReply)
 	if failed != nil {
 		return nil, failed
 	}
@@ -70,6 +73,9 @@ func (a *promptAttempt) run(ctx context.Context, input map[string]any) (any, *fa
 func (a *promptAttempt) write(view map[string]any) (prompt string, err error) {
 	if a.template == nil {
 		prompt = a.instructions
+		if a.request != "" && len(a.history) > 0 {
+			prompt += "\n\nThe conversation so far:\n" + model.Quote(a.history)
+		}
 		if a.request != "" {
 			prompt += "\n\nRequest:\n" + a.request
 		}
@@ -89,7 +95,30 @@ func (a *promptAttempt) write(view map[string]any) (prompt string, err error) {
 	return prompt, nil
 }
 
-func (a *promptAttempt) ask(ctx context.Context, prompt string) (string, *failure.Failure) {
+// keptSummary hides a summary that may put a sensitive field in other words, which no masker would know.
+func (a *promptAttempt) keptSummary(reply string) string {
+	if a.env.Private {
+		return hiddenReply
+	}
+	return reply
+}
+
+// keptReply keeps only the declared fields where some may be sensitive, and hides those that are.
+// The engine then masks the values that the task has met before.
+func (a *promptAttempt) keptReply(reply string) string {
+	if !a.env.Private {
+		return reply
+	}
+	data, failed := a.read(strings.TrimSpace(reply))
+	if _, isObject := data.(map[string]any); failed != nil || !isObject {
+		return hiddenReply // there is no telling which part is sensitive
+	}
+	a.output.Prune(data)
+	return string(jsonvalue.Encode(a.output.Mask(data)))
+}
+
+// ask logs the whole reply, as kept gives it, even if it was cut off.
+func (a *promptAttempt) ask(ctx context.Context, prompt string, kept func(string) string) (string, *failure.Failure) {
 	if ctx.Err() != nil {
 		return "", Interrupted(ctx)
 	}
@@ -99,7 +128,12 @@ func (a *promptAttempt) ask(ctx context.Context, prompt string) (string, *failur
 	started := time.Now()
 	reply, failed := a.env.Model.Complete(ctx, prompt, a.uncached)
 	exchange := Exchange{Target: "model", Took: time.Since(started)}
-	exchange.Body = a.env.loggable(excerpt(a.secrets.Text(reply)))
+	if a.choice.Name != "" {
+		exchange.Target += " " + a.choice.Name
+	}
+	if reply != "" {
+		exchange.Body = a.secrets.Text(kept(reply))
+	}
 	a.exchanges = append(a.exchanges, exchange)
 	switch reply = strings.TrimSpace(reply); {
 	case failed != nil && ctx.Err() != nil:

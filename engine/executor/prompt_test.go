@@ -109,3 +109,13 @@ var _ = Describe("a model skill", func() {
 		Expect(run(executor.New(specOf("executor: {model: {}}"), executor.Environment{}), nil)).To(failWith(failure.Misconfigured, "language model"))
 	})
 })
+
+var _ = DescribeTable("a model's raw reply is kept without its sensitive fields", func(reply, kept string) {
+	model := modelFunc(func(context.Context, string, bool) (string, *failure.Failure) { return reply, nil })
+	spec := specOf("output_schema: {properties: {card: {sensitive: true}, city: {}}}", "executor: {model: {prompt: Go.}}")
+	result := run(executor.New(spec, executor.Environment{Model: model, Private: true}), object{})
+	Expect(result.Exchanges).To(ConsistOf(HaveField("Body", kept)))
+},
+	Entry(nil, `{"card": "4111", "city": "Oslo"}`, `{"card":"***","city":"Oslo"}`),
+	Entry(nil, "The card is 4111", "***"),
+)

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,16 @@ import (
 
 const defaultTop = 20
 
+// ModelChoice is what a prompt skill asks of the model that answers it.
+type ModelChoice struct {
+	Name string `json:"name"` // as --model takes it; empty for the task's own
+	// Settings go over those that the project gives the model.
+	Settings map[string]json.RawMessage `json:"settings"`
+}
+
 type promptSpec struct {
+	choice    ModelChoice
+	output    *schema.Shape
 	template  *expr.Template // nil for the spec's Instructions
 	top       int
 	summarize []string
@@ -25,6 +35,7 @@ type promptSpec struct {
 
 func (p *parser) prompt(node *document.Node) *promptSpec {
 	written := struct {
+		ModelChoice
 		Prompt    *document.Node `json:"prompt"`
 		Top       int            `json:"top"`
 		Summarize []string       `json:"summarize"`
@@ -43,6 +54,8 @@ func (p *parser) prompt(node *document.Node) *promptSpec {
 	}
 	output := p.skill.Manifest.OutputSchema
 	return &promptSpec{
+		choice:    written.ModelChoice,
+		output:    schema.ShapeOf(output),
 		template:  p.template(written.Prompt, inputName),
 		top:       written.Top,
 		summarize: written.Summarize,

@@ -26,7 +26,8 @@ var definesExecute = regexp.MustCompile(`(?m)^(?:(?:async\s+)?def\s+execute\b|ex
 func (p *parser) python(node *document.Node) *commandSpec {
 	var written struct {
 		writtenAccess
-		Entry string `json:"entry"`
+		Entry string           `json:"entry"`
+		Hosts []*document.Node `json:"hosts"`
 	}
 	if node.Kind == document.String {
 		written.Entry = node.Text
@@ -35,6 +36,7 @@ func (p *parser) python(node *document.Node) *commandSpec {
 	}
 	spec := p.newCommand()
 	spec.pythonFile, spec.access = cmp.Or(written.Entry, defaultPythonFile), p.access(written.writtenAccess)
+	p.hosts(spec, written.Hosts)
 	return spec
 }
 
@@ -61,6 +63,7 @@ func (p *parser) script(script skills.Script) {
 	language := strings.ToLower(cmp.Or(script.Language, strings.TrimPrefix(filepath.Ext(script.Entry), ".")))
 	spec := p.newCommand()
 	spec.program, spec.access = interpreters[language], access{anyNetwork: script.AllowNetwork, anyFile: script.AllowFilesystem}
+	spec.access.folders, spec.access.readsOnly = script.Folders, p.skill.Manifest.Scope == skills.ScopeReadOnly
 	p.spec.Kind, p.spec.command = Command, spec
 	if spec.program == "python3" {
 		script.Entry = cmp.Or(script.Entry, defaultPythonFile)

@@ -3,6 +3,7 @@
 package executor_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 
@@ -169,4 +170,14 @@ var _ = Describe("a skill.yaml", func() {
 		Entry("with no entry", "language: node", "needs an entry"),
 		Entry("with an entry that is not there", "entry: gone.py", "gone.py"),
 	)
+})
+
+var _ = It("counts a folder under allow_filesystem as written, unless it holds the skill's code", func() {
+	skill := skillWith("execution: {entry: main.py, allow_filesystem: [out, .]}")
+	dir := filepath.Dir(skill.Manifest.Source.Path)
+	Expect(os.WriteFile(filepath.Join(dir, "main.py"), nil, 0o600)).To(Succeed())
+	spec, problems := executor.Parse(skill)
+	Expect(problems).To(BeEmpty())
+	_, written := spec.Sources()
+	Expect(written).To(ConsistOf(filepath.Join(dir, "out")))
 })

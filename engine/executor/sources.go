@@ -2,7 +2,10 @@ package executor
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
 // Sources returns the absolute paths of the code that the executor runs, and of what it declares that it writes.
@@ -15,6 +18,13 @@ func (s *Spec) Sources() (code, written []string) {
 		written = append(written, s.command.path(path))
 	}
 	code, _ = s.command.sources()
+	for _, listed := range s.command.access.folders { // what a call leaves in one is no edit to the skill
+		folder := s.command.path(strings.TrimRight(listed, "*"))
+		holdsCode := slices.ContainsFunc(code, func(file string) bool { return realpath.Contains(folder, file) })
+		if !holdsCode && !s.command.access.readsOnly {
+			written = append(written, folder)
+		}
+	}
 	return code, written
 }
 

@@ -47,6 +47,7 @@ type Spec struct {
 	At           problem.Position
 
 	skill         string
+	unsupported   string // why no call can be made
 	vars, secrets []string
 	http          *httpSpec
 	command       *commandSpec
@@ -79,12 +80,21 @@ func (s *Spec) IsProgram() bool { return s != nil && s.command != nil }
 // TakesText reports whether the executor can use a request in words. It is safe on a nil spec.
 func (s *Spec) TakesText() bool { return s != nil && s.prompt != nil && s.prompt.template == nil }
 
+// ModelChoice returns the model or settings that a prompt skill asks for, or nil.
+func (s *Spec) ModelChoice() *ModelChoice {
+	if s.prompt == nil || s.prompt.choice.Name == "" && len(s.prompt.choice.Settings) == 0 {
+		return nil
+	}
+	return &s.prompt.choice
+}
+
 // Confined reports whether the executor is a program that runs in the sandbox.
 func (s *Spec) Confined() bool { return s.command != nil && s.command.confined }
 
 // UsesNetwork reports whether the executor is a program that declares the network.
 func (s *Spec) UsesNetwork() bool {
-	return s.command != nil && (s.command.access.anyNetwork || len(s.command.access.addresses) > 0)
+	return s.command != nil &&
+		(s.command.access.anyNetwork || len(s.command.access.addresses)+len(s.command.access.hosts) > 0)
 }
 
 // WritesFiles reports whether the executor is a program that declares files which it writes.
@@ -107,7 +117,10 @@ func Parse(skill *skills.Skill) (*Spec, problem.List) {
 		return nil, nil
 	}
 	p := parser{skill: skill, input: schema.ShapeOf(skill.InputSchema), spec: &Spec{At: skill.Manifest.Source, skill: skill.Name}}
-	if node := skill.Manifest.Executor; node != nil {
+	p.spec.unsupported = skill.Manifest.Unsupported
+	if test := skill.Manifest.OwnTest; test != nil {
+		p.ownTest(test)
+	} else if node := skill.Manifest.Executor; node != nil {
 		p.executor(node)
 	} else {
 		p.implied()

@@ -1,9 +1,13 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // The roles of a conversation.
@@ -55,6 +59,25 @@ func (a Attachment) IsText() bool {
 type Turn struct {
 	Role    string `json:"role"` // user, assistant or system
 	Content string `json:"content"`
+}
+
+// Check refuses a turn that no provider would take.
+func (t Turn) Check() error {
+	if roles := []string{"user", "assistant", "system"}; !slices.Contains(roles, t.Role) {
+		return fmt.Errorf("unknown role %q%s", t.Role, problem.Suggest(t.Role, roles))
+	} else if strings.TrimSpace(t.Content) == "" {
+		return fmt.Errorf("the %s's turn is empty", t.Role)
+	}
+	return nil
+}
+
+// Quote writes turns into a prompt, one a line, so that no text can pass for another's turn.
+func Quote(turns []Turn) string {
+	lines := make([]string, len(turns))
+	for i, turn := range turns {
+		lines[i] = turn.Role + ": " + string(jsonvalue.Encode(turn.Content))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Prompt returns the question that a user asks after some earlier turns.

@@ -21,6 +21,7 @@ type Policy struct {
 	// installation of the program itself can be read without being listed.
 	Read, Write []string
 	Ports       []int // that it may connect to, on any host
+	TCPOnly     bool  // Ports are closed to UDP, even where the kernel could open them
 	AnyNetwork  bool  // but still no Unix sockets
 
 	// Whatever Read and Write hold, it cannot read .skilldrill, .git, .env files or the paths in Private.

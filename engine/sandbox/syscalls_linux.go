@@ -32,7 +32,7 @@ func (f *filter) limitNetwork(version landlock, policy Policy) {
 			f.when(allow, unix.SYS_SOCKET, ofFamily)
 		} else if policy.filtersPorts() {
 			allowKind(unix.SOCK_STREAM, unix.IPPROTO_TCP)
-			if version >= withUDP {
+			if version >= withUDP && !policy.TCPOnly {
 				allowKind(unix.SOCK_DGRAM, unix.IPPROTO_UDP)
 			}
 		}

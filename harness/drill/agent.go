@@ -60,6 +60,7 @@ func (plan *Plan) planAgent(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	variant := &target.Variant{Listings: plan.Run.Listings(), Tasks: p.EngineConfig(contents.Library), Stubs: stubs}
+	variant.Tasks.Credentials = nil // a drill renews no real credential
 	if err := plan.openAgent(ctx, programs, tested, judge, variant); err != nil {
 		return err
 	}

@@ -85,6 +85,7 @@ type Project struct {
 	fileJudge    string
 	environments map[string]map[string]string
 	servers      *executor.MCPServers
+	credentials  *executor.Credentials
 	routers      *target.Processes
 	sharedPaths  []string // set by Connect
 	partial      bool     // some skills are out of reach; see LoadOffline

@@ -26,6 +26,8 @@ type Tasks struct {
 	SmokeTest  bool           `json:"smoke_test"`
 	Store      string         `json:"store"` // the SQLite file
 	Temporal   Temporal       `json:"temporal"`
+	// Refresh holds, for a secret, the command that prints a new value for it.
+	Refresh map[string][]string `json:"refresh"`
 }
 
 // Sandbox is written as on or off.
@@ -55,6 +57,7 @@ func (t Tasks) policy() workflow.Policy {
 func (p *Project) checkTasks(problems *problem.List) {
 	p.Tasks.Store = cmp.Or(p.flags.Tasks.Store, p.resolve(p.Tasks.Store))
 	p.checkTemporal(problems)
+	p.checkRefresh(problems)
 	names := slices.Sorted(maps.Keys(p.environments))
 	switch _, known := p.environments[p.Environment]; {
 	case p.Environment != "" && !known:
@@ -69,6 +72,27 @@ func (p *Project) checkTasks(problems *problem.List) {
 	}
 }
 
+// checkRefresh reads the commands that renew secrets.
+func (p *Project) checkRefresh(problems *problem.List) {
+	p.credentials = &executor.Credentials{Commands: map[string][]string{}, Dir: p.Dir, Now: time.Now}
+	for _, name := range slices.Sorted(maps.Keys(p.Tasks.Refresh)) {
+		command, err := p.Tasks.Refresh[name], error(nil)
+		if len(command) == 1 {
+			command, err = executor.SplitWords(command[0])
+		}
+		switch at := p.at("tasks", false); {
+		case err != nil:
+			problems.Addf(at, "refresh: %s: %v", name, err)
+		case len(command) == 0 || command[0] == "":
+			problems.Addf(at, "refresh: %s needs a command that prints its new value", name)
+		case slices.Contains(p.PlainEnv, name):
+			problems.Addf(at, "refresh: %s is a credential, so it cannot be under plain_env", name)
+		default:
+			p.credentials.Commands[name] = command
+		}
+	}
+}
+
 // EngineConfig is the project's part of an engine: no model, no stubs, and not live.
 func (p *Project) EngineConfig(library *workflow.Library) engine.Config {
 	store := p.TaskStore()
@@ -78,7 +102,8 @@ func (p *Project) EngineConfig(library *workflow.Library) engine.Config {
 	}
 	return engine.Config{
 		Library: library, Vars: p.environments[p.Environment], Secret: p.getenv, MCP: p.servers,
-		Unconfined: p.Sandbox.Off, Privacy: executor.Privacy{PlainVariables: p.PlainEnv, Project: p.Dir, Files: private},
+		Credentials: p.credentials,
+		Unconfined:  p.Sandbox.Off, Privacy: executor.Privacy{PlainVariables: p.PlainEnv, Project: p.Dir, Files: private},
 	}
 }
 

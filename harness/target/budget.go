@@ -34,6 +34,8 @@ func NewBudget(caps Caps) *Budget {
 	return b
 }
 
+func (b *Budget) capsCost() bool { return b != nil && b.caps.Cost > 0 }
+
 func (s *session) meter() model.Meter {
 	if s.options.Budget == nil {
 		return nil

@@ -150,7 +150,7 @@ func (c *Config) Targets() ([]*Target, error) {
 func (c *Config) define(k kind, name string, problems *problem.List) *Target {
 	entry := c.Entries[name]
 	t := k.target(name)
-	t.at, t.limits = entry.At, c.limits(entry)
+	t.at, t.limits, t.config = entry.At, c.limits(entry), c
 	if k.name != ownKind().name && k.name != agentKind().name && (entry.KeepAlive || entry.Env != nil || entry.Files != nil) {
 		t.complain(problems, "keep_alive, env and files are for a router with a command or url")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/admission"
+	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
@@ -74,6 +75,16 @@ func (t *Target) Serve(config *engine.Config, limiter *admission.Limiter) {
 	}
 	config.Router = lazily(func(s *session) (*router, error) { return s.routerFor(listings) })
 	config.Hidden = tiers.Hider(t.Tiers, listings)
+	var own skillModels
+	config.OwnModel = func(choice executor.ModelChoice) executor.Model {
+		return lazyRouter(sync.OnceValues(func() (*router, error) {
+			s, err := own.open(t, choice, Options{Limiter: limiter})
+			if err != nil {
+				return nil, err
+			}
+			return s.prompter, nil
+		}))
+	}
 	if t.Prompts {
 		config.Model = lazily(func(s *session) (*router, error) { return s.newPrompter() })
 	}

@@ -31,11 +31,12 @@ type session struct {
 	shortlist   *session                // of the model that draws it up; nil for builtin
 	closers     []func(*Usage) error
 
-	plain     *router // over the project as it is
-	changed   *router // over the variant that was begun last
-	prompter  *router
-	outlasted atomic.Int32 // prompts in a row that outlasted their step
-	unstored  atomic.Pointer[error]
+	plain       *router // over the project as it is
+	changed     *router // over the variant that was begun last
+	prompter    *router
+	skillModels skillModels
+	outlasted   atomic.Int32 // prompts in a row that outlasted their step
+	unstored    atomic.Pointer[error]
 }
 
 func (t *Target) open(options Options) (*session, error) {
@@ -160,7 +161,7 @@ func (s *session) noteUnstored(err error) {
 }
 
 func (s *session) Close(usage *Usage) error {
-	err := errors.Join(s.plain.close(), s.changed.close(), s.prompter.close())
+	err := errors.Join(s.plain.close(), s.changed.close(), s.prompter.close(), s.skillModels.close(usage))
 	if unstored := s.unstored.Load(); unstored != nil {
 		err = errors.Join(*unstored, err)
 	}

@@ -27,6 +27,7 @@ type Target struct {
 	Variables []string
 
 	at       problem.Position // of its entry in the project file
+	config   *Config          // that defined it; nil for one that is defined in Go
 	key      key
 	limits   admission.Limits
 	connect  connector

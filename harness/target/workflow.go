@@ -48,7 +48,7 @@ func (s *session) newTaskRunner(variant *Variant, r *router) (*taskRunner, error
 	tasks.once.waiting = slices.Clone(variant.LiveOnce)
 	config.Router, config.Hidden = tasks, r.tiers.Hidden
 	if s.Prompts {
-		config.Model = tasks
+		config.Model, config.OwnModel = tasks, tasks.ownModel
 	}
 	if s.Prompts && s.prompter == nil {
 		s.prompter, err = s.newPrompter()
@@ -99,12 +99,16 @@ func (r *taskRunner) Route(ctx context.Context, request route.Request) (route.De
 }
 
 func (r *taskRunner) Complete(ctx context.Context, prompt string, private bool) (string, *failure.Failure) {
-	outlasted := &r.session.outlasted
+	return r.complete(ctx, r.session, prompt, private)
+}
+
+func (r *taskRunner) complete(ctx context.Context, on *session, prompt string, private bool) (string, *failure.Failure) {
+	outlasted := &on.outlasted
 	if outlasted.Load() >= mostOutlasted {
 		const format = "gave up on the model: %d calls in a row outlasted their step's timeout"
 		return "", failure.New(failure.Timeout, format, mostOutlasted)
 	}
-	decision, err := r.ask(ctx, r.session.prompter, route.Request{Input: prompt}, private)
+	decision, err := r.ask(ctx, on.prompter, route.Request{Input: prompt}, private)
 	if err == nil {
 		outlasted.Store(0)
 	} else if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -117,9 +121,10 @@ func (r *taskRunner) Complete(ctx context.Context, prompt string, private bool) 
 func (r *taskRunner) ask(ctx context.Context, to *router, request route.Request, private bool) (route.Decision, error) {
 	calls := ctx.Value(callsKey{}).(*taskCalls)
 	private = private || calls.job.Task.Private
-	at := calls.slotFor(request.Input)
+	said := route.Request{Input: request.Input, Context: route.Context{History: request.History}}
+	at := calls.slotFor(said.Key())
 	if !private && to.vectors != nil {
-		to.vectors.Keep(route.Request{Input: request.Input})
+		to.vectors.Keep(said)
 	}
 	decision, cached, err := to.decide(ctx, &at, request)
 	if private && errors.Is(err, errNotRecorded) {

@@ -129,6 +129,7 @@ func (at *loadedProject) useStubs(config *engine.Config) error {
 		}
 		at.stubs = &stubbed
 	}
+	config.OwnModel = func(executor.ModelChoice) executor.Model { return at.stubs.Model }
 	if config.Stub = at.stubs.Stub; config.Model == nil {
 		config.Model = at.stubs.Model
 	}

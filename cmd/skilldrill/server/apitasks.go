@@ -12,6 +12,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/release/stage"
 	"github.com/skilldrill/skilldrill/harness/tasks"
@@ -76,6 +77,7 @@ func (a api) submit(r *http.Request) (*durable.Task, bool, error) {
 		ID       string          `json:"id"`
 		Workflow string          `json:"workflow"`
 		Text     string          `json:"text"`
+		History  []model.Turn    `json:"history"`
 		Planner  engine.Planner  `json:"planner"`
 		Input    json.RawMessage `json:"input"`
 		By       string          `json:"by"`
@@ -94,6 +96,7 @@ func (a api) submit(r *http.Request) (*durable.Task, bool, error) {
 		return nil, false, invalidf(`"planner" is for a task that names no workflow`)
 	}
 	request := engine.Request{ID: body.ID, Caller: cmp.Or(body.By, "api"), Name: body.Workflow, Planner: body.Planner, Input: input, Text: body.Text}
+	request.History = body.History
 	return a.host.Submit(r.Context(), tasks.Submission{Request: request, Audience: body.Audience})
 }
 
