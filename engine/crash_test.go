@@ -28,6 +28,9 @@ import (
 
 var errCrash = errors.New("the process died")
 
+// mostAtOnce is how many writes a drawn workflow can have under way.
+const mostAtOnce = 2
+
 // stop is a way for a run to end at an Append.
 type stop string
 
@@ -118,6 +121,7 @@ type ending struct {
 	Output  any
 	Steps   []string
 	Notices int
+	Undone  []string
 	Writes  map[string]int
 	Reads   map[string]bool
 }
@@ -150,6 +154,7 @@ func (p *drawnProject) finish(g Gomega, e *engine.Engine, j *tape) (_ ending, do
 		j.keep(records)
 	}
 	end := ending{State: t.State(), Output: t.Output(), Steps: stepsOf(t), Notices: len(t.Trace().Notices), Writes: maps.Clone(p.ledger), Reads: map[string]bool{}}
+	end.Undone = slices.Sorted(slices.Values(t.Trace().Undone)) // items that run at once may land in any order
 	for call := range p.ledger {
 		if !strings.HasPrefix(call, "write") {
 			delete(end.Writes, call)
@@ -183,7 +188,7 @@ var _ = Describe("any workflow, stopped at each write to its journal", func() {
 					got, doubts := p.finish(g, e, j)
 					stops, doubted = stops+1, doubted+doubts
 					g.Expect(got.Writes).NotTo(ContainElement(BeNumerically(">", 1)), "%s at %d", how, at)
-					g.Expect(doubts).To(BeNumerically("<=", map[stop]int{beforeDurable: 1, afterDurable: 1}[how]), "%s at %d", how, at)
+					g.Expect(doubts).To(BeNumerically("<=", map[stop]int{beforeDurable: mostAtOnce, afterDurable: mostAtOnce}[how]), "%s at %d", how, at)
 					if !doubtsARefusal(j.restore(g)) {
 						g.Expect(got).To(Equal(want), "%s at %d", how, at)
 					}

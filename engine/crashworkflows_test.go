@@ -48,6 +48,7 @@ func drawProject(t *rapid.T, dir string) *drawnProject {
 	noting("write_live", "", production)
 	noting("write_lost", failure.ConnectionLost, writes)
 	noting("write_instead", "", writes)
+	noting("write_back", "", writes)
 	noting("write_refused", failure.Rejected, writes)
 	noting("down", failure.Malformed, reads, "runtime: {retry_policy: safe_retry, max_retries: 1}")
 	p.Skill("wallet", giving(object{"card": cardNumber}), reads, `output_schema: {properties: {card: {sensitive: true}}}`)
@@ -69,11 +70,22 @@ func (p *drawnProject) workflow(name string, depth int) {
 	for range rapid.IntRange(1, 4-depth).Draw(p.t, "steps") {
 		lines = append(lines, "- "+p.step(depth))
 	}
+	if p.pick("", "", "fail") != "" {
+		lines = append(lines, `- {id: last, fail: Stop}`)
+	}
 	p.Workflow(name, lines...)
 }
 
 func (p *drawnProject) call(skill string) string {
 	return fmt.Sprintf(`skill: %s, inputs: {step: %s, card: "${w.output.data.card}"}`, skill, p.id())
+}
+
+// undo is an undo for a step with that skill, or nothing. suffix tells the items of a loop apart.
+func (p *drawnProject) undo(skill, suffix string) string {
+	if !strings.HasPrefix(skill, "write") || p.pick("undo", "undo", "") == "" {
+		return ""
+	}
+	return fmt.Sprintf(`, undo: {skill: %s, inputs: {step: "%s%s"}}`, p.pick("write_back", "write_back", "write_lost"), p.id(), suffix)
 }
 
 func (p *drawnProject) recovery() string {
@@ -86,7 +98,7 @@ func (p *drawnProject) recovery() string {
 
 func (p *drawnProject) step(depth int) string {
 	id, lock := p.id(), p.pick("", "", ", resource_lock: db")
-	switch kind := p.pick("skill", "skill", "workflow", "group", "branch", "approval"); {
+	switch kind := p.pick("skill", "skill", "workflow", "group", "branch", "approval", "loop"); {
 	case kind == "approval":
 		return fmt.Sprintf(`{id: %s, approval: Go?}`, id)
 	case kind == "branch" && depth < 2:
@@ -94,6 +106,10 @@ func (p *drawnProject) step(depth int) string {
 	case kind == "workflow" && depth < 2:
 		p.workflow("inner_"+id, depth+1)
 		return fmt.Sprintf(`{id: %s, skill: inner_%[1]s, on_failure: %s%s}`, id, p.pick("skip_and_notify", "fail"), lock)
+	case kind == "loop":
+		skill := p.pick("write", "write_live", "write_lost", "read")
+		return fmt.Sprintf(`{id: %s, for_each: [a, b, c], limit: %s, skill: %s, inputs: {step: "%[1]s${item}", card: "${w.output.data.card}"}%[4]s%s}`,
+			id, p.pick("1", "2"), skill, p.undo(skill, "${item}"), lock)
 	case kind == "group":
 		var members []string
 		for range 2 {
@@ -101,6 +117,7 @@ func (p *drawnProject) step(depth int) string {
 		}
 		return fmt.Sprintf(`{id: %s, join: {on_conflict: first}, parallel: [%s], %s}`, id, strings.Join(members, ", "), p.recovery())
 	default:
-		return fmt.Sprintf(`{id: %s, %s, %s%s}`, id, p.call(p.pick("write", "read", "write_safely", "write_live", "write_lost", "write_refused", "down")), p.recovery(), lock)
+		skill := p.pick("write", "read", "write_safely", "write_live", "write_lost", "write_refused", "down")
+		return fmt.Sprintf(`{id: %s, %s, %s%s%s}`, id, p.call(skill), p.recovery(), p.undo(skill, ""), lock)
 	}
 }

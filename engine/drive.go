@@ -16,10 +16,11 @@ import (
 // Task is one execution. It lives in memory, and also in a journal if it is given one. It is not safe for concurrent use; cancel it through the context.
 type Task struct {
 	taskData
-	effects  task.Effects // every transition so far, and the commands of the latest event
-	events   []task.Event
-	skipped  time.Duration // how far the task's clock is ahead of the real one
-	cutShort bool          // it was cancelled other than while it waited for a person
+	effects       task.Effects // every transition so far, and the commands of the latest event
+	events        []task.Event
+	skipped       time.Duration // how far the task's clock is ahead of the real one
+	cutShort      bool          // it was cancelled other than while it waited for a person
+	undoneEarlier int           // how many writes were undone before the task was last retried
 
 	timers       []timer
 	inFlight     map[task.Address]context.CancelFunc
@@ -149,7 +150,7 @@ func (t *Task) advance(event *task.Event) error {
 		}
 	}
 	if event.Verb == task.Reopen {
-		t.views = nil
+		t.views, t.undoneEarlier = nil, len(t.state.Undone)
 		t.reopenings++
 	}
 	t.noteEvent(event)

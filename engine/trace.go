@@ -24,7 +24,7 @@ type Trace struct {
 	Question *Question      `json:"question,omitempty"`
 	// EndsAs is the state that the task will end in, while its writes are being undone. Failure then has the cause.
 	EndsAs task.StateName `json:"ends_as,omitempty"`
-	Undone []string       `json:"undone,omitempty"` // the steps whose writes were undone, in that order
+	Undone []string       `json:"undone,omitempty"` // the steps whose writes were undone since any retry, in that order
 
 	Steps    []StepTrace       `json:"steps"` // those that started, in the order written
 	Attempts []Attempt         `json:"attempts,omitempty"`
@@ -110,7 +110,7 @@ func (t *Task) Trace() *Trace {
 	trace := &Trace{
 		ID: t.state.Task, State: t.state.Name, Output: hide.Value(t.Output()), Degraded: len(t.state.Notices) > 0,
 		Question: t.Question(), Steps: []StepTrace{}, Data: map[string]any{},
-		EndsAs: t.EndsAs(), Undone: t.state.Undone,
+		EndsAs: t.EndsAs(), Undone: slices.Concat(t.state.Undone[t.undoneEarlier:]),
 	}
 	if t.state.Program != nil {
 		trace.Workflow = t.state.Program.Workflow

@@ -99,7 +99,7 @@ func (r *reduction) call(i int) {
 		c.IdempotencyKey = hex.EncodeToString(sum[:16])
 	}
 	if node.UndoesWithin {
-		step.UndoneBefore = len(r.undoneWithin(i))
+		step.UndoneBefore, step.Superseded = len(r.undoneWithin(i)), step.Landed > 0
 	}
 	step.Attempt++
 	step.ByPerson, step.Clean = false, false
@@ -153,7 +153,7 @@ func (r *reduction) checked(i int) {
 	if step := &r.Steps[i]; !step.ByPerson || step.InDoubt { // else the write was refused, and a person gave its data
 		r.land(i)
 	}
-	r.Steps[i].InDoubt = false
+	r.Steps[i].InDoubt, r.Steps[i].Superseded = false, false
 	if r.alone(i) {
 		r.Streak = 0
 	}

@@ -35,12 +35,16 @@ func (b *builder) sequence(parent, depth int) (first int) {
 		switch kind := b.number(0, 7); {
 		case kind == 0:
 			i = b.add(task.ApprovalNode, parent)
+			b.nodes[i].Timeout = time.Duration(b.number(0, 1)) * time.Hour
 		case kind == 1 && depth < 2:
 			i = b.add(task.BranchNode, parent)
 			for range b.number(1, 3) {
 				arm := b.sequence(i, depth+1)
 				b.nodes[i].Children = append(b.nodes[i].Children, arm)
 			}
+		case kind == 3:
+			i = b.skill(parent, false)
+			b.nodes[i].MostItems, b.nodes[i].Limit = 4, b.number(1, 3)
 		case kind == 2:
 			i = b.add(task.GroupNode, parent)
 			b.nodes[i].Limit, b.nodes[i].Timeout = b.number(1, 3), time.Duration(b.number(0, 2))*10*time.Second
@@ -71,6 +75,12 @@ func (b *builder) skill(parent int, inGroup bool) int {
 	}
 	if b.number(0, 4) == 0 {
 		node.Composite, node.Retries = true, 0
+	}
+	if len(node.Writes) > 0 && b.number(0, 1) == 1 {
+		undo := b.add(task.SkillNode, i)
+		n := &b.nodes[undo]
+		n.Skill, n.Writes, n.Timeout, n.OnFailure = "skill-"+n.ID, []string{"skill-" + n.ID}, 5*time.Second, task.Escalate
+		b.nodes[i].Undo = undo
 	}
 	b.recovery(i, inGroup)
 	return i

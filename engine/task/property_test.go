@@ -1,7 +1,9 @@
 package task_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,10 +20,10 @@ func legal(from, to task.StateName) bool {
 	return from.Ended() && (to == task.WaitingSkill || to == task.Planning) || to == task.Cancelled && !from.Ended() || slices.Contains(map[task.StateName][]task.StateName{
 		task.Pending:       {task.Planning},
 		task.Planning:      append(next, task.Rejected, task.Failed),
-		task.WaitingSkill:  append(next, task.Validating, task.Retrying, task.Planning, task.Failed),
-		task.Validating:    append(next, task.Retrying, task.Planning, task.Failed),
-		task.Retrying:      {task.WaitingSkill},
-		task.HumanApproval: append(next, task.Rejected, task.Failed),
+		task.WaitingSkill:  append(next, task.Validating, task.Retrying, task.Planning, task.Failed, task.Rejected),
+		task.Validating:    append(next, task.Retrying, task.Planning, task.Failed, task.Rejected),
+		task.Retrying:      {task.WaitingSkill, task.HumanApproval},
+		task.HumanApproval: append(next, task.Rejected, task.Failed, task.Planning),
 	}[from], to)
 }
 
@@ -34,7 +36,7 @@ type chaos struct {
 	open      []task.Command
 	answered  []task.Event
 	plans     int
-	suspended bool            // a composite step's own task waits for a person
+	suspended map[int]bool    // the composite steps whose own task waits for a person
 	doubted   map[string]bool // writes whose outcome nobody knows, by this driver's own account
 	// For each skill with side effects: whether it has been sent, and whether a person has allowed one more send.
 	sent, allowed map[string]bool
@@ -42,6 +44,49 @@ type chaos struct {
 	// refused is whether a write's backend has turned down every send, so that reopening may send it unasked.
 	refused  map[string]bool
 	reopened bool
+	// landed are the writes with an undo that are known to have happened, and that nobody has undone or left.
+	landed  []int
+	vouched map[int]bool // the data that a person gave is that of a write that happened
+	undos   int
+	used    map[string]bool // idempotency keys
+}
+
+// name tells the items of a loop apart.
+func (c *chaos) name(i int) string {
+	node := c.state.Program.Nodes[i]
+	if node.Item != nil {
+		return fmt.Sprint(node.Skill, node.Item.Index)
+	}
+	return node.Skill
+}
+
+// watch follows what lands and what is undone.
+func (c *chaos) watch(t task.Transition, undoing bool) {
+	i := slices.IndexFunc(c.state.Program.Nodes, func(n task.Node) bool { return n.ID == t.Step })
+	node, without := c.state.Program.Nodes[i], func(step int) []int {
+		return slices.DeleteFunc(c.landed, func(other int) bool { return other == step })
+	}
+	happened := t.Decision != nil && t.Decision.Answer == task.Happened
+	switch to := task.Status(t.To); {
+	case to == task.StepUndone:
+		for _, skill := range []string{c.name(i), c.name(node.Undo)} {
+			c.sent[skill], c.doubted[skill] = false, false
+			delete(c.refused, skill)
+		}
+		delete(c.keys, task.Address{Plan: c.state.Plan, Node: i})
+		delete(c.keys, task.Address{Plan: c.state.Plan, Node: node.Undo})
+		c.landed = without(i)
+		c.undos++
+	case to == task.StepMissed && c.state.Program.IsUndo(i):
+		c.landed, c.doubted[c.name(i)] = without(node.Parent), false
+	case to == task.StepCancelled && t.Decision != nil && undoing:
+		c.landed = without(i)
+	case node.Undo == 0 || node.IsLoop():
+	case to == task.StepDone && t.From == string(task.Checking) && (!c.state.Steps[i].ByPerson || c.vouched[i]), to == task.StepDone && happened:
+		c.landed = append(without(i), i)
+	case t.Decision != nil:
+		c.vouched[i] = happened
+	}
 }
 
 func (c *chaos) oneIn(n int) bool { return rapid.IntRange(1, n).Draw(c.T, "chance") == n }
@@ -69,7 +114,19 @@ func (c *chaos) apply(event task.Event) {
 		}
 	}
 	c.Expect(name).To(Equal(after.Name))
+	undoing := c.state.Ending != nil
 	c.state = after
+	if event.Program != nil {
+		c.Expect(c.landed).To(BeEmpty(), "a second plan starts with the first undone")
+	}
+	for _, t := range effects.Transitions {
+		if t.Step != "" {
+			c.watch(t, undoing)
+		}
+	}
+	if name.Ended() && name != task.Done {
+		c.Expect(c.landed).To(BeEmpty(), "no write is left without its undo, unless a person says so")
+	}
 	for _, command := range effects.Commands {
 		c.take(command)
 	}
@@ -77,10 +134,11 @@ func (c *chaos) apply(event task.Event) {
 
 func (c *chaos) take(command task.Command) {
 	if command.Verb == task.Abort {
+		delete(c.suspended, command.Node)
 		c.open = slices.DeleteFunc(c.open, func(open task.Command) bool {
 			if open.Node == command.Node {
 				if open.Verb == task.Call {
-					c.refused[c.state.Program.Nodes[open.Node].Skill] = false // nobody knows
+					c.refused[c.name(open.Node)] = false // nobody knows
 				}
 				c.answered = append(c.answered, task.Event{Verb: open.Verb, Address: open.Address})
 			}
@@ -93,13 +151,19 @@ func (c *chaos) take(command task.Command) {
 		return
 	}
 	node := c.state.Program.Nodes[command.Node]
+	node.Skill = c.name(command.Node)
+	c.Expect(c.state.Program.IsUndo(command.Node)).To(Equal(c.state.Ending != nil), "an ending task sends undos, and only they")
+	if c.state.Ending != nil && !c.reopened {
+		c.Expect(c.landed).NotTo(BeEmpty())
+		c.Expect(node.Parent).To(Equal(c.landed[len(c.landed)-1]), "the latest write is undone first")
+	}
 	c.Expect(command.Duration).To(And(BeNumerically(">", 0), BeNumerically("<=", node.Timeout)))
 	if command.Decision != nil {
-		c.Expect(c.suspended).To(BeTrue(), "only a composite step that waits is given a decision")
-		c.suspended = false
+		c.Expect(c.suspended[command.Node]).To(BeTrue(), "only a composite step that waits is given a decision")
+		delete(c.suspended, command.Node)
 		return
 	}
-	c.Expect(c.suspended).To(BeFalse(), "nothing is called while a composite step waits")
+	c.Expect(len(c.suspended) == 0 || node.Item != nil).To(BeTrue(), "only other items are called while a composite step waits")
 	if len(node.Writes) == 0 {
 		c.Expect(command.IdempotencyKey).To(BeEmpty())
 		return
@@ -108,8 +172,10 @@ func (c *chaos) take(command task.Command) {
 	step := task.Address{Plan: command.Plan, Node: command.Node}
 	if key, ok := c.keys[step]; ok {
 		c.Expect(command.IdempotencyKey).To(Equal(key))
+	} else {
+		c.Expect(c.used).NotTo(HaveKey(command.IdempotencyKey), "another step, or one that was undone, has had this key")
 	}
-	c.keys[step] = command.IdempotencyKey
+	c.keys[step], c.used[command.IdempotencyKey] = command.IdempotencyKey, true
 	if c.state.Steps[command.Node].Retried > 0 {
 		c.Expect(c.state.Steps[command.Node].Retried).To(BeNumerically("<=", node.Retries), "only safe_retry is retried, and not for ever")
 		c.Expect(c.state.Steps[command.Node].Failure.Transient()).To(BeTrue())
@@ -136,14 +202,16 @@ func (c *chaos) answer(command task.Command) task.Event {
 		event.Failure = failure.New(failure.RuleBroken, "drawn").By(rapid.SampledFrom([]failure.Class{failure.Model, failure.Engineering}).Draw(c.T, "class"))
 	case command.Verb == task.Prepare:
 		node := c.state.Program.Nodes[command.Node]
-		if event.Skip = c.oneIn(10); node.Kind == task.BranchNode {
+		if event.Skip = c.oneIn(10) && !c.state.Program.IsUndo(command.Node); node.Kind == task.BranchNode {
 			event.Arm = rapid.IntRange(0, len(node.Children)-1).Draw(c.T, "arm")
 		}
+		event.Items = rapid.IntRange(0, node.MostItems).Draw(c.T, "items")
 	}
 	if command.Verb != task.Call {
 		return event
 	}
-	if node := c.state.Program.Nodes[command.Node]; node.Composite {
+	node := c.state.Program.Nodes[command.Node]
+	if node.Skill = c.name(command.Node); node.Composite {
 		c.answerAsComposite(&event, &node)
 	} else if len(node.Writes) > 0 {
 		refused, known := c.refused[node.Skill]
@@ -160,18 +228,31 @@ func (c *chaos) answerAsComposite(event *task.Event, node *task.Node) {
 	}
 	c.doubted[node.Skill] = event.Inner.Halted
 	if event.Failure == nil && c.oneIn(2) {
-		c.suspended, event.Inner.Ticket = true, &task.Ticket{Step: "inner", Reason: task.ApprovalDue, Answers: []task.Answer{task.Approve, task.Deny}}
+		c.suspended[event.Node], event.Inner.Ticket = true, &task.Ticket{Step: "inner", Reason: task.ApprovalDue, Answers: []task.Answer{task.Approve, task.Deny}}
 	}
 }
 
 func (c *chaos) decide() {
-	ticket := c.state.Steps[c.state.Waiting()].Ticket
+	if node, at := c.state.Expiry(); node != task.None && c.oneIn(2) {
+		c.now = at
+		_, _, err := task.Apply(c.state, task.Event{Verb: task.Decide, At: at, Decision: &task.Decision{Answer: task.Approve}}, task.Effects{})
+		c.Expect(err).To(MatchError(task.ErrExpired))
+		c.apply(task.Event{Verb: task.Expire})
+		c.Expect(cmp.Or(c.state.EndsAs(), c.state.Name)).To(Equal(task.Rejected))
+		return
+	}
+	ticket := *c.state.Steps[c.state.Waiting()].Ticket
+	if ticket.Skill != "" {
+		ticket.Skill = c.name(c.state.Waiting())
+	}
 	decision := &task.Decision{Answer: rapid.SampledFrom(ticket.Answers).Draw(c.T, "answer")}
 	if decision.Answer == task.Happened {
 		c.doubted[ticket.Skill] = false
 	}
 	switch {
 	case ticket.Nested:
+	case ticket.Undoing && decision.Answer == task.Deny:
+		c.doubted[ticket.Skill] = false
 	case decision.Answer == task.Retry, decision.Answer == task.Approve && ticket.Reason == task.ApprovalDue:
 		c.allowed[ticket.Skill] = true
 	case decision.Answer != task.Deny && ticket.Skill != "" && c.oneIn(3):
@@ -187,8 +268,11 @@ func (c *chaos) decide() {
 // reopen tries the step that failed, which must be allowed, or any other.
 func (c *chaos) reopen() {
 	c.open = nil
-	event := task.Event{Verb: task.Reopen, Address: task.Address{Node: c.state.FailedAt()}}
+	event := task.Event{Verb: task.Reopen, Address: task.Address{Node: c.state.RetryFrom()}}
 	mustWork := event.Node != task.None && (c.state.Plan == 1 || c.state.Replanned)
+	for i, step := range c.state.Steps {
+		mustWork = mustWork && !(step.InDoubt && c.state.Program.IsUndo(i))
+	}
 	if c.oneIn(2) {
 		event.Node, mustWork = rapid.IntRange(task.None, len(c.state.Steps)).Draw(c.T, "from"), false
 	}
@@ -199,7 +283,7 @@ func (c *chaos) reopen() {
 	for skill, refused := range c.refused {
 		c.sent[skill] = c.sent[skill] && !refused
 	}
-	c.suspended, c.reopened = false, true
+	c.suspended, c.reopened = map[int]bool{}, true
 	c.answered = slices.DeleteFunc(c.answered, func(event task.Event) bool { return event.Node == task.None })
 	c.apply(event)
 }
@@ -208,10 +292,14 @@ func (c *chaos) reopen() {
 func (c *chaos) settle() {
 	for events := 0; len(c.open) > 0; events++ {
 		c.Expect(events).To(BeNumerically("<", 5000))
-		if c.oneIn(150) {
+		if c.state.EndsAs() != "" {
+			_, _, err := task.Apply(c.state, task.Event{Verb: task.Cancel}, task.Effects{})
+			c.Expect(err).To(MatchError(task.ErrStale), "undoing cannot be cancelled")
+		} else if c.oneIn(150) {
 			c.apply(task.Event{Verb: task.Cancel})
-			c.Expect(c.state.Name).To(Equal(task.Cancelled))
-			return
+			c.Expect(cmp.Or(c.state.EndsAs(), c.state.Name)).To(Equal(task.Cancelled))
+			c.open = slices.DeleteFunc(c.open, func(open task.Command) bool { return open.Node == task.None })
+			continue
 		}
 		i := rapid.IntRange(0, len(c.open)-1).Draw(c.T, "command")
 		command := c.open[i]
@@ -231,12 +319,13 @@ func (c *chaos) settle() {
 
 var _ = Describe("any workflow, with any outcomes in any order", func() {
 	It("moves legally, ends or waits for a person, and sends no write again unbidden", func() {
-		reached := map[task.StateName]bool{}
+		reached, undos := map[task.StateName]bool{}, 0
 		for range 20 {
 			rapid.Check(GinkgoT(), func(t *rapid.T) {
 				c := &chaos{
 					T: t, Gomega: NewWithT(t), state: task.New("task", "spec", rapid.Uint64().Draw(t, "seed")), now: time.Unix(1e9, 0).UTC(),
 					sent: map[string]bool{}, allowed: map[string]bool{}, doubted: map[string]bool{}, keys: map[task.Address]string{}, refused: map[string]bool{},
+					suspended: map[int]bool{}, vouched: map[int]bool{}, used: map[string]bool{},
 				}
 				c.apply(task.Event{Verb: task.Start})
 				for c.settle(); c.state.Name == task.HumanApproval && !c.oneIn(20) || c.state.Name.Ended() && c.oneIn(2); c.settle() {
@@ -246,7 +335,7 @@ var _ = Describe("any workflow, with any outcomes in any order", func() {
 						c.decide()
 					}
 				}
-				reached[c.state.Name] = true
+				reached[c.state.Name], undos = true, undos+c.undos
 				c.Expect(c.plans).To(BeNumerically("<=", 2))
 				if c.reopened {
 					return // it may rightly have taken another way, past a write that stays in doubt
@@ -263,5 +352,6 @@ var _ = Describe("any workflow, with any outcomes in any order", func() {
 			})
 		}
 		Expect(reached).To(HaveLen(5), "the draws reach every way to end, and waiting")
+		Expect(undos).To(BeNumerically(">", 0))
 	})
 })

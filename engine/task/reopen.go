@@ -161,7 +161,7 @@ func (r *reduction) reset(i int) {
 	repeats := old.Repeats || old.InDoubt || len(node.Writes) > 0 && old.Attempt > 0 && !refused && !clean
 	r.Steps[i] = Step{
 		Attempt: old.Attempt, Round: old.Round + 1, Repeats: repeats, InDoubt: old.InDoubt, Clean: clean,
-		List: old.List, Landed: old.Landed, UndoneBefore: old.UndoneBefore,
+		List: old.List, Landed: old.Landed, UndoneBefore: old.UndoneBefore, Superseded: old.Superseded,
 	}
 	r.Notices = slices.DeleteFunc(slices.Clone(r.Notices), func(n Notice) bool { return n.of(node.ID) })
 }

@@ -116,6 +116,8 @@ type Step struct {
 	// Of a composite step: how many writes its earlier tasks undid, and whether its latest left an undo in doubt.
 	UndoneBefore int  `json:"undone_before,omitempty"`
 	UndoInDoubt  bool `json:"undo_in_doubt,omitempty"`
+	// Superseded is set while a composite step runs again, though the writes of its earlier task still stand.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
 // Notice says how a result falls short of what the workflow sets out to do.

@@ -107,6 +107,11 @@ func (r *reduction) settle(i int) {
 		r.Steps[i].Left = !done
 	case !done:
 		r.Steps[undone].Left = true
+	case r.Steps[undone].Superseded:
+		r.Steps[undone].Superseded = false
+		r.handOver(i, failure.New(failure.Interrupted,
+			"step %s also ran before the task was retried; undo by hand what only that run wrote", r.node(undone).ID))
+		return
 	case r.node(i).Unwinds:
 		r.Steps[undone].Landed = 0
 		if len(r.undoneWithin(undone)) > r.Steps[undone].UndoneBefore {
