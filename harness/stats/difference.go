@@ -2,9 +2,6 @@ package stats
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Difference is the mean of one difference for each case, with its 95% interval. Low and High are nil if there is none.
@@ -16,10 +13,13 @@ type Difference struct {
 
 // MeanDifference gives a paired t interval, which takes two cases. There must be at least one.
 func MeanDifference(differences []float64) Difference {
-	mean, deviation := stat.MeanStdDev(differences, nil)
+	mean, squares := meanOf(differences), 0.0
+	for _, difference := range differences {
+		squares += (difference - mean) * (difference - mean)
+	}
 	d, n := Difference{Value: mean}, float64(len(differences))
 	if n >= 2 {
-		reach := tQuantile(n-1) * deviation / math.Sqrt(n)
+		reach := tQuantile(len(differences)-1) * math.Sqrt(squares/(n-1)/n)
 		d.Low, d.High = new(mean-reach), new(mean+reach)
 	}
 	return d
@@ -32,11 +32,14 @@ func ShareDifference(differences []float64) Difference {
 	for _, difference := range differences {
 		sum, squares = sum+difference, squares+difference*difference
 	}
-	value, centre := stat.Mean(differences, nil), sum/n
-	reach := tQuantile(n-1) * math.Sqrt((squares/n-centre*centre)/n)
+	value, centre := meanOf(differences), sum/n
+	reach := tQuantile(len(differences)+1) * math.Sqrt((squares/n-centre*centre)/n)
 	return Difference{Value: value, Low: new(min(max(centre-reach, -1), value)), High: new(max(min(centre+reach, 1), value))}
 }
 
-func tQuantile(freedom float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
+func meanOf(values []float64) (mean float64) {
+	for _, value := range values {
+		mean += value
+	}
+	return mean / float64(len(values))
 }

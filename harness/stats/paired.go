@@ -2,8 +2,6 @@ package stats
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat/combin"
 )
 
 // Count is how many of a case's trials went well.
@@ -55,8 +53,6 @@ func SignFlip(pairs []Pair) float64 {
 
 // LoneLoss is Stratified for one case that went from all good to all bad.
 func LoneLoss(before, after int) float64 { return math.Exp(-logChoose(before+after, before)) }
-
-func logChoose(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
 
 // distribution is that of a sum of independent whole numbers: chances[i] belongs to first+i.
 type distribution struct {

@@ -2,8 +2,6 @@ package stats
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Power is the share of runs in which a drop must be caught to count as visible.
@@ -37,7 +35,7 @@ func (s Suite) CasesToSee(drop float64, looks []Look) float64 {
 		assumed := math.Sqrt(disagreeing / ((n + m) * (n + m - 1)) * (1/n + 1/m))
 		actual := math.Sqrt(s.Noise/n + noiseAfter/m)
 		// Every look must be passed, so each gets its part of the misses.
-		spread := distuv.UnitNormal.Quantile(1-look.Level)*assumed + distuv.UnitNormal.Quantile(1-(1-Power)/float64(len(looks)))*actual
+		spread := normalQuantile(1-look.Level)*assumed + normalQuantile(1-(1-Power)/float64(len(looks)))*actual
 		continuity := 0.5 * (1/n + 1/m)
 		root := (spread + math.Sqrt(spread*spread+4*drop*continuity)) / (2 * drop)
 		cases = max(cases, root*root)

@@ -4,8 +4,6 @@ package stats
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Rate is a share of trials, with its 95% interval. Value, Low and High are nil when there is no data.
@@ -30,15 +28,4 @@ func NewRate(hits, total, cases int) Rate {
 	// Rounding must not push a bound past the value at 0% or 100%.
 	rate.Value, rate.Low, rate.High = &value, new(min(max(centre-reach, 0), value)), new(max(min(centre+reach, 1), value))
 	return rate
-}
-
-// AtMost is the chance of hits or fewer in n tries that each succeed with probability p.
-func AtMost(hits, n int, p float64) float64 {
-	switch {
-	case hits >= n || p <= 0:
-		return 1
-	case p >= 1:
-		return 0
-	}
-	return distuv.Binomial{N: float64(n), P: p}.CDF(float64(hits))
 }

@@ -29,7 +29,18 @@ var _ = Describe("a rate", func() {
 var _ = DescribeTable("the binomial tail", func(hits, n int, p, want float64) {
 	Expect(stats.AtMost(hits, n, p)).To(BeNumerically("~", want, 1e-9))
 },
-	Entry(nil, 0, 3, 0.8, 0.008), Entry(nil, 1, 3, 0.8, 0.104), Entry(nil, 3, 3, 0.8, 1.0), Entry(nil, 2, 3, 1.0, 0.0), Entry(nil, 0, 3, 0.0, 1.0),
+	Entry(nil, 0, 3, 0.8, 0.008), Entry(nil, 1, 3, 0.8, 0.104), Entry(nil, 3, 3, 0.8, 1.0),
+	Entry(nil, 2, 3, 1.0, 0.0), Entry(nil, 0, 3, 0.0, 1.0),
+	Entry(nil, 120, 1000, 0.1, 0.9827427695), Entry(nil, 159700, 200000, 0.8, 0.0471388192),
+)
+
+var _ = DescribeTable("a mean difference has Student's interval", func(cases int, t float64) {
+	differences := make([]float64, cases)
+	differences[0] = float64(cases) // so the mean and its standard error are both 1
+	Expect(*stats.MeanDifference(differences).High).To(BeNumerically("~", 1+t, 1e-6))
+},
+	Entry(nil, 2, 12.706205), Entry(nil, 3, 4.302653), Entry(nil, 4, 3.182446), Entry(nil, 11, 2.228139),
+	Entry(nil, 58, 2.002465), Entry(nil, 1001, 1.962339),
 )
 
 // dealEveryWay counts the ways to deal each case's trials that leave at most so many good ones after.
