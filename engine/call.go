@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/admission"
@@ -187,6 +188,9 @@ func (t *Task) finishCall(result *callResult) {
 		event.Failure = nil // the attempt goes on once a person has answered
 	} else {
 		result.log.Failure, result.log.Exchanges, result.log.Took = event.Failure, result.reply.Exchanges, result.log.Took+result.takes
+		if result.command.Decision != nil {
+			result.log.Took += t.timeBeforeQuestions(strings.TrimPrefix(result.log.Step, t.path), at.Attempt)
+		}
 		t.attempts = append(t.attempts, result.log)
 	}
 	if result.reply.Masked != nil {

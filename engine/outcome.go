@@ -11,13 +11,21 @@ type Outcome struct {
 	Degraded bool
 	Ticket   *task.Ticket
 	Report   *task.Report
+	Culprit  string // see Trace.Culprit
+	InDoubt  []string
 	// Attempts take in those of composite steps. One whose reply was refused has that as its failure.
 	Attempts []Attempt
 }
 
 // Outcome returns how the task stands.
 func (t *Task) Outcome() Outcome {
-	return Outcome{Degraded: len(t.state.Notices) > 0, Ticket: t.state.AsInner().Ticket, Report: t.state.Report, Attempts: t.judgedAttempts(nil)}
+	outcome := Outcome{Degraded: len(t.state.Notices) > 0, Ticket: t.state.AsInner().Ticket, Report: t.state.Report, Attempts: t.judgedAttempts(nil)}
+	var steps Trace
+	t.traceSteps(&steps)
+	if outcome.InDoubt = steps.InDoubt; outcome.Report != nil {
+		outcome.Culprit = t.Trace().Culprit()
+	}
+	return outcome
 }
 
 func (t *Task) judgedAttempts(all []Attempt) []Attempt {

@@ -49,7 +49,14 @@ func orderSection(view *taskview.View) section {
 		text += ", on stubs"
 	}
 	versions := mapped(view.Versions, func(version durable.Version) string { return kept.Key(version).String() })
-	return section{uncut: true, items: []item{{text: text}, {text: "versions: " + strings.Join(versions, ", ")}}}
+	s := section{uncut: true, items: []item{{text: text}, {text: "versions: " + strings.Join(versions, ", ")}}}
+	if view.Text != "" {
+		s.say("text: " + view.Text)
+	}
+	if view.Input != nil {
+		s.say("input: " + jsonvalue.Text(view.Input))
+	}
+	return s
 }
 
 func dataSection(data map[string]any) section {
@@ -78,6 +85,9 @@ func nextSection(view *taskview.View, where []string) section {
 			s.say("its last run stopped short: " + view.Trouble)
 		}
 		offer("nobody is running it; start a worker, or", "resume")
+	}
+	if view.CanRetry && view.State == task.Failed {
+		offer("to go on from where it failed", "retry")
 	}
 	if view.Question == nil {
 		return s
@@ -127,6 +137,20 @@ func WriteTasks(w io.Writer, found []durable.Summary, more bool, style Style) er
 
 // TaskNote says what a task's state does not: what it waits for, or why it failed.
 func TaskNote(s durable.Summary) string {
+	note := standingNote(s)
+	if s.EndsAs != "" {
+		note += fmt.Sprintf("; undoing, and then %s", s.EndsAs)
+	}
+	if !s.Expires.IsZero() {
+		note += "; expires " + moment(s.Expires)
+	}
+	if s.State.Ended() && len(s.InDoubt) > 0 {
+		note += "; write in doubt: " + strings.Join(s.InDoubt, ", ")
+	}
+	return strings.TrimPrefix(note, "; ")
+}
+
+func standingNote(s durable.Summary) string {
 	switch {
 	case s.Runnable() && s.Running:
 		return "running"

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -21,15 +22,17 @@ const apiTasks = "/api/v1/tasks"
 type runningServer struct {
 	address   string
 	interrupt func()
-	stop      func() // interrupts it, and waits
+	stop      func()        // interrupts it, and waits
+	ahead     *atomic.Int64 // how far its clock is from the real one, in nanoseconds
 }
 
 func (w *workspace) serve(flags ...string) *runningServer {
 	GinkgoHelper()
 	ctx, interrupt := context.WithCancel(context.Background())
+	ahead := new(atomic.Int64)
 	stdout, code := gbytes.NewBuffer(), make(chan int, 1)
 	go func() {
-		code <- execute(ctx, append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...), &world{stdout: stdout, stderr: GinkgoWriter, getenv: func(name string) string { return w.env[name] }, now: time.Now})
+		code <- execute(ctx, append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...), &world{stdout: stdout, stderr: GinkgoWriter, getenv: func(name string) string { return w.env[name] }, now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})
 	}()
 	stop := sync.OnceFunc(func() {
 		interrupt()
@@ -37,7 +40,7 @@ func (w *workspace) serve(flags ...string) *runningServer {
 	})
 	DeferCleanup(stop)
 	Eventually(stdout).Should(gbytes.Say(`^http://127\.0\.0\.1:\d+\n`))
-	return &runningServer{address: strings.TrimSpace(string(stdout.Contents())), interrupt: interrupt, stop: stop}
+	return &runningServer{address: strings.TrimSpace(string(stdout.Contents())), interrupt: interrupt, stop: stop, ahead: ahead}
 }
 
 // apiReply is a response, with the parts of its JSON that specs read.

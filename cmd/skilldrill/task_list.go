@@ -25,6 +25,7 @@ func taskListVerb(w *world) *cobra.Command {
 	})
 	offer(flags, "state", tasks.StateNames()...)
 	flags.StringVar(&query.Workflow, "workflow", "", "only tasks of the workflow or skill of this `NAME`")
+	flags.BoolVar(&query.InDoubt, "in-doubt", false, "only tasks with a write that may or may not have happened")
 	flags.IntVar(&query.Limit, "limit", 50, "at most `N` tasks; 0 is all")
 	c.formatFlag(flags, reports.Table, reports.JSON)
 	return c.onTask(w, command, func(ctx context.Context, service *tasks.Service, _ string) error {

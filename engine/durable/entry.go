@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"time"
 
@@ -66,9 +67,32 @@ type Version struct {
 type Act struct {
 	At     time.Time `json:"at"`
 	By     string    `json:"by"`
-	Action string    `json:"action"` // an answer to a ticket, cancel, expire or reopen
+	Action string    `json:"action"` // what ActionOf makes of an answer, or cancel, expire or reopen
 	Step   string    `json:"step,omitempty"`
 	Note   string    `json:"note,omitempty"`
+}
+
+// ActionOf names an answer for the audit trail. After a failure "approve" approves nothing, so it says what was done.
+func ActionOf(answer task.Answer, asked task.Ticket, withData bool) string {
+	switch {
+	case answer == task.Deny && asked.Undoing:
+		return "leave_not_undone"
+	case answer != task.Approve || asked.Reason == task.ApprovalDue:
+		return string(answer)
+	case withData:
+		return "give_result"
+	default:
+		return "go_on_without"
+	}
+}
+
+// lastAct tells someone whose answer comes too late who came first.
+func (t *Task) lastAct() string {
+	if len(t.Acts) == 0 {
+		return ""
+	}
+	last := t.Acts[len(t.Acts)-1]
+	return fmt.Sprintf(" (the last act was %s, by %s)", last.Action, last.By)
 }
 
 // Request returns the order as the engine takes it.
@@ -178,9 +202,16 @@ func (s *Summary) describe(outcome engine.Outcome) {
 	} else if outcome.Report != nil && s.State != task.Done {
 		s.Step, s.Failure = outcome.Report.Step, outcome.Report.Kind
 	}
+	s.Culprit, s.InDoubt = outcome.Culprit, outcome.InDoubt
+	outer := map[string]bool{}
+	for _, attempt := range outcome.Attempts {
+		for step := path.Dir(attempt.Step); step != "." && step != "/"; step = path.Dir(step) {
+			outer[step] = true
+		}
+	}
 	for _, attempt := range outcome.Attempts {
 		if call := (Call{Step: attempt.Step, Skill: attempt.Skill, Version: attempt.Version, Took: attempt.Took}); attempt.Skill != "" {
-			if attempt.Failure != nil {
+			if call.Nested = outer[attempt.Step]; attempt.Failure != nil {
 				call.Failure = attempt.Failure.Kind
 			}
 			s.Calls = append(s.Calls, call)

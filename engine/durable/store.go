@@ -97,6 +97,7 @@ type Stored struct {
 type Query struct {
 	States   []task.StateName
 	Workflow string
+	InDoubt  bool // only those with a write that may or may not have happened
 	Limit    int
 }
 
@@ -119,6 +120,8 @@ type Summary struct {
 	Step     string       `json:"step,omitempty"` // that waits, or failed
 	Reason   task.Reason  `json:"reason,omitempty"`
 	Failure  failure.Kind `json:"failure,omitempty"`
+	Culprit  string       `json:"culprit,omitempty"`  // the skill, or else the step, where the failure began
+	InDoubt  []string     `json:"in_doubt,omitempty"` // steps whose writes may or may not have happened
 	Calls    []Call       `json:"calls,omitempty"`
 
 	// A store sets these when it is read. A runnable task that is not running waits for a worker, or for `task resume`.
@@ -133,6 +136,7 @@ type Call struct {
 	Version string        `json:"version,omitempty"`
 	Took    time.Duration `json:"took"`
 	Failure failure.Kind  `json:"failure,omitempty"`
+	Nested  bool          `json:"nested,omitempty"` // it ran a workflow, whose own calls are listed too
 }
 
 // Runnable reports whether the task has work to do: it has not ended, and waits for nobody.

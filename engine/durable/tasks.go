@@ -160,13 +160,13 @@ func (s *Tasks) Decide(ctx context.Context, id string, decision Decision) (t *Ta
 		if question == nil && t.expired() {
 			return task.ErrExpired
 		} else if question == nil {
-			return fmt.Errorf("it is %s, and waits for nobody", t.State())
+			return fmt.Errorf("it is %s, and waits for nobody%s", t.State(), t.lastAct())
 		}
 		// An answer is for what was asked when it was given, however often the task changes before it is stored.
 		if decision.Question = cmp.Or(decision.Question, question.ID); question.ID != decision.Question {
-			return fmt.Errorf("that question has been answered, and step %s has another", question.Step)
+			return fmt.Errorf("that question has been answered, and step %s has another%s", question.Step, t.lastAct())
 		}
-		act.Step = question.Step
+		act.Step, act.Action = question.Step, ActionOf(decision.Answer, question.Ticket, decision.Data != nil)
 		return t.Answer(decision.Answer, decision.By, decision.Data)
 	})
 }

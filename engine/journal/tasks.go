@@ -108,6 +108,9 @@ func (s *Store) List(ctx context.Context, query durable.Query) ([]durable.Summar
 	if query.Workflow != "" {
 		conditions, args = append(conditions, "workflow = ?"), append(args, query.Workflow)
 	}
+	if query.InDoubt { // a quote within a value is escaped, so this finds only the key
+		conditions = append(conditions, `instr(summary, '"in_doubt":') > 0`)
+	}
 	// The inner query needs only an index, so no summary is read but those that are returned.
 	found, err := s.rows(ctx, s.readers, `WHERE n IN (SELECT n FROM tasks WHERE `+strings.Join(conditions, " AND ")+` ORDER BY n DESC LIMIT ?) ORDER BY n DESC`, append(args, cmp.Or(query.Limit, -1))...)
 	summaries := make([]durable.Summary, len(found))

@@ -123,10 +123,15 @@ func (s *State) accepts(decision *Decision) error {
 	if !slices.Contains(ticket.Answers, decision.Answer) {
 		return fmt.Errorf("step %s (%s) takes one of %v, not %q", ticket.Step, ticket.Reason, ticket.Answers, decision.Answer)
 	}
-	if decision.Data != "" && (ticket.Skill == "" || ticket.Reason == ApprovalDue || decision.Answer != Approve && decision.Answer != Happened) {
+	if decision.Data != "" && !ticket.TakesData(decision.Answer) {
 		return fmt.Errorf("step %s takes no data with %q", ticket.Step, decision.Answer)
 	}
 	return nil
+}
+
+// TakesData reports whether an answer may bring a result that stands for the step's own.
+func (t *Ticket) TakesData(answer Answer) bool {
+	return t.Skill != "" && t.Reason != ApprovalDue && (answer == Approve || answer == Happened)
 }
 
 // reduction is one call of Apply.

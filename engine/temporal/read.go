@@ -119,7 +119,9 @@ func (s *Store) List(ctx context.Context, query durable.Query) ([]durable.Summar
 				return nil, err
 			}
 			summary := run.Summary
-			if !seen[summary.ID] && summary.State != "" && (len(query.States) == 0 || slices.Contains(query.States, summary.State)) && (query.Workflow == "" || query.Workflow == summary.Workflow) {
+			selected := (len(query.States) == 0 || slices.Contains(query.States, summary.State)) &&
+				(query.Workflow == "" || query.Workflow == summary.Workflow) && (!query.InDoubt || len(summary.InDoubt) > 0)
+			if !seen[summary.ID] && summary.State != "" && selected {
 				found = append(found, summary)
 			}
 			if seen[summary.ID] = true; run.closed {

@@ -18,7 +18,7 @@ type Figures struct {
 	States  []summary.Counted
 	Success stats.Rate // DONE among those that ended
 	Durations
-	Calls  int
+	Calls  int     // less those of nested workflows, whose steps make the calls
 	Skills []Skill // most called first
 	Causes []Cause // commonest first
 }
@@ -39,7 +39,7 @@ type Cause struct {
 	Where string // a skill, or else a step or workflow
 	Calls int    // that failed so, even if a retry made it good
 	Tasks int    // that it ended
-	// Message and Task are those of the first occurrence in the list.
+	// Message and Task are those of the first task in the list that it ended, or else in which it occurred.
 	Message, Task string
 }
 
@@ -49,7 +49,11 @@ func FiguresOf(tasks []Task) Figures {
 	var took []time.Duration
 	for _, t := range tasks {
 		states[string(t.State)]++
-		figures.Calls += len(t.Calls)
+		for _, call := range t.Calls {
+			if !call.Nested {
+				figures.Calls++
+			}
+		}
 		if t.State.Ended() {
 			took = append(took, t.Took)
 		}
@@ -93,6 +97,13 @@ func skillsOf(tasks []Task) (skills []Skill) {
 	return skills
 }
 
+// passesOn reports whether a call is of a nested workflow that failed only because one of its steps did.
+func (t *Task) passesOn(call Call) bool {
+	return call.Nested && call.Failure != nil && slices.ContainsFunc(t.Calls, func(inner Call) bool {
+		return !inner.Nested && inner.Failure != nil && inner.Failure.Kind == call.Failure.Kind
+	})
+}
+
 func causesOf(tasks []Task) []Cause {
 	causes := map[[2]string]Cause{}
 	count := func(t *Task, why *failure.Failure, where string, calls, ended int) {
@@ -101,6 +112,9 @@ func causesOf(tasks []Task) []Cause {
 		}
 		key := [2]string{string(why.Kind), where}
 		cause := cmp.Or(causes[key], Cause{Kind: why.Kind, Where: where, Message: why.Message, Task: t.ID})
+		if ended > 0 && cause.Tasks == 0 {
+			cause.Message, cause.Task = why.Message, t.ID
+		}
 		cause.Calls, cause.Tasks = cause.Calls+calls, cause.Tasks+ended
 		causes[key] = cause
 	}
@@ -108,7 +122,9 @@ func causesOf(tasks []Task) []Cause {
 		t := &tasks[i]
 		count(t, t.Failure, cmp.Or(t.Step, t.Workflow), 0, 1)
 		for _, call := range t.Calls {
-			count(t, call.Failure, call.Skill, 1, 0)
+			if !t.passesOn(call) {
+				count(t, call.Failure, call.Skill, 1, 0)
+			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(causes), func(a, b Cause) int {

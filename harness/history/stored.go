@@ -24,16 +24,15 @@ func StoredTasks(stored []durable.Summary) (tasks []Task) {
 		}
 		t := Task{
 			ID: s.ID, Workflow: s.Workflow, Origin: s.Caller, Environment: s.Environment, State: s.State, Degraded: s.Degraded,
-			Started: s.Created, Took: s.Updated.Sub(s.Created), Failure: kind(s.Failure), Step: s.Step,
+			Started: s.Created, Took: s.Updated.Sub(s.Created), Failure: kind(s.Failure), Step: cmp.Or(s.Culprit, s.Step),
 		}
 		for _, call := range s.Calls {
 			if call.Failure == failure.Cancelled {
 				continue
 			}
-			t.Calls = append(t.Calls, Call{Skill: call.Skill, Version: call.Version, Took: call.Took, Failure: kind(call.Failure)})
-			if s.Failure != "" && call.Failure == s.Failure {
-				t.Step = call.Skill // so that the calls and the task that they ended are one cause
-			}
+			t.Calls = append(t.Calls, Call{
+				Skill: call.Skill, Version: call.Version, Took: call.Took, Failure: kind(call.Failure), Nested: call.Nested,
+			})
 		}
 		tasks = append(tasks, t)
 	}

@@ -2,6 +2,9 @@ package history
 
 import (
 	"cmp"
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -20,7 +23,7 @@ type Task struct {
 	Started     time.Time
 	Took        time.Duration    // until its latest event
 	Failure     *failure.Failure // why it ended badly
-	Step        string           // where it did
+	Step        string           // the skill, or else the step, where that began
 	Calls       []Call
 }
 
@@ -29,6 +32,7 @@ type Call struct {
 	Skill, Version string
 	Took           time.Duration
 	Failure        *failure.Failure // nil if its reply was accepted
+	Nested         bool             // it ran a workflow, whose own calls are listed too
 }
 
 // TaskOf reduces a trace. A call whose reply was then refused has failed; one that was cancelled is left out.
@@ -36,21 +40,39 @@ func TaskOf(trace *engine.Trace) Task {
 	t := Task{ID: trace.ID, Workflow: trace.Workflow, State: trace.State, Degraded: trace.Degraded}
 	t.Started, t.Took = extent(trace)
 	if report := trace.Failure; report != nil {
-		t.Failure, t.Step = new(report.Failure), cmp.Or(report.Skill, report.Step)
+		t.Failure, t.Step = new(report.Failure), trace.Culprit()
 	}
-	latest := map[string]int{}
+	latest, outer, paused := map[string]int{}, map[string]bool{}, map[string]time.Duration{}
 	for _, event := range trace.Events {
 		if event.Skill == "" || task.Status(event.To) == task.StepCancelled {
 			continue
 		}
-		if i, called := latest[event.Step]; task.Status(event.From) == task.Calling {
+		for step := path.Dir(event.Step); step != "." && step != "/"; step = path.Dir(step) {
+			outer[step] = true
+		}
+		switch i, called := latest[event.Step]; {
+		case task.Status(event.From) == task.Calling && task.Status(event.To) == task.Awaiting && asksWithin(trace, event):
+			paused[event.Step] += event.Took // the same call goes on after the answer
+		case task.Status(event.From) == task.Calling:
 			latest[event.Step] = len(t.Calls)
-			t.Calls = append(t.Calls, Call{Skill: event.Skill, Version: event.Version, Took: event.Took, Failure: event.Failure})
-		} else if called && task.Status(event.From) == task.Checking {
+			t.Calls = append(t.Calls, Call{
+				Skill: event.Skill, Version: event.Version, Took: paused[event.Step] + event.Took, Failure: event.Failure,
+				Nested: outer[event.Step],
+			})
+			delete(paused, event.Step)
+		case called && task.Status(event.From) == task.Checking:
 			t.Calls[i].Failure = cmp.Or(t.Calls[i].Failure, event.Failure)
 		}
 	}
 	return t
+}
+
+// asksWithin tells a nested workflow that has stopped at a question from a call that has failed and gone to a person.
+func asksWithin(trace *engine.Trace, stop task.Transition) bool {
+	return slices.ContainsFunc(trace.Events, func(inner task.Transition) bool {
+		return task.Status(inner.To) == task.Awaiting && strings.HasPrefix(inner.Step, stop.Step+"/") &&
+			!inner.At.Before(stop.At.Add(-stop.Took)) && !inner.At.After(stop.At)
+	})
 }
 
 func extent(trace *engine.Trace) (start time.Time, took time.Duration) {

@@ -79,3 +79,18 @@ var _ = Describe("the figures", func() {
 		Expect(history.FiguresOf(nil).Success.Value).To(BeNil())
 	})
 })
+
+var _ = Describe("a nested workflow that stops for an approval", func() {
+	It("is one call, with its time on both sides of the wait", func() {
+		move := func(at int64, step string, from, to task.Status, took time.Duration) task.Transition {
+			return task.Transition{At: time.Unix(at, 0), Step: step, Skill: step, From: string(from), To: string(to), Took: took * time.Second}
+		}
+		reduced := history.TaskOf(&engine.Trace{Events: []task.Transition{
+			move(3, "all/pay", task.Preparing, task.Awaiting, 0), move(3, "all", task.Calling, task.Awaiting, 3),
+			move(60, "all", task.Awaiting, task.Calling, 57),
+			move(62, "all/pay", task.Calling, task.Checking, 2), move(62, "all", task.Calling, task.Checking, 2),
+		}})
+		Expect(reduced.Calls).To(HaveExactElements(HaveField("Nested", false), history.Call{Skill: "all", Took: 5 * time.Second, Nested: true}))
+		Expect(history.FiguresOf([]history.Task{reduced}).Calls).To(Equal(1))
+	})
+})

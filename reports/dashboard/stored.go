@@ -3,6 +3,7 @@ package dashboard
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -24,6 +25,8 @@ type Stored struct {
 	AllWaiting Count
 	Unattended Count
 	UnderWay   string // the address of their list
+	InDoubt    Count  // tasks that ended with a write in doubt
+	Doubts     string // the address of their list
 
 	Read     int  // how many of the newest were read for the figures and canaries
 	Older    bool // there are more than that
@@ -62,10 +65,11 @@ type StoredTask struct {
 	Back               Link
 	Runnable, ReadOnly bool
 	Refused            Refused
+	Needs              string // the fields of a result that is given for the step that waits
 }
 
-// Refused is a form that changed nothing.
-type Refused struct{ Why, By, Note, Data string }
+// Refused is a form that changed nothing. Form is the last part of the address that it was posted to.
+type Refused struct{ Why, Form, By, Note, Data string }
 
 func (Stored) template() string     { return "stored" }
 func (StoredTask) template() string { return "storedTask" }
@@ -77,13 +81,18 @@ func (t StoredTask) Past() *engine.Trace {
 	return &past
 }
 
-// Subject is what the question is about, whole: a person must see all that they approve.
-func (t StoredTask) Subject() string {
-	if text, isText := t.Question.Subject.(string); isText {
+// TakesData reports whether any answer to the question may bring a result.
+func (t StoredTask) TakesData() bool {
+	return slices.ContainsFunc(t.Question.Answers, t.Question.TakesData)
+}
+
+// Whole writes a value out uncut: a person must see all that they approve.
+func (StoredTask) Whole(value any) string {
+	if text, isText := value.(string); isText {
 		return text
 	}
 	var out bytes.Buffer
-	_ = json.Indent(&out, jsonvalue.Encode(t.Question.Subject), "", "  ") // it was just encoded
+	_ = json.Indent(&out, jsonvalue.Encode(value), "", "  ") // it was just encoded
 	return out.String()
 }
 
@@ -94,6 +103,10 @@ func (t StoredTask) Label(answer task.Answer) string {
 		return "Go on without it"
 	case answer == task.Approve:
 		return "Approve"
+	case answer == task.Deny && t.Question.Undoing:
+		return "Leave the write as it is"
+	case answer == task.Happened && t.Question.Undoing && !slices.Contains(t.Question.Answers, task.Retry):
+		return "It happened, so undo it"
 	case answer == task.Deny:
 		return "Deny"
 	case answer == task.Happened:

@@ -40,6 +40,7 @@ type Task struct {
 type Login struct {
 	Action, Next string
 	Wrong        bool
+	Unsent       string // the fields of a form that was posted after the sign-in had ended
 }
 
 // Message says why there is nothing else to show.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/durable"
+	"github.com/skilldrill/skilldrill/harness/tasks"
 )
 
 // APIPrefix begins the path of every version of the API.
@@ -26,8 +27,8 @@ type api struct {
 type handler func(http.ResponseWriter, *http.Request) error
 
 // newAPI serves all that lies under APIPrefix. When life ends, whoever is waiting gets the task as it stands.
-func newAPI(life context.Context, tasks *Host) http.Handler {
-	a, mux := api{host: tasks, life: life}, http.NewServeMux()
+func newAPI(life context.Context, host *Host) http.Handler {
+	a, mux := api{host: host, life: life}, http.NewServeMux()
 	mux.Handle(tasksPath, methods{http.MethodGet: a.list, http.MethodPost: a.onTask(a.submit)})
 	mux.Handle(tasksPath+"/{id}", methods{http.MethodGet: a.onTask(a.get)})
 	mux.Handle(tasksPath+"/{id}/watch", methods{http.MethodGet: a.watch})
@@ -62,7 +63,7 @@ func statusOf(err error) int {
 		return http.StatusUnsupportedMediaType
 	case is[Invalid](err):
 		return http.StatusBadRequest
-	case is[Unfit](err):
+	case is[Unfit](err), is[tasks.WrongResult](err):
 		return http.StatusUnprocessableEntity
 	case errors.Is(err, ErrReadOnly):
 		return http.StatusForbidden

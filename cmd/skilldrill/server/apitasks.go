@@ -135,23 +135,23 @@ func (a api) retry(r *http.Request) (*durable.Task, bool, error) {
 	var body struct {
 		Signature
 		From string `json:"from"`
+		Acts *int   `json:"acts"`
 	}
 	if err := decode(r, &body); err != nil {
 		return nil, false, err
 	}
-	service, err := a.host.toChange(r.Context(), r.PathValue("id"), body.Signature)
-	if err != nil {
-		return nil, false, err
-	}
-	return existing(service.Reopen(r.Context(), r.PathValue("id"), body.From, body.By, body.Note))
+	return existing(a.host.Retry(r.Context(), r.PathValue("id"), body.From, body.Acts, body.Signature))
 }
 
 func (a api) list(w http.ResponseWriter, r *http.Request) error {
-	given, err := parameters(r, "limit", "state", "workflow")
+	given, err := parameters(r, "in_doubt", "limit", "state", "workflow")
 	if err != nil {
 		return err
 	}
 	query := durable.Query{Workflow: given.Get("workflow")}
+	if query.InDoubt, err = strconv.ParseBool(cmp.Or(given.Get("in_doubt"), "false")); err != nil {
+		return invalidf("in_doubt is %.40q; it must be true or false", given.Get("in_doubt"))
+	}
 	if query.Limit, err = strconv.Atoi(cmp.Or(given.Get("limit"), "50")); err != nil || query.Limit < 1 || query.Limit > longestList {
 		return invalidf("limit is %.40q; it must be from 1 to %d", given.Get("limit"), longestList)
 	}

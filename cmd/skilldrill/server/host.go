@@ -28,6 +28,8 @@ type Host struct {
 	ReadOnly bool
 	Stubbed  bool // of the tasks that are submitted here
 
+	retrying sync.Mutex // makes one step of looking at a task and reopening it
+
 	mu      sync.Mutex
 	service *tasks.Service
 	open    bool

@@ -118,3 +118,20 @@ func (h *Host) Cancel(ctx context.Context, id string, signed Signature) (*durabl
 	}
 	return service.Cancel(ctx, id, signed.By, signed.Note)
 }
+
+// Retry has a task that ended go on from a step, or with "" from the one that failed. acts, unless nil, is how many
+// acts the person saw: if there are more, they are looking at a failure that somebody has dealt with.
+func (h *Host) Retry(ctx context.Context, id, from string, acts *int, signed Signature) (*durable.Task, error) {
+	service, err := h.toChange(ctx, id, signed)
+	if err != nil {
+		return nil, err
+	}
+	h.retrying.Lock()
+	defer h.retrying.Unlock()
+	if t, err := service.Get(ctx, id); err != nil {
+		return nil, err
+	} else if acts != nil && *acts != len(t.Acts) {
+		return nil, durable.Refuse(fmt.Errorf("task %s: somebody has acted on it since; look at it again", id))
+	}
+	return service.Reopen(ctx, id, from, signed.By, signed.Note)
+}

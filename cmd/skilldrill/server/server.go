@@ -36,6 +36,7 @@ func (s *Pages) Handler(ctx context.Context) http.Handler {
 	mux.Handle("GET "+storedURL+"/{id}", s.page(http.StatusOK, s.storedTask))
 	mux.Handle("POST "+storedURL+"/{id}/answer", s.act(s.answer))
 	mux.Handle("POST "+storedURL+"/{id}/cancel", s.act(s.cancel))
+	mux.Handle("POST "+storedURL+"/{id}/retry", s.act(s.retry))
 	mux.Handle("GET /tasks/{source}", s.page(http.StatusOK, s.tasks))
 	mux.Handle("GET /tasks/{source}/{id}", s.page(http.StatusOK, s.task))
 	return mux

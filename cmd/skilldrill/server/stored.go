@@ -20,6 +20,7 @@ const (
 	// window is the most tasks that one query reads, which keeps the page quick however many are stored.
 	window       = 5000
 	shownWaiting = 10
+	inDoubt      = "in_doubt" // a filter beside the states
 )
 
 // firstTasks shows the stored tasks if there is a store, and else those of runs.
@@ -56,8 +57,18 @@ func (s *Pages) stored(r *http.Request) (dashboard.Page, error) {
 	runnable, moreRunnable := list(durable.RunnableStates()...)
 	view.Unattended = dashboard.Count{N: len(slices.DeleteFunc(runnable, func(s durable.Summary) bool { return s.Running })), More: moreRunnable}
 
+	for _, summary := range newest {
+		if summary.State.Ended() && len(summary.InDoubt) > 0 {
+			view.InDoubt.N, view.InDoubt.More = view.InDoubt.N+1, more
+		}
+	}
+
 	listed, filter := newest, r.URL.Query().Get("state")
-	if view.Filters, view.UnderWay, view.Cut = filters(filter), filterURL(underWay()), more; filter != "" {
+	view.Filters, view.UnderWay, view.Doubts, view.Cut = filters(filter), filterURL(underWay()), filterURL(inDoubt), more
+	if filter == inDoubt {
+		listed, view.Cut, err = s.Host.List(r.Context(), durable.Query{InDoubt: true, Limit: window})
+		trouble = cmp.Or(trouble, err)
+	} else if filter != "" {
 		states, err := tasks.ParseStates(filter)
 		if err != nil {
 			return dashboard.Page{}, invalidf("%w", err)
@@ -92,6 +103,7 @@ func filters(current string) (links []dashboard.Link) {
 	for _, filter := range [][2]string{
 		{"All", ""},
 		{"Waiting for a person", string(task.HumanApproval)},
+		{"Write in doubt", inDoubt},
 		{"Under way", underWay()},
 		{"Done", string(task.Done)},
 		{"Failed", string(task.Failed)},

@@ -15,9 +15,14 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
+const withheld = "***"
+
 // View is all that may be shown of a stored task: sensitive values are masked throughout.
 type View struct {
 	*engine.Trace
+	Input       any               `json:"input,omitempty"`
+	Text        string            `json:"text,omitempty"`
+	CanRetry    bool              `json:"can_retry,omitempty"` // it ended badly, and can go on from there
 	Created     time.Time         `json:"created"`
 	Caller      string            `json:"caller,omitempty"`
 	Environment string            `json:"environment,omitempty"`
@@ -35,6 +40,16 @@ func Of(t *durable.Task) *View {
 		Versions: t.Order.Versions, Unattended: t.Summary.Runnable() && !t.Summary.Running, Trouble: t.Mask(t.Summary.Trouble),
 	}
 	view.Workflow = cmp.Or(view.Workflow, t.Order.Name)
+	view.CanRetry = view.State != task.Done && t.CanReopen()
+	var planned bool
+	if view.Input, view.Text, planned = t.Input(); t.Order.Private && !planned { // any of it may prove sensitive
+		if view.Input != nil {
+			view.Input = withheld
+		}
+		if view.Text != "" {
+			view.Text = withheld
+		}
+	}
 	for _, act := range t.Acts {
 		act.Note = t.Mask(act.Note)
 		view.Acts = append(view.Acts, act)

@@ -3,7 +3,6 @@
 package guard
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -37,8 +36,8 @@ type Settings struct {
 // Guard is a middleware.
 type Guard struct {
 	Settings
-	key    string // signs sessions, which so end with the process
-	cookie string
+	cookie   string
+	sessions sessions
 }
 
 // New refuses settings that are not safe.
@@ -63,7 +62,7 @@ func New(settings Settings) (*Guard, error) {
 	}
 	settings.Hosts = names
 	// Browsers share cookies among a host's ports.
-	return &Guard{Settings: settings, key: rand.Text(), cookie: "skilldrill-" + port}, nil
+	return &Guard{Settings: settings, cookie: "skilldrill-" + port}, nil
 }
 
 // Listen opens the address, and checks what it really resolved to.

@@ -1,36 +1,34 @@
 package guard
 
 import (
-	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/hex"
+	"crypto/subtle"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
+	"github.com/skilldrill/skilldrill/cmd/skilldrill/server"
 	"github.com/skilldrill/skilldrill/reports/dashboard"
 )
 
-const (
-	loginPath   = "/login"
-	sessionLife = 12 * time.Hour
-)
+const loginPath = "/login"
 
 // askForToken takes it as a bearer token, or once from a form in exchange for a cookie. It is never read from an address.
 func (g *Guard) askForToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		unsent, signedIn := g.sessions.visit(g.sessionID(r), r.URL.EscapedPath(), g.Now())
 		switch posted := r.Method == http.MethodPost; {
 		case posted && r.URL.Path == loginPath:
 			g.signIn(w, r)
 		case posted && r.URL.Path == "/logout":
+			g.sessions.end(g.sessionID(r))
 			http.SetCookie(w, &http.Cookie{Name: g.cookie, Path: "/", MaxAge: -1})
 			http.Redirect(w, r, "/", http.StatusSeeOther)
-		case g.hasBearer(r) || g.hasSession(r):
-			next.ServeHTTP(w, r)
+		case signedIn || g.hasBearer(r):
+			next.ServeHTTP(w, server.WithUnsent(r, unsent))
 		case posted:
-			refuse(w, r, dashboard.Login{Next: "/"})
+			page, form := server.Unsent(r)
+			refuse(w, r, dashboard.Login{Next: page, Unsent: form})
 		default:
 			refuse(w, r, dashboard.Login{Next: r.URL.EscapedPath()})
 		}
@@ -44,12 +42,13 @@ func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) {
 		next = "/"
 	}
 	if !g.isToken(r.PostFormValue("token")) {
-		refuse(w, r, dashboard.Login{Next: next, Wrong: true})
+		refuse(w, r, dashboard.Login{Next: next, Wrong: true, Unsent: r.PostFormValue("unsent")})
 		return
 	}
-	ends := strconv.FormatInt(g.Now().Add(sessionLife).Unix(), 10)
+	g.sessions.end(g.sessionID(r))
+	id := g.sessions.begin(g.Now(), next, r.PostFormValue("unsent"))
 	http.SetCookie(w, &http.Cookie{
-		Name: g.cookie, Value: ends + "." + g.sign("session "+ends), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		Name: g.cookie, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https://"),
 	})
 	http.Redirect(w, r, next, http.StatusSeeOther)
@@ -72,23 +71,16 @@ func (g *Guard) hasBearer(r *http.Request) bool {
 	return strings.EqualFold(scheme, "Bearer") && g.isToken(token)
 }
 
-func (g *Guard) hasSession(r *http.Request) bool {
-	cookie, err := r.Cookie(g.cookie)
-	if err != nil {
-		return false
+// sessionID is empty if there is no cookie.
+func (g *Guard) sessionID(r *http.Request) string {
+	if cookie, err := r.Cookie(g.cookie); err == nil {
+		return cookie.Value
 	}
-	ends, signature, _ := strings.Cut(cookie.Value, ".")
-	seconds, err := strconv.ParseInt(ends, 10, 64)
-	return err == nil && g.Now().Unix() < seconds && hmac.Equal([]byte(signature), []byte(g.sign("session "+ends)))
+	return ""
 }
 
-// isToken compares signatures, so that its timing tells nothing, not even the length.
+// isToken compares hashes, so that its timing tells nothing, not even the length.
 func (g *Guard) isToken(text string) bool {
-	return hmac.Equal([]byte(g.sign(strings.TrimSpace(text))), []byte(g.sign(g.Token)))
-}
-
-func (g *Guard) sign(text string) string {
-	mac := hmac.New(sha256.New, []byte(g.key))
-	mac.Write([]byte(text))
-	return hex.EncodeToString(mac.Sum(nil))
+	given, token := sha256.Sum256([]byte(strings.TrimSpace(text))), sha256.Sum256([]byte(g.Token))
+	return subtle.ConstantTimeCompare(given[:], token[:]) == 1
 }
