@@ -162,6 +162,27 @@ var _ = Describe("workers on Temporal", func() {
 		Expect(f.writes()).To(Equal(map[string]int{"/t/b": 1, "/t/d": 1}))
 	})
 
+	It("can be `serve`, which runs, lists, cancels and retries a task over HTTP", func() {
+		f, hold, held := newFleet(), make(chan struct{}), make(chan struct{})
+		var first sync.Once
+		f.onCall = func(path string) {
+			if path == "/stuck/b" {
+				first.Do(func() { close(held) })
+				<-hold
+			}
+		}
+		DeferCleanup(func() { close(hold) })
+		address := f.serve()
+		Expect(submitTo(address, "", `{"id": "t", "workflow": "pay", "input": {"task": "t"}}`)).To(Equal("DONE"))
+		f.submit("stuck")
+		Eventually(held, fleetPatience).Should(BeClosed())
+		Expect(submitTo(address, "/stuck/cancel", `{"by": "ada"}`)).To(Equal("CANCELLED"))
+		Eventually(func() (*http.Response, error) { return http.Get(address + "/tasks/stored?state=in_doubt") }, fleetPatience, time.Second/4).
+			Should(HaveHTTPBody(And(ContainSubstring("write in doubt: b"), Not(ContainSubstring(`/tasks/stored/t"`)))))
+		Expect(submitTo(address, "/stuck/retry", `{"by": "ada", "acts": 1}`)).To(Equal("HUMAN_APPROVAL"))
+		Expect(f.writes()).To(Equal(map[string]int{"/t/b": 1, "/t/d": 1, "/stuck/b": 1}))
+	})
+
 	It("are named as what is missing, while a task can be shown and cancelled without them", func() {
 		f := newFleet()
 		started := f.do("task", "start", "pay", "--id", "t", "--input", `{"task": "t"}`)
