@@ -24,7 +24,9 @@ func taskPage(trace *engine.Trace) page {
 	steps := section{header: []string{"Step", "Skill", "Status", "Attempts", "Time"}}
 	took := map[string]time.Duration{}
 	for _, event := range trace.Events {
-		took[event.Step] += event.Took
+		if task.Status(event.From) != task.StepDone { // the wait for its undo is not the step's time
+			took[event.Step] += event.Took
+		}
 	}
 	for _, step := range trace.Steps {
 		steps.rows = append(steps.rows, []string{step.ID, skillOrKind(step.Skill, step.Version, step.Kind), string(step.Status), strconv.Itoa(step.Attempts), rounded(took[step.ID])})

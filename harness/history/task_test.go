@@ -44,6 +44,10 @@ var _ = Describe("a trace", func() {
 		Expect(history.TaskOf(traceOf(task.Calling, task.StepCancelled)).Calls).To(BeEmpty())
 	})
 
+	It("does not count the time until a step is undone as the step's", func() {
+		Expect(history.TimelineOf(traceOf(task.Calling, task.StepDone, task.StepUndone)).Lanes[0].Took).To(Equal(time.Second))
+	})
+
 	It("is laid out from its first event", func() {
 		line := history.TimelineOf(retried)
 		Expect(line.Took).To(Equal(7 * time.Second))

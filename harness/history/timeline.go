@@ -50,7 +50,7 @@ func TimelineOf(trace *engine.Trace) Timeline {
 				lane.Status = task.StepFailed
 			}
 		}
-		if span.Status != task.NotStarted {
+		if span.Status != task.NotStarted && span.Status != task.StepDone { // a step that is done may yet be undone
 			lane.Took, lane.Spans = lane.Took+span.Took, append(lane.Spans, span)
 		}
 	}
