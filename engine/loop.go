@@ -27,7 +27,8 @@ func (p *taskData) prepareList(step *workflow.Step, event *task.Event) *failure.
 		if node.Item == nil || node.Item.Loop != event.Node || !p.state.Steps[i].Repeats {
 			continue
 		}
-		if at := node.Item.Index; at >= min(len(list), len(earlier)) || len(jsonvalue.Diff(earlier[at], list[at], false, 0)) > 0 {
+		at := node.Item.Index
+		if at >= min(len(list), len(earlier)) || len(jsonvalue.Diff(earlier[at], list[at], false, 0)) > 0 {
 			return failure.New(failure.InvalidInput, "the list has changed since %s was sent; start a new task", node.ID)
 		}
 	}

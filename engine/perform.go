@@ -86,7 +86,8 @@ func (p *taskData) perform(ctx context.Context, command task.Command) task.Event
 			p.private.noteInputs(p.planned, p.request.Input, p.request.Text)
 		}
 	case task.Prepare:
-		if event.Failure = p.prepare(&event); event.Failure != nil && p.byModel && event.Failure.Kind != failure.Stopped {
+		event.Failure = p.prepare(&event)
+		if event.Failure != nil && p.byModel && event.Failure.Kind != failure.Stopped {
 			event.Failure = event.Failure.By(failure.Model)
 		}
 	case task.Check:
@@ -182,7 +183,8 @@ func (p *taskData) lacksResult(undo int) *failure.Failure {
 	id := program.Nodes[program.Written(program.Nodes[undo].Parent)].ID
 	for _, reference := range p.stepOf(undo).Inputs.References() {
 		if reference.Path[0] == id {
-			return failure.New(failure.BadReference, "the undo needs the reply of %s, which is lost; undo it by hand", id)
+			return failure.New(failure.BadReference, "the undo needs the reply of %s, which is lost; undo it by hand",
+				id)
 		}
 	}
 	return nil

@@ -146,7 +146,9 @@ func (t *Task) attach(e *Engine) (err error) {
 }
 
 func fits(definition *workflow.Workflow, program *task.Program) bool {
-	written := slices.DeleteFunc(slices.Clone(program.Nodes), func(n task.Node) bool { return n.Item != nil || n.Unwinds })
+	written := slices.DeleteFunc(slices.Clone(program.Nodes), func(n task.Node) bool {
+		return n.Item != nil || n.Unwinds
+	})
 	return definition != nil && slices.EqualFunc(definition.Program.Nodes, written, func(a, b task.Node) bool {
 		return a.ID == b.ID && a.Skill == b.Skill && a.Version == b.Version
 	})

@@ -102,10 +102,17 @@ func nextSection(view *taskview.View, where []string) section {
 		case task.Retry:
 			offer("to send it again", "approve", "--send-again", asked)
 		case task.Deny:
-			offer(map[bool]string{false: "to end the task", true: "to go on without undoing it"}[view.Question.Undoing], "deny", asked)
+			offer(denial(view.Question), "deny", asked)
 		}
 	}
 	return s
+}
+
+func denial(question *engine.Question) string {
+	if question.Undoing {
+		return "to go on without undoing it"
+	}
+	return "to end the task"
 }
 
 func approval(question *engine.Question) string {

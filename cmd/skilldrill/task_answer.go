@@ -77,7 +77,8 @@ func taskApproveVerb(w *world) *cobra.Command {
 		case again:
 			answer = task.Retry
 		case question != nil && question.Reason == task.Doubt && !slices.Contains(question.Answers, task.Retry):
-			return fmt.Errorf("task %s: the write of step %s may have happened; give --happened to undo it, or deny to leave it", id, question.Step)
+			return fmt.Errorf("task %s: step %s is in doubt; give --happened to undo it, or deny to leave it",
+				id, question.Step)
 		case question != nil && question.Reason == task.Doubt:
 			return fmt.Errorf("task %s: the write of step %s may have happened; check its backend, then give --happened or --send-again", id, question.Step)
 		}

@@ -186,7 +186,7 @@ func (s *Tasks) Cancel(ctx context.Context, id, by, note string) (*Task, error) 
 				return fmt.Errorf("it is %s already", t.State())
 			}
 			if t.EndsAs() != "" {
-				return fmt.Errorf("it will be %s once its writes have been undone, which cannot be cancelled", t.EndsAs())
+				return fmt.Errorf("it will be %s once it has been undone, which cannot be cancelled", t.EndsAs())
 			}
 			t.Stop()
 			return nil

@@ -25,7 +25,8 @@ func (r *reduction) ask(i int, reason Reason, why *failure.Failure, answers ...A
 func (s *State) Expiry() (node int, at time.Time) {
 	node = None
 	for i := range s.Steps {
-		if ticket := s.Steps[i].Ticket; ticket != nil && !ticket.Expires.IsZero() && (node == None || ticket.Expires.Before(at)) {
+		ticket := s.Steps[i].Ticket
+		if ticket != nil && !ticket.Expires.IsZero() && (node == None || ticket.Expires.Before(at)) {
 			node, at = i, ticket.Expires
 		}
 	}

@@ -271,7 +271,7 @@ func (c *chaos) reopen() {
 	event := task.Event{Verb: task.Reopen, Address: task.Address{Node: c.state.RetryFrom()}}
 	mustWork := event.Node != task.None && (c.state.Plan == 1 || c.state.Replanned)
 	for i, step := range c.state.Steps {
-		mustWork = mustWork && !(step.InDoubt && c.state.Program.IsUndo(i))
+		mustWork = mustWork && (!step.InDoubt || !c.state.Program.IsUndo(i))
 	}
 	if c.oneIn(2) {
 		event.Node, mustWork = rapid.IntRange(task.None, len(c.state.Steps)).Draw(c.T, "from"), false

@@ -56,7 +56,8 @@ func (s *State) reopensAt(node int) error {
 	case s.Plan > 1 && !s.Replanned:
 		return errors.New("the task's second plan failed, so no step is left to go on from; start a new task")
 	case s.undoInDoubt() != None:
-		return fmt.Errorf("nobody knows whether step %s was undone; start a new task", s.Program.Nodes[s.undoInDoubt()].ID)
+		return fmt.Errorf("nobody knows whether step %s was undone; start a new task",
+			s.Program.Nodes[s.undoInDoubt()].ID)
 	case node < 0 || node >= len(s.Steps):
 		return errors.New("no step of the task failed; name the one to go on from")
 	case s.Steps[node].Status == NotStarted:

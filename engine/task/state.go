@@ -53,7 +53,7 @@ const (
 )
 
 func (s Status) active() bool {
-	return s == Preparing || s == Calling || s == Checking || s == BackingOff || s == Awaiting || s == Open || s == Joining
+	return slices.Contains([]Status{Preparing, Calling, Checking, BackingOff, Awaiting, Open, Joining}, s)
 }
 
 // State is all that the reducer knows of a task. It survives a round trip through JSON.
@@ -76,7 +76,7 @@ type State struct {
 	Concluding bool     `json:"concluding,omitempty"`
 
 	Ending *Ending `json:"ending,omitempty"` // set while writes are being undone
-	// Undone names the steps that have been undone, in order and once for each time, as "outer/inner" within a composite.
+	// Undone names a step each time that it is undone, as "outer/inner" within a composite.
 	Undone []string `json:"undone,omitempty"`
 
 	Notices []Notice `json:"notices,omitempty"` // a task that has any is degraded

@@ -8,7 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 )
 
-// UndoSuffix, after the id of a step, is the id of its undo.
+// UndoSuffix turns the id of a step into that of its undo.
 const UndoSuffix = "_undo"
 
 // Ending is where a task goes once its writes have been undone: to its end, or to a second plan.

@@ -189,7 +189,8 @@ func (c *compiler) opening(i int, written *writtenStep, before past) {
 // kindOf also refuses the keys that mean nothing for that kind.
 func (c *compiler) kindOf(node *document.Node, written *writtenStep) task.NodeKind {
 	keys := map[task.NodeKind]string{
-		task.SkillNode:    "version inputs max_retries placeholder resource_lock requires on_failure timeout_seconds undo for_each",
+		task.SkillNode: "version inputs max_retries placeholder resource_lock requires on_failure " +
+			"timeout_seconds undo for_each",
 		task.ApprovalNode: "expires_seconds",
 		task.FailNode:     "",
 		task.GroupNode:    "limit join placeholder on_failure timeout_seconds",

@@ -20,7 +20,8 @@ func listShape() *schema.Shape { return schema.ShapeOf([]byte(`{"type":"array"}`
 // openLoop compiles for_each, and brings the item into scope.
 func (c *compiler) openLoop(i int, written *writtenStep, before past, inGroup bool) {
 	node, at := c.node(i), written.ForEach.At
-	node.Limit, node.MostItems = *cmp.Or(written.Limit, new(defaultAtOnce)), *cmp.Or(written.MaxItems, new(defaultMaxItems))
+	node.Limit = *cmp.Or(written.Limit, new(defaultAtOnce))
+	node.MostItems = *cmp.Or(written.MaxItems, new(defaultMaxItems))
 	if node.Limit < 1 || node.MostItems < 1 || node.MostItems > MostItems {
 		c.problems.Addf(at, "step %s needs a limit of 1 or more, and a max_items from 1 to %d", written.ID, MostItems)
 	}
@@ -28,7 +29,7 @@ func (c *compiler) openLoop(i int, written *writtenStep, before past, inGroup bo
 		c.problems.Addf(at, "step %s: a parallel group cannot hold a for_each", written.ID)
 	}
 	if slices.Contains(c.ids(), ItemName) || slices.Contains(c.ids(), IndexName) {
-		c.problems.Addf(at, "step %s: for_each needs the names item and index, so no step can have such an id", written.ID)
+		c.problems.Addf(at, "step %s: for_each needs the names item and index, so no step can have them", written.ID)
 	}
 	if list := c.template(written.ForEach, written.ID, before); list != nil {
 		c.checkType(list, at, listShape(), subject(written.ID), "for_each")

@@ -21,16 +21,19 @@ func (c *compiler) undo(i int, written *writtenStep, before past) {
 		c.problems.Addf(given.At, "step %s: an undo is written {skill: NAME, inputs: {...}}", written.ID)
 		return
 	case c.Steps[i].Skill != nil && len(c.node(i).Writes) == 0:
-		c.problems.Addf(given.At, "step %s: %s has no side effects, so there is nothing to undo", written.ID, c.node(i).Skill)
+		c.problems.Addf(given.At, "step %s: %s has no side effects, so there is nothing to undo",
+			written.ID, c.node(i).Skill)
 	}
 	keys := []string{"skill", "version", "inputs", "timeout_seconds", "max_retries", "resource_lock", "goal"}
 	id := &document.Node{Kind: document.String, At: given.At, Text: written.ID + task.UndoSuffix}
-	step := &document.Node{Kind: document.Map, At: given.At, Fields: []document.Field{{Key: "id", At: given.At, Value: id}}}
+	step := &document.Node{Kind: document.Map, At: given.At}
+	step.Fields = []document.Field{{Key: "id", At: given.At, Value: id}}
 	for _, field := range given.Fields {
 		if slices.Contains(keys, field.Key) {
 			step.Fields = append(step.Fields, field)
 		} else {
-			c.problems.Addf(field.At, "step %s: an undo has no %q%s", written.ID, field.Key, problem.Suggest(field.Key, keys))
+			c.problems.Addf(field.At, "step %s: an undo has no %q%s",
+				written.ID, field.Key, problem.Suggest(field.Key, keys))
 		}
 	}
 	after := before.clone()
