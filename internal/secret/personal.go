@@ -3,6 +3,7 @@ package secret
 import (
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -15,7 +16,12 @@ type shape struct {
 	length func(match string) int
 }
 
-const keyName = `(?:password|passwd|passphrase|pwd|secret|token|(?:api|access|private|account|secret)[ _-]?key)`
+const (
+	keyName = `(?:passw(?:or[dt]|d)|passphrase|passcode|_pass|pwd|secret|token|` +
+		`(?:api|access|private|account|secret)[ _-]?key)`
+	// letter leaves out the scripts without spaces, where the words around an email address would be taken too.
+	letter = `\p{Latin}\p{Cyrillic}\p{Greek}`
+)
 
 // Earlier shapes go first, so that a password in a URL is not taken for an email address.
 var shapes = []shape{
@@ -24,10 +30,16 @@ var shapes = []shape{
 	{"[key]", regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|whsec)[-_][\w-]{16,}|` +
 		`(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), ifHasDigitOrCapital},
 	{"[key]", regexp.MustCompile(`(?i)\b(?:bearer|authorization: basic) +([\w.~+/=-]{12,})`), ifHasDigitOrCapital},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *= *|: *["'])("[^"\n]+|'[^'\n]+|[^\s"'&]+)`), nil},
+	{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *[=:] *| is:? +)(?:"([^"\n]+)|'([^'\n]+))`), nil},
+	{"[key]", regexp.MustCompile(`(?i)(?:` + keyName + `["']? *= *|[?&](?:key|sig|signature)=)([^\s"'&]+)`), nil},
+	{"[key]", regexp.MustCompile(`\bcurl\b[^\n]*? (?:-u|--user) +["']?([^\s"':]*:[^\s"']+)|(?i:\bcookie): *(\S+=[^\n"']+)|` +
+		`(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+)|` +
+		`(?i:\b(?:cvv2?|cvc|pin)(?: code)?(?: is|:)?) *(\d{3,8})(?:[^\d.]|\.?$|\.\s)`), nil},
 	{"[key]", regexp.MustCompile(`(?i)pass(?:word|wd|phrase): *([^\s"']{4,})`), nil},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:["']?: *| is:? +)["']?([^\s"']{4,})`), unlessWord},
-	{"[email]", regexp.MustCompile(`[\p{Latin}\d][\p{Latin}\d._%+'-]*(?:@|%40)(?:[\p{Latin}\d-]+\.)+\p{Latin}{2,}`), nil},
+	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:["']?: *| (?:is|was):? +)([^\s"']{4,})`), unlessRemark},
+	{"[key]", regexp.MustCompile(`(?i)` + keyName + ` +([^\s"']{6,})`), ifHasDigitAndLetter},
+	{"[email]", regexp.MustCompile(`[` + letter + `\d][` + letter + `\d._%+'-]*(?:@|%40)` +
+		`(?:[` + letter + `\d-]+\.)+[` + letter + `]{2,}`), nil},
 	{"[home]", regexp.MustCompile(`(?:^|[^\w.]|/mnt/[a-z])((?:/home|/Users)/[^\s/"'\x60,;)]+)|` +
 		`((?i:[a-z]:[\\/]+Users[\\/]+)(?:[^\s\\/"']+(?: [^\s\\/"']+){1,2}\\|[^\s\\/"']+))`), withoutBackslash},
 	{"[iban]", regexp.MustCompile(`(?i)\b[A-Z]{2}\d\d(?:[ -]?[A-Z0-9]){11,30}`), ibanLength},
@@ -35,7 +47,8 @@ var shapes = []shape{
 	{"[address]", regexp.MustCompile(`\b(?:[0-9A-Fa-f]{2}[:-]){5}[0-9A-Fa-f]{2}\b`), nil},
 	{"[address]", regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[0-9A-Fa-f]{1,4}(?::[0-9A-Fa-f]{0,4}){2,7}\b`), ifAddress},
 	{"[address]", regexp.MustCompile(`(?i)\b(?:[a-z0-9-]+\.)+(?:internal|corp|lan|intranet)\b`), nil},
-	{"[card]", regexp.MustCompile(`\b(?:\d{13,19}|\d{4}(?:[ \x{a0}-]\d{3,6}){2,4})\b`), cardLength},
+	{"[card]", regexp.MustCompile(`\b(?:\d{13,19}|\d{4}(?:[ .\x{a0}-]\d{3,6}){2,12})\b`), ifHoldsCard},
+	{"[ssn]", regexp.MustCompile(`\b\d{3}-\d\d-\d{4}\b|(?i:\bssn|social security)\D{1,16}(\d{3} ?\d\d ?\d{4})\b`), nil},
 	{"[phone]", regexp.MustCompile(`\+\d(?:[ ().\x{a0}-]{0,2}\d){7,14}|(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|` +
 		`\b0[1-9](?:[ /-]?\d){8,10}\b|\b1[3-9]\d{9}\b|` +
 		`(?i:\b(?:phone|tel|mobile|cell|call|text|whatsapp))\D{1,16}(\d{9,14})\b`), nil},
@@ -83,10 +96,19 @@ func ifHasDigitOrCapital(match string) int {
 	return allIf(strings.ContainsFunc(match, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) }), match)
 }
 
-// unlessWord spares "my password is wrong".
-func unlessWord(match string) int {
-	word := strings.TrimRight(match, ".,!?")
-	return allIf(strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }), match)
+func ifHasDigitAndLetter(match string) int {
+	return allIf(strings.ContainsFunc(match, unicode.IsDigit) && strings.ContainsFunc(match, unicode.IsLetter), match)
+}
+
+// remarks are the words that people say of a password, as in "my password is wrong". Any other may be the password.
+var remarks = strings.Fields(`accepted about already also always being blank blocked broken changed compromised correct
+	empty expired expiring exposed failing fine forgotten from going gone have here incorrect inside invalid just leaked
+	locked long lost missing needed never null okay only refused rejected required reset revoked right saved sent short
+	showing still stolen stored strong that there this undefined unknown used valid very visible weak what when where
+	working wrong`)
+
+func unlessRemark(match string) int {
+	return allIf(!slices.Contains(remarks, strings.ToLower(strings.TrimRight(match, ".,;!?"))), match)
 }
 
 // ifRandom tells a key from a long name by how often letters and digits take turns. A UUID is masked too.
@@ -105,9 +127,10 @@ func ifAddress(match string) int {
 	return allIf(err == nil && strings.ContainsAny(match, "0123456789"), match)
 }
 
+func isGap(r rune) bool { return r == '-' || r == '.' || unicode.IsSpace(r) }
+
 // longestValid finds where a number with a checksum ends, since the words or numbers after it may have matched too.
 func longestValid(match string, valid func(compact string) bool) int {
-	isGap := func(r rune) bool { return r == '-' || unicode.IsSpace(r) }
 	for end := len(match); end > 0; end = strings.LastIndexFunc(match[:end], isGap) {
 		if valid(strings.Join(strings.FieldsFunc(match[:end], isGap), "")) {
 			return end
@@ -133,14 +156,23 @@ func ibanLength(match string) int {
 	})
 }
 
-// cardLength uses Luhn's checksum.
-func cardLength(match string) int {
-	return longestValid(match, func(digits string) bool {
-		sum := 0
-		for i := range len(digits) {
-			digit := int(digits[len(digits)-1-i]-'0') * (1 + i%2)
-			sum += digit/10 + digit%10
+// ifHoldsCard takes a whole run of numbers if a card's starts anywhere in it, since its neighbours may be its codes.
+func ifHoldsCard(match string) int {
+	groups := strings.FieldsFunc(match, isGap)
+	for i := range groups {
+		if longestValid(strings.Join(groups[i:], " "), isCard) > 0 {
+			return len(match)
 		}
-		return len(digits) >= 13 && len(digits) <= 19 && sum%10 == 0
-	})
+	}
+	return 0
+}
+
+// isCard uses Luhn's checksum.
+func isCard(digits string) bool {
+	sum := 0
+	for i := range len(digits) {
+		digit := int(digits[len(digits)-1-i]-'0') * (1 + i%2)
+		sum += digit/10 + digit%10
+	}
+	return len(digits) >= 13 && len(digits) <= 19 && sum%10 == 0
 }

@@ -3,6 +3,7 @@
 package casefile
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -72,11 +73,36 @@ func Open(dir string, origin golden.Origin, existing []golden.Case) (*File, erro
 		}
 	}
 	for _, item := range items { // --cases or exclude may have kept them out of the project's
-		if input := item.Get("input"); input != nil && item.Get("history") == nil {
-			f.known.add(Case{Input: input.Text})
-		}
+		f.known.add(caseIn(item))
 	}
 	return f, nil
+}
+
+// caseIn reads as much of a case as tells its duplicates.
+func caseIn(item *document.Node) Case {
+	c := Case{
+		Input:  strings.Join(textsIn(item.Get("input")), " "),
+		Expect: append(textsIn(item.Get("expect")), textsIn(item.Get("expect_all"))...), Not: textsIn(item.Get("not")),
+	}
+	if history := item.Get("history"); history != nil {
+		for _, turn := range history.Items {
+			said := cmp.Or(turn.Get(model.User), turn.Get(model.Assistant), turn.Get("content"))
+			c.History = append(c.History, model.Turn{Content: strings.Join(textsIn(said), " ")})
+		}
+	}
+	return c
+}
+
+func textsIn(node *document.Node) (texts []string) {
+	if node == nil {
+		return nil
+	} else if node.Kind != document.List {
+		return []string{node.Text}
+	}
+	for _, item := range node.Items {
+		texts = append(texts, item.Text)
+	}
+	return texts
 }
 
 // Add keeps a case for Save, unless it is nothing new.
@@ -87,14 +113,16 @@ func (f *File) Add(c Case) Outcome {
 		c.History[i].Content = clean(c.History[i].Content)
 	}
 	c.History = slices.DeleteFunc(c.History, func(turn model.Turn) bool { return turn.Content == "" })
-	switch {
-	case c.Input == "" || len(c.Expect)+len(c.Not) == 0:
+	if c.Input == "" || len(c.Expect)+len(c.Not) == 0 {
 		return Empty
-	case f.known.holds(c):
-		return Duplicate
 	}
-	f.known.add(c) // of a removed case too, so that no look-alike takes its place
-	if f.written[c.Fingerprint()] {
+	held, wrote := f.known.holds(c), f.Wrote(c)
+	if wrote || !held {
+		f.known.add(c) // of a removed or relabelled case too, so that no look-alike takes its place
+	}
+	if held {
+		return Duplicate
+	} else if wrote {
 		return Removed
 	}
 	f.pending = append(f.pending, c)

@@ -75,6 +75,20 @@ var _ = Describe("A file for review", func() {
 		Expect(load()).To(HaveLen(3))
 	})
 
+	It("does not bring a corrected label back on a look-alike", func() {
+		both := []casefile.Case{refund("Where has my parcel got to now"), refund("Where has my parcel got to now, eh")}
+		add(both...)
+		write(path, strings.Replace(read(), "expect: refund", "expect: track", 1))
+		Expect(add(both...)).To(HaveEach(casefile.Duplicate))
+	})
+
+	It("knows its own cases when the project leaves them out", func() {
+		write(path, "- {input: Undo it, history: [user: Hello], expect: track}\n- {input: Undo the last charge, expect: refund}")
+		file, later := must(casefile.Open(".", golden.ModelLabelled, nil)), refund("Undo it")
+		later.History = []model.Turn{{Role: "user", Content: "Hello"}}
+		Expect([]casefile.Outcome{file.Add(later), file.Add(refund("Undo the last charges"))}).To(HaveEach(casefile.Duplicate))
+	})
+
 	It("is left as it is when its list cannot be added to", func() {
 		write(path, "[{input: Mine, expect: track}]")
 		file := must(casefile.Open(".", golden.ModelLabelled, nil))

@@ -1,6 +1,12 @@
 package observed
 
-import "github.com/tidwall/gjson"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
 
 // readChatLog takes a whole conversation, one call of a model with its reply, or one message.
 func (f *logFile) readChatLog(record gjson.Result) bool {
@@ -12,7 +18,7 @@ func (f *logFile) readChatLog(record gjson.Result) bool {
 	}
 	switch {
 	case record.Get("role").Exists(), record.Get("call_id").Exists():
-		f.running.add(record)
+		f.threadOf(record).add(record)
 		return true
 	case messages.Type == gjson.String && (reply.IsObject() || asked.Get("model").Exists()):
 		messages = gjson.Parse(`{"role":"user","content":` + messages.Raw + `}`)
@@ -35,10 +41,43 @@ func (f *logFile) readChatLog(record gjson.Result) bool {
 		f.observe(&request{leftOut: NoText})
 		return true
 	}
-	offersTools := first(asked, "tools.0", "functions.0", "input.#.tools|0", "prompt.id").Exists()
-	if r.leftOut == "" && len(r.skills) == 0 && reply.IsObject() && asked.Get("model").Exists() && !offersTools {
+	choice := first(asked, "tool_choice", "function_call")
+	offersTools := first(asked, "tools.0", "functions.0", "input.#.tools|0", "prompt.id").Exists() &&
+		first(choice, "type", "@this").Str != "none"
+	switch {
+	case r.leftOut != "":
+	case first(choice, "name", "function.name").Exists():
+		r.leftOut = Forced
+	case len(r.history) == 0 && first(asked, "previous_response_id", "conversation").String() != "":
+		r.leftOut = NoHistory
+	case len(r.skills) == 0 && reply.IsObject() && !offersTools:
 		r.leftOut = NoTools
 	}
 	f.observe(r)
 	return true
+}
+
+// threadOf returns the conversation of a message on its own line. A server's log has those of many people in turn.
+func (f *logFile) threadOf(message gjson.Result) *conversation {
+	const mostOpen = 10_000
+	id := first(message, "conversation_id", "conversationId", "thread_id", "threadId", "chat_id", "chatId",
+		"session_id", "sessionId", "user_id", "userId").String()
+	if id == "" {
+		return &f.running
+	}
+	if f.threads[id] == nil {
+		if len(f.threads) >= mostOpen || f.threads == nil {
+			f.endThreads()
+		}
+		f.threads[strings.Clone(id)] = &conversation{loads: f.toolLoads, done: f.observe}
+	}
+	f.threads[id].source = f.running.source
+	return f.threads[id]
+}
+
+func (f *logFile) endThreads() {
+	for _, id := range slices.Sorted(maps.Keys(f.threads)) {
+		f.threads[id].end()
+	}
+	f.threads = map[string]*conversation{}
 }

@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,6 +30,8 @@ type request struct {
 	answer        string // the text that the agent ended on
 	leftOut       Reason
 	afterLoad     bool // a SKILL.md was loaded for an earlier request, and need not be loaded again
+	usedTool      bool // the log has a sign of a call, perhaps in a shape that cannot be read
+	prompted      bool // the agent has since been told something else, which a later choice may answer
 }
 
 // conversation turns messages into requests.
@@ -47,6 +50,9 @@ var command = regexp.MustCompile(`^/[\w:-]+(?:\s|$)|<command-name>|\$([A-Za-z][\
 
 // add takes a message in any maker's shape.
 func (c *conversation) add(message gjson.Result) {
+	if c.current != nil && showsTool(message) {
+		c.current.usedTool = true
+	}
 	switch message.Get("role").Str {
 	case model.User:
 		c.user(message)
@@ -64,6 +70,8 @@ func (c *conversation) user(message gjson.Result) {
 	if text != "" || hasAttachment {
 		c.end()
 		c.current = &request{input: cut(text), source: c.source, history: c.history, afterLoad: c.loaded}
+	} else {
+		c.notAsked(message)
 	}
 	marked := strings.Contains(message.Raw, "name>") // far cheaper than the search that follows
 	switch {
@@ -84,6 +92,23 @@ func (c *conversation) callsByName(text string) bool {
 			load := transcript.ToolCall{Name: "skill", Arguments: `{"name":` + strconv.Quote(match[1]) + `}`}
 			return match[1] == "" || c.loads.Of(load)[0].Known
 		})
+}
+
+// notAsked takes a user's message that no person wrote. After an answer, it says that the answer was cut short,
+// or sets the agent going again, as a notification does.
+func (c *conversation) notAsked(message gjson.Result) {
+	if c.current == nil || c.current.answer == "" {
+		return
+	}
+	if c.prompted(); interruption.MatchString(first(message, "content.0.text", "content").Str) {
+		c.current.answer = ""
+	}
+}
+
+func (c *conversation) prompted() {
+	if c.current != nil {
+		c.current.prompted = true
+	}
 }
 
 // invoked notes that the person, and not the model, chose a skill.
@@ -117,6 +142,8 @@ func (c *conversation) act(id string, turn transcript.Turn, whole bool) {
 			c.loaded = c.loaded || load.Known && load.Arguments == "" && call.Arguments != ""
 			if !load.Known {
 				r.otherSkills = with(r.otherSkills, load.Skill)
+			} else if choosing && r.prompted {
+				r.leftOut = cmp.Or(r.leftOut, Prompted)
 			} else if choosing {
 				r.skills, r.chosenIn = with(r.skills, load.Skill), strings.Clone(id)
 			}

@@ -69,6 +69,7 @@ type logFile struct {
 	path string
 	// running is the conversation of a file that has a message in each record.
 	running         conversation
+	threads         map[string]*conversation // in its place, where the messages name their conversation
 	host            *hostFormat
 	known           int
 	broken, unknown lines
@@ -122,6 +123,7 @@ func (im *importer) read(path string, from io.Reader) error {
 }
 
 func (f *logFile) endConversation() {
+	f.endThreads()
 	f.running.end()
 	f.running.history, f.running.loaded = nil, false
 }

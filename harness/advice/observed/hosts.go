@@ -1,6 +1,9 @@
 package observed
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/engine/transcript"
@@ -28,16 +31,16 @@ func hostFormats() []hostFormat {
 }
 
 func readClaudeCode(c *conversation, record gjson.Result) {
-	if kind := record.Get("type").Str; kind != "user" && kind != "assistant" {
-		return
+	switch kind := record.Get("type").Str; {
+	case record.Get("isSidechain").Bool(): // a subagent's, whose requests a model wrote
+	case record.Get("attachment.type").Str == "queued_command": // typed while the agent was at work
+		c.prompted()
+	case kind != "user" && kind != "assistant":
+	case record.Get("isMeta").Bool(), record.Get("isCompactSummary").Bool():
+		c.notAsked(record.Get("message"))
+	case !record.Get("isApiErrorMessage").Bool() && record.Get("message.model").Str != "<synthetic>":
+		c.add(record.Get("message"))
 	}
-	// A side chain is a subagent's, whose requests a model wrote.
-	for _, flag := range []string{"isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage"} {
-		if record.Get(flag).Bool() {
-			return
-		}
-	}
-	c.add(record.Get("message"))
 }
 
 func readCodex(c *conversation, record gjson.Result) {
@@ -53,6 +56,8 @@ func readCodex(c *conversation, record gjson.Result) {
 			c.add(payload)
 		} else if len(c.loads.Invoked([]byte(payload.Raw))) > 0 {
 			c.invoked()
+		} else {
+			c.notAsked(payload)
 		}
 	}
 }
@@ -60,6 +65,9 @@ func readCodex(c *conversation, record gjson.Result) {
 func readGeminiCLI(c *conversation, record gjson.Result) {
 	switch record.Get("type").Str {
 	case "user":
+		if shown := record.Get("displayContent"); strings.HasPrefix(shown.Get("0.text").Str, "/") {
+			record = objectOf(attributes{"content": shown}) // the content is what a command expanded to
+		}
 		c.user(record)
 	case "gemini":
 		c.act(record.Get("id").Str, turnOf(record, "toolCalls"), true)
@@ -75,11 +83,18 @@ func readGeminiCLI(c *conversation, record gjson.Result) {
 
 func readCopilot(c *conversation, record gjson.Result) {
 	switch kind, data := record.Get("type").Str, record.Get("data"); {
-	case data.Get("parentToolCallId").Str != "": // a subagent's
+	case record.Get("agentId").Str != "", data.Get("parentToolCallId").Str != "": // a subagent's
+	case kind == "user.message" && data.Get("delivery").Str == "steering": // typed while the agent was at work
+		c.prompted()
+	case kind == "user.message" && (cmp.Or(data.Get("source").Str, "user") != "user" ||
+		data.Get("isAutopilotContinuation").Bool()):
+		c.notAsked(data)
 	case kind == "user.message":
-		c.user(data)
+		if c.user(data); c.current != nil && data.Get("attachments.0").Exists() {
+			c.current.leftOut = Attachment
+		}
 	case kind == "assistant.message":
-		c.act("", turnOf(data, "toolRequests"), true)
+		c.act(data.Get("apiCallId").Str, turnOf(data, "toolRequests"), true)
 	case kind == "skill.invoked" && data.Get("trigger").Str == "user-invoked":
 		c.invoked()
 	}

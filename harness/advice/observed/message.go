@@ -3,6 +3,7 @@ package observed
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,7 +20,8 @@ var (
 	// Hosts put these into the user's messages. They are no part of what a person asked.
 	injectedBlock = regexp.MustCompile(`(?s)<(?:` + injectedTags + `)(?: [^>]*)?>.*?</(?:` + injectedTags + `)>`)
 	injectedPart  = regexp.MustCompile(`^(?:# AGENTS\.md instructions|Base directory for this skill:|` +
-		`\[Request interrupted|This session is being continued from)`)
+		`\[Request interrupted|This session is being continued from|(?:System: )?Please continue\.$)`)
+	interruption = regexp.MustCompile(`^(?:\[Request interrupted|<turn_aborted>)`)
 	// printedCall is a call as one instrumentation of the OpenAI Agents SDK gives it: as Python prints it.
 	printedCall = regexp.MustCompile(`^Response\w*ToolCall\(.*\bname='([^']+)'`)
 )
@@ -33,10 +35,13 @@ func userText(message gjson.Result) (text string, hasAttachment bool) {
 		case part.Type == gjson.String:
 		case strings.HasPrefix(kind, "tool_"), part.Get("functionResponse").Exists():
 			return "", false
-		case kind == "" && !part.Get("inlineData").Exists(), strings.HasSuffix(kind, "text"):
+		case kind == "" && !first(part, "inlineData", "fileData", "image", "document").Exists(), strings.HasSuffix(kind, "text"):
 			said = first(part, "text", "content").Str
 		default:
 			hasAttachment = true
+		}
+		if strings.Contains(said, "--- Content from referenced files ---") { // Gemini CLI's answer to @file
+			return strings.Join(texts, "\n"), true
 		}
 		if strings.Contains(said, "</") {
 			said = injectedBlock.ReplaceAllString(said, "")
@@ -46,6 +51,15 @@ func userText(message gjson.Result) (text string, hasAttachment bool) {
 		}
 	}
 	return strings.Join(texts, "\n"), hasAttachment
+}
+
+// showsTool reports whether a message holds a call or its result, in any maker's shape.
+func showsTool(message gjson.Result) bool {
+	role := message.Get("role").Str
+	return role == "tool" || role == "function" || message.Get("call_id").Exists() ||
+		slices.ContainsFunc(first(message, "parts", "content").Array(), func(part gjson.Result) bool {
+			return part.IsObject() && (strings.Contains(part.Get("type").Str, "tool") || part.Get("toolUse").Exists())
+		})
 }
 
 // replyOf reads a model's message. The gateway knows the makers' shapes; OpenTelemetry has its own, with parts.

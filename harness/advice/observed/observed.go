@@ -7,10 +7,13 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/skilldrill/skilldrill/engine/agent"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/advice/casefile"
 	"github.com/skilldrill/skilldrill/internal/phrase"
@@ -46,6 +49,10 @@ const (
 	TooLong    Reason = "longer than 4,000 bytes"
 	NoText     Reason = "no text of the request was logged"
 	NoTools    Reason = "the model was offered no tools"
+	Forced     Reason = "the program chose the tool, not the model"
+	NoHistory  Reason = "followed turns that were not logged"
+	Prompted   Reason = "a skill was chosen only after another message"
+	UnseenCall Reason = "went to a subagent, or to a tool whose call could not be read"
 	NoEnding   Reason = "neither a skill nor a whole answer was logged"
 	Foreign    Reason = "went to a skill or tool that the project does not offer"
 	AfterLoad  Reason = "followed a skill that was loaded already"
@@ -130,6 +137,11 @@ func (im *importer) finish(file *casefile.File) {
 	im.choose(file)
 	r := &im.result
 	r.Path, r.Cases = file.Path, file.Pending()
+	named := r.Unknown // a model may pass anything for a skill's name
+	r.Unknown = map[string]int{}
+	for name, count := range named {
+		r.Unknown[im.Masker.Personal(name)] += count
+	}
 	rest := r.Requests - len(r.Cases)
 	for _, count := range r.LeftOut {
 		rest -= count
@@ -139,9 +151,23 @@ func (im *importer) finish(file *casefile.File) {
 	}
 }
 
+// delegation matches the hosts' tools that start a subagent, which may load a skill out of sight.
+var delegation = regexp.MustCompile(`(?i)^(?:task|agent|(?:spawn|invoke|delegate_to)_agent)$`)
+
 // observeOnHost is observe for a host, whose own tools, such as its shell, say nothing about skills.
+// Those of its MCP servers may be the project's skills.
 func (im *importer) observeOnHost(r *request) {
-	r.otherTools = nil
+	r.usedTool = slices.ContainsFunc(r.otherTools, delegation.MatchString)
+	r.otherTools = slices.DeleteFunc(r.otherTools, func(tool string) bool {
+		return !slices.ContainsFunc(im.Catalogue.Skills, func(skill *skills.Skill) bool {
+			return skill.Dir == "" && strings.HasSuffix(tool, strings.TrimPrefix(skill.Name, skill.Prefix+":"))
+		})
+	})
+	if len(r.skills) == 0 && len(r.otherTools) > 0 && strings.HasPrefix(r.otherTools[0], "mcp__") && !r.prompted {
+		if loads := im.toolLoads.Of(transcript.ToolCall{Name: r.otherTools[0]}); len(loads) > 0 {
+			r.skills, r.otherTools = []string{loads[0].Skill}, r.otherTools[1:]
+		}
+	}
 	im.observe(r)
 }
 
@@ -170,6 +196,8 @@ func (im *importer) observe(r *request) {
 		im.result.LeftOut[Foreign]++
 	case r.answer == "":
 		im.result.LeftOut[NoEnding]++
+	case r.usedTool:
+		im.result.LeftOut[UnseenCall]++
 	case r.afterLoad:
 		im.result.LeftOut[AfterLoad]++
 	default:

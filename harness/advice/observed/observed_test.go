@@ -77,6 +77,68 @@ var _ = Describe("Import", func() {
 		Entry("Codex", "codex.jsonl", counts{observed.Invoked: 1}, "Where is it [track] 0"),
 	)
 
+	const (
+		asks      = `{"role":"user","content":"Pay me"}`
+		answers   = `{"role":"assistant","content":"Done"}`
+		refunds   = `{"role":"assistant","tool_calls":[{"function":{"name":"refund"}}]}`
+		withTools = `"tools":[{"name":"refund"}],`
+		copilot   = `{"type":"session.start"}{"type":"user.message","data":{"content":"Pay me"}}`
+		loads     = `{"type":"assistant.message","data":{"toolRequests":[{"name":"skill","arguments":{"skill":"refund"}}]}}`
+		gemini    = `{"projectHash":"a"}{"type":"user",%s}{"type":"gemini","content":"Done"}`
+	)
+	call := func(settings, reply string) string {
+		return `{"request":{` + settings + `"messages":[` + asks + `]},"response":` + reply + `}`
+	}
+	claude := func(messages ...string) (log string) {
+		for _, message := range append([]string{asks}, messages...) {
+			log += `{"isSidechain":false,"type":"user","message":` + message + "}\n"
+		}
+		return log
+	}
+	uses := func(tool string) string {
+		return `{"role":"assistant","content":[{"type":"tool_use","name":"` + tool + `","input":{"skill":"refund"}}]}`
+	}
+	DescribeTable("gives no label that the log does not show", func(log string, why observed.Reason) {
+		result := mustImport(inProject(GinkgoTB(), log))
+		Expect(result.Cases).To(BeEmpty())
+		Expect(result.LeftOut).To(Equal(counts{why: 1}))
+	},
+		Entry("no tools, and no model", call("", answers), observed.NoTools),
+		Entry("tools that are turned off", call(withTools+`"tool_choice":"none",`, answers), observed.NoTools),
+		Entry("the same for Anthropic", call(withTools+`"tool_choice":{"type":"none"},`, answers), observed.NoTools),
+		Entry("a forced tool", call(withTools+`"tool_choice":{"function":{"name":"refund"}},`, refunds), observed.Forced),
+		Entry("history on the server", call(withTools+`"previous_response_id":"r",`, refunds), observed.NoHistory),
+		Entry("a result with no call", `{"messages":[`+asks+`,{"role":"tool"},`+answers+`]}`, observed.UnseenCall),
+		Entry("a call in an unknown shape", `{"messages":[`+asks+`,{"role":"assistant","content":[{"type":"tool-call"}]},`+
+			answers+`]}`, observed.UnseenCall),
+		Entry("a subagent", claude(uses("Agent"), answers), observed.UnseenCall),
+		Entry("an interrupted answer", claude(answers, `{"role":"user","content":"[Request interrupted by user]"}`,
+			`{"role":"assistant","model":"<synthetic>","content":"No response requested."}`), observed.NoEnding),
+		Entry("a load after a notification", claude(answers,
+			`{"role":"user","content":"<task-notification>x</task-notification>"}`, uses("Skill")), observed.Prompted),
+		Entry("a load after a queued message", claude()+`{"type":"attachment","attachment":{"type":"queued_command"}}`+
+			`{"type":"assistant","message":`+uses("Skill")+`}`, observed.Prompted),
+		Entry("Copilot's steering", copilot+`{"type":"user.message","data":{"content":"And","delivery":"steering"}}`+loads,
+			observed.Prompted),
+		Entry("Copilot's attachments", strings.Replace(copilot, `"content"`, `"attachments":[{}],"content"`, 1)+loads,
+			observed.Attachment),
+		Entry("Gemini's @file", fmt.Sprintf(gemini, `"content":[{"text":"See @a"},`+
+			`{"text":"\n--- Content from referenced files ---"},{"text":"private"}]`), observed.Attachment),
+		Entry("Gemini's command", fmt.Sprintf(gemini, `"content":"Pay me","displayContent":[{"text":"/pay"}]`), observed.Invoked),
+	)
+
+	DescribeTable("gives the label to the request that it belongs to", func(log string) {
+		Expect(mustImport(inProject(GinkgoTB(), log)).Cases).To(ConsistOf(
+			And(HaveField("Input", "Pay me"), HaveField("Expect", ConsistOf("refund")), HaveField("History", BeEmpty()))))
+	},
+		Entry("among other people's messages", `{"chat_id":1,`+asks[1:]+`{"chat_id":2,"role":"user","content":"Hello"}`+
+			`{"chat_id":1,`+refunds[1:]),
+		Entry("a host's MCP tool", claude(uses("Bash"), uses("mcp__shop__refund"), answers)),
+		Entry("past Copilot's own messages", copilot+`{"type":"user.message","agentId":"a","data":{"content":"Look"}}`+
+			`{"type":"user.message","data":{"content":"A body","source":"skill-pdf"}}`+
+			`{"type":"user.message","data":{"content":"Go on","isAutopilotContinuation":true}}`+loads),
+	)
+
 	It("names each broken or unknown record, and reads on", func() {
 		log := `{"messages":[{"role":"us` + "\n" + chat("One", "track") + "oops {}\n{\"a\":1}\n" + chat("Two", "refund") + `{"a":`
 		result := mustImport(inProject(GinkgoTB(), log))

@@ -79,6 +79,7 @@ func (t *traces) finish(steps []*step) {
 		if len(latest.skills) == 0 {
 			latest.skills = r.skills
 		}
+		latest.usedTool = latest.usedTool || r.usedTool
 		latest.answer = cmp.Or(r.answer, latest.answer)
 		latest.otherTools = with(latest.otherTools, r.otherTools...)
 		latest.otherSkills = with(latest.otherSkills, r.otherSkills...)
