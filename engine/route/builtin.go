@@ -28,7 +28,12 @@ type Builtin struct {
 
 // NewBuiltin learns the listings.
 func NewBuiltin(listings []skills.Listing) *Builtin {
-	return &Builtin{index: lexical.Train(Offered(listings)), others: &recent[*lexical.Index]{}, bar: lexical.DefaultBar}
+	return NewBuiltinWith(lexical.Memory{}, listings)
+}
+
+// NewBuiltinWith is NewBuiltin for one of many catalogues, which share a memory of the texts that they read.
+func NewBuiltinWith(memory lexical.Memory, listings []skills.Listing) *Builtin {
+	return &Builtin{index: memory.Train(Offered(listings)), others: &recent[*lexical.Index]{}, bar: lexical.DefaultBar}
 }
 
 // WithBar returns a router that fires from another confidence than lexical.DefaultBar.

@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -31,8 +32,13 @@ func isBuiltin(name string, entry Entry) bool {
 func Builtin() *Target { return (&Config{}).define(builtinKind(), route.BuiltinName, &problem.List{}) }
 
 func connectBuiltin(s *session) (routerMaker, error) {
+	memory, isFirst := lexical.NewMemory(), true
 	return func(listings []skills.Listing) (*router, error) {
-		builtin := route.NewBuiltin(listings).WithBar(s.Bar())
+		shared := memory
+		if isFirst { // most runs have one catalogue, and read each request once
+			shared, isFirst = lexical.Memory{}, false
+		}
+		builtin := route.NewBuiltinWith(shared, listings).WithBar(s.Bar())
 		return &router{inner: builtin, withBar: func(bar float64) route.Router { return builtin.WithBar(bar) }}, nil
 	}, nil
 }

@@ -2,6 +2,7 @@ package lexical
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -26,31 +27,50 @@ var (
 // claims returns the sentences of a description without the clauses that say what the skill is not
 // for ("Not for X", "For X, use other-skill"), whose words would draw the very requests that they
 // turn away. isOtherSkill is asked about lower-case names.
-func claims(description string, isOtherSkill func(name string) bool) []string {
-	sentences := sentenceEnd.Split(description, -1)
-	for i, sentence := range sentences {
-		sentences[i] = sentence[:disclaimerStart(lowerASCII(sentence), isOtherSkill)]
+func (m Memory) claims(description string, isOtherSkill func(name string) bool) (kept []string) {
+	for _, s := range m.sentences.of(description, func() []sentence { return sentencesOf(description) }) {
+		end := s.refusalAt
+		if i := slices.IndexFunc(s.referrals, func(r pointer) bool { return isOtherSkill(r.name) }); i >= 0 {
+			end = min(end, clauseStart(lowerASCII(s.text[:s.referrals[i].at])))
+		}
+		kept = append(kept, s.text[:end])
 	}
-	return sentences
+	return kept
 }
 
-// disclaimerStart returns where the sentence begins to turn requests away, or else its length.
-func disclaimerStart(sentence string, isOtherSkill func(name string) bool) int {
-	start := len(sentence)
-	if at := refusal.FindStringIndex(sentence); at != nil {
-		start = at[0]
-	}
-	for _, at := range referral.FindAllStringSubmatchIndex(sentence, -1) {
-		if !isOtherSkill(sentence[at[2]:at[3]]) {
-			continue
+// A sentence has the places at which it may begin to turn requests away.
+type sentence struct {
+	text      string
+	refusalAt int // its length if it has no refusal
+	referrals []pointer
+}
+
+// A pointer sends requests elsewhere, if its name is another skill's.
+type pointer struct {
+	name string
+	at   int
+}
+
+func sentencesOf(description string) (all []sentence) {
+	for _, text := range sentenceEnd.Split(description, -1) {
+		s, lower := sentence{text: text, refusalAt: len(text)}, lowerASCII(text)
+		if at := refusal.FindStringIndex(lower); at != nil {
+			s.refusalAt = at[0]
 		}
-		before := sentence[:at[0]]
-		if opening := condition.FindStringIndex(before); opening != nil {
-			return min(start, opening[0])
+		for _, at := range referral.FindAllStringSubmatchIndex(lower, -1) {
+			s.referrals = append(s.referrals, pointer{lower[at[2]:at[3]], at[0]})
 		}
-		return min(start, max(0, strings.LastIndexAny(before, ",，(（")))
+		all = append(all, s)
 	}
-	return start
+	return all
+}
+
+// clauseStart returns where a referral's clause begins, given the words before the referral.
+func clauseStart(before string) int {
+	if opening := condition.FindStringIndex(before); opening != nil {
+		return opening[0]
+	}
+	return max(0, strings.LastIndexAny(before, ",，(（"))
 }
 
 // lowerASCII keeps every byte at its offset, which strings.ToLower does not.

@@ -16,7 +16,7 @@ func describe(listings []skills.Listing, v *vocabulary) [][]feature {
 		isOtherSkill := func(name string) bool { return spelt[name] != nil && !slices.Contains(spelt[name], skill) }
 		name := shortName(l.Name)
 		labels := append([]string{name}, l.Keywords...)
-		texts := slices.Concat(labels, labels, claims(l.Description, isOtherSkill))
+		texts := slices.Concat(labels, labels, v.memory.claims(l.Description, isOtherSkill))
 		// A plugin's name would draw requests to all its skills, so it counts only where nothing else tells one apart.
 		if plugin := strings.TrimSuffix(l.Name, name); len(spelt[lowerASCII(name)]) > 1 || l.Description == "" {
 			texts = append(texts, plugin)
@@ -35,8 +35,11 @@ func trainSimilarity(described [][]feature, termCount int) *model {
 	m := newModel(texts, termCount, weighting{
 		kinds: [kindCount]float32{wordTerm: 1, pairTerm: 0.35, fragmentTerm: 0.25, characterTerm: 0.5, compoundTerm: 1},
 	})
+	m.reserve(described)
+	var vector []entry
 	for skill, text := range described {
-		vector, length := m.vector(text, nil)
+		var length float32
+		vector, length = m.vector(text, vector)
 		// A pure cosine favours terse descriptions, so a long one gets some of its length back.
 		const typicalLength = 8
 		pivot := sqrt(sqrt(length / typicalLength))

@@ -40,12 +40,15 @@ type Index struct {
 
 // Train builds an index from the names, descriptions, keywords and examples of the listings, whose
 // order does not matter. Names must be unique.
-func Train(listings []skills.Listing) *Index {
+func Train(listings []skills.Listing) *Index { return Memory{}.Train(listings) }
+
+// Train is the package's Train for one of many catalogues. It gives the same scores.
+func (m Memory) Train(listings []skills.Listing) *Index {
 	listings = slices.SortedFunc(slices.Values(listings), func(a, b skills.Listing) int {
 		return cmp.Compare(a.Name, b.Name)
 	})
 	hasExamples := slices.ContainsFunc(listings, func(l skills.Listing) bool { return len(l.Examples) > 0 })
-	x := &Index{vocabulary: newVocabulary(hasExamples)}
+	x := &Index{vocabulary: newVocabulary(hasExamples, m)}
 	x.workspaces.New = func() any { return new(workspace) }
 	described := describe(listings, x.vocabulary)
 	if hasExamples {

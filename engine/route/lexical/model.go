@@ -50,6 +50,21 @@ func newModel(textsBySkill [][][]feature, termCount int, w weighting) *model {
 	return m
 }
 
+// reserve makes room for a posting of each term of each text, in one block of memory.
+func (m *model) reserve(texts [][]feature) {
+	counts, total := make([]int, len(m.postings)), 0
+	for _, text := range texts {
+		for _, f := range text {
+			counts[f.id]++
+		}
+		total += len(text)
+	}
+	block := make([]entry, total)
+	for id, count := range counts {
+		m.postings[id], block = block[:0:count], block[count:]
+	}
+}
+
 // vector returns the unit vector of a text, and its length before scaling. Unknown terms add
 // to the length, so a request that is mostly about something else scores low.
 func (m *model) vector(text []feature, reused []entry) (vector []entry, length float32) {

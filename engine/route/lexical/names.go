@@ -27,6 +27,7 @@ func spellings(listings []skills.Listing) map[string][]int {
 type names struct {
 	spelt   map[string][]int
 	phrases map[term][]phrase // by first word
+	memory  Memory
 }
 
 // A phrase is a run of words that stands for a skill.
@@ -38,7 +39,7 @@ type phrase struct {
 }
 
 func newNames(listings []skills.Listing, v *vocabulary) names {
-	n := names{spelt: spellings(listings), phrases: map[term][]phrase{}}
+	n := names{spelt: spellings(listings), phrases: map[term][]phrase{}, memory: v.memory}
 	wordsOf, holders := make([][]string, len(listings)), map[term]int{}
 	for skill, l := range listings {
 		wordsOf[skill] = topicWords(shortName(l.Name))
@@ -74,7 +75,7 @@ func (n names) invoked(request string) []int {
 	if !strings.ContainsAny(lower, "/$") && !strings.Contains(lower, "use") && !strings.Contains(lower, "invoke") {
 		return nil
 	}
-	return unlessRefused(request, func(text string) (called []int) {
+	return n.unlessRefused(request, func(text string) (called []int) {
 		words := identifiers(text)
 		for i, word := range words {
 			name := strings.TrimLeft(word, "/$")
@@ -92,17 +93,25 @@ func (n names) invoked(request string) []int {
 	})
 }
 
+// wording is a text's identifiers, and its topic words with their stems.
+type wording struct {
+	typed, words []string
+	stems        []term
+}
+
 // mentioned returns the skills whose name a request holds, as it is typed or in words.
 func (n names) mentioned(request string, best int, v *vocabulary) []int {
-	return unlessRefused(request, func(text string) (found []int) {
-		typed := identifiers(text)
+	return n.unlessRefused(request, func(text string) (found []int) {
+		known := n.memory.mentions.of(text, func() wording {
+			words := topicWords(text)
+			return wording{identifiers(text), words, v.stemAll(words)}
+		})
+		typed, words, stems := known.typed, known.words, known.stems
 		for i, name := range typed {
 			if isCompound(name) || followedBySkill(typed, i) {
 				found = append(found, n.spelt[name]...)
 			}
 		}
-		words := topicWords(text)
-		stems := v.stemAll(words)
 		for i, stem := range stems {
 			for _, p := range n.phrases[stem] {
 				matches := slices.Equal(p.stems, stems[i:min(i+len(p.stems), len(stems))])
@@ -117,12 +126,12 @@ func (n names) mentioned(request string, best int, v *vocabulary) []int {
 
 // unlessRefused drops what find sees only in a clause such as "do not use X" or ", not an ADR".
 // Those are slow to cut out, so that is done only for the few requests that name anything.
-func unlessRefused(request string, find func(text string) []int) []int {
+func (n names) unlessRefused(request string, find func(text string) []int) []int {
 	if len(find(request)) == 0 {
 		return nil
 	}
 	var found []int
-	for _, sentence := range claims(request, func(string) bool { return false }) {
+	for _, sentence := range n.memory.claims(request, func(string) bool { return false }) {
 		found = append(found, find(sentence)...)
 	}
 	return found
