@@ -99,8 +99,28 @@ func (s *Skill) EditDescription(description string) (edits []Edit, err error) {
 	return edits, nil
 }
 
-// Apply writes the file. A link stays a link, and the file keeps its permissions.
-func (e Edit) Apply() error {
+// ApplyAll makes every edit or, if one fails, takes back those before it, so that a skill's copies stay alike.
+// It returns the files that are left changed.
+func ApplyAll(edits []Edit) (changed []string, err error) {
+	for i, edit := range edits {
+		if err = edit.write(edit.After); err == nil {
+			changed = append(changed, edit.Path)
+			continue
+		}
+		changed = nil
+		for _, made := range edits[:i] {
+			if failure := made.write(made.Before); failure != nil {
+				changed = append(changed, made.Path)
+				err = errors.Join(err, fmt.Errorf("%s could not be put back: %w", made.Path, failure))
+			}
+		}
+		break
+	}
+	return changed, err
+}
+
+// write replaces the file's text. A link stays a link, and the file keeps its permissions.
+func (e Edit) write(text string) error {
 	path := realpath.Of(e.Path)
 	info, err := os.Stat(path)
 	if err != nil {
@@ -109,7 +129,7 @@ func (e Edit) Apply() error {
 	if info.Mode()&0o200 == 0 {
 		return fmt.Errorf("%s is read-only", e.Path)
 	}
-	if err := textfile.Replace(path, []byte(e.After)); err != nil {
+	if err := textfile.Replace(path, []byte(text)); err != nil {
 		return err
 	}
 	return os.Chmod(path, info.Mode().Perm())

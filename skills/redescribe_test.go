@@ -33,7 +33,7 @@ var _ = Describe("Giving a skill another description", func() {
 		edits, err := skill.EditDescription(description)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(edits).To(HaveLen(1))
-		Expect(edits[0].Apply()).To(Succeed())
+		Expect(skills.ApplyAll(edits)).To(ConsistOf(path))
 
 		Expect(os.ReadFile(path)).To(BeEquivalentTo(strings.Replace(frame, "@", written, 1)))
 		Expect(os.Stat(path)).To(HaveField("Mode()", os.FileMode(0o600)))
@@ -52,6 +52,17 @@ var _ = Describe("Giving a skill another description", func() {
 		Entry("a list in flow style", "skills.yaml", "skills:\n- {name: b, description: Old}\n- {description: @, name: a}\n", "Old", "New, text", `"New, text"`),
 		Entry("tools on one line", "tools.json", `[{"name":"b","description":"Old","inputSchema":{"type":"object"}},{"name":"a","description":@,"inputSchema":{"type":"object"}}]`, `"Older"`, "New text", `"New text"`),
 	)
+
+	It("leaves every copy as it was if one cannot be written", func() {
+		first, second := saved("SKILL.md", "Old"), saved("SKILL.md", "Old")
+		Expect(os.Chmod(second, 0o400)).To(Succeed())
+		changed, err := skills.ApplyAll([]skills.Edit{
+			{Path: first, Before: "Old", After: "New"}, {Path: second, Before: "Old", After: "New"},
+		})
+		Expect(err).To(MatchError(ContainSubstring("read-only")))
+		Expect(changed).To(BeEmpty())
+		Expect(os.ReadFile(first)).To(BeEquivalentTo("Old"))
+	})
 
 	It("refuses a description that an alias shares", func() {
 		_, err := loadOne(saved("SKILL.md", "---\nname: a\ndescription: &d Old\nsummary: *d\n---\n")).EditDescription("New")

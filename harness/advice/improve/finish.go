@@ -33,11 +33,12 @@ func (plan *Plan) Finish() error {
 	for _, edit := range edits {
 		result.Diff += diff(edit)
 	}
-	for i := 0; plan.request.Write && i < len(edits); i++ {
-		if err := edits[i].Apply(); err != nil {
-			return fmt.Errorf("--write: %w", err)
-		}
-		result.Written = append(result.Written, edits[i].Path)
+	if !plan.request.Write {
+		return nil
+	}
+	result.Written, err = skills.ApplyAll(edits)
+	if err != nil {
+		return fmt.Errorf("--write: %w", err)
 	}
 	return nil
 }

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/harness/stats"
@@ -83,24 +81,14 @@ const (
 	mostGuarded = 3
 )
 
-// together returns an experiment that starts once it has every model, since one candidate is chosen for them all.
-func (plan *Plan) together() runner.Experiment {
-	var mu sync.Mutex
-	var testers []runner.Tester
-	return func(ctx context.Context, on runner.Tester) error {
-		mu.Lock()
-		defer mu.Unlock()
-		if testers = append(testers, on); len(testers) < len(plan.Options.Targets) {
-			return nil
-		}
-		slices.SortFunc(testers, func(a, b runner.Tester) int { return strings.Compare(a.Name, b.Name) })
-		err := plan.search(ctx, testers)
-		if _, isUnmeasured := errors.AsType[unmeasured](err); isUnmeasured {
-			plan.end(NotMeasured, "%v", err)
-			return nil
-		}
-		return err
+// experiment takes every model at once, since one candidate is chosen for them all.
+func (plan *Plan) experiment(ctx context.Context, testers []runner.Tester) error {
+	err := plan.search(ctx, testers)
+	if _, isUnmeasured := errors.AsType[unmeasured](err); isUnmeasured {
+		plan.end(NotMeasured, "%v", err)
+		return nil
 	}
+	return err
 }
 
 func (plan *Plan) end(outcome Outcome, format string, args ...any) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -57,6 +58,15 @@ var _ = Describe("Improve", func() {
 		Entry(nil, true, "billing-3", "requests for billing"),
 		Entry(nil, false, "no_skill-3", "requests for no skill"),
 	)
+
+	It("names the requests that no case guards", func(ctx SpecContext) {
+		write("cases.yaml", regexp.MustCompile(`.*(shipping|no_skill).*\n`).ReplaceAllString(read("cases.yaml"), ""))
+		request := requestFor(false, []string{"Better"}, plain)
+		plan, err := improve.NewPlan(ctx, request, func(string) string { return "" }, time.Now())
+		Expect(err).NotTo(HaveOccurred())
+		defer plan.Close()
+		Expect(plan.Warnings.Err()).To(MatchError(MatchRegexp("no case expects no_skill(,| and) shipping, so")))
+	})
 
 	It("lets no model get worse", func(ctx SpecContext) {
 		contrary := func(description string, job target.Job) (string, error) {

@@ -9,10 +9,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/hash"
 	"github.com/skilldrill/skilldrill/internal/phrase"
@@ -79,7 +81,8 @@ func NewPlan(ctx context.Context, request Request, getenv func(string) string, n
 	}
 	// Its records are kept apart, so that none is taken for the latest run or for that of another skill.
 	plan.Store = record.Store{Dir: filepath.Join(plan.Store.Dir, "improve", hash.Of([]string{plan.skill.Name}))}
-	run.Selection.Filter, run.Inputs, plan.Options.Experiment = "improve", record.HashInputs(run), plan.together()
+	run.Selection.Filter, run.Inputs = "improve", record.HashInputs(run)
+	plan.Options.Experiment = runner.Jointly(plan.experiment)
 	if request.Resume {
 		if err := plan.Resume(); err != nil {
 			return plan, err
@@ -148,9 +151,24 @@ func (plan *Plan) selectCases() {
 		plan.Warnings.Addf(problem.Position{}, "left out %s of %s; confirm their origin, or name their evals.json with --cases",
 			phrase.Plural(weak, "weak label"), name)
 	}
-	if len(others) == 0 && plan.Result.Outcome != TooFewCases {
-		plan.Warnings.Addf(problem.Position{}, "every case is about %s, so a loss to other skills cannot show", name)
+	if blind := plan.unguarded(); len(blind) > 0 && plan.Result.Outcome != TooFewCases {
+		const format = "no case expects %s, so a description that takes such requests would not be noticed"
+		plan.Warnings.Addf(problem.Position{}, format, phrase.List(blind, 5))
 	}
+}
+
+// unguarded lists the other skills that no case expects, and no_skill if none expects that.
+func (plan *Plan) unguarded() (names []string) {
+	cases := plan.Run.Cases
+	if !slices.ContainsFunc(cases, func(c golden.Case) bool { return c.ExpectsNothing() }) {
+		names = append(names, skills.NoSkill)
+	}
+	for _, other := range route.Offered(plan.Run.Listings()) {
+		if !slices.ContainsFunc(cases, func(c golden.Case) bool { return slices.Contains(c.Expect, other.Name) }) {
+			names = append(names, other.Name)
+		}
+	}
+	return names
 }
 
 // Estimate says what it takes to try every candidate, check one and confirm it. It calls nothing.
