@@ -112,6 +112,24 @@ var _ = Describe("skilldrill strength", func() {
 		})
 	}, Entry("on builtin", nil), Entry("on a language model", modelstub.Model(wordMatcher)))
 
+	DescribeTable("knows that a path in a removed skill's folder stops the run", func(settings string) {
+		write("skills/sky/prompt.txt", "Be brief.")
+		write("skilldrill.yaml", settings)
+		expectAgreement(measure(exitPass, "post", "sky"))
+	},
+		Entry("of cases", "cases: [golden, skills/post/cases.yaml]"),
+		Entry("that is a pattern's only match", `cases: [golden, "skills/*/cases.yaml"]`),
+		Entry("but not one of a pattern's matches", `skills: ["skills/*"]`),
+		Entry("of skills", "skills: [skills/billing, skills/returns, skills/post, skills/sky]"),
+		Entry("but not of a system prompt that no model reads", "system_prompt: skills/sky/prompt.txt"),
+	)
+
+	It("removes the skills in a removed skill's folder", func() {
+		write("skills/sky/tides/SKILL.md", "---\nname: tides\ndescription: Gives the tides.\n---\n")
+		cases("golden/tides.yaml", "tides", "tides", 1)
+		Expect(measure(exitPass, "sky").Skills[0].Missed()).NotTo(ContainElement(strength.Removed))
+	})
+
 	It("catches a gutted body only where a case depends on it", func() {
 		w = newWorkspace()
 		writeRefunds(2, "expect: {answer: Refunded}")

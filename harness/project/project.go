@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/executor"
@@ -143,6 +144,15 @@ func (p *Project) readFile() problem.List {
 	var mistakes problem.List
 	p.servers, mistakes = executor.ParseMCPServers(file.MCPServers)
 	return append(problems, mistakes...)
+}
+
+// NamedPaths lists the paths and patterns in the project file and the flags that a run cannot start without.
+func (p *Project) NamedPaths() []string {
+	paths := slices.Concat(p.Skills, p.Cases, p.Workflows, p.Stubs, []string{p.Baseline})
+	for _, mapping := range p.mappings {
+		paths = append(paths, mapping.Paths...)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || path == None })
 }
 
 func (p *Project) resolve(path string) string {

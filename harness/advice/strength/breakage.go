@@ -2,8 +2,10 @@ package strength
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,10 +95,16 @@ func (plan *Plan) apply(e edit) (b broken) {
 	stored.Content = hash.Of([]any{stored.Content, e.Kind})
 	switch e.Kind {
 	case Removed:
-		b.skills = slices.Delete(b.skills, i, i+1)
-		isOwn := func(c golden.Case) bool { return owns(skill, c.Source.Path) }
-		b.cases = slices.DeleteFunc(slices.Clone(b.cases), isOwn)
-		b.refusal = plan.refuseWithout(e.skill, b.cases)
+		goes := deletedWith(skill)
+		gone := map[string][]*workflow.Skill{e.skill: nil}
+		for _, other := range project.Tasks.Library.Catalogue.Skills {
+			if goes(other.Source.Path) { // a skill may lie in another's folder
+				gone[other.Name] = nil
+			}
+		}
+		b.skills = slices.DeleteFunc(b.skills, func(s record.Skill) bool { _, isGone := gone[s.Name]; return isGone })
+		b.cases = slices.DeleteFunc(slices.Clone(b.cases), func(c golden.Case) bool { return goes(c.Source.Path) })
+		b.refusal = cmp.Or(plan.refusePaths(goes), plan.refuseWithout(gone, b.cases))
 	case GuttedBody:
 		stored.Body = stored.Content
 	default:
@@ -126,32 +134,54 @@ func gut(variant *target.Variant, name, scratch string) (err error) {
 	return err
 }
 
-// owns reports whether a file would be deleted with the skill's folder.
-func owns(skill *workflow.Skill, path string) bool {
-	whole, _ := filepath.Abs(path)
-	within, err := filepath.Rel(skill.Anchor(), whole)
-	return skill.Dir != "" && err == nil && filepath.IsLocal(within)
+// deletedWith returns a test of whether a file or folder would be deleted with the skill's folder.
+func deletedWith(skill *workflow.Skill) func(path string) bool {
+	folder := skill.Anchor()
+	here, _ := os.Getwd() // filepath.Abs would ask the system again for every case
+	return func(path string) bool {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(here, path)
+		}
+		within, err := filepath.Rel(folder, path)
+		return skill.Dir != "" && err == nil && filepath.IsLocal(within)
+	}
+}
+
+// refusePaths says which path or pattern of the settings would be left with no file.
+func (plan *Plan) refusePaths(goes func(path string) bool) error {
+	for _, named := range plan.paths {
+		if !slices.ContainsFunc(named.matches, func(path string) bool { return !goes(path) }) {
+			return fmt.Errorf("the settings name %s, which goes with it", filepath.ToSlash(named.pattern))
+		}
+	}
+	return nil
 }
 
 // refuseWithout says what would still name a skill that is gone.
-func (plan *Plan) refuseWithout(name string, cases []golden.Case) error {
-	for i := range cases {
-		c := &cases[i]
-		if c.Names(name) && !c.OwnCatalogue() || slices.Contains(slices.Concat(c.Borrowed, c.Neutral), name) {
-			return fmt.Errorf("the case at %s names it", c.Source)
+func (plan *Plan) refuseWithout(gone map[string][]*workflow.Skill, cases []golden.Case) error {
+	project := plan.Options.Project
+	for _, name := range slices.Sorted(maps.Keys(gone)) {
+		for i := range cases {
+			c := &cases[i]
+			if c.Names(name) && !c.OwnCatalogue() || slices.Contains(slices.Concat(c.Borrowed, c.Neutral), name) {
+				return fmt.Errorf("the case at %s names %s", c.Source, name)
+			}
+		}
+		switch {
+		case slices.Contains(plan.usual.Neutral, name):
+			return errors.New("the project file names " + name)
+		case project.Stubs != nil && project.Stubs.Skills()[name].Path != "":
+			return errors.New("a stub names " + name)
 		}
 	}
-	project := plan.Options.Project
-	library, err := project.Tasks.Library.With(map[string][]*workflow.Skill{name: nil})
+	library, err := project.Tasks.Library.With(gone)
 	switch {
 	case err != nil:
 		return errors.New("a workflow uses it")
 	case len(library.Catalogue.Skills) == 0:
-		return errors.New("it is the only skill")
-	case slices.Contains(plan.usual.Neutral, name), target.CheckTiers(plan.Options.Targets, library, cases) != nil:
+		return errors.New("no skill would be left")
+	case target.CheckTiers(plan.Options.Targets, library, cases) != nil:
 		return errors.New("the project file names it")
-	case project.Stubs != nil && project.Stubs.Skills()[name].Path != "":
-		return errors.New("a stub names it")
 	}
 	return gate.Check(&record.Run{Header: plan.usual, Cases: cases})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/runner"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -24,6 +25,13 @@ type Plan struct {
 	usual  record.Header // that `skilldrill run` would have
 	report Report
 	edits  []edit // they point into the report
+	paths  []namedPath
+}
+
+// namedPath is a path or pattern in the settings, and what it finds.
+type namedPath struct {
+	pattern string
+	matches []string
 }
 
 // NewPlan plans to break the named skills or, with none, all of them.
@@ -45,6 +53,11 @@ func NewPlan(
 	names = slices.Clone(names)
 	if err := plan.Options.Project.Tasks.Library.Catalogue.ResolveAll(names); err != nil {
 		return plan, err
+	}
+	for _, pattern := range plan.Project.NamedPaths() {
+		if matches, err := glob.Expand(pattern); err == nil {
+			plan.paths = append(plan.paths, namedPath{pattern, matches})
+		}
 	}
 	plan.usual = plan.Run.Header
 	plan.Store, plan.Run.Selection.Filter, plan.Run.Baseline = storeIn(plan.Store), "strength", nil
