@@ -45,6 +45,9 @@ var notARequest = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`\bjson list of strings\b`,
 }, "|"))
 
+// command matches /name at the start, which a host runs without choosing a skill.
+var command = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
+
 var aboutSkills = regexp.MustCompile(`(?i)\b(the|this|these|right|wrong) skills?\b`)
 
 // flaws returns that of each text, or "". Where over nine tenths of a reply are flawed, as when a small model recites
@@ -102,7 +105,7 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 			return Copied
 		}
 	}
-	if !ofSkills && aboutSkills.MatchString(input) {
+	if command.MatchString(input) || !ofSkills && aboutSkills.MatchString(input) {
 		return NamesSkill
 	}
 	return ""

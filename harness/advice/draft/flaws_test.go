@@ -28,6 +28,8 @@ var _ = Describe("A drafted request", func() {
 		Entry(nil, "Please refund my orders", Echo),
 		Entry(nil, "Kettle broke yesterday, so act when the customer asks for their money", Echo),
 		Entry(nil, "Run pay-back on the kettle", NamesSkill),
+		Entry(nil, "/refund the broken kettle", NamesSkill),
+		Entry(nil, "/tmp/receipt.pdf shows two charges", Flaw("")),
 		Entry(nil, "What does this skill do with kettles?", NamesSkill),
 		Entry(nil, "Look up the purchase and check the date of delivery", Copied),
 		Entry(nil, "A polite question", Copied),
