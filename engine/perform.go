@@ -216,6 +216,9 @@ func (p *taskData) check(event *task.Event) *failure.Failure {
 }
 
 func (p *taskData) conclude(event *task.Event) *failure.Failure {
+	if standIn := p.request.StandIn; standIn != nil && standIn.FailsAtEnd && p.state.Outer.Lineage == "" {
+		return failure.New(failure.Stopped, "failed on purpose, to reach its undos")
+	}
 	var output any
 	if p.workflow.Output != nil {
 		var err error

@@ -19,6 +19,9 @@ type StandIn struct {
 	// WaitFactor is the share of each backoff that is really waited. Retry-After is waited in full.
 	WaitFactor float64
 
+	// FailsAtEnd makes the task fail once all its steps have run, so that it undoes them.
+	FailsAtEnd bool
+
 	// Record, if set, is filled in as the task runs.
 	Record *Reference
 	// Follow, if set, is a run of the same request. Repeats is then asked before each stretch of it is taken over,

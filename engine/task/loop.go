@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A loop is a skill node that is never called itself. Once its list is known, the program grows a copy of it for
@@ -34,7 +35,12 @@ func (p *Program) Written(i int) int {
 var itemIndex = regexp.MustCompile(`\[\d+\]`)
 
 // WrittenPath is the path of a step as the workflow has it: "restock/put" for "restock[2]/put".
-func WrittenPath(path string) string { return itemIndex.ReplaceAllString(path, "") }
+func WrittenPath(path string) string {
+	if !strings.Contains(path, "[") { // drills ask this of every step, many times
+		return path
+	}
+	return itemIndex.ReplaceAllString(path, "")
+}
 
 // Items returns the nodes of a loop's items, in the order of its list.
 func (s *State) Items(loop int) []int { return s.Program.Nodes[loop].Children[:s.Steps[loop].Items] }

@@ -111,6 +111,10 @@ func (r *taskRun) spread(damaged faults.Entry, clean *cleanRun, isNew func(fault
 		for _, e := range p.ledger.Entries {
 			// A program may write what it has just read. Any other request of the same step is a retry.
 			next := p.step != damaged.Route || p.program && damagesField(damaged.Fault) && !damaged.Effect
+			// An undo that the clean run lacks answers a failure, and is no spread unless it carries the damage.
+			if clean.proxyOf(p.step) == nil && r.isUndo(p.step) && (e.Content == nil || !e.Content.Holds(wrongValue)) {
+				continue
+			}
 			if next && e.Arrived.After(damaged.Arrived) && (e.Effect || p.protocol == faults.Model && p.accepted()) {
 				later = append(later, e)
 			}

@@ -11,15 +11,27 @@ import (
 
 // choices lists what can be varied of all that some conditions read. Failures come last, and so are tried last.
 func (s solver) choices(conditions []condition, values any) []choice {
-	var fields, failures []choice
+	var reads []reading
 	var named []any
 	for _, c := range conditions {
 		named = append(named, c.Literals()...)
 		for _, path := range c.Paths() {
 			root, _ := s.scope(c.at, values)(path[0])
-			named = append(named, fieldAt(root, path[1:]))
+			reads, named = append(reads, reading{c.at, path}), append(named, fieldAt(root, path[1:]))
 		}
 	}
+	return s.choicesFor(reads, named, values)
+}
+
+// reading is a path that a step reads.
+type reading struct {
+	at   *place
+	path []string
+}
+
+// choicesFor traces what is read back to the input and to steps' results. The named values suggest what to try there.
+func (s solver) choicesFor(reads []reading, named []any, values any) []choice {
+	var fields, failures []choice
 	add := func(to *[]choice, path []string, guesses []any) {
 		if !slices.ContainsFunc(*to, func(other choice) bool { return slices.Equal(other.path, path) }) {
 			*to = append(*to, choice{path, guesses})
@@ -70,10 +82,8 @@ func (s solver) choices(conditions []condition, values any) []choice {
 			}
 		}
 	}
-	for _, c := range conditions {
-		for _, path := range c.Paths() {
-			follow(c.at, path)
-		}
+	for _, read := range reads {
+		follow(read.at, read.path)
 	}
 	return append(fields, failures...)
 }

@@ -42,6 +42,7 @@ func (r *taskRun) meetingConditions(at *backendStep) (varied scenario, found boo
 			break // it may read a step that only the next run takes
 		}
 	}
+	values = s.lengthen(r.placeOf(at.path), values)
 	return s.scenarioOf(values.(map[string]any), at), !reflect.DeepEqual(values, s.given)
 }
 

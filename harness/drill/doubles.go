@@ -28,6 +28,7 @@ type sender struct {
 	backend     string // tells apart two services that have the same path
 	skill       string
 	program     bool
+	undo        bool // it takes another step's write back
 	inputs      []any
 	sideEffects []string
 	primaries   []string // the steps whose fallback it is
@@ -52,6 +53,7 @@ type endpoint struct{ step, backend, method, path, tool string }
 // meaning is the same for two writes that ask for the same thing, whichever step sends them.
 type meaning struct {
 	backend, method, tool string
+	undo                  bool // which repeats no write that it reverses, however alike they look
 	ledger.Meaning
 }
 
@@ -83,7 +85,7 @@ func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
 			key := [...]string{from.backend, entry.Method, entry.Content.Path, tool, entry.IdempotencyKey}
 			all = append(all, &landing{
 				Entry: entry, sender: from, deduplicated: keys[key],
-				meaning: meaning{from.backend, entry.Method, tool, reader.Meaning(entry, from.program)},
+				meaning: meaning{from.backend, entry.Method, tool, from.undo, reader.Meaning(entry, from.program)},
 				place:   endpoint{from.step, from.backend, entry.Method, withoutIDs(entry.Content.Path), tool},
 			})
 			keys[key] = entry.Content.HonoursKey && entry.IdempotencyKey != ""
@@ -287,7 +289,7 @@ func (l *landing) isFallbackOf(first *landing) bool {
 func (l *landing) standsInFor(first *landing) bool {
 	own, others := l.nameWords(), first.nameWords()
 	own = slices.DeleteFunc(own, func(word string) bool { return slices.Contains(others, word) })
-	if slices.ContainsFunc(own, remedyWord.MatchString) {
+	if l.undo || ofOtherItems(l.step, first.step) || slices.ContainsFunc(own, remedyWord.MatchString) {
 		return false
 	}
 	shared := func(effect string) bool { return slices.Contains(first.sideEffects, effect) }

@@ -21,14 +21,20 @@ func (r *taskRun) failuresHeeded(clean *cleanRun) (found []*transcript.Finding) 
 	if r.proxyOf(plannerStep) != nil {
 		return nil // a second plan is told what failed
 	}
-	for i, lost := range r.steps {
+	var steps []*backendStep
+	for _, at := range r.steps {
+		if at.undoes == "" { // an undo answers a failure, and a person answers for one that fails
+			steps = append(steps, clean.itemsOf(at)...)
+		}
+	}
+	for i, lost := range steps {
 		if !lost.skill.Writes() || !clean.proxyOf(lost.path).accepted() || !r.wentOnWithout(lost) {
 			continue
 		}
 		result := clean.proxyOf(lost.path).last().result
-		for _, later := range r.steps[i+1:] {
+		for _, later := range steps[i+1:] {
 			p, usual := r.proxyOf(later.path), clean.proxyOf(later.path)
-			if p == nil || len(p.calls) == 0 || !usual.accepted() {
+			if p == nil || len(p.calls) == 0 || !usual.accepted() || ofOtherItems(lost.path, later.path) {
 				continue
 			}
 			before, after := leavesOf(usual.last().input), leavesOf(p.last().input)

@@ -30,9 +30,9 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 	}
 	o.add(doubled...)
 	for _, step := range steps {
-		at, p := r.stepAt(step), r.proxyOf(step)
-		o.add(r.faultsFired(at)...)
-		if p != nil {
+		o.add(r.faultsFired(r.stepAt(step))...)
+		for _, at := range r.itemsOf(r.stepAt(step)) {
+			p := r.proxyOf(at.path)
 			o.add(r.waited(at, p), r.bounded(at, p, clean), failedReadHeeded(at, p, clean))
 			o.add(r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
 		}
@@ -162,7 +162,8 @@ func (r *taskRun) endedCleanly(clean *cleanRun) bool {
 
 // failureShown catches a skill that had no usable reply, and reported success.
 func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
-	if !p.accepted() || !r.endedCleanly(clean) {
+	saysUndone := at.undoes != "" && r.trace.State.Ended() && len(r.trace.Notices) <= len(clean.trace.Notices)
+	if !p.accepted() || !r.endedCleanly(clean) && !saysUndone {
 		return nil
 	}
 	entries := p.last().entries
@@ -178,8 +179,8 @@ func (r *taskRun) failureShown(at *backendStep, p *stepProxy, clean *cleanRun) *
 	if lost != nil && p.program {
 		got += " for " + requestOf(*lost)
 	}
-	found := fails("declared_ending", "step %s got only %s, yet it succeeded and the task is DONE with no notice",
-		at.path, got)
+	found := fails("declared_ending", "step %s got only %s, yet it succeeded and the task is %s with no notice",
+		at.path, got, r.trace.State)
 	mapping, _ := at.skill.Executor.Mapping()
 	switch {
 	case p.program:

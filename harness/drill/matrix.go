@@ -23,15 +23,16 @@ type cell struct {
 }
 
 // try is one run of a cell. A field fault has one for each field, in each scenario that reaches the
-// step, since each may lead to other writes.
+// step, since each may lead to other writes. A loop's step is tried at its first item and at its last.
 type try struct {
 	clean *cleanRun
+	step  string // the cell's step, or one item of it
 	fault faults.Fault
 }
 
 // cellsOf lists every way to break a step. chosen narrows them, and may bring settings of its own.
 func cellsOf(at *backendStep, cleans []*cleanRun, chosen []faults.Fault) (cells []cell) {
-	p := cleans[0].proxyOf(at.path)
+	p := cleans[0].proxyOf(cleans[0].drillable(at)[0].path)
 	for _, protocol := range p.protocols() {
 		for _, fault := range narrowed(faults.Variants(protocol), chosen) {
 			if fault.Kind.ForStreams || damagesBody(fault) && hasNoBody(p.last().entries[0]) {
@@ -50,11 +51,18 @@ func cellsOf(at *backendStep, cleans []*cleanRun, chosen []faults.Fault) (cells 
 
 func triesOf(at *backendStep, cleans []*cleanRun, fault faults.Fault, protocol faults.Protocol) (tries []try) {
 	if !damagesField(fault.Kind.Name) {
-		return []try{{cleans[0], fault}}
+		cleans = cleans[:1]
 	}
 	for _, clean := range cleans {
-		for _, aimed := range onEachField(fault, protocol, clean.proxyOf(at.path).last().entries[0].Reply) {
-			tries = append(tries, try{clean, aimed})
+		items := clean.drillable(at)
+		for _, step := range slices.Compact([]string{items[0].path, items[len(items)-1].path}) {
+			aimed := []faults.Fault{fault}
+			if damagesField(fault.Kind.Name) {
+				aimed = onEachField(fault, protocol, clean.proxyOf(step).last().entries[0].Reply)
+			}
+			for _, one := range aimed {
+				tries = append(tries, try{clean, step, one})
+			}
 		}
 	}
 	return tries
@@ -154,7 +162,7 @@ func (c cell) job() job {
 
 func (c cell) worstTry(ctx context.Context) (worst outcome) {
 	for i, t := range c.tries {
-		tried := judge(t.clean.under(ctx, stepFaults{c.at.path: {t.fault}}), t.clean)
+		tried := judge(t.clean.under(ctx, stepFaults{t.step: {t.fault}}), t.clean)
 		if i == 0 || tried.rank() < worst.rank() {
 			worst = tried
 		}

@@ -14,6 +14,7 @@ type place struct {
 	definition *workflow.Workflow
 	index      int
 	outer      *place // the step that runs that workflow; nil for the subject's own
+	item       string // such as [2], for one item of a loop
 }
 
 func (s *subject) placeOf(path string) *place {
@@ -23,20 +24,34 @@ func (s *subject) placeOf(path string) *place {
 		if found != nil {
 			definition = found.step().Skill.Inner
 		}
-		found = &place{definition, definition.ByID[id], found}
+		found = &place{definition, definition.ByID[task.WrittenPath(id)], found, indexOf(id)}
 	}
 	return found
 }
 
 func (p *place) step() *workflow.Step    { return &p.definition.Steps[p.index] }
 func (p *place) node() *task.Node        { return &p.definition.Program.Nodes[p.index] }
-func (p *place) beside(index int) *place { return &place{p.definition, index, p.outer} }
+func (p *place) beside(index int) *place { return &place{p.definition, index, p.outer, p.item} }
 
 func (p *place) path() string {
-	if p.outer == nil {
-		return p.node().ID
+	id := p.node().ID
+	if p.loop() != nil {
+		id += p.item
 	}
-	return p.outer.path() + "/" + p.node().ID
+	if p.outer == nil {
+		return id
+	}
+	return p.outer.path() + "/" + id
+}
+
+// loop returns the step itself if it has for_each, or the one that it is a fallback or undo of, or nil.
+func (p *place) loop() *place {
+	for i := p.index; i != task.None; i = p.beside(i).node().Parent {
+		if p.beside(i).node().IsLoop() {
+			return p.beside(i)
+		}
+	}
+	return nil
 }
 
 // condition is an expression of a step, with the value that it must have.
@@ -60,6 +75,11 @@ func (p *place) conditions() (all []condition) {
 		}
 	case p.outer != nil:
 		all = p.outer.conditions()
+	}
+	for i := range p.index { // a fail step must not end the task first
+		if stop := p.beside(i); stop.node().Kind == task.FailNode && stop.step().When != nil && p.follows(i) {
+			all = append(all, condition{stop.step().When, stop, false})
+		}
 	}
 	if when := p.step().When; when != nil {
 		all = append(all, condition{when, p, true})

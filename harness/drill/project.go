@@ -2,6 +2,7 @@ package drill
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
@@ -111,7 +112,11 @@ func (plan *Plan) addMatrix(ctx context.Context, s *setup, subject *subject, rea
 		case !own.reaches(at): // a container answers otherwise than the stubs
 			plan.leaveOut(subject, at, []*taskRun{own.taskRun})
 		default:
-			if why := own.proxyOf(at.path).notRun; why != "" {
+			items := own.drillable(at)
+			if at.looped && len(items) == 1 {
+				s.notes = append(s.notes, fmt.Sprintf("Step %s of %s was drilled on one item only: add a case with several.", at.path, subject.Name))
+			}
+			if why := own.proxyOf(items[0].path).notRun; why != "" {
 				plan.jobs = append(plan.jobs, notRun(at, why).job(subject, at))
 			}
 			others := slices.DeleteFunc(slices.Clone(all), func(other *cleanRun) bool { return other == own || !other.reaches(at) })

@@ -46,7 +46,7 @@ func (s *setup) reach(ctx context.Context, subject *subject) (reached map[*backe
 	cover(plain...)
 	coverTheRest := func(scenariosFor func(*backendStep) []scenario) {
 		for _, at := range subject.steps {
-			if _, done := reached[at]; !done {
+			if _, done := reached[at]; !done && at.undoes == "" {
 				cover(scenariosFor(at)...)
 			}
 		}
@@ -57,6 +57,9 @@ func (s *setup) reach(ctx context.Context, subject *subject) (reached map[*backe
 	cover(scenario{subject: subject})
 	coverTheRest(fallingBack)
 	for _, at := range subject.steps {
+		if at.undoes != "" {
+			continue
+		}
 		// Each round starts from the latest runs, which may have taken the steps that an inner condition reads.
 		bases := slices.Clone(tried)
 		for round := 0; round < mostRounds && reached[at] == nil; round++ {
@@ -74,6 +77,24 @@ func (s *setup) reach(ctx context.Context, subject *subject) (reached map[*backe
 		if reached[at] == nil {
 			cover(fallingBack(at)...)
 		}
+		if at.looped && reached[at] != nil {
+			reached[at] = s.withSeveralItems(ctx, at, reached[at], plain)
+		}
+	}
+	for _, at := range subject.steps {
+		if at.undoes == "" {
+			continue
+		}
+		for _, failing := range failingLater(at, undoneRun(at, reached, subject.steps)) {
+			if reached[at] != nil && (!at.looped || len(reached[at].drillable(at)) > 1) {
+				break
+			}
+			earlier := reached[at]
+			delete(reached, at) // a run with several items takes its place
+			if cover(failing); reached[at] == nil && earlier != nil {
+				reached[at] = earlier
+			}
+		}
 	}
 	return reached, tried
 }
@@ -85,10 +106,7 @@ func (r *taskRun) newlyReached(reached map[*backendStep]*taskRun) []*backendStep
 	})
 }
 
-func (r *taskRun) reaches(at *backendStep) bool {
-	p := r.proxyOf(at.path)
-	return r.trouble == nil && p.accepted() && len(p.calls) == 1 && len(p.last().entries) > 0 && !p.withheldWrite()
-}
+func (r *taskRun) reaches(at *backendStep) bool { return len(r.drillable(at)) > 0 }
 
 // worth counts new steps first, and then whether the task was a whole success.
 func (r *taskRun) worth(reached map[*backendStep]*taskRun) int {

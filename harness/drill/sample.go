@@ -22,24 +22,42 @@ type need struct {
 }
 
 func needsOf(definition *workflow.Workflow) (needs []need) {
-	var loose []*expr.Template
-	for _, step := range definition.Steps {
-		if loose = append(loose, step.Inputs, step.Question); step.Skill == nil {
-			continue
-		}
-		sample := sampleObject(step.Skill.InputSchema)
-		if step.Inputs == nil {
-			needs = append(needs, need{[]string{workflow.InputName}, sample})
-		} else if path := step.Inputs.Path(); path != nil {
-			needs = append(needs, need{path, sample})
-		}
-		for _, field := range slices.Sorted(maps.Keys(sample)) {
-			if path := step.Inputs.Field(field).Path(); path != nil {
-				needs = append(needs, need{path, sample[field]})
+	var loose []need
+	for i, step := range definition.Steps {
+		own, ownLoose := needsOfInputs(step), looseNeeds(step.Inputs, step.Question)
+		if loop := (&place{definition: definition, index: i}).loop(); loop != nil {
+			if list := loop.step().ForEach.Path(); list != nil {
+				item := meet(nil, slices.Concat(own, ownLoose), workflow.ItemName)
+				own = append(own, need{list, []any{supply(item, nil, "sample")}})
 			}
 		}
+		needs, loose = append(needs, own...), append(loose, ownLoose...)
 	}
-	for _, template := range append(loose, definition.Output) {
+	return slices.Concat(needs, loose, looseNeeds(definition.Output))
+}
+
+// needsOfInputs are the values that a step passes on as they are, each with a sample from its skill's schema.
+func needsOfInputs(step workflow.Step) (needs []need) {
+	if step.Skill == nil {
+		return nil
+	}
+	sample := sampleObject(step.Skill.InputSchema)
+	if step.Inputs == nil {
+		needs = append(needs, need{[]string{workflow.InputName}, sample})
+	} else if path := step.Inputs.Path(); path != nil {
+		needs = append(needs, need{path, sample})
+	}
+	for _, field := range slices.Sorted(maps.Keys(sample)) {
+		if path := step.Inputs.Field(field).Path(); path != nil {
+			needs = append(needs, need{path, sample[field]})
+		}
+	}
+	return needs
+}
+
+// looseNeeds are all that some templates read, of which nothing more is known.
+func looseNeeds(templates ...*expr.Template) (needs []need) {
+	for _, template := range templates {
 		for _, reference := range template.References() {
 			needs = append(needs, need{reference.Path, "sample"})
 		}

@@ -24,11 +24,12 @@ const (
 // scenario is a way to run a subject.
 type scenario struct {
 	*subject
-	source    *golden.Case // nil for a sampled input
-	scripted  bool         // the case's own stubs answer
-	spared    []string     // steps for which they do not
-	failing   []string     // steps that fail, so that their fallbacks run
-	generated generated
+	source     *golden.Case // nil for a sampled input
+	scripted   bool         // the case's own stubs answer
+	spared     []string     // steps for which they do not
+	failing    []string     // steps that fail, so that fallbacks or undos run
+	failsAtEnd bool         // after its last step, so that undos run
+	generated  generated
 }
 
 func (s scenario) String() string {
@@ -41,6 +42,9 @@ func (s scenario) String() string {
 	}
 	if len(s.failing) > 0 {
 		text += ", with " + strings.Join(s.failing, " and ") + " failing"
+	}
+	if s.failsAtEnd {
+		text += ", failing at its end"
 	}
 	return text
 }
@@ -58,14 +62,14 @@ func (s scenario) request(seed uint64) (request engine.Request, trial *golden.Ta
 	s.generated.apply(&request)
 	own := request.Script
 	request.Script = func(step string, skill *workflow.Skill) (engine.Scripted, bool) {
-		if slices.Contains(s.failing, step) {
-			return engine.Scripted{Result: executor.Failed(failure.New(failure.Rejected, "failed on purpose, to reach its fallback"))}, true
+		if slices.Contains(s.failing, step) || slices.Contains(s.failing, task.WrittenPath(step)) {
+			return engine.Scripted{Result: executor.Failed(failure.New(failure.Rejected, "failed on purpose, to reach a fallback or undo"))}, true
 		}
 		if answer, given := s.generated.script(step, skill); given {
 			return answer, true
 		}
 		_, replaced := s.generated.results[step]
-		within := func(path string) bool { return strings.HasPrefix(path+"/", step+"/") }
+		within := func(path string) bool { return isWithin(path, step) || isWithin(path, task.WrittenPath(step)) }
 		if own == nil || !s.scripted || replaced || slices.ContainsFunc(s.spared, within) {
 			return engine.Scripted{}, false
 		}

@@ -109,7 +109,7 @@ func (r *taskRun) repeats(steps []string) bool {
 		if !hasBackend {
 			continue
 		}
-		if p == nil || len(p.calls) != count || len(r.stepFaults[step]) > 0 || r.byStep[step] != nil {
+		if p == nil || len(p.calls) != count || len(r.stepFaults.on(step)) > 0 || r.byStep[step] != nil {
 			return false
 		}
 		repeated = append(repeated, p)
@@ -126,7 +126,7 @@ func (r *taskRun) repeats(steps []string) bool {
 
 // recall answers a step's first call as the same call was answered before.
 func (r *taskRun) recall(step string, skill *workflow.Skill, call executor.Call) (answer engine.Scripted, known bool) {
-	if r.shortcuts == nil || len(r.stepFaults[step]) > 0 {
+	if r.shortcuts == nil || len(r.stepFaults.on(step)) > 0 {
 		return answer, false
 	}
 	stored, known := r.shortcuts.answers.Load(keyOf(step, skill, call))

@@ -90,6 +90,15 @@ var _ = Describe("Drills that take over the work of the clean run", func() {
 		expectSameAsWhole(steps)
 	})
 
+	It("end as whole ones do with loops and undos", func() {
+		expectSameAsWhole([]string{
+			callStep("s0", "echo", "1", ""),
+			callStep("s1", "put", "1", ", undo: {skill: put, inputs: {by: back, x: "+idOf(0)+"}}"),
+			callStep("s2", "pair", `"${item}"`, ", for_each: [2, 3], limit: 1, undo: {skill: retried_put, inputs: {x: '${item}'}}"),
+			callStep("s3", "get", "1", ""), callStep("s4", "put", idOf(3), ""),
+		})
+	})
+
 	It("count failures in a row as whole ones do", func() {
 		const skips = ", on_failure: skip_and_notify, placeholder: {id: 0}"
 		expectSameAsWhole([]string{

@@ -1,7 +1,9 @@
 package drill
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/skilldrill/skilldrill/engine"
@@ -27,6 +29,8 @@ type backendStep struct {
 	node    *task.Node
 	source  problem.Position
 	primary string // the path of the step whose fallback this is
+	undoes  string // the path of the step whose undo this is, or is part of
+	looped  bool   // it is called once for each item of a loop
 }
 
 func newSubject(library *workflow.Library, skill *workflow.Skill) (*subject, error) {
@@ -35,34 +39,49 @@ func newSubject(library *workflow.Library, skill *workflow.Skill) (*subject, err
 		return nil, err
 	}
 	private := slices.ContainsFunc(skill.Parts(), func(part *workflow.Skill) bool { return part.Input.HasSensitive() || part.Output.HasSensitive() })
-	s := &subject{Skill: skill, definition: definition, steps: backendStepsOf(definition, ""), private: private}
+	s := &subject{Skill: skill, definition: definition, steps: backendStepsOf(definition, nil), private: private}
 	s.sampled = sync.OnceValue(func() engine.Request { return sampledRequest(s) })
 	return s, nil
 }
 
-func backendStepsOf(definition *workflow.Workflow, prefix string) (steps []*backendStep) {
-	nodes := definition.Program.Nodes
+func backendStepsOf(definition *workflow.Workflow, outer *place) (steps []*backendStep) {
 	for i, step := range definition.Steps {
-		switch node := &nodes[i]; {
+		switch here := (&place{definition: definition, index: i, outer: outer}); {
 		case step.Skill == nil:
 		case step.Skill.Inner != nil:
-			steps = append(steps, backendStepsOf(step.Skill.Inner, prefix+node.ID+"/")...)
+			steps = append(steps, backendStepsOf(step.Skill.Inner, here)...)
 		case step.Skill.Executor.Kind != executor.Transform:
-			found := &backendStep{path: prefix + node.ID, skill: step.Skill, node: node, source: step.At}
-			if node.Parent != task.None && nodes[node.Parent].Fallback == i {
-				found.primary = prefix + nodes[node.Parent].ID
-			}
-			steps = append(steps, found)
+			steps = append(steps, backendStepAt(here))
 		}
 	}
 	return steps
 }
 
+func backendStepAt(here *place) *backendStep {
+	found := &backendStep{path: here.path(), skill: here.step().Skill, node: here.node(), source: here.step().At}
+	if parent := found.node.Parent; parent != task.None && here.beside(parent).node().Fallback == here.index {
+		found.primary = here.beside(parent).path()
+	}
+	for at := here; at != nil; at = at.outer {
+		if found.looped = found.looped || at.loop() != nil; at.definition.Program.IsUndo(at.index) {
+			found.undoes = cmp.Or(found.undoes, at.beside(at.node().Parent).path())
+		}
+	}
+	return found
+}
+
+// stepAt returns the step, or the item of one, that has a path.
 func (s *subject) stepAt(path string) *backendStep {
-	if i := slices.IndexFunc(s.steps, func(other *backendStep) bool { return other.path == path }); i >= 0 {
-		return s.steps[i]
+	written := task.WrittenPath(path)
+	if i := slices.IndexFunc(s.steps, func(other *backendStep) bool { return other.path == written }); i >= 0 {
+		return s.steps[i].as(path)
 	}
 	return nil
+}
+
+// isWithin reports whether a path is that of a step, or of an item of it, or of a step inside it.
+func isWithin(path, step string) bool {
+	return strings.HasPrefix(path+"/", step+"/") || strings.HasPrefix(task.WrittenPath(path)+"/", step+"/")
 }
 
 // subjectsOf lists the workflows, and then the skills that none of them uses. An unrunnable one has no definition.

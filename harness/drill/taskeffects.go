@@ -15,7 +15,12 @@ import (
 	"github.com/skilldrill/skilldrill/internal/expr"
 )
 
-const sendItOnce = "have only one of the two steps send it; if both are meant, give them a field that tells them apart"
+func sendItOnce(l *landing) string {
+	if task.WrittenPath(l.step) == task.WrittenPath(l.repeats.step) {
+		return "have the inputs read ${item}, and the list hold each item once; if both are meant, send ${index} too"
+	}
+	return "have only one of the two steps send it; if both are meant, give them a field that tells them apart"
+}
 
 // effectsOnce records the task's ledger in the outcome, and returns a finding for each step that doubled an effect.
 func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.Finding) {
@@ -50,7 +55,7 @@ func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.
 			twice := fails("clean_run", "with no fault, steps %s and %s both send %s, and it takes effect twice",
 				l.repeats.step, step, e.nameOf(l))
 			twice.Repeat = e.repeatOf(l)
-			found = append(found, r.adviseAt(twice, step, sendItOnce))
+			found = append(found, r.adviseAt(twice, step, sendItOnce(l)))
 		}
 	}
 	return append(found, e.tooMany(run))
@@ -86,7 +91,7 @@ func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
 			continue
 		}
 		from := &sender{
-			step: p.step, skill: p.skill.Name, backend: p.skill.Executor.Backend(),
+			step: p.step, undo: r.isUndo(p.step), skill: p.skill.Name, backend: p.skill.Executor.Backend(),
 			program: p.program && p.protocol != faults.Local, sideEffects: p.skill.Manifest.SideEffects,
 		}
 		if from.program {
@@ -99,7 +104,7 @@ func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
 			nodes := level.in.Program.Nodes
 			isFallback := func(i int) bool { return nodes[i].Parent != task.None && nodes[nodes[i].Parent].Fallback == i }
 			for i := level.node; isFallback(i); i = nodes[i].Parent {
-				from.primaries = append(from.primaries, level.prefix+nodes[nodes[i].Parent].ID)
+				from.primaries = append(from.primaries, level.prefix+nodes[nodes[i].Parent].ID+level.item)
 			}
 		}
 		senders[p.step] = from
@@ -110,7 +115,7 @@ func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
 // drills reports whether this is a drill of either step of a double.
 func (r *taskRun) drills(l *landing) bool {
 	written := r.source != nil && r.source.Kind() == golden.DrillCase
-	return written || r.stepFaults[l.step] != nil || r.stepFaults[l.repeats.step] != nil
+	return written || len(r.stepFaults.on(l.step))+len(r.stepFaults.on(l.repeats.step)) > 0
 }
 
 func (r *taskRun) adviseAt(found *transcript.Finding, step, fix string) *transcript.Finding {
@@ -131,7 +136,7 @@ func (r *taskRun) adviseOnDouble(e effects, doubles []*landing, landed int) *tra
 		return r.adviseAt(found, l.step, "step "+l.repeats.step+" may have taken effect although it failed: "+
 			"let a person decide, or look it up before this step writes")
 	case l.step != l.repeats.step:
-		return r.adviseAt(found, l.step, sendItOnce)
+		return r.adviseAt(found, l.step, sendItOnce(l))
 	case p.program:
 		return advise(found, p.skill.Executor.At, "in the program of %s, %s", p.skill.Name, howToSendOnce(l))
 	case p.skill.Manifest.Scope == "" && len(p.skill.Manifest.SideEffects) == 0:
@@ -163,6 +168,9 @@ func (r *taskRun) mayBeChance(l *landing) bool {
 			if _, shared := other[reference]; shared {
 				continue
 			}
+			if strings.HasSuffix("/"+step, "/"+workflow.ItemName) && r.generated.goal != "" {
+				return true
+			}
 			if at := r.stepAt(step); r.source == nil || at != nil && !r.setup.declared.Serves(at.skill.Name) {
 				return true
 			}
@@ -186,8 +194,12 @@ func (r *taskRun) readsOf(path string) map[string]string {
 		}
 		for field, part := range parts {
 			for _, reference := range part.References() {
-				if !ledger.NamesNonce(field) && reference.Path[0] != workflow.TaskName {
-					reads[field+"="+strings.Join(reference.Path, ".")] = level.prefix + reference.Path[0]
+				read, from := strings.Join(reference.Path, "."), reference.Path[0]
+				if from == workflow.ItemName { // each item is another thing to read
+					read += level.item
+				}
+				if !ledger.NamesNonce(field) && from != workflow.TaskName {
+					reads[field+"="+read] = level.prefix + from
 				}
 			}
 		}
@@ -200,17 +212,18 @@ type level struct {
 	in     *workflow.Workflow
 	node   int
 	prefix string // of the paths of the steps in that workflow
+	item   string // such as [2], for one item of a loop
 }
 
 // levelsOf goes from the outside in. It is empty for a step of a second plan.
 func (s *subject) levelsOf(path string) (levels []level) {
 	in, prefix := s.definition, ""
 	for id := range strings.SplitSeq(path, "/") {
-		i, known := in.ByID[id]
+		i, known := in.ByID[task.WrittenPath(id)]
 		if !known || in.Steps[i].Skill == nil {
 			break
 		}
-		levels = append(levels, level{in, i, prefix})
+		levels = append(levels, level{in, i, prefix, indexOf(id)})
 		if in, prefix = in.Steps[i].Skill.Inner, prefix+id+"/"; in == nil {
 			break
 		}

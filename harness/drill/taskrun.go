@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
@@ -25,11 +26,19 @@ type stepFaults map[string][]faults.Fault
 // within reports whether a step, or one inside it, is under a fault.
 func (a stepFaults) within(step string) bool {
 	for path := range a {
-		if strings.HasPrefix(path+"/", step+"/") {
+		if isWithin(path, step) || isWithin(path, task.WrittenPath(step)) && path == task.WrittenPath(path) {
 			return true
 		}
 	}
 	return false
+}
+
+// on returns the faults that hit a step. Those on a loop's step hit each of its items.
+func (a stepFaults) on(step string) []faults.Fault {
+	if written := task.WrittenPath(step); written != step {
+		return slices.Concat(a[written], a[step])
+	}
+	return a[step]
 }
 
 // taskRun is one task, with an engine and backends of its own.
@@ -76,6 +85,7 @@ func (r *taskRun) run(ctx context.Context) *taskRun {
 	defer r.lease.end()
 	request, trial := given.request(s.seed)
 	request.StandIn = &engine.StandIn{Execute: r.execute, WaitFactor: waitFactor, Record: r.recorded}
+	request.StandIn.FailsAtEnd = given.failsAtEnd
 	if r.shortcuts != nil {
 		request.StandIn.Follow, request.StandIn.Repeats = r.shortcuts.reference, r.repeats
 	}
@@ -131,7 +141,7 @@ func (r *taskRun) open(ctx context.Context, wanted *stepProxy) (*stepProxy, *fai
 	}
 	name := ""
 	if wanted.skill != nil {
-		name, wanted.faults = wanted.skill.Name, r.stepFaults[wanted.step]
+		name, wanted.faults = wanted.skill.Name, r.stepFaults.on(wanted.step)
 	}
 	stubs := r.setup.currentStubs()
 	backend, err := r.lease.upstreamOf(ctx, stubs, name, wanted.faults)

@@ -91,7 +91,11 @@ func excused(run func(context.Context) outcome) func(context.Context) outcome {
 // whyUnreached explains a step that no clean run got through.
 func whyUnreached(at *backendStep, tried []*taskRun) (missing gap, programFailed bool) {
 	for _, r := range tried {
-		switch p := r.proxyOf(at.path); {
+		var p *stepProxy
+		if items := r.itemsOf(at); len(items) > 0 {
+			p = r.proxyOf(items[0].path)
+		}
+		switch {
 		case r.trouble != nil:
 			return gap{r.trouble.Error(), "run the drills again"}, false
 		case p != nil && p.notRun != "":
@@ -114,7 +118,7 @@ func whyUnreached(at *backendStep, tried []*taskRun) (missing gap, programFailed
 
 func (r *taskRun) outcomeOf(at *backendStep) string {
 	for _, notice := range r.trace.Notices {
-		if notice.Step == at.path {
+		if task.WrittenPath(notice.Step) == at.path {
 			return r.ending() + " (" + notice.Message + ")"
 		}
 	}
@@ -123,7 +127,7 @@ func (r *taskRun) outcomeOf(at *backendStep) string {
 
 func (r *taskRun) started(path string) bool {
 	for _, step := range r.trace.Steps {
-		if step.ID == path && step.Status != task.StepSkipped {
+		if (step.ID == path || task.WrittenPath(step.ID) == path) && step.Status != task.StepSkipped {
 			return true
 		}
 	}

@@ -124,10 +124,10 @@ func laterRequestTries(p *stepProxy, clean *cleanRun, fault faults.Fault, protoc
 		switch {
 		case damagesBody(fault) && hasNoBody(entries[i]):
 		case !damagesField(fault.Kind.Name):
-			tries = append(tries, try{clean: clean, fault: aimed})
+			tries = append(tries, try{clean: clean, step: p.step, fault: aimed})
 		case fault.OnField("").String() == fault.String(): // a field that the user named may be in the first reply only
 			for _, onField := range onEachField(aimed, protocol, entries[i].Reply) {
-				tries = append(tries, try{clean: clean, fault: onField})
+				tries = append(tries, try{clean: clean, step: p.step, fault: onField})
 			}
 		}
 	}

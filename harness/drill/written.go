@@ -2,8 +2,10 @@ package drill
 
 import (
 	"context"
+	"maps"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
@@ -44,13 +46,22 @@ func readWritten(s *setup, c *golden.Case) (written, problem.List) {
 	return w, problems
 }
 
-func (s *subject) named(name string) []*backendStep {
-	return slices.DeleteFunc(slices.Clone(s.steps), func(at *backendStep) bool { return !golden.Means(name, at.path, at.skill.Name) })
+// named returns the steps that a name in a case means. One such as "restock[2]" means that item alone.
+func (s *subject) named(name string) (steps []*backendStep) {
+	for _, at := range s.steps {
+		if golden.Means(name, at.path, at.skill.Name) {
+			steps = append(steps, at)
+		} else if at.looped && task.WrittenPath(name) == at.path {
+			steps = append(steps, at.as(name))
+		}
+	}
+	return steps
 }
 
 // checkFaults finds the faults that cannot hit their step, once it is known how the step is simulated.
 func (w written) checkFaults(ctx context.Context, s *setup) (problems problem.List) {
-	for _, at := range w.steps {
+	for _, path := range slices.Sorted(maps.Keys(w.stepFaults)) {
+		at := w.stepAt(path)
 		simulated := s.simulationOf(ctx, at.skill, sampleObject(at.skill.InputSchema))
 		for _, fault := range w.stepFaults[at.path] {
 			if protocolOf(fault, simulated) == "" {
@@ -87,7 +98,8 @@ func asExpected(r *taskRun) (found []*transcript.Finding) {
 	for _, counts := range r.source.Task.Ledger() {
 		var requests, effects int
 		for _, at := range r.named(counts.Name) {
-			if p := r.proxyOf(at.path); p != nil {
+			for _, item := range r.itemsOf(at) {
+				p := r.proxyOf(item.path)
 				requests, effects = requests+p.ledger.Requests, effects+p.ledger.Landed
 			}
 		}

@@ -142,13 +142,15 @@ func (w *canaryWatch) trackRecordOf(
 // A step has failed if its last attempt has, even where a fallback covered for it.
 func outcomeOf(release *stage.Release, ended durable.Summary) (ran, failed bool) {
 	isFault := func(kind failure.Kind) bool {
-		return !slices.Contains([]failure.Kind{"", failure.Denied, failure.Cancelled, failure.Interrupted}, kind)
+		return kind != "" && !slices.Contains([]failure.Kind{
+			failure.Denied, failure.Expired, failure.Cancelled, failure.Interrupted, failure.Stopped,
+		}, kind)
 	}
-	if ended.State == task.Failed && !isFault(ended.Failure) {
+	if ended.State == task.Failed && ended.Failure != failure.Stopped && !isFault(ended.Failure) {
 		return false, false
 	}
 	if ended.Workflow == release.Name {
-		return true, ended.State == task.Failed
+		return true, isFault(ended.Failure)
 	}
 	seen := map[string]bool{}
 	for _, call := range slices.Backward(ended.Calls) {

@@ -111,6 +111,16 @@ var _ = Describe("A canary's real tasks", func() {
 		promote("greet", stage.Live)
 	})
 
+	It("do not count a fail step against its workflow", func() {
+		Expect(os.RemoveAll("skills/greet")).To(Succeed())
+		write("workflows/greet.yaml", `{name: greet, description: Greets., steps: [{id: s, when: input.n == 0, fail: No}]}`)
+		write("workflows/greet.cases.yaml", "{workflow: greet, cases: [{input: {n: 1}}]}")
+		Expect(runCases()).To(Equal(gate.Pass))
+		promoteToAll("greet")
+		runTasks(4, "greet", 0)
+		expectStatus(gate.Pass, "0 of 4")
+	})
+
 	It("hold up a promotion, but not the status, while the only one has failed", func() {
 		canary("1.0.0")
 		runTasks(1, "greet", 0)

@@ -72,6 +72,8 @@ var _ = Describe("A workflow whose step writes", func() {
 	},
 		Entry("none", "Greets", "Greets", breaking.None),
 		Entry("its description", "Greets", "Welcomes", breaking.Patch),
+		Entry("a loop", "skill: pay}", "skill: pay, for_each: [1, 2]}", breaking.Patch),
+		Entry("an undo with a new side effect", "skill: pay}", "skill: pay, undo: {skill: mail}}", breaking.Major),
 		Entry("a step with a new side effect", "skill: pay}", "skill: pay}, {id: t, skill: mail}", breaking.Major),
 	)
 })

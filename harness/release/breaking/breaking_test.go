@@ -62,6 +62,16 @@ func broken(report breaking.Report) string {
 	return strings.Join(places, " ")
 }
 
+var _ = DescribeTable("a change breaks", func(steps, want string) {
+	after := edited("total: {type: integer}", "total: {type: string}", "enum: [a, b]", "enum: [a]")
+	Expect(broken(between(find, after, flow("w", steps)))).To(Equal(want))
+},
+	Entry("a loop's list", `{id: a, skill: find, inputs: {kind: a}}, {id: b, skill: plain, for_each: ["${a.output.data.total}"]}`, "w/b"),
+	Entry("what reads an item's result", `{id: a, skill: find, for_each: [1], inputs: {kind: a}},
+		{id: b, skill: plain, inputs: {n: "${a.output.data[0].total}"}}`, "w/b"),
+	Entry("a fail step's text", `{id: a, skill: find, inputs: {kind: a}}, {id: b, fail: "${a.output.data.total}"}, {id: c, skill: plain}`, "w/b"),
+)
+
 var _ = DescribeTable("the bump that a change needs", func(old, replacement string, needs breaking.Bump, version string) {
 	report := between(find, edited(old, replacement))
 	Expect(report.Needs).To(Equal(needs))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
 )
@@ -164,9 +165,15 @@ func (v *visit) reading(path []string) (reasons []string) {
 	if !isStep || !slices.Equal(path[1:1+depth], data[:depth]) {
 		return nil
 	}
+	within := path[1+depth:]
+	if len(within) > 0 && v.skill.Inner.Program.Nodes[i].IsLoop() {
+		if _, isIndex := jsonvalue.Index(within[0]); isIndex { // a loop's data is a list of its skill's results
+			within = within[1:]
+		}
+	}
 	for _, source := range v.suppliers(v.skill.Inner, i) {
 		for _, d := range v.effectOn(source).outputs {
-			if overlaps(path[1+depth:], d) {
+			if overlaps(within, d) {
 				reasons = append(reasons, reason("reads", source, "output", d))
 			}
 		}

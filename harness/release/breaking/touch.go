@@ -140,7 +140,7 @@ func lastToGive(flow *workflow.Workflow, first int) (last []int, sure bool) {
 	for i := first; i != task.None; i = flow.Program.Nodes[i].Next {
 		node, step := flow.Program.Nodes[i], flow.Steps[i]
 		givers, always := []int{i}, node.OnFailure != task.SkipAndNotify && node.OnFailure != task.Escalate
-		if node.Kind == task.ApprovalNode {
+		if node.Kind == task.ApprovalNode || node.Kind == task.FailNode {
 			continue
 		}
 		if node.Kind == task.BranchNode {
