@@ -87,6 +87,7 @@ var _ = Describe("The ops example", func() {
 			HaveKeyWithValue("process_meeting_notes", ContainElements("clean", "summarize", "extract", "archive")),
 			HaveKeyWithValue("code_review", ContainElements("style", "security", "inspect", "report", "suggest", "apply")),
 			HaveKeyWithValue("sales_report", ContainElements("query", "mask", "sample", "chart", "assemble", "send")),
+			HaveKeyWithValue("refund_order", ContainElements("restock[2]", "restock_undo[2]", "review", "pay_undo", "close")),
 			HaveKeyWithValue("quick_chart", ContainElements("query", "mask", "chart")),
 			HaveKeyWithValue("knowledge_answer", ContainElements("search", "dedupe", "answer", "plain")),
 		))
@@ -101,6 +102,7 @@ var _ = Describe("The ops example", func() {
 		Entry(nil, "Rating: 3.75", "market_report", "--input", `{"product": "kettle", "start_date": "2026-03-03", "end_date": "2026-03-09"}`),
 		Entry(nil, `"publish":true`, "content_moderation", "--text", "A miracle kettle", "--approve", "review"),
 		Entry(nil, "Showing 10 of 12", "sales_report", "--input", `{"start_date": "2026-03-02", "end_date": "2026-03-08", "to": "finance@example.com"}`),
+		Entry(nil, "refund-1", "refund_order", "--input", `{"order_id": "1002"}`, "--approve", "review"),
 		Entry(nil, "within 30 days", "knowledge_answer", "--text", "How long do I have to return a kettle?"),
 	)
 

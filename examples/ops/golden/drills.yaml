@@ -42,3 +42,14 @@ cases:
     expect:
       degraded: true
       check: size(output.gaps) == 2
+
+  - id: one-item-fails-and-the-others-are-undone
+    workflow: refund_order
+    input: {order_id: "1001"}
+    faults: {"restock[1]": "expired_credentials:always"}
+    expect:
+      state: FAILED
+    ledger:
+      restock: {effects: 2}
+      restock_undo: {effects: 2}
+      pay: {requests: 0}

@@ -13,6 +13,7 @@ cases:
   - {input: Could you review this pull request before I merge, expect: code_review}
   - {input: 这段改动有没有安全漏洞, expect: security_scanner, not: [code_review]}
   - {input: Finance wants the March sales report in the mail, expect: sales_report, not: [market_report]}
+  - {input: The customer returned the kettle and wants a refund, expect: refund_order}
   - {input: I want a bar chart, expect: quick_chart, not: [generate_chart]} # a near tie, which priority_level settles
   - {input: Turn these masked rows into an SVG chart, expect: generate_chart}
   - {input: "What does our warranty policy cover?", expect: knowledge_answer}

@@ -17,3 +17,17 @@ routes:
             - {stars: 4, text: Good value.}
             - {stars: 4, text: 外观好看。}
             - {stars: 2, text: The parcel came late.}
+
+  - skill: get_order
+    replies:
+      - match: {order_id: "1002"}
+        json: {total: 900, items: [{sku: espresso-machine, quantity: 1}, {sku: grinder, quantity: 1}]}
+      - match: {order_id: "1003"}
+        json: {total: 0, items: []}
+      - json: {total: 84, items: [{sku: kettle, quantity: 1}, {sku: mug, quantity: 4}, {sku: filter, quantity: 2}]}
+
+  # The shop ignores idempotency keys, so a write that is sent twice takes effect twice.
+  - {skill: change_stock, replies: [{json: {movement_id: move-1}}]}
+  - {skill: pay_refund, replies: [{json: {refund_id: refund-1}}]}
+  - {skill: void_refund, replies: [{json: {voided: true}}]}
+  - {skill: close_return, replies: [{json: {closed: true}}]}
