@@ -3,13 +3,11 @@
 package services_test
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"strconv"
 	"sync"
 	"time"
 
@@ -50,8 +48,7 @@ var _ = Describe("tasks on SQLite", func() {
 	BeforeEach(func() { s = newShop() })
 
 	It("send no write twice and lose no task, however their processes are killed", func(ctx SpecContext) {
-		wanted, err := strconv.Atoi(cmp.Or(os.Getenv("SKILLDRILL_TEST_KILLS"), "30"))
-		Expect(err).NotTo(HaveOccurred())
+		wanted := killsWanted(30)
 		var mu sync.Mutex
 		var accepted []string
 		kills, total := map[string]int{}, 0

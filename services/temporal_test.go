@@ -37,8 +37,21 @@ type fleet struct {
 
 const fleetPatience = 3 * time.Minute
 
+// patienceFor allows for the tasks that pile up while workers are killed. They all need one lock, so they end one by one.
+func patienceFor(kills int) time.Duration { return fleetPatience + time.Duration(kills)*5*time.Second }
+
+func killsWanted(usually int) int {
+	kills, err := strconv.Atoi(cmp.Or(os.Getenv("SKILLDRILL_TEST_KILLS"), strconv.Itoa(usually)))
+	Expect(err).NotTo(HaveOccurred())
+	return kills
+}
+
 func newFleet() *fleet {
-	address := addressOf("SKILLDRILL_TEST_TEMPORAL")
+	const store = "{temporal: {address: %q, queue: %s, takeover_seconds: 2}}"
+	return newFleetOn(fmt.Sprintf(store, addressOf("SKILLDRILL_TEST_TEMPORAL"), rand.Text()))
+}
+
+func newFleetOn(store string) *fleet {
 	f := &fleet{project: project(GinkgoT().TempDir()), ledger: map[string]int{}, onCall: func(string) { time.Sleep(mathrand.N(80 * time.Millisecond)) }}
 	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
@@ -51,7 +64,8 @@ func newFleet() *fleet {
 		fmt.Fprint(w, `{"ok": true}`)
 	}))
 	DeferCleanup(backend.Close)
-	f.write("skilldrill.yaml", fmt.Sprintf("skills: [skills.yaml]\nworkflows: [pay.yaml]\ntasks: {temporal: {address: %q, queue: %s, takeover_seconds: 2}}", address, rand.Text()))
+	f.write("skilldrill.yaml", "skills: [skills.yaml]\nworkflows: [pay.yaml, refund.yaml]\ntasks: "+store)
+	f.write("refund.yaml", refundWorkflow)
 	f.write("skills.yaml", strings.ReplaceAll(`skills:
 - {name: look, description: Reads., auth: {scope: read_only}, runtime: {retry_policy: safe_retry}, executor: {http: {method: GET, url: URL}}}
 - {name: send, description: Writes., auth: {scope: write}, side_effects: [sends], executor: {http: {url: URL}}}
@@ -86,9 +100,9 @@ func (f *fleet) spawn(args ...string) *gexec.Session {
 
 func (f *fleet) do(args ...string) *gexec.Session { return f.spawn(args...).Wait(fleetPatience) }
 
-func (f *fleet) submit(id string) {
+func (f *fleet) submit(workflow, id string) {
 	GinkgoHelper()
-	Expect(f.do("task", "start", "pay", "--id", id, "--input", `{"task": "`+id+`"}`, "--detach")).To(gexec.Exit(0))
+	Expect(f.do("task", "start", workflow, "--id", id, "--input", `{"task": "`+id+`"}`, "--detach")).To(gexec.Exit(0))
 }
 
 type listedTask struct{ ID, State, Step, Reason string }
@@ -104,14 +118,12 @@ func (f *fleet) list() []listedTask {
 
 var _ = Describe("workers on Temporal", func() {
 	It("send no write twice and lose no task, when they are killed at random", func() {
-		f := newFleet()
-		kills, err := strconv.Atoi(cmp.Or(os.Getenv("SKILLDRILL_TEST_KILLS"), "8"))
-		Expect(err).NotTo(HaveOccurred())
+		f, kills := newFleet(), killsWanted(8)
 		workers, expected := []*gexec.Session{f.spawn("worker"), f.spawn("worker")}, map[string]int{}
 		for kill := range kills {
 			for i := range 2 {
 				id := fmt.Sprintf("t%d-%d", kill, i)
-				f.submit(id)
+				f.submit("pay", id)
 				expected["/"+id+"/b"], expected["/"+id+"/d"] = 1, 1
 			}
 			time.Sleep(mathrand.N(400 * time.Millisecond))
@@ -135,7 +147,7 @@ var _ = Describe("workers on Temporal", func() {
 				}
 			}
 			return tasks
-		}, fleetPatience+time.Duration(kills)*5*time.Second, time.Second/2).Should(And(HaveLen(2*kills), HaveEach(HaveField("State", "DONE"))))
+		}, patienceFor(kills), time.Second/2).Should(And(HaveLen(2*kills), HaveEach(HaveField("State", "DONE"))))
 		Expect(f.writes()).To(Equal(expected))
 		AddReportEntry("counts", fmt.Sprintf("%d kills, %d tasks, %d writes, %d in doubt", kills, 2*kills, len(expected), len(doubts)))
 	})
@@ -150,7 +162,7 @@ var _ = Describe("workers on Temporal", func() {
 			})
 		}
 		sleeper := f.spawn("worker")
-		f.submit("t")
+		f.submit("pay", "t")
 		Eventually(reading, fleetPatience).Should(BeClosed())
 		sleeper.Signal(syscall.SIGSTOP)
 		close(frozen)
