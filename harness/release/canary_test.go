@@ -113,6 +113,7 @@ var _ = Describe("A canary's real tasks", func() {
 
 	It("do not count a fail step against its workflow", func() {
 		Expect(os.RemoveAll("skills/greet")).To(Succeed())
+		writeManifest("other", "internal: true\nexecutor: {transform: {}}")
 		write("workflows/greet.yaml", `{name: greet, description: Greets., steps: [{id: s, when: input.n == 0, fail: No}]}`)
 		write("workflows/greet.cases.yaml", "{workflow: greet, cases: [{input: {n: 1}}]}")
 		Expect(runCases()).To(Equal(gate.Pass))
