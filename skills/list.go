@@ -41,7 +41,8 @@ func (r *reading) readListEntry(entry *document.Node, as format) {
 	} else {
 		defined.Skill = r.nestedManifest(entry)
 	}
-	if len(defined.Manifest.Patterns) > 0 || hasAny(entry, "executor", "input_schema", "output_schema", "validation_rules",
+	saysMore := len(defined.Manifest.Patterns) > 0 || defined.Manifest.Unsupported != ""
+	if saysMore || hasAny(entry, "executor", "input_schema", "output_schema", "validation_rules",
 		"side_effects", "auth", "runtime", "timeout_seconds", "retryable", "max_retries") {
 		defined.content = digest(entry.JSON())
 	} else {

@@ -121,6 +121,10 @@ func (d definition) filledFrom(other definition) definition {
 	skill.Routing = skill.Routing.with(other.Routing)
 	skill.Hidden = skill.Hidden || other.Hidden && other.Manifest != nil // it says `internal`
 	skill.Manifest = cmp.Or(skill.Manifest, other.Manifest)
+	if other.Manifest != nil && other.Manifest.Unsupported != "" {
+		skill.Manifest = new(*skill.Manifest)
+		skill.Manifest.Unsupported = other.Manifest.Unsupported
+	}
 	skill.Examples = union(skill.Examples, other.Examples)
 	skill.Keywords = union(skill.Keywords, other.Keywords)
 	skill.Written = slices.Concat(skill.Written, other.Written)

@@ -63,6 +63,11 @@ var _ = Describe("A package as its author wrote it", func() {
 		Entry(nil, "skill.yaml", "execution: {entry: execute.py, preProcessors: [a]}"),
 	)
 
+	It("is not executed when its registry entry has such a key", func() {
+		write("skills/registry.yaml", "skills: [{name: tidy, post_processor: post.py}]")
+		Expect(w.skilldrill("task", "start", "tidy")).To(HaveField("Stdout", contain("does not carry out")))
+	})
+
 	It("cannot put such a key in a workflow file", func() {
 		write("workflows/a.yaml", "{name: a, description: Does it., post_processor: x, steps: [{id: a, skill: tidy}]}")
 		Expect(w.skilldrill("task", "start", "a")).To(beRefused("post_processor"))

@@ -15,7 +15,7 @@ var _ = Describe("What a task's models are told", func() {
 	answering := func(text string) *backend {
 		return newBackend(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(w, `{"choices": [{"finish_reason": "stop", "message": {"role": "assistant", "content": %q}}]}`, text)
+			fmt.Fprintf(w, `{"model": "v1", "choices": [{"finish_reason": "stop", "message": {"content": %q}}]}`, text)
 		})
 	}
 	sent := func(to *backend) string { return fmt.Sprintf("%+v", to.received()) }
@@ -61,6 +61,14 @@ var _ = Describe("What a task's models are told", func() {
 		Expect(sent(special)).To(And(contain("key-of-the-special", `"temperature":0.25`, `"top_p":0.5`), Not(contain("key-of-the-usual"))))
 		Expect(usual.received()).To(BeEmpty())
 		Expect(w.skilldrill("task", "show", "t", "--format", "json").Stdout).To(MatchRegexp(`"body": ?"` + long))
+	})
+
+	It("keeps a skill's own model apart from the one under test, and notices an edit to it", func() {
+		Expect(w.skilldrill("run", "--model", "main", "--format", "json").model().Served).To(BeEmpty())
+		before := latestRecord().TaskSettings
+		edit("skilldrill.yaml", "model: b", "model: c")
+		Expect(w.skilldrill("run", "--model", "main")).To(exitWith(exitPass))
+		Expect(latestRecord().TaskSettings).NotTo(Equal(before))
 	})
 
 	It("goes to the model under test when a skill gives only settings", func() {

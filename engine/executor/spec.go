@@ -80,9 +80,9 @@ func (s *Spec) IsProgram() bool { return s != nil && s.command != nil }
 // TakesText reports whether the executor can use a request in words. It is safe on a nil spec.
 func (s *Spec) TakesText() bool { return s != nil && s.prompt != nil && s.prompt.template == nil }
 
-// ModelChoice returns the model or settings that a prompt skill asks for, or nil.
+// ModelChoice returns the model or settings that a prompt skill asks for, or nil. It is safe on a nil spec.
 func (s *Spec) ModelChoice() *ModelChoice {
-	if s.prompt == nil || s.prompt.choice.Name == "" && len(s.prompt.choice.Settings) == 0 {
+	if s == nil || s.prompt == nil || s.prompt.choice.Name == "" && len(s.prompt.choice.Settings) == 0 {
 		return nil
 	}
 	return &s.prompt.choice

@@ -84,7 +84,7 @@ func formOf(contentType string, raw []byte) map[string]any {
 	fields, parts := map[string]any{}, multipart.NewReader(bytes.NewReader(raw), settings["boundary"])
 	for {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // A body that is cut off gives a wrapped EOF.
+		if err == io.EOF { // a body that is cut off gives a wrapped EOF
 			return fields
 		} else if err != nil {
 			return nil

@@ -81,7 +81,7 @@ func (c *Contents) Run() *record.Run {
 		run.Judge = c.Judge.AsJudge()
 	}
 	if slices.ContainsFunc(run.Cases, func(c golden.Case) bool { return c.Executes() }) {
-		run.TaskSettings = hash.Of([]any{p.Tasks.policy(), p.environments[p.Environment]})
+		run.TaskSettings = hash.Of(append([]any{p.Tasks.policy(), p.environments[p.Environment]}, c.skillModels()...))
 	}
 	return run
 }
@@ -105,6 +105,18 @@ func (c *Contents) Skills() []record.Skill {
 	}
 	_ = hashing.Wait()
 	return stored
+}
+
+// skillModels is what the project file says of the models that prompt skills name, since an edit there changes them.
+func (c *Contents) skillModels() (said []any) {
+	entries := c.project.Targets().Entries
+	for _, name := range c.Catalogue.Names() {
+		if choice := c.Find(name).Executor.ModelChoice(); choice != nil && choice.Name != "" {
+			entry := entries[choice.Name]
+			said = append(said, entry.Model, entry.API, entry.BaseURL, entry.Settings)
+		}
+	}
+	return said
 }
 
 // DrillBasis is a hash of all that decides the project's drills.

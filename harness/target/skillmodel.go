@@ -80,7 +80,7 @@ func (m *skillModels) open(t *Target, choice executor.ModelChoice, options Optio
 	if m.opened == nil {
 		m.opened = map[string]*session{}
 	}
-	m.opened[own.Hash()] = s
+	s.prompter.ofSkill, m.opened[own.Hash()] = own.Name != t.Name, s
 	return s, nil
 }
 

@@ -132,6 +132,9 @@ func (r *taskRunner) ask(ctx context.Context, to *router, request route.Request,
 	} else if err == nil && !cached && !private {
 		r.session.noteUnstored(to.record(at, decision.Raw))
 	}
+	if to.ofSkill {
+		decision.Served = "" // or it would pass for a new version of the model under test
+	}
 	calls.add(decision, cached, err)
 	return decision, err
 }

@@ -31,8 +31,15 @@ func secretsOf(use string, p *project.Project, files *project.Offline) []string 
 	for _, t := range targets {
 		names = append(names, t.Variables...)
 	}
+	prompts := func(t *target.Target) bool { return t.Prompts }
 	for _, c := range files.Cases {
 		for _, skill := range calledBy(c, files.Library) {
+			if own := skill.Executor.ModelChoice(); own != nil && own.Name != "" && slices.ContainsFunc(targets, prompts) {
+				asked.DefaultModels = []string{own.Name}
+				if named, _ := asked.Models(); len(named) > 0 && named[0].Prompts {
+					names = append(names, named[0].Variables...)
+				}
+			}
 			// A run calls no backend that a stub stands in for, and none that it could write to.
 			stubbed := skill.Executor != nil && skill.Executor.Remote() && files.Stubs != nil && files.Stubs.Serves(skill.Name)
 			if !stubbed && !skill.Writes() {
