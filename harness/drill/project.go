@@ -114,7 +114,8 @@ func (plan *Plan) addMatrix(ctx context.Context, s *setup, subject *subject, rea
 		default:
 			items := own.drillable(at)
 			if at.looped && len(items) == 1 {
-				s.notes = append(s.notes, fmt.Sprintf("Step %s of %s was drilled on one item only: add a case with several.", at.path, subject.Name))
+				const note = "Step %s of %s was drilled on one item only: add a case with several."
+				s.notes = append(s.notes, fmt.Sprintf(note, at.path, subject.Name))
 			}
 			if why := own.proxyOf(items[0].path).notRun; why != "" {
 				plan.jobs = append(plan.jobs, notRun(at, why).job(subject, at))

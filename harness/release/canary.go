@@ -72,10 +72,12 @@ func (w *canaryWatch) check(ctx context.Context, p *project.Project, staged *sta
 		live, err = w.trackRecordOf(ctx, p.Environment, staged, staged.Live)
 	}
 	if err != nil {
-		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: fmt.Sprintf("the canary's tasks cannot be read: %v", err)}
+		detail := fmt.Sprintf("the canary's tasks cannot be read: %v", err)
+		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: detail}
 	}
 	label, rollback := staged.Canary.Label(), command(p, "skill rollback", staged.Canary.Name)
-	succeeded := fmt.Sprintf("canary %s succeeded in %d of %s", label, canary.Good, phrase.Plural(canary.Trials, "real task"))
+	all := phrase.Plural(canary.Trials, "real task")
+	succeeded := fmt.Sprintf("canary %s succeeded in %d of %s", label, canary.Good, all)
 	if live.Trials > 0 {
 		succeeded += fmt.Sprintf(", and live %s in %d of %d", staged.Live.Label(), live.Good, live.Trials)
 	}
