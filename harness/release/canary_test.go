@@ -79,7 +79,7 @@ var _ = Describe("A canary's real tasks", func() {
 
 	DescribeTable("are compared with the live version's", func(liveFailures int, want gate.Status, words string) {
 		version("1.0.0")
-		ship("greet")
+		shipGreet()
 		runTasks(20-liveFailures, "greet", 1)
 		runTasks(liveFailures, "greet", 0)
 		canary("1.0.1")

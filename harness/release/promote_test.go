@@ -15,7 +15,7 @@ var _ = Describe("A promotion", func() {
 
 	It("is allowed at 8 of 10", func() {
 		useModel("greet 2", "greet 3")
-		ship("greet")
+		shipGreet()
 		Expect(stagesOf("greet").Live.Evidence.Routing).To(Equal(stage.Count{Hits: 8, Total: 10}))
 	})
 
@@ -46,7 +46,7 @@ var _ = Describe("A promotion", func() {
 	})
 
 	It("uses up the number of a canary, even once another has displaced it", func() {
-		ship("greet")
+		shipGreet()
 		writeGreet("1.1.0")
 		Expect(runCases()).To(Equal(gate.Pass))
 		promote("greet", stage.Canary)

@@ -115,11 +115,11 @@ func promote(name string, to stage.Stage) {
 	Expect(ask(name, to)).To(BeEmpty())
 }
 
-// ship runs the cases, and takes a skill straight to live.
-func ship(name string) {
+// shipGreet runs the cases, and takes greet straight to live.
+func shipGreet() {
 	GinkgoHelper()
 	Expect(runCases()).To(Equal(gate.Pass))
-	promote(name, stage.Live)
+	promote("greet", stage.Live)
 }
 
 func lack(name string, words ...string) OmegaMatcher {

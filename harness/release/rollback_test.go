@@ -18,7 +18,7 @@ var _ = Describe("A rollback", func() {
 		enterGreeter()
 		for _, version := range []string{"1.0.0", "1.1.0", "1.2.0"} {
 			writeGreet(version)
-			ship("greet")
+			shipGreet()
 		}
 	})
 
