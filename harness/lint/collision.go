@@ -10,7 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/skills"
 )
 
-// Cosines of two descriptions. docs/lint.md says what each finds in real catalogues.
+// Cosines of two descriptions. In real catalogues, a lower bar for look-alikes gives mostly noise.
 const lookAlike, collision = 0.4, 0.8
 
 // Two descriptions that each say when to use them share the words for saying so, and need a higher bar.

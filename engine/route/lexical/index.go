@@ -1,5 +1,9 @@
 // Package lexical ranks skills by the words that they share with a request. It works offline, and
-// gives the same scores on every run and processor. docs/builtin.md describes the method.
+// gives the same scores on every run and processor.
+//
+// Text becomes stems, word pairs and short fragments, weighted by TF-IDF. Every skill gets a similarity between
+// the request and its description. One with examples also gets the margin of a linear SVM against all other
+// skills. combine turns the two into a ranking, and confidence decides whether the best skill fires.
 package lexical
 
 import (

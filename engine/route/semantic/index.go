@@ -1,5 +1,6 @@
 // Package semantic scores skills by the vectors of an embeddings model. It calls no model itself.
-// docs/embeddings.md describes the method.
+// A skill without examples scores its description's cosine with the request. One with examples scores the margin
+// of a linear SVM against all other skills, plus the cosine with its centroid.
 package semantic
 
 import (
@@ -72,7 +73,7 @@ func Train(skills []Skill, background [][]float32) *Index {
 // better by chance. The background texts fit no skill, so their best fits show how much, for this model.
 // It is 1 for one skill, and about 1.5 for 150 skills with a hundred examples each.
 func (x *Index) Threshold() float64 {
-	const hundredthsForChance = 57 // chosen on validation data; see docs/embeddings.md
+	const hundredthsForChance = 57 // chosen on validation data; see docs/builtin.md
 	return (100 + math.Round(hundredthsForChance*max(x.chance, 0))) / 100
 }
 
