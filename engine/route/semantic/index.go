@@ -73,7 +73,7 @@ func Train(skills []Skill, background [][]float32) *Index {
 // better by chance. The background texts fit no skill, so their best fits show how much, for this model.
 // It is 1 for one skill, and about 1.5 for 150 skills with a hundred examples each.
 func (x *Index) Threshold() float64 {
-	const hundredthsForChance = 57 // chosen on validation data; see docs/builtin.md
+	const hundredthsForChance = 57 // chosen on the validation files of CLINC150 and ToolE
 	return (100 + math.Round(hundredthsForChance*max(x.chance, 0))) / 100
 }
 
