@@ -20,6 +20,7 @@ type Library struct {
 	policy    Policy
 	bodies    map[*skills.Skill]*body
 	withdrawn map[string]bool // the names that With left with no version
+	stored    bool            // its versions are those that a stored task started with
 	// Unreadable are the mistakes that kept a workflow file from being read whole.
 	Unreadable problem.List
 	disk       diskCache

@@ -76,6 +76,14 @@ var _ = Describe("a library", func() {
 		Expect(workflow.Load(libraryOf().Catalogue, workflow.DefaultPolicy(), dir, dir)).To(HaveField("Workflows()", HaveExactElements("main")))
 	})
 
+	It("lets a stored task go on with a test for a status that a new task is refused for", func() {
+		library, mistakes := load(workflow.DefaultPolicy(), "",
+			file("main", `- {id: a, skill: count}`, `- {id: b, skill: plain, when: "a.output.status == 'failed'"}`))
+		Expect(mistakes).To(HaveExactElements(ContainSubstring(`is never "failed"`)))
+		stored := library.ForStoredTask(map[string][]*workflow.Skill{"main": library.Versions("main")})
+		Expect(stored.Find("main").Runnable()).To(Succeed())
+	})
+
 	Describe("given a model's plan", func() {
 		plan := func(steps string) (*workflow.Workflow, error) {
 			return libraryOf().Plan([]byte(`{"steps": [`+steps+`]}`), []string{"count", "say", "send", "publish"})

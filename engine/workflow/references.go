@@ -94,7 +94,7 @@ func (c *compiler) condition(node *document.Node, step string, before past) *exp
 // checkStatuses refuses a test for a status that no step can have, which would always go the same way.
 // What a stored task or a release started with is let be, since nobody can correct it.
 func (c *compiler) checkStatuses(comparisons []expr.Comparison, step string, at problem.Position) {
-	if c.Contract != nil && c.Contract.Kept || c.Contract == nil && c.offered == nil {
+	if c.library.stored || c.Contract != nil && c.Contract.Kept || c.Contract == nil && c.offered == nil {
 		return
 	}
 	for _, compared := range comparisons {

@@ -26,6 +26,20 @@ func (l *Library) Pinned(name string) bool {
 // With compiles the library anew with other versions, from any library, under some names. A step takes the
 // first that meets its constraint, and no version at all drops the name. The result is never nil.
 func (l *Library) With(versions map[string][]*Skill) (*Library, error) {
+	other := l.replacing(versions)
+	return other, other.compileAll()
+}
+
+// ForStoredTask is With for the versions that a task started with. It leaves out the checks that were added after
+// the first release, which would strand a task that waits. A skill with any other mistake refuses to run.
+func (l *Library) ForStoredTask(versions map[string][]*Skill) *Library {
+	other := l.replacing(versions)
+	other.stored = true
+	_ = other.compileAll()
+	return other
+}
+
+func (l *Library) replacing(versions map[string][]*Skill) *Library {
 	sources, bodies := map[string][]*skills.Skill{}, maps.Clone(l.bodies)
 	if bodies == nil {
 		bodies = map[*skills.Skill]*body{}
@@ -40,5 +54,5 @@ func (l *Library) With(versions map[string][]*Skill) (*Library, error) {
 	}
 	other := newLibrary(l.Catalogue.With(sources), l.policy)
 	other.bodies, other.withdrawn = bodies, withdrawn
-	return other, other.compileAll()
+	return other
 }

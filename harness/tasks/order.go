@@ -145,8 +145,7 @@ func (s *Service) libraryOf(at *loadedProject, versions []durable.Version) (*wor
 		}
 		chosen[version.Name], found = append(chosen[version.Name], skill), append(found, skill)
 	}
-	library, _ := present.With(chosen) // a task is refused if what it runs has mistakes
-	return library, found, nil
+	return present.ForStoredTask(chosen), found, nil
 }
 
 func (s *Service) find(at *loadedProject, key kept.Key) (*workflow.Skill, error) {
