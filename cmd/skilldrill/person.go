@@ -38,11 +38,15 @@ func newPerson(w *world, name string, approved []string, definition *workflow.Wo
 
 func (p *person) attend(ctx context.Context, service *tasks.Service, running *durable.Task) (*durable.Task, error) {
 	var typed <-chan string
+	var items []string // those that were approved by their loop's name
 	for question := running.Question(); question != nil; question = running.Question() {
 		decision := durable.Decision{Answer: task.Approve, Question: question.ID, By: p.name}
 		var err error
-		if i := slices.Index(p.approved, question.Step); i >= 0 && question.Reason == task.ApprovalDue {
+		due, loop := question.Reason == task.ApprovalDue, task.WrittenPath(question.Step)
+		if i := slices.Index(p.approved, question.Step); due && i >= 0 {
 			p.approved = slices.Delete(p.approved, i, i+1)
+		} else if due && slices.Contains(p.approved, loop) && !slices.Contains(items, question.Step) {
+			items = append(items, question.Step)
 		} else {
 			if file, ok := p.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 				break

@@ -43,7 +43,21 @@ func (a *taskAct) by(w *world) string { return cmp.Or(a.decision.By, w.person())
 
 func (a *taskAct) decide(ctx context.Context, w *world, service *tasks.Service, id string, answer task.Answer) (*durable.Task, error) {
 	a.decision.Answer, a.decision.By = answer, a.by(w)
-	return service.Decide(ctx, id, a.decision)
+	t, err := service.Decide(ctx, id, a.decision)
+	if errors.Is(err, task.ErrExpired) {
+		if late, _ := service.Get(ctx, id); late != nil && late.Summary.Runnable() {
+			err = fmt.Errorf("%w; `skilldrill task resume` or a worker will undo the task's writes", err)
+		}
+	}
+	return t, err
+}
+
+// writeEnding shows a task that was denied or cancelled. That is not done while one of its undos needs a person.
+func (a *taskAct) writeEnding(w *world, t *durable.Task) error {
+	if err := a.write(w, t); err != nil || t.State().Ended() {
+		return err
+	}
+	return notMeasured(nil)
 }
 
 func (a *taskAct) goOn(ctx context.Context, w *world, service *tasks.Service, t *durable.Task) error {
@@ -102,7 +116,7 @@ func taskDenyVerb(w *world) *cobra.Command {
 		if err != nil {
 			return taskError(err)
 		}
-		return a.write(w, t)
+		return a.writeEnding(w, t)
 	})
 }
 
@@ -120,7 +134,7 @@ func taskCancelVerb(w *world) *cobra.Command {
 		} else if cmp.Or(t.EndsAs(), t.State()) != task.Cancelled {
 			return fmt.Errorf("task %s: it was %s before it could be cancelled", id, t.State())
 		}
-		return a.write(w, t)
+		return a.writeEnding(w, t)
 	})
 }
 

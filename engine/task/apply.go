@@ -24,7 +24,7 @@ func (s *State) Advance(event *Event, effects *Effects) error {
 	if err := s.expects(event); err != nil {
 		return err
 	}
-	r := reduction{State: s, Effects: effects, event: event}
+	r := reduction{State: s, Effects: effects, event: event, answer: event.Decision}
 	switch event.Verb {
 	case Start:
 		r.plan(nil)
@@ -139,6 +139,8 @@ type reduction struct {
 	*State
 	*Effects
 	event *Event
+	// answer is the event's decision, until the step that was asked has taken it. Other steps may be waiting too.
+	answer *Decision
 }
 
 func (r *reduction) node(i int) *Node { return &r.Program.Nodes[i] }
@@ -162,7 +164,7 @@ func (r *reduction) move(i int, to Status, data string, why *failure.Failure) {
 		t.Took = r.event.At.Sub(step.Since)
 	}
 	if step.Status == Awaiting {
-		t.Decision = r.event.Decision
+		t.Decision, r.answer = r.answer, nil
 	}
 	r.Transitions = append(r.Transitions, t)
 	step.Status, step.Since, step.Ticket = to, r.event.At, nil

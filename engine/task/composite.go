@@ -23,6 +23,7 @@ type Inner struct {
 	// Undone begins with what the step's earlier tasks undid.
 	Undone      []string `json:"undone,omitempty"`
 	UndoInDoubt bool     `json:"undo_in_doubt,omitempty"`
+	Left        bool     `json:"left,omitempty"` // a person went on without one of its undos
 }
 
 // Child returns the pending task that carries out a call to a composite skill.
@@ -42,6 +43,7 @@ func (s *State) Child(call Address) State {
 func (s *State) AsInner() *Inner {
 	inner := &Inner{Halted: s.Name == Cancelled, Sent: s.sentBy(None), Notices: s.Notices}
 	inner.Undone, inner.UndoInDoubt = s.Undone, s.undoInDoubt() != None
+	inner.Left = slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Left })
 	if node := s.Waiting(); node != None {
 		inner.Ticket = new(*s.Steps[node].Ticket)
 		_, inner.Ticket.Expires = s.Expiry()

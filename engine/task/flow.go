@@ -115,6 +115,9 @@ func (r *reduction) returned(i int) {
 		ticket.Step, ticket.Nested = id+"/"+ticket.Step, true
 		r.move(i, Awaiting, r.Steps[i].Input, ticket.Failure)
 		r.Steps[i].Ticket = &ticket
+		if item := r.node(i).Item; item != nil && r.Ending == nil {
+			r.fillLoop(item.Loop) // which withdraws an approval if another item has failed
+		}
 		return
 	}
 	if r.Plan == 1 {
@@ -132,9 +135,12 @@ func (r *reduction) returned(i int) {
 	}
 	if r.node(i).Unwinds {
 		r.finish(i, StepDone, "")
-	} else {
-		r.check(i, r.event.Data)
+		return
 	}
+	if r.node(i).UndoesWithin { // its writes have landed, even if its result is refused
+		r.land(i)
+	}
+	r.check(i, r.event.Data)
 }
 
 func (r *reduction) check(i int, data string) {

@@ -85,7 +85,7 @@ func (r *reduction) copyFor(item Item, parent int) int {
 }
 
 // fillLoop starts items up to the loop's limit. After one has failed it starts no more, but lets those that have
-// been sent finish, so that no write is cut short.
+// been sent finish, so that no write is cut short. Nobody is asked to approve more work for a loop that will fail.
 func (r *reduction) fillLoop(loop int) {
 	items := r.Items(loop)
 	failed := slices.IndexFunc(items, func(item int) bool { return r.Steps[item].Status == StepFailed })
@@ -93,7 +93,10 @@ func (r *reduction) fillLoop(loop int) {
 		r.fill(loop, items)
 		return
 	}
-	r.abort(func(i int) bool { return r.node(i).Parent == loop && r.Steps[i].unsent() })
+	r.abort(func(i int) bool {
+		step := &r.Steps[i]
+		return r.node(i).Parent == loop && (step.Status == Preparing || step.asksToGoAhead())
+	})
 	if slices.ContainsFunc(items, func(item int) bool { return r.Steps[item].Status.active() }) {
 		return
 	}
@@ -110,6 +113,10 @@ func (r *reduction) fillLoop(loop int) {
 	}
 }
 
-func (s *Step) unsent() bool {
-	return s.Status == Preparing || s.Ticket != nil && s.Ticket.Reason == ApprovalDue && !s.Ticket.Nested
+// asksToGoAhead reports whether the step, or one within it, waits for the approval of anything but an undo.
+func (s *Step) asksToGoAhead() bool {
+	return s.Ticket != nil && s.Ticket.Reason == ApprovalDue && !s.Ticket.Undoing
 }
+
+// unsent reports whether the step's present run has called nothing yet.
+func (s *Step) unsent() bool { return s.Status == Preparing || s.asksToGoAhead() && !s.Ticket.Nested }

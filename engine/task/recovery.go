@@ -37,7 +37,7 @@ func (r *reduction) leavesDoubt(i int, why *failure.Failure) bool {
 	case inner != nil: // it has had its own doubts settled, unless it was stopped halfway
 		return inner.Halted && len(inner.Sent) > 0
 	case r.Steps[i].Status == Checking: // the write reached its backend, which said something unexpected
-		return len(node.Writes) > 0 && !node.Composite
+		return len(node.Writes) > 0 && (!node.Composite || node.Undo != 0 && !node.UndoesWithin)
 	default:
 		return len(node.Writes) > 0 && why.LeavesDoubt()
 	}

@@ -21,7 +21,7 @@ func (s *State) FailedAt() int {
 func (s *State) RetryFrom() int {
 	first := s.FailedAt()
 	for i := range s.Steps {
-		if s.Steps[i].Status == StepUndone && (first == None || s.restartPoint(i) < s.restartPoint(first)) {
+		if s.Steps[i].Status.undone() && (first == None || s.restartPoint(i) < s.restartPoint(first)) {
 			first = i
 		}
 	}
@@ -63,7 +63,7 @@ func (s *State) reopensAt(node int) error {
 	case s.Steps[node].Status == NotStarted:
 		return errors.New("the task never reached that step")
 	case failed != None && !slices.Contains(s.from(s.restartPoint(node)), s.restartPoint(failed)):
-		if s.Steps[failed].Status == StepUndone {
+		if s.Steps[failed].Status.undone() {
 			return fmt.Errorf("step %s was undone, so a retry must start there or earlier", s.Program.Nodes[failed].ID)
 		}
 		return errors.New("an earlier step did not finish")
@@ -148,7 +148,7 @@ func (s *State) finishedItems(loop int) map[int]bool {
 	for index, item := range s.Items(loop) {
 		finished[index] = s.Steps[item].Status == StepDone
 		for i := item; i != None; i = s.Program.Nodes[i].Fallback {
-			finished[index] = finished[index] && s.Steps[i].Status != StepUndone
+			finished[index] = finished[index] && !s.Steps[i].Status.undone()
 		}
 	}
 	return finished

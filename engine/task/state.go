@@ -50,7 +50,11 @@ const (
 	StepFailed    Status = "failed"
 	StepCancelled Status = "cancelled"
 	StepUndone    Status = "undone"
+	// StepPartlyUndone is a composite step in which a person left a write that has an undo.
+	StepPartlyUndone Status = "partly_undone"
 )
+
+func (s Status) undone() bool { return s == StepUndone || s == StepPartlyUndone }
 
 func (s Status) active() bool {
 	return slices.Contains([]Status{Preparing, Calling, Checking, BackingOff, Awaiting, Open, Joining}, s)

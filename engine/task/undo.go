@@ -66,7 +66,8 @@ func (r *reduction) unwind() {
 		r.call(r.unwinderOf(i))
 	case step.InDoubt && step.Input != "":
 		r.handOver(i, failure.New(failure.Interrupted,
-			"the task is ending, and this write may have happened: happened undoes it, and deny leaves it as it is"))
+			"the task is ending, and this write may have happened. Answer happened to undo it, "+
+				"with its reply as data if the undo reads that, or deny to leave it"))
 	case step.Status != StepDone:
 		r.handOver(node.Undo, failure.New(failure.Interrupted,
 			"step %s was sent before the task was retried, so the inputs of its undo may be out of date", node.ID))
@@ -113,9 +114,13 @@ func (r *reduction) settle(i int) {
 			"step %s also ran before the task was retried; undo by hand what only that run wrote", r.node(undone).ID))
 		return
 	case r.node(i).Unwinds:
-		r.Steps[undone].Landed = 0
-		if len(r.undoneWithin(undone)) > r.Steps[undone].UndoneBefore {
-			r.move(undone, StepUndone, "", nil)
+		step, status := &r.Steps[undone], StepUndone
+		step.Landed, step.Left = 0, r.event.Inner != nil && r.event.Inner.Left
+		if step.Left {
+			status = StepPartlyUndone
+		}
+		if len(r.undoneWithin(undone)) > step.UndoneBefore {
+			r.move(undone, status, "", nil)
 		}
 	default:
 		step := &r.Steps[undone]

@@ -111,6 +111,9 @@ func draftCase(t *durable.Task, r *engine.Recording, askers []string, disguise f
 			c.Approvals[askers[i]] = append(c.Approvals[askers[i]], given)
 		}
 	}
+	if why := t.Trace().Failure; why != nil && why.Kind == failure.Expired {
+		c.Approvals[why.Step] = append(c.Approvals[why.Step], string(engine.Expire))
+	}
 	return c
 }
 

@@ -50,7 +50,7 @@ func tone(status any) string {
 		return "good"
 	case "fail", "failed", "rejected":
 		return "bad"
-	case "warn", "missed", "human_approval", "awaiting", "retrying", "backing_off":
+	case "warn", "missed", "partly_undone", "human_approval", "awaiting", "retrying", "backing_off":
 		return "warn"
 	case "inconclusive":
 		return "unsure"

@@ -134,6 +134,20 @@ func loopsAndUndos(open func(*Project) driver) {
 			Expect(p.ns("deploy")).To(HaveExactElements("a"))
 		})
 
+		It("asks for no more approvals within its workflows once an item has failed", func() {
+			p.Skill("picky", failingOn(failure.Rejected, "a"), Writes)
+			p.Workflow("inner", undoable("x", "send"), asks, `- {id: go, skill: picky, inputs: "${input}"}`)
+			run(loop("inner", "limit: 2"))
+			ends(answer("each[0]/ok", task.Approve, nil), task.Failed, "each[0]/x", "each[1]/x")
+			Expect(p.ns("picky")).To(HaveExactElements("a"))
+		})
+
+		It("records a denial for the item that was asked, and not for those that waited behind it", func() {
+			run(loop("deploy", "limit: 3"))
+			events := answer("each[0]", task.Deny, nil).Recording().Answers
+			Expect(events).To(HaveExactElements(HaveField("Step", "each[0]")))
+		})
+
 		It("starts no item after one has failed, and undoes those that landed", func() {
 			p.Skill("picky", failingOn(failure.Rejected, "b"), Writes)
 			t := run(loop("picky", "limit: 1, "+undoItem))
@@ -177,6 +191,32 @@ func loopsAndUndos(open func(*Project) driver) {
 			p.Workflow("inner", undoable("x", "send"))
 			ends(run(`- {id: in, skill: inner, undo: {skill: back, inputs: {n: whole}}}`, stops), task.Failed, "in")
 			Expect(p.ns("back")).To(HaveExactElements("whole"))
+		})
+
+		Describe("of a workflow that finished, but whose result is refused", func() {
+			BeforeEach(func() {
+				p.Manifest("strict", "executor: {workflow: inner}", "output_schema: {properties: {n: {const: other}}}")
+			})
+
+			It("takes back the writes within it", func() {
+				p.Workflow("inner", undoable("x", "send"))
+				ends(run(`- {id: in, skill: strict}`), task.Failed, "in/x")
+			})
+
+			It("is put to a person if only its step has one", func() {
+				p.Workflow("inner", `- {id: x, skill: send, inputs: {n: x}}`)
+				run(`- {id: in, skill: strict, undo: {skill: back}}`, stops)
+				ends(answer("in", task.Happened, nil), task.Failed, "in")
+			})
+		})
+
+		It("does not call a workflow undone when one of its writes was left", func() {
+			p.Skill("refuses", Failing(failure.Rejected, -1), Writes)
+			p.Workflow("inner", undoable("x", "send"), `- {id: y, skill: send, undo: {skill: refuses}}`)
+			run(`- {id: in, skill: inner}`, stops)
+			t := answer("in/y_undo", task.Deny, nil)
+			ends(t, task.Failed, "in/x")
+			Expect(t.Trace().Steps[0]).To(And(HaveField("ID", "in"), HaveField("Status", task.StepPartlyUndone)))
 		})
 
 		It("comes before a second plan", func() {
