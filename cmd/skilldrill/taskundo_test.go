@@ -32,7 +32,7 @@ steps:
 		Expect(t.sent("sku")).To(BeZero())
 	}, endings)
 
-	DescribeTable("exits 3 while an undo that failed waits for a person, after", func(verb string, state task.StateName) {
+	DescribeTable("exits 3 while an undo needs a person, after", func(verb string, state task.StateName) {
 		t.payWith(status(http.StatusConflict))
 		t.refund("a")
 		Expect(t.task(verb, "a")).To(exitWith(exitNotMeasured))
@@ -52,7 +52,8 @@ steps:
 	})
 
 	It("refuses a late answer, is undone, and gives a case", func() {
-		edit("workflows/refund.yaml", "  - {id: ship", "  - {id: ok, approval: Sure, expires_seconds: 0.000001}\n  - {id: ship")
+		edit("workflows/refund.yaml", "  - {id: ship",
+			"  - {id: ok, approval: Sure, expires_seconds: 0.000001}\n  - {id: ship")
 		t.refund("a")
 		Expect(t.task("approve", "a")).To(beRefused("expired"))
 		Expect(t.task("resume", "a").Stdout).To(contain("undone: hold"))
