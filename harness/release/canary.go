@@ -31,8 +31,8 @@ const (
 type canaryWatch struct {
 	project *project.Project
 	opened  bool
-	store   durable.Store // nil if there is none
-	ended   []durable.Summary
+	store   durable.Store     // nil if there is none
+	stopped []durable.Summary // the tasks that have ended, or wait for a person
 	err     error
 }
 
@@ -44,8 +44,8 @@ func (w *canaryWatch) open(ctx context.Context) error {
 	service := &tasks.Service{Project: w.project}
 	if _, w.err = service.OpenExisting(ctx); w.err == nil {
 		w.store = service.Store
-		ended := durable.Query{States: []task.StateName{task.Done, task.Failed}, Limit: mostTasksListed}
-		w.ended, _, w.err = service.List(ctx, ended)
+		states := []task.StateName{task.Done, task.Failed, task.Rejected, task.Cancelled, task.HumanApproval}
+		w.stopped, _, w.err = service.List(ctx, durable.Query{States: states, Limit: mostTasksListed})
 	}
 	return w.err
 }
@@ -58,7 +58,7 @@ func (w *canaryWatch) close() {
 
 // trackRecord is how the real tasks of one version ended.
 type trackRecord struct {
-	// Good counts the tasks that were done with no failure of the version.
+	// Good counts the tasks in which neither the version nor the task failed.
 	stats.Count
 	failed int    // by its own fault, and not by another step's or by a `fail` step
 	latest string // the id of the latest that was not good
@@ -92,6 +92,8 @@ func (w *canaryWatch) check(ctx context.Context, p *project.Project, staged *sta
 	case mostlyFails:
 		detail := fmt.Sprintf("%s: too few to tell; look at task %s, and let it run more", succeeded, canary.latest)
 		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: detail}
+	case 2*canary.Good < canary.Trials:
+		return warned(realTasks, "%s; the failures were mostly of other steps, as in task %s", succeeded, canary.latest)
 	}
 	return passed(realTasks, "%s", succeeded)
 }
@@ -110,16 +112,16 @@ func (w *canaryWatch) trackRecordOf(
 	if err := w.open(ctx); err != nil {
 		return found, err
 	}
-	for _, ended := range w.ended {
+	for _, one := range w.stopped {
 		if found.Trials == mostTasksCounted {
 			break
 		}
-		ran, failed := outcomeOf(release, ended)
-		isHere := cmp.Or(ended.Environment, stage.Unnamed) == cmp.Or(environment, stage.Unnamed)
-		if !ran || !isHere || ended.Stubbed || staged.RolledBackSince(release.Content, ended.Created) {
+		ran, failed := outcomeOf(release, one)
+		isHere := cmp.Or(one.Environment, stage.Unnamed) == cmp.Or(environment, stage.Unnamed)
+		if !ran || !isHere || one.Stubbed || staged.RolledBackSince(release.Content, one.Created) {
 			continue
 		}
-		versions, err := durable.VersionsOf(ctx, w.store, ended.ID)
+		versions, err := durable.VersionsOf(ctx, w.store, one.ID)
 		if err != nil {
 			return found, err
 		}
@@ -131,34 +133,39 @@ func (w *canaryWatch) trackRecordOf(
 		if found.Trials++; failed {
 			found.failed++
 		}
-		if !failed && ended.State == task.Done {
+		if !failed && one.State != task.Failed {
 			found.Good++
 		} else if found.latest == "" {
-			found.latest = ended.ID
+			found.latest = one.ID
 		}
 	}
 	return found, nil
 }
 
-// outcomeOf reports whether a task ran a version's number, as a whole or as a step, and whether that failed.
-// A step has failed if its last attempt has, even where a fallback covered for it.
-func outcomeOf(release *stage.Release, ended durable.Summary) (ran, failed bool) {
-	isFault := func(kind failure.Kind) bool {
-		return kind != "" && !slices.Contains([]failure.Kind{
-			failure.Denied, failure.Expired, failure.Cancelled, failure.Interrupted, failure.Stopped,
-		}, kind)
-	}
-	if ended.State == task.Failed && ended.Failure != failure.Stopped && !isFault(ended.Failure) {
-		return false, false
-	}
-	if ended.Workflow == release.Name {
-		return true, isFault(ended.Failure)
+// outcomeOf reports whether a task shows how a version's number does, as a whole or as a step, and whether that failed.
+// A step has failed if its last attempt has, even where a fallback covered for it or a person was asked.
+func outcomeOf(release *stage.Release, one durable.Summary) (shows, failed bool) {
+	if one.Workflow == release.Name {
+		if one.State == task.Done || isFault(one.Failure) || one.Failure == failure.Stopped {
+			return true, isFault(one.Failure)
+		}
+		// It waits for a person, or a person ended it. That tells nothing, unless a failure led to it.
+		failed = one.Reason != task.ApprovalDue && len(one.Calls) > 0 && isFault(one.Calls[len(one.Calls)-1].Failure)
+		return failed, failed
 	}
 	seen := map[string]bool{}
-	for _, call := range slices.Backward(ended.Calls) {
+	for _, call := range slices.Backward(one.Calls) {
 		if call.Skill == release.Name && call.Version == release.Version && !seen[call.Step] {
 			seen[call.Step], failed = true, failed || isFault(call.Failure)
+			shows = shows || failed || call.Failure == "" || call.Failure == failure.Stopped
 		}
 	}
-	return len(seen) > 0, failed
+	return shows, failed
+}
+
+// isFault is false for what a person, a restart or a `fail` step brought about.
+func isFault(kind failure.Kind) bool {
+	return kind != "" && !slices.Contains([]failure.Kind{
+		failure.Denied, failure.Expired, failure.Cancelled, failure.Interrupted, failure.Stopped,
+	}, kind)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/durable"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/task"
+	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/release"
 	"github.com/skilldrill/skilldrill/harness/release/stage"
@@ -89,37 +90,78 @@ var _ = Describe("A canary's real tasks", func() {
 		Expect(missingFor("greet")).To(HaveLen(map[gate.Status]int{gate.Fail: 1}[want]))
 	}, Entry("and are worse", 0, gate.Fail, "significantly worse"), Entry("and are alike", 6, gate.Pass, "live 1.0.0 in 14 of 20"))
 
-	It("leave out those that wait, were denied or cancelled, or ran other content", func() {
+	deny := func(s *tasks.Service, id string) {
+		Expect(s.Decide(context.Background(), id, durable.Decision{Answer: task.Deny})).Error().NotTo(HaveOccurred())
+	}
+	cancel := func(s *tasks.Service, id string) {
+		Expect(s.Cancel(context.Background(), id, "ana", "")).Error().NotTo(HaveOccurred())
+	}
+	waitDenyAndCancel := func(name string, n int) {
+		runTasks(1, name, n)
+		runTasks(1, name, n, deny)
+		runTasks(1, name, n, cancel)
+	}
+	asWorkflow := func(steps string) {
+		Expect(os.RemoveAll("skills/greet")).To(Succeed())
+		writeManifest("other", "internal: true\nexecutor: {transform: {by: \"${10 / input.n}\"}}")
+		write("workflows/greet.yaml", `{name: greet, description: Greets., steps: [`+steps+`]}`)
+		write("workflows/greet.cases.yaml", "{workflow: greet, cases: [{input: {n: 1}}]}")
+		Expect(runCases()).To(Equal(gate.Pass))
+		promoteToAll("greet")
+	}
+
+	It("leave out those that ran other content", func() {
 		version("1.0.0")
 		edit(greetManifest, "10 /", "20 /")
 		runTasks(3, "greet", 0)
 		canary("1.0.0")
-		runTasks(3, "asking", 0)
-		runTasks(3, "asking", 0, func(s *tasks.Service, id string) {
-			Expect(s.Decide(context.Background(), id, durable.Decision{Answer: task.Deny})).Error().NotTo(HaveOccurred())
-		})
-		runTasks(3, "asking", 0, func(s *tasks.Service, id string) {
-			Expect(s.Cancel(context.Background(), id, "ana", "")).Error().NotTo(HaveOccurred())
-		})
 		expectStatus(gate.Warn, "no real task")
 		promote("greet", stage.Live)
+	})
+
+	It("count a step's failure that went to a person, and its success in a task that did", func() {
+		write("workflows/sure.yaml", `{name: sure, steps: [{id: s, skill: greet, inputs: {n: 1}}, {id: a, approval: "Sure?"}]}`)
+		canary("1.0.0")
+		waitDenyAndCancel("asking", 0)
+		Expect(missingFor("greet")).To(lack("real tasks", "0 of 3 real tasks", "mostly fails"))
+		waitDenyAndCancel("sure", 1)
+		expectStatus(gate.Pass, "3 of 6")
+	})
+
+	It("count a workflow's failure that went to a person, but not an approval that was withheld", func() {
+		asWorkflow(`{id: a, when: input.n == 2, approval: "Sure?"}, {id: s, skill: other, inputs: "${input}", on_failure: escalate}`)
+		waitDenyAndCancel("greet", 2)
+		expectStatus(gate.Warn, "no real task")
+		waitDenyAndCancel("greet", 0)
+		expectStatus(gate.Fail, "0 of 3")
+	})
+
+	It("let one that fails go to fewer users, and not to more", func() {
+		aim := func(percent int, regions ...string) []release.Check {
+			rollout := stage.Rollout{Share: new(golden.OutOf(percent, 100))}
+			if len(regions) > 0 {
+				rollout.Where = map[string][]string{"region": regions}
+			}
+			return askFor(release.Request{Skills: []string{"greet"}, Rollout: rollout})
+		}
+		canary("1.0.0")
+		runTasks(3, "greet", 0)
+		Expect(aim(10, "eu")).To(BeEmpty())
+		Expect(aim(100)).To(lack("real tasks", "mostly fails"))
+		Expect(aim(5, "eu", "us")).To(lack("real tasks", "mostly fails"))
 	})
 
 	It("do not blame a step for what failed after it", func() {
 		canary("1.0.0")
 		runTasks(4, "later", 0)
+		expectStatus(gate.Warn, "other steps")
 		promote("greet", stage.Live)
 	})
 
 	It("do not count a fail step against its workflow", func() {
-		Expect(os.RemoveAll("skills/greet")).To(Succeed())
-		writeManifest("other", "internal: true\nexecutor: {transform: {}}")
-		write("workflows/greet.yaml", `{name: greet, description: Greets., steps: [{id: s, when: input.n == 0, fail: No}]}`)
-		write("workflows/greet.cases.yaml", "{workflow: greet, cases: [{input: {n: 1}}]}")
-		Expect(runCases()).To(Equal(gate.Pass))
-		promoteToAll("greet")
+		asWorkflow(`{id: s, when: input.n == 0, fail: No}`)
 		runTasks(4, "greet", 0)
-		expectStatus(gate.Pass, "0 of 4")
+		expectStatus(gate.Warn, "0 of 4")
 	})
 
 	It("hold up a promotion, but not the status, while the only one has failed", func() {

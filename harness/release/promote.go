@@ -83,8 +83,11 @@ func Promote(ctx context.Context, p *project.Project, request Request) (*Outcome
 	after := versions.Stages.Clone()
 	for _, m := range outcome.Promotions {
 		if m.From == stage.Canary && !m.skill.RoutedOnly() {
-			check := watch.check(ctx, p, versions.Stages.Skills[m.Name])
-			if m.To == stage.Canary && check.Blocks() { // its share may have to shrink
+			staged := versions.Stages.Skills[m.Name]
+			check := watch.check(ctx, p, staged)
+			// A canary in doubt may get more users, so that it can be judged. One that fails may only get fewer.
+			if m.To == stage.Canary && check.Blocks() &&
+				(check.Status != gate.Fail || !m.Rollout.Widens(staged.Canary.Rollout)) {
 				check.Status = gate.Warn
 			}
 			m.Checks = append(m.Checks, check)

@@ -75,6 +75,20 @@ func (r *Rollout) Includes(canary kept.Key, audience Audience) bool {
 	return audience.User != "" && r.Share.Compare(int(binary.BigEndian.Uint64(sum[:])%buckets), buckets) < 0
 }
 
+// Widens reports whether it takes a request that an earlier rollout of the same version left out.
+func (r *Rollout) Widens(earlier *Rollout) bool {
+	if earlier == nil {
+		return true
+	}
+	for name, values := range earlier.Where {
+		isNew := func(value string) bool { return !slices.Contains(values, value) }
+		if now, kept := r.Where[name]; !kept || slices.ContainsFunc(now, isNew) {
+			return true
+		}
+	}
+	return earlier.Share != nil && (r.Share == nil || r.Share.Float() > earlier.Share.Float())
+}
+
 func (r *Rollout) String() string {
 	if r == nil {
 		return ""
