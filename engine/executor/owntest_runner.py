@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import importlib.util
 import inspect
 import json
 import os
+import re
 import runpy
+import subprocess
 import sys
 import unittest
 from collections.abc import Callable
 from typing import Any
+
+WORK_FOLDER = os.getcwd()
 
 
 class Tally:
@@ -30,6 +35,11 @@ class Tally:
         if report.failed:
             self.fail(report.nodeid.split("::")[-1], str(report.longrepr))
 
+    def pytest_pyfunc_call(self, pyfuncitem: Any) -> None:
+        # On its own, pytest passes a test that returns False.
+        if not inspect.iscoroutinefunction(pyfuncitem.obj):
+            pyfuncitem.obj = finished(pyfuncitem.obj)
+
     def pytest_runtest_logreport(self, report: Any) -> None:
         self.pytest_collectreport(report)
         self.passed += report.passed and report.when == "call"
@@ -47,15 +57,24 @@ def with_pytest(folder: str, file: str, tally: Tally) -> None:
         tally.fail("pytest", f"exit status {int(code)}")
 
 
-def finished(function: Callable[[], object]) -> Callable[[], None]:
-    def run() -> None:
-        result = function()
-        if inspect.iscoroutine(result):
-            result = importlib.import_module("asyncio").run(result)
-        if result is False or (type(result) is int and result != 0):
-            raise AssertionError(f"it returned {result}")
+class UnclearResultError(Exception):
+    """A self-test returned something that may mean either outcome."""
 
-    run.__name__ = function.__name__
+
+def result_of(function: Callable[..., object], **fixtures: object) -> object:
+    result = function(**fixtures)
+    if inspect.iscoroutine(result):
+        result = importlib.import_module("asyncio").run(result)
+    if result is False or (type(result) is int and result != 0):
+        raise AssertionError(f"it returned {result}")
+    return result
+
+
+def finished(function: Callable[..., object]) -> Callable[..., None]:
+    @functools.wraps(function)
+    def run(**fixtures: object) -> None:
+        result_of(function, **fixtures)
+
     return run
 
 
@@ -87,11 +106,56 @@ def self_test(file: str, start: str, tally: Tally) -> None:
             runpy.run_path(file, run_name="__main__")
         else:
             module = importlib.import_module(os.path.basename(file)[: -len(".py")])
-            finished(getattr(module, start))()
+            result = result_of(getattr(module, start))
+            if result not in (None, True, 0):
+                raise UnclearResultError(type(result).__name__)
     except SystemExit as end:
         if end.code:
             raise
     tally.passed = 1
+
+
+def enter_copy(folder: str, place: str) -> None:
+    """Lets relative paths find the package's files. New ones go in the work folder."""
+    place = os.path.join(WORK_FOLDER, place)
+    os.mkdir(place)
+    os.chdir(place)
+    for name in os.listdir(folder):
+        os.symlink(os.path.join(folder, name), name)
+
+
+def as_script(folder: str, file: str, tally: Tally) -> None:
+    enter_copy(folder, "script")  # away from what its test functions left
+    variables = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path[:3])}
+    ended = subprocess.run(
+        [sys.executable, file], env=variables, stderr=subprocess.PIPE, check=False
+    )
+    if ended.returncode:
+        said = ended.stderr.decode(errors="replace").strip().splitlines()[-1:]
+        tally.fail("script", ": ".join([f"exit status {ended.returncode}", *said]))
+    tally.passed += 1
+
+
+def test_file(folder: str, file: str, tally: Tally) -> None:
+    """Runs a file's test functions, and the file if it is a script that can fail."""
+    with open(file, encoding="utf-8-sig", errors="replace") as opened:
+        source = opened.read()
+    uses_runner = re.search(r"\b(pytest|unittest)\b", source)
+    has_tests = uses_runner or re.search(r"(?m)^\s*(async )?def test", source)
+    exits = re.search(r"\bexit\(|SystemExit", source)
+    checks = exits or re.search(r"(?m)^\s*assert\b", source)
+    starts_itself = "__main__" in source or re.search(r"(?m)^assert\b", source)
+    if checks and starts_itself and not has_tests:
+        as_script(folder, file, tally)
+        return
+    if importlib.util.find_spec("pytest"):
+        with_pytest(folder, file, tally)
+    else:
+        with_unittest(file, tally)
+    # Such functions may only count their failures, and leave it to the script to exit.
+    calls_runner = re.search(r"\b(pytest|unittest)\.main\(", source)
+    if exits and "__main__" in source and not calls_runner and not tally.failures:
+        as_script(folder, file, tally)
 
 
 def outcome(folder: str, file: str, start: str) -> object:
@@ -99,10 +163,10 @@ def outcome(folder: str, file: str, start: str) -> object:
     try:
         if start:
             self_test(file, start, tally)
-        elif importlib.util.find_spec("pytest"):
-            with_pytest(folder, file, tally)
         else:
-            with_unittest(file, tally)
+            test_file(folder, file, tally)
+    except UnclearResultError as kind:
+        return failure("misconfigured", f"{start} must return a bool, not a {kind}")
     except (Exception, SystemExit) as error:  # noqa: BLE001 - each is reported
         if isinstance(error, ModuleNotFoundError) and error.name == "pytest":
             return failure("misconfigured", f"install pytest to run it: {error}")
@@ -124,11 +188,7 @@ def main() -> None:
     file, start = sys.argv[1:]
     results = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)
-    # Relative paths find the package's files, and new files stay in the work folder.
-    os.mkdir("package")
-    os.chdir("package")
-    for name in os.listdir(folder):
-        os.symlink(os.path.join(folder, name), name)
+    enter_copy(folder, "package")
     sys.path[:1] = [os.path.dirname(file), folder, os.path.join(folder, "src")]
     with results:
         json.dump(outcome(folder, file, start), results)

@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	_ "embed"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,13 +20,14 @@ const ownTestTimeout = 2 * time.Minute
 var ownTestRunner string
 
 var (
+	testFile         = regexp.MustCompile(`^(test_.*|.*_test)\.py$`) // as pytest finds them
 	selfTestFunction = regexp.MustCompile(`(?m)^(?:async\s+)?def\s+(_?(?:run_)?self_?tests?)\(\s*\)`)
 	selfTestFlag     = regexp.MustCompile(`(?m)^[^#\n]*(?:add_argument\(|argv.*)["'](--self-?test|--test)["']` +
 		`|["'](--self-?test|--test)["']\s+in\s+(?:sys\.)?argv`)
 )
 
 // OwnTests returns, for each test that comes with a skill, a skill of the same name that runs it:
-// one for each tests/test_*.py, and one for a self-test in its Python code. spec may be nil.
+// one for each test file under tests/, and one for a self-test in its Python code. spec may be nil.
 func OwnTests(skill *skills.Skill, spec *Spec) (runners []*skills.Skill) {
 	if skill.Dir == "" {
 		return nil
@@ -44,12 +46,16 @@ func OwnTests(skill *skills.Skill, spec *Spec) (runners []*skills.Skill) {
 		}
 		runners = append(runners, &runner)
 	}
-	entries, _ := os.ReadDir(filepath.Join(skill.Dir, "tests")) // most skills have none
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, "test_") && strings.HasSuffix(name, ".py") {
-			add(skills.OwnTest{File: "tests/" + name})
+	_ = fs.WalkDir(os.DirFS(skill.Dir), "tests", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // most skills have no such folder
+		case entry.IsDir() && (file == "tests/fixtures" || strings.HasPrefix(entry.Name(), ".")):
+			return fs.SkipDir
+		case !entry.IsDir() && testFile.MatchString(entry.Name()):
+			add(skills.OwnTest{File: file})
 		}
-	}
+		return nil
+	})
 	if file := spec.pythonEntry(); file != "" {
 		source, _ := os.ReadFile(spec.command.path(file)) // a call reports a file that is missing
 		if flag := selfTestFlag.FindSubmatch(source); flag != nil {
