@@ -175,6 +175,14 @@ var _ = Describe("A stored task", func() {
 			t.payWith(answering(`{"receipt": "r2"}`))
 		})
 
+		DescribeTable("is listed by --in-doubt, and no other is, until it is settled", func(listed bool, args ...string) {
+			t.refund("only-waits")
+			t.task(append(args, "a")...)
+			got := t.task("list", "--in-doubt", "--format", "json")
+			Expect(got).To(And(exitWith(exitPass), HaveField("Stdout", Not(contain("only-waits")))))
+			Expect(strings.Contains(got.Stdout, `"a"`)).To(Equal(listed))
+		}, Entry(nil, true, "show"), Entry(nil, true, "cancel"), Entry(nil, true, "deny"), Entry(nil, false, "approve", "--happened"))
+
 		It("takes no bare approval, and no answer to its earlier question", func() {
 			Expect(t.task("approve", "a")).To(beRefused("--happened", "--send-again"))
 			Expect(t.task("approve", "a", "--send-again", "--question", first)).To(beRefused("has been answered"))
