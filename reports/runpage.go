@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,6 +144,13 @@ func modelFacts(m *summary.Model) []string {
 		add(true, "median %.0f ms", m.LatencyMS.Median)
 	}
 	add(len(m.Served) == 1 && m.Served[0] != cmp.Or(m.Definition.ModelID(), m.Served[0]), "served as %s", strings.Join(m.Served, ""))
+	for _, name := range slices.Sorted(maps.Keys(m.SkillModels)) {
+		used, cost := m.SkillModels[name], ""
+		if used.Cost != nil {
+			cost = fmt.Sprintf(", cost %.4f", *used.Cost)
+		}
+		add(true, "skills asked %s (%s, %s%s)", name, phrase.Plural(used.Calls, "call"), used.Tokens, cost)
+	}
 	return facts
 }
 

@@ -15,7 +15,8 @@ var _ = Describe("What a task's models are told", func() {
 	answering := func(text string) *backend {
 		return newBackend(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(w, `{"model": "v1", "choices": [{"finish_reason": "stop", "message": {"content": %q}}]}`, text)
+			fmt.Fprintf(w, `{"model": "v1", "choices": [{"finish_reason": "stop", "message": {"content": %q}}],
+				"usage": {"prompt_tokens": 1000, "completion_tokens": 100}}`, text)
 		})
 	}
 	sent := func(to *backend) string { return fmt.Sprintf("%+v", to.received()) }
@@ -87,7 +88,19 @@ var _ = Describe("What a task's models are told", func() {
 
 	It("cannot be sent to a command that a manifest names", func() {
 		edit("skills/greet/manifest.yaml", "name: special", "name: 'agent:touch ran'")
-		Expect(start("greet")).To(And(exitWith(exitFail), HaveField("Stdout", contain("is no language model"))))
+		Expect(start("greet")).To(beRefused("is no language model"))
+	})
+
+	DescribeTable("refuses a misspelt model on loading", func(args ...string) {
+		edit("skills/greet/manifest.yaml", "name: special", "name: speical")
+		Expect(w.skilldrill(args...)).To(beRefused("skills/greet/manifest.yaml:", `"speical"`, `"special"`))
+	}, Entry(nil, "run", "--model", "builtin"), Entry(nil, "drill"), Entry(nil, "task", "start", "greet"))
+
+	It("reports a skill's own model apart, at its own prices", func() {
+		edit("skilldrill.yaml", "model: a,", "model: a, prices: {input: 100, output: 100},")
+		edit("skilldrill.yaml", "model: b,", "model: b, prices: {input: 1, output: 10},")
+		Expect(w.skilldrill("run", "--model", "main").Stdout).To(
+			contain("0 calls; cost 0.0000", "skills asked special (1 call, 1000 tokens in, 100 out, cost 0.0020)"))
 	})
 
 	It("has a credential refreshed for a real task, and never in a drill", func() {
@@ -97,6 +110,7 @@ var _ = Describe("What a task's models are told", func() {
 			}
 		})
 		w.env["TOKEN"] = "the-expired-one"
+		edit("skills/greet/manifest.yaml", "name: special, ", "")
 		write("skilldrill.yaml", "tasks: {refresh: {TOKEN: sh -c 'touch ran; echo brand-new-value'}}")
 		writeManifest("look", `auth: {scope: read_only}`+"\n"+`executor: {http: {url: "`+shop.URL+`", headers: {Authorization: "${secret.TOKEN}"}}}`)
 		Expect(w.skilldrill("drill", "--format", "json").Stdout).To(contain("expired_credentials"))

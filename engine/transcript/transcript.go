@@ -11,6 +11,8 @@ import (
 type Transcript struct {
 	// Decision holds the skills that fired, the calls, the answer, and the tokens and time that they took.
 	route.Decision
+	// SkillModels holds the calls to models that prompt skills name, which Decision leaves out.
+	SkillModels ModelUses `json:"skill_models,omitempty"`
 	// Cached is set when every reply came from a recording.
 	Cached bool `json:"cached,omitempty"`
 	// Conversation is what an agent and its model said to each other.

@@ -53,7 +53,11 @@ func (p *Project) loadWhole() (*workflow.Library, pluginScope, problem.List) {
 	own, unreadable, unsound := p.readLibrary()
 	library, unsound := p.withReleased(own, unsound)
 	scope, err := p.scopeOf(library.Catalogue)
-	return library, scope, problem.Of(unreadable, unsound, err)
+	var all []*workflow.Skill
+	for _, name := range library.Catalogue.Names() {
+		all = append(all, library.Find(name))
+	}
+	return library, scope, problem.Of(unreadable, unsound, err, p.Targets().CheckSkillModels(all))
 }
 
 // readLibrary reads the project's own files, and adds the tools that Connect found.

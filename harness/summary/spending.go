@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/target"
@@ -19,6 +20,8 @@ type Spending struct {
 	Tokens      model.Usage `json:"tokens"`
 	Cost        *float64    `json:"cost"` // nil without prices, or when the endpoint reported no tokens
 	LatencyMS   *Latency    `json:"latency_ms,omitempty"`
+	// SkillModels is what the models that prompt skills name took in the same trials. The rest leaves it out.
+	SkillModels transcript.ModelUses `json:"skill_models,omitempty"`
 	// MostInputTokens is the largest request that the endpoint says it read.
 	MostInputTokens int `json:"-"`
 }
@@ -47,6 +50,9 @@ func spendingOf(run *record.Run, definition target.Definition) Spending {
 		if trial.Cached {
 			spending.Cached++
 			continue
+		}
+		for name, used := range trial.SkillModels {
+			spending.SkillModels.Add(name, used)
 		}
 		spending.Calls += trial.Attempts
 		spending.Tokens.Add(trial.Tokens)

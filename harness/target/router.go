@@ -22,7 +22,8 @@ type router struct {
 	llm       *route.LLM       // reads recorded replies
 	recording *cache.Recording // nil without a cache
 	offline   bool
-	ofSkill   bool // it asks a model that a skill names, and not the one under test
+	// skillModel is set if it asks a model that a skill names, and not the one under test.
+	skillModel *Target
 }
 
 // slot is where a reply lies in a recording.

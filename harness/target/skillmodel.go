@@ -12,6 +12,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/model/providers"
+	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -22,9 +23,8 @@ func (t *Target) forSkill(choice executor.ModelChoice) (*Target, error) {
 		return nil, errors.New("it needs a language model, and none is set")
 	}
 	c, name := *t.config, cmp.Or(choice.Name, t.Name)
-	if k := c.kindOf(name); k == nil || !k.traits.Prompts {
-		return nil, fmt.Errorf("%q is no language model; name one of the project file, or one such as openai:NAME%s",
-			name, problem.Suggest(name, c.Known()))
+	if err := c.checkLanguageModel(name); err != nil {
+		return nil, err
 	}
 	entry, isEntry := c.Entries[name]
 	settings := map[string]json.RawMessage{}
@@ -42,6 +42,25 @@ func (t *Target) forSkill(choice executor.ModelChoice) (*Target, error) {
 	}
 	var problems problem.List
 	return c.define(languageKind(), name, &problems), problems.Err()
+}
+
+func (c *Config) checkLanguageModel(name string) error {
+	if k := c.kindOf(name); k != nil && k.traits.Prompts {
+		return nil
+	}
+	return fmt.Errorf("%q is no language model; name one of the project file, or one such as openai:NAME%s",
+		name, problem.Suggest(name, c.Known()))
+}
+
+// CheckSkillModels finds the prompt skills that name a model which does not exist.
+func (c *Config) CheckSkillModels(skills []*workflow.Skill) error {
+	var problems problem.List
+	for _, skill := range skills {
+		if choice := skill.Executor.ModelChoice(); choice != nil && choice.Name != "" {
+			problems.Add(skill.Executor.At, c.checkLanguageModel(choice.Name))
+		}
+	}
+	return problems.Err()
 }
 
 // skillModels are the sessions of the models that prompt skills ask for, each opened on first use.
@@ -80,7 +99,10 @@ func (m *skillModels) open(t *Target, choice executor.ModelChoice, options Optio
 	if m.opened == nil {
 		m.opened = map[string]*session{}
 	}
-	s.prompter.ofSkill, m.opened[own.Hash()] = own.Name != t.Name, s
+	if own.Name != t.Name {
+		s.prompter.skillModel = own
+	}
+	m.opened[own.Hash()] = s
 	return s, nil
 }
 

@@ -66,6 +66,8 @@ type taskCalls struct {
 	asked  map[string]int // by text, since a retry must not be answered with the reply that it is retrying
 	reused int
 	stop   error
+
+	skillModels transcript.ModelUses
 }
 
 type callsKey struct{}
@@ -89,8 +91,8 @@ func (r *taskRunner) run(ctx context.Context, job Job) (t transcript.Transcript,
 	if err := cmp.Or(ctx.Err(), calls.stop); err != nil {
 		return transcript.Transcript{}, err
 	}
-	t.Decision, t.Task = calls.spent, t.Execution.Trace()
-	t.Cached = calls.reused > 0 && t.Attempts == 0
+	t.Decision, t.SkillModels, t.Task = calls.spent, calls.skillModels, t.Execution.Trace()
+	t.Cached = calls.reused > 0 && t.Attempts == 0 && len(t.SkillModels) == 0
 	return t, nil
 }
 
@@ -132,10 +134,7 @@ func (r *taskRunner) ask(ctx context.Context, to *router, request route.Request,
 	} else if err == nil && !cached && !private {
 		r.session.noteUnstored(to.record(at, decision.Raw))
 	}
-	if to.ofSkill {
-		decision.Served = "" // or it would pass for a new version of the model under test
-	}
-	calls.add(decision, cached, err)
+	calls.add(to.skillModel, decision, cached, err)
 	return decision, err
 }
 
@@ -150,18 +149,28 @@ func (c *taskCalls) slotFor(text string) slot {
 	return at
 }
 
-func (c *taskCalls) add(decision route.Decision, cached bool, err error) {
+// add counts a call. Those to a skill's own model stay apart from those to the model under test.
+func (c *taskCalls) add(skillModel *Target, decision route.Decision, cached bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, stops := errors.AsType[StopError](err); stops {
 		c.stop = err
 	}
-	c.spent.Served = cmp.Or(decision.Served, c.spent.Served)
-	if cached {
-		c.reused++
-		return
+	if skillModel == nil {
+		c.spent.Served = cmp.Or(decision.Served, c.spent.Served)
 	}
-	c.spent.Attempts += decision.Attempts
-	c.spent.LatencyMS += decision.LatencyMS
-	c.spent.Tokens.Add(decision.Tokens)
+	switch {
+	case cached:
+		c.reused++
+	case skillModel != nil:
+		used := transcript.ModelUse{Calls: decision.Attempts, Tokens: decision.Tokens}
+		if skillModel.Prices != nil && decision.Tokens != (model.Usage{}) {
+			used.Cost = new(skillModel.Prices.Cost(decision.Tokens))
+		}
+		c.skillModels.Add(skillModel.Name, used)
+	default:
+		c.spent.Attempts += decision.Attempts
+		c.spent.LatencyMS += decision.LatencyMS
+		c.spent.Tokens.Add(decision.Tokens)
+	}
 }

@@ -65,6 +65,9 @@ func (s *Service) Prepare(ctx context.Context, submission Submission) (*Prepared
 	}
 	setting := durable.Setting{Environment: where.environment, Model: where.model, BaseURL: where.baseURL, Stubbed: submission.Stubbed}
 	p.skills = withinReach(p.Library, submission.Name)
+	if err := at.project.Targets().CheckSkillModels(p.skills); err != nil {
+		return nil, err
+	}
 	setting.Private = anySensitive(p.skills)
 	for _, skill := range p.skills {
 		setting.Versions = append(setting.Versions, durable.Version(kept.KeyOf(skill)))
