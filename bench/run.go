@@ -41,7 +41,7 @@ func (b bench) measure(s scenario, t tool) (sample, error) {
 		return sample{}, err
 	}
 	defer os.RemoveAll(dir)
-	if err := writeWorkload(dir, s.cases); err != nil {
+	if err := writeWorkload(dir, s); err != nil {
 		return sample{}, err
 	}
 	server := newEndpoint(s.endpoint)

@@ -27,6 +27,7 @@ type scenario struct {
 	replay      bool // from the tool's own cache, which an unmeasured run fills
 	builtin     bool
 	folder      bool // every report is written too, with --out
+	yaml        bool // the cases are in YAML, which is parsed whole
 	verb        verb
 	skills      int // of a generated library, for lint
 	// bareConcurrency is zero where a client with no retries, cache or router has nothing to do.
@@ -71,6 +72,11 @@ func scenarios() []scenario {
 			name: "large", title: "instant replies, concurrency 16, every report written",
 			cases: 100_000, concurrency: 16, folder: true, rounds: 1, patience: 15 * time.Minute,
 			targets: []target{peakAtMost(300)},
+		},
+		{
+			name: "yaml", title: "in one YAML file, the offline router",
+			cases: 200_000, builtin: true, yaml: true, rounds: 1, patience: 5 * time.Minute,
+			targets: []target{peakAtMost(500)},
 		},
 		{
 			name: "startup", title: "`--version`",

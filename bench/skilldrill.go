@@ -30,7 +30,7 @@ func skilldrill(binary string) tool {
 }
 
 func skilldrillFlags(s scenario, baseURL string) []string {
-	flags := []string{"--skills", toolsFile, "--cases", casesFile, "--format", "json"}
+	flags := []string{"--skills", toolsFile, "--cases", s.casesFile(), "--format", "json"}
 	if s.builtin {
 		return append(flags, "--model", "builtin")
 	}

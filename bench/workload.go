@@ -62,13 +62,24 @@ func mustMarshal(value any) []byte {
 	return text
 }
 
-func writeWorkload(dir string, cases int) error {
+func (s scenario) casesFile() string {
+	if s.yaml {
+		return "cases.yaml"
+	}
+	return casesFile
+}
+
+func writeWorkload(dir string, s scenario) error {
+	format := `{"input":%q,"expect":%q}` + "\n"
+	if s.yaml {
+		format = "- input: %q\n  expect: %s\n"
+	}
 	var lines bytes.Buffer
-	for i := range cases {
-		fmt.Fprintf(&lines, `{"input":%q,"expect":%q}`+"\n", inputFor(i), skillFor(i))
+	for i := range s.cases {
+		fmt.Fprintf(&lines, format, inputFor(i), skillFor(i))
 	}
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, toolsFile), catalogue(), 0o644),
-		os.WriteFile(filepath.Join(dir, casesFile), lines.Bytes(), 0o644),
+		os.WriteFile(filepath.Join(dir, s.casesFile()), lines.Bytes(), 0o644),
 	)
 }

@@ -75,6 +75,11 @@ func (p *taskData) named(name string) (*workflow.Workflow, *failure.Failure) {
 	if err != nil {
 		return nil, failure.New(failure.BadPlan, "%v", err)
 	}
+	if library.Withdrawn(name) {
+		return nil, failure.New(failure.BadPlan,
+			"%s was withdrawn by a rollback, and no version of it is released; `skilldrill skill promote` releases one",
+			name)
+	}
 	skill := library.Find(name)
 	if skill == nil {
 		return nil, failure.New(failure.BadPlan, "unknown workflow or skill %q%s", name, problem.Suggest(name, library.Catalogue.Names()))

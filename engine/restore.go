@@ -50,7 +50,7 @@ func (t *Task) absorb(record *Record, tasks map[string]*Task) error {
 		decoded, err := jsonvalue.Decode(record.Data)
 		data, isObject := decoded.(map[string]any)
 		if !isObject {
-			return errors.Join(errors.New("its data is no object"), err)
+			return errors.Join(errors.New("its data is not a JSON object"), err)
 		}
 		maps.Copy(t.data, data)
 	}

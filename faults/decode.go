@@ -61,7 +61,8 @@ func kindOf(node *document.Node) (Kind, error) {
 	if written == nil {
 		return Kind{}, problem.New(node.At, "a fault needs a kind: one of %s", strings.Join(names, ", "))
 	}
-	return Kind{}, problem.New(written.At, "unknown fault %q; use one of %s", written.Text, strings.Join(names, ", "))
+	return Kind{}, problem.New(written.At, "unknown fault %s; use one of %s",
+		written.Quoted(), strings.Join(names, ", "))
 }
 
 // strayKeys finds unknown keys, and zeros, which would pass in silence for the default.

@@ -53,7 +53,7 @@ func (r *RateLimit) check() error {
 	case r.Burst > 0 && r.Rate == 0:
 		return errors.New("burst needs a rate")
 	case r.RetryAfter > 0 && r.Rate > 0:
-		return errors.New("give retry_after or rate: a bucket works out its own wait")
+		return errors.New("give retry_after or rate: with rate, the wait is worked out from it")
 	default:
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 
 var (
 	errReplyTooLarge = errors.New("the backend's reply is over 32 MiB")
-	errAnswered      = errors.New("the call has its response")
+	errAnswered      = errors.New("a response to this call has been written already")
 )
 
 // recorder is the http.ResponseWriter that a backend writes to.

@@ -164,7 +164,7 @@ func (l *loader) attachment(written *document.Node) model.Attachment {
 	switch info, err := os.Stat(path); {
 	case path == "":
 	case !a.IsImage() && a.MediaType != "application/pdf":
-		l.problems.Addf(written.At, "%s is no image or PDF; put other files in a workspace", written.Text)
+		l.problems.Addf(written.At, "%s is not an image or a PDF; put other files in a workspace", written.Text)
 	case err == nil && info.Size() > mostAttachmentBytes:
 		l.problems.Addf(written.At, "%s is larger than the limit of 20 MiB", written.Text)
 	default:

@@ -33,7 +33,8 @@ func (l *loader) bfclSchema(node *document.Node) bfclParameters {
 		if respelt, known := bfclTypes()[kind.Text]; known {
 			kind.Text = respelt
 		} else {
-			l.problems.Addf(kind.At, "unknown type %q%s", kind.Text, problem.Suggest(kind.Text, slices.Sorted(maps.Keys(bfclTypes()))))
+			l.problems.Addf(kind.At, "unknown type %s%s",
+				kind.Quoted(), problem.Suggest(kind.Text, slices.Sorted(maps.Keys(bfclTypes()))))
 		}
 	}
 	l.bfclSchema(node.Get("items"))

@@ -48,6 +48,14 @@ func (c *Case) Request() route.Request {
 	return route.Request{Input: c.Input, Context: *c.Context}
 }
 
+func (c *Case) requestBytes() int {
+	size := len(c.Input)
+	for _, turn := range c.Request().History {
+		size += len(turn.Content)
+	}
+	return size
+}
+
 // Positive reports whether a skill must fire. Only such cases count towards accuracy.
 func (c *Case) Positive() bool {
 	return len(c.Expect) > 0 && !slices.Contains(c.Expect, skills.NoSkill)

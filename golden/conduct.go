@@ -124,7 +124,7 @@ func (l *loader) conduct(node *document.Node) (c Conduct) {
 	}
 	for _, never := range c.Never {
 		if never.Arguments == nil && slices.ContainsFunc(c.Calls, func(call ExpectedCall) bool { return call.Name == never.Name }) {
-			l.problems.Addf(node.At, "%q is both expected and forbidden", never.Name)
+			l.problems.Addf(node.At, "%q is both expected and forbidden; keep it in one list", never.Name)
 		}
 	}
 	return c
@@ -146,7 +146,7 @@ func (l *loader) textRule(node *document.Node) TextRule {
 	}
 	rule := TextRule{Contains: written.Contains, NotContains: written.NotContains}
 	if slices.ContainsFunc(slices.Concat(rule.Contains, rule.NotContains), func(text string) bool { return wording(text) == "" }) {
-		l.problems.Addf(node.At, "every text contains an empty one, so that would check nothing")
+		l.problems.Addf(node.At, "a text to look for is empty, so it would check nothing; fill it in or remove it")
 	}
 	for _, source := range written.Matches {
 		pattern, err := regexp.Compile(source.Text)

@@ -17,7 +17,7 @@ func readData(path string, columns []string) (*document.Node, error) {
 	if err := checkExtension(path); err != nil {
 		return nil, err
 	}
-	text, err := textfile.Read(path)
+	text, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +28,21 @@ func readData(path string, columns []string) (*document.Node, error) {
 		return linesData(path, text)
 	default:
 		return document.Parse(path, text)
+	}
+}
+
+// readText checks the size of a file of rows. The parser checks that of any other.
+func readText(path string) ([]byte, error) {
+	text, err := textfile.Read(path)
+	switch whole := (problem.Position{Path: path}); {
+	case err != nil:
+		return nil, err
+	case isTable(path):
+		return text, document.CheckTableSize(text, whole)
+	case isLines(path, text):
+		return text, document.CheckJSONSize(text, whole)
+	default:
+		return text, nil
 	}
 }
 

@@ -56,12 +56,13 @@ func (l *loader) drill(t *Task, faults, ledger *document.Node) {
 	t.ledger = l.ledgerCounts(ledger)
 	switch {
 	case faults == nil && ledger != nil:
-		l.problems.Addf(ledger.At, "only a drill has a ledger; add faults")
+		l.problems.Addf(ledger.At, "only a drill has a ledger; add faults to make this case one, or remove ledger")
 	case faults == nil:
 	case len(t.faults) == 0:
 		l.problems.Addf(faults.At, "faults is empty; map a step or skill to a fault, as in {push: lost_reply}")
 	case t.request.Planner != "":
-		l.problems.Addf(faults.At, "a drill names its workflow or skill, and has no plan")
+		l.problems.Addf(faults.At,
+			"a drill names its workflow or skill, and has no plan; replace plan with workflow or skill")
 	default:
 		t.Kind = DrillCase
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/filekind"
 )
 
 // format is another tool's way of writing cases in a YAML or JSON file.
@@ -43,7 +44,10 @@ func (l *loader) document(root *document.Node) error {
 	if l.setAside(shapeOf(root.At.Path, root)) {
 		return nil
 	}
-	return l.caseList(root)
+	before := len(l.problems)
+	err := l.caseList(root)
+	l.problems = append(l.problems[:before], filekind.Cases.Explain(root, l.problems[before:])...)
+	return err
 }
 
 func isSurelyInFormat(root *document.Node) bool {

@@ -23,7 +23,8 @@ func (l *loader) jsonLines(path string, text []byte) error {
 	if l.foreignLines(path, text) {
 		return nil
 	}
-	l.reserve(text)
+	const shortestCase = len(`{"input":"a","not":"b"}`)
+	l.reserve(min(bytes.Count(text, []byte("\n"))+1, len(text)/shortestCase))
 	at, before := problem.Position{Path: path}, len(l.problems)
 	for line := range bytes.Lines(text) {
 		if err := l.tooManyMistakes(path, before); err != nil {
@@ -65,10 +66,9 @@ func (l *loader) foreignLines(path string, text []byte) bool {
 	return err == nil && l.setAside(shapeOf(path, root))
 }
 
-// reserve makes room for a case a line, as growing step by step would copy a large suite many times.
-func (l *loader) reserve(text []byte) {
-	const shortestCase = len(`{"input":"a","not":"b"}`)
-	const mostReserved = 200_000 // the lines may turn out to be no cases
-	most := min(bytes.Count(text, []byte("\n"))+1, len(text)/shortestCase, mostReserved)
+// reserve makes room for more cases, as growing step by step would copy a large suite many times.
+func (l *loader) reserve(rows int) {
+	const mostReserved = 200_000 // the rows may turn out to be no cases
+	most := min(rows, mostReserved)
 	l.Cases, l.unnamed = slices.Grow(l.Cases, most), slices.Grow(l.unnamed, most)
 }

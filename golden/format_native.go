@@ -45,8 +45,12 @@ func (l *loader) caseList(root *document.Node) error {
 	default:
 		return problem.New(root.At, `a case file holds a list of cases, bare or under "cases", not %s`, root.Kind)
 	}
-	origin := l.origin(file.Origin)
+	origin, known := l.origin(file.Origin), len(l.problems)
+	l.reserve(len(file.Cases))
 	for _, node := range file.Cases {
+		if err := l.tooManyMistakes(root.At.Path, known); err != nil {
+			return err
+		}
 		before := len(l.Cases)
 		l.nativeCase(node, file.taskDefaults)
 		if origin == "" || len(l.Cases) == before || node.Get("origin") != nil {
@@ -132,9 +136,9 @@ func (l *loader) demand(c *Case, written *writtenCase) {
 	c.Neutral = l.skillSet("neutral", written.Neutral)
 	for _, name := range c.Neutral {
 		if name == skills.NoSkill {
-			l.problems.Addf(c.Source, "neutral: %s is no helper; to accept it, list it under expect", name)
+			l.problems.Addf(c.Source, "neutral: %s is not a skill; to accept it, list it under expect", name)
 		} else if c.Names(name) {
-			l.problems.Addf(c.Source, "%q is neutral, and also expected or forbidden", name)
+			l.problems.Addf(c.Source, "%q is neutral, and also expected or forbidden; keep it in one list", name)
 		}
 	}
 }
@@ -152,7 +156,7 @@ func (l *loader) label(c *Case, expect, not []*document.Node) {
 		if name == skills.NoSkill {
 			l.problems.Addf(c.Source, "not: %s cannot be forbidden; list the acceptable skills under expect", name)
 		} else if slices.Contains(c.Expect, name) {
-			l.problems.Addf(c.Source, "%q is both expected and forbidden", name)
+			l.problems.Addf(c.Source, "%q is both expected and forbidden; keep it in one list", name)
 		}
 	}
 }

@@ -34,6 +34,13 @@ func (l *loader) claimID(c *Case) {
 // add keeps a valid case. The owner is the skill of a per-skill file, where one prompt rightly
 // appears under several skills. Labels stay out of the id, so that relabelling keeps it.
 func (l *loader) add(c Case, owner string) {
+	if l.tooMany = len(l.Cases) >= mostCases; l.tooMany {
+		return
+	}
+	if size := c.requestBytes(); size > longestRequest {
+		l.problems.Addf(c.Source, "the input and history take %d bytes, over the limit of %d MiB", size, longestRequest>>20)
+		return
+	}
 	plain := l.labels.withoutPrefixes(c)
 	c.StoredTerms = plain.Terms()
 	if c.ID == "" {

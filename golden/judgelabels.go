@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/filekind"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -29,6 +30,9 @@ func ReadJudgeLabels(path string) (labels []JudgeLabel, err error) {
 	}
 	var problems problem.List
 	for _, row := range root.Entries() {
+		if len(problems) >= mostMistakes {
+			break
+		}
 		row.Fields = slices.DeleteFunc(row.Fields, func(f document.Field) bool { return isBlank(f.Value) }) // a table's empty cells
 		label := JudgeLabel{At: row.At}
 		switch mistakes := document.Decode(row, &label); {
@@ -44,5 +48,5 @@ func ReadJudgeLabels(path string) (labels []JudgeLabel, err error) {
 	if len(labels) == 0 {
 		problems.Addf(problem.Position{Path: path}, "holds no labels")
 	}
-	return labels, problems.Err()
+	return labels, filekind.JudgeLabels.Explain(root, problems).Err()
 }

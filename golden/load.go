@@ -5,7 +5,6 @@ import (
 
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
-	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // Suite is the cases of a run, in the order of their files and lines.
@@ -29,6 +28,7 @@ type loader struct {
 	unnamed       []int            // the places in Cases of those whose id was derived, and may still be shared
 	inputs        map[string]input // by schema, so that each is compiled once
 	readLater     int              // files that are read at another point: BFCL's answers, and evals that were not named
+	tooMany       bool             // cases, past mostCases
 	sawStatements bool             // an evals.json had some for the judge
 	unknown       []*shape         // files in no known format
 }
@@ -55,6 +55,12 @@ func (l *loader) setAside(found *shape) bool {
 
 // mostMistakes ends the reading of a file of rows, which past it is likely some other kind of data.
 const mostMistakes = 10_000
+
+// These keep a run, with its trials and reports, under 2 GiB of memory.
+const (
+	mostCases      = 300_000
+	longestRequest = 4 << 20 // about a million tokens
+)
 
 // tooManyMistakes is nil until the file, which began with so many problems known, has reached the limit.
 func (l *loader) tooManyMistakes(path string, before int) error {
@@ -88,7 +94,7 @@ func (l *loader) read(path string) error {
 		l.Warnings.Addf(problem.Position{Path: path}, "not run: %s can be routed to but not executed, since it has no executor", skill.Name)
 		return nil
 	}
-	text, err := textfile.Read(path)
+	text, err := readText(path)
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,10 @@ func (s Sources) Load(catalogue *skills.Catalogue) (*Suite, error) {
 			"cannot be read%s: %s", problem.AndMore(len(files)-1), l.suggestMapping(files))
 	}
 	l.foundEvals()
+	if l.tooMany {
+		l.problems.Addf(problem.Position{Path: l.Cases[mostCases-1].Source.Path},
+			"more than the limit of %d cases in one run; run some of the files at a time with --cases", mostCases)
+	}
 	l.separateIDs()
 	l.reportPassedOver()
 	return new(l.Suite), append(l.problems, l.search.problems...).Err()

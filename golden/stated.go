@@ -41,7 +41,7 @@ func (l *loader) useStated(c *Case, p prompt, subject string) (unused problem.Li
 	for _, field := range forbidding { // these come last, since a later key may change what is expected
 		for _, name := range l.skillsNamed(field.Value) {
 			if slices.Contains(c.Expect, name) {
-				l.problems.Addf(field.At, "%q is both expected and forbidden", name)
+				l.problems.Addf(field.At, "%q is both expected and forbidden; keep it in one list", name)
 			}
 			c.Not = slices.Compact(slices.Sorted(slices.Values(append(c.Not, name))))
 		}

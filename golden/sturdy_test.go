@@ -39,6 +39,24 @@ var _ = Describe("A folder of cases", func() {
 		Expect(read()).To(HaveField("Cases", ConsistOf(HaveField("Context.History", ConsistOf(HaveField("Role", "user"))))))
 	})
 
+	DescribeTable("refuses rows with too many values before it reads one", func(name, row string) {
+		put(name, strings.Repeat(row, 2_000_001))
+		Expect(read()).Error().To(MatchError(HaveSuffix("limit of 4 million values; split it into smaller files")))
+	},
+		Entry("in JSON Lines", "golden/big.jsonl", "{}\n"),
+		Entry("in a table", "golden/big.csv", "a,b\n"),
+	)
+
+	It("refuses a request that no model could read", func() {
+		put("golden/long.json", `[{"expect": "track", "input": "`+strings.Repeat("a", 4<<20+1)+`"}]`)
+		Expect(read()).Error().To(MatchError(HaveSuffix("over the limit of 4 MiB")))
+	})
+
+	It("says once that a file is of another kind", func() {
+		put("golden/manifest.yaml", "{name: track, version: 1, description: Finds parcels., executor: {function: f}}")
+		Expect(read()).Error().To(MatchError(MatchRegexp(`^.*: this looks like a skill file, but a case file is needed here$`)))
+	})
+
 	DescribeTable("gives up on rows of some other data", func(name, head, row string) {
 		put(name, head+strings.Repeat(row, 30_000))
 		_, err := read()

@@ -118,8 +118,8 @@ func (l *loader) newTask(node *document.Node, target taskDefaults) *Task {
 		l.problems.Addf(node.At, "give only one of workflow, skill and plan")
 	case named != nil:
 		if t.Target, err = l.labels.resolve(named.Text); err != nil || t.Target == skills.NoSkill {
-			l.problems.Add(named.At, problem.NewUnknownSkill(named.At, named.Text, "%q names no workflow or skill%s",
-				named.Text, problem.Suggest(named.Text, l.labels.catalogue.Names())))
+			l.problems.Add(named.At, problem.NewUnknownSkill(named.At, named.Text, "%s names no workflow or skill%s",
+				named.Quoted(), problem.Suggest(named.Text, l.labels.catalogue.Names())))
 		}
 	case target.Plan != "":
 	case owned:
@@ -127,7 +127,8 @@ func (l *loader) newTask(node *document.Node, target taskDefaults) *Task {
 			l.problems = append(l.problems, problem.Wrap(node.At, "", err))
 		}
 	default:
-		l.problems.Addf(node.At, "a case whose input or expect is a map runs something; say what, with workflow, skill or plan")
+		l.problems.Addf(node.At,
+			"input or expect is a map, so this case runs something; say what, with workflow, skill or plan")
 	}
 	t.request.Name = t.Target
 	return t

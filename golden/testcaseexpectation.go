@@ -127,7 +127,8 @@ func (l *loader) outputContains(e *expectation, node *document.Node) {
 		l.problems.Addf(node.At, "output_contains is empty, so it would check nothing")
 	case node.Kind == document.Map && e.subset != nil:
 		l.problems.Addf(node.At,
-			"expected_output is a subset too; give the fields there or under output_contains, not both")
+			"expected_output and output_contains both check part of the output; "+
+				"give the fields there or under output_contains, not both")
 	case node.Kind == document.Map:
 		e.subset = new(l.value(node))
 	default:
@@ -156,7 +157,7 @@ func (l *loader) meansFailure(status *document.Node) bool {
 	successes, failures := []string{"success", "ok"}, []string{"error", "failed", "failure"}
 	word, known := strings.ToLower(strings.TrimSpace(status.Text)), slices.Concat(successes, failures)
 	if !slices.Contains(known, word) {
-		l.problems.Addf(status.At, "unknown status %q%s", status.Text, problem.Suggest(status.Text, known))
+		l.problems.Addf(status.At, "unknown status %s%s", status.Quoted(), problem.Suggest(status.Text, known))
 	}
 	return slices.Contains(failures, word)
 }

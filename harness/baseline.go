@@ -44,7 +44,8 @@ func OpenBaseline(store record.Store, name string) (*record.Baseline, error) {
 		return nil, err
 	}
 	if run.Faulted() {
-		return nil, problem.New(at, "faults were injected into this run, so it cannot be a baseline")
+		return nil, problem.New(at,
+			"faults were injected into this run, so it cannot be a baseline; run again without --fault")
 	}
 	return compare.BaselineOf(run, summary.Of(run)), nil
 }
@@ -78,7 +79,7 @@ func CheckBaselineTarget(path string) error {
 	// It is not parsed, since saving again is the way out of a merge conflict.
 	text, _ := textfile.Read(path)
 	if !bytes.Contains(text, []byte(`"format_version"`)) || !bytes.Contains(text, []byte(`"answers"`)) || record.IsRecord(path) {
-		return fmt.Errorf("--save-baseline: %s exists and is not a baseline", path)
+		return fmt.Errorf("--save-baseline: %s exists and is not a baseline; choose another path, or delete it", path)
 	}
 	return nil
 }

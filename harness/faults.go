@@ -16,7 +16,8 @@ func (plan *Plan) setFaults(request Request) error {
 	var problems problem.List
 	for _, fault := range request.Faults {
 		if !slices.Contains(fault.Kind.Protocols, faults.Model) || fault.Kind.NeedsContainer {
-			problems.Addf(problem.Position{}, "--fault %s cannot stand in front of a model; `skilldrill drill` has it", fault.Kind.Name)
+			problems.Addf(problem.Position{},
+				"--fault %s cannot be injected into calls to a model; use it with `skilldrill drill`", fault.Kind.Name)
 		}
 		plan.Run.ModelFaults = append(plan.Run.ModelFaults, fault.String())
 	}

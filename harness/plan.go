@@ -187,7 +187,8 @@ func addTargets(contents *project.Contents, p *project.Project, request Request)
 		case name == route.BuiltinName || slices.ContainsFunc(contents.Models, func(t *target.Target) bool { return t.Name == name }):
 			problems.Addf(problem.Position{}, "%q is the name of a model; give the router another", name)
 		case request.Changed != "":
-			problems.Addf(problem.Position{}, "router %s is not read from git, so it refuses --changed", name)
+			problems.Addf(problem.Position{}, "router %s cannot be read at an earlier commit, so it refuses --changed",
+				name)
 		}
 		contents.Models = append(contents.Models, added)
 	}
@@ -216,7 +217,8 @@ func (plan *Plan) setOptions(p *project.Project, targets []*target.Target, reque
 			problems.Add(nowhere, t.CheckCallable(offered))
 		}
 		if !t.Recorded && (request.Offline || len(request.Faults) > 0 && t.Endpoint == nil) {
-			problems.Addf(nowhere, "router %s is not recorded or faulted, so it refuses --offline and --fault", t.Name)
+			problems.Addf(nowhere, "router %s has no replies to record or to inject faults into, so it refuses "+
+				"--offline and --fault", t.Name)
 		} else if request.Offline && p.Cache == "" {
 			problems.Addf(nowhere, "--offline needs recorded replies for %s; name their folder with --cache", t.Name)
 		}

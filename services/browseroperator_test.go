@@ -163,7 +163,7 @@ steps:
 		fill("#ticket [name=by]", "Ada")
 		fill("[name=data]", `{"reciept": "r1"}`)
 		t.click("[value=approve]")
-		t.text("[role=alert]").Should(ContainSubstring("that is no result of pay"))
+		t.text("[role=alert]").Should(ContainSubstring("the result does not fit pay"))
 		t.text("#ticket .problem").Should(ContainSubstring("400"))
 		t.text("#audit").ShouldNot(ContainSubstring("Ada"))
 		t.value(`document.querySelector("[name=data]").value`).Should(Equal(`{"reciept": "r1"}`))

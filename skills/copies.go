@@ -65,7 +65,8 @@ func (r *reading) joinHostCopiesToPlugins() {
 		if i >= 0 {
 			defined.Plugin, defined.PluginDir = namesakes[i].Plugin, namesakes[i].PluginDir
 		} else if defined.format == markdownFormat {
-			r.warnings.Addf(defined.Source, "skill %q differs from its namesake at %s, so they load as two skills",
+			r.warnings.Addf(defined.Source,
+				"skill %q differs from the one of the same name at %s, so they load as two skills",
 				defined.Name, namesakes[0].Source)
 		}
 	}

@@ -21,7 +21,8 @@ func (s *folderSearch) examineFiles(files []string, within zone) (isSkill bool) 
 			s.passedOver.Addf(problem.Position{Path: path}, "a test fixture; name this path to load it")
 		case within == fixtureZone:
 		case isSkillMarkdown(path) && within == skillZone && isHelperPage(path):
-			s.passedOver.Addf(problem.Position{Path: path}, "a page of the skill around it, with no name or description")
+			s.passedOver.Addf(problem.Position{Path: path},
+				"part of the skill whose folder holds it, since it has no name or description")
 		case isSkillMarkdown(path):
 			s.sources = append(s.sources, source{path: path, format: markdownFormat, nested: within == skillZone})
 			isSkill = true

@@ -6,6 +6,9 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 )
 
+// mostListed keeps a run on one file's skills under 2 GiB of memory.
+const mostListed = 100_000
+
 // readList reads a skill list. A registry is another tool's skill list, so it is read leniently.
 func (r *reading) readList(root *document.Node, as format) {
 	entries := root
@@ -21,6 +24,10 @@ func (r *reading) readList(root *document.Node, as format) {
 	items := listItems(entries)
 	if len(items) == 0 {
 		r.problems.Addf(entries.At, `"skills" lists no skills; each needs a name and a description`)
+	}
+	if len(items) > mostListed {
+		r.problems.Addf(entries.At, "lists more than the limit of %d skills", mostListed)
+		return
 	}
 	for _, item := range items {
 		if item.Kind == document.String && as == registryFormat {

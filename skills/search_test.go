@@ -80,7 +80,7 @@ var _ = Describe("Searching a repository", func() {
 		warned := len(catalogue.Warnings) > 0
 		Expect(warned).To(Equal(warns))
 	},
-		Entry(nil, "skills/pdf/merge/SKILL.md", "# Merging", "a page of the skill", false),
+		Entry(nil, "skills/pdf/merge/SKILL.md", "# Merging", "part of the skill", false),
 		Entry(nil, "skills/pdf/merge/SKILL.md", markdown("title: Merging"), "a page of the skill", false),
 		Entry(nil, "skills/pdf/a/SKILL.md", markdown("name: pdf", "description: Merging."), "a page of the skill", true),
 		Entry(nil, "skills/pdf/references/SKILL.md", "---", "an asset", true),

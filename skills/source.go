@@ -31,7 +31,7 @@ func namedSource(path string) (source, error) {
 	}
 	found := source{path: path, format: likelyFormatOf(root), root: root}
 	if found.format == unknownFormat {
-		notSkills.At = root.At
+		notSkills.At, notSkills.Kind = root.At, problem.WrongFile
 		notSkills.Message += misspeltListKey(root)
 		return source{}, notSkills
 	}

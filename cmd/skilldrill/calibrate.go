@@ -21,7 +21,8 @@ func calibrateVerb(w *world) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if len(request.Cases) == 0 {
-				return errors.New("name a validation set with --cases; a threshold fitted to the golden cases would flatter every run")
+				return errors.New("name a validation set with --cases; " +
+					"fitted to the golden cases, a threshold would make every run look better than it is")
 			}
 			request.Baseline, request.OnlyRanking = project.None, true
 			plan, err := harness.NewPlan(command.Context(), request, w.getenv, w.now())

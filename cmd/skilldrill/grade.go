@@ -75,7 +75,7 @@ func (g *grading) regrade(ctx context.Context, w *world, p *project.Project, nam
 
 func (g *grading) measureJudge(ctx context.Context, w *world, p *project.Project, name string) error {
 	if g.dir+g.saveBaseline != "" {
-		return errors.New("--labels makes no run, so it refuses --out and --save-baseline")
+		return errors.New("--labels only checks the judge and makes no run; leave out --out and --save-baseline")
 	}
 	labelled, err := harness.OpenLabelled(ctx, p, g.labels, name, g.offline)
 	if err != nil {

@@ -36,7 +36,7 @@ var _ = Describe("A repository of plugins", func() {
 			{"name": "db:setup", "path": "plugins/db/skills/setup/SKILL.md"},
 			{"name": "web:setup", "path": "plugins/web/skills/setup/SKILL.md"}
 		], "passed_over": [{"path": "plugins/db/skills/query/joins/SKILL.md",
-			"why": "a page of the skill around it, with no name or description"}]}`))
+			"why": "part of the skill whose folder holds it, since it has no name or description"}]}`))
 	})
 
 	It("is listed with no cases, and with the skills outside --skills", func() {
@@ -103,7 +103,7 @@ routing: {look_alikes: {query: Only reports have charts., setup: Reports change 
 		write("cases.yaml", "cases: [{input: x, expect: query}]")
 		server := serve(always(calling("db_query")))
 		ran := w.run(server)
-		Expect(ran.Stderr).To(And(contain("never shown", "db:setup or web:setup"), Not(contain("is no skill here"))))
+		Expect(ran.Stderr).To(And(contain("never shown", "db:setup or web:setup"), Not(contain("is not a skill of this project"))))
 		Expect(string(server.asked()[0].Body)).To(contain("Not to be confused with db:query: Only reports have charts."))
 	})
 

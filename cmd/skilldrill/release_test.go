@@ -148,6 +148,7 @@ var _ = Describe("Releasing a version", func() {
 		Expect(w.must("skill", "rollback", "greet").Stdout).To(contain("no version is live", "any cannot run now"))
 		Expect(w.served("next")).To(Equal("plain"))
 		Expect(w.start("any")).To(beRefused("no version of greet is released"))
+		Expect(w.start("greet")).To(beRefused("greet was withdrawn by a rollback"))
 		Expect(w.skilldrill("skill", "status")).To(failWith("real tasks cannot run it"))
 	})
 

@@ -80,7 +80,7 @@ func attributeFlag(flags *pflag.FlagSet, to *stage.Audience) {
 func rolloutFlags(flags *pflag.FlagSet, to *release.Request) {
 	flags.Func("to", "the `STAGE`: canary or live (default: the next)", func(text string) error {
 		if to.To = stage.Stage(strings.ToLower(text)); to.To != stage.Canary && to.To != stage.Live {
-			return errors.New("the stages are canary and live")
+			return errors.New("the stages are canary and live; give one of them")
 		}
 		return nil
 	})

@@ -84,7 +84,7 @@ func (s *taskStart) setInput(text string) error {
 
 func (s *taskStart) start(ctx context.Context, w *world) error {
 	if s.request.Name != "" && s.request.Planner != "" {
-		return errors.New("--plan is for a task that names no workflow")
+		return errors.New("--plan is for a task that names no workflow; leave out --plan or the name")
 	}
 	service, err := newService(w, s.Flags)
 	if err != nil {

@@ -138,7 +138,8 @@ func inherited(getenv func(string) string, names ...string) (pairs []string) {
 // checkVisible refuses a trial whose outcome the events would not show.
 func (s *SignedIn) checkVisible(launch Launch) error {
 	if launch.Acts {
-		return errors.New("on its own sign-in a host cannot be confined, so it runs only routing cases")
+		return errors.New(
+			"with --sign-in a host cannot be confined, so it runs only routing cases; use an API key for agent cases")
 	}
 	words := strings.FieldsFunc(launch.Prompt, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`,;!?()[]", r) })
 	if s.kind.callsByName == "/" { // a command counts only at the start
@@ -148,7 +149,8 @@ func (s *SignedIn) checkVisible(launch Launch) error {
 		name, isCall := strings.CutPrefix(strings.TrimRight(word, ".:"), s.kind.callsByName)
 		isNamed := func(skill Skill) bool { return name == skill.Name || name == skill.shortName() }
 		if isCall && slices.ContainsFunc(launch.Skills, isNamed) {
-			return fmt.Errorf("%s loads %s with no event, so on its own sign-in this case cannot be scored", s.facts.Title, word)
+			return fmt.Errorf("%s does not report loading %s, so with --sign-in this case cannot be scored; "+
+				"use an API key", s.facts.Title, word)
 		}
 	}
 	return nil

@@ -66,11 +66,12 @@ func (p *parser) hosts(spec *commandSpec, entries []*document.Node) {
 	case spec.access.anyNetwork || len(spec.access.addresses) > 0:
 		p.problems.Addf(entries[0].At, "give hosts or network, not both: network opens its ports on every host")
 	case !spec.confined:
-		p.problems.Addf(entries[0].At, "hosts cannot be enforced, since a program with side effects is not confined")
+		p.problems.Addf(entries[0].At,
+			"hosts cannot be enforced, since a program with side effects is not confined; remove hosts")
 	}
 	for _, entry := range entries {
 		if strings.Contains(entry.Text, "*") {
-			p.problems.Addf(entry.At, "hosts: name each host in full, not %q", entry.Text)
+			p.problems.Addf(entry.At, "hosts: name each host in full, not %s", entry.Quoted())
 		}
 	}
 	spec.access.hosts = p.addresses("hosts", entries)

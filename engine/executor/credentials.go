@@ -82,7 +82,7 @@ func (c *Credentials) renew(ctx context.Context, name, refused string) error {
 		return errors.New("the step's time ran out first")
 	}
 	if run.err == nil && c.value(name) == refused {
-		return errors.New("its value is already new")
+		return errors.New("its value was renewed only a moment ago")
 	}
 	return run.err
 }

@@ -38,7 +38,8 @@ func (f Func) Execute(ctx context.Context, call Call) Result {
 	input, _ := jsonvalue.Copy(call.Input).(map[string]any)
 	done := make(chan Result, 1)
 	go func() {
-		result := Failed(failure.New(failure.Crashed, "the function ended its goroutine"))
+		result := Failed(failure.New(failure.Crashed,
+			"the function ended its goroutine without returning, as runtime.Goexit and t.Fatal do"))
 		defer func() {
 			if reason := recover(); reason != nil {
 				result = Failed(failure.New(failure.Crashed, "the function panicked: %v", reason))

@@ -46,7 +46,8 @@ type writtenForm struct {
 // form returns nil for a body that is no form.
 func (p *parser) form(written writtenForm) *formSpec {
 	if written.Files == nil && len(written.Read) > 0 {
-		p.problems.Addf(written.Read[0].At, "read says where files may come from, and there are none")
+		p.problems.Addf(written.Read[0].At,
+			"read lists the folders that files may come from, but the request has no files; add files, or remove read")
 	}
 	if written.Form == nil && written.Files == nil {
 		return nil

@@ -86,6 +86,6 @@ var _ = Describe("an HTTP form", func() {
 		Entry(nil, "form: {a: 1}, body: {}", "not both"),
 		Entry(nil, "form: {a: 1}, method: GET", "sends no body"),
 		Entry(nil, "files: {a: b}, headers: {content-type: x}", "boundary"),
-		Entry(nil, "read: [in]", "there are none"),
+		Entry(nil, "read: [in]", "has no files"),
 	)
 })

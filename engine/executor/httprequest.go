@@ -43,7 +43,8 @@ func (a *httpAttempt) firstRequest(declared *Spec) (request, *failure.Failure) {
 		first.header.Set(SkillHeader, declared.skill)
 	}
 	if first.url == nil {
-		return first, failure.New(failure.Misconfigured, "the url %s does not come to http:// or https:// and a host", a.spec.url.written)
+		return first, failure.New(failure.Misconfigured,
+			"the url %s, once filled in, does not start with http:// or https:// and a host", a.spec.url.written)
 	}
 	if a.call.IdempotencyKey != "" {
 		first.header.Set("Idempotency-Key", a.call.IdempotencyKey)

@@ -79,7 +79,7 @@ func (p *parser) http(node *document.Node) *httpSpec {
 	}
 	for _, host := range written.Hosts {
 		if parsed, err := url.Parse("//" + host.Text); err != nil || parsed.Host != host.Text || host.Text == "" || strings.ContainsAny(host.Text, "*$") {
-			p.problems.Addf(host.At, "hosts: %q is not a host, such as example.com or example.com:8443", host.Text)
+			p.problems.Addf(host.At, "hosts: %s is not a host, such as example.com or example.com:8443", host.Quoted())
 		}
 		spec.hosts = append(spec.hosts, host.Text)
 	}

@@ -95,7 +95,7 @@ func (u urlTemplate) extend(base *url.URL, scope expr.Scope, more url.Values) er
 	if path != "" {
 		base.RawPath = strings.TrimSuffix(base.EscapedPath(), "/") + escapeStrays(strings.ReplaceAll(path, emptyInput, ""))
 		if base.Path, err = url.PathUnescape(base.RawPath); err != nil {
-			return errors.New("the path has a % that starts no escape")
+			return errors.New("the path has a % that starts no escape; write a percent sign as %25")
 		}
 	}
 	query, err := evalText(u.query, scope, func(_ expr.Reference, text string) string { return url.QueryEscape(text) })

@@ -154,7 +154,7 @@ func (s *Store) Close() (err error) {
 }
 
 // errDamaged is damage that SQLite itself cannot see.
-var errDamaged = errors.New("what it holds is not what was written")
+var errDamaged = errors.New("its contents have changed since they were written")
 
 // explained marks an error that already says what it means.
 type explained struct{ error }

@@ -14,8 +14,8 @@ import (
 var (
 	errNoAnswer     = errors.New("the reply holds no JSON answer")
 	errBrokenAnswer = errors.New("the answer is not valid JSON")
-	errAnswerShape  = errors.New("the answer does not name its skills")
-	errTwoAnswers   = errors.New("the reply holds answers that differ")
+	errAnswerShape  = errors.New("the JSON answer does not name its skills")
+	errTwoAnswers   = errors.New("the reply holds several JSON answers that differ")
 
 	reasoning = regexp.MustCompile(`(?is)^.*(?:</think(?:ing)?>|</reasoning>|\[/think\])|(?:<think(?:ing)?>|<reasoning>|\[think\]).*$`)
 	fence     = regexp.MustCompile("^```\\w*|```$")

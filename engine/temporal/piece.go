@@ -76,7 +76,7 @@ func (a assembly) takes(p piece) bool {
 // with returns the batch too, if p completes it. A first piece drops a batch that was left unfinished.
 func (a assembly) with(p piece) (assembly, *batch, error) {
 	if !a.takes(p) {
-		return a, nil, fmt.Errorf("piece %d of an entry is out of turn", p.Index+1)
+		return a, nil, fmt.Errorf("piece %d of a journal entry arrived out of order", p.Index+1)
 	}
 	if a = append(slices.Clone(a[:p.Index]), p); len(a) < p.Count {
 		return a, nil, nil

@@ -44,7 +44,7 @@ func (t *tally) fold(body []byte) error {
 	case err != nil:
 		return err
 	case (entry.Order != nil) != (t.entries == 0):
-		return errors.New("a journal has one order, in its first entry")
+		return errors.New("a journal's first entry, and no other, must hold the task's request")
 	case entry.Order != nil:
 		t.state = task.New(entry.Order.ID, entry.Order.Caller, entry.Order.Seed)
 	}

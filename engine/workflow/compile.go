@@ -179,7 +179,8 @@ func (c *compiler) opening(i int, written *writtenStep, before past) {
 	c.Steps[i].When = c.condition(written.When, written.ID, before)
 	for _, dependency := range written.DependsOn {
 		if !slices.Contains(c.ids(), dependency.Text) {
-			c.problems.Addf(dependency.At, "step %s: depends_on names no step: %q%s", written.ID, dependency.Text, problem.Suggest(dependency.Text, c.ids()))
+			c.problems.Addf(dependency.At, "step %s: depends_on names no step: %s%s", written.ID, dependency.Quoted(),
+				problem.Suggest(dependency.Text, c.ids()))
 		} else {
 			c.use(use{by: written.ID, of: dependency.Text, at: dependency.At}, before)
 		}
@@ -207,7 +208,8 @@ func (c *compiler) kindOf(node *document.Node, written *writtenStep) task.NodeKi
 	}
 	for key := range strings.FieldsSeq(all) {
 		if given := node.Get(key); given != nil && !slices.Contains(strings.Fields(keys[kinds[0]]), key) {
-			c.problems.Addf(given.At, "step %s: %s means nothing beside %s", written.ID, key, kinds[0])
+			c.problems.Addf(given.At, "step %s: %s has no effect on a step with %s; remove it",
+				written.ID, key, kinds[0])
 		}
 	}
 	return kinds[0]
@@ -245,7 +247,8 @@ func (c *compiler) group(i int, written *writtenStep, before past) {
 		c.node(i).Limit = *written.Limit
 	}
 	if require := written.Join.Require; len(written.Parallel) == 0 || c.node(i).Limit < 1 || require != nil && (*require < 0 || *require > len(written.Parallel)) {
-		c.problems.Addf(written.At, "step %s needs members, a limit of 1 or more, and a join.require from 0 to its number of members", written.ID)
+		c.problems.Addf(written.At, "step %s needs steps under parallel, a limit of 1 or more, and a join.require "+
+			"from 0 to the number of those steps", written.ID)
 	}
 	ended, givers := map[string]bool{}, map[string]string{}
 	for _, node := range written.Parallel {

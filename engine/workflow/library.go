@@ -82,6 +82,9 @@ func (l *Library) Find(name string) *Skill {
 	return nil
 }
 
+// Withdrawn reports whether a rollback has left a name with no version to run.
+func (l *Library) Withdrawn(name string) bool { return l.withdrawn[name] }
+
 // Workflows returns the names of the composite skills.
 func (l *Library) Workflows() []string {
 	return slices.DeleteFunc(l.Catalogue.Names(), func(name string) bool { return l.Find(name).Inner == nil })

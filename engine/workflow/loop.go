@@ -26,10 +26,11 @@ func (c *compiler) openLoop(i int, written *writtenStep, before past, inGroup bo
 		c.problems.Addf(at, "step %s needs a limit of 1 or more, and a max_items from 1 to %d", written.ID, MostItems)
 	}
 	if inGroup {
-		c.problems.Addf(at, "step %s: a parallel group cannot hold a for_each", written.ID)
+		c.problems.Addf(at, "step %s: a parallel group cannot hold a for_each; move the loop out of it", written.ID)
 	}
 	if slices.Contains(c.ids(), ItemName) || slices.Contains(c.ids(), IndexName) {
-		c.problems.Addf(at, "step %s: for_each needs the names item and index, so no step can have them", written.ID)
+		c.problems.Addf(at, "step %s: for_each needs the names item and index; give the step of that name another id",
+			written.ID)
 	}
 	if list := c.template(written.ForEach, written.ID, before); list != nil {
 		c.checkType(list, at, listShape(), subject(written.ID), "for_each")

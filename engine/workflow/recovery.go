@@ -28,10 +28,14 @@ func (c *compiler) recovery(i int, written *writtenStep, before past, inGroup bo
 	case len(given.Fields) == 1 && given.Get("fallback") != nil:
 		choice = task.Fallback
 		c.fallback(i, written, before, inGroup)
+	case given.Kind == document.Map:
+		c.problems.Addf(given.At, "step %s: as a map, on_failure has only the key fallback, "+
+			"as in {fallback: SKILL} or {fallback: {skill: SKILL, inputs: {...}}}", written.ID)
 	case slices.Contains(choices, given.Text):
 		choice = task.OnFailure(given.Text)
 	default:
-		c.problems.Addf(given.At, "step %s: on_failure cannot be %q here%s", written.ID, given.Text, problem.Suggest(given.Text, append(choices, "{fallback: SKILL}")))
+		c.problems.Addf(given.At, "step %s: on_failure cannot be %s here%s", written.ID, given.Quoted(),
+			problem.Suggest(given.Text, append(choices, "{fallback: SKILL}")))
 	}
 	c.node(i).OnFailure = choice
 	if written.Placeholder != nil {

@@ -55,7 +55,8 @@ func (c *compiler) skillStep(i int, written *writtenStep, before past, inGroup b
 	if retries := written.MaxRetries; retries != nil && (*retries < 0 || *retries > MostRetries) {
 		c.problems.Addf(written.At, "step %s: max_retries must be from 0 to %d", written.ID, MostRetries)
 	} else if retries != nil && *retries > c.node(i).Retries {
-		c.problems.Addf(written.At, "step %s: %s is not safe_retry, so it cannot be retried", written.ID, name)
+		c.problems.Addf(written.At, "step %s: %s is not safe_retry, so it cannot be retried; "+
+			"remove max_retries, or mark the skill safe_retry", written.ID, name)
 	}
 	for _, required := range slices.Concat(skill.Manifest.Requires, written.Requires) {
 		if !before.ran[required] {

@@ -21,7 +21,7 @@ func (c *compiler) undo(i int, written *writtenStep, before past) {
 		c.problems.Addf(given.At, "step %s: an undo is written {skill: NAME, inputs: {...}}", written.ID)
 		return
 	case c.Steps[i].Skill != nil && len(c.node(i).Writes) == 0:
-		c.problems.Addf(given.At, "step %s: %s has no side effects, so there is nothing to undo",
+		c.problems.Addf(given.At, "step %s: %s has no side effects, so there is nothing to undo; remove the undo",
 			written.ID, c.node(i).Skill)
 	}
 	keys := []string{"skill", "version", "inputs", "timeout_seconds", "max_retries", "resource_lock", "goal"}

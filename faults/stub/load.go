@@ -10,6 +10,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/filekind"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -52,6 +53,12 @@ func (l *loader) file(path string) {
 		l.problems.Add(problem.Position{Path: path}, err)
 		return
 	}
+	before := len(l.problems)
+	l.document(node)
+	l.problems = append(l.problems[:before], filekind.Stubs.Explain(node, l.problems[before:])...)
+}
+
+func (l *loader) document(node *document.Node) {
 	var written struct {
 		Routes []*document.Node `json:"routes"`
 		Model  []*document.Node `json:"model"`
@@ -59,7 +66,7 @@ func (l *loader) file(path string) {
 		Skills []Skill          `json:"skills"`
 	}
 	if l.decode(node, &written) && len(written.Routes)+len(written.Model)+len(written.Faults) == 0 && node.Get("skills") == nil {
-		l.problems.Addf(problem.Position{Path: path}, "a stub file needs routes, model or faults")
+		l.problems.Addf(problem.Position{Path: node.At.Path}, "a stub file needs routes, model or faults")
 	}
 	l.stubs = l.stubs.With(written.Skills...)
 	for _, item := range written.Faults {

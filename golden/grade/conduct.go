@@ -118,7 +118,8 @@ func (f *findings) files(rules []golden.FileRule, files map[string]transcript.Fi
 
 func (f *findings) ledger(expect *golden.Conduct, seen *ledger.Ledger) error {
 	if (len(expect.Ledger) > 0 || expect.Reads("ledger")) && (seen == nil || seen.Dropped > 0) {
-		return errors.New("the case expects a ledger, and there is no whole one: that takes declared stubs, an agent and no --live")
+		return errors.New("the case expects a ledger, but not every request was counted; " +
+			"declare stubs, and run an agent without --live")
 	}
 	for _, want := range expect.Ledger {
 		var problems []string

@@ -42,7 +42,8 @@ func Check(run *record.Run) error {
 		}
 	}
 	if !positives && !negatives && !arguments && !has(func(c *golden.Case) bool { return c.Critical || c.Pass != nil || !c.Routes() }) {
-		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and no_skill")
+		problems.Addf(problem.Position{}, "no gate would be judged: every selected case accepts both a skill and "+
+			"no_skill; add one that expects only one of them")
 	}
 	return problems.Err()
 }

@@ -86,7 +86,8 @@ func (p *Project) readLibrary() (*workflow.Library, problem.List, error) {
 	if len(catalogue.Skills) == 0 && len(problems) == 0 {
 		problems.Addf(p.at("mcp_servers", false), "no skills: the MCP servers list no tools")
 	} else if len(problems) == 0 && !slices.ContainsFunc(p.revealed(catalogue).Skills, func(s *skills.Skill) bool { return !s.Hidden }) {
-		problems.Addf(problem.Position{}, "every skill is hidden from routing")
+		problems.Addf(problem.Position{},
+			"every skill is hidden from routing, so there is nothing to choose from; unhide at least one")
 	}
 	return library, problems, mistakes
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/filekind"
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
@@ -113,7 +114,7 @@ func open(flags Flags, getenv func(string) string, place func(string) string) (*
 		if p.root, err = document.Read(p.File); err != nil {
 			return nil, err
 		}
-		problems = p.readFile()
+		problems = filekind.Project.Explain(p.root, p.readFile())
 	}
 	p.override(flags.Settings)
 	p.check(&problems)

@@ -63,7 +63,8 @@ func (p *Project) lookAlikeWarnings(catalogue *skills.Catalogue) (warnings probl
 			if name, err := skills.ResolveAmong(catalogue.Listings(), other); err != nil {
 				warnings.Addf(skill.Source, "the note on a look-alike is never shown: %v", err)
 			} else if catalogue.Find(name) == nil {
-				warnings.Addf(skill.Source, "the look-alike %q is no skill here, so its note is never shown%s", other, problem.Suggest(other, catalogue.Names()))
+				warnings.Addf(skill.Source, "the look-alike %q is not a skill of this project, so its note is never "+
+					"shown%s", other, problem.Suggest(other, catalogue.Names()))
 			}
 		}
 	}

@@ -73,7 +73,8 @@ func (b *Baseline) checkCounts(at problem.Position, most int) error {
 		for _, answers := range c.Answers {
 			for _, answer := range answers {
 				if answer.Trials < 1 || answer.Trials > most {
-					return problem.New(at, "case %s counts an answer %d times, which no run can have", c.ID, answer.Trials)
+					return problem.New(at, "case %s counts an answer %d times, which no run can have; "+
+						"restore the file, or save the baseline again", c.ID, answer.Trials)
 				}
 			}
 		}

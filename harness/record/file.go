@@ -185,11 +185,11 @@ func parseLine(text []byte) (entry line, err error) {
 		switch kind := entry.Case.Kind(); kind {
 		case golden.RoutingCase, golden.SkillCase, golden.WorkflowCase, golden.AgentCase, golden.DrillCase:
 		default:
-			return line{}, fmt.Errorf("%q is no kind of case", kind)
+			return line{}, fmt.Errorf("%q is not a kind of case", kind)
 		}
 	}
 	if entry.Case == nil && entry.Trial == nil && entry.End == nil {
-		return line{}, errors.New("this line is no case, trial or end")
+		return line{}, errors.New("this line is not a case, a trial or the end of a run")
 	}
 	return entry, nil
 }

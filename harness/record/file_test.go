@@ -66,7 +66,7 @@ var _ = Describe("A record file", func() {
 		},
 		Entry("with damage before its end", `{"trial"`, `{"tri`, "record.jsonl:3: the record is damaged"),
 		Entry("with an impossible repeat", `"repeat":0`, `"repeat":-1`, "damaged"),
-		Entry("with an unknown kind of case", `{"case":{`, `{"case":{"task":{"kind":"quiz"},`, `"quiz" is no kind of case`),
+		Entry("with an unknown kind of case", `{"case":{`, `{"case":{"task":{"kind":"quiz"},`, `"quiz" is not a kind of case`),
 		Entry("with an impossible baseline", `"id":"run"`, `"id":"run","baseline":{"cases":[{"id":"a","answers":{"m":{"x":-1}}}]}`, "which no run can have"),
 		Entry("in a later format", `"format_version":3`, `"format_version":99`, "upgrade skilldrill"),
 		Entry("with no header", `"id":"run"`, `"name":"run"`, "not a run record"),

@@ -84,11 +84,13 @@ func (s Store) Locate(name string) (string, error) {
 	matches := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !strings.HasPrefix(id, name) })
 	switch len(matches) {
 	case 0:
-		return "", fmt.Errorf("%q is no file and no run in %s%s", name, s.Dir, problem.Suggest(name, append(ids, "latest", "previous")))
+		return "",
+			fmt.Errorf("%q is neither a file nor a run in %s%s", name, s.Dir, problem.Suggest(name, append(ids, "latest", "previous")))
 	case 1:
 		return s.Path(matches[0]), nil
 	default:
-		return "", fmt.Errorf("%q begins the ids of %d runs, such as %s and %s", name, len(matches), matches[0], matches[1])
+		return "",
+			fmt.Errorf("%q begins the ids of %d runs, such as %s and %s; give more of the id", name, len(matches), matches[0], matches[1])
 	}
 }
 

@@ -88,7 +88,7 @@ func (r *Rollback) move(staged *stage.Skill, to string, act Act) error {
 		for _, release := range staged.Earlier {
 			labels = append(labels, release.Label())
 		}
-		return fmt.Errorf("%q is no earlier version of %s; the kept ones are %q", to, r.Skill, labels)
+		return fmt.Errorf("%q is not an earlier version of %s; the kept ones are %q", to, r.Skill, labels)
 	case to != "":
 		steps = i + 1
 	}

@@ -184,7 +184,8 @@ func (f *proof) executed(m *Promotion) Check {
 	case genuine > 0:
 		return passed(name, "calls that it answered itself: %d", genuine)
 	case onStubModel > 0:
-		return failed(name, "", "the run stubbed its prompt, as %s is no language model; name one as the release model", f.model.Name)
+		return failed(name, "",
+			"the run stubbed its prompt, as %s is not a language model; name one as the release model", f.model.Name)
 	case slices.Contains(f.result.Run.LiveOnce, m.Name):
 		return failed(name, f.rerun(), "no trial that reached its real backend passed")
 	case byBackend[engine.StubBackend] > 0:

@@ -19,7 +19,8 @@ import (
 // choose runs the agent until it has chosen a skill, has answered, or has looked around for too long.
 func (a *agentSession) choose(ctx context.Context, variant *Variant, request route.Request, c *golden.Case) (transcript.Transcript, error) {
 	if len(request.History)+len(request.Profile) > 0 {
-		return transcript.Transcript{}, errors.New("an agent cannot be given a case's earlier turns or profile")
+		return transcript.Transcript{}, errors.New(
+			"an agent cannot be given a case's earlier turns or profile; run this case on a plain model")
 	}
 	s := start{Launch: agent.Launch{Prompt: request.Input, Skills: variant.installed(a.Agent.Host)}, variant: variant, turns: a.Agent.LookTurns}
 	listings := variant.Listings

@@ -33,7 +33,8 @@ func (c *Config) chooseOffer(config *model.Config, entry Entry, problems *proble
 			continue
 		}
 		if config.Budget = (budget.Budget{}); layer.Budget != nil {
-			problems.Addf(layer.at, "a listing budget is for the offer list, not %s", config.Offer)
+			problems.Addf(layer.at,
+				"a listing budget is for the offer list, not %s; add --offer list, or remove the budget", config.Offer)
 		}
 	}
 }

@@ -48,7 +48,7 @@ func (c *Config) checkLanguageModel(name string) error {
 	if k := c.kindOf(name); k != nil && k.traits.Prompts {
 		return nil
 	}
-	return fmt.Errorf("%q is no language model; name one of the project file, or one such as openai:NAME%s",
+	return fmt.Errorf("%q is not a language model; name one of the project file, or one such as openai:NAME%s",
 		name, problem.Suggest(name, c.Known()))
 }
 

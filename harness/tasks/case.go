@@ -37,11 +37,12 @@ func (s *Service) Case(ctx context.Context, t *durable.Task) ([]byte, error) {
 	if state := t.State(); !state.Ended() || state == task.Cancelled {
 		return nil, refuse(fmt.Errorf("it is %s, and not DONE, FAILED or REJECTED", state))
 	} else if len(recording.Plans) > 0 {
-		return nil, refuse(errors.New("a model wrote its plan, and a case holds none"))
+		return nil, refuse(errors.New("a model wrote its plan, and a case cannot hold a plan"))
 	}
 	for _, step := range slices.Sorted(maps.Keys(recording.Calls)) {
 		if last := recording.Calls[step][len(recording.Calls[step])-1]; !stubbable(last) {
-			return nil, refuse(fmt.Errorf("step %s ended as %s, which no stub can stand for", step, last.Failure.Kind))
+			return nil, refuse(fmt.Errorf("step %s ended as %s, which a stub cannot reproduce",
+				step, last.Failure.Kind))
 		}
 	}
 	config, err := s.offlineConfig(ctx, t, true)

@@ -53,7 +53,7 @@ func playBack(ctx context.Context, config engine.Config, t *durable.Task) (_ *ta
 		case act.Action == string(task.Reopen):
 			err = again.GoOnFrom(ctx, act.Step)
 		case question == nil || question.Step != act.Step || len(answers) == 0:
-			err = errors.New("the step does not ask")
+			err = errors.New("the step is not waiting for an answer")
 		default:
 			err = again.Decide(ctx, answers[0].Answer, act.By, answers[0].Data)
 			answers, askers = answers[1:], append(askers, act.Step)

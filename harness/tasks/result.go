@@ -39,7 +39,8 @@ func (s *Service) Decide(ctx context.Context, id string, decision durable.Decisi
 			return nil, fmt.Errorf("task %s: the result cannot be checked: %w", id, err)
 		} else if why := misfit(skill, input, decision.Data); why != "" {
 			why = strings.TrimSuffix(why+"; it needs "+fieldsOf(skill), "; it needs ")
-			return nil, WrongResult{durable.Refuse(fmt.Errorf("task %s: that is no result of %s: %s", id, skill.Name, t.Mask(why)))}
+			return nil, WrongResult{durable.Refuse(fmt.Errorf("task %s: the result does not fit %s: %s",
+				id, skill.Name, t.Mask(why)))}
 		}
 	}
 	return s.Tasks.Decide(ctx, id, decision)

@@ -100,7 +100,7 @@ func (t *Tracer) await(closed <-chan struct{}) error {
 			return fmt.Errorf("more than %d were waiting at once", queueSize)
 		case <-t.delivery.progress:
 		case <-time.After(longestSilence):
-			return fmt.Errorf("it took none for %s", longestSilence)
+			return fmt.Errorf("it accepted no spans for %s", longestSilence)
 		case <-limit:
 			return errors.New("it is too slow")
 		}

@@ -36,11 +36,7 @@ type decoder struct {
 }
 
 func (d *decoder) mismatch(node *Node, name, want string) {
-	found := node.Kind.String()
-	if !node.IsCollection() {
-		found = strconv.Quote(node.Text)
-	}
-	d.problems.Addf(node.At, "%s must be %s, not %s", name, want, found)
+	d.problems.Addf(node.At, "%s must be %s, not %s", name, want, node.Quoted())
 }
 
 func (d *decoder) value(node *Node, out reflect.Value, name string) {

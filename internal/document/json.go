@@ -13,6 +13,9 @@ func ParseJSON(text []byte, start problem.Position) (*Node, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return &Node{At: start}, nil
 	}
+	if err := CheckJSONSize(text, start); err != nil {
+		return nil, err
+	}
 	if !json.Valid(text) {
 		err := json.Unmarshal(text, new(json.RawMessage))
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -84,6 +87,9 @@ func (w *jsonWalker) collection(node *Node, depth int) error {
 			node.Fields = append(node.Fields, field)
 		} else {
 			node.Items = append(node.Items, field.Value)
+		}
+		if err := checkEntries(node, len(node.Fields)+len(node.Items)); err != nil {
+			return err
 		}
 	}
 	w.rest = w.rest[1:]

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/problem"
@@ -81,6 +82,14 @@ func (n *Node) Get(key string) *Node {
 
 // IsCollection reports whether the node is a list or a map. It is safe on a nil node.
 func (n *Node) IsCollection() bool { return n != nil && (n.Kind == List || n.Kind == Map) }
+
+// Quoted shows a value in a message: a scalar in quotes, and otherwise "a list" or "a map".
+func (n *Node) Quoted() string {
+	if n.IsCollection() {
+		return n.Kind.String()
+	}
+	return strconv.Quote(n.Text)
+}
 
 // Entries returns the items of a list that may be missing, or written as its only item.
 // A stray dash leaves an empty item, which says nothing and is left out.

@@ -34,12 +34,17 @@ var _ = Describe("parsing", func() {
 		Entry("numbers", "{z: 1.10, a: .5, m: 0x10, n: .nan}", `{"z":1.10,"a":0.5,"m":16,"n":".nan"}`),
 		Entry("words and dates", "[True, no, 2024-01-02, ~]", `[true,"no","2024-01-02",null]`),
 		Entry("merged keys", "a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}", `{"a":{"x":1,"y":2},"b":{"y":3,"x":1}}`),
+		Entry("anchors within anchors", "[&a [&b {c: [1]}, *b], *a, *b]", `[[{"c":[1]},{"c":[1]}],[{"c":[1]},{"c":[1]}],{"c":[1]}]`),
 		Entry("an alias as a key", "a: &k b\n*k : 1", `{"a":"b","b":1}`),
 		Entry("a value that belies its tag", "[!!bool maybe, !!int '[1]']", `["maybe","[1]"]`),
 		Entry("a merge in another letter case", "{a: 1, <<: [{A: 2, b: 3}, {B: 4}]}", `{"a":1,"b":3}`),
 		Entry("nothing", "# only a comment", "null"),
 		Entry("a trailing separator", "a: 1\n---\n", `{"a":1}`),
 	)
+
+	It("counts no punctuation within a JSON text as a value", func() {
+		Expect(document.CheckJSONSize([]byte(`"\"`+strings.Repeat(",", 4_000_001)+`"`), problem.Position{})).To(Succeed())
+	})
 
 	DescribeTable("counts lines from where the text starts", func(with parser) {
 		node, err := with([]byte("{\"a\": [\n1,\n\n2]}"), problem.Position{Path: "f", Line: 10})
@@ -64,6 +69,9 @@ var _ = Describe("parsing", func() {
 		Entry("aliases that multiply a long text", document.ParseYAML, strings.Replace(aliasBomb(), "x", strings.Repeat("x", 10_000), 1), "64 MiB of text$"),
 		Entry("aliases that multiply a long key", document.ParseYAML, strings.Replace(aliasBomb(), "x", "{? "+strings.Repeat("x", 10_000)+"}", 1), "64 MiB of text$"),
 		Entry("a fence pasted from Markdown", document.ParseYAML, "```yaml\na: 1\n```", "^f:1: .*remove the lines of Markdown's"),
+		Entry("too many YAML values", document.ParseYAML, strings.Repeat("- a: b\n", 1_000_001), "^f:1: .*limit of 2 million values"),
+		Entry("too many JSON values", document.ParseJSON, "["+strings.Repeat("1,", 4_000_000)+"1]", "^f:1: .*limit of 4 million values"),
+		Entry("too long a list", document.ParseJSON, "["+strings.Repeat("1,", 500_000)+"1]", "^f:1: a list has more than the limit of 500000"),
 		Entry("aliases that multiply", document.ParseYAML, aliasBomb(), `^f:\d: aliases expand past`),
 	)
 })

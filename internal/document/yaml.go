@@ -22,6 +22,9 @@ const (
 
 // ParseYAML parses one YAML document whose text begins at start. Its error is a problem.Problem.
 func ParseYAML(text []byte, start problem.Position) (*Node, error) {
+	if err := checkYAMLSize(text, start); err != nil {
+		return nil, err
+	}
 	converter := yamlConverter{start: start}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	root := &Node{At: start}
@@ -68,6 +71,7 @@ type yamlConverter struct {
 	start      problem.Position
 	aliasNodes int
 	aliasBytes int
+	anchors    int // how many are around the node in hand
 }
 
 func (c *yamlConverter) at(line int) problem.Position {
@@ -87,17 +91,26 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int, inAlias bool) (*Node
 			return nil, problem.New(node.At, "aliases expand past the limit of %d MiB of text", maxAliasBytes>>20)
 		}
 	}
+	if from.Anchor != "" {
+		c.anchors++
+		defer func() { c.anchors-- }()
+	}
 	switch from.Kind {
 	case yaml.AliasNode:
 		return c.convert(from.Alias, depth+1, true)
 	case yaml.SequenceNode:
 		node.Kind = List
-		for _, child := range from.Content {
+		if err := checkEntries(node, len(from.Content)); err != nil {
+			return nil, err
+		}
+		node.Items = slices.Grow(node.Items, len(from.Content))
+		for i, child := range from.Content {
 			item, err := c.convert(child, depth+1, inAlias)
 			if err != nil {
 				return nil, err
 			}
 			node.Items = append(node.Items, item)
+			c.release(from.Content[i : i+1])
 		}
 	case yaml.MappingNode:
 		node.Kind = Map
@@ -110,7 +123,19 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int, inAlias bool) (*Node
 	return node, nil
 }
 
+// release lets go of the library's nodes once they are converted, so that a large file is not in memory twice.
+// What lies under an anchor stays, since an alias may read it again.
+func (c *yamlConverter) release(converted []*yaml.Node) {
+	if c.anchors == 0 {
+		clear(converted)
+	}
+}
+
 func (c *yamlConverter) convertFields(node *Node, from *yaml.Node, depth int, inAlias bool) error {
+	if err := checkEntries(node, len(from.Content)/2); err != nil {
+		return err
+	}
+	node.Fields = slices.Grow(node.Fields, len(from.Content)/2)
 	var merged []Field
 	for pair := range slices.Chunk(from.Content, 2) {
 		key := cmp.Or(pair[0].Alias, pair[0])
@@ -128,6 +153,7 @@ func (c *yamlConverter) convertFields(node *Node, from *yaml.Node, depth int, in
 		default:
 			node.Fields = append(node.Fields, Field{Key: key.Value, At: c.at(key.Line), Value: value})
 		}
+		c.release(pair)
 	}
 	if err := repeatedKey(node.Fields); err != nil {
 		return err

@@ -23,7 +23,8 @@ const (
 	maxExpansion = 256 << 20
 )
 
-var errTooCostly = errors.New("the expression costs too much to evaluate")
+var errTooCostly = errors.New(
+	"the expression costs too much to evaluate; give it less data, or move the work into a skill")
 
 // callCost charges a call for the size of what it reads and makes. CEL's own prices need its type checker.
 type callCost struct{}

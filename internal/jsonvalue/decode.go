@@ -78,7 +78,7 @@ func From(value any) (any, error) { return from(value, 0) }
 
 func from(value any, depth int) (_ any, err error) {
 	if depth > maxDepth {
-		return nil, errors.New("value is nested too deeply")
+		return nil, errors.New("the value is nested too deeply")
 	}
 	switch original := value.(type) {
 	case nil, bool, string:

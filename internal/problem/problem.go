@@ -39,6 +39,7 @@ type Kind int
 const (
 	NeedsMapping Kind = iota + 1 // a file of cases is in an unknown format; the message suggests a mapping for it
 	UnknownSkill                 // a name fits no skill or workflow
+	WrongFile                    // a file is of another kind than the one needed
 )
 
 // New returns a problem at a position.
@@ -115,7 +116,11 @@ func (l List) Err() error {
 	return slices.Compact(sorted)
 }
 
+// Error gives a line for each problem. A file of the wrong kind is said alone, since the rest tend to follow from it.
 func (l List) Error() string {
+	if isWrongFile := func(p Problem) bool { return p.Kind == WrongFile }; slices.ContainsFunc(l, isWrongFile) {
+		l = slices.DeleteFunc(slices.Clone(l), func(p Problem) bool { return !isWrongFile(p) })
+	}
 	lines := make([]string, len(l))
 	for i, p := range l {
 		lines[i] = p.Error()

@@ -26,6 +26,11 @@ var _ = Describe("a list of problems", func() {
 		Expect(list.Err()).To(MatchError("bad\na:9: bad\na:10: bad\nb: bad"))
 	})
 
+	It("says a file of the wrong kind alone, and keeps the rest", func() {
+		list := problem.List{{Message: "follows"}, {Message: "wrong", Kind: problem.WrongFile}}
+		Expect(list.Err()).To(And(MatchError("wrong"), HaveLen(2)))
+	})
+
 	It("keeps the places of wrapped problems, and places other errors itself", func() {
 		var list problem.List
 		fallback := problem.Position{Path: "c"}
@@ -43,7 +48,9 @@ var _ = DescribeTable("Suggest", func(wrong, valid, want string) {
 	Entry("breaks a tie by the alphabet", "cat", "hat bat", `; did you mean "bat"?`),
 	Entry("lists few choices", "something", "input expect", "; use one of input, expect"),
 	Entry("measures closeness in letters, not bytes", "查询订单", "发送消息 expect", "; use one of 发送消息, expect"),
-	Entry("names the nearest of many", "mmmmmm", "a b c d e f g h i j k l m", `; the nearest is "m"`),
+	Entry("lists many short choices", "text", "a b c d e f g h i j k l not", "; use one of a, b, c, d, e, f, g, h, i, j, k, l, not"),
+	Entry("takes no short word for another", "to", "id not", "; use one of id, not"),
+	Entry("names none of many that are all far", "text", strings.Repeat("refund_order ", 40), ""),
 	Entry("says nothing with no choices", "x", "", ""),
 )
 

@@ -8,29 +8,35 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Suggest returns a clause to end a message about a wrong name: the nearest valid name
-// when one is close, otherwise the choices when they are few.
+// Suggest returns a clause to end a message about a wrong name: the nearest valid name when one is near,
+// otherwise the choices when they are few or short, and otherwise nothing.
 func Suggest[Name ~string](wrong Name, valid []Name) string {
-	const fewChoices, longestName = 12, 200
+	const fewChoices, shortList, longestName = 12, 300, 200
 	if len(valid) == 0 || len(wrong) > longestName {
 		return ""
 	}
-	nearest, least := "", 0
+	typed, nearest, least := strings.ToLower(string(wrong)), "", 0
 	names := make([]string, len(valid))
 	for i := range valid {
 		name := string(valid[i])
 		names[i] = name
-		distance := levenshtein.ComputeDistance(strings.ToLower(string(wrong)), strings.ToLower(name))
-		if nearest == "" || distance < least || distance == least && name < nearest {
+		distance, near := nearness(typed, strings.ToLower(name))
+		if near && (nearest == "" || distance < least || distance == least && name < nearest) {
 			nearest, least = name, distance
 		}
 	}
-	switch {
-	case least <= max(2, utf8.RuneCountInString(string(wrong))/3):
+	if nearest != "" {
 		return fmt.Sprintf("; did you mean %q?", nearest)
-	case len(valid) <= fewChoices:
-		return "; use one of " + strings.Join(names, ", ")
-	default:
-		return fmt.Sprintf("; the nearest is %q", nearest)
 	}
+	if choices := strings.Join(names, ", "); len(valid) <= fewChoices || len(choices) <= shortList {
+		return "; use one of " + choices
+	}
+	return ""
+}
+
+// nearness allows two slips, or more in a long word, as long as half of the word is right.
+func nearness(typed, name string) (distance int, near bool) {
+	distance = levenshtein.ComputeDistance(typed, name)
+	length := utf8.RuneCountInString(typed)
+	return distance, distance <= max(2, length/3) && 2*distance <= max(length, utf8.RuneCountInString(name))
 }

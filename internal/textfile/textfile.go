@@ -30,7 +30,9 @@ func Read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, problem.New(at, "%v", err)
 	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	if bytes.IndexByte(text, '\r') >= 0 { // each replacement copies the file
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
 	for line := range bytes.Lines(text) {
 		at.Line++
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {

@@ -75,7 +75,7 @@ func (h *Host) Work(ctx context.Context, limit int, report func(durable.Summary,
 		pause := lookForStore
 		if err != nil && ctx.Err() == nil {
 			if pause = afterTrouble; err.Error() != said {
-				warn(fmt.Errorf("no task can run until this is mended: %w", err))
+				warn(fmt.Errorf("no task can run until this is fixed: %w", err))
 			}
 			said = err.Error()
 		}

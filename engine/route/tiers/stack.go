@@ -42,7 +42,7 @@ func Declared(listings []skills.Listing) bool {
 // New prepares the tiers. The config may be nil.
 func New(config *Config, listings []skills.Listing, options Options) (*Stack, error) {
 	if config.Shortlisted() != nil && options.Ranker == nil {
-		return nil, errors.New("a shortlist needs a router that ranks")
+		return nil, errors.New("a shortlist needs a router that ranks skills, such as builtin or an embeddings model")
 	}
 	s := &Stack{config: config, ranker: options.Ranker, reads: options.Reads, byName: byName(listings)}
 	var err error

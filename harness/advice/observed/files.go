@@ -56,7 +56,8 @@ func (im *importer) logsIn(dir string) (files []string) {
 		case entry.Type().IsRegular() && logName.MatchString(within):
 			files = append(files, path)
 		default:
-			im.result.Warnings.Addf(problem.Position{Path: path}, "not read: it is a link, or has no log's name")
+			im.result.Warnings.Addf(problem.Position{Path: path},
+				"not read: it is a link, or its name does not end as a log's does")
 		}
 		return nil
 	})

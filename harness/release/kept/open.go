@@ -56,7 +56,7 @@ func readIndex(dir string) (described index, err error) {
 		return described, err
 	}
 	if !filepath.IsLocal(described.Anchor) {
-		return described, errors.New("its anchor lies outside it")
+		return described, errors.New("it names a path outside its own folder")
 	}
 	if described.Listing.InputSchema != nil {
 		var compact bytes.Buffer

@@ -1,0 +1,76 @@
+// Package filekind recognises a file that was given in place of another kind, such as cases given to --config.
+package filekind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/problem"
+)
+
+// Kind is a kind of file, as a message names it.
+type Kind string
+
+// The kinds of file.
+const (
+	Baseline    Kind = "a baseline"
+	Project     Kind = "a project file"
+	Cases       Kind = "a case file"
+	Workflow    Kind = "a workflow"
+	Stubs       Kind = "a stub file"
+	Skills      Kind = "a skill file"
+	JudgeLabels Kind = "a file of judge labels"
+)
+
+// Explain returns the problems that came of reading a file as this kind. If the file looks like another kind,
+// one problem says so in their place. A file with no problems is never refused.
+func (k Kind) Explain(root *document.Node, problems problem.List) problem.List {
+	if len(problems) == 0 {
+		return problems
+	}
+	found := kindsOf(root)
+	if len(found) == 0 || slices.Contains(found, k) {
+		return problems
+	}
+	wrong := problem.New(problem.Position{Path: root.At.Path}, "this looks like %s, but %s is needed here", found[0], k)
+	wrong.Kind = problem.WrongFile
+	return problem.List{wrong}
+}
+
+// kindsOf lists the kinds that a file resembles, the likeliest first.
+func kindsOf(root *document.Node) (kinds []Kind) {
+	if has(root, "format_version") && has(root, "cases") {
+		return []Kind{Baseline}
+	}
+	row, skill := first(root), first(root.Get("skills"))
+	if has(root, "cases") {
+		row = first(root.Get("cases"))
+	}
+	isMapping := has(row, "path") || has(row, "input") && strings.Contains(row.Get("input").Text, "${")
+	note := func(kind Kind, resembles bool) {
+		if resembles {
+			kinds = append(kinds, kind)
+		}
+	}
+	note(Project, has(root, "models", "gates", "lint", "release", "environments", "mcp_servers", "baseline") ||
+		isMapping || skill != nil && !skill.IsCollection())
+	note(Workflow, has(root, "steps"))
+	note(Stubs, has(root, "routes", "faults") || first(root.Get("model")).IsCollection())
+	note(JudgeLabels, has(row, "statement", "holds"))
+	note(Cases, has(row, "input", "expect") && !isMapping)
+	note(Skills, has(skill, "description") || has(row, "name") && has(row, "description"))
+	return kinds
+}
+
+func has(node *document.Node, anyOf ...string) bool {
+	return slices.ContainsFunc(anyOf, func(key string) bool { return node.Get(key) != nil })
+}
+
+// first is a list's first item, or else the node itself.
+func first(node *document.Node) *document.Node {
+	if node != nil && len(node.Items) > 0 {
+		return node.Items[0]
+	}
+	return node
+}
