@@ -53,6 +53,9 @@ func (c *Case) requestBytes() int {
 	for _, turn := range c.Request().History {
 		size += len(turn.Content)
 	}
+	for _, listing := range c.Request().Skills {
+		size += listing.TextBytes()
+	}
 	return size
 }
 

@@ -12,6 +12,9 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
+// mostColumns is as many as a spreadsheet has.
+const mostColumns = 16_384
+
 // cell is a trimmed value of a table, with the line on which it starts.
 type cell struct {
 	text string
@@ -40,6 +43,9 @@ func rows(path string, text []byte, delimiter rune) iter.Seq2[[]cell, error] {
 				err = problem.New(problem.Position{Path: path, Line: linesBefore + broken.StartLine},
 					`a quoted cell must end with its closing quote; inside it, write " as ""`)
 				record = nil
+			} else if len(record) > mostColumns {
+				record, err = nil, problem.New(problem.Position{Path: path, Line: linesBefore + 1},
+					"this row has more than the limit of %d columns", mostColumns)
 			}
 			for i, value := range record {
 				line, _ := reader.FieldPos(i)

@@ -37,8 +37,8 @@ func (l *loader) add(c Case, owner string) {
 	if l.tooMany = len(l.Cases) >= mostCases; l.tooMany {
 		return
 	}
-	if size := c.requestBytes(); size > longestRequest {
-		l.problems.Addf(c.Source, "the input and history take %d bytes, over the limit of %d MiB", size, longestRequest>>20)
+	if c.requestBytes() > longestRequest {
+		l.problems.Addf(c.Source, "the case's input, history and skills are over the limit of %d MiB", longestRequest>>20)
 		return
 	}
 	plain := l.labels.withoutPrefixes(c)

@@ -33,7 +33,9 @@ func ReadJudgeLabels(path string) (labels []JudgeLabel, err error) {
 		if len(problems) >= mostMistakes {
 			break
 		}
-		row.Fields = slices.DeleteFunc(row.Fields, func(f document.Field) bool { return isBlank(f.Value) }) // a table's empty cells
+		row.Fields = slices.DeleteFunc(row.Fields, func(f document.Field) bool {
+			return isBlank(f.Value) || isTable(path) && isNoteColumn(f.Key)
+		})
 		label := JudgeLabel{At: row.At}
 		switch mistakes := document.Decode(row, &label); {
 		case len(mistakes) > 0:
@@ -49,4 +51,10 @@ func ReadJudgeLabels(path string) (labels []JudgeLabel, err error) {
 		problems.Addf(problem.Position{Path: path}, "holds no labels")
 	}
 	return labels, filekind.JudgeLabels.Explain(root, problems).Err()
+}
+
+// isNoteColumn reports whether a column is the labeller's own, and not a slip for one of a label's.
+func isNoteColumn(name string) bool {
+	keys := []string{"case", "model", "repeat", "input", "answer", "statement", "holds"}
+	return !isAmong(name, keys) && problem.Misspelling(name, keys) == ""
 }

@@ -52,6 +52,11 @@ var _ = Describe("A folder of cases", func() {
 		Expect(read()).Error().To(MatchError(HaveSuffix("over the limit of 4 MiB")))
 	})
 
+	It("refuses too wide a row once", func() {
+		put("golden/wide.csv", "input,expect\n"+strings.Repeat("a,", 20_000))
+		Expect(read()).Error().To(And(HaveLen(1), MatchError(HaveSuffix("limit of 16384 columns"))))
+	})
+
 	It("says once that a file is of another kind", func() {
 		put("golden/manifest.yaml", "{name: track, version: 1, description: Finds parcels., executor: {function: f}}")
 		Expect(read()).Error().To(MatchError(MatchRegexp(`^.*: this looks like a skill file, but a case file is needed here$`)))
@@ -66,4 +71,24 @@ var _ = Describe("A folder of cases", func() {
 		Entry("in JSON Lines", "golden/log.jsonl", "", "started\n"),
 		Entry("in a table", "golden/log.csv", "input,expect\n", "started,\n"),
 	)
+})
+
+var _ = Describe("A table of judge labels", func() {
+	inScratchFolder()
+
+	It("may have a column of notes, but no misspelt one", func() {
+		const rows = "\na,b,TRUE,2\n"
+		Expect(golden.ReadJudgeLabels(writeFile("a.csv", "case,statement,holds,remarks"+rows))).To(HaveLen(1))
+		Expect(golden.ReadJudgeLabels(writeFile("b.csv", "case,statement,holds,repaet"+rows))).Error().
+			To(MatchError(HaveSuffix(`did you mean "repeat"?`)))
+	})
+})
+
+var _ = Describe("Skills too long to index", func() {
+	inScratchFolder()
+
+	It("are refused", func() {
+		list := `{"skills": [{"name": "a", "description": "b", "examples": ["` + strings.Repeat("c", 16<<20) + `"]}]}`
+		Expect(skills.Load(writeFile("skills.json", list))).Error().To(MatchError(ContainSubstring("limit of 16 MiB")))
+	})
 })

@@ -55,11 +55,25 @@ func (s Search) Load() (*Catalogue, error) {
 	}
 	s.read(sources, &all)
 	catalogue := all.catalogue()
+	all.checkSize(catalogue)
 	all.addHostViews(catalogue, slices.Concat(paths, s.Shared))
 	s.passOverRest(repo, sources, &all)
 	catalogue.preferred = s.Plugin
 	catalogue.Warnings, catalogue.PassedOver = problem.Of(all.warnings.Err()), problem.Of(all.passedOver.Err())
 	return catalogue, all.problems.Err()
+}
+
+// checkSize keeps builtin, whose index takes up to 50 times the text, under 2 GiB of memory.
+func (r *reading) checkSize(catalogue *Catalogue) {
+	const mostBytes = 16 << 20
+	size := 0
+	for _, skill := range catalogue.Skills {
+		if size += skill.TextBytes(); size > mostBytes {
+			r.problems.Addf(skill.Source, "the skills' descriptions, examples and keywords together "+
+				"pass the limit of %d MiB here; load fewer at a time with --skills", mostBytes>>20)
+			return
+		}
+	}
 }
 
 // expand replaces each glob with those of its matches that hold skills.

@@ -33,6 +33,17 @@ type Listing struct {
 	Steps    []string `json:"steps,omitempty"`    // the skills that a workflow may run, however deep
 }
 
+// TextBytes is the length of the text that a router learns the skill from.
+func (l Listing) TextBytes() int {
+	size := len(l.Name) + len(l.Description)
+	for _, texts := range [][]string{l.Examples, l.Keywords} {
+		for _, text := range texts {
+			size += len(text)
+		}
+	}
+	return size
+}
+
 // Hash identifies what routers see of the skill, so it ignores the version.
 // It ignores the hosts' views too, which matter only under a host's preset.
 func (l Listing) Hash() string {

@@ -18,12 +18,28 @@ func ParseJSON(text []byte, start problem.Position) (*Node, error) {
 	}
 	if !json.Valid(text) {
 		err := json.Unmarshal(text, new(json.RawMessage))
+		hint := ""
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			start.Line += bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+			at := max(syntax.Offset-1, 0)
+			start.Line, hint = start.Line+bytes.Count(text[:at], []byte("\n")), likelyJSONCause(text[:at], text[at])
 		}
-		return nil, problem.New(start, "not valid JSON: %v", err)
+		return nil, problem.New(start, "not valid JSON: %v%s", err, hint)
 	}
 	return (&jsonWalker{rest: text, at: start}).value(0)
+}
+
+// likelyJSONCause names the usual reasons for an unexpected byte.
+func likelyJSONCause(before []byte, found byte) string {
+	switch {
+	case found == '`':
+		return "; remove the lines of Markdown's ``` fence"
+	case found == '/' || found == '#':
+		return "; JSON has no comments"
+	case (found == ']' || found == '}') && bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")):
+		return "; remove the comma before it"
+	default:
+		return ""
+	}
 }
 
 // jsonWalker adds lines to text that encoding/json has already found valid.
