@@ -26,6 +26,11 @@ var _ = Describe("A folder of cases", func() {
 		return golden.Load(catalogue, filepath.Join(project, "golden"))
 	}
 
+	refusal := func() error {
+		_, err := read()
+		return err
+	}
+
 	It("keeps its cases when it holds a link to the project around it", func() {
 		put("golden/routing.yaml", "- {input: Where is it, expect: track}")
 		if err := os.Symlink("..", filepath.Join(project, "golden", "up")); err != nil {
@@ -41,7 +46,7 @@ var _ = Describe("A folder of cases", func() {
 
 	DescribeTable("refuses rows with too many values before it reads one", func(name, row string) {
 		put(name, strings.Repeat(row, 2_000_001))
-		Expect(read()).Error().To(MatchError(HaveSuffix("limit of 4 million values; split it into smaller files")))
+		Expect(refusal()).To(MatchError(HaveSuffix("limit of 4 million values; split it into smaller files")))
 	},
 		Entry("in JSON Lines", "golden/big.jsonl", "{}\n"),
 		Entry("in a table", "golden/big.csv", "a,b\n"),
@@ -49,17 +54,17 @@ var _ = Describe("A folder of cases", func() {
 
 	It("refuses a request that no model could read", func() {
 		put("golden/long.json", `[{"expect": "track", "input": "`+strings.Repeat("a", 4<<20+1)+`"}]`)
-		Expect(read()).Error().To(MatchError(HaveSuffix("over the limit of 4 MiB")))
+		Expect(refusal()).To(MatchError(HaveSuffix("over the limit of 4 MiB")))
 	})
 
 	It("refuses too wide a row once", func() {
 		put("golden/wide.csv", "input,expect\n"+strings.Repeat("a,", 20_000))
-		Expect(read()).Error().To(And(HaveLen(1), MatchError(HaveSuffix("limit of 16384 columns"))))
+		Expect(refusal()).To(And(HaveLen(1), MatchError(HaveSuffix("limit of 16384 columns"))))
 	})
 
 	It("says once that a file is of another kind", func() {
-		put("golden/manifest.yaml", "{name: track, version: 1, description: Finds parcels., executor: {function: f}}")
-		Expect(read()).Error().To(MatchError(MatchRegexp(`^.*: this looks like a skill file, but a case file is needed here$`)))
+		put("golden/other.yaml", "{gates: {}, lint: {}, repeat: 3}")
+		Expect(refusal()).To(MatchError(MatchRegexp(`^.*: this looks like a project file, but a case file is needed here$`)))
 	})
 
 	DescribeTable("gives up on rows of some other data", func(name, head, row string) {
@@ -79,8 +84,8 @@ var _ = Describe("A table of judge labels", func() {
 	It("may have a column of notes, but no misspelt one", func() {
 		const rows = "\na,b,TRUE,2\n"
 		Expect(golden.ReadJudgeLabels(writeFile("a.csv", "case,statement,holds,remarks"+rows))).To(HaveLen(1))
-		Expect(golden.ReadJudgeLabels(writeFile("b.csv", "case,statement,holds,repaet"+rows))).Error().
-			To(MatchError(HaveSuffix(`did you mean "repeat"?`)))
+		_, err := golden.ReadJudgeLabels(writeFile("b.csv", "case,statement,holds,repaet"+rows))
+		Expect(err).To(MatchError(HaveSuffix(`did you mean "repeat"?`)))
 	})
 })
 
@@ -89,6 +94,7 @@ var _ = Describe("Skills too long to index", func() {
 
 	It("are refused", func() {
 		list := `{"skills": [{"name": "a", "description": "b", "examples": ["` + strings.Repeat("c", 16<<20) + `"]}]}`
-		Expect(skills.Load(writeFile("skills.json", list))).Error().To(MatchError(ContainSubstring("limit of 16 MiB")))
+		_, err := skills.Load(writeFile("skills.json", list))
+		Expect(err).To(MatchError(ContainSubstring("limit of 16 MiB")))
 	})
 })

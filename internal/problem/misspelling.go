@@ -24,15 +24,20 @@ func Misspelling(word string, valid []string) string {
 		if max(len(typed)-len(letters), len(letters)-len(typed)) > allowed {
 			continue
 		}
-		distance := levenshtein.ComputeDistance(typed, letters)
-		if distance == 2 && isAnagram(typed, letters) {
-			distance = 1 // two letters swapped are one slip
-		}
-		if distance <= allowed && distance < least {
+		if distance := slips(typed, letters); distance <= allowed && distance < least {
 			meant, least = name, distance
 		}
 	}
 	return meant
+}
+
+// slips counts the letters to add, drop or change. Two letters swapped are one slip.
+func slips(typed, name string) int {
+	distance := levenshtein.ComputeDistance(typed, name)
+	if distance == 2 && isAnagram(typed, name) {
+		return 1
+	}
+	return distance
 }
 
 func bareLetters(name string) string {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Suggest returns a clause to end a message about a wrong name: the nearest valid name when one is near,
@@ -36,7 +34,7 @@ func Suggest[Name ~string](wrong Name, valid []Name) string {
 
 // nearness allows two slips, or more in a long word, as long as half of the word is right.
 func nearness(typed, name string) (distance int, near bool) {
-	distance = levenshtein.ComputeDistance(typed, name)
+	distance = slips(typed, name)
 	length := utf8.RuneCountInString(typed)
 	return distance, distance <= max(2, length/3) && 2*distance <= max(length, utf8.RuneCountInString(name))
 }
