@@ -51,7 +51,7 @@ var _ = Describe("loading a workflow", func() {
 
 		Entry(nil, `3: step a: for_each takes array, but this is string`, `- {id: a, skill: plain, for_each: items}`),
 		Entry(nil, `3: step a needs a limit of 1 or more, and a max_items from 1 to 1000`, `- {id: a, skill: plain, for_each: [], max_items: 1001}`),
-		Entry(nil, `3: step a: max_items means nothing beside skill`, `- {id: a, skill: plain, max_items: 2}`),
+		Entry(nil, `3: step a: max_items has no effect on a step with skill`, `- {id: a, skill: plain, max_items: 2}`),
 		Entry(nil, `3: step a: a parallel group cannot hold a for_each`, `- {id: g, parallel: [{id: a, skill: plain, for_each: []}]}`),
 		Entry(nil, `3: step item: for_each needs the names item and index`, `- {id: item, skill: plain, for_each: []}`),
 		Entry(nil, `4: step b: ${item}: unknown name "item"`, `- {id: a, skill: plain, for_each: []}`, `- {id: b, skill: plain, inputs: {x: "${item}"}}`),
@@ -63,7 +63,7 @@ var _ = Describe("loading a workflow", func() {
 		Entry(nil, `3: step a: an undo is written`, `- {id: a, skill: send, undo: send}`),
 		Entry(nil, `3: step a: an undo has no "on_failure"`, `- {id: a, skill: send, undo: {skill: send, on_failure: fail}}`),
 		Entry(nil, `3: step a_undo needs b, which has not ended`, `- {id: a, skill: send, undo: {skill: send, inputs: "${b.output.data}"}}`, `- {id: b, skill: plain}`),
-		Entry(nil, `3: step a: on_failure means nothing beside fail`, `- {id: a, fail: Empty, on_failure: escalate}`),
+		Entry(nil, `3: step a: on_failure has no effect on a step with fail`, `- {id: a, fail: Empty, on_failure: escalate}`),
 		Entry(nil, `4: with its timeouts and retries the workflow can take 2m30s`,
 			`- {id: a, skill: send, for_each: [], max_items: 3, limit: 2, undo: {skill: send}}`, `max_seconds: 149`),
 

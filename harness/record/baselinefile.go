@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/textfile"
@@ -56,6 +58,11 @@ func ReadBaseline(path string) (*Baseline, error) {
 	at := problem.Position{Path: path}
 	if err := checkVersion(text, at, "baseline"); err != nil {
 		return nil, err
+	}
+	// No real baseline of 128 MiB has this many, and empty ones would take a hundred times their size in memory.
+	const mostCases = 1_500_000
+	if len(text) > mostCases && gjson.GetBytes(text, "cases.#").Int() > mostCases {
+		return nil, problem.New(at, "not a baseline: it has more than the limit of %d cases", mostCases)
 	}
 	var baseline Baseline
 	if err := json.Unmarshal(text, &baseline); err != nil {
