@@ -83,6 +83,8 @@ var _ = Describe("loading a workflow", func() {
 		Entry(nil, `3: step a: on_failure cannot be a list here; use one of fail`, `- {id: a, skill: plain, on_failure: [fail]}`),
 		Entry(nil, `3: step a: as a map, on_failure has only the key fallback`, `- {id: a, skill: plain, on_failure: {skill: say}}`),
 		Entry(nil, `3: step a: depends_on names no step: a map`, `- {id: a, skill: plain, depends_on: {step: b}}`),
+		Entry(nil, `3: step a: skill must be a skill's name, not a list`, `- {id: a, skill: [plain]}`),
+		Entry(nil, `3: step a: when must be a condition in quotes, not a map`, `- {id: a, skill: plain, when: {a: b}}`),
 		Entry(nil, `3: steps a and b both give "total"`, `- {id: g, parallel: [{id: a, skill: count}, {id: b, skill: count}]}`),
 		Entry(nil, `3: step g: on_conflict: unknown rule "frist"`, `- {id: g, join: {on_conflict: frist}, parallel: [{id: a, skill: plain}]}`),
 		Entry(nil, `3: step g needs steps under parallel, a limit of 1 or more`, `- {id: g, limit: 0, parallel: [{id: a, skill: plain}]}`),

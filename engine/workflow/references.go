@@ -79,6 +79,10 @@ func (c *compiler) condition(node *document.Node, step string, before past) *exp
 	if node == nil {
 		return nil
 	}
+	if node.IsCollection() {
+		c.problems.Addf(node.At, "step %s: when must be a condition in quotes, not %s", step, node.Kind)
+		return nil
+	}
 	condition, err := expr.CompileCondition(node.Text, c.names)
 	if err != nil {
 		c.problems.Addf(node.At, "step %s: when: %v", step, err)

@@ -23,13 +23,18 @@ func (c *compiler) constraint(written *writtenStep) *semver.Constraints {
 	}
 	constraint, err := semver.NewConstraint(written.Version.Text)
 	if err != nil {
-		c.problems.Addf(written.Version.At, `step %s: version %q is not a constraint, such as ">=1.2.0" or "^1.2"`, written.ID, written.Version.Text)
+		c.problems.Addf(written.Version.At, `step %s: version %s is not a constraint, such as ">=1.2.0" or "^1.2"`,
+			written.ID, written.Version.Quoted())
 	}
 	return constraint
 }
 
 func (c *compiler) skillStep(i int, written *writtenStep, before past, inGroup bool) {
 	at := written.Skill.At
+	if written.Skill.IsCollection() {
+		c.problems.Addf(at, "step %s: skill must be a skill's name, not %s", written.ID, written.Skill.Kind)
+		return
+	}
 	name, err := c.library.Catalogue.ResolveNear(written.Skill.Text, at.Path)
 	if err != nil {
 		c.problems.Addf(at, "step %s: %v", written.ID, err)
