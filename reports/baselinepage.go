@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/stats"
+	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/reports/overview"
 	"github.com/skilldrill/skilldrill/skills"
@@ -101,7 +102,13 @@ func flipSection(result *harness.Result, space room) section {
 				better++
 			}
 		}
-		flips, more := overview.First(m.Flips, max(space.flips/len(result.Comparison.Models), 1))
+		flips := slices.Clone(m.Flips)
+		if i := slices.IndexFunc(result.Models, func(now summary.Model) bool { return now.Name == m.Name }); i >= 0 {
+			urgencies := overview.Urgencies(result, &result.Models[i])
+			lost := flips[:len(filtered(flips, func(flip compare.Flip) bool { return flip.Worse }))] // they come first
+			slices.SortStableFunc(lost, func(a, b compare.Flip) int { return urgencies[b.ID] - urgencies[a.ID] })
+		}
+		flips, more := overview.First(flips, max(space.flips/len(result.Comparison.Models), 1))
 		s.more += more
 		for _, flip := range flips {
 			direction := "won"

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/worddiff"
 )
 
 const longestMarkdownLine = 700
@@ -52,7 +54,9 @@ func drawMarkdown(out *bytes.Buffer, p page, style Style) error {
 
 func drawMarkdownList(out *bytes.Buffer, items []item, style Style) {
 	fit := func(text string) string {
-		if text = Plain(text); !style.Verbose {
+		if text = Plain(text); !style.Verbose && worddiff.IsLine(text) {
+			text = worddiff.Shorten(text, longestMarkdownLine)
+		} else if !style.Verbose {
 			text = clip(text, longestMarkdownLine)
 		}
 		return escapeMarkdown(text)

@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/reports/overview"
@@ -35,6 +36,8 @@ func pageOf(result *harness.Result, space room) page {
 	if result.Comparison == nil || space.skills > 0 || len(result.Comparison.Models) < len(result.Models) {
 		p.add(missSection(result, space))
 		p.add(confusionSection(result, space))
+	} else if slices.ContainsFunc(result.Verdict.Gates, failedSkillThreshold) { // its cases need not have flipped
+		p.add(missSection(result, room{cases: 2}))
 	}
 	p.add(upgradeSection(result, space))
 	for i := range result.Models {
@@ -42,6 +45,10 @@ func pageOf(result *harness.Result, space room) page {
 	}
 	p.add(listOf(slices.Concat(sensitivityNotes(result), result.Notes)...))
 	return p
+}
+
+func failedSkillThreshold(g gate.Gate) bool {
+	return g.Status == gate.Fail && g.Skill != "" && g.Test == nil
 }
 
 func gateSection(result *harness.Result, space room) section {
@@ -159,7 +166,9 @@ func describeMiss(miss *summary.Result) string {
 	if miss.Kind == grade.WrongSkill || miss.Kind == grade.FalseTrigger {
 		text += ", got " + miss.Got
 	}
-	if miss.Trials > 1 {
+	if miss.Errors > 0 && miss.Trials > 1 {
+		text += fmt.Sprintf(" (%d of %d correct, %d with no answer)", miss.Correct, miss.Trials, miss.Errors)
+	} else if miss.Trials > 1 {
 		text += fmt.Sprintf(" (%d of %d correct)", miss.Correct, miss.Trials)
 	}
 	if miss.LostAt != "" {
@@ -181,6 +190,8 @@ func missSection(result *harness.Result, space room) section {
 	for i := range result.Models {
 		m := &result.Models[i]
 		misses := slices.DeleteFunc(slices.Clone(m.Misses), func(r summary.Result) bool { return r.Kind == grade.Errored || !r.Routes() }) // those have their own lines
+		urgencies := overview.Urgencies(result, m)
+		slices.SortStableFunc(misses, func(a, b summary.Result) int { return urgencies[b.ID] - urgencies[a.ID] })
 		misses, more := overview.First(misses, max(space.cases/len(result.Models), 1))
 		s.more += more
 		for _, miss := range misses {
@@ -199,18 +210,33 @@ func confusionSection(result *harness.Result, space room) section {
 			s.rows = append(s.rows, []string{overview.Prefix(result, m.Name) + c.Expected, c.Got, strconv.Itoa(c.Trials)})
 		}
 	}
+	// A model with no row in the table would look as if it had confused nothing.
+	for i := 0; len(s.rows) > 0 && i < len(result.Models); i++ {
+		m := &result.Models[i]
+		if _, caveats := overview.ConfusionCaveats(m); len(caveats) > 0 && len(m.Confusions) == 0 {
+			s.say(overview.Prefix(result, m.Name) + "not counted: " + strings.Join(caveats, ", "))
+		}
+	}
 	return s
 }
 
 func skillSection(m *summary.Model, space room) section {
 	s := section{title: "Skills on " + m.Name + ", weakest first", header: []string{"Skill", "Recall", "Precision", "False triggers"}}
-	tested, _ := overview.WeakestFirst(m, false)
-	tested = filtered(tested, func(skill summary.Skill) bool {
+	tested := filtered(overview.WeakestFirst(m, false), func(skill summary.Skill) bool {
 		return skill.Recall.Total+skill.Precision.Total+skill.Groups[grade.FalseTriggers].Cases > 0
 	})
 	tested, s.more = overview.First(tested, space.skills)
+	arguments := overview.JudgesArguments(tested)
+	if arguments {
+		s.header = append(s.header, "Arguments")
+	}
 	for _, skill := range tested {
-		s.rows = append(s.rows, []string{strings.TrimSpace(skill.Name + " " + skill.Version), withInterval(skill.Recall), withInterval(skill.Precision), withInterval(skill.FalseTriggerRate)})
+		rates := []stats.Rate{skill.Recall, skill.Precision, skill.FalseTriggerRate}
+		if arguments {
+			rates = append(rates, *cmp.Or(skill.ArgumentRate, &stats.Rate{}))
+		}
+		name := strings.TrimSpace(skill.Name + " " + skill.Version)
+		s.rows = append(s.rows, append([]string{name}, mapped(rates, withInterval)...))
 	}
 	return s
 }

@@ -13,9 +13,10 @@ import (
 	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/internal/worddiff"
 )
 
-const defaultWidth, deepestIndent = 140, 6
+const defaultWidth, deepestIndent, linesOfDiff = 140, 6, 3
 
 // A runner's comparison of text may skip invisible characters.
 var (
@@ -53,11 +54,17 @@ func paint(status gate.Status, style Style) string {
 }
 
 func drawTerminal(out *bytes.Buffer, p page, style Style) error {
+	columns := cmp.Or(style.Width, defaultWidth) - deepestIndent
 	fit := func(text string, cut bool) string {
-		if text = Plain(text); cut && !style.Verbose {
-			return clip(text, cmp.Or(style.Width, defaultWidth)-deepestIndent)
+		switch text = Plain(text); {
+		case !cut || style.Verbose:
+			return text
+		case worddiff.IsLine(text):
+			lines := wrap(worddiff.Shorten(text, linesOfDiff*columns*9/10), columns)
+			return strings.Join(mapped(lines, Plain), "\n"+strings.Repeat(" ", deepestIndent))
+		default:
+			return clip(text, columns)
 		}
-		return text
 	}
 	if p.status != "" {
 		out.WriteString(paint(p.status, style) + ": ")
@@ -98,6 +105,21 @@ func clip(text string, columns int) string {
 		return text
 	}
 	return twwidth.Truncate(text, max(columns, 20), "...")
+}
+
+// wrap breaks a text at its spaces, and anywhere in a word that is wider than a line.
+func wrap(text string, columns int) (lines []string) {
+	for twwidth.Width(text) > max(columns, 20) {
+		line := twwidth.Truncate(text, max(columns, 20), "")
+		if space := strings.LastIndexByte(line, ' '); space > 0 {
+			line = line[:space]
+		}
+		if line == "" || !strings.HasPrefix(text, line) {
+			break
+		}
+		lines, text = append(lines, line), strings.TrimSpace(text[len(line):])
+	}
+	return append(lines, text)
 }
 
 func drawTable(out *bytes.Buffer, s section) error {

@@ -64,9 +64,9 @@ func (t *Test) explain(run *record.Run, model string, rewritten []string) {
 		before.Add(was)
 		after.Add(now)
 		if lost := fall(was, now); lost < 0 {
-			t.Better++
+			t.Better, t.BetterCases = t.Better+1, append(t.BetterCases, p.ID)
 		} else if lost > 0 {
-			t.Worse++
+			t.Worse, t.WorseCases = t.Worse+1, append(t.WorseCases, p.ID)
 			takers[t.commonest(p, p.after[:p.rated], false)]++
 		}
 	}

@@ -93,9 +93,9 @@ func (t *Test) compareMeans() (signs []stats.Pair, beyond int) {
 		t.Means.Before, t.Means.After = t.Means.Before+before, t.Means.After+after
 		sign := stats.Pair{Before: stats.Count{Trials: 1}, After: stats.Count{Trials: 1}}
 		if after > before {
-			t.Worse, sign.Before.Good = t.Worse+1, 1
+			t.Worse, t.WorseCases, sign.Before.Good = t.Worse+1, append(t.WorseCases, p.ID), 1
 		} else if after < before {
-			t.Better, sign.After.Good = t.Better+1, 1
+			t.Better, t.BetterCases, sign.After.Good = t.Better+1, append(t.BetterCases, p.ID), 1
 		}
 		if after > before*(1+*t.Of.Number.Tolerance) {
 			beyond++

@@ -37,6 +37,8 @@ type Test struct {
 	Means  *Means `json:"means,omitempty"`
 	Worse  int    `json:"worse"` // cases
 	Better int    `json:"better"`
+	// WorseCases and BetterCases are the ids of those cases.
+	WorseCases, BetterCases []string `json:"-"`
 
 	P         *float64 `json:"p,omitempty"`         // of a language model, at the last look
 	Trials    int      `json:"trials,omitempty"`    // of each case, at that look

@@ -1,7 +1,10 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/record"
@@ -52,5 +55,12 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 		}
 		gates[i] = g
 	}
+	netLoss := func(g Gate) int {
+		if g.Skill == "" { // the suite's gates stay in front
+			return math.MaxInt
+		}
+		return g.Test.Worse - g.Test.Better
+	}
+	slices.SortStableFunc(gates, func(a, b Gate) int { return cmp.Compare(netLoss(b), netLoss(a)) })
 	return gates
 }

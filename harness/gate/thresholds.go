@@ -110,6 +110,7 @@ func thresholdGates(run *record.Run, model *summary.Model, models []summary.Mode
 			bySkill = append(bySkill, g)
 		}
 	}
+	slices.SortStableFunc(bySkill, func(a, b Gate) int { return cmp.Compare(a.share, b.share) }) // the weakest leads
 	for i := range model.Figures {
 		switch f := &model.Figures[i]; {
 		case f.Number != nil && f.Number.AtMost != nil && f.Applies > 0:

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/route"
@@ -57,6 +58,17 @@ func resultOf(c *golden.Case, trials []*record.Trial) Result {
 		result.DecidedBy = result.Miss.Tiers.DecidedBy
 	}
 	return result
+}
+
+// explainAbstention says why a router that ranks called nothing, though the right skill may have come first.
+func (r *Result) explainAbstention() {
+	if r.Kind != grade.CalledNothing || r.Detail != "" || len(r.Miss.Fired) > 0 || len(r.Miss.Candidates) == 0 {
+		return
+	}
+	r.Detail = "every skill scored under the threshold"
+	if best := r.Miss.Candidates[0]; best.Score > 0 {
+		r.Detail = fmt.Sprintf("the best match, %s, scored under the threshold", best.Skill)
+	}
 }
 
 // sortWorstFirst puts gated cases first and weak ones last. Between them come

@@ -100,6 +100,9 @@ func OfTarget(run *record.Run, definition target.Definition) Model {
 		trials := m.Rows[i].First(m.Schedule.Rated(&m.Rows[i]))
 		m.countTrials(trials, errors)
 		m.Results[i] = resultOf(c, trials)
+		if definition.Ranks {
+			m.Results[i].explainAbstention()
+		}
 		bySkill.addCase(&m.Results[i], trials)
 		for _, name := range c.Measures {
 			m.Of(name).add(c, trials, bySkill)

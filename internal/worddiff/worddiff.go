@@ -2,6 +2,7 @@
 package worddiff
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -45,6 +46,23 @@ func Line(before, after string) string {
 		}
 	}
 	return strings.TrimSpace(out.String())
+}
+
+var change = regexp.MustCompile(`\[-.*?-\]|\{\+.*?\+\}`)
+
+// IsLine reports whether a text holds an edit as Line shows it.
+func IsLine(text string) bool { return change.MatchString(text) }
+
+// Shorten cuts a Line down to about so many characters. It keeps both ends, since an edit is as often at the end,
+// and says how much is missing between them.
+func Shorten(line string, most int) string {
+	const noteLength = 32
+	letters, half := []rune(line), max(most-noteLength, noteLength)/2
+	if len(letters) <= 2*half+noteLength {
+		return line
+	}
+	head, tail := string(letters[:half]), string(letters[len(letters)-half:])
+	return fmt.Sprintf("%s (... %d more characters ...) %s", head, len(letters)-2*half, tail)
 }
 
 // Piece is a stretch of an edited text: kept, gone or new.

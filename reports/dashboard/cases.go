@@ -1,9 +1,10 @@
 package dashboard
 
 import (
-	"cmp"
 	"errors"
 	"html/template"
+	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/golden/grade"
@@ -23,6 +24,8 @@ type CaseData struct {
 type caseRow struct {
 	ID        string        `json:"id"`
 	Input     string        `json:"input"`
+	Rest      string        `json:"rest,omitempty"` // the words of a long request that Input leaves out
+	Weak      bool          `json:"weak,omitempty"`
 	Source    string        `json:"source,omitempty"`
 	Status    gate.Status   `json:"status"`
 	Wants     string        `json:"wants,omitempty"`
@@ -40,6 +43,9 @@ type standingRow struct {
 	Fired   []string    `json:"fired,omitempty"` // in any trial that counts
 	Correct int         `json:"correct"`
 	Trials  int         `json:"trials"`
+	Errors  int         `json:"errors,omitempty"`
+	Worse   []int       `json:"worse,omitempty"`
+	Better  []int       `json:"better,omitempty"`
 	Flaky   bool        `json:"flaky,omitempty"`
 	Flip    string      `json:"flip,omitempty"`
 	Was     string      `json:"was,omitempty"`
@@ -74,19 +80,24 @@ func (r Run) CaseData() (data CaseData, err error) {
 func rowOf(c overview.Case, neutral []string, most int) caseRow {
 	row := caseRow{
 		ID: c.ID, Input: clip(most, c.Input), Source: c.Source.String(), Status: c.Status,
-		Wants: overview.Expectation(c.Case), Expected: c.Expected(), Named: c.Named(), Tags: c.Tags,
+		Wants: overview.Expectation(c.Case), Expected: c.Expected(), Named: c.Named(), Tags: c.Tags, Weak: c.Weak,
+	}
+	if len(c.Input) > most {
+		rest := c.Input[max(strings.LastIndexByte(c.Input[:most], ' '), 0):]
+		row.Rest = strings.Join(slices.Compact(slices.Sorted(strings.FieldsSeq(rest))), " ")
 	}
 	for _, s := range c.Standings {
 		standing := standingRow{Model: s.Model, Status: s.Status, Why: clip(min(most, 300), s.Why()), Correct: s.Result.Correct, Trials: s.Result.Trials}
 		standing.Flaky = s.Result.Tally.Good > 0 && s.Result.Tally.Bad > 0
 		if c.Routes() {
-			standing.Got = s.Result.Got
+			standing.Got = s.Got()
 		}
-		for _, trial := range s.Trials[:min(len(s.Trials), s.Result.Trials)] {
+		standing.Errors, standing.Worse, standing.Better = s.Result.Errors, s.Worse, s.Better
+		for _, trial := range s.Rated() {
 			if !trial.Answered() || !c.Routes() {
 				continue
 			}
-			standing.Fired, standing.Got = append(standing.Fired, trial.Fired...), cmp.Or(standing.Got, trial.Answer(c.Case))
+			standing.Fired = append(standing.Fired, trial.Fired...)
 			if score := grade.Choice(c.Case, &trial.Transcript, neutral); score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
 				standing.Fired = append(standing.Fired, skills.NoSkill)
 			}

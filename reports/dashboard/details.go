@@ -16,6 +16,7 @@ import (
 
 // trialDetail is what an opened case shows of one trial.
 type trialDetail struct {
+	Model      string   `json:"model,omitempty"`
 	Title      string   `json:"title,omitempty"`
 	Outcome    string   `json:"outcome"`
 	Facts      string   `json:"facts,omitempty"`
@@ -59,7 +60,7 @@ func (a *allowance) detailsOf(c overview.Case) (details []trialDetail) {
 }
 
 func (a *allowance) detailOf(trial *record.Trial, s overview.Standing) trialDetail {
-	detail := trialDetail{Title: s.Model, Outcome: string(trial.Outcome), Facts: factsOf(trial)}
+	detail := trialDetail{Model: s.Model, Title: s.Model, Outcome: string(trial.Outcome), Facts: factsOf(trial)}
 	if len(s.Trials) > 1 {
 		detail.Title += fmt.Sprintf(", trial %d", trial.Repeat+1)
 	}

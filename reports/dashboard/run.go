@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
@@ -54,6 +55,18 @@ type Aside struct {
 type Edit struct {
 	compare.Edit
 	Pieces []worddiff.Piece
+}
+
+// Brief leaves out the middle of each long stretch that did not change.
+func (e Edit) Brief() Edit {
+	const context = 5
+	e.Pieces = slices.Clone(e.Pieces)
+	for i, piece := range e.Pieces {
+		if words := strings.SplitAfter(piece.Kept, " "); len(words) > 3*context {
+			e.Pieces[i].Kept = strings.Join(words[:context], "") + "… " + strings.Join(words[len(words)-context-1:], "")
+		}
+	}
+	return e
 }
 
 // Why is the worst gates. A pass is also explained by those that held.
@@ -125,10 +138,21 @@ func (r Run) Edits() (edits []Edit) {
 	return edits
 }
 
+// Move is a test against the baseline, with its place in the model's list, by which the cases know it.
+type Move struct {
+	*compare.Test
+	Place int
+}
+
 // Moved is the tests of the whole suite, and those of the skills on which a case changed.
-func (Run) Moved(m compare.Model) Few[compare.Test] {
-	moved := slices.DeleteFunc(slices.Clone(m.Tests), func(t compare.Test) bool { return t.Skill != "" && t.Worse+t.Better == 0 })
-	slices.SortStableFunc(moved, func(a, b compare.Test) int {
+func (Run) Moved(m compare.Model) Few[Move] {
+	var moved []Move
+	for i, test := range m.Tests {
+		if test.Skill == "" || test.Worse+test.Better > 0 {
+			moved = append(moved, Move{&m.Tests[i], i})
+		}
+	}
+	slices.SortStableFunc(moved, func(a, b Move) int {
 		if a.Skill == "" || b.Skill == "" {
 			return min(len(a.Skill), 1) - min(len(b.Skill), 1)
 		}
@@ -137,14 +161,30 @@ func (Run) Moved(m compare.Model) Few[compare.Test] {
 	return few(moved, mostRows)
 }
 
+// Lost counts the cases that passed in the baseline and fail now.
+func (Run) Lost(m compare.Model) (lost int) {
+	for _, flip := range m.Flips {
+		if flip.Worse {
+			lost++
+		}
+	}
+	return lost
+}
+
 // ModelView is what is drawn once for each model.
 type ModelView struct {
 	*summary.Model
 	Matrix   overview.ConfusionMatrix
 	Pairs    Few[summary.Confusion]
 	Measured []summary.Skill
-	Untested []string
 	Executes bool // some skill has cases of its own
+	// Arguments is set when those of some skill were judged.
+	Arguments bool
+	// Untested skills have no cases, and Guessed ones only weak labels.
+	Untested, Guessed []string
+	// Counted trials are behind the confusions, and Uncounted words the rest.
+	Counted   int
+	Uncounted []string
 }
 
 // ByModel arranges each model's skills and confusions.
@@ -155,7 +195,9 @@ func (r Run) ByModel() (views []ModelView) {
 	for i := range r.Models {
 		m := &r.Models[i]
 		view := ModelView{Model: m, Matrix: overview.ConfusionsOf(m, matrixSide), Pairs: few(m.Confusions, mostRows)}
-		view.Measured, view.Untested = overview.WeakestFirst(m, true)
+		view.Measured, view.Arguments = overview.WeakestFirst(m, true), overview.JudgesArguments(m.Skills)
+		view.Untested, view.Guessed = overview.Uncovered(m)
+		view.Counted, view.Uncounted = overview.ConfusionCaveats(m)
 		view.Executes = slices.ContainsFunc(m.Skills, func(s summary.Skill) bool { return s.Success != nil })
 		views = append(views, view)
 	}

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // ConfusionMatrix is the corner of the whole matrix that holds the largest confusions, so its size
@@ -47,23 +50,67 @@ func ConfusionsOf(m *summary.Model, side int) (matrix ConfusionMatrix) {
 	return matrix
 }
 
-// WeakestFirst orders a model's skills by the trials that they missed or took wrongly, and for a table that
-// shows them, by their own cases too. Those that no case names and that never fired are only named.
-func WeakestFirst(m *summary.Model, withOwnCases bool) (measured []summary.Skill, untested []string) {
+// ConfusionCaveats names the trials that might have gone to another skill, and that the confusions cannot show.
+// counted is the number of those that they do cover.
+func ConfusionCaveats(m *summary.Model) (counted int, caveats []string) {
+	var unknown, weak, malformed int
+	for i, r := range m.Results {
+		if !r.Routes() || len(r.Expect) == 0 {
+			continue
+		}
+		for _, trial := range m.Rows[i].First(r.Trials) {
+			switch {
+			case !trial.Answered():
+				unknown++
+			case r.Weak:
+				weak++
+			case trial.Outcome == golden.Malformed:
+				malformed++
+			default:
+				counted++
+			}
+		}
+	}
+	add := func(trials int, what string) {
+		if trials > 0 {
+			caveats = append(caveats, phrase.Plural(trials, "trial")+" "+what)
+		}
+	}
+	add(unknown, "with no answer")
+	add(malformed, "with a malformed reply")
+	add(weak, "with a weak label")
+	return counted, caveats
+}
+
+// Uncovered names the skills that no case names, and those that only weak labels do, as the verdict counts them.
+func Uncovered(m *summary.Model) (untested, guessed []string) {
 	for _, skill := range m.Skills {
-		if skill.Cases+skill.Precision.Total > 0 {
-			measured = append(measured, skill)
-		} else {
+		if skill.Cases == 0 && skill.WeakCases > 0 {
+			guessed = append(guessed, skill.Name)
+		} else if skill.Cases == 0 {
 			untested = append(untested, skill.Name)
 		}
 	}
+	return untested, guessed
+}
+
+// WeakestFirst orders the skills that have figures by the trials that they missed, took wrongly or got with wrong
+// arguments, and for a table that shows them, by their own cases too.
+func WeakestFirst(m *summary.Model, withOwnCases bool) []summary.Skill {
+	unmeasured := func(s summary.Skill) bool { return s.Cases+s.Precision.Total == 0 }
+	measured := slices.DeleteFunc(slices.Clone(m.Skills), unmeasured)
 	misses := func(s *summary.Skill) int {
-		routing := s.Recall.Total - s.Recall.Hits + s.Precision.Total - s.Precision.Hits
+		routing := s.Recall.Total - s.Recall.Hits + s.Precision.Total - s.Precision.Hits + s.Groups[grade.Arguments].Bad
 		if withOwnCases {
 			return routing + s.Executed.Bad
 		}
 		return routing
 	}
 	slices.SortStableFunc(measured, func(a, b summary.Skill) int { return cmp.Compare(misses(&b), misses(&a)) })
-	return measured, untested
+	return measured
+}
+
+// JudgesArguments reports whether a table of these skills needs a column for their arguments.
+func JudgesArguments(skills []summary.Skill) bool {
+	return slices.ContainsFunc(skills, func(s summary.Skill) bool { return s.ArgumentRate != nil })
 }

@@ -46,17 +46,22 @@ function drawStanding(standing, row) {
   return make("p", "quiet clamp",
     several && badge(standing.status), several && ` ${standing.model}: `,
     standing.flip && badge(standing.flip), standing.flip && " ",
+    standing.errors && badge("error"), standing.errors && " ",
     standing.got && "got ", standing.got && make(missed ? "b" : "span", "", standing.got),
-    standing.trials > 1 && ` (${standing.correct} of ${standing.trials} correct)`,
-    standing.got && standing.was && `, was ${standing.was}`, standing.why && standing.got && ": ", standing.why);
+    standing.trials > 1 && standing.trials !== standing.errors && ` (${standing.correct} of ${standing.trials} correct)`,
+    standing.got && standing.was && `, was ${standing.was}`, standing.why && (standing.got || standing.trials > 1 && standing.trials !== standing.errors) && ": ", standing.why);
 }
 
-function drawCase(row, trialsOf) {
+const worstFirst = ["fail", "inconclusive", "warn", "not_judged", "pass"];
+const rankOf = standings => Math.min(...standings.map(standing => worstFirst.indexOf(standing.status)));
+
+// Under a link of one model, standings is that model's alone, and the others have no say in what is shown.
+function drawCase({row, standings}, trialsOf) {
   const element = make("details", "case", make("summary", "",
-    badge(row.status), make("div", "clamp", row.wants ? row.input : row.id),
-    make("div", "", row.wants && make("p", "quiet", "expected ", make("b", "", row.wants)), ...row.on.map(standing => drawStanding(standing, row)))));
+    badge(worstFirst[rankOf(standings)]), make("div", "clamp", row.wants ? row.input : row.id),
+    make("div", "", row.wants && make("p", "quiet", "expected ", make("b", "", row.wants)), ...standings.map(standing => drawStanding(standing, row)))));
   element.addEventListener("toggle", async () => {
-    const trials = await trialsOf(row) ?? [];
+    const trials = (await trialsOf(row) ?? []).filter(trial => standings.some(standing => standing.model === trial.model));
     element.append(make("div", "",
       make("p", "source", [row.id, row.source, ...row.tags ?? []].filter(Boolean).join(" · ")),
       row.input && make("blockquote", "request", row.input),
@@ -65,27 +70,31 @@ function drawCase(row, trialsOf) {
   return element;
 }
 
-function isShown(row, show, standings) {
+function isShown({row, standings}, show) {
+  const status = worstFirst[rankOf(standings)], flaky = standings.some(standing => standing.flaky);
   switch (show) {
   case "": return true;
-  case "missed": return row.status !== "pass" || standings.some(standing => standing.flaky);
-  case "warn": return row.status === "warn" || standings.some(standing => standing.flaky);
+  case "missed": return status !== "pass" || flaky;
+  case "failing": return status === "fail" || status === "inconclusive";
+  case "warn": return status === "warn" || flaky;
+  case "errors": return standings.some(standing => standing.errors);
   case "lost": case "won": return standings.some(standing => standing.flip === show);
   case "split": return row.on.some(standing => standing.status !== row.status);
-  default: return row.status === show;
+  default: return status === show;
   }
 }
 
 // A scope is the data attributes of the link that led to the list.
-function isInScope(row, scope, standings) {
-  const fired = skill => standings.some(standing => standing.fired?.includes(skill));
+function isInScope({row, standings}, scope) {
+  const has = (list, entry) => standings.some(standing => standing[list]?.includes(entry));
   return (!scope.id || row.id === scope.id)
-    && (!scope.skill || row.named?.includes(scope.skill) || fired(scope.skill))
-    && (!scope.expected || (row.expected === scope.expected && fired(scope.got)));
+    && (!scope.skill || row.named?.includes(scope.skill) || has("fired", scope.skill))
+    && (!scope.expected || (row.expected === scope.expected && !row.weak && has("fired", scope.got)))
+    && ["worse", "better"].every(way => !scope[way] || has(way, Number(scope[way])));
 }
 
 function searchText(row) {
-  return row.text ??= [row.id, row.input, row.source, row.wants, row.named, row.tags, row.on.map(s => [s.got, s.why])].flat(2).join("\n").toLowerCase();
+  return row.text ??= plain([row.id, row.input, row.rest, row.source, row.wants, row.named, row.tags, row.on.map(s => [s.got, s.why])].flat(2).join("\n"));
 }
 
 async function listCases() {
@@ -97,17 +106,16 @@ async function listCases() {
 
   function drawMore(count) {
     const from = list.children.length;
-    list.append(...found.slice(from, from + count).map(row => drawCase(row, trialsOf)));
+    list.append(...found.slice(from, from + count).map(entry => drawCase(entry, trialsOf)));
     next.hidden = list.children.length === found.length;
     return list.children[from];
   }
   function find() {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    found = rows.filter(row => {
-      const standings = row.on.filter(standing => !scope.model || standing.model === scope.model);
-      return isShown(row, show.value, standings) && isInScope(row, scope, standings) && words.every(word => searchText(row).includes(word));
-    });
-    const label = scope.id ?? scope.skill ?? (scope.expected ? `${scope.expected} → ${scope.got}` : scope.model);
+    const words = plain(search.value).split(/\s+/).filter(Boolean);
+    found = rows.map(row => ({row, standings: row.on.filter(standing => !scope.model || standing.model === scope.model)}))
+      .filter(entry => isShown(entry, show.value) && isInScope(entry, scope) && words.every(word => searchText(entry.row).includes(word)));
+    if (scope.model) found.sort((a, b) => rankOf(a.standings) - rankOf(b.standings));
+    const label = [scope.model, scope.label, scope.id, scope.skill, scope.expected && `${scope.expected} → ${scope.got}`].filter(Boolean).join(" · ");
     chip.hidden = !label;
     chip.replaceChildren(make("span", "", label, " ✕"));
     chip.title = "Remove this filter";
@@ -115,10 +123,16 @@ async function listCases() {
     list.replaceChildren();
     drawMore(25);
   }
+  // A search looks at every case, so it drops whatever a link had set.
+  function leaveScope() {
+    if (scope.show) show.value = "";
+    scope = {};
+    find();
+  }
 
-  search.oninput = () => { if (scope.id) scope = {}; find(); };
-  show.onchange = search.oninput;
-  chip.onclick = () => { scope = {}; find(); search.focus(); };
+  search.oninput = leaveScope;
+  show.onchange = () => { scope = scope.id ? {} : {...scope, show: ""}; find(); };
+  chip.onclick = () => { leaveScope(); search.focus(); };
   next.onclick = () => drawMore(200).firstChild.focus();
   document.addEventListener("click", event => {
     const link = event.target.closest('a[href="#cases"]');

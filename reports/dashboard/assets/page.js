@@ -9,16 +9,23 @@ function make(tag, className, ...children) {
   return element;
 }
 
+// A search ignores letter case, accents, and which kind of quotation mark or dash was typed.
+function plain(text) {
+  const letters = {ß: "ss", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", æ: "ae", œ: "oe"};
+  return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u00ad]/g, "").replace(/[ßøłđıςæœ]/g, letter => letters[letter])
+    .replace(/[‘’‚ʼ]/g, "'").replace(/[“”„«»]/g, '"').replace(/\p{Pd}/gu, "-").normalize("NFC");
+}
+
 // A long table shows its first rows, and can be filtered and perhaps sorted.
 function fold(table) {
   const body = table.tBodies[0], all = body.rows.length, most = Number(table.dataset.fold), noun = table.dataset.noun;
   const filter = make("input"), toggle = make("button");
   let open = false;
   function draw() {
-    const wanted = filter.value.trim().toLowerCase();
+    const wanted = plain(filter.value.trim());
     let found = 0;
     for (const row of body.rows) {
-      const matches = !wanted || row.textContent.toLowerCase().includes(wanted);
+      const matches = !wanted || plain(row.textContent).includes(wanted);
       row.hidden = !matches || (++found > most && !open);
     }
     toggle.hidden = found <= most;
