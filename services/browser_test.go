@@ -9,11 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
@@ -70,9 +67,32 @@ func talker(says func() string) string {
 	return server.URL
 }
 
-var _ = Describe("in a browser", func() {
+// largeReport is made once for both browsers.
+var largeReport = sync.OnceValue(func() string {
+	p := emptyProject()
+	var skills, cases strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&skills, "- {name: skill-%d, description: Topic %[1]d.}\n", i)
+	}
+	for i := range 9_999 {
+		fmt.Fprintf(&cases, `{"id": "case-%d.", "input": "about %s", "expect": "skill-%d"}`+"\n", i, rand.Text(), i%400)
+	}
+	fmt.Fprintf(&cases, `{"input": "%s zeppelin", "expect": "skill-0"}`, strings.Repeat("a long request ", 2000))
+	p.write("skills.yaml", "skills:\n"+skills.String())
+	p.write("cases.jsonl", cases.String())
+	noise := func() (text string) { // which cannot be compressed
+		for range 30 {
+			text += rand.Text()
+		}
+		return text
+	}
+	p.finish(1, "run", "--skills", "skills.yaml", "--cases", "cases.jsonl", "--model", "openai:talker", "--base-url", talker(noise))
+	return p.read("out/report.html")
+})
+
+var _ = inEachBrowser("the pages:", func(b browser) {
 	var t *tab
-	BeforeEach(func() { t = newTab() })
+	BeforeEach(func() { t = b.newTab() })
 
 	Describe("the HTML report", func() {
 		AfterEach(func() {
@@ -100,22 +120,16 @@ var _ = Describe("in a browser", func() {
 				Should(And(Not(BeEmpty()), HaveEach(true)))
 		})
 
-		It("works by keyboard, in the dark and on a phone", func() {
+		It("works by keyboard, in the system's colours and on a phone", func() {
 			t.openReport(regressed())
-			// KeyEvent would send the character apart from the key, and so type it whatever the page says.
-			Expect(chromedp.Call(t.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"})).Error().NotTo(HaveOccurred())
-			t.do(chromedp.KeyEvent("none-delete-files"))
+			Expect(t.press("/none-delete-files")).To(Succeed())
 			t.text("#count").Should(Equal("1 of 160"))
-			t.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
+			Expect(t.press(tabKey + tabKey + enterKey)).To(Succeed())
 			t.text(".case[open] .source").Should(ContainSubstring("golden/no-skill.yaml:"))
 
-			for scheme, background := range map[string]string{"light": "rgb(245, 246, 248)", "dark": "rgb(15, 18, 23)"} {
-				Expect(chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-					Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-				})).Error().NotTo(HaveOccurred())
-				t.value("getComputedStyle(document.body).backgroundColor").Should(Equal(background))
-			}
-			t.do(chromedp.EmulateViewport(360, 740))
+			background := map[bool]string{false: "rgb(245, 246, 248)", true: "rgb(15, 18, 23)"}[t.prefersDark()]
+			t.value("getComputedStyle(document.body).backgroundColor").Should(Equal(background))
+			Expect(t.resize(360, 740)).To(Succeed())
 			t.value("document.documentElement.scrollWidth").Should(BeNumerically("<=", 360))
 		})
 
@@ -148,38 +162,27 @@ var _ = Describe("in a browser", func() {
 
 		It("holds 10,000 cases of 400 skills, with long replies, in less than 5 MB", func() {
 			p := emptyProject()
-			var skills, cases strings.Builder
-			for i := range 400 {
-				fmt.Fprintf(&skills, "- {name: skill-%d, description: Topic %[1]d.}\n", i)
-			}
-			for i := range 10_000 {
-				fmt.Fprintf(&cases, `{"id": "case-%d.", "input": "about %s", "expect": "skill-%d"}`+"\n", i, rand.Text(), i%400)
-			}
-			p.write("skills.yaml", "skills:\n"+skills.String())
-			p.write("cases.jsonl", cases.String())
-			noise := func() (text string) { // which cannot be compressed
-				for range 30 {
-					text += rand.Text()
-				}
-				return text
-			}
-			p.finish(1, "run", "--skills", "skills.yaml", "--cases", "cases.jsonl", "--model", "openai:talker", "--base-url", talker(noise))
+			Expect(os.Mkdir(filepath.Join(string(p), "out"), 0o755)).To(Succeed())
+			p.write("out/report.html", largeReport())
 			Expect(len(p.read("out/report.html"))).To(BeNumerically("<", 5_000_000))
 
 			t.openReport(p)
 			t.text("#count").Should(Equal("10000 of 10000"))
 			t.text("#cases").Should(ContainSubstring("cut or left out"))
 			t.value(`document.querySelectorAll("#confusion .matrix tbody tr").length`).Should(BeNumerically("==", 10))
-			t.do(chromedp.SendKeys(chromedp.CSS("#search"), "case-9876."))
+			t.fill("#search", "case-9876.")
 			t.text("#count").Should(Equal("1 of 10000"))
-			t.do(chromedp.SendKeys(chromedp.CSS("#skills input"), "skill-399"))
+			t.value(`document.querySelector("#search").value = ""`).Should(BeEmpty())
+			t.fill("#search", "zeppelin")
+			t.text("#list").Should(ContainSubstring("a long request"))
+			t.fill("#skills input", "skill-399")
 			t.text("#skills tbody tr:not([hidden])").Should(HavePrefix("skill-399"))
 		})
 	})
 
 	Describe("skilldrill serve", func() {
 		It("leads from the list of runs to a run's report", func() {
-			t.do(chromedp.Navigate(regressed().serve()))
+			t.visit(regressed().serve())
 			t.text("#runs").Should(MatchRegexp(`(?s)FAIL.*PASS`))
 			t.click("#runs tbody a")
 			t.text("#count").Should(Equal("160 of 160"))
@@ -190,9 +193,10 @@ var _ = Describe("in a browser", func() {
 		It("asks for the token, and then leads from the task figures to a timeline", func() {
 			token := rand.Text()
 			address := drilled().serve("SKILLDRILL_TOKEN=" + token)
-			t.do(chromedp.Navigate(address+"/tasks/drills"), chromedp.SendKeys(chromedp.CSS("[name=token]"), "wrong"+kb.Enter))
+			t.visit(address + "/tasks/drills")
+			t.fill("[name=token]", "wrong"+enterKey)
 			t.text("[role=alert]").Should(ContainSubstring("not this server's token"))
-			t.do(chromedp.SendKeys(chromedp.CSS("[name=token]"), token+kb.Enter))
+			t.fill("[name=token]", token+enterKey)
 			t.text("#calls").Should(ContainSubstring("place_order 1.2.0"))
 			t.value("location.href + document.cookie").Should(Equal(address + "/tasks/drills"))
 			t.text("#causes").Should(ContainSubstring("connection lost"))

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chromedp/chromedp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
@@ -32,8 +31,8 @@ func submitTo(address, path, body string) string {
 	return strings.Trim(string(reply.State), `"`)
 }
 
-// One browser goes through an operator's day, since starting it takes longer than all the pages.
-var _ = Describe("in a browser, an operator", Ordered, ContinueOnFailure, func() {
+// One server and one sign-in last through an operator's day.
+var _ = inEachBrowser("an operator", func(b browser) {
 	var (
 		t        *tab
 		address  string
@@ -46,35 +45,32 @@ var _ = Describe("in a browser, an operator", Ordered, ContinueOnFailure, func()
 		defer mu.Unlock()
 		return slices.DeleteFunc(slices.Clone(received), func(path string) bool { return !strings.HasPrefix(path, prefix) })
 	}
-	fill := func(selector, text string) {
-		GinkgoHelper()
-		t.do(chromedp.SendKeys(chromedp.CSS(selector), text))
-	}
 	open := func(id, workflow, input, state string) {
 		GinkgoHelper()
 		Expect(submitTo(address, "", `{"id": "`+id+`", "workflow": "`+workflow+`", "input": `+input+`}`)).To(Equal(state))
-		t.do(chromedp.Navigate(address + "/tasks/stored/" + id))
+		t.visit(address + "/tasks/stored/" + id)
 	}
 	signIn := func() {
 		GinkgoHelper()
-		fill("[name=token]", operatorToken)
+		t.fill("[name=token]", operatorToken)
 		t.click("form.narrow button")
 	}
 	// pressTwice has a form reach the server once before the button is pressed, as the first of two clicks does.
 	// The pages may not fetch, so the spec posts it.
 	pressTwice := func(form, button string) {
 		GinkgoHelper()
-		posted, err := chromedp.Run(t.ctx, chromedp.Evaluate[[]string](`(form => [form.action, new URLSearchParams(
-			new FormData(form, form.querySelector("`+button+`"))).toString()])(document.querySelector("`+form+` form"))`))
+		found, err := t.evaluate(`(form => [form.action, new URLSearchParams(
+			new FormData(form, form.querySelector("` + button + `"))).toString()])(document.querySelector("` + form + ` form"))`)
 		Expect(err).NotTo(HaveOccurred())
-		request, _ := http.NewRequest(http.MethodPost, posted[0], strings.NewReader(posted[1]))
+		posted := found.([]any)
+		request, _ := http.NewRequest(http.MethodPost, posted[0].(string), strings.NewReader(posted[1].(string)))
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		request.Header.Set("Authorization", "Bearer "+operatorToken)
 		Expect(http.DefaultClient.Do(request)).To(HaveHTTPStatus(http.StatusOK))
 		t.click(form + " " + button)
 	}
 	BeforeAll(func() {
-		t = newTab()
+		t = b.newTab()
 		backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			mu.Lock()
 			defer mu.Unlock()
@@ -106,7 +102,7 @@ steps:
 - {id: sure, approval: Keep them?, expires_seconds: 3600}
 `)
 		address = p.serve("SKILLDRILL_TOKEN="+operatorToken, "SKILLDRILL_TASK_KEY=a key for these specs alone")
-		t.do(chromedp.Navigate(address + "/tasks"))
+		t.visit(address + "/tasks")
 		signIn()
 		t.text("h1").Should(Equal("Tasks"))
 	})
@@ -114,16 +110,16 @@ steps:
 	It("approves with a double click, and finds the step that ended the task, counted once", func() {
 		Expect(submitTo(address, "", `{"id": "bad", "workflow": "nested", "input": {"to": "refused"}}`)).To(Equal("HUMAN_APPROVAL"))
 		open("good", "nested", `{"to": "ada"}`, "HUMAN_APPROVAL")
-		fill("#ticket [name=by]", "Ada")
+		t.fill("#ticket [name=by]", "Ada")
 		pressTwice("#ticket", "[value=approve]")
 		t.text("h1").Should(HavePrefix("DONE"))
 		t.text("main").ShouldNot(ContainSubstring("Nothing was changed"))
 		Expect(calls("/ada")).To(HaveLen(1))
-		t.do(chromedp.Navigate(address + "/tasks/stored/bad"))
-		fill("#ticket [name=by]", "Ada")
+		t.visit(address + "/tasks/stored/bad")
+		t.fill("#ticket [name=by]", "Ada")
 		t.click("[value=approve]")
 		t.text("h1").Should(HavePrefix("FAILED"))
-		t.do(chromedp.Navigate(address + "/tasks"))
+		t.visit(address + "/tasks")
 		t.text("#figures").Should(ContainSubstring("4 skill calls"))
 		t.value(`[...document.querySelectorAll("#causes tbody tr")].map(row => row.innerText + row.querySelector("a").pathname)`).
 			Should(ConsistOf(MatchRegexp(`look\s+2\s+0\s`), MatchRegexp(`(?s)pay\s+1\s+1\s.*/bad$`)))
@@ -134,7 +130,7 @@ steps:
 		t.text("#input").Should(And(ContainSubstring(`"to": "refused"`), ContainSubstring(`"pin": "***"`)))
 		t.value("document.documentElement.outerHTML").ShouldNot(ContainSubstring("hush-4711"))
 		before := len(calls("/refused"))
-		fill("#retry [name=by]", "Ada")
+		t.fill("#retry [name=by]", "Ada")
 		pressTwice("#retry", "[name=retry]")
 		t.text("#audit").Should(MatchRegexp(`Ada\s+reopen`))
 		t.text("h1").Should(HavePrefix("FAILED"))
@@ -143,15 +139,15 @@ steps:
 
 	It("finds a write that Deny left in doubt, and is asked before Retry sends it again", func() {
 		open("doubt", "pay", `{"to": "lost"}`, "HUMAN_APPROVAL")
-		fill("#ticket [name=by]", "Ada")
+		t.fill("#ticket [name=by]", "Ada")
 		t.click("[value=deny]")
 		t.text("h1").Should(HavePrefix("REJECTED"))
-		t.do(chromedp.Navigate(address + "/tasks"))
+		t.visit(address + "/tasks")
 		t.click("#doubts a")
 		t.text("#tasks tbody").Should(And(ContainSubstring("write in doubt: pay"), Not(ContainSubstring("FAILED"))))
 		t.click("#tasks tbody a")
 		t.click("#retry summary")
-		fill("#retry [name=by]", "Ada")
+		t.fill("#retry [name=by]", "Ada")
 		t.click("[name=retry]")
 		t.text("#ticket").Should(ContainSubstring("may or may not have happened"))
 		Expect(calls("/lost")).To(HaveLen(1))
@@ -160,8 +156,8 @@ steps:
 	It("is told what a result needs, keeps a wrong one, and is audited as going on without", func() {
 		open("escalated", "ask", "{}", "HUMAN_APPROVAL")
 		t.text("#ticket").Should(ContainSubstring("It needs receipt (string)."))
-		fill("#ticket [name=by]", "Ada")
-		fill("[name=data]", `{"reciept": "r1"}`)
+		t.fill("#ticket [name=by]", "Ada")
+		t.fill("[name=data]", `{"reciept": "r1"}`)
 		t.click("[value=approve]")
 		t.text("[role=alert]").Should(ContainSubstring("the result does not fit pay"))
 		t.text("#ticket .problem").Should(ContainSubstring("400"))
@@ -176,10 +172,10 @@ steps:
 		open("loop", "loop", `{"all": [{"to": "a", "back": "lost"}, {"to": "b", "back": "back-b"}]}`, "HUMAN_APPROVAL")
 		t.text("main").Should(And(ContainSubstring("Expires"), ContainSubstring("pay[1]")))
 		t.click("#cancel summary")
-		fill("#cancel [name=by]", "Ada")
+		t.fill("#cancel [name=by]", "Ada")
 		t.click("#cancel button.bad")
 		t.text("main").Should(And(ContainSubstring("It will then be CANCELLED"), ContainSubstring("may or may not have happened")))
-		fill("#ticket [name=by]", "Ada")
+		t.fill("#ticket [name=by]", "Ada")
 		t.click("[value=happened]")
 		t.text("h1").Should(HavePrefix("CANCELLED"))
 		t.text("main").Should(MatchRegexp(`Undone: pay\[\d\], pay\[\d\]`))
@@ -188,15 +184,13 @@ steps:
 
 	It("keeps a Deny that was given after the sign-in ended, and has it undo once it is sent again", func() {
 		open("late", "loop", `{"all": [{"to": "c", "back": "back-c"}]}`, "HUMAN_APPROVAL")
-		fill("#ticket [name=by]", "Ada")
-		fill("#ticket [name=note]", "typed with care")
+		t.fill("#ticket [name=by]", "Ada")
+		t.fill("#ticket [name=note]", "typed with care")
 		By("signing out in another tab")
-		other, closeOther := chromedp.NewContext(t.ctx)
-		elsewhere := &tab{ctx: other}
-		elsewhere.do(chromedp.Navigate(address))
+		elsewhere := b.newTab()
+		elsewhere.visit(address)
 		elsewhere.click(".site button")
 		elsewhere.text("h1").Should(HavePrefix("Sign in"))
-		closeOther()
 		t.click("[value=deny]")
 		t.text("[role=alert]").Should(ContainSubstring("nothing was changed"))
 		signIn()
@@ -206,4 +200,4 @@ steps:
 		t.text("h1").Should(HavePrefix("REJECTED"))
 		Expect(calls("/back-c")).To(HaveLen(1))
 	})
-})
+}, Ordered, ContinueOnFailure)

@@ -9,13 +9,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
-var _ = Describe("in a browser, a stored task", func() {
+var _ = inEachBrowser("a stored task", func(b browser) {
 	var (
 		t        *tab
 		address  string
@@ -23,7 +21,7 @@ var _ = Describe("in a browser, a stored task", func() {
 		reply    func() // lets the backend answer
 	)
 	BeforeEach(func() {
-		t, received = newTab(), make(chan string, 10)
+		t, received = b.newTab(), make(chan string, 10)
 		replying := make(chan struct{})
 		reply = sync.OnceFunc(func() { close(replying) })
 		backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -42,13 +40,14 @@ var _ = Describe("in a browser, a stored task", func() {
 		Expect(err).NotTo(HaveOccurred())
 		defer response.Body.Close()
 		Expect(response).To(HaveHTTPStatus(http.StatusAccepted))
-		t.do(chromedp.Navigate(address + "/tasks"))
+		t.visit(address + "/tasks")
 		t.click("#waiting tbody a")
 		t.text("#ticket").Should(And(ContainSubstring("a release"), ContainSubstring("</script></pre><img src=x")))
 	})
 
 	It("is approved by the button alone, and is followed to its end", func() {
-		t.do(chromedp.SendKeys(chromedp.CSS("#ticket [name=by]"), "Ada"+kb.Enter), chromedp.SendKeys(chromedp.CSS("#ticket [name=note]"), markup+kb.Enter))
+		t.fill("#ticket [name=by]", "Ada"+enterKey)
+		t.fill("#ticket [name=note]", markup+enterKey)
 		t.text("h1").Should(HavePrefix("HUMAN APPROVAL"))
 		Expect(received).To(BeEmpty())
 		t.click("button[value=approve]")
@@ -63,10 +62,10 @@ var _ = Describe("in a browser, a stored task", func() {
 	})
 
 	It("is cancelled from a phone", func() {
-		t.do(chromedp.EmulateViewport(360, 740))
+		Expect(t.resize(360, 740)).To(Succeed())
 		t.value("document.documentElement.scrollWidth").Should(BeNumerically("<=", 360))
 		t.click("#cancel summary")
-		t.do(chromedp.SendKeys(chromedp.CSS("#cancel [name=by]"), "Ada"))
+		t.fill("#cancel [name=by]", "Ada")
 		t.click("#cancel button.bad")
 		t.text("h1").Should(HavePrefix("CANCELLED"))
 		t.text("#audit").Should(ContainSubstring("Ada"))

@@ -17,7 +17,12 @@ func TestServices(t *testing.T) {
 	RunSpecs(t, "services")
 }
 
-var _ = AfterSuite(gexec.CleanupBuildArtifacts)
+var _ = AfterSuite(func() {
+	for _, stop := range stopBrowsers {
+		stop()
+	}
+	gexec.CleanupBuildArtifacts()
+})
 
 var _ = ReportAfterSuite("no skips where the services were started", func(report Report) {
 	if os.Getenv("SKILLDRILL_TEST_NO_SKIPS") == "" {
