@@ -186,7 +186,7 @@ var _ = Describe("workers on Temporal", func() {
 		DeferCleanup(func() { close(hold) })
 		address := f.serve()
 		Expect(submitTo(address, "", `{"id": "t", "workflow": "pay", "input": {"task": "t"}}`)).To(Equal("DONE"))
-		f.submit("stuck")
+		f.submit("pay", "stuck")
 		Eventually(held, fleetPatience).Should(BeClosed())
 		Expect(submitTo(address, "/stuck/cancel", `{"by": "ada"}`)).To(Equal("CANCELLED"))
 		Eventually(func() (*http.Response, error) { return http.Get(address + "/tasks/stored?state=in_doubt") }, fleetPatience, time.Second/4).
