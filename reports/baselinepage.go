@@ -150,10 +150,8 @@ func changeSection(result *harness.Result, space room) section {
 			say("%s %s: %s", phrase.Plural(len(list.names), list.noun), list.what, phrase.List(list.names, space.names))
 		}
 	}
-	// New and removed skills move requests most, so they come first.
-	edits := slices.Clone(c.Edits)
-	slices.SortStableFunc(edits, func(a, b compare.Edit) int { return len(a.Fields) - len(b.Fields) })
-	edits, s.more = overview.First(edits, space.edits)
+	edits, more := overview.First(overview.Edits(c), space.edits)
+	s.more = more
 	for _, edit := range edits {
 		s.items = append(s.items, item{text: describeEdit(edit), long: true})
 	}

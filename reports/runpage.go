@@ -27,17 +27,19 @@ func pageOf(result *harness.Result, space room) page {
 		p.add(modelSection(result))
 		p.add(tierSection(result, space))
 	}
+	// Against a baseline the flips matter more than the old misses, and one screen holds only one of them.
+	allMisses := result.Comparison == nil || space.skills > 0 || len(result.Comparison.Models) < len(result.Models)
+	if !allMisses && failedWithoutRegression(result.Verdict.Gates) {
+		p.add(missSection(result, room{cases: 2}))
+	}
 	if result.Comparison != nil {
 		p.add(lossSection(result, space))
 		p.add(flipSection(result, space))
 		p.add(changeSection(result, space))
 	}
-	// Against a baseline the flips matter more than the old misses, and one screen holds only one of them.
-	if result.Comparison == nil || space.skills > 0 || len(result.Comparison.Models) < len(result.Models) {
+	if allMisses {
 		p.add(missSection(result, space))
 		p.add(confusionSection(result, space))
-	} else if slices.ContainsFunc(result.Verdict.Gates, failedSkillThreshold) { // its cases need not have flipped
-		p.add(missSection(result, room{cases: 2}))
 	}
 	p.add(upgradeSection(result, space))
 	for i := range result.Models {
@@ -47,8 +49,11 @@ func pageOf(result *harness.Result, space room) page {
 	return p
 }
 
-func failedSkillThreshold(g gate.Gate) bool {
-	return g.Status == gate.Fail && g.Skill != "" && g.Test == nil
+// failedWithoutRegression reports whether a skill failed its threshold, as a new one may, with no flips to show why.
+func failedWithoutRegression(gates []gate.Gate) bool {
+	failed := filtered(gates, func(g gate.Gate) bool { return g.Status == gate.Fail })
+	return slices.ContainsFunc(failed, func(g gate.Gate) bool { return g.Skill != "" }) &&
+		!slices.ContainsFunc(failed, func(g gate.Gate) bool { return g.Test != nil })
 }
 
 func gateSection(result *harness.Result, space room) section {

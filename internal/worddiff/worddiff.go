@@ -62,7 +62,11 @@ func Shorten(line string, most int) string {
 		return line
 	}
 	head, tail := string(letters[:half]), string(letters[len(letters)-half:])
-	return fmt.Sprintf("%s (... %d more characters ...) %s", head, len(letters)-2*half, tail)
+	if space := strings.LastIndexByte(head, ' '); space > len(head)/2 {
+		head = head[:space]
+	}
+	tail = tail[strings.IndexByte(tail[:len(tail)/2], ' ')+1:]
+	return fmt.Sprintf("%s (... %d more characters ...) %s", head, len(letters)-len([]rune(head+tail)), tail)
 }
 
 // Piece is a stretch of an edited text: kept, gone or new.

@@ -123,7 +123,7 @@ func (r Run) Edits() (edits []Edit) {
 	for _, skill := range r.Run.Skills {
 		after[skill.Name] = skill.Description
 	}
-	for _, edit := range r.Comparison.Edits {
+	for _, edit := range overview.Edits(r.Comparison) {
 		drawn := Edit{Edit: edit}
 		switch {
 		case edit.Kind == compare.Added:
@@ -209,6 +209,9 @@ type Few[T any] struct {
 	First []T
 	More  int
 }
+
+// All counts those that are listed and those that are not.
+func (f Few[T]) All() int { return len(f.First) + f.More }
 
 func few[T any](list []T, most int) (f Few[T]) {
 	f.First, f.More = overview.First(list, most)

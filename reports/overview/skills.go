@@ -6,6 +6,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/harness/compare"
 	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
@@ -108,6 +109,11 @@ func WeakestFirst(m *summary.Model, withOwnCases bool) []summary.Skill {
 	}
 	slices.SortStableFunc(measured, func(a, b summary.Skill) int { return cmp.Compare(misses(&b), misses(&a)) })
 	return measured
+}
+
+// Edits lists the changes to skills. New and removed skills move requests most, so they come first.
+func Edits(c *compare.Comparison) []compare.Edit {
+	return slices.SortedStableFunc(slices.Values(c.Edits), func(a, b compare.Edit) int { return len(a.Fields) - len(b.Fields) })
 }
 
 // JudgesArguments reports whether a table of these skills needs a column for their arguments.
