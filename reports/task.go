@@ -46,7 +46,10 @@ func outcomeSection(trace *engine.Trace) section {
 	if report := trace.Failure; report != nil {
 		where := cmp.Or(trace.Workflow, "planning")
 		if report.Step != "" {
-			where = fmt.Sprintf("step %s, after %s", report.Step, phrase.Plural(report.Attempts, "attempt"))
+			where = "step " + report.Step
+			if report.Attempts > 0 { // an approval or a fail step calls nothing
+				where += ", after " + phrase.Plural(report.Attempts, "attempt")
+			}
 		}
 		s.say(fmt.Sprintf("%s: %s (%s)", where, report.String(), report.Class))
 		if reply, ok := trace.Data[report.Data].(string); ok {
