@@ -86,8 +86,9 @@ var _ = Describe("draft", func() {
 
 	It("keeps edits and deletions, and asks nothing twice", func() {
 		first := drafted(exitPass)
-		text := read(file)
-		edited := text[:strings.Index(text, "- input")] + "- {input: my own words, expect: track} # mine\n"
+		header, _, found := strings.Cut(read(file), "- input")
+		Expect(found).To(BeTrue())
+		edited := header + "- {input: my own words, expect: track} # mine\n"
 		write(file, edited)
 		Expect(drafting().Stdout).To(contain("Nothing is left to ask"))
 		Expect(e.asked()).To(HaveLen(5))
