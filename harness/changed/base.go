@@ -75,7 +75,7 @@ func (r *Ref) loosened(run *record.Run, p *project.Project) (found []record.Loos
 	note("cases_dropped", phrase.Plural(len(dropped), "case")+" dropped or reworded", dropped)
 	note("cases_relabelled", phrase.Plural(len(relabelled), "case")+" relabelled", relabelled)
 	note("cases_loosened", phrase.Plural(len(ungated), "case")+" given an easier gate", ungated)
-	note("base_unreadable", "not read as part of the project, and edited or moved", r.unreadFiles())
+	note("base_unreadable", "had errors or lay outside the project, and was edited or moved", r.unreadFiles())
 	if r.Project == nil {
 		return found
 	}

@@ -34,6 +34,9 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 		switch test.Finding {
 		case compare.Regressed:
 			g.Status = Fail
+			if test.Tolerance != nil && test.Worse-test.Better <= *test.Tolerance {
+				g.Detail += "; losing half of the correct cases fails even so"
+			}
 		case compare.Suspect:
 			g.Status, g.Detail = Warn, g.Detail+"; not enough to tell from noise"
 		case compare.Rose:

@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -102,6 +103,15 @@ var _ = Describe("the regression gate", func() {
 
 	It("fails a skill that has gone", func() {
 		Expect(titles(judge(against(runOf("a: +++", "b: +++"), runOf("a: +++"), true)), gate.Fail)).To(ConsistOf("b: gone"))
+	})
+
+	It("says why a loss within the tolerance fails, and only then", func() {
+		detail := func(after string) string {
+			gates := judge(against(onBuiltin(runOf("a: ++++")), onBuiltin(runOf(after)), true)).Gates
+			return gates[slices.IndexFunc(gates, func(g gate.Gate) bool { return g.Rule == "accuracy_regression" })].Detail
+		}
+		Expect(detail("a: ++--")).To(HaveSuffix("tolerance 2; losing half of the correct cases fails even so"))
+		Expect(detail("a: +---")).To(HaveSuffix("lost 3 and won 0, tolerance 2"))
 	})
 
 	DescribeTable("on builtin", func(after, tolerance string, want gate.Status) {

@@ -91,7 +91,8 @@ func (m *Promotion) checkVersion(versions *project.Versions, served *workflow.Li
 	case staged.NumberTaken(m.Key):
 		m.Checks = append(m.Checks, failed(name, "", "%s has been released with other content; raise its version, and run again", m.Version))
 	case change != nil && m.From == stage.Trial && m.Version != "":
-		m.Checks = append(m.Checks, passed(name, "%s is enough for a %s change since %s", m.Version, change.Needs, change.From))
+		since := cmp.Or(change.From, "a release with no version")
+		m.Checks = append(m.Checks, passed(name, "%s is enough for a %s change since %s", m.Version, change.Needs, since))
 	}
 	for i := 0; m.Change != nil && i < len(m.Change.Breaks); i++ {
 		broke := m.Change.Breaks[i]

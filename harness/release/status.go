@@ -160,7 +160,8 @@ func (s *SkillStatus) checkReleases(p *project.Project, versions *project.Versio
 		return
 	}
 	if at := staged.Find(own[0].Content()).Stage; at != stage.Live && at != stage.Canary {
-		remedy := "put back the files that are kept in " + versions.Stages.Shelf.Path(staged.Live.Key)
+		kept := versions.Stages.Shelf.Path(staged.Live.Key)
+		remedy := "promote a new version, or put back the files that are kept in " + kept
 		if isShared(own[0].Source.Path) {
 			remedy = "it is a shared skill, so restore its earlier pin in skilldrill.lock from version control"
 		}
