@@ -25,8 +25,10 @@ var _ = Describe("A workflow whose step writes", func() {
 	BeforeEach(func() {
 		enterGreeter()
 		sent.Store(0)
-		backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			sent.Add(1)
+		backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if sent.Add(1); r.Header.Get("X-Fail") != "" {
+				w.WriteHeader(http.StatusBadGateway)
+			}
 			_, _ = w.Write([]byte(`{"ok": true}`))
 		}))
 		DeferCleanup(backend.Close)
@@ -49,6 +51,13 @@ var _ = Describe("A workflow whose step writes", func() {
 		Expect(runWith(harness.Request{LiveOnce: []string{"pay"}})).To(Equal(gate.Pass))
 		Expect(sent.Load()).To(BeEquivalentTo(1))
 		Expect(missingFor("pay")).To(ConsistOf(HaveField("Name", "drills")))
+	})
+
+	It("gets no second real call after one that may have written, even if the case expects it to fail", func() {
+		edit("skills/pay/manifest.yaml", "executor: {http: {", "executor: {http: {headers: {X-Fail: a}, ")
+		write("workflows/greet.cases.yaml", "{workflow: greet, cases: [{id: a, input: {}, pass: 3/3, expect: {state: HUMAN_APPROVAL}}]}")
+		runWith(harness.Request{LiveOnce: []string{"pay"}})
+		Expect(sent.Load()).To(BeEquivalentTo(1))
 	})
 
 	It("is told how many real calls a step with no stub would make", func() {

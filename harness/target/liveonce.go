@@ -35,7 +35,8 @@ func (o *liveOnce) run(ctx context.Context, c *golden.Task, on *engine.Engine, s
 	o.waiting = slices.DeleteFunc(o.waiting, func(skill string) bool {
 		return slices.ContainsFunc(trace.Attempts, func(a engine.Attempt) bool {
 			// A refusal that the case expects shows nothing of the skill's work, so another case may try.
-			return a.Skill == skill && a.Backend != engine.ScriptBackend && (a.Failure == nil || !passed)
+			refused := passed && a.Failure != nil && !a.Failure.LeavesDoubt()
+			return a.Skill == skill && a.Backend != engine.ScriptBackend && !refused
 		})
 	})
 	return execution
