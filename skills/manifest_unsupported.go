@@ -10,11 +10,21 @@ import (
 // insteadOf says what to use in place of another runtime's key that changes what a skill does.
 // It is empty for any other key, and for one that is turned off.
 func insteadOf(field document.Field) string {
-	if value := field.Value; len(value.Fields)+len(value.Items) == 0 &&
-		(value.Kind == document.Null || value.Text == "" || meansNone(value.Text)) {
+	if isOff(field.Value) {
 		return ""
 	}
 	return replacementFor(field.Key)
+}
+
+// isOff is true for null, false, "no" and the like, and for a list or map that holds nothing else.
+func isOff(value *document.Node) bool {
+	isOn := func(item *document.Node) bool { return !isOff(item) }
+	if value.IsCollection() {
+		return !slices.ContainsFunc(value.Items, isOn) &&
+			!slices.ContainsFunc(value.Fields, func(field document.Field) bool { return isOn(field.Value) })
+	}
+	return value.Kind == document.Null || meansNone(value.Text) ||
+		slices.Contains([]string{"", "no", "off"}, strings.ToLower(value.Text))
 }
 
 func replacementFor(key string) string {

@@ -94,7 +94,7 @@ var _ = Describe("A package as its author wrote it", func() {
 	})
 
 	It("runs when such a key is turned off", func() {
-		write("skills/tidy/skill.yaml", manifest+"error_handler: null\nrequires_approval: false\nhooks: []\n")
+		write("skills/tidy/skill.yaml", manifest+"error_handler: null\nrequires_approval: no\nhooks: {pre: []}\nrollback: false\n")
 		Expect(w.skilldrill("task", "start", "tidy")).To(exitWith(exitPass))
 	})
 })
