@@ -47,7 +47,8 @@ var _ = Describe("Every format of report", func() {
 		Expect(os.WriteFile("skills.yaml", []byte(skills), 0o644)).To(Succeed())
 		Expect(os.WriteFile("cases.yaml", []byte(cases), 0o644)).To(Succeed())
 		seconds++
-		plan, err := harness.NewPlan(context.Background(), request, func(string) string { return "" }, time.Unix(seconds, 0))
+		plan, err := harness.NewPlan(context.Background(), request,
+			func(string) string { return "" }, time.Unix(seconds, 0))
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(plan.Close)
 		result, err := harness.Run(context.Background(), plan, harness.Hooks{})
@@ -85,7 +86,8 @@ var _ = Describe("Every format of report", func() {
 	It("gives the answer of a case that passed despite an error, and puts it before clean passes", func() {
 		request := harness.Request{Targets: scripted("shaky")}
 		request.Repeat = new(3)
-		first := overview.Cases(run(three, "[{input: a beta, expect: beta}, {input: shaky alpha, expect: alpha}]", request))[0]
+		first := overview.Cases(run(three,
+			"[{input: a beta, expect: beta}, {input: shaky alpha, expect: alpha}]", request))[0]
 		Expect(first.Worst().Got()).To(Equal("alpha"))
 		Expect(first.Worst().Why()).To(Equal("1 of 3 trials gave no answer: no reply"))
 	})
@@ -97,7 +99,8 @@ var _ = Describe("Every format of report", func() {
 	})
 
 	It("counts a skill that fired with no cases of its own as one with no cases, as the verdict does", func() {
-		page := drawn(run(three, "[{input: a beta, expect: alpha}]", harness.Request{Targets: scripted("sound")}), reports.HTML)
+		page := drawn(run(three, "[{input: a beta, expect: alpha}]", harness.Request{Targets: scripted("sound")}),
+			reports.HTML)
 		Expect(page).To(And(ContainSubstring("2 of 3 skills have no cases"), ContainSubstring("2 skills with no cases")))
 	})
 
@@ -112,14 +115,16 @@ var _ = Describe("Every format of report", func() {
 	It("leads with the cases behind the failed gate, though others were lost since the baseline", func() {
 		request := asBaseline(run(three, casesOf("alpha", 0, "", "apples"), harness.Request{}))
 		result := run(strings.Replace(three, "Goats.", "Alpha0x goats.", 1),
-			strings.Replace(casesOf("alpha", 0, "", "apples"), "alpha0x apples", "alpha0x goats", 1)+casesOf("beta", 10, "goats", ""), request)
+			strings.Replace(casesOf("alpha", 0, "", "apples"), "alpha0x apples", "alpha0x goats", 1)+
+				casesOf("beta", 10, "goats", ""), request)
 		Expect(overview.Cases(result)[0].ID).To(HavePrefix("beta"))
 		Expect(drawn(result, reports.Table)).To(MatchRegexp(`Worst cases\n.*expected beta`))
 	})
 
 	It("shows a change at the end of a long edit", func() {
 		skills := func(word, end string) string {
-			return "skills: [{name: alpha, description: " + strings.Repeat("Apples of many kinds are "+word+" here. ", 24) + end + "}]"
+			return "skills: [{name: alpha, description: " +
+				strings.Repeat("Apples of many kinds are "+word+" here. ", 24) + end + "}]"
 		}
 		request := asBaseline(run(skills("weighed", "Always."), casesOf("alpha", 0, "", "apples"), harness.Request{}))
 		result := run(skills("counted", "Never."), casesOf("alpha", 0, "", "apples"), request)
@@ -128,15 +133,18 @@ var _ = Describe("Every format of report", func() {
 	})
 
 	It("says that builtin's best match was under the threshold", func() {
-		const request = "yesterday my neighbour wondered aloud whether anybody around here still remembers selling boaty things"
+		const request = "yesterday my neighbour wondered aloud whether anybody " +
+			"around here still remembers selling boaty things"
 		result := run(three, "[{input: "+request+", expect: beta}]", harness.Request{})
-		Expect(append(inAll(result), drawn(result, reports.JSON))).To(HaveEach(ContainSubstring("scored under the threshold")))
+		Expect(append(inAll(result), drawn(result, reports.JSON))).
+			To(HaveEach(ContainSubstring("scored under the threshold")))
 	})
 
 	It("has the upgrade requests of a run that its record gives", func() {
 		result := run(`skills: [{name: pay, description: Pays., auth: {scope: read_only},
   output_schema: {type: object, required: [receipt]}, executor: {command: [echo, "{}"]}}]`,
-			"[{skill: pay, input: {a: 1}, expect: {state: DONE}}, {skill: pay, input: {a: 2}, expect: {state: DONE}}]", harness.Request{})
+			"[{skill: pay, input: {a: 1}, expect: {state: DONE}}, {skill: pay, input: {a: 2}, expect: {state: DONE}}]",
+			harness.Request{})
 		stored, err := record.Read(result.Record)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(result.Upgrades).To(And(HaveLen(1), Equal(harness.Assess(stored).Upgrades)))

@@ -86,7 +86,8 @@ var largeReport = sync.OnceValue(func() string {
 		}
 		return text
 	}
-	p.finish(1, "run", "--skills", "skills.yaml", "--cases", "cases.jsonl", "--model", "openai:talker", "--base-url", talker(noise))
+	p.finish(1, "run", "--skills", "skills.yaml", "--cases", "cases.jsonl",
+		"--model", "openai:talker", "--base-url", talker(noise))
 	return p.read("out/report.html")
 })
 

@@ -45,8 +45,8 @@ func twoModels() project {
 	for _, request := range []string{"shaky", "wobbly", "broken", "the Café’s “crème”"} {
 		cases += "- {expect: refund, input: " + request + "}\n"
 	}
-	flags := strings.Fields("run --skills skills.yaml --cases cases.yaml --model openai:sound --model openai:dead --repeat 3")
-	flags = append(flags, "--base-url", server.URL)
+	flags := strings.Fields("run --skills skills.yaml --cases cases.yaml --model openai:sound --model openai:dead")
+	flags = append(flags, "--repeat", "3", "--base-url", server.URL)
 	p.write("cases.yaml", cases)
 	p.finish(0, append(flags, "--save-baseline", "baseline.json")...)
 	mu.Lock()
@@ -69,7 +69,8 @@ var _ = inEachBrowser("the report of two models, of which one errs,", func(b bro
 	It("finds the case that passed despite an error, with the answer that it gave", func() {
 		t.click("#models " + sound)
 		t.text("#count").Should(Equal("1 of 5"))
-		t.text("#list").Should(MatchRegexp(`(?s)^PASS.*ERROR got refund \(2 of 3 correct\): 1 of 3 trials gave no answer: .*no room`))
+		t.text("#list").
+			Should(MatchRegexp(`(?s)^PASS.*ERROR got refund \(2 of 3 correct\): 1 of 3 trials gave no answer: .*no room`))
 	})
 
 	It("shows wrong arguments beside a skill's recall", func() {

@@ -74,7 +74,8 @@ func (t *tab) click(selector string) {
 	Eventually(func() (any, error) {
 		found, err := t.evaluate(`(target => {
 			target.scrollIntoView({block: "center"});
-			const box = target.getClientRects()[0], point = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
+			const box = target.getClientRects()[0];
+			const point = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
 			return document.readyState === "complete" && target.contains(document.elementFromPoint(...point)) && point;
 		})(document.querySelector(` + quoted(selector) + `))`)
 		point, _ = found.([]any)
@@ -85,8 +86,8 @@ func (t *tab) click(selector string) {
 
 func (t *tab) fill(selector, keys string) {
 	GinkgoHelper()
-	t.value(`(field => (field.focus(), field === document.activeElement))(document.querySelector(`+quoted(selector)+`))`).
-		Should(BeTrue(), selector)
+	const focus = `(field => (field.focus(), field === document.activeElement))`
+	t.value(focus+`(document.querySelector(`+quoted(selector)+`))`).Should(BeTrue(), selector)
 	Expect(t.press(keys)).To(Succeed())
 }
 

@@ -17,7 +17,8 @@ var chromium context.Context
 func startChromium(program string) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program))
 	for _, flag := range []string{
-		"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync",
+		"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
+		"disable-component-update", "disable-sync",
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
@@ -65,7 +66,8 @@ func (t chromiumTab) press(keys string) (err error) {
 		if key := string(letter); key == enterKey || key == tabKey {
 			err = chromedp.Do(t.ctx, chromedp.KeyEvent(key))
 		} else { // KeyEvent would send the character apart from the key, and so type it whatever the page says
-			_, err = chromedp.Call(t.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
+			_, err = chromedp.Call(t.ctx, input.DispatchKeyEvent,
+				input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
 		}
 		if err != nil {
 			break

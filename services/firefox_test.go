@@ -38,7 +38,8 @@ func startFirefox(program string) *bidi {
 	output := gbytes.NewBuffer()
 	command := exec.Command(program, "--headless", "--no-remote", "--profile", home,
 		"--remote-debugging-port", "0", "--remote-allow-origins", origin)
-	command.Env, command.Stderr, command.WaitDelay = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, output, time.Second
+	command.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+	command.Stderr, command.WaitDelay = output, time.Second
 	Expect(command.Start()).To(Succeed())
 	stopBrowsers = append(stopBrowsers, func() { _, _, _ = command.Process.Kill(), command.Wait(), os.RemoveAll(home) })
 	Eventually(output, "2m").Should(gbytes.Say(`BiDi listening on ws://\S+\n`))
@@ -48,7 +49,8 @@ func startFirefox(program string) *bidi {
 	Expect(b.call("session.new", object{"capabilities": object{}})).Error().NotTo(HaveOccurred())
 	Expect(b.call("session.subscribe", object{"events": []string{"log.entryAdded"}})).Error().NotTo(HaveOccurred())
 	// BiDi has no log entry for what a page's policy blocked.
-	const logBlocked = `() => addEventListener("securitypolicyviolation", e => console.error("blocked by", e.violatedDirective))`
+	const logBlocked = `() => addEventListener("securitypolicyviolation",
+		e => console.error("blocked by", e.violatedDirective))`
 	Expect(b.call("script.addPreloadScript", object{"functionDeclaration": logBlocked})).Error().NotTo(HaveOccurred())
 	return b
 }
@@ -102,8 +104,9 @@ func (t firefoxTab) navigate(url string) error {
 }
 
 func (t firefoxTab) evaluate(expression string) (value any, err error) {
-	reply, err := firefox.call("script.evaluate",
-		object{"expression": "JSON.stringify((" + expression + "))", "target": object{"context": t}, "awaitPromise": false})
+	reply, err := firefox.call("script.evaluate", object{
+		"expression": "JSON.stringify((" + expression + "))", "target": object{"context": t}, "awaitPromise": false,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +129,8 @@ func (t firefoxTab) clickAt(x, y float64) error {
 func (t firefoxTab) press(keys string) error {
 	var actions []object
 	for _, key := range strings.NewReplacer(enterKey, "\ue006", tabKey, "\ue004").Replace(keys) { // WebDriver's codes
-		actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
+		actions = append(actions,
+			object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
 	}
 	return t.perform("key", actions...)
 }

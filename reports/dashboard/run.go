@@ -63,7 +63,8 @@ func (e Edit) Brief() Edit {
 	e.Pieces = slices.Clone(e.Pieces)
 	for i, piece := range e.Pieces {
 		if words := strings.SplitAfter(piece.Kept, " "); len(words) > 3*context {
-			e.Pieces[i].Kept = strings.Join(words[:context], "") + "… " + strings.Join(words[len(words)-context-1:], "")
+			e.Pieces[i].Kept = strings.Join(words[:context], "") + "… " +
+				strings.Join(words[len(words)-context-1:], "")
 		}
 	}
 	return e

@@ -113,7 +113,8 @@ func WeakestFirst(m *summary.Model, withOwnCases bool) []summary.Skill {
 
 // Edits lists the changes to skills. New and removed skills move requests most, so they come first.
 func Edits(c *compare.Comparison) []compare.Edit {
-	return slices.SortedStableFunc(slices.Values(c.Edits), func(a, b compare.Edit) int { return len(a.Fields) - len(b.Fields) })
+	fewestFields := func(a, b compare.Edit) int { return len(a.Fields) - len(b.Fields) }
+	return slices.SortedStableFunc(slices.Values(c.Edits), fewestFields)
 }
 
 // JudgesArguments reports whether a table of these skills needs a column for their arguments.
