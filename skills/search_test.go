@@ -82,7 +82,7 @@ var _ = Describe("Searching a repository", func() {
 	},
 		Entry(nil, "skills/pdf/merge/SKILL.md", "# Merging", "part of the skill", false),
 		Entry(nil, "skills/pdf/merge/SKILL.md", markdown("title: Merging"), "part of the skill", false),
-		Entry(nil, "skills/pdf/a/SKILL.md", markdown("name: pdf", "description: Merging."), "part of the skill", true),
+		Entry(nil, "skills/pdf/a/SKILL.md", markdown("name: pdf", "description: Merging."), "a page of the skill", true),
 		Entry(nil, "skills/pdf/references/SKILL.md", "---", "an asset", true),
 		Entry(nil, "skills/fixtures/bad/SKILL.md", "---", "a test fixture", false),
 		Entry(nil, "tests/plugins/x/skills/bad/SKILL.md", "---", "tests holds tests", false),

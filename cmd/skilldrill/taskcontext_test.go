@@ -88,7 +88,7 @@ var _ = Describe("What a task's models are told", func() {
 
 	It("cannot be sent to a command that a manifest names", func() {
 		edit("skills/greet/manifest.yaml", "name: special", "name: 'agent:touch ran'")
-		Expect(start("greet")).To(beRefused("is no language model"))
+		Expect(start("greet")).To(beRefused("is not a language model"))
 	})
 
 	DescribeTable("refuses a misspelt model on loading", func(args ...string) {
