@@ -63,7 +63,7 @@ func (s Search) Load() (*Catalogue, error) {
 	return catalogue, all.problems.Err()
 }
 
-// checkSize keeps builtin, whose index takes up to 50 times the text, under 2 GiB of memory.
+// checkSize keeps builtin, whose index takes up to 100 times the text, under 2 GiB of memory.
 func (r *reading) checkSize(catalogue *Catalogue) {
 	const mostBytes = 16 << 20
 	size := 0

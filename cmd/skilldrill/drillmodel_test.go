@@ -65,6 +65,6 @@ var _ = Describe("Faults in front of the model", func() {
 
 	It("are refused for builtin, and when they are not a model's", func() {
 		Expect(w.skilldrill("run", "--fault", "reset")).To(beRefused("builtin"))
-		Expect(w.run(model, "--fault", "crash")).To(beRefused("cannot stand in front of a model"))
+		Expect(w.run(model, "--fault", "crash")).To(beRefused("cannot be injected into calls to a model"))
 	})
 })
