@@ -130,7 +130,7 @@ var _ = Describe("Releasing a version", func() {
 		Expect(filepath.Glob(".releases/kept/greet/*")).To(ConsistOf(contain("1.0.0_"), contain("1.2.0_"), contain("1.3.0_")))
 		Expect(w.served("old")).To(Equal("v1.0.0"))
 		Expect(w.served("greet")).To(Equal("v1.3.0"))
-		Expect(w.skilldrill("skill", "rollback", "greet", "--to", "1.1.0")).To(beRefused("no earlier version", "1.2.0"))
+		Expect(w.skilldrill("skill", "rollback", "greet", "--to", "1.1.0")).To(beRefused("not an earlier version", "1.2.0"))
 		w.must("skill", "rollback", "greet", "--to", "1.0.0")
 		Expect(w.served("greet")).To(Equal("v1.0.0"))
 	})

@@ -30,7 +30,7 @@ var _ = Describe("A rollback", func() {
 	})
 
 	It("changes nothing for a version that was never live", func() {
-		Expect(rollBack("0.9.0")).Error().To(MatchError(contain("no earlier version", "1.1.0")))
+		Expect(rollBack("0.9.0")).Error().To(MatchError(contain("not an earlier version", "1.1.0")))
 		Expect(stagesOf("greet").Live.Version).To(Equal("1.2.0"))
 	})
 })

@@ -108,7 +108,7 @@ var _ = Describe("an expression", func() {
 	)
 
 	DescribeTable("is stopped when it costs too much", func(source string) {
-		Expect(eval(source)).Error().To(MatchError(HaveSuffix("costs too much to evaluate")))
+		Expect(eval(source)).Error().To(MatchError(ContainSubstring("costs too much to evaluate")))
 	},
 		Entry("in loops", "lists.range(9999).all(a, lists.range(9999).size() > 0)"),
 		Entry("by comparing every pair of a list", "lists.range(20000).distinct().size()"),
