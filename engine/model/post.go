@@ -13,13 +13,17 @@ func (e *Exchange) Post(ctx context.Context, address string, header http.Header,
 	if err != nil {
 		return Failf(Misconfigured, "%v", err)
 	}
-	e.Request, post.Header = request, header.Clone()
+	post.Header = header.Clone()
 	post.Header.Set("Content-Type", "application/json")
-	response, err := e.Do(post)
-	if err != nil {
+	return e.Send(ctx, post, request, reply)
+}
+
+// Send is Post with the address and headers of a ready request. It leaves that unchanged, so exchanges can share it.
+func (e *Exchange) Send(ctx context.Context, post *http.Request, request, reply any) error {
+	e.Request = request
+	if err := e.fetch(ctx, post); err != nil {
 		return err
 	}
-	defer response.Body.Close()
 	if !e.Succeeded() {
 		return errors.New(http.StatusText(e.status))
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
 	"net"
@@ -65,16 +66,18 @@ func NewHTTPClient(usualBytes int) *http.Client {
 
 // Do sends the request, unless the exchange already has its reply.
 func (e *Exchange) Do(request *http.Request) (*http.Response, error) {
-	if e.status == 0 {
-		if err := e.transport.fetch(request, e); err != nil {
-			return nil, err
-		}
+	if err := e.fetch(request.Context(), request); err != nil {
+		return nil, err
 	}
 	return &http.Response{StatusCode: e.status, Header: e.header, Body: io.NopCloser(bytes.NewReader(e.Reply))}, nil
 }
 
-func (t *transport) fetch(request *http.Request, call *Exchange) error {
-	request, release, err := t.withTail(request, call)
+func (e *Exchange) fetch(ctx context.Context, request *http.Request) error {
+	if e.status != 0 {
+		return nil
+	}
+	t := e.transport
+	request, release, err := t.withTail(ctx, request, e)
 	if err != nil {
 		return err
 	}
@@ -92,13 +95,15 @@ func (t *transport) fetch(request *http.Request, call *Exchange) error {
 		return Failf(Refused, "the reply is larger than the limit of 4 MiB")
 	}
 	body = t.key.Bytes(body)
-	call.status, call.header, call.Reply = response.StatusCode, response.Header, body
+	e.status, e.header, e.Reply = response.StatusCode, response.Header, body
 	return nil
 }
 
 // withTail joins the body in one piece, since net/http flushes the headers apart from any other kind.
 // release reuses its buffer, but only if the one write of it has ended: a server may answer early.
-func (t *transport) withTail(request *http.Request, call *Exchange) (ready *http.Request, release func(), err error) {
+func (t *transport) withTail(
+	ctx context.Context, request *http.Request, call *Exchange,
+) (ready *http.Request, release func(), err error) {
 	buffer := t.buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
 	if call.Request != nil {
@@ -112,7 +117,7 @@ func (t *transport) withTail(request *http.Request, call *Exchange) (ready *http
 	buffer.Truncate(bytes.LastIndexByte(buffer.Bytes(), '}'))
 	buffer.Write(call.tail)
 	var writing atomic.Int32
-	ready = request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+	ready = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		WroteRequest: func(httptrace.WroteRequestInfo) { writing.Add(-1) },
 	}))
 	ready.ContentLength = int64(buffer.Len())

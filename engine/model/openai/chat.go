@@ -2,7 +2,8 @@ package openai
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -17,17 +18,74 @@ var unfinished = []string{
 	"error", "abort", "insufficient_system_resource",
 }
 
+// chatReply holds only what is used. go-openai's type reads each message three times or more, which took
+// an eighth of a run's CPU.
+type chatReply struct {
+	Model   string
+	Usage   sdk.Usage
+	Choices []struct {
+		FinishReason string `json:"finish_reason"`
+		Message      struct {
+			Content      chatText
+			Refusal      string
+			FunctionCall *sdk.FunctionCall `json:"function_call"`
+			ToolCalls    []struct {
+				ID       string
+				Function sdk.FunctionCall
+			} `json:"tool_calls"`
+		}
+	}
+}
+
+// chatText is a message's content, which comes as text or as a list of parts.
+type chatText string
+
+func (t *chatText) UnmarshalJSON(written []byte) error {
+	switch written[0] {
+	case 'n': // null, as beside most calls
+		return nil
+	case '[':
+		var parts []struct{ Text chatText }
+		err := json.Unmarshal(written, &parts)
+		for _, part := range parts {
+			*t += part.Text
+		}
+		return err
+	default:
+		return json.Unmarshal(written, (*string)(t))
+	}
+}
+
+// requestCatcher takes the place of an HTTP client, and keeps the request that go-openai would have sent.
+type requestCatcher struct{ caught *http.Request }
+
+func (c *requestCatcher) Do(request *http.Request) (*http.Response, error) {
+	c.caught = request
+	return nil, errNoAnswer
+}
+
+// newChatRequest has go-openai address and sign a chat request. All requests to one model are alike in that.
+func (p *provider) newChatRequest() (*http.Request, error) {
+	var catcher requestCatcher
+	_, err := p.client(&catcher).CreateChatCompletion(context.Background(), sdk.ChatCompletionRequest{Model: p.config.ID})
+	if catcher.caught == nil {
+		return nil, model.Failf(model.Misconfigured, "%v", err)
+	}
+	return catcher.caught, nil
+}
+
 func (p *provider) askChat(ctx context.Context, question model.Question, exchange *model.Exchange) (model.Reply, error) {
-	exchange.Request = struct {
+	post, err := p.chatRequest()
+	if err != nil {
+		return model.Reply{}, err
+	}
+	request := struct {
 		Model    string        `json:"model"`
 		Messages []chatMessage `json:"messages"`
 		Stream   bool          `json:"stream"` // some servers stream unless told not to
 	}{Model: p.config.ID, Messages: chatMessages(question)}
-	response, err := p.client(exchange).CreateChatCompletion(ctx, sdk.ChatCompletionRequest{Model: p.config.ID})
-	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
-		err = &model.Failure{Kind: model.Misconfigured, Message: err.Error()}
-	}
-	if err != nil {
+	var response chatReply
+	if err := exchange.Send(ctx, post, &request, &response); err != nil {
 		return model.Reply{}, err
 	}
 	usage := chatUsage(response.Usage, exchange.Reply)
@@ -36,10 +94,7 @@ func (p *provider) askChat(ctx context.Context, question model.Question, exchang
 		return reply, errNoAnswer
 	}
 	choice := response.Choices[0]
-	reply.Text = choice.Message.Content + choice.Message.Refusal
-	for _, part := range choice.Message.MultiContent {
-		reply.Text += part.Text
-	}
+	reply.Text = string(choice.Message.Content) + choice.Message.Refusal
 	for _, call := range choice.Message.ToolCalls {
 		reply.Calls = append(reply.Calls, model.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
@@ -47,12 +102,12 @@ func (p *provider) askChat(ctx context.Context, question model.Question, exchang
 		reply.Calls = []model.Call{{Name: call.Name, Arguments: call.Arguments}}
 	}
 	upstream := len(reply.Calls) == 0 && brokenCallUpstream.Match(exchange.Reply)
-	meantCall, cutOff := ReadFinish(string(choice.FinishReason))
+	meantCall, cutOff := ReadFinish(choice.FinishReason)
 	switch {
 	case meantCall, upstream:
 		reply.CallLost = len(reply.Calls) == 0
 	case cutOff:
-		return reply, model.CutOff(strings.ToLower(string(choice.FinishReason)))
+		return reply, model.CutOff(strings.ToLower(choice.FinishReason))
 	case len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "":
 		reply.CallLost = model.HoldsCall(reasoningIn(exchange.Reply), nil)
 	}

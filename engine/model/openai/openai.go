@@ -8,6 +8,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"net/http"
+	"sync"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -36,6 +38,8 @@ func Vendor() model.Vendor {
 type provider struct {
 	config model.Config
 	access sdk.ClientConfig
+	// chatRequest has no body, and is never changed.
+	chatRequest func() (*http.Request, error)
 }
 
 func newProvider(config model.Config, key string) model.Provider {
@@ -44,11 +48,13 @@ func newProvider(config model.Config, key string) model.Provider {
 	if config.APIVersion != "" {
 		access.APIType, access.APIVersion = sdk.APITypeAzure, config.APIVersion
 	}
-	return &provider{config: config, access: access}
+	p := &provider{config: config, access: access}
+	p.chatRequest = sync.OnceValues(p.newChatRequest)
+	return p
 }
 
 // client returns a go-openai client for one exchange. It holds no connection, so it is cheap to make.
-func (p *provider) client(exchange *model.Exchange) *sdk.Client {
+func (p *provider) client(exchange sdk.HTTPDoer) *sdk.Client {
 	access := p.access
 	access.HTTPClient = exchange
 	return sdk.NewClientWithConfig(access)
