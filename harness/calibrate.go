@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
@@ -100,11 +101,18 @@ type validation struct {
 	neutral          []string
 	tunable          *target.Tunable
 	falseTriggers    map[int]int // by step
+	answers          map[*golden.Case][]steadyAnswer
 	err              error
 }
 
+// steadyAnswer is what fires for a case at each threshold of a span.
+type steadyAnswer struct {
+	span  lexical.Span
+	fired []string
+}
+
 func validationOf(run *record.Run) *validation {
-	v := &validation{neutral: run.Neutral, falseTriggers: map[int]int{}}
+	v := &validation{neutral: run.Neutral, falseTriggers: map[int]int{}, answers: map[*golden.Case][]steadyAnswer{}}
 	for i := range run.Cases {
 		if c := &run.Cases[i]; c.Routes() && !c.Weak {
 			if v.cases = append(v.cases, c); c.Negative() {
@@ -136,11 +144,7 @@ func (v *validation) measure(ctx context.Context, cases []*golden.Case, threshol
 		if v.err = cmp.Or(v.err, ctx.Err()); v.err != nil {
 			return TradeOff{}
 		}
-		decision, err := v.tunable.Route(ctx, c.Request(), threshold)
-		if err != nil {
-			v.err = fmt.Errorf("%s: %w", c.Source, err)
-		}
-		score := c.Score(golden.Answer{Fired: decision.Fired}, v.neutral)
+		score := c.Score(golden.Answer{Fired: v.fired(ctx, c, threshold)}, v.neutral)
 		if score.FalseTrigger {
 			falseTriggers++
 		}
@@ -151,6 +155,21 @@ func (v *validation) measure(ctx context.Context, cases []*golden.Case, threshol
 		}
 	}
 	return TradeOff{threshold, stats.NewRate(correct, positives, positives), stats.NewRate(falseTriggers, len(v.negatives), len(v.negatives))}
+}
+
+// fired routes a case only if no earlier answer holds at this threshold, so most are routed once or twice in all.
+func (v *validation) fired(ctx context.Context, c *golden.Case, threshold float64) []string {
+	for _, known := range v.answers[c] {
+		if known.span.Holds(threshold) {
+			return known.fired
+		}
+	}
+	decision, err := v.tunable.Route(ctx, c.Request(), threshold)
+	if err != nil {
+		v.err = fmt.Errorf("%s: %w", c.Source, err)
+	}
+	v.answers[c] = append(v.answers[c], steadyAnswer{decision.Steady, decision.Fired})
+	return decision.Fired
 }
 
 func (v *validation) cautions(c Calibration) (notes []string) {

@@ -67,6 +67,7 @@ func (b *Builtin) decide(ctx context.Context, request Request, depth int) Decisi
 	}
 	ranking := index.RankAfter(earlier, request.Input, depth, b.bar)
 	decision := Decision{Served: BuiltinVersion, Candidates: make([]Candidate, len(ranking.Matches))}
+	decision.Steady = ranking.Steady
 	for i, match := range ranking.Matches {
 		decision.Candidates[i] = Candidate(match)
 	}

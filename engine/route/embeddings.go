@@ -128,6 +128,7 @@ func (r *Embeddings) decide(ctx context.Context, request Request, depth int) (de
 		return decision, err
 	}
 	var best []match
+	decision.Steady = lexical.EveryBar()
 	for _, text := range readings(request) {
 		query := r.embedder.settings.QueryPrefix + text
 		vectors, err := r.embedder.vectors(ctx, []string{query})
@@ -138,7 +139,7 @@ func (r *Embeddings) decide(ctx context.Context, request Request, depth int) (de
 		if matches := index.matches(text, vectors[query].Values); best == nil || matches[0].confidence > best[0].confidence {
 			best = matches
 		}
-		if settle(best, cmp.Or(r.bar, index.meanings.Threshold())) {
+		if settle(best, cmp.Or(r.bar, index.meanings.Threshold()), &decision.Steady) {
 			decision.Fired = []string{best[0].Skill}
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/engine/route/semantic"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -107,14 +108,14 @@ func (x *vectorIndex) matches(text string, vector []float32) []match {
 
 // settle reports whether the best match fits. If so, the highest priority among those that nearly tie
 // with it, and fit too, goes first.
-func settle(matches []match, bar float64) (fits bool) {
+func settle(matches []match, bar float64, steady *lexical.Span) (fits bool) {
 	const nearTie = 0.1
-	if len(matches) == 0 || matches[0].confidence < bar {
+	if len(matches) == 0 || !steady.Reaches(matches[0].confidence, bar) {
 		return false
 	}
 	chosen := 0
 	for i, m := range matches {
-		if matches[0].Score-m.Score <= nearTie && m.confidence >= bar && m.priority > matches[chosen].priority {
+		if matches[0].Score-m.Score <= nearTie && m.priority > matches[chosen].priority && steady.Reaches(m.confidence, bar) {
 			chosen = i
 		}
 	}

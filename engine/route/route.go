@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -39,6 +40,8 @@ type Decision struct {
 	LatencyMS float64     `json:"latency_ms,omitempty"`
 	Attempts  int         `json:"attempts,omitempty"`
 	Raw       string      `json:"raw,omitempty"`
+	// Steady holds thresholds at which a router that has one would decide the same.
+	Steady lexical.Span `json:"-"`
 }
 
 // Call is one use of a skill.

@@ -34,7 +34,7 @@ func reachedBy(changed []string, run, before *record.Run) func(*golden.Case) boo
 	}
 	isChanged := setOf(changed)
 	neighbours := map[string]bool{}
-	var indexes []*lexical.Index
+	var leadWithChanged []func(request string) bool
 	for _, side := range []*record.Run{run, before} {
 		// A changed skill that is hidden may be one that a host offers all the same.
 		listings := slices.DeleteFunc(side.Listings(), func(l skills.Listing) bool { return l.Hidden && !isChanged[l.Name] })
@@ -42,7 +42,7 @@ func reachedBy(changed []string, run, before *record.Run) func(*golden.Case) boo
 			continue
 		}
 		index := lexical.Train(listings)
-		indexes = append(indexes, index)
+		leadWithChanged = append(leadWithChanged, index.LeadsWith(func(skill string) bool { return isChanged[skill] }))
 		for _, listing := range listings {
 			if isChanged[listing.Name] {
 				for _, match := range closest(index, listing.Name+" "+listing.Description, nearest+1) {
@@ -52,11 +52,9 @@ func reachedBy(changed []string, run, before *record.Run) func(*golden.Case) boo
 		}
 	}
 	return func(c *golden.Case) bool {
-		readsLikeOne := func(index *lexical.Index) bool {
-			return slices.ContainsFunc(closest(index, c.Input, 1), func(m lexical.Match) bool { return isChanged[m.Skill] })
-		}
+		readsLikeOne := func(leadsWithChanged func(string) bool) bool { return leadsWithChanged(c.Input) }
 		return c.Critical || c.Pass != nil || anyIn(isChanged, c.Named()) || anyIn(isChanged, c.Borrowed) ||
-			anyIn(neighbours, c.Expect) || slices.ContainsFunc(indexes, readsLikeOne)
+			anyIn(neighbours, c.Expect) || slices.ContainsFunc(leadWithChanged, readsLikeOne)
 	}
 }
 

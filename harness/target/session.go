@@ -11,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/admission"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/route"
+	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/engine/route/tiers"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/skills"
@@ -88,7 +89,8 @@ func (s *session) routerFor(listings []skills.Listing) (*router, error) {
 
 func (s *session) Begin(ctx context.Context, variant *Variant, jobs []Job) (_ Try, err error) {
 	r := s.plain
-	if variant.Name != s.options.Variant {
+	needsRouter := func(job Job) bool { return job.Task == nil || job.Task.Assignment == nil }
+	if variant.Name != s.options.Variant && slices.ContainsFunc(jobs, needsRouter) {
 		s.noteUnstored(s.changed.close())
 		if s.changed, err = s.routerFor(variant.Listings); err != nil {
 			return nil, err
@@ -135,6 +137,7 @@ func (s *session) route(ctx context.Context, r *router, job Job) (t transcript.T
 	request := job.Request()
 	slot := slotOf(job, request)
 	t.Decision, t.Cached, err = r.decide(ctx, &slot, request)
+	t.Steady = lexical.Span{} // no record holds it
 	if err == nil && t.Attempts > 0 {
 		s.noteUnstored(r.record(slot, t.Raw))
 	}

@@ -30,9 +30,12 @@ func (x *Index) RankAfter(earlier []string, request string, limit int, bar float
 			break
 		}
 		request = previous
-		if r := x.rank(request, limit, bar); r.Confidence > ranking.Confidence {
+		r := x.rank(request, limit, bar)
+		steady := ranking.Steady.within(r.Steady)
+		if r.Confidence > ranking.Confidence {
 			ranking = r
 		}
+		ranking.Steady = steady
 	}
 	return ranking
 }

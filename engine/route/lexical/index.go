@@ -28,6 +28,7 @@ type Ranking struct {
 	// Confidence is the evidence for the best score, from 0 up, on the scale of DefaultBar.
 	Confidence float64
 	Fits       bool // the confidence is above 0 and reaches the bar
+	Steady     Span // the bars that give this same ranking
 }
 
 // Index ranks a fixed set of skills. It is safe for concurrent use.
@@ -35,6 +36,7 @@ type Index struct {
 	names         []string // sorted; a skill is known by its place here
 	exampleCounts []int
 	priorities    []int
+	hasPriorities bool
 	vocabulary    *vocabulary
 	naming        names
 	similarity    *model
@@ -64,6 +66,7 @@ func (m Memory) Train(listings []skills.Listing) *Index {
 		x.names = append(x.names, l.Name)
 		x.exampleCounts = append(x.exampleCounts, len(l.Examples))
 		x.priorities = append(x.priorities, l.Priority)
+		x.hasPriorities = x.hasPriorities || l.Priority != 0
 	}
 	return x
 }
@@ -98,16 +101,18 @@ func (x *Index) rank(request string, limit int, bar float64) Ranking {
 		}
 	}
 	confidence := func(skill int) float64 { return x.confidence(skill, w.similarities[skill], w.margins[skill]) }
-	fits := func(skill int) bool { return confidence(skill) > 0 && confidence(skill) >= bar }
+	steady := EveryBar()
+	fits := func(skill int) bool { return confidence(skill) > 0 && steady.Reaches(confidence(skill), bar) }
 	ranking := Ranking{Matches: x.top(scores, limit), Confidence: confidence(best), Fits: fits(best)}
 	chosen := best
 	if named, evidence := x.named(request, best, ranking.Confidence); len(named) > 0 {
 		chosen = slices.MaxFunc(named, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
-		ranking.Confidence, ranking.Fits = evidence, evidence >= bar
-	} else if ranking.Fits {
+		ranking.Confidence, ranking.Fits = evidence, steady.Reaches(evidence, bar)
+	} else if ranking.Fits && x.hasPriorities {
 		chosen = x.preferred(best, scores, fits)
 	}
 	ranking.Matches = putFirst(ranking.Matches, Match{x.names[chosen], float64(scores[chosen])})
+	ranking.Steady = steady
 	return ranking
 }
 
