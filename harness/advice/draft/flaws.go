@@ -80,7 +80,7 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 		return NotARequest
 	case isOtherLanguage(input, b.language):
 		return WrongLanguage
-	case copies(said, instructions+" "+voices, copiedRun):
+	case copies(said, plan.source(instructions+" "+voices), copiedRun):
 		return Copied
 	}
 	about := []*skills.Skill{b.skill, b.other}
@@ -92,16 +92,17 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 		if skill == nil {
 			continue
 		}
-		ofSkills = ofSkills || slices.Contains(stems(skill.Description), "skill")
+		described := plan.source(skill.Description)
+		ofSkills = ofSkills || slices.Contains(described.stems, "skill")
 		name := strings.ToLower(strings.TrimPrefix(skill.Name, skill.Prefix+":"))
-		echoed := shared(own, stems(skill.Name+" "+skill.Description))
+		echoed := shared(own, plan.source(skill.Name+" "+skill.Description).stems)
 		switch {
 		// A name of one word may be there by chance.
 		case strings.ContainsAny(name, "-_") && strings.Contains(strings.ToLower(input), name):
 			return NamesSkill
-		case echoed > 0 && float64(echoed) >= echoShare*float64(len(own)), copies(said, skill.Description, echoRun):
+		case echoed > 0 && float64(echoed) >= echoShare*float64(len(own)), copies(said, described, echoRun):
 			return Echo
-		case b.kind != NoSkill && copies(said, bodyOf(skill), copiedRun):
+		case b.kind != NoSkill && copies(said, plan.source(bodyOf(skill)), copiedRun):
 			return Copied
 		}
 	}
@@ -116,15 +117,29 @@ var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[\
 // words takes two characters for a word in a script without spaces.
 func words(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 
+// source is a text that drafts must not copy.
+type source struct {
+	joined string // its words, with nothing between them
+	stems  []string
+}
+
+// source reads each text once, since a draft for no skill is held against every description.
+func (plan *Plan) source(text string) *source {
+	known, ok := plan.sources.Load(text)
+	if !ok {
+		known, _ = plan.sources.LoadOrStore(text, &source{strings.Join(words(text), ""), stems(text)})
+	}
+	return known.(*source)
+}
+
 // copies reports whether so many words in a row are from the source. A shorter request must be there whole.
-func copies(said []string, source string, run int) bool {
+func copies(said []string, from *source, run int) bool {
 	const shortest = 3
 	if run = min(run, len(said)); run < shortest {
 		return false
 	}
-	source = strings.Join(words(source), "")
 	for i := 0; i+run <= len(said); i++ {
-		if strings.Contains(source, strings.Join(said[i:i+run], "")) {
+		if strings.Contains(from.joined, strings.Join(said[i:i+run], "")) {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/golden"
@@ -44,6 +45,8 @@ type Plan struct {
 	batches []batch
 	done    int // questions that an earlier run had answered
 	notes   []string
+
+	sources sync.Map // of *source, by its text
 }
 
 // NewPlan reads and checks everything, and asks nothing. Close must follow, whatever the error.

@@ -138,12 +138,19 @@ func gut(variant *target.Variant, name, scratch string) (err error) {
 func deletedWith(skill *workflow.Skill) func(path string) bool {
 	folder := skill.Anchor()
 	here, _ := os.Getwd() // filepath.Abs would ask the system again for every case
-	return func(path string) bool {
+	isInside := func(path string) bool {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(here, path)
 		}
 		within, err := filepath.Rel(folder, path)
 		return skill.Dir != "" && err == nil && filepath.IsLocal(within)
+	}
+	last, goes := "", isInside("")
+	return func(path string) bool {
+		if path != last { // the cases of one file mostly follow each other
+			last, goes = path, isInside(path)
+		}
+		return goes
 	}
 }
 
