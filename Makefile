@@ -15,10 +15,10 @@ DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services hosts bench-hosts check bench bench-peers
+.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services hosts bench-hosts bench-hosts-peers check bench bench-peers
 
 help: ## List the tasks
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-19s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/skilldrill
 	CGO_ENABLED=0 go build -o bin/skilldrill ./cmd/skilldrill
@@ -80,6 +80,10 @@ hosts: ## Install the five agent hosts, and run their specs with no network (nee
 
 bench-hosts: ## Compare the CPU of a host's routing trial with that of the bare host
 	SKILLDRILL_TEST_HOST_TRIALS=10 $(MAKE) hosts HOSTS_FLAGS='-ginkgo.v -ginkgo.label-filter=cost'
+
+bench-hosts-peers: ## Compare the CPU of agent cases on Claude Code with that of promptfoo, from PATH or PROMPTFOO
+	promptfoo=$$(command -v '$(PROMPTFOO)') && SKILLDRILL_TEST_PROMPTFOO=$$(realpath "$$promptfoo") \
+		$(MAKE) hosts HOSTS_FLAGS='-ginkgo.v -ginkgo.label-filter=peer-cost'
 
 check: test race lint sdks services hosts ## Run all that CI runs
 

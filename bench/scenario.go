@@ -42,7 +42,7 @@ func scenarios() []scenario {
 		{
 			name: "throughput", title: "instant replies, concurrency 16",
 			cases: 10_000, concurrency: 16, bareConcurrency: 16, rounds: 5, patience: 15 * time.Minute,
-			targets: []target{peakAtMost(75), cpuOverBareAtMost(2), fasterThanPromptfoo(150)},
+			targets: []target{peakAtMost(75), cpuOverBareAtMost(1.75), fasterThanPromptfoo(300)},
 		},
 		{
 			name: "latency", title: "replies after 200 ms, default settings",

@@ -23,6 +23,13 @@ type bareHost struct {
 	file, settings string
 }
 
+func (h bareHost) environment(url string) (env []string) {
+	for _, variable := range h.env {
+		env = append(env, strings.Replace(variable, "=URL", "="+url, 1))
+	}
+	return env
+}
+
 func bareHosts() map[string]bareHost {
 	return map[string]bareHost{
 		"claude-code": {
@@ -73,24 +80,28 @@ func bareCPU(ctx context.Context, h host, url, workspace, cache string) time.Dur
 	command.Env = []string{
 		"PATH=" + programs + ":/usr/bin:/bin", "HOME=" + home, "TMPDIR=" + GinkgoT().TempDir(), "COPILOT_PKG_CACHE_HOME=" + cache,
 	}
-	for _, variable := range bare.env {
-		command.Env = append(command.Env, strings.Replace(variable, "=URL", "="+url, 1))
-	}
+	command.Env = append(command.Env, bare.environment(url)...)
 	Expect(command.CombinedOutput()).To(ContainSubstring(plainAnswer().Text))
 	return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 }
 
-// describeCost compares a trial with the bare host's load and answer, on 66 skills of four files each.
+// newLibrary returns a project of 66 skills, nearly all of four files.
+func newLibrary() project {
+	p := newProject()
+	for i := range 64 {
+		folder := "skills/skill-" + strconv.Itoa(i)
+		p.writeSkill(folder)
+		for _, file := range []string{"HISTORY.md", "references/TEMPLATE.md", "references/EXAMPLE.md"} {
+			p.write(folder+"/"+file, strings.Repeat("A line of text.\n", 400))
+		}
+	}
+	return p
+}
+
+// describeCost compares a trial with the bare host's load and answer.
 func describeCost(h host, trials int) {
 	It("makes one model call, and takes at most 1.2 times the CPU of the bare "+h.name, func(ctx SpecContext) {
-		p, workspace, cache := newProject(), GinkgoT().TempDir(), GinkgoT().TempDir()
-		for i := range 64 {
-			folder := "skills/skill-" + strconv.Itoa(i)
-			p.writeSkill(folder)
-			for _, file := range []string{"HISTORY.md", "references/TEMPLATE.md", "references/EXAMPLE.md"} {
-				p.write(folder+"/"+file, strings.Repeat("A line of text.\n", 400))
-			}
-		}
+		p, workspace, cache := newLibrary(), GinkgoT().TempDir(), GinkgoT().TempDir()
 		Expect(os.CopyFS(filepath.Join(workspace, h.folder, "skills"), os.DirFS(filepath.Join(p.dir, "skills")))).To(Succeed())
 		p.write("cases.yaml", "cases: [{input: tagged-cost, expect: refund}]")
 		answer := func(_ string, request modelstub.Request) modelstub.Reply {
