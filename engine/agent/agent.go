@@ -43,6 +43,9 @@ type Launch struct {
 	MCP string
 	// Retries lets a host repeat a failed request to its model. Otherwise that is the gateway's work.
 	Retries bool
+	// AfterGrading, unless nil, is given a function to call once the workspace has been read, and before it is removed.
+	// A host that acts can then pass its installed skills on to another trial.
+	AfterGrading func(finish func())
 }
 
 // Skill is one that a host is to find installed.

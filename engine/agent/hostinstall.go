@@ -132,8 +132,12 @@ func writeFile(path string, content []byte, mode os.FileMode) error {
 
 // create makes a file's folders too.
 func create(path string, flag int, mode os.FileMode) (*os.File, error) {
+	flag |= os.O_WRONLY | os.O_CREATE
+	if file, err := os.OpenFile(path, flag, mode); !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, mode)
+	return os.OpenFile(path, flag, mode)
 }

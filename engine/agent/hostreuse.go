@@ -17,6 +17,7 @@ type spareSkills struct {
 type spareSet struct {
 	skills, folder string // the first identifies what is installed
 	plugins        []string
+	states         map[string]string // of its folders as they were installed; nil until a trial may write there
 }
 
 func (s *spareSkills) take(skills string) (set spareSet, found bool) {
@@ -52,13 +53,16 @@ func (s *spareSkills) removeAll() {
 }
 
 // provideSkills installs a trial's skills, or moves in those of an earlier trial. It returns the plugins' folder
-// names, and a function to call at the end. Skills are passed on only where the sandbox kept them read-only.
+// names, and a function to call at the end. Skills are passed on only where the sandbox kept them read-only, or
+// the file system shows that the trial left them untouched.
 func (h *host) provideSkills(trial hostTrial) (plugins []string, release func(), err error) {
-	if !trial.confined || trial.Acts {
+	inWorkspace := filepath.Join(trial.workspace, h.folder)
+	// A case may bring files of its own for the host's folder.
+	if !trial.confined || trial.Acts && (trial.AfterGrading == nil || exists(inWorkspace)) {
 		plugins, err = h.install(trial.Skills, trial.places)
 		return plugins, func() {}, err
 	}
-	inTrial := map[string]string{"skills": filepath.Join(trial.workspace, h.folder), "plugins": trial.pluginsFolder}
+	inTrial := map[string]string{"skills": inWorkspace, "plugins": trial.pluginsFolder}
 	skills := jsonText(trial.Skills)
 	set, found := h.spare.take(skills)
 	if found {
@@ -75,14 +79,30 @@ func (h *host) provideSkills(trial hostTrial) (plugins []string, release func(),
 		_ = os.RemoveAll(set.folder) // it lies in the temporary folder
 		return nil, nil, err
 	}
-	return set.plugins, func() {
+	if trial.Acts && set.states == nil {
+		set.states = map[string]string{}
 		for name, path := range inTrial {
-			if moveIfThere(path, filepath.Join(set.folder, name)) != nil {
+			set.states[name] = stateOf(path)
+		}
+	}
+	takeBack := func(name string) bool {
+		untouched := !trial.Acts || set.states[name] != "" && set.states[name] == stateOf(inTrial[name])
+		return untouched && moveIfThere(inTrial[name], filepath.Join(set.folder, name)) == nil
+	}
+	return set.plugins, func() {
+		hasPlugins := takeBack("plugins") // their folder goes with the host's home
+		finish := func() {
+			if hasPlugins && takeBack("skills") {
+				h.spare.keep(set)
+			} else {
 				_ = os.RemoveAll(set.folder) // the next trial installs its own
-				return
 			}
 		}
-		h.spare.keep(set)
+		if trial.Acts {
+			trial.AfterGrading(finish)
+		} else {
+			finish()
+		}
 	}, nil
 }
 

@@ -38,7 +38,9 @@ func (a *agentSession) work(ctx context.Context, variant *Variant, job Job) (t t
 			return t, err
 		}
 		defer place.remove()
-		s.Workspace = place.dir
+		finish := func() {}
+		defer func() { finish() }()
+		s.Workspace, s.AfterGrading = place.dir, func(given func()) { finish = given }
 	}
 	if s.Prompt, err = promptOf(asked, variant.loadedFor(job.Task), place); err != nil {
 		return t, err

@@ -28,4 +28,23 @@ var _ = Describe("A host in an agent case", func() {
 			Expect(outside).NotTo(BeAnExistingFile())
 		})
 	}
+
+	It("never gets a skill as an earlier trial left it, and keeps its skills for the graders", func(ctx SpecContext) {
+		const notes = ".claude/skills/refund/notes.md"
+		h, p, trials := allHosts()[0], newProject(), 0
+		p.write("cases.yaml", `[{input: Read it, pass: 4/4, expect: {files: {seen: Notes on refunds, link: Steps of weather}}}]`)
+
+		run := p.run(ctx, h.target(), func(_ string, request modelstub.Request) modelstub.Reply {
+			if request.Results > 0 {
+				return plainAnswer()
+			}
+			command := "cat " + notes + " > seen; ln -s .claude/skills/weather/SKILL.md link"
+			if trials++; trials == 2 { // the size and the time of modification stay as they were
+				command += "; cd .cla*/skills/refund; cp -p notes.md $TMPDIR/was; printf X 1<> notes.md; touch -r $TMPDIR/was notes.md"
+			}
+			return h.run(command)
+		}, "--concurrency", "1")
+
+		Expect(run.trials).To(And(HaveLen(4), HaveEach(HaveField("Outcome", "correct"))))
+	})
 })
