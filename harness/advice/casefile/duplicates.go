@@ -52,7 +52,7 @@ func (c Case) Fingerprint() string {
 }
 
 func plain(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(text)), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(clean(text))), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsPunct(r)
 	})
 	for i, word := range words {

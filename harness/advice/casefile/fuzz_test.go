@@ -13,6 +13,7 @@ import (
 // FuzzReviewedFile holds that a case is either added for good, or refused with the file left as it was.
 func FuzzReviewedFile(f *testing.F) {
 	f.Add("", "Where is it?")
+	f.Add("", "cut \xf2\xa2 short")
 	f.Add("# written v1: 0a\r\ncases:\r\n  - {input: a, expect: [b], history: [user: c]}", "\"d\": e\n# f")
 	f.Fuzz(func(t *testing.T, text, input string) {
 		path := fuzztest.File(t, golden.Observed.File(), text)
