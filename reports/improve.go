@@ -48,11 +48,11 @@ func WriteImprovement(w io.Writer, result *improve.Result, style Style) error {
 		return err
 	}
 	indent := map[Format]string{Markdown: "    "}[style.Format] // a code block that no text can close
-	diff := "\n"
+	var diff strings.Builder
 	for line := range strings.Lines(result.Diff) {
-		diff += indent + Plain(strings.TrimSuffix(line, "\n")) + "\n"
+		diff.WriteString(indent + Plain(strings.TrimSuffix(line, "\n")) + "\n")
 	}
-	_, err := io.WriteString(w, diff)
+	_, err := io.WriteString(w, "\n"+diff.String())
 	return err
 }
 

@@ -43,6 +43,8 @@ var _ = Describe("A package as its author wrote it", func() {
 		Entry("which pass", "tests/test_a.py", "import main\ndef test_a():\n    open('scratch', 'w')\n    assert main.execute({})\n", exitPass, "PASS"),
 		Entry("which fail", "tests/test_a.py", "def test_a():\n    pass\ndef test_b():\n    assert 1 == 2\n", exitFail, "test_b"),
 		Entry("of unittest", "tests/test_a.py", "import unittest\nclass A(unittest.TestCase):\n    def test_c(self):\n        self.fail()\n", exitFail, "test_c"),
+		Entry("which are async", "tests/test_a.py",
+			"import unittest\nclass A(unittest.TestCase):\n    async def test_c(self):\n        self.fail()\n", exitFail, "test_c"),
 		Entry("of which there are none", "tests/test_a.py", "x = 1\n", exitFail, "no test ran"),
 		Entry("which exit before the end", "tests/test_a.py", "import os\nos._exit(0)\n", exitFail, "gave no result"),
 		Entry("which return false", "tests/test_a.py", "def test_a():\n    return False\n", exitFail, "returned False"),

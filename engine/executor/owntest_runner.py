@@ -148,6 +148,8 @@ def test_file(folder: str, file: str, tally: Tally) -> None:
     if checks and starts_itself and not has_tests:
         as_script(folder, file, tally)
         return
+    # On its own, a plain TestCase passes an async test without running it.
+    unittest.TestCase._callTestMethod = staticmethod(result_of)  # type: ignore[attr-defined]
     if importlib.util.find_spec("pytest"):
         with_pytest(folder, file, tally)
     else:

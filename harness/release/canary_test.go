@@ -116,7 +116,7 @@ var _ = Describe("A canary's real tasks", func() {
 		runTasks(3, "greet", 0)
 		canary("1.0.0")
 		expectStatus(gate.Warn, "no real task")
-		promote("greet", stage.Live)
+		promoteGreet(stage.Live)
 	})
 
 	It("count a step's failure that went to a person, and its success in a task that did", func() {
@@ -155,7 +155,7 @@ var _ = Describe("A canary's real tasks", func() {
 		canary("1.0.0")
 		runTasks(4, "later", 0)
 		expectStatus(gate.Warn, "other steps")
-		promote("greet", stage.Live)
+		promoteGreet(stage.Live)
 	})
 
 	It("do not count a fail step against its workflow", func() {

@@ -110,16 +110,16 @@ func askFor(request release.Request) []release.Check {
 
 func missingFor(name string) []release.Check { return ask(name, "") }
 
-func promote(name string, to stage.Stage) {
+func promoteGreet(to stage.Stage) {
 	GinkgoHelper()
-	Expect(ask(name, to)).To(BeEmpty())
+	Expect(ask("greet", to)).To(BeEmpty())
 }
 
 // shipGreet runs the cases, and takes greet straight to live.
 func shipGreet() {
 	GinkgoHelper()
 	Expect(runCases()).To(Equal(gate.Pass))
-	promote("greet", stage.Live)
+	promoteGreet(stage.Live)
 }
 
 func lack(name string, words ...string) OmegaMatcher {
