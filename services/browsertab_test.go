@@ -31,6 +31,8 @@ type browser func(console func(message string)) driver
 var stopBrowsers []func()
 
 // inEachBrowser describes the same specs for Chromium and for Firefox.
+//
+//nolint:unparam // as with Describe, the result lets it be called at the top level
 func inEachBrowser(text string, specs func(browser), decorators ...any) bool {
 	Describe("in Chromium, "+text, decorators, func() { specs(openChromium) })
 	return Describe("in Firefox, "+text, decorators, func() { specs(openFirefox) })
