@@ -24,7 +24,8 @@ func splitCPU(ctx context.Context, dir string, env []string, program string, arg
 	GinkgoHelper()
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir, command.Stdout, command.Stderr = dir, GinkgoWriter, GinkgoWriter
-	command.Env = append(env, "PATH="+programs+":/usr/bin:/bin", "HOME="+GinkgoT().TempDir(), "TMPDIR="+GinkgoT().TempDir())
+	command.Env = []string{"PATH=" + programs + ":/usr/bin:/bin", "HOME=" + GinkgoT().TempDir(), "TMPDIR=" + GinkgoT().TempDir()}
+	command.Env = append(command.Env, env...)
 	Expect(command.Start()).To(Succeed())
 	// Only until a process is reaped does the kernel tell its own time from that of its children.
 	Eventually(func() error {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/skilldrill/skilldrill/golden"
@@ -128,12 +129,13 @@ func languagesOf(cases []golden.Case, offered []*skills.Skill) []string {
 	})
 }
 
-var languageName = regexp.MustCompile(`^\pL[\pL\pM -]{1,39}$`)
+// languageName takes over a megabyte once it is compiled, which no other verb should pay for.
+var languageName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pM -]{1,39}$`) })
 
 // namedLanguages takes the code of a known language, or the name of any.
 func namedLanguages(given []string) (names []string, _ error) {
 	for _, name := range given {
-		if name = strings.TrimSpace(name); !languageName.MatchString(name) {
+		if name = strings.TrimSpace(name); !languageName().MatchString(name) {
 			return nil, fmt.Errorf("--language takes a name such as German, or a code such as de, not %q", name)
 		}
 		for _, l := range known() {
