@@ -1,13 +1,11 @@
 package services_test
 
 import (
-	"encoding/json"
 	"os/exec"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-
-	"github.com/skilldrill/skilldrill/harness/advice/draft"
+	"github.com/tidwall/gjson"
 )
 
 var _ = It("A small model on llama-server drafts, and what is kept runs as cases", func(ctx SpecContext) {
@@ -22,10 +20,9 @@ var _ = It("A small model on llama-server drafts, and what is kept runs as cases
 	printed, _ := command.Output() // a reply of no use ends with 3
 	GinkgoWriter.Println(string(printed))
 
-	var result draft.Result
-	Expect(json.Unmarshal(printed, &result)).To(Succeed())
-	Expect(result.Spent.Tokens.Output).To(BeNumerically(">", 0))
-	Expect(result.Questions).To(HaveLen(1))
-	Expect(command.ProcessState.ExitCode() == 0).To(Equal(result.Added > 0))
-	Expect(suite.run(ctx, "--model", "builtin").trials).To(HaveLen(3 + result.Added))
+	added := int(gjson.GetBytes(printed, "added").Int())
+	Expect(gjson.GetBytes(printed, "spent.tokens.output").Int()).To(BeNumerically(">", 0))
+	Expect(gjson.GetBytes(printed, "questions").Array()).To(HaveLen(1))
+	Expect(command.ProcessState.Success()).To(Equal(added > 0))
+	Expect(suite.run(ctx, "--model", "builtin").trials).To(HaveLen(3 + added))
 })

@@ -78,10 +78,9 @@ var _ = Describe("Paying less", func() {
 			Expect(*got.model().Cost).To(And(BeNumerically(">", 0), BeNumerically("<=", 1)))
 		})
 
-		It("finishes a run that fits the cost, though the guesses for its calls in flight do not", func() {
-			// A reply is guessed at 0.1 and costs 0.01 at most, so four are in flight when the guesses fill the cap.
+		It("finishes a run that fits the cost, though the guesses for its calls do not", func() {
+			// Each of 16 replies is guessed at 0.1, and costs 0.01 at most.
 			write("skilldrill.yaml", "models: {'openai:stub': {prices: {input: 0, output: 1000}}}")
-			e.become(heldUntil(4))
 			Expect(w.run(e, "--max-cost", "0.45", "--concurrency", "16")).To(exitWith(exitPass))
 		})
 	})

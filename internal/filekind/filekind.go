@@ -63,8 +63,12 @@ func kindsOf(root *document.Node) (kinds []Kind) {
 	return kinds
 }
 
+// has passes over a key with no value, which says little about a file.
 func has(node *document.Node, anyOf ...string) bool {
-	return slices.ContainsFunc(anyOf, func(key string) bool { return node.Get(key) != nil })
+	return slices.ContainsFunc(anyOf, func(key string) bool {
+		value := node.Get(key)
+		return value != nil && value.Kind != document.Null
+	})
 }
 
 // first is a list's first item, or else the node itself.
