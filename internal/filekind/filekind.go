@@ -54,7 +54,7 @@ func kindsOf(root *document.Node) (kinds []Kind) {
 		}
 	}
 	note(Project, has(root, "models", "gates", "lint", "release", "environments", "mcp_servers", "baseline") ||
-		isMapping || skill != nil && !skill.IsCollection())
+		isMapping || has(root, "skills") && !skill.IsCollection())
 	note(Workflow, has(root, "steps"))
 	note(Stubs, has(root, "routes", "faults") || first(root.Get("model")).IsCollection())
 	note(JudgeLabels, has(row, "statement", "holds"))
