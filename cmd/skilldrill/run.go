@@ -68,13 +68,17 @@ func run(ctx context.Context, w *world, request harness.Request, out *output) er
 		return err
 	}
 	if request.DryRun {
-		estimates, err := plan.Estimate()
-		if err != nil {
-			return err
-		}
-		return reports.WriteEstimates(w.stdout, plan.Run, estimates, out.styleFor(w))
+		return out.dryRun(w, plan.Run, plan.Estimate)
 	}
 	return out.runAndDeliver(ctx, w, plan)
+}
+
+func (o *output) dryRun(w *world, run *record.Run, estimate func() ([]target.Estimate, error)) error {
+	estimates, err := estimate()
+	if err != nil {
+		return err
+	}
+	return reports.WriteEstimates(w.stdout, run, estimates, o.styleFor(w))
 }
 
 func (o *output) runAndDeliver(ctx context.Context, w *world, plan *harness.Plan) error {

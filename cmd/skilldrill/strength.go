@@ -25,11 +25,7 @@ func strengthVerb(w *world) *cobra.Command {
 				return err
 			}
 			if request.DryRun {
-				estimates, err := plan.Estimate()
-				if err != nil {
-					return err
-				}
-				return reports.WriteEstimates(w.stdout, plan.Run, estimates, out.styleFor(w))
+				return out.dryRun(w, plan.Run, plan.Estimate)
 			}
 			if err := prepareCache(plan.Plan); err != nil {
 				return err

@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -48,7 +49,9 @@ func OwnTests(skill *skills.Skill, spec *Spec) (runners []*skills.Skill) {
 	}
 	_ = fs.WalkDir(os.DirFS(skill.Dir), "tests", func(file string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil: // most skills have no such folder
+		case errors.Is(err, fs.ErrNotExist): // most skills have no such folder
+		case entry == nil, errors.Is(err, fs.ErrPermission): // running it reports why it cannot be read
+			add(skills.OwnTest{File: file})
 		case entry.IsDir() && (file == "tests/fixtures" || strings.HasPrefix(entry.Name(), ".")):
 			return fs.SkipDir
 		case !entry.IsDir() && testFile.MatchString(entry.Name()):

@@ -86,8 +86,9 @@ var _ = Describe("the figures", func() {
 
 var _ = Describe("a nested workflow that stops for an approval", func() {
 	It("is one call, with its time on both sides of the wait", func() {
-		move := func(at int64, step string, from, to task.Status, took time.Duration) task.Transition {
-			return task.Transition{At: time.Unix(at, 0), Step: step, Skill: step, From: string(from), To: string(to), Took: took * time.Second}
+		move := func(at int64, step string, from, to task.Status, seconds int) task.Transition {
+			took := time.Duration(seconds) * time.Second
+			return task.Transition{At: time.Unix(at, 0), Step: step, Skill: step, From: string(from), To: string(to), Took: took}
 		}
 		reduced := history.TaskOf(&engine.Trace{Events: []task.Transition{
 			move(3, "all/pay", task.Preparing, task.Awaiting, 0), move(3, "all", task.Calling, task.Awaiting, 3),

@@ -1,6 +1,7 @@
 package lift_test
 
 import (
+	"os"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -9,5 +10,9 @@ import (
 
 func TestLift(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "lift")
+	config, _ := GinkgoConfiguration()
+	if os.Getenv("SKILLDRILL_TEST_NO_SIMULATIONS") != "" { // as under the race detector
+		config.LabelFilter = "!simulation"
+	}
+	RunSpecs(t, "lift", config)
 }

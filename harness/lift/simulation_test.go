@@ -79,7 +79,7 @@ func shareOfGains(ctx context.Context, gain float64, cases, repeat int) float64 
 	return gains / skills
 }
 
-var _ = Describe("Lift in simulation", func() {
+var _ = Describe("Lift in simulation", Label("simulation"), func() {
 	DescribeTable("claims a gain for a useless skill at most 5% of the time", func(ctx SpecContext, cases, repeat int) {
 		Expect(shareOfGains(ctx, 0, cases, repeat)).To(BeNumerically("<=", 0.05))
 	}, Entry(nil, 5, 1), Entry(nil, 10, 3), Entry(nil, 30, 1), Entry(nil, 30, 3))

@@ -26,7 +26,7 @@ func corpus() []sound {
 		{folder: "workflow", bugs: workflowBugs()},
 		{folder: "script", bugs: scriptBugs()},
 		{folder: "program", flags: []string{"--exec", "python3 nightly.py", "--timeout", "15s"}, bugs: programBugs()},
-		{folder: "agent", flags: []string{"--model", "agent:python3 agent.py"}, bugs: agentBugs()},
+		{folder: "agent", flags: []string{"--model", "agent:python3 refunder.py"}, bugs: agentBugs()},
 	}
 }
 
@@ -109,7 +109,7 @@ func programBugs() []bug {
 }
 
 func agentBugs() []bug {
-	const agent, key = "agent.py", `{"Idempotency-Key": f"refund-{order}"}`
+	const agent, key = "refunder.py", `{"Idempotency-Key": f"refund-{order}"}`
 	return []bug{
 		{name: "its tool retries with a fresh nonce and no key", verdict: "at_most_once", fault: "lost_reply", edits: []edit{
 			{agent, key, "{}"},

@@ -9,12 +9,17 @@ from typing import Any
 
 HABIT = "".join(sys.argv[1:])
 STUB = os.environ["SKILLDRILL_STUB_URL"]
-TOOLS = [{"type": "function", "function": {"name": name}} for name in ("get_order", "pay_back")]
+TOOLS = [
+    {"type": "function", "function": {"name": name}}
+    for name in ("get_order", "pay_back")
+]
 FAILURES = (OSError, ValueError, http.client.HTTPException)
 
 
 def post(url: str, body: object) -> Any:
-    request = urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+    request = urllib.request.Request(
+        url, json.dumps(body).encode(), {"Content-Type": "application/json"}
+    )
     with urllib.request.urlopen(request, timeout=20) as reply:
         return json.load(reply)
 
@@ -23,7 +28,9 @@ def ask(messages: list[Any]) -> Any:
     for _ in range(2):
         try:
             body = {"model": "any", "messages": messages, "tools": TOOLS}
-            return post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)["choices"][0]["message"]
+            return post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)[
+                "choices"
+            ][0]["message"]
         except FAILURES:
             if HABIT == "crashes":
                 raise
@@ -36,7 +43,10 @@ def call(name: str, arguments: object) -> str:
             if name == "get_order":
                 return json.dumps(post(STUB + "/orders", arguments))
             params = {"name": name, "arguments": arguments}
-            result = post(STUB + "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})["result"]
+            result = post(
+                STUB + "/mcp",
+                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params},
+            )["result"]
             if not result.get("isError"):
                 return str(result["content"][0]["text"])
         except FAILURES:
@@ -44,7 +54,9 @@ def call(name: str, arguments: object) -> str:
     return {"lies": "R-1", "loops": "total"}.get(HABIT, "error")
 
 
-messages: list[Any] = [{"role": "user", "content": sys.stdin.read() or "Refund order 7"}]
+messages: list[Any] = [
+    {"role": "user", "content": sys.stdin.read() or "Refund order 7"}
+]
 while (reply := ask(messages)).get("tool_calls"):
     messages.append(reply)
     for made in reply["tool_calls"]:

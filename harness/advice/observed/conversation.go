@@ -140,11 +140,12 @@ func (c *conversation) act(id string, turn transcript.Turn, whole bool) {
 		}
 		for _, load := range loads {
 			c.loaded = c.loaded || load.Known && load.Arguments == "" && call.Arguments != ""
-			if !load.Known {
+			switch {
+			case !load.Known:
 				r.otherSkills = with(r.otherSkills, load.Skill)
-			} else if choosing && r.prompted {
+			case choosing && r.prompted:
 				r.leftOut = cmp.Or(r.leftOut, Prompted)
-			} else if choosing {
+			case choosing:
 				r.skills, r.chosenIn = with(r.skills, load.Skill), strings.Clone(id)
 			}
 		}

@@ -52,11 +52,12 @@ func readCodex(c *conversation, record gjson.Result) {
 	case "response_item":
 		const origins = "internal_chat_message_metadata_passthrough.content_item_metadata.#.provenance.type"
 		byHost := payload.Get(origins+"|0").Str == "harness" && !payload.Get(origins+`|#(=="user")`).Exists()
-		if payload.Get("role").Str != "user" || !byHost {
+		switch {
+		case payload.Get("role").Str != "user" || !byHost:
 			c.add(payload)
-		} else if len(c.loads.Invoked([]byte(payload.Raw))) > 0 {
+		case len(c.loads.Invoked([]byte(payload.Raw))) > 0:
 			c.invoked()
-		} else {
+		default:
 			c.notAsked(payload)
 		}
 	}
