@@ -93,13 +93,13 @@ func (r *refunds) answer() map[string]string {
 var _ = DescribeTable("refunds double and lose no item's write or undo, whenever their workers are killed", func(open func() *fleet) {
 	r := &refunds{fleet: open(), endings: map[string]string{}, expected: map[string]int{}}
 	requests := make(chan struct{})
-	r.onCall = func(string) {
+	r.onCall(func(string) {
 		select {
 		case requests <- struct{}{}:
 		default:
 		}
 		time.Sleep(rand.N(40 * time.Millisecond))
-	}
+	})
 	workers, kills := []*gexec.Session{r.spawn("worker"), r.spawn("worker")}, killsWanted(8)
 	for kill := range kills {
 		r.answer()

@@ -28,10 +28,9 @@ import (
 // fleet is a project on a queue of its own, and the backend that counts its writes.
 type fleet struct {
 	project
-	// onCall hears each request before it is answered.
-	onCall func(path string)
 
 	mu     sync.Mutex
+	hear   func(path string)
 	ledger map[string]int // by path: /TASK/STEP
 }
 
@@ -52,14 +51,16 @@ func newFleet() *fleet {
 }
 
 func newFleetOn(store string) *fleet {
-	f := &fleet{project: project(GinkgoT().TempDir()), ledger: map[string]int{}, onCall: func(string) { time.Sleep(mathrand.N(80 * time.Millisecond)) }}
+	f := &fleet{project: project(GinkgoT().TempDir()), ledger: map[string]int{}}
+	f.onCall(func(string) { time.Sleep(mathrand.N(80 * time.Millisecond)) })
 	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		f.mu.Lock()
 		if r.Method == http.MethodPost {
-			f.mu.Lock()
 			f.ledger[r.URL.Path]++
-			f.mu.Unlock()
 		}
-		f.onCall(r.URL.Path)
+		hear := f.hear
+		f.mu.Unlock()
+		hear(r.URL.Path)
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"ok": true}`)
 	}))
@@ -78,6 +79,13 @@ steps:
 - {id: d, skill: send, inputs: {task: "${input.task}", step: d}}
 `)
 	return f
+}
+
+// onCall sets what hears each request before it is answered.
+func (f *fleet) onCall(hear func(path string)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.hear = hear
 }
 
 func (f *fleet) writes() map[string]int {
@@ -155,12 +163,12 @@ var _ = Describe("workers on Temporal", func() {
 	It("send nothing when they wake to find that their task was taken over", func() {
 		f, reading, frozen := newFleet(), make(chan struct{}), make(chan struct{})
 		var first sync.Once
-		f.onCall = func(string) {
+		f.onCall(func(string) {
 			first.Do(func() {
 				close(reading)
 				<-frozen
 			})
-		}
+		})
 		sleeper := f.spawn("worker")
 		f.submit("pay", "t")
 		Eventually(reading, fleetPatience).Should(BeClosed())
@@ -177,12 +185,12 @@ var _ = Describe("workers on Temporal", func() {
 	It("can be `serve`, which runs, lists, cancels and retries a task over HTTP", func() {
 		f, hold, held := newFleet(), make(chan struct{}), make(chan struct{})
 		var first sync.Once
-		f.onCall = func(path string) {
+		f.onCall(func(path string) {
 			if path == "/stuck/b" {
 				first.Do(func() { close(held) })
 				<-hold
 			}
-		}
+		})
 		DeferCleanup(func() { close(hold) })
 		address := f.serve()
 		Expect(submitTo(address, "", `{"id": "t", "workflow": "pay", "input": {"task": "t"}}`)).To(Equal("DONE"))
