@@ -63,10 +63,11 @@ actionlint-path: $(ACTIONLINT)
 format: $(GOLANGCI_LINT) ## Format the Go code
 	$(GOLANGCI_LINT) fmt ./...
 
-sdks: $(SDKS)/installed ## Run examples/agents on the real SDKs, with no network (needs Linux and python3)
-	go list -deps -test ./services/sdks ./cmd/skilldrill >/dev/null
+sdks: $(SDKS)/installed ## Run examples/agents on the real SDKs, and drill the planted bugs, with no network (needs Linux and python3)
+	go list -deps -test ./services/sdks ./services/planted ./cmd/skilldrill >/dev/null
 	SKILLDRILL_TEST_SDKS='$(SDKS)' SKILLDRILL_TEST_NO_SKIPS=1 .ci/offline \
-		go test ./services/sdks -count=1 -timeout 20m -v -ginkgo.no-color -ginkgo.fail-on-empty
+		go test ./services/sdks ./services/planted -p 1 -count=1 -timeout 20m -v \
+		-ginkgo.no-color -ginkgo.fail-on-empty -ginkgo.label-filter '!docker'
 
 services: ## Install and start the real services, and run their specs (needs micromamba, python3 and npm)
 	.ci/services/run

@@ -1,5 +1,5 @@
 // Package planted_test plants bugs in projects that pass their drills, and checks that the drills catch each one.
-// Its specs skip unless `make services` has started Docker and installed the agent's framework.
+// `make sdks` runs them in process, and `make services` in containers. Otherwise they skip.
 package planted_test
 
 import (
@@ -22,7 +22,7 @@ var binary string
 
 func TestPlanted(t *testing.T) {
 	if os.Getenv("SKILLDRILL_TEST_SDKS") == "" && os.Getenv("SKILLDRILL_TEST_NO_SKIPS") == "" {
-		t.Skip("SKILLDRILL_TEST_SDKS is not set; `make services` runs these specs")
+		t.Skip("SKILLDRILL_TEST_SDKS is not set; `make sdks` runs these specs")
 	}
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "planted")
@@ -97,6 +97,6 @@ var _ = DescribeTableSubtree("Drills", func(where []string) {
 		}
 	}
 },
-	Entry("in process", []string(nil)),
+	Entry("in process", Label("in-process"), []string(nil)),
 	Entry("in containers", Label("docker"), []string{"--containers"}),
 )
