@@ -207,7 +207,8 @@ var _ = Describe("The GitHub action", Label("ci"), func() {
 
 		It("drills", func() {
 			// The programs import each other by this name. If they did not build, the drills would be inconclusive.
-			initCI(`rm -r ./*; cp -R "$2/examples/ops/." .; go mod init github.com/skilldrill/skilldrill/examples/ops`)
+			initCI(`rm -r ./*; cp -R "$2/examples/ops/." "$2/go.mod" "$2/go.sum" .
+				go mod edit -module github.com/skilldrill/skilldrill/examples/ops`)
 			Expect(j.play("drill")).To(Equal([]int{0}))
 			Expect(j.read(".github/workflows/skilldrill-release.yml")).To(ContainSubstring("command: drill"))
 		})

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -162,20 +163,23 @@ var _ = Describe("workers on Temporal", func() {
 
 	It("send nothing when they wake to find that their task was taken over", func() {
 		f, reading, frozen := newFleet(), make(chan struct{}), make(chan struct{})
-		var first sync.Once
+		// A signal takes a moment to land, so the first read gets no reply until the task has been taken over.
+		var heard atomic.Bool
+		thaw := sync.OnceFunc(func() { close(frozen) })
+		defer thaw()
 		f.onCall(func(string) {
-			first.Do(func() {
+			if !heard.Swap(true) {
 				close(reading)
 				<-frozen
-			})
+			}
 		})
 		sleeper := f.spawn("worker")
 		f.submit("pay", "t")
 		Eventually(reading, fleetPatience).Should(BeClosed())
 		sleeper.Signal(syscall.SIGSTOP)
-		close(frozen)
 		f.spawn("worker")
 		Eventually(f.list, fleetPatience, time.Second/2).Should(ConsistOf(HaveField("State", "DONE")))
+		thaw()
 		sleeper.Signal(syscall.SIGCONT)
 		Eventually(sleeper.Err, fleetPatience).Should(gbytes.Say("another worker has taken the task over"))
 		Expect(sleeper.Terminate().Wait(fleetPatience).Err).To(gbytes.Say("stopped"))
