@@ -55,7 +55,7 @@ type chaos struct {
 func (c *chaos) name(i int) string {
 	node := c.state.Program.Nodes[i]
 	if node.Item != nil {
-		return fmt.Sprint(node.Skill, node.Item.Index)
+		return fmt.Sprintf("%s[%d]", node.Skill, node.Item.Index)
 	}
 	return node.Skill
 }
@@ -107,6 +107,7 @@ func (c *chaos) apply(event task.Event) {
 	c.Expect(c.state.Name.Ended()).To(Equal(event.Verb == task.Reopen), "only reopening moves a task that has ended")
 	name := c.state.Name
 	for _, t := range effects.Transitions {
+		c.Logf("%s: %s %s to %s", event.Verb, t.Step, t.From, t.To) // kept in the .fail file of a draw that fails
 		if t.Step == "" {
 			c.Expect(t.From).To(BeEquivalentTo(name))
 			c.Expect(legal(name, task.StateName(t.To))).To(BeTrue(), "%s to %s", t.From, t.To)
