@@ -129,8 +129,5 @@ func (e Edit) write(text string) error {
 	if info.Mode()&0o200 == 0 {
 		return fmt.Errorf("%s is read-only", e.Path)
 	}
-	if err := textfile.Replace(path, []byte(text)); err != nil {
-		return err
-	}
-	return os.Chmod(path, info.Mode().Perm())
+	return textfile.Replace(path, []byte(text))
 }

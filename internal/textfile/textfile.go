@@ -66,13 +66,18 @@ func readBounded(path string) ([]byte, error) {
 }
 
 // Replace writes a file beside path and renames it into place, making the folder if needed.
+// A file that was there keeps its permissions, since its owner may have made it private.
 func Replace(path string, content []byte) error { return ReplaceFrom(path, bytes.NewReader(content)) }
 
 // ReplaceFrom is Replace for content that is too large to hold in memory.
 func ReplaceFrom(path string, content io.Reader) error {
-	// Renaming over /dev/null would put a plain file in its place.
-	if info, err := os.Stat(path); err == nil && info.Mode()&(os.ModeDevice|os.ModeNamedPipe) != 0 {
-		return writeInto(path, content)
+	mode := os.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		// Renaming over /dev/null would put a plain file in its place.
+		if info.Mode()&(os.ModeDevice|os.ModeNamedPipe) != 0 {
+			return writeInto(path, content)
+		}
+		mode = info.Mode().Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
@@ -83,7 +88,7 @@ func ReplaceFrom(path string, content io.Reader) error {
 	}
 	defer os.Remove(draft.Name())
 	_, err = io.Copy(draft, content)
-	if err = errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
+	if err = errors.Join(err, draft.Chmod(mode), draft.Close()); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)

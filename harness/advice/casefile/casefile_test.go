@@ -75,6 +75,13 @@ var _ = Describe("A file for review", func() {
 		Expect(load()).To(HaveLen(3))
 	})
 
+	It("stays private if a person made it so", func() {
+		write(path, "- {input: Mine, expect: track}\n")
+		before := must(os.Stat(path)).Mode()
+		add(refund("Undo the charge"))
+		Expect(must(os.Stat(path)).Mode()).To(Equal(before))
+	})
+
 	It("does not bring a corrected label back on a look-alike", func() {
 		both := []casefile.Case{refund("Where has my parcel got to now"), refund("Where has my parcel got to now, eh")}
 		add(both...)
