@@ -17,8 +17,9 @@ type shape struct {
 }
 
 const (
-	keyName = `(?:passw(?:or[dt]|d)|passphrase|passcode|_pass|pwd|secret|token|` +
-		`(?:api|access|private|account|secret)[ _-]?key)`
+	keyName = `(?:passw(?:or[dt]|d)|passphrase|passcode|_pass|pwd|\bpw|secret|token|(?-i:[A-Z]_KEY)|` +
+		`(?:api|access|private|account|secret)[ _-]?key|` + otherPasswords + `)`
+	otherPasswords = `kennwort|contraseña|senha|mot de passe|wachtwoord|пароль|密码|パスワード|비밀번호`
 	// letter leaves out the scripts without spaces, where the words around an email address would be taken too.
 	letter = `\p{Latin}\p{Cyrillic}\p{Greek}`
 )
@@ -27,20 +28,25 @@ const (
 var shapes = []shape{
 	{"[key]", regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\z)`), nil},
 	{"[key]", regexp.MustCompile(`://([^\s/:@]*:[^\s/]+)@`), nil},
-	{"[key]", regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|whsec)[-_][\w-]{16,}|` +
+	{"[key]", regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|whsec|gsk|xai)[-_][\w-]{16,}|` +
 		`(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), ifHasDigitOrCapital},
+	{"[key]", regexp.MustCompile(`\b(?:[sr]k_(?:live|test)_\w{16,}|(?:SG|ya29)\.[\w.-]{20,}|\d{8,10}:AA[\w-]{30,})`), nil},
+	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:>([^<\n]+)</|\\": *\\"([^\\\n]+))|` +
+		`--(?:password|token|api-key) +([^\s"'-]\S*)|\bmysql\w* (?:[^\n]* )?(?-i:-p)(\S+)`), nil},
 	{"[key]", regexp.MustCompile(`(?i)\b(?:bearer|authorization: basic) +([\w.~+/=-]{12,})`), ifHasDigitOrCapital},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *[=:] *| is:? +)(?:"([^"\n]+)|'([^'\n]+))`), nil},
+	{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *[=:] *| is:? +)(?:"([^"\n]+)|'([^'\n]+)|` +
+		`\x60([^\x60\n]+))`), nil},
 	{"[key]", regexp.MustCompile(`(?i)(?:` + keyName + `["']? *= *|[?&](?:key|sig|signature)=)([^\s"'&]+)`), nil},
 	{"[key]", regexp.MustCompile(`\bcurl\b[^\n]*? (?:-u|--user) +["']?([^\s"':]*:[^\s"']+)|(?i:\bcookie): *(\S+=[^\n"']+)|` +
 		`(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+)|` +
-		`(?i:\b(?:cvv2?|cvc|pin)(?: code)?(?: is|:)?) *(\d{3,8})(?:[^\d.]|\.?$|\.\s)`), nil},
+		`(?i:\b(?:cvv2?|cvc|pin|otp)(?: code)?(?: is|:)?) *(\d{3,8})(?:[^\d.]|\.?$|\.\s)`), nil},
 	{"[key]", regexp.MustCompile(`(?i)pass(?:word|wd|phrase): *([^\s"']{4,})`), nil},
 	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:["']?: *| (?:is|was):? +)([^\s"']{4,})`), unlessRemark},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + ` +([^\s"']{6,})`), ifHasDigitAndLetter},
-	{"[email]", regexp.MustCompile(`[` + letter + `\d][` + letter + `\d._%+'-]*(?:@|%40)` +
+	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:(?: for \S+)? (?:is|ist|es|est) +|\s*[:：是は]\s*| +)` +
+		`([^\s"']{6,})`), ifHasDigitAndLetter},
+	{"[email]", regexp.MustCompile(`[` + letter + `\d][` + letter + `\d._%+'-]*(?:[@＠]|%40)` +
 		`(?:[` + letter + `\d-]+\.)+[` + letter + `]{2,}`), nil},
-	{"[home]", regexp.MustCompile(`(?:^|[^\w.]|/mnt/[a-z])((?:/home|/Users)/[^\s/"'\x60,;)]+)|` +
+	{"[home]", regexp.MustCompile(`(?:^|[^\w.]|/mnt/[a-z]|/var)((?:/home|/Users)/[^\s/"'\x60,;)]+)|` +
 		`((?i:[a-z]:[\\/]+Users[\\/]+)(?:[^\s\\/"']+(?: [^\s\\/"']+){1,2}\\|[^\s\\/"']+))`), withoutBackslash},
 	{"[iban]", regexp.MustCompile(`(?i)\b[A-Z]{2}\d\d(?:[ -]?[A-Z0-9]){11,30}`), ibanLength},
 	{"[key]", regexp.MustCompile(`[A-Za-z0-9+_-]{32,}={0,2}`), ifRandom},
@@ -49,8 +55,8 @@ var shapes = []shape{
 	{"[address]", regexp.MustCompile(`(?i)\b(?:[a-z0-9-]+\.)+(?:internal|corp|lan|intranet)\b`), nil},
 	{"[card]", regexp.MustCompile(`\b(?:\d{13,19}|\d{4}(?:[ .\x{a0}-]\d{3,6}){2,12})\b`), ifHoldsCard},
 	{"[ssn]", regexp.MustCompile(`\b\d{3}-\d\d-\d{4}\b|(?i:\bssn|social security)\D{1,16}(\d{3} ?\d\d ?\d{4})\b`), nil},
-	{"[phone]", regexp.MustCompile(`\+\d(?:[ ().\x{a0}-]{0,2}\d){7,14}|(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|` +
-		`\b0[1-9](?:[ /-]?\d){8,10}\b|\b1[3-9]\d{9}\b|` +
+	{"[phone]", regexp.MustCompile(`(?:\+|%2B)\d(?:[ ().\x{a0}-]{0,2}\d){7,}|(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|` +
+		`\b0[1-9](?:(?:[ /-]?\d){8,10}|(?:\.\d\d){4})\b|\b1[3-9]\d{9}\b|` +
 		`(?i:\b(?:phone|tel|mobile|cell|call|text|whatsapp))\D{1,16}(\d{9,14})\b`), nil},
 }
 
