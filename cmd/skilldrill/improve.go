@@ -30,13 +30,8 @@ func improveVerb(w *world) *cobra.Command {
 	flags.BoolVar(&request.Write, "write", false, "put a recommended description in the skill's file")
 	command.MarkFlagsMutuallyExclusive("candidates", "writer", "misses")
 	command.MarkFlagsMutuallyExclusive("write", "misses")
-	modelFlags(flags, &request.Flags)
-	pluginFlag(flags, &request.Flags)
-	flags.StringArrayVar(&request.Cases, "cases", nil, "a `PATH` of cases, file or folder; repeatable")
+	askingFlags(flags, &request.Request)
 	optional(flags, &request.Repeat, "repeat", "ask a noisy model each case at least `N` times (default 3)", wholeNumber)
-	optional(flags, &request.Concurrency, "concurrency", "keep `N` calls in flight for each model (default: adapt)", wholeNumber)
-	flags.StringVar(&request.Cache, "cache", "", "reuse and record replies in `DIR` (none: ignore the project's)")
-	flags.BoolVar(&request.Offline, "offline", false, "ask no model: a reply that is not in the cache is an error")
 	flags.BoolVar(&request.Resume, "resume", false, "finish the last search for this skill, and try its errors again")
 	spendingFlags(flags, &request.Flags, &request.DryRun)
 	out.formatFlag(flags, reports.Table, reports.JSON, reports.Markdown)
@@ -59,10 +54,7 @@ func improveSkill(ctx context.Context, w *world, request improve.Request, out *o
 		}
 		return reports.WriteEstimates(w.stdout, plan.Run, estimates, out.styleFor(w))
 	}
-	if err := prepareCache(plan.Plan); err != nil {
-		return err
-	}
-	result, err := carryOut(ctx, w, plan.Plan, true)
+	result, err := runExperiment(ctx, w, plan.Plan)
 	if result == nil {
 		return err
 	}
