@@ -23,6 +23,8 @@ func guardsOf(cases []*golden.Case) (guards []guard) {
 		switch {
 		case c.Critical:
 			return "the critical case " + c.ID
+		case c.Pass != nil:
+			return "the case " + c.ID + ", which has its own threshold"
 		case c.ExpectsNothing():
 			return "requests for no skill"
 		case len(c.Expect) == 0:

@@ -59,6 +59,25 @@ var _ = Describe("Improve", func() {
 		Entry(nil, false, "no_skill-3", "requests for no skill"),
 	)
 
+	DescribeTable("does not trade a case with a gate of its own for a gain", func(ctx SpecContext, gate string) {
+		write("cases.yaml", read("cases.yaml")+"- {id: gated, input: Pay me back, expect: refund, "+gate+"}\n")
+		result := search(ctx, requestFor(false, []string{"Better"}, func(description string, job target.Job) (string, error) {
+			if job.ID == "gated" {
+				description = map[string]string{"Better": "As before", "As before": "Better"}[description]
+			}
+			return plain(description, job)
+		}))
+		Expect(result.Outcome).To(Equal(improve.OthersPay))
+	}, Entry(nil, "critical: true"), Entry(nil, "pass: 1/1"))
+
+	It("takes requests that differ only in numbers for one", func(ctx SpecContext) {
+		newProject(0)
+		for i := range 12 {
+			write("cases.yaml", read("cases.yaml")+fmt.Sprintf("- {input: Order %d is cracked, expect: refund}\n", i))
+		}
+		Expect(search(ctx, requestFor(false, []string{"Better"}, plain)).Outcome).To(Equal(improve.TooFewCases))
+	})
+
 	It("names the requests that no case guards", func(ctx SpecContext) {
 		write("cases.yaml", regexp.MustCompile(`.*(shipping|no_skill).*\n`).ReplaceAllString(read("cases.yaml"), ""))
 		request := requestFor(false, []string{"Better"}, plain)

@@ -47,7 +47,7 @@ type Plan struct {
 	skill             *skills.Skill
 	writer            *target.Asker // nil if the candidates are known
 	choosing, heldOut []family
-	guards            []guard // every case but the held-out ones and those of the choosing part that expect the skill
+	guards            []guard // checked before the held-out part is used
 }
 
 // NewPlan plans the search. It is carried out as any plan is, unless its outcome is TooFewCases already.
@@ -133,7 +133,7 @@ func (plan *Plan) selectCases() {
 	plan.choosing, plan.heldOut = split(own, name)
 	plan.Result.Choosing, plan.Result.HeldOut = len(plan.choosing), len(plan.heldOut)
 	for _, c := range slices.Concat(plan.choosing...) {
-		if c.Critical || !slices.Contains(c.Expect, name) {
+		if c.Critical || c.Pass != nil || !slices.Contains(c.Expect, name) {
 			others = append(others, c)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -23,12 +24,22 @@ func wordsOf(text string) []string {
 	return word.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1)
 }
 
+// withNumbersAlike makes "order 7" and "order 8" one request. Otherwise one lucky word would count as many gains.
+func withNumbersAlike(words []string) []string {
+	for i, w := range words {
+		if strings.TrimFunc(w, unicode.IsDigit) == "" {
+			words[i] = "0"
+		}
+	}
+	return words
+}
+
 // families joins the cases that share 70% of their words. Words that a quarter of the cases hold, and at least
 // eight, belong to the topic or a template, and do not count.
 func families(cases []*golden.Case) (all []family) {
 	words, holders := make([][]string, len(cases)), map[string]int{}
 	for i, c := range cases {
-		words[i] = slices.Compact(slices.Sorted(slices.Values(wordsOf(c.Input))))
+		words[i] = slices.Compact(slices.Sorted(slices.Values(withNumbersAlike(wordsOf(c.Input)))))
 		for _, w := range words[i] {
 			holders[w]++
 		}
