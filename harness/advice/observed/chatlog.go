@@ -26,9 +26,16 @@ func (f *logFile) readChatLog(record gjson.Result) bool {
 		return false
 	}
 	c := conversation{loads: f.toolLoads, source: f.running.source}
+	tools := slices.Concat(toolNames(first(asked, "tools", "functions")), toolNames(asked.Get("input.#.tools|@flatten")))
+	observe := func(r *request) {
+		if len(r.skills) == 0 {
+			r.unoffered = f.missingFromTools(tools, record.Raw)
+		}
+		f.observe(r)
+	}
 	if !reply.IsObject() {
 		// Beside a reply, earlier turns are only history: a program may have dropped their calls.
-		c.done = f.observe
+		c.done = observe
 	}
 	for _, message := range messages.Array() {
 		c.add(message)
@@ -42,18 +49,18 @@ func (f *logFile) readChatLog(record gjson.Result) bool {
 		return true
 	}
 	choice := first(asked, "tool_choice", "function_call")
-	offersTools := first(asked, "tools.0", "functions.0", "input.#.tools|0", "prompt.id").Exists() &&
-		first(choice, "type", "@this").Str != "none"
+	mode := first(choice, "type", "@this").Str
+	offersTools := (len(tools) > 0 || asked.Get("prompt.id").Exists()) && mode != "none"
 	switch {
 	case r.leftOut != "":
-	case first(choice, "name", "function.name").Exists():
+	case first(choice, "name", "function.name").Exists(), len(tools) == 1 && (mode == "required" || mode == "any"):
 		r.leftOut = Forced
 	case len(r.history) == 0 && first(asked, "previous_response_id", "conversation").String() != "":
 		r.leftOut = NoHistory
 	case len(r.skills) == 0 && reply.IsObject() && !offersTools:
 		r.leftOut = NoTools
 	}
-	f.observe(r)
+	observe(r)
 	return true
 }
 

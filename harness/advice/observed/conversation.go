@@ -32,6 +32,11 @@ type request struct {
 	afterLoad     bool // a SKILL.md was loaded for an earlier request, and need not be loaded again
 	usedTool      bool // the log has a sign of a call, perhaps in a shape that cannot be read
 	prompted      bool // the agent has since been told something else, which a later choice may answer
+
+	listed    map[string]bool // the skills that a host listed; nil if the log has no list
+	unoffered string          // a skill that the model was not offered
+	// Reading a SKILL.md is a way to load it, and also the first step of editing it.
+	readSkillFile, wroteSkillFile bool
 }
 
 // conversation turns messages into requests.
@@ -43,6 +48,7 @@ type conversation struct {
 	current *request
 	history []model.Turn
 	loaded  bool
+	listed  map[string]bool
 }
 
 // command matches /name at the start, but not a path, and $name anywhere.
@@ -89,9 +95,13 @@ func (c *conversation) user(message gjson.Result) {
 func (c *conversation) callsByName(text string) bool {
 	return strings.ContainsAny(text, "/$") &&
 		slices.ContainsFunc(command.FindAllStringSubmatch(text, -1), func(match []string) bool {
-			load := transcript.ToolCall{Name: "skill", Arguments: `{"name":` + strconv.Quote(match[1]) + `}`}
-			return match[1] == "" || c.loads.Of(load)[0].Known
+			return match[1] == "" || c.load(match[1]).Known
 		})
+}
+
+// load finds a skill by any name that an agent may have for it.
+func (c *conversation) load(name string) agent.Load {
+	return c.loads.Of(transcript.ToolCall{Name: "skill", Arguments: `{"name":` + strconv.Quote(name) + `}`})[0]
 }
 
 // notAsked takes a user's message that no person wrote. After an answer, it says that the answer was cut short,
@@ -123,6 +133,17 @@ func (c *conversation) reply(message gjson.Result) {
 	c.act(message.Get("id").Str, turn, whole)
 }
 
+var (
+	writes      = regexp.MustCompile(`(?i)write|edit|patch|replace|create`)
+	patch       = regexp.MustCompile(`\*\*\* Update File: \S*SKILL\.md`)
+	aboutSkills = regexp.MustCompile(`(?i)\bskills?\b`)
+)
+
+// worksOnSkill reports whether the agent read a SKILL.md as the subject of the request, and not to follow it.
+func (r *request) worksOnSkill() bool {
+	return r.readSkillFile && (r.wroteSkillFile || aboutSkills.MatchString(r.input))
+}
+
 // act takes a reply, or one piece of the reply with that id.
 func (c *conversation) act(id string, turn transcript.Turn, whole bool) {
 	r := c.current
@@ -137,6 +158,10 @@ func (c *conversation) act(id string, turn transcript.Turn, whole bool) {
 		loads := c.loads.Of(call)
 		if len(loads) == 0 {
 			r.otherTools = with(r.otherTools, call.Name)
+		}
+		if strings.Contains(call.Arguments, "SKILL.md") {
+			r.readSkillFile = r.readSkillFile || len(loads) > 0 && choosing
+			r.wroteSkillFile = r.wroteSkillFile || writes.MatchString(call.Name) || patch.MatchString(call.Arguments)
 		}
 		for _, load := range loads {
 			c.loaded = c.loaded || load.Known && load.Arguments == "" && call.Arguments != ""
@@ -164,7 +189,7 @@ func (c *conversation) end() {
 		}
 		c.history = c.history[max(len(c.history)-mostTurns, 0):]
 	}
-	if c.done != nil {
+	if r.listed = c.listed; c.done != nil {
 		c.done(r)
 	}
 }

@@ -27,6 +27,7 @@ func hostFormats() []hostFormat {
 		{typeIs("session_meta"), readCodex},
 		{has("projectHash"), readGeminiCLI},
 		{typeIs("session.start"), readCopilot},
+		{has("info.projectID"), readOpenCode},
 	}
 }
 
@@ -35,6 +36,8 @@ func readClaudeCode(c *conversation, record gjson.Result) {
 	case record.Get("isSidechain").Bool(): // a subagent's, whose requests a model wrote
 	case record.Get("attachment.type").Str == "queued_command": // typed while the agent was at work
 		c.prompted()
+	case record.Get("attachment.type").Str == "skill_listing":
+		c.list(record.Get("attachment.content").Str)
 	case kind != "user" && kind != "assistant":
 	case record.Get("isMeta").Bool(), record.Get("isCompactSummary").Bool():
 		c.notAsked(record.Get("message"))
@@ -52,7 +55,9 @@ func readCodex(c *conversation, record gjson.Result) {
 	case "response_item":
 		const origins = "internal_chat_message_metadata_passthrough.content_item_metadata.#.provenance.type"
 		byHost := payload.Get(origins+"|0").Str == "harness" && !payload.Get(origins+`|#(=="user")`).Exists()
-		switch {
+		switch list := payload.Get(`content.#(text%"<skills_instructions>*").text`); {
+		case list.Exists():
+			c.list(list.Str)
 		case payload.Get("role").Str != "user" || !byHost:
 			c.add(payload)
 		case len(c.loads.Invoked([]byte(payload.Raw))) > 0:
@@ -94,9 +99,54 @@ func readCopilot(c *conversation, record gjson.Result) {
 		if c.user(data); c.current != nil && data.Get("attachments.0").Exists() {
 			c.current.leftOut = Attachment
 		}
+	case kind == "system.message":
+		if _, list, found := strings.Cut(data.Get("content").Str, "<available_skills>"); found {
+			list, _, _ = strings.Cut(list, "</available_skills>")
+			c.list(list)
+		}
 	case kind == "assistant.message":
 		c.act(data.Get("apiCallId").Str, turnOf(data, "toolRequests"), true)
 	case kind == "skill.invoked" && data.Get("trigger").Str == "user-invoked":
+		c.invoked()
+	}
+}
+
+// readOpenCode takes what `opencode export` prints, which is a whole conversation.
+func readOpenCode(file *conversation, record gjson.Result) {
+	if record.Get("info.parentID").Exists() { // a subagent's
+		return
+	}
+	c := conversation{loads: file.loads, source: file.source, done: file.done}
+	for _, message := range record.Get("messages").Array() {
+		info := message.Get("info")
+		if info.Get("role").Str == "user" {
+			readOpenCodeRequest(&c, message.Get("parts"))
+		} else if !info.Get("summary").Bool() {
+			var turn transcript.Turn
+			for _, part := range message.Get("parts").Array() {
+				if kind := part.Get("type").Str; kind == "text" {
+					turn.Text += part.Get("text").Str
+				} else if kind == "tool" {
+					call := transcript.ToolCall{Name: part.Get("tool").Str, Arguments: part.Get("state.input").Raw}
+					turn.Calls = append(turn.Calls, call)
+				}
+			}
+			c.act(info.Get("id").Str, turn, info.Get("finish").Str == "stop" && !info.Get("error").Exists())
+		}
+	}
+	c.end()
+}
+
+func readOpenCodeRequest(c *conversation, parts gjson.Result) {
+	var typed []string
+	for _, part := range parts.Array() {
+		if !part.Get("synthetic").Bool() && !part.Get("ignored").Bool() && part.Get("type").Str != "compaction" {
+			typed = append(typed, part.Raw)
+		}
+	}
+	c.user(gjson.Parse(`{"parts":[` + strings.Join(typed, ",") + `]}`))
+	// /NAME is saved as the skill's body, with these words after it.
+	if strings.Contains(parts.Raw, "Base directory for this skill: ") {
 		c.invoked()
 	}
 }

@@ -32,8 +32,7 @@ type Options struct {
 	PerSkill, Max int
 	Seed          uint64
 	DryRun        bool
-	Masker        secret.Masker // may hold secrets that are known
-	Progress      *Progress     // may be nil
+	Progress      *Progress // may be nil
 }
 
 // Progress counts bytes, and may be read during the import.
@@ -49,6 +48,8 @@ const (
 	TooLong    Reason = "longer than 4,000 bytes"
 	NoText     Reason = "no text of the request was logged"
 	NoTools    Reason = "the model was offered no tools"
+	NotOffered Reason = "the model was not offered all of the project's skills"
+	SkillWork  Reason = "read a SKILL.md to work on it"
 	Forced     Reason = "the program chose the tool, not the model"
 	NoHistory  Reason = "followed turns that were not logged"
 	Prompted   Reason = "a skill was chosen only after another message"
@@ -78,6 +79,7 @@ type Result struct {
 type importer struct {
 	Options
 	toolLoads, hostLoads agent.Loads
+	masker               secret.Masker
 	traces               traces
 	pools                map[string]*pool // by skill
 	result               Result
@@ -140,7 +142,7 @@ func (im *importer) finish(file *casefile.File) {
 	named := r.Unknown // a model may pass anything for a skill's name
 	r.Unknown = map[string]int{}
 	for name, count := range named {
-		r.Unknown[im.Masker.Personal(name)] += count
+		r.Unknown[im.masker.Personal(name)] += count
 	}
 	rest := r.Requests - len(r.Cases)
 	for _, count := range r.LeftOut {
@@ -157,6 +159,7 @@ var delegation = regexp.MustCompile(`(?i)^(?:task|agent|(?:spawn|invoke|delegate
 // observeOnHost is observe for a host, whose own tools, such as its shell, say nothing about skills.
 // Those of its MCP servers may be the project's skills.
 func (im *importer) observeOnHost(r *request) {
+	r.unoffered = im.missingFromList(r.listed)
 	r.usedTool = slices.ContainsFunc(r.otherTools, delegation.MatchString)
 	r.otherTools = slices.DeleteFunc(r.otherTools, func(tool string) bool {
 		return !slices.ContainsFunc(im.Catalogue.Skills, func(skill *skills.Skill) bool {
@@ -187,6 +190,8 @@ func (im *importer) observe(r *request) {
 		im.result.LeftOut[r.leftOut]++
 	case slices.ContainsFunc(r.skills, isHidden):
 		im.result.LeftOut[Foreign]++
+	case r.worksOnSkill():
+		im.result.LeftOut[SkillWork]++
 	case len(r.skills) > 0:
 		if slices.Sort(c.Expect); len(others) > 0 {
 			c.Note += "; also used " + phrase.List(others, 3)
@@ -200,6 +205,11 @@ func (im *importer) observe(r *request) {
 		im.result.LeftOut[UnseenCall]++
 	case r.afterLoad:
 		im.result.LeftOut[AfterLoad]++
+	case r.unoffered != "":
+		if im.result.LeftOut[NotOffered]++; im.result.LeftOut[NotOffered] == 1 {
+			const format = "the model was not offered %s at %s, so no such request is labelled no_skill"
+			im.result.Warnings.Addf(problem.Position{}, format, r.unoffered, r.source)
+		}
 	default:
 		c.Expect = []string{skills.NoSkill}
 		im.offer(c)

@@ -75,6 +75,8 @@ var _ = Describe("Import", func() {
 		Entry("Claude Code", "claude.jsonl", counts{observed.Invoked: 1, observed.AfterLoad: 1},
 			"List the files [no_skill] 0", "Undo the charge [refund] 2"),
 		Entry("Codex", "codex.jsonl", counts{observed.Invoked: 1}, "Where is it [track] 0"),
+		Entry("OpenCode", "opencode.jsonl", counts{observed.Invoked: 1, observed.NoEnding: 1},
+			"Good morning [no_skill] 0", "Undo the charge [refund] 3"),
 	)
 
 	const (
@@ -98,6 +100,9 @@ var _ = Describe("Import", func() {
 	uses := func(tool string) string {
 		return `{"role":"assistant","content":[{"type":"tool_use","name":"` + tool + `","input":{"skill":"refund"}}]}`
 	}
+	onFile := func(tool string) string {
+		return strings.Replace(uses(tool), `"skill":"refund"`, `"file_path":"skills/refund/SKILL.md"`, 1)
+	}
 	DescribeTable("gives no label that the log does not show", func(log string, why observed.Reason) {
 		result := mustImport(inProject(GinkgoTB(), log))
 		Expect(result.Cases).To(BeEmpty())
@@ -107,6 +112,9 @@ var _ = Describe("Import", func() {
 		Entry("tools that are turned off", call(withTools+`"tool_choice":"none",`, answers), observed.NoTools),
 		Entry("the same for Anthropic", call(withTools+`"tool_choice":{"type":"none"},`, answers), observed.NoTools),
 		Entry("a forced tool", call(withTools+`"tool_choice":{"function":{"name":"refund"}},`, refunds), observed.Forced),
+		Entry("the only tool, when one is required", call(withTools+`"tool_choice":"required",`, refunds), observed.Forced),
+		Entry("a SKILL.md that is read and then edited", claude(onFile("Read"), onFile("Edit"), answers), observed.SkillWork),
+		Entry("or is asked about", strings.Replace(claude(onFile("Read")), "Pay me", "Review my skill", 1), observed.SkillWork),
 		Entry("history on the server", call(withTools+`"previous_response_id":"r",`, refunds), observed.NoHistory),
 		Entry("a result with no call", `{"messages":[`+asks+`,{"role":"tool"},`+answers+`]}`, observed.UnseenCall),
 		Entry("a call in an unknown shape", `{"messages":[`+asks+`,{"role":"assistant","content":[{"type":"tool-call"}]},`+
@@ -125,6 +133,33 @@ var _ = Describe("Import", func() {
 		Entry("Gemini's @file", fmt.Sprintf(gemini, `"content":[{"text":"See @a"},`+
 			`{"text":"\n--- Content from referenced files ---"},{"text":"private"}]`), observed.Attachment),
 		Entry("Gemini's command", fmt.Sprintf(gemini, `"content":"Pay me","displayContent":[{"text":"/pay"}]`), observed.Invoked),
+	)
+
+	DescribeTable("says no_skill only if every skill was offered", func(log string) {
+		options := inProject(GinkgoTB(), log)
+		options.DryRun = true
+		for _, skill := range options.Catalogue.Skills {
+			skill.HostCopies = make([]skills.HostCopy, 1)
+		}
+		Expect(mustImport(options).Added).To(Equal(map[string]int{skills.NoSkill: 1}))
+
+		options.Paths = inProject(GinkgoTB(), strings.ReplaceAll(log, "track", "other")).Paths
+		result := mustImport(options)
+		Expect(result.LeftOut).To(Equal(counts{observed.NotOffered: 1}))
+		Expect(result.Warnings.Err()).To(MatchError(ContainSubstring("not offered track at log.jsonl:")))
+	},
+		Entry("as tools", call(`"tools":[{"name":"mcp__shop__refund"},{"function":{"name":"track"}}],`, answers)),
+		Entry("in a whole conversation", `{"functions":[{"name":"refund"},{"name":"track"}],"messages":[`+asks+`,`+answers+`]}`),
+		Entry("beside a loading tool", call(`"system":"Skills: refund, track","tools":[{"name":"load_skill"}],`, answers)),
+		Entry("in a span", `{"trace_id":"t","attributes":{"gen_ai.tool.definitions":[{"name":"refund"},{"name":"track"}],`+
+			`"gen_ai.input.messages":[`+asks+`],"gen_ai.output.messages":[`+answers+`]}}`),
+		Entry("by Claude Code", claude()+`{"attachment":{"type":"skill_listing","content":"- refund: Pays.\n- track"}}`+
+			`{"type":"assistant","message":`+answers+`}`),
+		Entry("by Codex", `{"type":"session_meta"}{"type":"response_item","payload":{"role":"developer","content":[{"text":`+
+			`"<skills_instructions>\n- refund: (file: r1/a/SKILL.md)\n- track: Finds. (file: r1/b/SKILL.md)"}]}}`+
+			`{"type":"response_item","payload":`+asks+`}{"type":"response_item","payload":`+answers+`}`),
+		Entry("by Copilot", copilot+`{"type":"system.message","data":{"content":"<available_skills>\n<name>refund</name>\n`+
+			`Additional skills available: a, track\n</available_skills>"}}{"type":"assistant.message","data":{"content":"Done"}}`),
 	)
 
 	DescribeTable("gives the label to the request that it belongs to", func(log string) {

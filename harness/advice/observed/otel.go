@@ -57,6 +57,9 @@ func (f *logFile) readSignal(signal gjson.Result) {
 	for _, event := range signal.Get("events").Array() {
 		s.readEvent(event.Get("name").Str, attributesOf(event), gjson.Result{})
 	}
+	if s.current != nil && len(s.current.skills) == 0 {
+		s.current.unoffered = cmp.Or(s.current.unoffered, f.missingFromTools(a.toolNames(), signal.Raw))
+	}
 	status := first(signal, "status.code", "status.status_code").String()
 	if s.current != nil && (status == "2" || strings.HasSuffix(status, "ERROR")) {
 		s.current.answer = ""

@@ -96,9 +96,9 @@ func (im *importer) take(file *casefile.File, next *candidate) bool {
 
 func (im *importer) masked(c casefile.Case) casefile.Case {
 	const mostRunes = 600 // of an earlier turn
-	c.Input, c.Note, c.History = im.Masker.Personal(c.Input), im.Masker.Personal(c.Note), slices.Clone(c.History)
+	c.Input, c.Note, c.History = im.masker.Personal(c.Input), im.masker.Personal(c.Note), slices.Clone(c.History)
 	for i := range c.History {
-		text := []rune(im.Masker.Personal(c.History[i].Content))
+		text := []rune(im.masker.Personal(c.History[i].Content))
 		if len(text) > mostRunes {
 			text = append(text[:mostRunes], '…')
 		}

@@ -77,8 +77,9 @@ func (t *traces) finish(steps []*step) {
 			latest = requests[i]
 		}
 		if len(latest.skills) == 0 {
-			latest.skills = r.skills
+			latest.skills, latest.readSkillFile = r.skills, r.readSkillFile
 		}
+		latest.wroteSkillFile = latest.wroteSkillFile || r.wroteSkillFile
 		latest.usedTool = latest.usedTool || r.usedTool
 		latest.answer = cmp.Or(r.answer, latest.answer)
 		latest.otherTools = with(latest.otherTools, r.otherTools...)
