@@ -48,13 +48,6 @@ func (l Listing) WithNotes(notes []string) Listing {
 	return l
 }
 
-// Redescribed returns one of the skill's listings as it would be if each of its files had another description.
-func (s *Skill) Redescribed(listing Listing, description string) Listing {
-	return s.relisted(listing, description, func(file *hosts.File) {
-		file.Description, file.WhenToUse = strings.Join(strings.Fields(description), " "), ""
-	})
-}
-
 // relisted gives a listing another description, and each host its view of the edited files.
 func (s *Skill) relisted(listing Listing, description string, edit func(*hosts.File)) Listing {
 	before := listing

@@ -124,6 +124,22 @@ var _ = Describe("skilldrill strength", func() {
 		Entry("but not of a system prompt that no model reads", "system_prompt: skills/sky/prompt.txt"),
 	)
 
+	DescribeTable("knows which files of cases a run passes over once their skill is gone", func(path, text string) {
+		write(path, text)
+		expectAgreement(measure(exitPass, "returns", "sky"))
+	},
+		Entry("found evals", "evals/sky/evals.json", `{"skill_name": "sky", "evals": [{"id": 1, "prompt": "weather"}]}`),
+		Entry("a found trigger set", "tests/sky/trigger_eval.json", `[{"query": "weather", "should_trigger": true}]`),
+		Entry("but not one that tests another skill too", "tests/routing.cases.yaml",
+			"[{input: weather, expect: sky}, {input: invoice, expect: billing}]"),
+		Entry("nor one in a usual place", "cases.yaml", "[{input: weather, expect: sky}]"),
+	)
+
+	It("leaves when_to_use as it is", func() {
+		write("skills/billing/SKILL.md", "---\nname: billing\ndescription: Bills.\nwhen_to_use: For an invoice.\n---\n")
+		Expect(measure(exitPass, "billing").Skills[0].Missed()).To(ContainElement(strength.EmptyDescription))
+	})
+
 	It("removes the skills in a removed skill's folder", func() {
 		write("skills/sky/tides/SKILL.md", "---\nname: tides\ndescription: Gives the tides.\n---\n")
 		cases("golden/tides.yaml", "tides", "tides", 1)

@@ -2,10 +2,8 @@ package strength
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +12,6 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/target"
 	"github.com/skilldrill/skilldrill/internal/hash"
@@ -95,20 +92,16 @@ func (plan *Plan) apply(e edit) (b broken) {
 	stored.Content = hash.Of([]any{stored.Content, e.Kind})
 	switch e.Kind {
 	case Removed:
-		goes := deletedWith(skill)
-		gone := map[string][]*workflow.Skill{e.skill: nil}
-		for _, other := range project.Tasks.Library.Catalogue.Skills {
-			if goes(other.Source.Path) { // a skill may lie in another's folder
-				gone[other.Name] = nil
-			}
+		r := plan.removalOf(skill)
+		if b.refusal = r.refusal; b.refusal != nil {
+			return b
 		}
-		b.skills = slices.DeleteFunc(b.skills, func(s record.Skill) bool { _, isGone := gone[s.Name]; return isGone })
-		b.cases = slices.DeleteFunc(slices.Clone(b.cases), func(c golden.Case) bool { return goes(c.Source.Path) })
-		b.refusal = cmp.Or(plan.refusePaths(goes), plan.refuseWithout(gone, b.cases))
+		b.skills = slices.DeleteFunc(b.skills, func(s record.Skill) bool { return r.takesSkill(s.Name) })
+		b.cases = r.casesLeft(b.cases)
 	case GuttedBody:
 		stored.Body = stored.Content
 	default:
-		stored.Listing = skill.Redescribed(stored.Listing, *e.Description)
+		stored.Listing = skill.ListingWith(stored.Listing, *e.Description)
 		if stored.Hash = stored.Listing.Hash(); *e.Description != "" {
 			break
 		}
@@ -132,65 +125,6 @@ func gut(variant *target.Variant, name, scratch string) (err error) {
 		variant.Tasks.Library, _ = library.With(map[string][]*workflow.Skill{name: {&empty}})
 	}
 	return err
-}
-
-// deletedWith returns a test of whether a file or folder would be deleted with the skill's folder.
-func deletedWith(skill *workflow.Skill) func(path string) bool {
-	folder := skill.Anchor()
-	here, _ := os.Getwd() // filepath.Abs would ask the system again for every case
-	isInside := func(path string) bool {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(here, path)
-		}
-		within, err := filepath.Rel(folder, path)
-		return skill.Dir != "" && err == nil && filepath.IsLocal(within)
-	}
-	last, goes := "", isInside("")
-	return func(path string) bool {
-		if path != last { // the cases of one file mostly follow each other
-			last, goes = path, isInside(path)
-		}
-		return goes
-	}
-}
-
-// refusePaths says which path or pattern of the settings would be left with no file.
-func (plan *Plan) refusePaths(goes func(path string) bool) error {
-	for _, named := range plan.paths {
-		if !slices.ContainsFunc(named.matches, func(path string) bool { return !goes(path) }) {
-			return fmt.Errorf("the settings name %s, which goes with it", filepath.ToSlash(named.pattern))
-		}
-	}
-	return nil
-}
-
-// refuseWithout says what would still name a skill that is gone.
-func (plan *Plan) refuseWithout(gone map[string][]*workflow.Skill, cases []golden.Case) error {
-	project := plan.Options.Project
-	for _, name := range slices.Sorted(maps.Keys(gone)) {
-		for i := range cases {
-			c := &cases[i]
-			if c.Names(name) && !c.OwnCatalogue() || slices.Contains(slices.Concat(c.Borrowed, c.Neutral), name) {
-				return fmt.Errorf("the case at %s names %s", c.Source, name)
-			}
-		}
-		switch {
-		case slices.Contains(plan.usual.Neutral, name):
-			return errors.New("the project file names " + name)
-		case project.Stubs != nil && project.Stubs.Skills()[name].Path != "":
-			return errors.New("a stub names " + name)
-		}
-	}
-	library, err := project.Tasks.Library.With(gone)
-	switch {
-	case err != nil:
-		return errors.New("a workflow uses it")
-	case len(library.Catalogue.Skills) == 0:
-		return errors.New("no skill would be left")
-	case target.CheckTiers(plan.Options.Targets, library, cases) != nil:
-		return errors.New("the project file names it")
-	}
-	return gate.Check(&record.Run{Header: plan.usual, Cases: cases})
 }
 
 // gutted copies a skill into a folder without the body of its SKILL.md, since a host reads the files themselves.

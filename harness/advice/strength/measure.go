@@ -25,6 +25,7 @@ type measurer struct {
 	*Plan
 	testers []runner.Tester
 	header  record.Header       // with the baseline that breakages are held against
+	clean   *harness.Result     // of the unbroken project, under that header
 	fired   map[string][]string // the skills that each case chose, unbroken
 	saved   *record.Baseline    // of the unbroken run; nil if it has too many errors to be one
 	// standing holds the gates that do not pass even on the unbroken project. They catch nothing.
@@ -73,7 +74,7 @@ func (m *measurer) chooseReference(ctx context.Context) (sound bool, err error) 
 		s := &m.report.Skills[i]
 		s.Right, s.Trials = m.passes(clean, s.Name, false)
 	}
-	if clean.Verdict.Status == gate.Pass {
+	if m.clean = clean; clean.Verdict.Status == gate.Pass {
 		if m.usual.Baseline == nil && compare.Unfit(clean.Run, clean.Models) == nil {
 			m.saved = compare.BaselineOf(clean.Run, clean.Models)
 		}
@@ -95,7 +96,7 @@ func (m *measurer) chooseReference(ctx context.Context) (sound bool, err error) 
 		m.note("The project as it is could not be measured: %s.", why)
 		return false, nil
 	}
-	m.report.Against = CleanRun
+	m.clean, m.report.Against = clean, CleanRun
 	m.note("The project does not pass as it is (%s). So each breakage is held against this run, as it would be "+
 		"after `skilldrill run --save-baseline FILE --accept`, with that file as the baseline.", describe(before))
 	m.standing = map[gateKey]gate.Status{}
@@ -117,9 +118,12 @@ func (m *measurer) note(format string, values ...any) {
 
 // measure fills in the gate's answer to one edit.
 func (m *measurer) measure(ctx context.Context, e edit) error {
+	if m.goesUnseen(e) {
+		e.Caught, e.Why = new(false), notLoaded
+		return nil
+	}
 	b := m.apply(e)
-	readsBodies := func(c golden.Case) bool { return c.Kind() == golden.AgentCase }
-	if e.Kind == GuttedBody && slices.ContainsFunc(b.cases, readsBodies) {
+	if e.Kind == GuttedBody && m.isLoaded(e) {
 		scratch, err := os.MkdirTemp("", "skilldrill-")
 		if err != nil {
 			return err
@@ -140,6 +144,12 @@ func (m *measurer) measure(ctx context.Context, e edit) error {
 				return nil
 			}
 		}
+	}
+	if g, err := m.failsOnOwnCases(ctx, b); err != nil {
+		return err
+	} else if g != nil {
+		e.Caught, e.Why = new(true), describe(*g)
+		return nil
 	}
 	result, err := m.run(ctx, m.header, b)
 	if err != nil {
@@ -280,14 +290,25 @@ func errorsIn(result *harness.Result) string {
 	return ""
 }
 
+const notLoaded = "no agent case loads it"
+
+// isLoaded reports whether an agent case names or loads the skill of an edit.
+func (m *measurer) isLoaded(e edit) bool {
+	for i := range m.Run.Cases {
+		if c := &m.Run.Cases[i]; c.Kind() == golden.AgentCase && e.reaches(target.Definition{}, c, m.fired[c.ID]) {
+			return true
+		}
+	}
+	return false
+}
+
 // whyMissed says how near the gate came.
 func (m *measurer) whyMissed(b broken, result *harness.Result) string {
-	reaches := func(c golden.Case) bool { return b.reaches(target.Definition{}, &c, m.fired[c.ID]) }
 	switch {
 	case b.Kind == Removed && len(b.cases) < len(m.Run.Cases):
 		return "its cases go with it"
-	case !slices.ContainsFunc(b.cases, reaches) && b.Kind == GuttedBody:
-		return "no agent case loads it"
+	case b.Kind == GuttedBody && !m.isLoaded(b.edit):
+		return notLoaded
 	}
 	right, trials := m.passes(result, b.skill, b.Kind == GuttedBody)
 	if trials == 0 {
@@ -299,12 +320,18 @@ func (m *measurer) whyMissed(b broken, result *harness.Result) string {
 // passes counts the trials of the cases that expect a skill or load it.
 func (m *measurer) passes(result *harness.Result, skill string, onlyAgents bool) (right, trials int) {
 	for i := range result.Models {
-		for _, r := range result.Models[i].Results {
-			isAgents, expects := r.Case.Kind() == golden.AgentCase, r.Names(skill) && !slices.Contains(r.Not, skill)
-			if isAgents && (expects || slices.Contains(m.fired[r.ID], skill)) || expects && !onlyAgents {
+		for j := range result.Models[i].Results {
+			r := &result.Models[i].Results[j]
+			isAgents, isOwn := r.Case.Kind() == golden.AgentCase, expects(r.Case, skill)
+			if isAgents && (isOwn || slices.Contains(m.fired[r.ID], skill)) || isOwn && !onlyAgents {
 				right, trials = right+r.Correct, trials+r.Trials
 			}
 		}
 	}
 	return right, trials
+}
+
+// expects reports whether a case expects a skill or runs it.
+func expects(c *golden.Case, skill string) bool {
+	return (slices.Contains(c.Expect, skill) || c.Task != nil && c.Names(skill)) && !slices.Contains(c.Not, skill)
 }

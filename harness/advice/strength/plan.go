@@ -26,6 +26,9 @@ type Plan struct {
 	report Report
 	edits  []edit // they point into the report
 	paths  []namedPath
+
+	naming   map[string][]int    // by skill, the places of the cases that name it
+	removals map[string]*removal // by skill
 }
 
 // namedPath is a path or pattern in the settings, and what it finds.
@@ -42,7 +45,7 @@ func NewPlan(
 	resume := request.Resume
 	request.Resume = false // its own records are in another store
 	usual, err := harness.NewPlan(ctx, request, getenv, now)
-	plan := &Plan{Plan: usual, ProjectStore: usual.Store}
+	plan := &Plan{Plan: usual, ProjectStore: usual.Store, removals: map[string]*removal{}}
 	if err != nil {
 		return plan, err
 	}
@@ -82,8 +85,10 @@ func (plan *Plan) listEdits(names []string) error {
 		plan.report.Models = append(plan.report.Models, model.Name)
 	}
 	nearest, cases := lookAlikes(run.Listings()), map[string]int{}
+	plan.naming = map[string][]int{}
 	for i := range run.Cases {
 		for _, name := range run.Cases[i].Named() {
+			plan.naming[name] = append(plan.naming[name], i)
 			if !slices.Contains(run.Cases[i].Not, name) {
 				cases[name]++
 			}
