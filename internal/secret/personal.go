@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -25,46 +26,49 @@ const (
 )
 
 // Earlier shapes go first, so that a password in a URL is not taken for an email address.
-var shapes = []shape{
-	{"[key]", regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\z)`), nil},
-	{"[key]", regexp.MustCompile(`://([^\s/:@]*:[^\s/]+)@`), nil},
-	{"[key]", regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|whsec|gsk|xai)[-_][\w-]{16,}|` +
-		`(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), ifHasDigitOrCapital},
-	{"[key]", regexp.MustCompile(`\b(?:[sr]k_(?:live|test)_\w{16,}|(?:SG|ya29)\.[\w.-]{20,}|\d{8,10}:AA[\w-]{30,})`), nil},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:>([^<\n]+)</|\\": *\\"([^\\\n]+))|` +
-		`--(?:password|token|api-key) +([^\s"'-]\S*)|\bmysql\w* (?:[^\n]* )?(?-i:-p)(\S+)`), nil},
-	{"[key]", regexp.MustCompile(`(?i)\b(?:bearer|authorization: basic) +([\w.~+/=-]{12,})`), ifHasDigitOrCapital},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *[=:] *| is:? +)(?:"([^"\n]+)|'([^'\n]+)|` +
-		`\x60([^\x60\n]+))`), nil},
-	{"[key]", regexp.MustCompile(`(?i)(?:` + keyName + `["']? *= *|[?&](?:key|sig|signature)=)([^\s"'&]+)`), nil},
-	{"[key]", regexp.MustCompile(`\bcurl\b[^\n]*? (?:-u|--user) +["']?([^\s"':]*:[^\s"']+)|(?i:\bcookie): *(\S+=[^\n"']+)|` +
-		`(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+)|` +
-		`(?i:\b(?:cvv2?|cvc|pin|otp)(?: code)?(?: is|:)?) *(\d{3,8})(?:[^\d.]|\.?$|\.\s)`), nil},
-	{"[key]", regexp.MustCompile(`(?i)pass(?:word|wd|phrase): *([^\s"']{4,})`), nil},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:["']?: *| (?:is|was):? +)([^\s"']{4,})`), unlessRemark},
-	{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:(?: for \S+)? (?:is|ist|es|est) +|\s*[:：是は]\s*| +)` +
-		`([^\s"']{6,})`), ifHasDigitAndLetter},
-	{"[email]", regexp.MustCompile(`[` + letter + `\d][` + letter + `\d._%+'-]*(?:[@＠]|%40)` +
-		`(?:[` + letter + `\d-]+\.)+[` + letter + `]{2,}`), nil},
-	{"[home]", regexp.MustCompile(`(?:^|[^\w.]|/mnt/[a-z]|/var)((?:/home|/Users)/[^\s/"'\x60,;)]+)|` +
-		`((?i:[a-z]:[\\/]+Users[\\/]+)(?:[^\s\\/"']+(?: [^\s\\/"']+){1,2}\\|[^\s\\/"']+))`), withoutBackslash},
-	{"[iban]", regexp.MustCompile(`(?i)\b[A-Z]{2}\d\d(?:[ -]?[A-Z0-9]){11,30}`), ibanLength},
-	{"[key]", regexp.MustCompile(`[A-Za-z0-9+_-]{32,}={0,2}`), ifRandom},
-	{"[address]", regexp.MustCompile(`\b(?:[0-9A-Fa-f]{2}[:-]){5}[0-9A-Fa-f]{2}\b`), nil},
-	{"[address]", regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[0-9A-Fa-f]{1,4}(?::[0-9A-Fa-f]{0,4}){2,7}\b`), ifAddress},
-	{"[address]", regexp.MustCompile(`(?i)\b(?:[a-z0-9-]+\.)+(?:internal|corp|lan|intranet)\b`), nil},
-	{"[card]", regexp.MustCompile(`\b(?:\d{13,19}|\d{4}(?:[ .\x{a0}-]\d{3,6}){2,12})\b`), ifHoldsCard},
-	{"[ssn]", regexp.MustCompile(`\b\d{3}-\d\d-\d{4}\b|(?i:\bssn|social security)\D{1,16}(\d{3} ?\d\d ?\d{4})\b`), nil},
-	{"[phone]", regexp.MustCompile(`(?:\+|%2B)\d(?:[ ().\x{a0}-]{0,2}\d){7,}|(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|` +
-		`\b0[1-9](?:(?:[ /-]?\d){8,10}|(?:\.\d\d){4})\b|\b1[3-9]\d{9}\b|` +
-		`(?i:\b(?:phone|tel|mobile|cell|call|text|whatsapp))\D{1,16}(\d{9,14})\b`), nil},
-}
+// They are compiled at first use, since few commands need them.
+var shapes = sync.OnceValue(func() []shape {
+	return []shape{
+		{"[key]", regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\z)`), nil},
+		{"[key]", regexp.MustCompile(`://([^\s/:@]*:[^\s/]+)@`), nil},
+		{"[key]", regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|whsec|gsk|xai)[-_][\w-]{16,}|` +
+			`(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), ifHasDigitOrCapital},
+		{"[key]", regexp.MustCompile(`\b(?:[sr]k_(?:live|test)_\w{16,}|(?:SG|ya29)\.[\w.-]{20,}|\d{8,10}:AA[\w-]{30,})`), nil},
+		{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:>([^<\n]+)</|\\": *\\"([^\\\n]+))|` +
+			`--(?:password|token|api-key) +([^\s"'-]\S*)|\bmysql\w* (?:[^\n]* )?(?-i:-p)(\S+)`), nil},
+		{"[key]", regexp.MustCompile(`(?i)\b(?:bearer|authorization: basic) +([\w.~+/=-]{12,})`), ifHasDigitOrCapital},
+		{"[key]", regexp.MustCompile(`(?i)` + keyName + `["']?(?: *[=:] *| is:? +)(?:"([^"\n]+)|'([^'\n]+)|` +
+			`\x60([^\x60\n]+))`), nil},
+		{"[key]", regexp.MustCompile(`(?i)(?:` + keyName + `["']? *= *|[?&](?:key|sig|signature)=)([^\s"'&]+)`), nil},
+		{"[key]", regexp.MustCompile(`\bcurl\b[^\n]*? (?:-u|--user) +["']?([^\s"':]*:[^\s"']+)|(?i:\bcookie): *(\S+=[^\n"']+)|` +
+			`(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+)|` +
+			`(?i:\b(?:cvv2?|cvc|pin|otp)(?: code)?(?: is|:)?) *(\d{3,8})(?:[^\d.]|\.?$|\.\s)`), nil},
+		{"[key]", regexp.MustCompile(`(?i)pass(?:word|wd|phrase): *([^\s"']{4,})`), nil},
+		{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:["']?: *| (?:is|was):? +)([^\s"']{4,})`), unlessRemark},
+		{"[key]", regexp.MustCompile(`(?i)` + keyName + `(?:(?: for \S+)? (?:is|ist|es|est) +|\s*[:：是は]\s*| +)` +
+			`([^\s"']{6,})`), ifHasDigitAndLetter},
+		{"[email]", regexp.MustCompile(`[` + letter + `\d][` + letter + `\d._%+'-]*(?:[@＠]|%40)` +
+			`(?:[` + letter + `\d-]+\.)+[` + letter + `]{2,}`), nil},
+		{"[home]", regexp.MustCompile(`(?:^|[^\w.]|/mnt/[a-z]|/var)((?:/home|/Users)/[^\s/"'\x60,;)]+)|` +
+			`((?i:[a-z]:[\\/]+Users[\\/]+)(?:[^\s\\/"']+(?: [^\s\\/"']+){1,2}\\|[^\s\\/"']+))`), withoutBackslash},
+		{"[iban]", regexp.MustCompile(`(?i)\b[A-Z]{2}\d\d(?:[ -]?[A-Z0-9]){11,30}`), ibanLength},
+		{"[key]", regexp.MustCompile(`[A-Za-z0-9+_-]{32,}={0,2}`), ifRandom},
+		{"[address]", regexp.MustCompile(`\b(?:[0-9A-Fa-f]{2}[:-]){5}[0-9A-Fa-f]{2}\b`), nil},
+		{"[address]", regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[0-9A-Fa-f]{1,4}(?::[0-9A-Fa-f]{0,4}){2,7}\b`), ifAddress},
+		{"[address]", regexp.MustCompile(`(?i)\b(?:[a-z0-9-]+\.)+(?:internal|corp|lan|intranet)\b`), nil},
+		{"[card]", regexp.MustCompile(`\b(?:\d{13,19}|\d{4}(?:[ .\x{a0}-]\d{3,6}){2,12})\b`), ifHoldsCard},
+		{"[ssn]", regexp.MustCompile(`\b\d{3}-\d\d-\d{4}\b|(?i:\bssn|social security)\D{1,16}(\d{3} ?\d\d ?\d{4})\b`), nil},
+		{"[phone]", regexp.MustCompile(`(?:\+|%2B)\d(?:[ ().\x{a0}-]{0,2}\d){7,}|(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|` +
+			`\b0[1-9](?:(?:[ /-]?\d){8,10}|(?:\.\d\d){4})\b|\b1[3-9]\d{9}\b|` +
+			`(?i:\b(?:phone|tel|mobile|cell|call|text|whatsapp))\D{1,16}(\d{9,14})\b`), nil},
+	}
+})
 
 // Personal masks the known secrets, and whatever looks like a key or a personal detail.
 // Names, street addresses and dates of birth have no shape, so it cannot find them.
 func (m *Masker) Personal(text string) string {
 	text = m.Text(text)
-	for _, s := range shapes {
+	for _, s := range shapes() {
 		text = s.mask(text)
 	}
 	return text

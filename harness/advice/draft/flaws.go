@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,16 +35,18 @@ const (
 	copiedRun      = 8   // and from a body or the prompt
 )
 
-var notARequest = regexp.MustCompile(`(?i)` + strings.Join([]string{
-	// A heading, table, label or piece of JSON; a placeholder; then the model's own chatter.
-	"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",
-	`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`,
-	`^(test )?(message|request|example|string|text|prompt|skill|step) ?#?\d+\b`,
-	`^(sure|certainly|of course|absolutely)[,!.]|^here (is|are) (a|the|some|\w+) (json|list|messages|requests|test)`,
-	`\bas an ai\b|^(i'm |i am )?sorry, (but )?i can|^i (cannot|can't) (help|assist|comply)`,
-	`\b(how (can|may) i (help|assist)|i('m| am|'d be| would be) (here|happy|glad) to (help|assist))`,
-	`\bjson list of strings\b`,
-}, "|"))
+var notARequest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)` + strings.Join([]string{
+		// A heading, table, label or piece of JSON; a placeholder; then the model's own chatter.
+		"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",
+		`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`,
+		`^(test )?(message|request|example|string|text|prompt|skill|step) ?#?\d+\b`,
+		`^(sure|certainly|of course|absolutely)[,!.]|^here (is|are) (a|the|some|\w+) (json|list|messages|requests|test)`,
+		`\bas an ai\b|^(i'm |i am )?sorry, (but )?i can|^i (cannot|can't) (help|assist|comply)`,
+		`\b(how (can|may) i (help|assist)|i('m| am|'d be| would be) (here|happy|glad) to (help|assist))`,
+		`\bjson list of strings\b`,
+	}, "|"))
+})
 
 // command matches /name at the start, which a host runs without choosing a skill.
 var command = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
@@ -76,7 +79,7 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 	tooShort := b.kind != NoSkill && (len(said) < 2 || len(own) == 0) // "thanks" is a fair request for no skill
 	switch {
 	case !strings.ContainsFunc(input, unicode.IsLetter), utf8.RuneCountInString(input) > mostCharacters,
-		tooShort, stammers, notARequest.MatchString(input):
+		tooShort, stammers, notARequest().MatchString(input):
 		return NotARequest
 	case isOtherLanguage(input, b.language):
 		return WrongLanguage
@@ -112,10 +115,12 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 	return ""
 }
 
-var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[\pL\pM\pN]+`)
+var word = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[\pL\pM\pN]+`)
+})
 
 // words takes two characters for a word in a script without spaces.
-func words(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
+func words(text string) []string { return word().FindAllString(strings.ToLower(text), -1) }
 
 // source is a text that drafts must not copy.
 type source struct {

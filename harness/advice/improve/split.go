@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -18,10 +19,12 @@ import (
 type family []*golden.Case
 
 // Scripts without spaces are read a character at a time.
-var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
+var word = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
+})
 
 func wordsOf(text string) []string {
-	return word.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1)
+	return word().FindAllString(strings.ToLower(norm.NFKC.String(text)), -1)
 }
 
 // withNumbersAlike makes "order 7" and "order 8" one request. Otherwise one lucky word would count as many gains.

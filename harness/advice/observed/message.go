@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -18,8 +19,10 @@ const injectedTags = `system[-_]reminder|environment_context|session_context|use
 
 var (
 	// Hosts put these into the user's messages. They are no part of what a person asked.
-	injectedBlock = regexp.MustCompile(`(?s)<(?:` + injectedTags + `)(?: [^>]*)?>.*?</(?:` + injectedTags + `)>`)
-	injectedPart  = regexp.MustCompile(`^(?:# AGENTS\.md instructions|Base directory for this skill:|` +
+	injectedBlock = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)<(?:` + injectedTags + `)(?: [^>]*)?>.*?</(?:` + injectedTags + `)>`)
+	})
+	injectedPart = regexp.MustCompile(`^(?:# AGENTS\.md instructions|Base directory for this skill:|` +
 		`\[Request interrupted|This session is being continued from|(?:System: )?Please continue\.$)`)
 	interruption = regexp.MustCompile(`^(?:\[Request interrupted|<turn_aborted>)`)
 	// printedCall is a call as one instrumentation of the OpenAI Agents SDK gives it: as Python prints it.
@@ -44,7 +47,7 @@ func userText(message gjson.Result) (text string, hasAttachment bool) {
 			return strings.Join(texts, "\n"), true
 		}
 		if strings.Contains(said, "</") {
-			said = injectedBlock.ReplaceAllString(said, "")
+			said = injectedBlock().ReplaceAllString(said, "")
 		}
 		if said = strings.TrimSpace(said); said != "" && !injectedPart.MatchString(said) {
 			texts = append(texts, said)
