@@ -16,10 +16,13 @@ import (
 // conflictsSuffix, after the id of a join's data, is the id of the fields that its members disagreed on.
 const conflictsSuffix = ".conflicts"
 
-// gapsOf names the members of a group that should have given a result, and did not.
+// gapsOf names the members of a group, or the items of a loop, that should have given a result, and did not.
 func (p *taskData) gapsOf(group int) []string {
-	gaps := []string{}
-	for _, member := range p.state.Program.Nodes[group].Children {
+	gaps, members := []string{}, p.state.Program.Nodes[group].Children
+	if p.state.Program.Nodes[group].IsLoop() {
+		members = p.state.Items(group)
+	}
+	for _, member := range members {
 		if status := p.state.Steps[member].Status; status == task.StepMissed || status == task.StepFailed || status == task.StepCancelled {
 			gaps = append(gaps, p.state.Program.Nodes[member].ID)
 		}

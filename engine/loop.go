@@ -82,3 +82,13 @@ func (p *taskData) joinItems(event *task.Event) {
 	}
 	event.Data = p.keep(event.Address, "output", results)
 }
+
+// missedItemOf returns the failure of the first item that a loop went on without, or nil.
+func (p *taskData) missedItemOf(loop int) *failure.Failure {
+	for _, item := range p.state.Items(loop) {
+		if step := &p.state.Steps[item]; step.Status == task.StepMissed {
+			return step.Failure
+		}
+	}
+	return nil
+}

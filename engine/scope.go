@@ -45,21 +45,23 @@ func (p *taskData) viewOf(i int) any {
 
 // resultOf is a step's {status, data, error}, as later steps see it.
 func (p *taskData) resultOf(i int) map[string]any {
-	step := &p.state.Steps[i]
+	step, node := &p.state.Steps[i], &p.state.Program.Nodes[i]
 	result := map[string]any{"status": "skipped", "data": p.dataOf(i), "error": nil, "id": nil}
-	switch {
-	case step.Status == task.StepDone:
-		if result["status"] = "success"; step.Result != "" {
+	why := step.Failure
+	if step.Status == task.StepDone {
+		if result["status"], why = "success", p.missedItemOf(i); step.Result != "" {
 			result["id"] = p.state.Task + "/" + step.Result
 		}
-	case step.Failure != nil:
-		result["status"] = "error"
-		result["error"] = map[string]any{"kind": string(step.Failure.Kind), "class": string(step.Failure.Class), "message": step.Failure.Message}
 	}
-	if p.state.Program.Nodes[i].Kind == task.GroupNode {
-		gaps, conflicts := p.gapsOf(i), p.data[step.Result+conflictsSuffix]
-		result["gaps"], _ = jsonvalue.From(gaps)
-		if result["conflicts"] = conflicts; conflicts == nil {
+	if why != nil {
+		result["status"] = "error"
+		result["error"] = map[string]any{"kind": string(why.Kind), "class": string(why.Class), "message": why.Message}
+	}
+	if node.Kind == task.GroupNode || node.IsLoop() {
+		result["gaps"], _ = jsonvalue.From(p.gapsOf(i))
+	}
+	if node.Kind == task.GroupNode {
+		if result["conflicts"] = p.data[step.Result+conflictsSuffix]; result["conflicts"] == nil {
 			result["conflicts"] = []any{}
 		}
 	}

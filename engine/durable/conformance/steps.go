@@ -118,6 +118,13 @@ func loopsAndUndos(open func(*Project) driver) {
 			Entry("falling back", `on_failure: {fallback: {skill: echo, inputs: {n: "${item} ${each.output.error.kind}"}}}`, object{"n": "b rejected"}),
 		)
 
+		It("has the status error, with the gaps, once it has gone on without an item", func() {
+			p.Skill("picky", failingOn(failure.Rejected, "b"), Writes)
+			t := run(loop("picky", "on_failure: skip_and_notify"),
+				`output: ["${each.output.status}", "${each.output.error.kind}", "${each.output.gaps}"]`)
+			Expect(outputOf(t)).To(HaveExactElements("error", "rejected", ConsistOf("each[1]")))
+		})
+
 		It("asks about each item in doubt in turn", func() {
 			p.Skill("lossy", failingOn(failure.ConnectionLost, "a", "c"), Writes)
 			run(loop("lossy", "limit: 3"))
