@@ -99,7 +99,11 @@ func (t *Task) sideEffectsOf(node int) (effects []string) {
 		return t.unfinished.sideEffects
 	}
 	for _, part := range t.stepOf(node).Skill.Parts() {
-		effects = append(effects, part.Manifest.SideEffects...)
+		for _, effect := range part.Manifest.SideEffects {
+			if !slices.Contains(effects, effect) {
+				effects = append(effects, effect)
+			}
+		}
 	}
 	return effects
 }
