@@ -58,5 +58,8 @@ steps:
 		Expect(t.task("approve", "a")).To(beRefused("expired"))
 		Expect(t.task("resume", "a").Stdout).To(contain("undone: hold"))
 		Expect(t.must("task", "case", "a").Stdout).To(contain("- expire"))
+		t.refund("b")
+		Expect(t.task("resume", "--all").Stdout).To(contain("1 task", "REJECTED"))
+		Expect(t.task("show", "b").Stdout).To(contain("undone: hold"))
 	})
 })

@@ -19,7 +19,8 @@ const (
 
 var errNotDue = errors.New("no approval has expired")
 
-func (s Summary) overdue() bool { return !s.Expires.IsZero() && !time.Now().Before(s.Expires) }
+// Overdue reports whether the task still waits for an approval that has expired.
+func (s Summary) Overdue() bool { return !s.Expires.IsZero() && !time.Now().Before(s.Expires) }
 
 func (t *Task) expired() bool {
 	return len(t.Acts) > 0 && t.Acts[len(t.Acts)-1].Action == string(task.Expire)
@@ -47,7 +48,7 @@ func (s *Tasks) watchExpiry(ctx context.Context, report func(Summary, error)) {
 		waiting, _ := s.Store.List(ctx, Query{States: []task.StateName{task.HumanApproval}}) // the next look tries again
 		rest := min(max(expiryPoll, expiryRest*time.Since(began)), expiryRetry)
 		for _, summary := range waiting {
-			if !summary.overdue() || time.Since(troubled[summary.ID]) < expiryRetry {
+			if !summary.Overdue() || time.Since(troubled[summary.ID]) < expiryRetry {
 				continue
 			}
 			if err := s.expire(ctx, summary.ID); err != nil && ctx.Err() == nil {

@@ -60,7 +60,7 @@ func (s *Tasks) await(ctx context.Context, id string, unattended func() (*Task, 
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("task %s: %w", id, err)
-		case stored.overdue():
+		case stored.Overdue():
 			if err := s.expire(lasting, id); err != nil {
 				return nil, err
 			}

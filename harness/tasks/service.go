@@ -70,13 +70,16 @@ func (s *Service) Close() error {
 	return s.Store.Close()
 }
 
-// ResumeAll carries on every task that nobody is running, the oldest first. No task's trouble keeps the others back.
+// ResumeAll carries on every task that nobody is running or whose approval has expired, the oldest first.
+// No task's trouble keeps the others back.
 // For the worst state, a failed task outranks one that waits. It is empty if the tasks could not be listed.
 func (s *Service) ResumeAll(ctx context.Context) (found []durable.Summary, worst task.StateName, err error) {
-	if found, _, err = s.List(ctx, durable.Query{States: durable.RunnableStates()}); err != nil {
+	unended := durable.Query{States: append(durable.RunnableStates(), task.HumanApproval)}
+	if found, _, err = s.List(ctx, unended); err != nil {
 		return nil, "", err
 	}
-	found, worst = slices.DeleteFunc(found, func(one durable.Summary) bool { return one.Running }), task.Done
+	needsNoRun := func(one durable.Summary) bool { return one.Running || !one.Runnable() && !one.Overdue() }
+	found, worst = slices.DeleteFunc(found, needsNoRun), task.Done
 	for i := range slices.Backward(found) {
 		if ctx.Err() != nil {
 			return found, task.Cancelled, err
