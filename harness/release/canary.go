@@ -58,7 +58,7 @@ func (w *canaryWatch) close() {
 
 // trackRecord is how the real tasks of one version ended.
 type trackRecord struct {
-	// Good counts the tasks in which neither the version nor the task failed.
+	// Good counts the tasks in which neither the version nor the task failed, and which it did not leave degraded.
 	stats.Count
 	failed int    // by its own fault, and not by another step's or by a `fail` step
 	latest string // the id of the latest that was not good
@@ -66,6 +66,11 @@ type trackRecord struct {
 
 // check judges a skill's canary in the environment of p.
 func (w *canaryWatch) check(ctx context.Context, p *project.Project, staged *stage.Skill) Check {
+	if flag := (&tasks.Service{Project: w.project}).OtherStore(staged.Canary.Key); flag != "" {
+		detail := fmt.Sprintf("canary %s has tasks outside %s; give %s, or name the store under tasks in the project file",
+			staged.Canary.Label(), w.place(), flag)
+		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: detail}
+	}
 	canary, err := w.trackRecordOf(ctx, p.Environment, staged, staged.Canary)
 	var live trackRecord
 	if err == nil && staged.Live != nil && canary.Good < canary.Trials {
@@ -84,7 +89,8 @@ func (w *canaryWatch) check(ctx context.Context, p *project.Project, staged *sta
 	mostlyFails := 2*canary.failed > canary.Trials
 	switch {
 	case canary.Trials == 0:
-		return warned(realTasks, "no real task of canary %s has ended in %s, so it is untried", label, w.place())
+		return warned(realTasks, "no real task of canary %s has ended in %s; if its tasks are elsewhere, "+
+			"give --store or --temporal", label, w.place())
 	case mostlyFails && canary.failed >= fewestFailures:
 		return failed(realTasks, rollback, "%s: it mostly fails, as in task %s", succeeded, canary.latest)
 	case stats.Stratified([]stats.Pair{{Before: live.Count, After: canary.Count}}) < canaryLevel:
@@ -133,7 +139,7 @@ func (w *canaryWatch) trackRecordOf(
 		if found.Trials++; failed {
 			found.failed++
 		}
-		if !failed && one.State != task.Failed {
+		if degraded := one.Degraded && one.Workflow == release.Name; !failed && !degraded && one.State != task.Failed {
 			found.Good++
 		} else if found.latest == "" {
 			found.latest = one.ID
@@ -150,8 +156,12 @@ func outcomeOf(release *stage.Release, one durable.Summary) (shows, failed bool)
 			return true, isFault(one.Failure)
 		}
 		// It waits for a person, or a person ended it. That tells nothing, unless a failure led to it.
-		failed = one.Reason != task.ApprovalDue && len(one.Calls) > 0 && isFault(one.Calls[len(one.Calls)-1].Failure)
+		failed = one.Reason == task.Escalation ||
+			one.Reason != task.ApprovalDue && len(one.Calls) > 0 && isFault(one.Calls[len(one.Calls)-1].Failure)
 		return failed, failed
+	}
+	if one.Culprit == release.Name && (one.Failure == failure.InvalidInput || one.Failure == failure.RuleBroken) {
+		return true, true // it refused its input, which leaves no call
 	}
 	seen := map[string]bool{}
 	for _, call := range slices.Backward(one.Calls) {

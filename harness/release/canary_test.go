@@ -29,7 +29,7 @@ func runTasks(count int, name string, n int, then ...func(*tasks.Service, string
 	for range count {
 		prepared, err := service.Prepare(ctx, tasks.Submission{Request: engine.Request{Name: name, Input: map[string]any{"n": n}}})
 		Expect(err).NotTo(HaveOccurred())
-		Expect(service.Submit(ctx, prepared.Order)).Error().NotTo(HaveOccurred())
+		Expect(service.Accept(ctx, prepared)).Error().NotTo(HaveOccurred())
 		Expect(service.Resume(ctx, prepared.ID)).Error().NotTo(HaveOccurred())
 		for _, act := range then {
 			act(service, prepared.ID)
@@ -170,6 +170,37 @@ var _ = Describe("A canary's real tasks", func() {
 		Expect(missingFor("greet")).To(lack("real tasks", "too few"))
 		expectStatus(gate.Warn, "too few")
 	})
+
+	It("count a workflow that goes on without its step as worse than one that needs not", func() {
+		asWorkflow(`{id: s, skill: other, inputs: {n: 1}}`)
+		promoteGreet(stage.Live)
+		runTasks(5, "greet", 0)
+		edit("workflows/greet.yaml", "inputs: {n: 1}", `inputs: "${input}", on_failure: skip_and_notify`)
+		Expect(runCases()).To(Equal(gate.Pass))
+		promoteToAll("greet")
+		runTasks(5, "greet", 0)
+		expectStatus(gate.Fail, "significantly worse")
+	})
+
+	It("count those whose input it refused as a step", func() {
+		version("1.0.0")
+		edit(greetManifest, "executor:", "input_schema: {properties: {n: {minimum: 1}}}\nexecutor:")
+		write("workflows/passing.yaml", `{name: passing, steps: [{id: s, skill: greet, inputs: "${input}"}]}`)
+		Expect(runCases()).To(Equal(gate.Pass))
+		promoteToAll("greet")
+		runTasks(3, "passing", 0)
+		Expect(missingFor("greet")).To(lack("real tasks", "0 of 3 real tasks", "mostly fails"))
+	})
+
+	DescribeTable("hold up a promotion that does not name the store that they went to", func(suffix, flag string) {
+		canary("1.0.0")
+		runTasks(1, "greet", 1)
+		Expect(os.Rename(".skilldrill/.task-versions", ".skilldrill/.task-versions"+suffix)).To(Succeed())
+		Expect(missingFor("greet")).To(lack("real tasks", flag))
+		expectStatus(gate.Warn, flag)
+		write("skilldrill.yaml", read("skilldrill.yaml")+"\ntasks: {store: .skilldrill/tasks.db}")
+		expectStatus(gate.Pass, "1 of 1")
+	}, Entry("on Temporal", "-temporal", "--temporal"), Entry("in another file", "-other.db", "other.db"))
 
 	It("hold up a promotion when their store cannot be read", func() {
 		canary("1.0.0")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,15 +24,43 @@ const (
 	sparedFor    = time.Hour
 )
 
+const (
+	shelfName      = ".task-versions"
+	temporalSuffix = "-temporal"
+)
+
 // ownShelf is apart from that of any other store in the folder, whose tasks Prune cannot see.
 func (s *Service) ownShelf() kept.Shelf {
 	dir, suffix := filepath.Dir(s.Project.TaskStore()), ""
 	if s.Project.Tasks.Temporal.Address != "" {
-		suffix = "-temporal"
+		suffix = temporalSuffix
 	} else if name := filepath.Base(s.Project.TaskStore()); name != "tasks.db" {
 		suffix = "-" + name
 	}
-	return kept.Shelf{Dir: filepath.Join(dir, ".task-versions"+suffix), Project: s.Project.Dir, Scratch: filepath.Join(dir, ".task-programs"+suffix)}
+	return kept.Shelf{
+		Dir: filepath.Join(dir, shelfName+suffix), Project: s.Project.Dir,
+		Scratch: filepath.Join(dir, ".task-programs"+suffix),
+	}
+}
+
+// OtherStore returns the flag for a store, other than the default one, in which this folder has had tasks of a version.
+// Their copies of it show that. It is empty if there is none, or if the project or a flag has named the store.
+func (s *Service) OtherStore(version kept.Key) (flag string) {
+	if s.Project.Tasks.Store != "" || s.Project.Tasks.Temporal.Address != "" {
+		return ""
+	}
+	dir := filepath.Dir(s.Project.TaskStore())
+	entries, _ := os.ReadDir(dir) // there may be none
+	for _, entry := range entries {
+		store, isOther := strings.CutPrefix(entry.Name(), shelfName+"-")
+		if _, err := os.Stat(kept.Shelf{Dir: filepath.Join(dir, entry.Name())}.Path(version)); !isOther || err != nil {
+			continue
+		} else if "-"+store == temporalSuffix {
+			return "--temporal ADDRESS"
+		}
+		return "--store " + filepath.Join(dir, store)
+	}
+	return ""
 }
 
 func (s *Service) shelfLock() *flock.Flock { return flock.New(filepath.Join(s.shelf.Dir, ".lock")) }
