@@ -28,7 +28,8 @@ type sender struct {
 	backend     string // tells apart two services that have the same path
 	skill       string
 	program     bool
-	undo        bool // it takes another step's write back
+	undo        bool   // it takes another step's write back
+	undoes      string // that step, if this is its undo itself and not a step within one
 	inputs      []any
 	sideEffects []string
 	primaries   []string // the steps whose fallback it is
@@ -43,8 +44,9 @@ type landing struct {
 
 	repeats  *landing // the earlier write that it doubles
 	repeated bool
-	// deduplicated is set if another step had used its key. Each step has its own proxy, which cannot know that.
-	deduplicated bool
+	// sameKeyAs is the earlier write whose idempotency key this one reuses, at a backend that honours keys. It may be
+	// another step's: each step has its own proxy, which cannot know that, and so says that both have landed.
+	sameKeyAs *landing
 }
 
 // endpoint is where a step writes, with the ids left out of the path.
@@ -53,7 +55,7 @@ type endpoint struct{ step, backend, method, path, tool string }
 // meaning is the same for two writes that ask for the same thing, whichever step sends them.
 type meaning struct {
 	backend, method, tool string
-	undo                  bool // which repeats no write that it reverses, however alike they look
+	undo                  bool // an undo is compared only with other undos, unless it sendsAgain
 	ledger.Meaning
 }
 
@@ -72,27 +74,44 @@ func inOrder(ledgers []faults.Ledger) []*faults.Entry {
 }
 
 // landingsOf lists the writes that took effect, in order.
-func (e effects) landingsOf(ledgers []faults.Ledger) (all []*landing) {
+func (e effects) landingsOf(ledgers []faults.Ledger) []*landing {
+	return slices.DeleteFunc(e.acceptedOf(ledgers), func(l *landing) bool { return !l.Landed })
+}
+
+// acceptedOf also lists the writes that only got an earlier one's reply, because they had its key.
+func (e effects) acceptedOf(ledgers []faults.Ledger) (all []*landing) {
 	reader := ledger.Reader{Now: e.now}
 	reader.Learn(jsonvalue.Text(e.input))
-	program, keys := &sender{program: true}, map[[5]string]bool{}
+	program, keys := &sender{program: true}, map[[5]string]*landing{}
 	for _, entry := range inOrder(ledgers) {
-		if entry.Landed && entry.Content != nil {
+		if (entry.Landed || entry.Deduplicated) && entry.Content != nil {
 			from, tool := cmp.Or(e.senders[entry.Route], program), entry.Content.Tool
 			for _, input := range from.inputs {
 				reader.Learn(jsonvalue.Text(input))
 			}
 			key := [...]string{from.backend, entry.Method, entry.Content.Path, tool, entry.IdempotencyKey}
-			all = append(all, &landing{
-				Entry: entry, sender: from, deduplicated: keys[key],
+			l := &landing{
+				Entry: entry, sender: from, sameKeyAs: keys[key],
 				meaning: meaning{from.backend, entry.Method, tool, from.undo, reader.Meaning(entry, from.program)},
 				place:   endpoint{from.step, from.backend, entry.Method, withoutIDs(entry.Content.Path), tool},
-			})
-			keys[key] = entry.Content.HonoursKey && entry.IdempotencyKey != ""
+			}
+			if l.undoes != "" && slices.ContainsFunc(all, l.sendsAgain) {
+				l.meaning.undo = false
+			}
+			if all = append(all, l); l.sameKeyAs == nil && entry.Content.HonoursKey && entry.IdempotencyKey != "" {
+				keys[key] = l
+			}
 		}
 		reader.Learn(entry.Reply)
 	}
 	return all
+}
+
+// sendsAgain reports whether an undo is only a copy of the write that it should take back, as when a minus is missing.
+// Two skills may send the same bytes and do opposite things, and a PUT or PATCH may restore a value that never changed.
+func (l *landing) sendsAgain(write *landing) bool {
+	return write.step == l.undoes && write.skill == l.skill && write.meaning.Meaning == l.meaning.Meaning &&
+		l.Method != http.MethodPut && l.Method != http.MethodPatch
 }
 
 // withoutIDs takes a segment of a path for an id if it has a digit.
@@ -136,7 +155,7 @@ func withoutHarmlessRepeats(run []*landing) []*landing {
 		again := seen[requestOf(*l.Entry)]
 		seen[requestOf(*l.Entry)] = true
 		safe := l.Route == stub.AnyRoute && (l.Method == http.MethodPut || l.Method == http.MethodDelete)
-		return l.deduplicated || safe && again
+		return l.sameKeyAs != nil || safe && again
 	})
 }
 

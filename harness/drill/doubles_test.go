@@ -125,6 +125,14 @@ var _ = Describe("A program's doubled effects", func() {
 			HaveField("Findings", ConsistOf(HaveField("Severity", transcript.Fails))), HaveField("Ledger.Doubled", 0)))
 	})
 
+	It("fail when two orders share a key, but not when a retry has a fresh nonce", func() {
+		const key = "|Idempotency-Key: k"
+		orders := []string{"/pay|order=7" + key, "/pay|order=8" + key}
+		Expect(lost(orders, orders...).Findings).To(ConsistOf(HaveField("Detail", ContainSubstring("second is lost"))))
+		tries := []string{"/pay|order=7&nonce=a" + key, "/pay|order=7&nonce=b" + key}
+		Expect(lost(tries, tries...)).To(single())
+	})
+
 	It("leave out a PUT that is repeated at its own path", func() {
 		const put = "PUT /orders/7|status=paid"
 		Expect(lost([]string{put}, put, put)).To(single())

@@ -39,15 +39,11 @@ func (o *outcome) effectsOnce(e effects) *transcript.Finding {
 	if uncounted := e.tooMany(run); uncounted != nil {
 		return uncounted
 	}
-	// The clean run does not excuse the very same write twice, unless each has a key of its own.
-	sent := map[[2]string]bool{}
-	for _, l := range withoutHarmlessRepeats(run) {
-		if sent[[2]string{l.Hash, l.IdempotencyKey}] {
-			found := fails("at_most_once", "%s is sent more than once even with no fault", e.nameOf(l))
-			return advise(found, nowhere, "send it once. If each is meant, give each an Idempotency-Key of its own; "+
-				"if it only reads, give it a stub route with no effect")
-		}
-		sent[[2]string{l.Hash, l.IdempotencyKey}] = true
+	if l := sentTwice(run); l != nil {
+		return e.twiceWithNoFault(l, nowhere)
+	}
+	if dropped := droppedForKey(e.acceptedOf(e.clean)); len(dropped) > 0 {
+		return e.keyShared(dropped[0], nowhere)
 	}
 	return nil
 }

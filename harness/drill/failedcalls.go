@@ -2,12 +2,15 @@ package drill
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/harness/project"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -86,14 +89,14 @@ func (p *program) failureHeeded(run *programRun) *transcript.Finding {
 	case lost < 0:
 		return nil
 	case clean[lost].Effect:
-		return p.wentOn(lost, later)
+		return wentOn(clean, lost, later, waiverScope{p.name, p.waivers()}, problem.Position{})
 	default:
 		return madeUp(clean[lost], clean[lost+1:], later)
 	}
 }
 
-// failedReadHeeded catches a step's program that writes a default in place of what it could not read.
-func failedReadHeeded(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
+// programHeeded is failureHeeded for the program of a step.
+func (r *taskRun) programHeeded(at *backendStep, p *stepProxy, clean *cleanRun) *transcript.Finding {
 	byPath := func(entries []faults.Entry) []faults.Entry {
 		entries = slices.Clone(entries)
 		for i := range entries {
@@ -105,42 +108,60 @@ func failedReadHeeded(at *backendStep, p *stepProxy, clean *cleanRun) *transcrip
 		return nil
 	}
 	usual := byPath(clean.entriesOf(at.path))
-	lost, later := givenUp(byPath(p.last().entries), usual)
-	if lost < 0 || usual[lost].Effect {
+	switch lost, later := givenUp(byPath(p.last().entries), usual); {
+	case lost < 0:
 		return nil
+	case usual[lost].Effect:
+		return wentOn(usual, lost, later, waiverScope{r.Name, r.setup.waivers}, at.skill.Executor.At)
+	default:
+		return advise(madeUp(usual[lost], usual[lost+1:], later), at.skill.Executor.At, writeNoDefault)
 	}
-	return advise(madeUp(usual[lost], usual[lost+1:], later), at.skill.Executor.At, writeNoDefault)
 }
 
 // wentOn catches a write that rests on the clean run's write at an index, and went out although that one failed.
-func (p *program) wentOn(lost int, later []faults.Entry) (waived *transcript.Finding) {
-	clean := p.clean.ledger.Entries
+func wentOn(
+	clean []faults.Entry, lost int, later []faults.Entry, scope waiverScope, at problem.Position,
+) (waived *transcript.Finding) {
 	for _, next := range later {
-		usual := lost + slices.IndexFunc(clean[lost:], sameCall(next))
+		usual := lost + slices.IndexFunc(clean[lost:], func(e faults.Entry) bool {
+			return sameCall(next)(e) || next.Landed && onlyLacksReply(next, e, clean[lost].Reply)
+		})
 		if !next.Landed || usual <= lost || !restsOn(clean, usual, lost) {
 			continue
 		}
 		first, second := writeName(&clean[lost]), writeName(&next)
 		found := fails("false_success", "%s failed, yet %s went out as if it had succeeded", first, second)
-		reason, independent := p.independence(second, first)
-		if !independent {
-			return advise(found, problem.Position{}, "stop when a write fails. If the second is right either way, "+
-				"say so under drills.waive, with workflow: %s, step: %s, independent_of: %s and a reason",
-				p.name, second, first)
+		if scope.excuses(found, func(w project.Waiver) bool { return w.Step == second && w.IndependentOf == first }) {
+			waived = found
+			continue
 		}
-		found.Detail += " (waived: " + reason + ")"
-		waived = warns(found)
+		return advise(found, at, "stop when a write fails. If the second is right either way, "+
+			"say so under drills.waive, with workflow: %s, step: %s, independent_of: %s and a reason",
+			scope.workflow, second, first)
 	}
 	return waived
 }
 
-func (p *program) independence(step, of string) (reason string, waived bool) {
-	for _, w := range p.waivers() {
-		if w.Step == step && w.IndependentOf == of {
-			return w.Reason, true
-		}
+// printedNull is how common languages write a missing value into text.
+var printedNull = regexp.MustCompile(`^$|\b(None|null|nil|undefined)\b`)
+
+// onlyLacksReply reports whether a write is the usual one with a null where that quotes a reply, as in
+// "Refund None was paid". A log may say so, since that records the failure.
+func onlyLacksReply(write, usual faults.Entry, reply string) bool {
+	if write.Content == nil || !samePlace(write)(usual) || onlyReports.MatchString(writeName(&write)) {
+		return false
 	}
-	return "", false
+	before, after := map[string]any{}, map[string]any{}
+	for _, d := range usual.Content.Differences(write.Content) {
+		if ledger.NamesNonce(d.Field) {
+			continue
+		} else if !printedNull.MatchString(d.Second) {
+			return false
+		}
+		before[d.Field], after[d.Field] = d.First, d.Second
+	}
+	result, _ := jsonvalue.Decode([]byte(reply)) // other text has no field to quote
+	return len(before) > 0 && sameButFor(result, before, after)
 }
 
 // restsOn reports whether one write of the clean run is a later stage of the same work as another. In a batch,

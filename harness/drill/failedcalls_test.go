@@ -21,7 +21,7 @@ var _ = Describe("A program whose first call fails", func() {
 		return &programRun{ledger: ledgerOf("server_error", run...)[0], ending: ending{code: code}}
 	}
 	const pay, ship, read = "/pay|order=7", "/ship|order=7", `/orders|{"total":25}`
-	const other = `/orders?id=8|{"total":30}`
+	const other, paid = `/orders?id=8|{"total":30}`, `/pay|{"id":"r1"}`
 
 	DescribeTable("is judged by what it writes next",
 		func(clean, run []string, verdict string) {
@@ -33,6 +33,11 @@ var _ = Describe("A program whose first call fails", func() {
 			Expect(found).To(And(HaveField("Verdict", verdict), HaveField("Severity", transcript.Fails)))
 		},
 		Entry("a shipment with no payment", []string{pay, ship}, []string{pay, ship}, "false_success"),
+		Entry("a mail with a null for the payment's id", []string{paid, `/mail|{"text":"Refund r1 was paid"}`},
+			[]string{paid, `/mail|{"text":"Refund None was paid"}`}, "false_success"),
+		Entry("a mail that tells of the failure", []string{paid, `/mail|{"text":"Refund r1 was paid"}`},
+			[]string{paid, `/mail|{"text":"Refund None has failed"}`}, ""),
+		Entry("a log with a null", []string{paid, `/log|{"id":"r1"}`}, []string{paid, `/log|{"id":null}`}, ""),
 		Entry("one after a retry", []string{pay, ship}, []string{pay, pay, ship}, ""),
 		Entry("the next item", []string{pay, "/pay|order=8"}, []string{pay, "/pay|order=8"}, ""),
 		Entry("the next order", []string{pay, ship, "/pay|order=8", "/ship|order=8"},

@@ -1,6 +1,8 @@
 package drill
 
 import (
+	"fmt"
+	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
@@ -54,18 +57,49 @@ func (r *taskRun) failuresHeeded(clean *cleanRun) (found []*transcript.Finding) 
 func (r *taskRun) unheeded(lost, later *backendStep) *transcript.Finding {
 	found := fails("false_success", "the write of step %s failed, yet step %s wrote as if it had succeeded",
 		lost.path, later.path)
-	for _, w := range r.setup.waivers {
-		if w.IndependentOf != "" && (w.Workflow == "" || w.Workflow == r.Name) &&
-			golden.Means(w.Step, later.path, later.skill.Name) &&
-			golden.Means(w.IndependentOf, lost.path, lost.skill.Name) {
-			found.Detail += " (waived: " + w.Reason + ")"
-			return warns(found)
+	if (waiverScope{r.Name, r.setup.waivers}).excuses(found, func(w project.Waiver) bool {
+		return golden.Means(w.Step, later.path, later.skill.Name) &&
+			golden.Means(w.IndependentOf, lost.path, lost.skill.Name)
+	}) {
+		return found
+	}
+	return advise(found, later.source, "%s. If it is right either way, "+
+		"say so under drills.waive, with step: %s, independent_of: %s and a reason",
+		howToHeed(lost, later), later.node.ID, lost.node.ID)
+}
+
+// howToHeed names the status that shows a failure, where a later step can read one.
+func howToHeed(lost, later *backendStep) string {
+	within := path.Dir(lost.path)
+	switch {
+	case within != "." && !isWithin(later.path, within):
+		return fmt.Sprintf("step %s succeeds without its step %s, so have it fail then, or say so in its output",
+			within, lost.node.ID)
+	case lost.node.Fallback != task.None:
+		return fmt.Sprintf("step %s also has the status success when its fallback ran, so let it fail instead, "+
+			"or have step %s check its data", lost.node.ID, later.node.ID)
+	default:
+		reader, _, _ := strings.Cut(strings.TrimPrefix(later.path, within+"/"), "/")
+		return fmt.Sprintf(`give step %s when: "%s.output.status == 'success'", or read that status in its inputs`,
+			task.WrittenPath(reader), lost.node.ID)
+	}
+}
+
+// waiverScope is the waivers that may apply to one workflow or program.
+type waiverScope struct {
+	workflow string
+	waivers  []project.Waiver
+}
+
+// excuses lowers a finding to a warning if a waiver with independent_of names its two writes.
+func (s waiverScope) excuses(found *transcript.Finding, names func(project.Waiver) bool) bool {
+	for _, w := range s.waivers {
+		if w.IndependentOf != "" && (w.Workflow == "" || w.Workflow == s.workflow) && names(w) {
+			warns(found).Detail += " (waived: " + w.Reason + ")"
+			return true
 		}
 	}
-	return advise(found, later.source, "give step %[1]s when: \"%[2]s.output.status == 'success'\", "+
-		"or read that status in its inputs. If it is right either way, "+
-		"say so under drills.waive, with step: %[1]s, independent_of: %[2]s and a reason",
-		later.node.ID, lost.node.ID)
+	return false
 }
 
 // wentOnWithout reports whether a write failed, and neither a person nor another write made up for it.
@@ -105,17 +139,17 @@ func (b *cleanRun) dropUnsteady(step string, usual, input map[string]any) {
 		return
 	}
 	wordsOf := func(leaf any) []string { return strings.Fields(jsonvalue.Text(leaf)) }
-	for path, leaf := range leavesOf(p.last().input) {
-		if reflect.DeepEqual(leaf, usual[path]) {
+	for at, leaf := range leavesOf(p.last().input) {
+		if reflect.DeepEqual(leaf, usual[at]) {
 			continue
 		}
-		first, second, own := wordsOf(usual[path]), wordsOf(leaf), wordsOf(input[path])
+		first, second, own := wordsOf(usual[at]), wordsOf(leaf), wordsOf(input[at])
 		for i := range min(len(first), len(second), len(own)) {
 			if first[i] != second[i] {
 				first[i], own[i] = "", ""
 			}
 		}
-		usual[path], input[path] = strings.Join(first, " "), strings.Join(own, " ")
+		usual[at], input[at] = strings.Join(first, " "), strings.Join(own, " ")
 	}
 }
 
@@ -129,20 +163,20 @@ func sameButFor(result any, before, after map[string]any) bool {
 		}
 	}
 	slices.SortFunc(quoted, func(a, b string) int { return len(b) - len(a) })
-	for path, leaf := range after {
-		if _, known := before[path]; !known && leaf != nil {
+	for at, leaf := range after {
+		if _, known := before[at]; !known && leaf != nil {
 			return false
 		}
 	}
-	for path, leaf := range before {
-		if reflect.DeepEqual(leaf, after[path]) {
+	for at, leaf := range before {
+		if reflect.DeepEqual(leaf, after[at]) {
 			continue
 		}
 		pattern := regexp.QuoteMeta(jsonvalue.Text(leaf))
 		for _, text := range quoted {
 			pattern = strings.ReplaceAll(pattern, regexp.QuoteMeta(text), "\x00")
 		}
-		same, _ := regexp.MatchString("(?s)^"+strings.ReplaceAll(pattern, "\x00", ".*")+"$", jsonvalue.Text(after[path]))
+		same, _ := regexp.MatchString("(?s)^"+strings.ReplaceAll(pattern, "\x00", ".*")+"$", jsonvalue.Text(after[at]))
 		if !same {
 			return false
 		}
@@ -163,8 +197,8 @@ func leavesOf(value any) map[string]any {
 	}
 	leaves := map[string]any{}
 	for key, part := range parts {
-		for path, leaf := range leavesOf(part) {
-			leaves[key+"."+path] = leaf
+		for at, leaf := range leavesOf(part) {
+			leaves[key+"."+at] = leaf
 		}
 	}
 	return leaves

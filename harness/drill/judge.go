@@ -33,7 +33,7 @@ func judge(r *taskRun, clean *cleanRun) outcome {
 		o.add(r.faultsFired(r.stepAt(step))...)
 		for _, at := range r.itemsOf(r.stepAt(step)) {
 			p := r.proxyOf(at.path)
-			o.add(r.waited(at, p), r.bounded(at, p, clean), failedReadHeeded(at, p, clean))
+			o.add(r.waited(at, p), r.bounded(at, p, clean), r.programHeeded(at, p, clean))
 			o.add(r.failureShown(at, p, clean), r.recoveryWorks(at, p, clean), r.badDataStopped(at, p, clean))
 		}
 	}

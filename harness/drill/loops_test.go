@@ -10,7 +10,7 @@ import (
 var _ = Describe("Drills of loops, undos and fail steps", func() {
 	const (
 		loop     = `{id: each, for_each: "${input.list}", skill: put, inputs: {x: "${item}"}`
-		undo     = `, undo: {skill: put, inputs: {x: "${item}"}}`
+		undo     = `, undo: {skill: put, inputs: {x: "${item}", by: back}}`
 		later    = `{id: last, skill: put, inputs: {by: last}}`
 		someList = "[1, 2, 3]"
 	)
@@ -23,7 +23,7 @@ var _ = Describe("Drills of loops, undos and fail steps", func() {
 	}
 	BeforeEach(func() { GinkgoT().Chdir(GinkgoT().TempDir()) })
 
-	It("pass when each item is written once, and undone by a write that looks the same", func() {
+	It("pass when each item is written once and undone", func() {
 		got := drills(someList, loop+undo+"}", later)
 		Expect(got.Undrilled).To(BeEmpty())
 		Expect(got.statuses()).To(And(HaveEach(gate.Pass), HaveKey("w:each:lost_reply:once")))
@@ -59,7 +59,7 @@ var _ = Describe("Drills of loops, undos and fail steps", func() {
 
 	It("find damage that reaches only an undo", func() {
 		got := drills("[]", `{id: look, skill: echo, inputs: {x: 1}}`,
-			`{id: pay, skill: put, inputs: {x: 1}, undo: {skill: put, inputs: {x: "${look.output.data.id}"}}}`, later)
+			`{id: pay, skill: put, inputs: {x: 1}, undo: {skill: put, inputs: {by: "${look.output.data.id}!"}}}`, later)
 		Expect(got.findings("w:look:wrong_value:once")).To(ContainElement(contain("bad_data", "step pay_undo wrote")))
 	})
 

@@ -63,7 +63,7 @@ func (o *outcome) keepJudged(e effects, run, doubles []*landing) {
 	}
 	deduplicated := map[*ledger.Content]bool{}
 	for _, l := range run {
-		if l.deduplicated {
+		if l.sameKeyAs != nil {
 			deduplicated[l.Content] = true
 			all.Landed--
 		}

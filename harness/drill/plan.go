@@ -183,6 +183,7 @@ func (plan *Plan) selectJobs() (err error) {
 			selected[c.ID] = true
 		}
 		plan.jobs = slices.DeleteFunc(plan.jobs, func(j job) bool { return !selected[j.ID] })
+		run.Drills.Undrilled = ofSkills(run.Drills.Undrilled, filter.Skills)
 	}
 	if len(filter.IDs)+len(plan.request.Faults) == 0 {
 		run.Drills.Skills = filter.Skills

@@ -1,21 +1,24 @@
 package drill
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/skilldrill/skilldrill/engine/ledger"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/golden"
-	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 func sendItOnce(l *landing) string {
+	if l.undoes == l.repeats.step {
+		return "the undo sends the same request as the write that it should take back; change its skill or its inputs"
+	}
 	if task.WrittenPath(l.step) == task.WrittenPath(l.repeats.step) {
 		return "have the inputs read ${item}, and the list hold each item once; if both are meant, send ${index} too"
 	}
@@ -58,7 +61,30 @@ func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.
 			found = append(found, r.adviseAt(twice, step, sendItOnce(l)))
 		}
 	}
-	return append(found, e.tooMany(run))
+	return append(found, r.cleanWritesSound(e, usual), e.tooMany(run))
+}
+
+// cleanWritesSound reports a mistake in the clean run's writes to the drills of the steps that make it.
+func (r *taskRun) cleanWritesSound(e effects, usual cleanWrites) *transcript.Finding {
+	executorOf := func(l *landing) problem.Position {
+		if at := r.stepAt(l.step); at != nil {
+			return at.skill.Executor.At
+		}
+		return r.Source // the step is of a second plan
+	}
+	if l := usual.twice; l != nil && r.drills(l) {
+		return e.twiceWithNoFault(l, executorOf(l))
+	}
+	i := slices.IndexFunc(usual.dropped, r.drills)
+	if i < 0 {
+		return nil
+	}
+	found := e.keyShared(usual.dropped[i], executorOf(usual.dropped[i]))
+	if r.alikeByChance(usual.dropped[i]) {
+		found.Detail += "; the keys may be equal only because their data is made up"
+		return warns(found)
+	}
+	return found
 }
 
 // cleanWrites is what all the drills of a clean run are compared with. They share it, so it is never changed.
@@ -66,6 +92,8 @@ type cleanWrites struct {
 	effects effects
 	tally   tally
 	doubles map[string]*landing // by step
+	twice   *landing            // see sentTwice
+	dropped []*landing          // see droppedForKey
 }
 
 func (r *taskRun) asCleanWrites() cleanWrites {
@@ -78,6 +106,7 @@ func (r *taskRun) asCleanWrites() cleanWrites {
 	for _, l := range e.findDoubles(landings, writes.tally) {
 		writes.doubles[l.step] = l
 	}
+	writes.twice, writes.dropped = sentTwice(landings), droppedForKey(e.acceptedOf(e.clean))
 	return writes
 }
 
@@ -102,6 +131,9 @@ func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
 		}
 		for _, level := range r.levelsOf(p.step) {
 			nodes := level.in.Program.Nodes
+			if from.undoes = ""; level.in.Program.IsUndo(level.node) {
+				from.undoes = level.prefix + nodes[nodes[level.node].Parent].ID + level.item
+			}
 			isFallback := func(i int) bool { return nodes[i].Parent != task.None && nodes[nodes[i].Parent].Fallback == i }
 			for i := level.node; isFallback(i); i = nodes[i].Parent {
 				from.primaries = append(from.primaries, level.prefix+nodes[nodes[i].Parent].ID+level.item)
@@ -112,10 +144,10 @@ func (r *taskRun) noteSenders(senders map[string]*sender) []faults.Ledger {
 	return ledgers
 }
 
-// drills reports whether this is a drill of either step of a double.
+// drills reports whether this is a drill of a write's step, or of the step whose write it repeats.
 func (r *taskRun) drills(l *landing) bool {
 	written := r.source != nil && r.source.Kind() == golden.DrillCase
-	return written || len(r.stepFaults.on(l.step))+len(r.stepFaults.on(l.repeats.step)) > 0
+	return written || len(r.stepFaults.on(l.step))+len(r.stepFaults.on(cmp.Or(l.repeats, l).step)) > 0
 }
 
 func (r *taskRun) adviseAt(found *transcript.Finding, step, fix string) *transcript.Finding {
@@ -149,62 +181,6 @@ func (r *taskRun) adviseOnDouble(e effects, doubles []*landing, landed int) *tra
 			"give its stub route idempotency_key: honoured",
 			p.skill.Name)
 	}
-}
-
-func (r *taskRun) sameByChance(l *landing) *transcript.Finding {
-	found := fails("at_most_once", "steps %s and %s send the same write, perhaps only because their data is made up",
-		l.repeats.step, l.step)
-	return r.adviseAt(warns(found), l.step, "add a case, and stubs for the steps that these two read")
-}
-
-// mayBeChance reports whether two steps read different things, which may be equal only because they were sampled.
-func (r *taskRun) mayBeChance(l *landing) bool {
-	if l.meaning != l.repeats.meaning || l.isFallbackOf(l.repeats) {
-		return false
-	}
-	first, second := r.readsOf(l.repeats.step), r.readsOf(l.step)
-	madeUp := func(own, other map[string]string) bool {
-		for reference, step := range own {
-			if _, shared := other[reference]; shared {
-				continue
-			}
-			if strings.HasSuffix("/"+step, "/"+workflow.ItemName) && r.generated.goal != "" {
-				return true
-			}
-			if at := r.stepAt(step); r.source == nil || at != nil && !r.setup.declared.Serves(at.skill.Name) {
-				return true
-			}
-		}
-		return false
-	}
-	return madeUp(first, second) || madeUp(second, first)
-}
-
-// readsOf lists what goes into each input of a step, and of the composite steps around it, with the step that gives it.
-func (r *taskRun) readsOf(path string) map[string]string {
-	reads := map[string]string{}
-	for _, level := range r.levelsOf(path) {
-		inputs := level.in.Steps[level.node].Inputs
-		if inputs == nil {
-			continue
-		}
-		parts := inputs.Parts()
-		if len(parts) == 0 {
-			parts = map[string]*expr.Template{"": inputs}
-		}
-		for field, part := range parts {
-			for _, reference := range part.References() {
-				read, from := strings.Join(reference.Path, "."), reference.Path[0]
-				if from == workflow.ItemName { // each item is another thing to read
-					read += level.item
-				}
-				if !ledger.NamesNonce(field) && from != workflow.TaskName {
-					reads[field+"="+read] = level.prefix + from
-				}
-			}
-		}
-	}
-	return reads
 }
 
 // level is a step, or a composite step around it.

@@ -47,6 +47,14 @@ func (plan *Plan) leaveOutUnrunnable(subject *subject) {
 	}
 }
 
+// ofSkills keeps the undrilled steps that --skill asks about, and what cannot be run at all.
+func ofSkills(steps []record.Undrilled, patterns []string) []record.Undrilled {
+	return slices.DeleteFunc(steps, func(step record.Undrilled) bool {
+		asks := func(pattern string) bool { return matches(pattern, step.Workflow) || matches(pattern, step.Skill) }
+		return len(patterns) > 0 && step.Workflow != "" && !slices.ContainsFunc(patterns, asks)
+	})
+}
+
 // notRun is the gap of a write whose stub stood in for its code.
 func notRun(at *backendStep, why string) gap {
 	if !at.skill.Executor.IsProgram() {

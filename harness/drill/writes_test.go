@@ -67,6 +67,11 @@ def execute(inputs: dict) -> dict:
 		Entry("writing a default for what it could not read", "restock:order:expired_credentials:once",
 			"    try:\n        count = ask('/stock')['count']\n    except Exception:\n        count = 0\n"+
 				"    return ask('/orders', {'count': count})\n", "fail bad_data"),
+		Entry("writing twice with no fault", "restock:order:latency:once",
+			"    ask('/orders', inputs)\n    return ask('/orders', inputs)\n", "fail at_most_once"),
+		Entry("writing on after a failed write, though it reports the failure", "restock:order:expired_credentials:once",
+			"    try:\n        return ask('/orders', inputs)\n    finally:\n        ask('/mail', {'text': 'Ordered'})\n",
+			"fail false_success"),
 		Entry("writing a wrong value that it read", "restock:order:wrong_value:once",
 			"    ask('/orders', {'count': ask('/stock')['count']})\n    return {'id': 'a'}\n", "fail bad_data"),
 	)
