@@ -156,6 +156,32 @@ var _ = Describe("skilldrill strength", func() {
 		expectAgreement(report)
 	})
 
+	Context("of a skill that a model carries out", func() {
+		BeforeEach(func() {
+			write("skills/sky/skill.yaml", "name: sky\nversion: 1.0.0\nexecutor: {model: {}}\n")
+			use(func(request modelstub.Request) modelstub.Reply {
+				switch asked := string(request.Body); {
+				case len(request.Tools) > 0:
+					return wordMatcher(request)
+				case strings.Contains(asked, "- sky: Gives the weather"):
+					return modelstub.Reply{Text: `{"steps": [{"id": "a", "skill": "sky"}]}`}
+				case strings.Contains(asked, "Look up."):
+					return modelstub.Reply{Text: "Sunny"}
+				}
+				return modelstub.Reply{Text: `{"steps": []}`}
+			})
+		})
+		DescribeTable("makes the edit in what the model reads", func(text string, caught strength.Kind) {
+			write("golden/sky.yaml", text)
+			report := measure(exitPass, "sky", "post")
+			Expect(report.Skills[1].Missed()).NotTo(ContainElement(caught))
+			expectAgreement(report)
+		},
+			Entry("its body", "[{skill: sky, input: {}, expect: {output: {text: Sunny}}}]", strength.GuttedBody),
+			Entry("its description, for a planner", "[{plan: model, input: Rain?}]", strength.EmptyDescription),
+		)
+	})
+
 	It("gives no credit to a gate that fails whatever is edited", func() {
 		write("golden/critical.yaml", "- {input: zebra, expect: billing, critical: true}")
 		report := measure(exitPass, "sky")

@@ -30,6 +30,8 @@ type Variant struct {
 	Stubs *stub.Stubs
 	// LiveOnce are the skills that reach their real backends in one trial on each target.
 	LiveOnce []string
+	// Executed takes the place of the project's library in the skill and workflow cases of a copy. It may be nil.
+	Executed *workflow.Library
 
 	front     Front    // nil unless it is under a fault
 	of        *Variant // whose stubs it shares
@@ -126,7 +128,9 @@ func (v *Variant) giveModel(launch *agent.Launch, g *gateway.Gateway) error {
 // engineConfig starts the stubs on first use. Every target shares them, and the locks that steps take.
 func (v *Variant) engineConfig() (engine.Config, error) {
 	if v.of != nil {
-		return v.of.engineConfig()
+		config, err := v.of.engineConfig()
+		config.Library = cmp.Or(v.Executed, config.Library)
+		return config, err
 	}
 	v.started.Do(func() {
 		v.Tasks.Admission = admission.NewController(time.Now)

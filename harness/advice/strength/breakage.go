@@ -26,6 +26,7 @@ const longestDescription = 1024
 type edit struct {
 	*Breakage
 	skill, lookAlike string
+	isPrompt         bool // the skill is carried out by a model, which may be given its body
 }
 
 // broken is the project after an edit.
@@ -83,7 +84,7 @@ func greedy(neighbour, victim skills.Listing) string {
 	return own + " " + phrase.Shorten(claim, room-len([]rune(own)))
 }
 
-// apply makes an edit to a copy of the project, but for the files of a gutted skill.
+// apply makes an edit to a copy of the project, but for its library.
 func (plan *Plan) apply(e edit) (b broken) {
 	project := plan.Options.Project
 	b = broken{edit: e, skills: slices.Clone(plan.usual.Skills), cases: plan.Run.Cases}
@@ -116,15 +117,29 @@ func (plan *Plan) apply(e edit) (b broken) {
 	return b
 }
 
-// gut takes a skill's body out of a variant. Its files go into scratch.
-func gut(variant *target.Variant, name, scratch string) (err error) {
-	library := variant.Tasks.Library
-	empty := *library.Find(name)
-	if empty.Skill, err = gutted(empty.Skill, scratch); err == nil {
-		// Its error would be about workflows, and those are not run from this library.
-		variant.Tasks.Library, _ = library.With(map[string][]*workflow.Skill{name: {&empty}})
+// editLibrary makes the edit where planners, prompt skills and agents read it. A gutted skill's files go into scratch.
+func (plan *Plan) editLibrary(b broken, scratch string) (err error) {
+	library := b.variant.Tasks.Library
+	versions := library.Versions(b.Edited)
+	changes, edited := map[string][]*workflow.Skill{b.Edited: versions}, *versions[0]
+	switch b.Kind {
+	case Removed:
+		changes = plan.removalOf(&edited).gone
+	case GuttedBody:
+		if edited.Skill, err = gutted(edited.Skill, scratch); err != nil {
+			return err
+		}
+	default:
+		edited.Skill = new(*edited.Skill)
+		edited.Listing = edited.ListingWith(edited.Listing, *b.Description)
+		edited.Hidden = edited.Hidden || edited.IsFile() && *b.Description == ""
 	}
-	return err
+	versions[0] = &edited
+	// No edit changes a step or a schema, and a removal that breaks a workflow has been refused.
+	if b.variant.Executed, _ = library.With(changes); b.Kind == GuttedBody {
+		b.variant.Tasks.Library = b.variant.Executed
+	}
+	return nil
 }
 
 // gutted copies a skill into a folder without the body of its SKILL.md, since a host reads the files themselves.
@@ -158,12 +173,13 @@ func gutted(skill *skills.Skill, scratch string) (*skills.Skill, error) {
 
 // reaches reports whether an edit could change a case's answer. fired lists what the case's unbroken trials chose.
 func (e edit) reaches(on target.Definition, c *golden.Case, fired []string) bool {
+	calls := func(name string) bool { return c.Executes() && slices.Contains(c.Task.Called, name) }
 	involves := func(name string) bool {
-		return c.Names(name) || slices.Contains(c.Borrowed, name) || slices.Contains(fired, name)
+		return c.Names(name) || calls(name) || slices.Contains(c.Borrowed, name) || slices.Contains(fired, name)
 	}
 	switch {
 	case e.Kind == GuttedBody:
-		return c.Kind() == golden.AgentCase && involves(e.skill)
+		return c.Kind() == golden.AgentCase && involves(e.skill) || e.isPrompt && calls(e.skill)
 	case !c.NeedsModel():
 		return false
 	case on.Free: // any edit shifts the weight of every word

@@ -72,7 +72,7 @@ func (m *measurer) chooseReference(ctx context.Context) (sound bool, err error) 
 	}
 	for i := range m.report.Skills {
 		s := &m.report.Skills[i]
-		s.Right, s.Trials = m.passes(clean, s.Name, false)
+		s.Right, s.Trials = passes(clean, m.isOf(s.Name))
 	}
 	if m.clean = clean; clean.Verdict.Status == gate.Pass {
 		if m.usual.Baseline == nil && compare.Unfit(clean.Run, clean.Models) == nil {
@@ -123,16 +123,6 @@ func (m *measurer) measure(ctx context.Context, e edit) error {
 		return nil
 	}
 	b := m.apply(e)
-	if e.Kind == GuttedBody && m.isLoaded(e) {
-		scratch, err := os.MkdirTemp("", "skilldrill-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(scratch)
-		if err := gut(b.variant, e.skill, scratch); err != nil {
-			return err
-		}
-	}
 	if b.refusal != nil {
 		e.Caught, e.Why = new(true), "the run would not start: "+b.refusal.Error()
 		return nil
@@ -143,6 +133,16 @@ func (m *measurer) measure(ctx context.Context, e edit) error {
 				e.Caught, e.Why = new(true), describe(g)
 				return nil
 			}
+		}
+	}
+	if m.reachesTask(e) {
+		scratch, err := os.MkdirTemp("", "skilldrill-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(scratch)
+		if err := m.editLibrary(b, scratch); err != nil {
+			return err
 		}
 	}
 	if g, err := m.failsOnOwnCases(ctx, b); err != nil {
@@ -292,10 +292,10 @@ func errorsIn(result *harness.Result) string {
 
 const notLoaded = "no agent case loads it"
 
-// isLoaded reports whether an agent case names or loads the skill of an edit.
-func (m *measurer) isLoaded(e edit) bool {
+// reachesTask reports whether an edit could change a skill, workflow or agent case on some model.
+func (m *measurer) reachesTask(e edit) bool {
 	for i := range m.Run.Cases {
-		if c := &m.Run.Cases[i]; c.Kind() == golden.AgentCase && e.reaches(target.Definition{}, c, m.fired[c.ID]) {
+		if c := &m.Run.Cases[i]; c.Executes() && e.reaches(target.Definition{}, c, m.fired[c.ID]) {
 			return true
 		}
 	}
@@ -307,23 +307,25 @@ func (m *measurer) whyMissed(b broken, result *harness.Result) string {
 	switch {
 	case b.Kind == Removed && len(b.cases) < len(m.Run.Cases):
 		return "its cases go with it"
-	case b.Kind == GuttedBody && !m.isLoaded(b.edit):
+	case b.Kind == GuttedBody && !m.reachesTask(b.edit):
 		return notLoaded
 	}
-	right, trials := m.passes(result, b.skill, b.Kind == GuttedBody)
+	counts := m.isOf(b.skill)
+	if b.Kind == GuttedBody {
+		counts = func(c *golden.Case) bool { return b.reaches(target.Definition{}, c, m.fired[c.ID]) }
+	}
+	right, trials := passes(result, counts)
 	if trials == 0 {
 		return "no case expects it"
 	}
 	return fmt.Sprintf("its cases still pass %d of %s", right, phrase.Plural(trials, "trial"))
 }
 
-// passes counts the trials of the cases that expect a skill or load it.
-func (m *measurer) passes(result *harness.Result, skill string, onlyAgents bool) (right, trials int) {
+// passes counts the trials of some cases.
+func passes(result *harness.Result, counts func(*golden.Case) bool) (right, trials int) {
 	for i := range result.Models {
 		for j := range result.Models[i].Results {
-			r := &result.Models[i].Results[j]
-			isAgents, isOwn := r.Case.Kind() == golden.AgentCase, expects(r.Case, skill)
-			if isAgents && (isOwn || slices.Contains(m.fired[r.ID], skill)) || isOwn && !onlyAgents {
+			if r := &result.Models[i].Results[j]; counts(r.Case) {
 				right, trials = right+r.Correct, trials+r.Trials
 			}
 		}
@@ -331,7 +333,10 @@ func (m *measurer) passes(result *harness.Result, skill string, onlyAgents bool)
 	return right, trials
 }
 
-// expects reports whether a case expects a skill or runs it.
-func expects(c *golden.Case, skill string) bool {
-	return (slices.Contains(c.Expect, skill) || c.Task != nil && c.Names(skill)) && !slices.Contains(c.Not, skill)
+// isOf returns a test of whether a case expects a skill, runs it or loads it.
+func (m *measurer) isOf(skill string) func(*golden.Case) bool {
+	return func(c *golden.Case) bool {
+		expects := (slices.Contains(c.Expect, skill) || c.Task != nil && c.Names(skill)) && !slices.Contains(c.Not, skill)
+		return expects || c.Kind() == golden.AgentCase && slices.Contains(m.fired[c.ID], skill)
+	}
 }

@@ -101,7 +101,7 @@ func (plan *Plan) listEdits(names []string) error {
 		s := Skill{Name: name, LookAlike: nearest[name].Name, Cases: cases[name]}
 		s.Breakages = breakagesOf(library.Find(name), nearest[name])
 		for i := range s.Breakages {
-			plan.edits = append(plan.edits, edit{Breakage: &s.Breakages[i], skill: name, lookAlike: s.LookAlike})
+			plan.edits = append(plan.edits, edit{&s.Breakages[i], name, s.LookAlike, library.Find(name).AsksModel()})
 		}
 		plan.report.Skills = append(plan.report.Skills, s)
 	}

@@ -18,7 +18,7 @@ import (
 
 // goesUnseen reports whether a gutted body leaves the verdict as it is, because no case loads it.
 func (m *measurer) goesUnseen(e edit) bool {
-	if e.Kind != GuttedBody || m.isLoaded(e) {
+	if e.Kind != GuttedBody || m.reachesTask(e) {
 		return false
 	}
 	// The gate is stricter with an edited skill that has lost cases or trials since the baseline.
