@@ -206,7 +206,7 @@ func (b *Baseline) AsRun(path string) *Run {
 		run.Skills = append(run.Skills, Skill{Listing: skill.Listing, Hash: skill.Hash(), Content: skill.Content, Body: skill.Body, Source: at})
 	}
 	rescore := grade.Rescorer(b.Neutral)
-	run.Cases, run.Trials = slices.Grow(run.Cases, len(b.Cases)), slices.Grow(run.Trials, len(b.Cases)*len(b.Models))
+	run.Cases, run.Trials = slices.Grow(run.Cases, len(b.Cases)), slices.Grow(run.Trials, b.trials())
 	for i, stored := range b.Cases {
 		run.Cases = append(run.Cases, stored.asCase(at))
 		for _, m := range b.Models {

@@ -14,6 +14,9 @@ import (
 
 // Save writes the baseline as JSON with one model, skill or case on each line.
 func (b *Baseline) Save(path string) error {
+	if err := b.checkSize(problem.Position{Path: path}); err != nil {
+		return err
+	}
 	out := bytes.NewBufferString(fmt.Sprintf(`{"format_version":%d`, b.FormatVersion))
 	writeLines(out, "models", b.Models)
 	if b.Judge != nil {
@@ -86,5 +89,26 @@ func (b *Baseline) checkCounts(at problem.Position, most int) error {
 			}
 		}
 	}
+	return b.checkSize(at)
+}
+
+// checkSize bounds what AsRun builds, since a few bytes of a baseline can stand for a thousand trials.
+func (b *Baseline) checkSize(at problem.Position) error {
+	const mostTrials = 2_000_000
+	if trials := b.trials(); trials > mostTrials {
+		return problem.New(at, "the baseline has %d trials, more than the limit of %d; "+
+			"save one with fewer repeats, or one for each model", trials, mostTrials)
+	}
 	return nil
+}
+
+func (b *Baseline) trials() (count int) {
+	for i := range b.Cases {
+		for _, answers := range b.Cases[i].Answers {
+			for _, answer := range answers {
+				count += answer.Trials
+			}
+		}
+	}
+	return count
 }

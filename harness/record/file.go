@@ -141,6 +141,9 @@ func read(path string, take func(*Run, line)) (*Run, error) {
 	if err := json.Unmarshal(first, &run.Header); err != nil || run.ID == "" || run.Repeat < 1 {
 		return nil, problem.New(at, "not a run record; --out writes one as record.jsonl")
 	}
+	if run.Repeat > MaxRepeat {
+		return nil, problem.New(at, "the record is damaged: it states %d repeats, and a run has at most %d", run.Repeat, MaxRepeat)
+	}
 	if run.Baseline != nil {
 		if err := run.Baseline.checkCounts(at, maxRepeatNumber); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -68,6 +69,10 @@ var _ = Describe("A record file", func() {
 		Entry("with an impossible repeat", `"repeat":0`, `"repeat":-1`, "damaged"),
 		Entry("with an unknown kind of case", `{"case":{`, `{"case":{"task":{"kind":"quiz"},`, `"quiz" is not a kind of case`),
 		Entry("with an impossible baseline", `"id":"run"`, `"id":"run","baseline":{"cases":[{"id":"a","answers":{"m":{"x":-1}}}]}`, "which no run can have"),
+		Entry("with more repeats than a run can have", `"repeat":1`, `"repeat":2000000000`, "a run has at most 1000"),
+		Entry("with a baseline that stands for too many trials", `"id":"run"`,
+			`"id":"run","baseline":{"format_version":3,"cases":[{"answers":{"m":[`+
+				strings.Repeat(`{"trials":1000},`, 2000)+`{"trials":1}]}}]}`, "2000001 trials, more than the limit"),
 		Entry("in a later format", `"format_version":3`, `"format_version":99`, "upgrade skilldrill"),
 		Entry("with no header", `"id":"run"`, `"name":"run"`, "not a run record"),
 	)
