@@ -130,7 +130,7 @@ func (m *mapper) mapAgentCase(written *document.Node) error {
 
 // evaluate gives a field's value, placed at its row. A table's cell is read as in skilldrill's own tables.
 func (m *mapper) evaluate(key string, template *expr.Template, at problem.Position) (*document.Node, error) {
-	value, err := template.Eval(m.scope.lookUp)
+	value, err := template.Eval(m.scope.scopeFor(template))
 	if err != nil {
 		return nil, problem.New(at, "%s: %v", key, err)
 	}

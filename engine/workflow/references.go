@@ -102,11 +102,12 @@ func (c *compiler) checkStatuses(comparisons []expr.Comparison, step string, at 
 		return
 	}
 	for _, compared := range comparisons {
-		ofStatus := slices.Contains(c.ids(), compared.Path[0]) &&
+		text, isText := compared.Constant.(string)
+		ofStatus := isText && slices.Contains(c.ids(), compared.Path[0]) &&
 			slices.Equal(compared.Path[1:], []string{"output", "status"})
-		if ofStatus && !slices.Contains([]string{"success", "error", "skipped"}, compared.Text) {
+		if ofStatus && !slices.Contains([]string{"success", "error", "skipped"}, text) {
 			c.problems.Addf(at, "%s: %s.output.status is never %q; it is success, error or skipped",
-				subject(step), compared.Path[0], compared.Text)
+				subject(step), compared.Path[0], text)
 		}
 	}
 }

@@ -6,12 +6,14 @@ import (
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
+
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
-// Comparison is a path that is tested against a constant text, with ==, != or in.
+// Comparison is a path that is tested against a constant, with ==, != or in.
 type Comparison struct {
-	Path []string
-	Text string
+	Path     []string
+	Constant any // a text, a number or a truth value, as jsonvalue has them
 }
 
 // Comparisons returns those of the expression, in the order written.
@@ -42,8 +44,11 @@ func (r *rewriter) noteComparison(operator string, operands []ast.Expr) {
 		path, others = r.path(operands[1], true), operands[:1]
 	}
 	for _, other := range others {
-		if text, isText := other.AsLiteral().(types.String); isText && path != nil {
-			r.compared = append(r.compared, Comparison{Path: path, Text: string(text)})
+		switch literal := other.AsLiteral().(type) {
+		case types.String, types.Bool, types.Int, types.Double:
+			if constant, err := jsonvalue.From(literal.Value()); err == nil && path != nil {
+				r.compared = append(r.compared, Comparison{Path: path, Constant: constant})
+			}
 		}
 	}
 }
