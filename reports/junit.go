@@ -148,7 +148,7 @@ func junitNoteOf(r *summary.Result, own gate.CaseStatus) *junitNote {
 		return &junitNote{Message: own.Gate.Detail, Text: own.Gate.Source.String()}
 	}
 	note := &junitNote{Message: "not run", Text: strings.TrimSpace(r.Source.String() + "\n" + r.Input + "\n" + r.Detail)}
-	if r.Got != "" {
+	if r.Miss != nil {
 		note.Message = describeMiss(r)
 	}
 	return note

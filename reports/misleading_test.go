@@ -98,6 +98,31 @@ var _ = Describe("Every format of report", func() {
 		Expect(drawn(result, reports.HTML)).To(ContainSubstring("Nothing is known"))
 	})
 
+	It("gives no answer in JSON for a case that had only errors", func() {
+		result := run(three, "[{input: a beta, expect: beta}]", harness.Request{Targets: scripted("dead")})
+		Expect(drawn(result, reports.JSON)).To(And(ContainSubstring(`"kind": "error"`), Not(ContainSubstring(`"got"`))))
+	})
+
+	It("leads with the cases that left a verdict undecided, and not with a miss that the gates allow", func() {
+		cases := casesOf("alpha", 1, "beta", "alpha") + "- {id: open, input: shaky x, expect: no_skill}\n"
+		result := run(three, cases, harness.Request{Targets: scripted("shaky")})
+		Expect(result.Verdict.Status).To(BeEquivalentTo("inconclusive"))
+		Expect(drawn(result, reports.HTML)).To(MatchRegexp(`(?s)data-id="open".*data-id="alpha0"`))
+		Expect(drawn(result, reports.Table)).To(ContainSubstring("no answer in cases.yaml:11"))
+	})
+
+	It("keeps every column for a model that never answered", func() {
+		result := run(three, "[{input: a beta, expect: beta}, {input: b beta, expect: beta, origin: observed}]",
+			harness.Request{Targets: scripted("sound", "dead")})
+		Expect(drawn(result, reports.Markdown)).To(And(ContainSubstring("| Weak labels | Cases passed |"),
+			ContainSubstring("| dead | no data | no data | no data | no data |")))
+	})
+
+	It("does not say that a request went to no skill when one of its two fired", func() {
+		result := run(three, "[{input: a beta, expect_all: [alpha, beta]}]", harness.Request{Targets: scripted("sound")})
+		Expect(inAll(result)).To(HaveEach(ContainSubstring("only beta")))
+	})
+
 	It("counts a skill that fired with no cases of its own as one with no cases, as the verdict does", func() {
 		page := drawn(run(three, "[{input: a beta, expect: alpha}]", harness.Request{Targets: scripted("sound")}),
 			reports.HTML)

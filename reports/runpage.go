@@ -24,7 +24,7 @@ func pageOf(result *harness.Result, space room) page {
 		phrase.Plural(len(run.Skills), "skill"), phrase.Plural(len(run.Cases), "case"), phrase.Plural(run.Repeat, "repeat"), run.ID)}
 	p.add(gateSection(result, space))
 	if len(run.Cases) > 0 {
-		p.add(modelSection(result))
+		p.add(modelSection(result, space))
 		p.add(tierSection(result, space))
 	}
 	// Against a baseline the flips matter more than the old misses, and one screen holds only one of them.
@@ -89,8 +89,13 @@ func linesBelow(result *harness.Result, g gate.Gate, space room) []string {
 	}
 }
 
-func modelSection(result *harness.Result) section {
+func modelSection(result *harness.Result, space room) section {
 	s := section{}
+	// Every row has the same columns, even that of a model which decided no case.
+	withPassRate := slices.ContainsFunc(result.Models, func(m summary.Model) bool {
+		return m.SkillSuccess == nil && m.WorkflowSuccess == nil && m.AgentSuccess == nil &&
+			(m.WeakLabels == nil || m.PassRate.Total > 0)
+	})
 	for i := range result.Models {
 		m := &result.Models[i]
 		header, row := []string{"Model"}, []string{m.Name}
@@ -98,7 +103,7 @@ func modelSection(result *harness.Result) section {
 			header = append(header, strings.Replace(column.Title, "Accuracy", "Accuracy, 95% interval", 1))
 			row = append(row, cellOf(column))
 		}
-		if m.SkillSuccess == nil && m.WorkflowSuccess == nil && m.AgentSuccess == nil && (m.WeakLabels == nil || m.PassRate.Total > 0) {
+		if withPassRate {
 			header, row = append(header, "Cases passed"), append(row, withInterval(m.PassRate))
 		}
 		s.header, s.rows = header, append(s.rows, row)
@@ -106,9 +111,18 @@ func modelSection(result *harness.Result) section {
 		for _, failure := range m.TopErrors {
 			entry.below = append(entry.below, phrase.Plural(failure.Count, "error")+": "+failure.Name)
 		}
+		if places := placesOfErrors(m); len(places) > 0 && m.Errors < m.Trials { // then the cause may lie in those cases
+			entry.below = append(entry.below, "no answer in "+phrase.List(places, space.names))
+		}
 		s.items = append(s.items, entry)
 	}
 	return s
+}
+
+func placesOfErrors(m *summary.Model) []string {
+	errored := filtered(m.Misses, func(r summary.Result) bool { return r.Errors > 0 && r.Routes() })
+	slices.SortStableFunc(errored, func(a, b summary.Result) int { return b.Errors - a.Errors })
+	return mapped(errored, func(r summary.Result) string { return r.Source.String() })
 }
 
 func cellOf(column summary.Column) string {

@@ -25,6 +25,8 @@ func caseGates(model *summary.Model) []Gate {
 			detail := fmt.Sprintf("%d of %d trials correct", result.Correct, result.Trials)
 			if result.Got != "" {
 				detail += ", got " + result.Got
+			} else if result.Errors > 0 {
+				detail += fmt.Sprintf(", %d with no answer", result.Errors)
 			}
 			if c.Routes() && explains(result.Miss) {
 				detail += "; " + result.Detail

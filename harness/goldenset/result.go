@@ -1,6 +1,7 @@
 package goldenset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -129,7 +130,7 @@ func describe(tried summary.Result) string {
 	if tried.Kind == "" {
 		return text
 	}
-	text += fmt.Sprintf("; %q got %s", tried.Input, tried.Got)
+	text += fmt.Sprintf("; %q got %s", tried.Input, cmp.Or(tried.Got, "no answer"))
 	if len(tried.Expect) > 0 {
 		text += ", expected " + tried.Expected()
 	}

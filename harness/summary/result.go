@@ -21,7 +21,7 @@ type Result struct {
 	// The rest describe the commonest miss, and are empty when there was none.
 	Miss   *record.Trial `json:"-"`
 	Kind   grade.Kind    `json:"kind,omitempty"`
-	Got    string        `json:"got,omitempty"`
+	Got    string        `json:"got,omitempty"`    // an error is no answer
 	Detail string        `json:"detail,omitempty"` // the model's text, or what was wrong with the reply
 	// These two are set where there are tiers.
 	DecidedBy route.Tier `json:"decided_by,omitempty"`
@@ -44,13 +44,16 @@ func resultOf(c *golden.Case, trials []*record.Trial) Result {
 			seen[name]++
 		}
 		if seen[name] > commonest {
-			commonest, result.Got, result.Miss = seen[name], name, trial
+			commonest, result.Miss = seen[name], trial
 		}
 	}
 	if result.Miss == nil {
 		return result
 	}
 	result.Kind, result.Detail = grade.Errored, result.Miss.Error
+	if result.Miss.Answered() {
+		result.Got = result.Miss.Answer(c)
+	}
 	if score := result.Miss.Scores.Missed(); score != nil {
 		result.Kind, result.Detail = cmp.Or(score.Kind, grade.Kind(score.Name)), score.Why
 	}

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/golden/grade"
@@ -149,8 +150,8 @@ func (s *skillTally) addFirings(c *golden.Case, trials []*record.Trial) {
 				s.confusions[Confusion{Expected: c.Expected(), Got: name}]++
 			}
 		}
-		if choice.Outcome == golden.Wrong && len(choice.Unwanted) == 0 {
-			s.confusions[Confusion{Expected: c.Expected(), Got: skills.NoSkill}]++
+		if got := Shortfall(c, choice); got != "" {
+			s.confusions[Confusion{Expected: c.Expected(), Got: got}]++
 		}
 	}
 	for name, tally := range firings {
@@ -158,6 +159,19 @@ func (s *skillTally) addFirings(c *golden.Case, trials []*record.Trial) {
 			skill.firings.Add(tally)
 		}
 	}
+}
+
+// Shortfall says where a request went if too little fired, and nothing unwanted: to no skill, or to only some
+// of those that must all fire. Otherwise it is empty.
+func Shortfall(c *golden.Case, choice golden.Score) string {
+	if choice.Outcome != golden.Wrong || len(choice.Unwanted) > 0 {
+		return ""
+	}
+	isMissing := func(name string) bool { return slices.Contains(choice.Missing, name) }
+	if fired := slices.DeleteFunc(slices.Clone(c.Expect), isMissing); c.All && len(fired) > 0 {
+		return "only " + strings.Join(fired, " and ")
+	}
+	return skills.NoSkill
 }
 
 func (s *skillTally) finish(m *Model) {

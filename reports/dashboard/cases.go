@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/golden/grade"
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/harness/summary"
 	"github.com/skilldrill/skilldrill/reports/overview"
-	"github.com/skilldrill/skilldrill/skills"
 )
 
 // CaseData is the case list as two gzipped JSON arrays in base64. The page unpacks the rows at once
@@ -98,8 +97,8 @@ func rowOf(c overview.Case, neutral []string, most int) caseRow {
 				continue
 			}
 			standing.Fired = append(standing.Fired, trial.Fired...)
-			if score := grade.Choice(c.Case, &trial.Transcript, neutral); score.Outcome == golden.Wrong && len(score.Unwanted) == 0 {
-				standing.Fired = append(standing.Fired, skills.NoSkill)
+			if got := summary.Shortfall(c.Case, grade.Choice(c.Case, &trial.Transcript, neutral)); got != "" {
+				standing.Fired = append(standing.Fired, got)
 			}
 		}
 		if s.Flip != nil {

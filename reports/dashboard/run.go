@@ -98,13 +98,19 @@ func (r Run) OtherReasons() Few[Item] {
 // Gates is every gate, up to a limit.
 func (r Run) Gates() Few[gate.Gate] { return few(r.Verdict.Gates, mostRows) }
 
-// Failing is the first cases that failed or could not be decided.
+// Failing is the first cases that failed or could not be decided. Where no gate failed, the undecided ones
+// are behind an inconclusive verdict, so they lead.
 func (r Run) Failing() Few[overview.Case] {
 	end := slices.IndexFunc(r.Cases, func(c overview.Case) bool { return c.Status != gate.Fail && c.Status != gate.Inconclusive })
 	if end < 0 {
 		end = len(r.Cases)
 	}
-	return few(r.Cases[:end], firstCases)
+	failing := r.Cases[:end]
+	undecided := slices.IndexFunc(failing, func(c overview.Case) bool { return c.Status == gate.Inconclusive })
+	if r.Verdict.Status == gate.Inconclusive && undecided > 0 {
+		failing = slices.Concat(failing[undecided:], failing[:undecided])
+	}
+	return few(failing, firstCases)
 }
 
 // Routed reports whether any case asks a router.
