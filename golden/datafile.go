@@ -2,6 +2,7 @@ package golden
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,6 +50,8 @@ func readText(path string) ([]byte, error) {
 func checkExtension(path string) error {
 	if hasCaseExtension(path) {
 		return nil
+	} else if strings.EqualFold(filepath.Base(path), "SKILL.md") {
+		return problem.New(problem.Position{Path: path}, "this is a skill; name its folder for the cases beside it")
 	}
 	return problem.New(problem.Position{Path: path}, "not a kind of case file; save it as one of %s",
 		strings.Join(caseExtensions(), ", "))

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/filekind"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -49,7 +50,11 @@ func (l *loader) setAside(found *shape) bool {
 	if found == nil || !found.isForeign() {
 		return false
 	}
-	l.unknown = append(l.unknown, found)
+	if own := filekind.Own(found.root); own != "" { // a mapping for it would make nonsense of cases
+		l.problems = append(l.problems, filekind.Cases.Instead(own, found.path))
+	} else {
+		l.unknown = append(l.unknown, found)
+	}
 	return true
 }
 

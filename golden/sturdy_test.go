@@ -67,6 +67,18 @@ var _ = Describe("A folder of cases", func() {
 		Expect(refusal()).To(MatchError(MatchRegexp(`^.*: this looks like a project file, but a case file is needed here$`)))
 	})
 
+	DescribeTable("suggests no mapping for one of skilldrill's other files", func(name, text, kind string) {
+		put("golden/"+name, text)
+		Expect(refusal()).To(MatchError(HaveSuffix("this looks like " + kind + ", but a case file is needed here")))
+	},
+		Entry(nil, "a.yaml", "{name: w, steps: [{id: a, skill: orders}, {id: b, fail: Nothing to do}]}", "a workflow"),
+		Entry(nil, "a.yaml", "model: [{text: Hello}, {text: Bye}]", "a stub file"),
+		Entry(nil, "a.yaml", "[{input: a, statement: b, holds: true}, {input: c, statement: d, holds: true}]",
+			"a file of judge labels"),
+		Entry(nil, "a.json", `{"format_version": 1, "verdict": "pass", "gates": [], "models": [{"text": "a"}]}`, "a report"),
+		Entry(nil, "a.jsonl", `{"format_version": 3, "started": "x", "models": []}`+"\n"+`{"end": {}}`, "a run record"),
+	)
+
 	DescribeTable("gives up on rows of some other data", func(name, head, row string) {
 		put(name, head+strings.Repeat(row, 30_000))
 		_, err := read()

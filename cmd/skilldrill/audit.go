@@ -18,7 +18,7 @@ func auditVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "audit",
 		Short: "Show what each real host tells its model of the skills, with no key",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			report, err := audit.Run(command.Context(), request, w.getenv)
 			if _, unmeasured := errors.AsType[audit.UnmeasuredError](err); unmeasured {

@@ -18,7 +18,7 @@ func calibrateVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "calibrate --cases PATH",
 		Short: "Pick the threshold of builtin or an embeddings model for a false-trigger rate",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if len(request.Cases) == 0 {
 				return errors.New("name a validation set with --cases; " +

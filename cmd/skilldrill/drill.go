@@ -17,7 +17,7 @@ func drillVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "drill",
 		Short: "Break every backend of a workflow, program or agent, and judge what each really received",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if command.Flags().Changed("exec") && strings.TrimSpace(request.Exec.Command) == "" {
 				return errors.New("--exec is empty")

@@ -141,6 +141,18 @@ func explainFlagError(command *cobra.Command, err error) error {
 	return fmt.Errorf("%w%s", err, problem.Suggest("--"+unknown.GetSpecifiedName(), names))
 }
 
+// noArguments stands in for cobra's, which calls a stray path an unknown command.
+func noArguments(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	advice := "see --help for its flags"
+	if command.Flags().Lookup("cases") != nil {
+		advice = "name files with --cases or --skills, and a project with --config"
+	}
+	return fmt.Errorf("`%s` takes no argument such as %q; %s", command.CommandPath(), args[0], advice)
+}
+
 func unknownVerb(command *cobra.Command, args []string) error {
 	var names []string
 	for _, verb := range command.Commands() {

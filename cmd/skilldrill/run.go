@@ -23,7 +23,7 @@ func runVerb(w *world) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Run the golden cases on each model, and judge the gates",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		RunE:  func(command *cobra.Command, _ []string) error { return run(command.Context(), w, request, &out) },
 	}
 	flags := command.Flags()

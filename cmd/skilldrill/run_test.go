@@ -193,6 +193,14 @@ var _ = Describe("Bad input", func() {
 		Expect(w.skilldrill("run", "--base-url", e.url)).To(beRefused("need a language model"))
 	})
 
+	It("includes a path with no flag", func() {
+		Expect(w.skilldrill("run", "golden")).To(beRefused(`takes no argument such as "golden"`, "--cases"))
+	})
+
+	It("includes a slip in a model's prefix", func() {
+		Expect(w.skilldrill("run", "--model", "opnai:x")).To(beRefused(`did you mean "openai:x"?`))
+	})
+
 	It("includes an unknown verb", func() {
 		Expect(w.skilldrill("rnu")).To(beRefused("unknown command", "run"))
 	})

@@ -38,7 +38,7 @@ func serveVerb(w *world) *cobra.Command {
 Any address but loopback needs a token of 16 characters or more in $` + tokenVariable + `.
 
 On Ctrl-C or SIGTERM, calls under way finish and their tasks are left for the next worker. A second signal stops it at once.`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return s.serve(command.Context(), w) },
 	}
 	flags := command.Flags()

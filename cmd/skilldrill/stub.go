@@ -22,7 +22,7 @@ func stubVerb(w *world) *cobra.Command {
 		Long: `Serve the declared stubs, with faults and a ledger, until Ctrl-C.
 
 The first line of output is their address. The second is that of the ledger, which answers with JSON.`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			p, err := project.Open(settings, w.getenv)
 			if err != nil {

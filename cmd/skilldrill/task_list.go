@@ -16,7 +16,7 @@ import (
 func taskListVerb(w *world) *cobra.Command {
 	var c taskCommand
 	var query durable.Query
-	command := &cobra.Command{Use: "list", Short: "List the stored tasks, the newest first", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "list", Short: "List the stored tasks, the newest first", Args: noArguments}
 	flags := command.Flags()
 	flags.Func("state", "only tasks in this `STATE`; repeatable", func(text string) error {
 		states, err := tasks.ParseStates(text)

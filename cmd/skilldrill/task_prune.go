@@ -17,7 +17,7 @@ func taskPruneVerb(w *world) *cobra.Command {
 	var c taskCommand
 	var age *time.Duration
 	command := &cobra.Command{
-		Use: "prune", Short: "Remove the tasks that ended long ago, with their data", Args: cobra.NoArgs,
+		Use: "prune", Short: "Remove the tasks that ended long ago, with their data", Args: noArguments,
 		Long: "Remove the tasks that ended long ago, with their data, and the copies of versions that no task needs.\nA removed task's id can start a task again.",
 	}
 	optional(command.Flags(), &age, "older-than", "how long ago a task must have ended: an `AGE` such as 30d or 12h", parseAge)

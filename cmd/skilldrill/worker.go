@@ -25,7 +25,7 @@ func workerVerb(w *world) *cobra.Command {
 		Long: `Run stored tasks until stopped: those that were detached or approved, and those whose process died.
 
 On Ctrl-C or SIGTERM, calls under way finish and their tasks are left for the next worker. A second signal stops it at once.`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return work(command.Context(), w, settings, concurrency)
 		},

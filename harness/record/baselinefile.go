@@ -75,7 +75,8 @@ func ReadBaseline(path string) (*Baseline, error) {
 	} else if baseline.FormatVersion > 0 && len(baseline.Models) > 0 && len(baseline.Cases) > 0 {
 		return &baseline, baseline.checkCounts(at, MaxRepeat)
 	}
-	return nil, problem.New(at, "neither a baseline nor a run record; --save-baseline and --out write them")
+	return nil, problem.New(at, "neither a baseline nor a run record; "+
+		"give a file that --save-baseline wrote, or the %s that --out wrote", FileName)
 }
 
 func (b *Baseline) checkCounts(at problem.Position, most int) error {

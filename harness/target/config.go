@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
+	"github.com/skilldrill/skilldrill/skills/hosts"
 )
 
 // MaxConcurrency is the most calls that may be in flight for one target.
@@ -115,6 +117,21 @@ func (c *Config) kindOf(name string) *kind {
 	return nil
 }
 
+// suggest says what an unknown name may have meant.
+func (c *Config) suggest(name string) string {
+	prefix, rest, _ := strings.Cut(name, ":")
+	prefixes := []string{"openai", "anthropic", "gemini", "agent", "command"}
+	for _, host := range hosts.All() {
+		prefixes = append(prefixes, string(host.Name))
+	}
+	if meant := problem.Misspelling(prefix, prefixes); meant != "" && rest != "" {
+		return fmt.Sprintf("; did you mean %q?", meant+":"+rest)
+	}
+	id := cmp.Or(strings.TrimPrefix(name, providers.For("", name).Prefix), "NAME")
+	return fmt.Sprintf("%s (or anthropic:%[2]s, gemini:%[2]s, or openai:%[2]s for an OpenAI-compatible endpoint)",
+		problem.Suggest(name, c.Known()), id)
+}
+
 // Targets returns those of a run. Its error holds every mistake in their entries.
 func (c *Config) Targets() ([]*Target, error) {
 	names := c.Names
@@ -131,9 +148,7 @@ func (c *Config) Targets() ([]*Target, error) {
 		switch k := c.kindOf(name); {
 		case slices.Contains(names[:i], name):
 		case k == nil:
-			id := cmp.Or(strings.TrimPrefix(name, providers.For("", name).Prefix), "NAME")
-			problems.Addf(c.NamesAt, "unknown model %q%s (or anthropic:%[3]s, gemini:%[3]s, "+
-				"or openai:%[3]s for an OpenAI-compatible endpoint)", name, problem.Suggest(name, c.Known()), id)
+			problems.Addf(c.NamesAt, "unknown model %q%s", name, c.suggest(name))
 		default:
 			t := c.define(*k, name, &problems)
 			c.addTiers(t, &problems)

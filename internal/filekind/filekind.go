@@ -15,6 +15,8 @@ type Kind string
 // The kinds of file.
 const (
 	Baseline    Kind = "a baseline"
+	Record      Kind = "a run record"
+	Report      Kind = "a report"
 	Project     Kind = "a project file"
 	Cases       Kind = "a case file"
 	Workflow    Kind = "a workflow"
@@ -33,14 +35,43 @@ func (k Kind) Explain(root *document.Node, problems problem.List) problem.List {
 	if len(found) == 0 || slices.Contains(found, k) {
 		return problems
 	}
-	wrong := problem.New(problem.Position{Path: root.At.Path}, "this looks like %s, but %s is needed here", found[0], k)
+	return problem.List{k.Instead(found[0], root.At.Path)}
+}
+
+// Instead is the problem of a file that is needed as this kind, and is of another.
+func (k Kind) Instead(found Kind, path string) problem.Problem {
+	wrong := problem.New(problem.Position{Path: path}, "this looks like %s, but %s is needed here", found, k)
 	wrong.Kind = problem.WrongFile
-	return problem.List{wrong}
+	return wrong
+}
+
+// Own names the kind of a file that only skilldrill has a use for, or is empty. It asks for more than a resemblance,
+// since other tools' cases have keys such as steps and models too.
+func Own(root *document.Node) Kind {
+	head, step := first(root), first(root.Get("steps"))
+	switch {
+	case has(head, "format_version") && has(head, "verdict") && has(head, "gates"):
+		return Report
+	case has(head, "format_version") && has(head, "started") && has(head, "models"):
+		return Record
+	case has(head, "format_version") && has(head, "cases") && has(head, "models"):
+		return Baseline
+	case has(root, "name") && has(step, "id") && has(step, "skill", "approval") && !has(step, "input", "prompt"):
+		return Workflow
+	case has(first(root.Get("routes")), "replies"), has(first(root.Get("model")), "text", "call"):
+		return Stubs
+	case has(head, "statement") && has(head, "holds"):
+		return JudgeLabels
+	default:
+		return ""
+	}
 }
 
 // kindsOf lists the kinds that a file resembles, the likeliest first.
 func kindsOf(root *document.Node) (kinds []Kind) {
-	if has(root, "format_version") && has(root, "cases") {
+	if own := Own(root); own == Report || own == Record {
+		return []Kind{own}
+	} else if has(root, "format_version") && has(root, "cases") {
 		return []Kind{Baseline}
 	}
 	row, skill := first(root), first(root.Get("skills"))
