@@ -11,6 +11,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
@@ -48,7 +49,7 @@ func (c *call) take(data []byte) {
 	switch parsed := gjson.ParseBytes(data); {
 	case string(bytes.TrimSpace(data)) == "[DONE]":
 		c.reply.finished = c.reply.finished || len(c.reply.Calls) > 0 // a proxy also ends a broken stream so
-	case !gjson.ValidBytes(data):
+	case jsonvalue.CheckSyntax(data) != nil:
 	case parsed.Get("error").Type != gjson.Null, parsed.Get("type").Str == "error":
 		c.reply.failure = data
 	default:

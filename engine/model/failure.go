@@ -47,6 +47,9 @@ func Failf(kind Kind, format string, args ...any) *Failure {
 // CutOff is the failure of a reply that the model did not finish.
 func CutOff(reason string) *Failure { return Failf(Refused, "the reply was cut off (%s)", reason) }
 
+// wordingBytes is how much of a body is searched for the cause of a failure. Searching 4 MiB takes seconds.
+const wordingBytes = 32 << 10
+
 func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
@@ -58,7 +61,8 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 		return Failf(Transient, "%v", err)
 	}
 	status, detail := call.status, strings.Join(strings.Fields(string(call.Reply[:min(len(call.Reply), 300)])), " ")
-	wording := string(call.Reply)
+	opening := call.Reply[:min(len(call.Reply), wordingBytes)]
+	wording := string(opening)
 	if reported != nil {
 		detail, wording = reported.Message, reported.wording()
 		if reported.Status != 0 && call.Succeeded() {
@@ -70,7 +74,7 @@ func classify(err error, call *Exchange, reported *ReportedError) *Failure {
 	failure := &Failure{
 		Status:     status,
 		Message:    strings.ToValidUTF8(fmt.Sprintf("HTTP %d: %.500s", call.status, cmp.Or(detail, http.StatusText(call.status))), ""),
-		RetryAfter: namedWait(call.header, call.Reply),
+		RetryAfter: namedWait(call.header, opening),
 	}
 	failure.decideKind(wording, *cmp.Or(reported, &ReportedError{}))
 	return failure

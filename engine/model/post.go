@@ -15,11 +15,15 @@ func (e *Exchange) Post(ctx context.Context, address string, header http.Header,
 	}
 	post.Header = header.Clone()
 	post.Header.Set("Content-Type", "application/json")
-	return e.Send(ctx, post, request, reply)
+	if err := e.Send(ctx, post, request); err != nil {
+		return err
+	}
+	return json.Unmarshal(e.Reply, reply)
 }
 
-// Send is Post with the address and headers of a ready request. It leaves that unchanged, so exchanges can share it.
-func (e *Exchange) Send(ctx context.Context, post *http.Request, request, reply any) error {
+// Send posts a request with the address and headers of a ready one, and leaves a successful reply in Reply.
+// It does not change the ready request, so exchanges can share it.
+func (e *Exchange) Send(ctx context.Context, post *http.Request, request any) error {
 	e.Request = request
 	if err := e.fetch(ctx, post); err != nil {
 		return err
@@ -27,5 +31,5 @@ func (e *Exchange) Send(ctx context.Context, post *http.Request, request, reply 
 	if !e.Succeeded() {
 		return errors.New(http.StatusText(e.status))
 	}
-	return json.Unmarshal(e.Reply, reply)
+	return nil
 }

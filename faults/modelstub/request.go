@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/skilldrill/skilldrill/internal/jsonvalue"
 )
 
 // Request is what a client asked, whichever API it used.
@@ -44,7 +46,7 @@ type Result struct {
 // ReadRequest reads a request whose body has been taken from it.
 func ReadRequest(r *http.Request, body []byte) (Request, error) {
 	wire := gjson.ParseBytes(body)
-	if !gjson.ValidBytes(body) || !wire.IsObject() {
+	if jsonvalue.CheckSyntax(body) != nil || !wire.IsObject() {
 		return Request{}, errors.New("the request is not a JSON object")
 	}
 	request := Request{

@@ -19,7 +19,7 @@ func Rewrite(r *http.Request, asked, answer []byte, change func(Reply) Reply) (r
 	if !known {
 		return nil, false
 	}
-	whole, streamed := gjson.ParseBytes(answer), !gjson.ValidBytes(answer)
+	whole, streamed := gjson.ParseBytes(answer), jsonvalue.CheckSyntax(answer) != nil
 	pieces := whole.Array() // Gemini streams a list unless it is asked for events
 	if streamed {
 		events, rest := sse.Split(answer)

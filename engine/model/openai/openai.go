@@ -112,9 +112,6 @@ func (p *provider) Send(ctx context.Context, question model.Question, exchange *
 		reply, err = ask(ctx, question, exchange) // it only reads the reply again
 	}
 	reply.Raw = trim(raw)
-	if err == nil && !reply.CallLost && failedMidway(raw) {
-		err = model.CutOff("the endpoint reports an error")
-	}
 	return reply, err
 }
 

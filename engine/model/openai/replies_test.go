@@ -3,6 +3,7 @@ package openai_test
 import (
 	"context"
 	"net/http/httptest"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -34,6 +35,10 @@ var _ = Describe("A client", func() {
 		Entry("no body", 200, "", model.Transient),
 		Entry("null", 200, "null", model.Transient),
 		Entry("half a body", 200, `{"choices":[{"message":{"content":"Hel`, model.Transient),
+		Entry("calls that are no list", 200, `{"choices":[{"message":{"tool_calls":{"function":{"name":"f"}}}}]}`, model.Transient),
+		Entry("a message that is no object", 200, `{"choices":[{"message":"f"}]}`, model.Transient),
+		Entry("a number for text", 200, `{"choices":[{"message":{"content":5}}]}`, model.Transient),
+		Entry("lists in lists without end", 200, strings.Repeat("[", 4<<20), model.Transient),
 		Entry("a limit", 429, `{"error":{"message":"Rate limit reached"}}`, model.RateLimited),
 		Entry("a limit on tokens", 429, `{"message":"Too many tokens, please wait before trying again."}`, model.RateLimited),
 		Entry("a limit inside a 200", 200, `{"error":{"message":"Slow down","code":429}}`, model.RateLimited),

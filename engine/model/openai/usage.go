@@ -1,36 +1,34 @@
 package openai
 
 import (
-	"bytes"
-	"encoding/json"
-
 	sdk "github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 )
 
-func chatUsage(counted sdk.Usage, body []byte) model.Usage {
-	usage := model.Usage{Input: counted.PromptTokens, Output: counted.CompletionTokens}
-	if details := counted.PromptTokensDetails; details != nil {
-		usage.CacheRead = details.CachedTokens
-	}
-	if details := counted.CompletionTokensDetails; details != nil {
-		usage.Reasoning = details.ReasoningTokens
-	}
-	// go-openai lacks these fields, and decoding every reply twice would take much of a run's CPU.
-	if bytes.Contains(body, []byte("cache_")) {
-		var more struct {
-			Usage struct {
-				Hits    int `json:"prompt_cache_hit_tokens"` // DeepSeek's
-				Details struct {
-					Written int `json:"cache_write_tokens"`
-				} `json:"prompt_tokens_details"`
-			}
+// chatUsage counts nothing for a field of another type.
+func chatUsage(counted gjson.Result) model.Usage {
+	var usage model.Usage
+	var total int
+	for key, value := range counted.ForEach {
+		switch key.Str {
+		case "prompt_tokens":
+			usage.Input = int(value.Num)
+		case "completion_tokens":
+			usage.Output = int(value.Num)
+		case "total_tokens":
+			total = int(value.Num)
+		case "prompt_cache_hit_tokens": // DeepSeek's
+			usage.CacheRead = max(usage.CacheRead, int(value.Num))
+		case "prompt_tokens_details":
+			usage.CacheRead = max(usage.CacheRead, int(value.Get("cached_tokens").Num))
+			usage.CacheWrite = int(value.Get("cache_write_tokens").Num)
+		case "completion_tokens_details":
+			usage.Reasoning = int(value.Get("reasoning_tokens").Num)
 		}
-		_ = json.Unmarshal(body, &more) // a field of another type counts nothing
-		usage.CacheRead, usage.CacheWrite = max(usage.CacheRead, more.Usage.Hits), more.Usage.Details.Written
 	}
-	return withAllReasoning(usage, counted.TotalTokens)
+	return withAllReasoning(usage, total)
 }
 
 func responsesUsage(counted *sdk.ResponseUsage) model.Usage {
