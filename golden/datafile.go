@@ -2,6 +2,7 @@ package golden
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func linesData(path string, text []byte) (*document.Node, error) {
 		at.Line++
 		row, err := document.ParseJSON(bytes.TrimSpace(line), at)
 		if err != nil {
-			return nil, err
+			return nil, cmp.Or(refuseOneList(path, text), err)
 		}
 		list.Items = append(list.Items, row)
 	}

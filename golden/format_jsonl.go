@@ -15,10 +15,17 @@ func isJSONLines(text []byte) bool {
 	return bytes.HasPrefix(first, []byte("{")) && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")) && json.Valid(first)
 }
 
-// jsonLines reads a case a line. It keeps no tree of the file, so it is the format for large sets.
-func (l *loader) jsonLines(path string, text []byte) error {
+func refuseOneList(path string, text []byte) error {
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) && json.Valid(text) {
 		return problem.New(problem.Position{Path: path}, "holds one JSON list, not a case a line; name the file .json")
+	}
+	return nil
+}
+
+// jsonLines reads a case a line. It keeps no tree of the file, so it is the format for large sets.
+func (l *loader) jsonLines(path string, text []byte) error {
+	if err := refuseOneList(path, text); err != nil {
+		return err
 	}
 	if l.foreignLines(path, text) {
 		return nil

@@ -74,6 +74,11 @@ var _ = Describe("Cases in a format of their own", func() {
 			`input: "${row.q}", expect: "${row.s}"`, sales),
 	)
 
+	It("are told when a file of lines holds one list", func() {
+		_, mistakes := loadMapped(`{path: ` + writeFile("a.jsonl", "[\n{\"q\": \"a\"}\n]") + `, input: "${row.q}", expect: orders}`)
+		Expect(mistakes).To(ConsistOf(ContainSubstring("holds one JSON list")))
+	})
+
 	It("keep their rows' ids and lines", func() {
 		writeFile("a.yaml", "- {n: 1, q: a}\n- {n: 2, q: b}")
 		suite, _ := loadMapped(`{path: a.yaml, id: "${path.name}-${row.n}", input: "${row.q}", expect: orders}`)
