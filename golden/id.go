@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,11 @@ const (
 	idLength       = 10 // 50 bits
 	labelTagLength = 4
 )
+
+var derivedID = regexp.MustCompile(fmt.Sprintf(`^[a-z2-7]{%d}(-[a-z0-9]{1,%d})*$`, idLength, labelTagLength))
+
+// LooksDerived reports whether an id has the form of those that nobody wrote, which tell a reader nothing.
+func LooksDerived(id string) bool { return derivedID.MatchString(id) }
 
 // claimID reserves the id that a case was given, if any.
 func (l *loader) claimID(c *Case) {

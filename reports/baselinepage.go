@@ -145,7 +145,12 @@ func changeSection(result *harness.Result, space room) section {
 	for _, list := range []struct {
 		noun, what string
 		names      []string
-	}{{"model", "new, so not paired", c.NewModels}, {"case", "added", c.Added}, {"case", "removed", c.Removed}, {"case", "relabelled", c.Relabelled}} {
+	}{
+		{"model", "new, so not paired", c.NewModels},
+		{"case", "added", overview.CaseNames(result, c.Added)},
+		{"case", "removed", overview.CaseNames(result, c.Removed)},
+		{"case", "relabelled", overview.CaseNames(result, c.Relabelled)},
+	} {
 		if len(list.names) > 0 {
 			say("%s %s: %s", phrase.Plural(len(list.names), list.noun), list.what, phrase.List(list.names, space.names))
 		}

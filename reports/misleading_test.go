@@ -146,6 +146,14 @@ var _ = Describe("Every format of report", func() {
 		Expect(drawn(result, reports.Table)).To(MatchRegexp(`Worst cases\n.*expected beta`))
 	})
 
+	It("names a dropped case by its request, unless it was given an id", func() {
+		kept := casesOf("alpha", 0, "", "apples")
+		request := asBaseline(run(three, kept+"- {input: some boats, expect: beta}\n- {id: goat-1, input: goats, expect: gamma}",
+			harness.Request{}))
+		Expect(inAll(run(three, kept, request))).To(HaveEach(And(
+			MatchRegexp(`2 cases removed: .*some boats`), MatchRegexp(`2 cases removed: .*goat-1`))))
+	})
+
 	It("shows a change at the end of a long edit", func() {
 		skills := func(word, end string) string {
 			return "skills: [{name: alpha, description: " +

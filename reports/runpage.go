@@ -58,6 +58,7 @@ func failedWithoutRegression(gates []gate.Gate) bool {
 
 func gateSection(result *harness.Result, space room) section {
 	gates := slices.DeleteFunc(slices.Clone(result.Verdict.Gates), func(g gate.Gate) bool { return g.Status == gate.Pass })
+	unpassed := len(gates)
 	if space.skills == 0 {
 		// On one screen, a skill that was just as weak in the baseline is not news.
 		gates = slices.DeleteFunc(gates, func(g gate.Gate) bool {
@@ -65,6 +66,9 @@ func gateSection(result *harness.Result, space room) section {
 		})
 	}
 	s := section{title: "Gates"}
+	if len(gates) == 0 && unpassed > 0 { // the headline counts them
+		s.say(phrase.Plural(unpassed, "warning") + " on single skills; --verbose lists all")
+	}
 	gates, s.more = overview.First(gates, space.gates)
 	for _, g := range gates {
 		entry := item{status: g.Status, text: overview.Prefix(result, g.Model) + g.Title() + ": " + g.Detail}

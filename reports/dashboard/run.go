@@ -113,6 +113,9 @@ func (r Run) Failing() Few[overview.Case] {
 	return few(failing, firstCases)
 }
 
+// CaseNames names cases by their ids or requests.
+func (r Run) CaseNames(ids []string) []string { return overview.CaseNames(r.Result, ids) }
+
 // Routed reports whether any case asks a router.
 func (r Run) Routed() bool {
 	return r.Run.Drills == nil && slices.ContainsFunc(r.Run.Cases, func(c golden.Case) bool { return c.Routes() })

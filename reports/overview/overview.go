@@ -3,10 +3,12 @@
 package overview
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // First keeps the first few of a list, and counts the rest.
@@ -33,6 +35,29 @@ func Prefix(result *harness.Result, model string) string {
 		return ""
 	}
 	return "[" + model + "] "
+}
+
+// CaseNames names cases of the run or its baseline for a reader: by the ids that they were given, or else by their requests.
+func CaseNames(result *harness.Result, ids []string) []string {
+	if len(ids) == 0 {
+		return nil
+	}
+	requests := map[string]string{}
+	if baseline := result.Run.Baseline; baseline != nil {
+		for i := range baseline.Cases {
+			requests[baseline.Cases[i].ID] = baseline.Cases[i].Input
+		}
+	}
+	for i := range result.Run.Cases {
+		requests[result.Run.Cases[i].ID] = result.Run.Cases[i].Input
+	}
+	names := slices.Clone(ids)
+	for i, id := range ids {
+		if golden.LooksDerived(id) && requests[id] != "" {
+			names[i] = `"` + phrase.Shorten(requests[id], 50) + `"`
+		}
+	}
+	return names
 }
 
 // Expectation words what a case wants.
