@@ -10,6 +10,7 @@ ON_THE_SDKS := examples/agents/% services/sdks/% services/planted/testdata/agent
 HOSTS ?= $(TOOLS)/hosts
 PROMPTFOO ?= promptfoo
 BENCH_FLAGS ?=
+SIMULATIONS ?= 1000
 FUZZ_TIME ?= 10s
 DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
@@ -26,11 +27,12 @@ build: ## Build bin/skilldrill
 dist: ## Build an archive for each of PLATFORMS, and their checksums, in dist/
 	.ci/dist '$(DIST)' '$(VERSION)' $(PLATFORMS)
 
-test: ## Run the specs; those that need a real service skip
+test: ## Run the specs; the long simulations and those that need a real service skip
 	go test ./...
 
-simulate: ## Play the regression gate 1,000 times for each row of its table in the docs
-	SKILLDRILL_TEST_SIMULATIONS=1000 go test ./harness ./harness/gate ./harness/advice/improve -timeout 60m -v -ginkgo.v -ginkgo.label-filter=simulation
+simulate: ## Play the statistics of the gate, lift and improve SIMULATIONS times, or each spec's least number
+	SKILLDRILL_TEST_SIMULATIONS='$(SIMULATIONS)' go test ./harness ./harness/gate ./harness/lift ./harness/advice/improve \
+		-timeout 60m -v -ginkgo.v -ginkgo.no-color -ginkgo.fail-on-empty -ginkgo.label-filter=simulation
 
 fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 	@git grep --untracked -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | sed 's/:func / /' | while read -r file target; do \
@@ -39,8 +41,8 @@ fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 	done
 
 # Specs start their own binary as a helper, and each would linger for a second.
-race: ## Run the specs, but for the long simulations, under the race detector
-	GORACE=atexit_sleep_ms=0 SKILLDRILL_TEST_NO_SIMULATIONS=1 go test -race -timeout 20m ./...
+race: ## Run the specs under the race detector
+	GORACE=atexit_sleep_ms=0 go test -race -timeout 20m ./...
 
 lint: lint-go lint-python lint-workflows ## Run every linter
 
@@ -86,7 +88,8 @@ bench-hosts-peers: ## Compare the CPU of agent cases on Claude Code with that of
 	promptfoo=$$(command -v '$(PROMPTFOO)') && SKILLDRILL_TEST_PROMPTFOO=$$(realpath "$$promptfoo") \
 		$(MAKE) hosts HOSTS_FLAGS='-ginkgo.v -ginkgo.label-filter=peer-cost'
 
-check: test race lint sdks services hosts ## Run all that CI runs
+check: ## Run all that CI runs
+	.ci/run
 
 bench: build ## Measure speed and memory against their targets; BENCH_FLAGS=-h lists the options
 	go build -o bin/bench ./bench

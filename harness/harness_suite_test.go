@@ -1,7 +1,6 @@
 package harness_test
 
 import (
-	"os"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -10,9 +9,5 @@ import (
 
 func TestHarness(t *testing.T) {
 	RegisterFailHandler(Fail)
-	config, _ := GinkgoConfiguration()
-	if os.Getenv("SKILLDRILL_TEST_NO_SIMULATIONS") != "" { // as under the race detector, where a simulation would take many minutes
-		config.LabelFilter = "!simulation"
-	}
-	RunSpecs(t, "Harness", config)
+	RunSpecs(t, "Harness")
 }

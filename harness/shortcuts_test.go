@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -16,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/gate"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/record"
+	"github.com/skilldrill/skilldrill/internal/simulationtest"
 )
 
 var breakages = map[string]func(p *madeUpProject, skill int){
@@ -92,8 +91,7 @@ func (p *madeUpProject) clearlyFails(ctx context.Context, times int) bool {
 
 // projectCount is how many projects a spec makes up. `make simulate` sets the number that the docs report.
 func projectCount(usual int) uint64 {
-	count, _ := strconv.Atoi(os.Getenv("SKILLDRILL_TEST_SIMULATIONS"))
-	return uint64(max(count/4, usual))
+	return uint64(max(simulationtest.Rounds()/4, usual))
 }
 
 var _ = Describe("A shortcut", Label("simulation"), func() {

@@ -30,7 +30,6 @@ var _ = Describe("A project with an MCP server", Ordered, ContinueOnFailure, fun
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(gexec.CleanupBuildArtifacts)
 	})
-	home, _ := os.Getwd()
 	declare := func(settings string, flags ...string) {
 		argv := strings.Join(append([]string{program, "-starts", starts}, flags...), ", ")
 		write("skilldrill.yaml", fmt.Sprintf("mcp_servers:\n  shop: {command: [%s], %s}\n", argv, settings))
@@ -183,8 +182,7 @@ mcp_servers:
 	)
 
 	It("stops a server that is in mid-call, and ignores the end of its input, on Ctrl-C", func() {
-		binary := GinkgoT().TempDir() + "/skilldrill"
-		Expect(exec.Command("go", "build", "-C", home, "-buildvcs=false", "-o", binary).Run()).To(Succeed())
+		binary := realBinary()
 		declare(harmless, "-stubborn")
 		write("golden/add.yaml", "cases:\n  - {skill: hang, input: {}}\n")
 		session, err := gexec.Start(exec.Command(binary, "run"), GinkgoWriter, GinkgoWriter)

@@ -25,16 +25,9 @@ func keyOf(request modelstub.Request) string {
 
 var _ = Describe("A run that is stopped by a signal", Ordered, ContinueOnFailure, func() {
 	const inFlight, cases = 4, 200
-	var binary string
 	var w *workspace
 	var e *endpoint
 	var unbroken outcome
-	BeforeAll(func() {
-		var err error
-		binary, err = gexec.Build("github.com/skilldrill/skilldrill/cmd/skilldrill", "-buildvcs=false")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(gexec.CleanupBuildArtifacts)
-	})
 	BeforeEach(func() {
 		w, e = newShop(), serve(patchy)
 		writeCases(cases/4, "invoices", "refunds", "shipping", "no_skill")
@@ -42,7 +35,7 @@ var _ = Describe("A run that is stopped by a signal", Ordered, ContinueOnFailure
 		Expect(os.RemoveAll(record.StateDir)).To(Succeed())
 	})
 	start := func(key string, flags ...string) *gexec.Session {
-		command := exec.Command(binary, append(append(e.runArgs(), "--concurrency", strconv.Itoa(inFlight)), flags...)...)
+		command := exec.Command(realBinary(), append(append(e.runArgs(), "--concurrency", strconv.Itoa(inFlight)), flags...)...)
 		command.Env = []string{"OPENAI_BASE_URL=" + e.url, "OPENAI_API_KEY=" + key}
 		session, err := gexec.Start(command, nil, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())

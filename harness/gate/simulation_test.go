@@ -3,23 +3,21 @@ package gate_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"runtime"
-	"strconv"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/internal/simulationtest"
 )
 
 type tally struct{ failed, notPassed, calls, visibleDrop float64 }
 
 // simulate plays a world many times. `make simulate` sets the number that the docs report.
 func simulate(w world) tally {
-	runs, _ := strconv.Atoi(os.Getenv("SKILLDRILL_TEST_SIMULATIONS"))
-	runs = max(runs, 150)
+	runs := max(simulationtest.Rounds(), 150)
 	var total tally
 	var mu sync.Mutex
 	var workers sync.WaitGroup

@@ -1,7 +1,6 @@
 package lift_test
 
 import (
-	"os"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -10,9 +9,5 @@ import (
 
 func TestLift(t *testing.T) {
 	RegisterFailHandler(Fail)
-	config, _ := GinkgoConfiguration()
-	if os.Getenv("SKILLDRILL_TEST_NO_SIMULATIONS") != "" { // as under the race detector
-		config.LabelFilter = "!simulation"
-	}
-	RunSpecs(t, "lift", config)
+	RunSpecs(t, "lift")
 }

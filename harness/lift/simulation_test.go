@@ -18,6 +18,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/lift"
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/simulationtest"
 )
 
 func draw(seed ...any) float64 {
@@ -49,7 +50,7 @@ func simulated(gain float64) func(*target.Config) []*target.Target {
 
 // shareOfGains runs many skills that are all alike, and returns the share of them for which lift claims a gain.
 func shareOfGains(ctx context.Context, gain float64, cases, repeat int) float64 {
-	const skills = 200
+	skills := max(simulationtest.Rounds()/5, 200)
 	GinkgoT().Chdir(GinkgoT().TempDir())
 	var text strings.Builder
 	for i := range skills {
@@ -76,7 +77,7 @@ func shareOfGains(ctx context.Context, gain float64, cases, repeat int) float64 
 		}
 	}
 	AddReportEntry("gains", fmt.Sprintf("%v of %d at a gain of %v, %d cases and %d repeats", gains, skills, gain, cases, repeat))
-	return gains / skills
+	return gains / float64(skills)
 }
 
 var _ = Describe("Lift in simulation", Label("simulation"), func() {

@@ -22,11 +22,7 @@ import (
 
 func TestImprove(t *testing.T) {
 	RegisterFailHandler(Fail)
-	config, _ := GinkgoConfiguration()
-	if os.Getenv("SKILLDRILL_TEST_NO_SIMULATIONS") != "" {
-		config.LabelFilter = "!simulation"
-	}
-	RunSpecs(t, "improve", config)
+	RunSpecs(t, "improve")
 }
 
 func write(path, text string) {

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"strconv"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/simulationtest"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -81,8 +81,7 @@ func (w world) chance(description, id string, draw func(...any) float64) float64
 }
 
 var _ = DescribeTable("Improve in simulation", Label("simulation"), func(ctx SpecContext, w world, least, most float64) {
-	rounds, _ := strconv.Atoi(os.Getenv("SKILLDRILL_TEST_SIMULATIONS"))
-	rounds = max(rounds, 10)
+	rounds := max(simulationtest.Rounds(), 10)
 	newProject(40)
 	var candidates []string
 	for i := range 10 {
