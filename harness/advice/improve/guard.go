@@ -25,12 +25,10 @@ func guardsOf(cases []*golden.Case) (guards []guard) {
 			return "the critical case " + c.ID
 		case c.Pass != nil:
 			return "the case " + c.ID + ", which has its own threshold"
-		case c.ExpectsNothing():
-			return "requests for no skill"
-		case len(c.Expect) == 0:
-			return "requests that forbid " + strings.Join(c.Not, ", ")
+		case c.Weak:
+			return whose(c) + ", by their weak labels"
 		default:
-			return "requests for " + strings.Join(c.Expect, " or ")
+			return whose(c)
 		}
 	}
 	for _, same := range group.By(cases, owner) {
@@ -41,6 +39,17 @@ func guardsOf(cases []*golden.Case) (guards []guard) {
 		guards = append(guards, g)
 	}
 	return guards
+}
+
+func whose(c *golden.Case) string {
+	switch {
+	case c.ExpectsNothing():
+		return "requests for no skill"
+	case len(c.Expect) == 0:
+		return "requests that forbid " + strings.Join(c.Not, ", ")
+	default:
+		return "requests for " + strings.Join(c.Expect, " or ")
+	}
 }
 
 // Loss is what a candidate costs other requests.

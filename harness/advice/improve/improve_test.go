@@ -70,6 +70,18 @@ var _ = Describe("Improve", func() {
 		Expect(result.Outcome).To(Equal(improve.OthersPay))
 	}, Entry(nil, "critical: true"), Entry(nil, "pass: 1/1"))
 
+	It("does not take the requests of a skill that has only drafts", func(ctx SpecContext) {
+		write("cases.yaml", strings.ReplaceAll(read("cases.yaml"), "expect: billing", "expect: billing, origin: model-labelled"))
+		result := search(ctx, requestFor(false, []string{"Better"}, func(description string, job target.Job) (string, error) {
+			if description == "Better" && job.Expect[0] == "billing" {
+				return "refund", nil
+			}
+			return plain(description, job)
+		}))
+		Expect(result.Outcome).To(Equal(improve.OthersPay))
+		Expect(result.Candidates[0].Losses).To(ConsistOf(HaveField("Of", "requests for billing, by their weak labels")))
+	})
+
 	It("takes requests that differ only in numbers for one", func(ctx SpecContext) {
 		newProject(0)
 		for i := range 12 {

@@ -113,18 +113,27 @@ func (plan *Plan) findSkill() error {
 	return nil
 }
 
-// selectCases keeps the routing cases with firm labels on the project's own catalogue, and splits the skill's.
+// selectCases keeps the routing cases on the project's own catalogue, and splits the skill's.
+// A weak label cannot show a gain, but it guards requests that no firm label does.
 func (plan *Plan) selectCases() {
 	run, name, weak := plan.Run, plan.skill.Name, 0
+	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool { return !c.Routes() || c.OwnCatalogue() })
+	firm := map[string]bool{}
+	for i := range run.Cases {
+		if c := &run.Cases[i]; !c.Weak {
+			firm[whose(c)] = true
+		}
+	}
 	run.Cases = slices.DeleteFunc(run.Cases, func(c golden.Case) bool {
-		if c.Weak && c.Names(name) {
+		leftOut := c.Weak && (slices.Contains(c.Expect, name) || firm[whose(&c)])
+		if leftOut && c.Names(name) {
 			weak++
 		}
-		return c.Weak || !c.Routes() || c.OwnCatalogue()
+		return leftOut
 	})
 	var own, others []*golden.Case
 	for i := range run.Cases {
-		if c := &run.Cases[i]; c.Names(name) {
+		if c := &run.Cases[i]; c.Names(name) && !c.Weak {
 			own = append(own, c)
 		} else {
 			others = append(others, c)
