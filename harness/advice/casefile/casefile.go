@@ -3,6 +3,7 @@
 package casefile
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -53,12 +54,17 @@ type File struct {
 	written map[string]bool // the fingerprints of all that was ever saved
 	pending []Case
 	marks   []string // of Remember, yet to be saved
+	saved   string   // the text as it was last written, if that ended with a case of ours
 }
 
 // Open prepares to add to the origin's file in the project's folder, given the project's cases. It writes nothing.
 func Open(dir string, origin golden.Origin, existing []golden.Case) (*File, error) {
 	f := &File{Path: filepath.Join(dir, origin.File()), origin: origin, known: newIndex(), written: map[string]bool{}}
-	text, items, err := f.read()
+	text, err := f.read()
+	if err != nil {
+		return nil, err
+	}
+	items, err := f.parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -162,43 +168,71 @@ func (f *File) Save() error {
 	if len(f.pending)+len(f.marks) == 0 {
 		return nil
 	}
-	text, items, err := f.read()
+	before, err := f.read()
 	if err != nil {
 		return err
 	}
-	if text == "" {
-		text = header + "\n"
-	} else if !strings.HasSuffix(text, "\n") {
+	text := cmp.Or(before, header+"\n")
+	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	indent, added := "", strings.Builder{}
-	if dash := firstDash.FindStringSubmatch(text); dash != nil {
-		indent = dash[1]
-	}
+	indent, added := indentOf(text), strings.Builder{}
 	for _, c := range f.pending {
 		for _, line := range c.lines(f.origin) {
 			added.WriteString(indent + line + "\n")
 		}
 	}
 	text = f.remembering(text) + added.String()
-	if after, err := f.parse(text); err != nil || len(after) != len(items)+len(f.pending) {
-		return problem.New(problem.Position{Path: f.Path},
-			"cases cannot be added to it: it must end with its list of cases, each starting with a dash")
+	// A draft saves after every reply, so the whole file is parsed only if somebody else has changed it.
+	untouched := f.saved != "" && before == f.saved
+	if untouched {
+		err = f.checkGrowth("", added.String())
+	} else {
+		err = f.checkGrowth(before, text)
 	}
-	if raw, _ := os.ReadFile(f.Path); strings.Contains(string(raw), "\r\n") { // a new file has no line ends to keep
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if err := textfile.Replace(realpath.Of(f.Path), []byte(text)); err != nil {
+	if err != nil {
 		return err
+	}
+	if err := f.write(text); err != nil {
+		return err
+	}
+	if untouched || len(f.pending) > 0 {
+		f.saved = text
 	}
 	f.pending, f.marks = nil, nil
 	return nil
 }
 
-var (
-	firstDash       = regexp.MustCompile(`(?m)^( *)-\s`)
-	leadingComments = regexp.MustCompile(`\A(#.*\n)*`)
-)
+// checkGrowth makes sure that the later text holds the pending cases too.
+func (f *File) checkGrowth(earlier, later string) error {
+	items, err := f.parse(earlier)
+	if err != nil {
+		return err
+	}
+	if after, err := f.parse(later); err != nil || len(after) != len(items)+len(f.pending) {
+		return problem.New(problem.Position{Path: f.Path},
+			"cases cannot be added to it: it must end with its list of cases, each starting with a dash")
+	}
+	return nil
+}
+
+// write keeps the file's line ends.
+func (f *File) write(text string) error {
+	if raw, _ := os.ReadFile(f.Path); bytes.Contains(raw, []byte("\r\n")) { // a new file has none to keep
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return textfile.Replace(realpath.Of(f.Path), []byte(text))
+}
+
+// indentOf returns the spaces before the first item of a list.
+func indentOf(text string) string {
+	for line := range strings.Lines(text) {
+		if rest := strings.TrimLeft(line, " "); strings.HasPrefix(rest, "-") && strings.IndexAny(rest, " \t\n") == 1 {
+			return line[:len(line)-len(rest)]
+		}
+	}
+	return ""
+}
 
 // remembering adds the pending cases' fingerprints to the comments at the top, out of the way of a person's edits.
 func (f *File) remembering(text string) string {
@@ -210,23 +244,25 @@ func (f *File) remembering(text string) string {
 	for some := range slices.Chunk(ids, 8) {
 		lines.WriteString("# written v1: " + strings.Join(some, " ") + "\n")
 	}
-	at := len(leadingComments.FindString(text))
+	at := 0
+	for strings.HasPrefix(text[at:], "#") {
+		at += strings.IndexByte(text[at:], '\n') + 1 // Save has ended the last line
+	}
 	return text[:at] + lines.String() + text[at:]
 }
 
-func (f *File) read() (text string, items []*document.Node, err error) {
+func (f *File) read() (string, error) {
 	if _, err := os.Stat(f.Path); errors.Is(err, fs.ErrNotExist) {
-		return "", nil, nil
+		return "", nil
 	}
 	content, err := textfile.Read(f.Path)
-	if err != nil {
-		return "", nil, err
-	}
-	items, err = f.parse(string(content))
-	return string(content), items, err
+	return string(content), err
 }
 
 func (f *File) parse(text string) ([]*document.Node, error) {
+	if text == "" {
+		return nil, nil
+	}
 	root, err := document.Parse(f.Path, []byte(text))
 	if err != nil {
 		return nil, err

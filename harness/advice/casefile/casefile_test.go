@@ -75,6 +75,17 @@ var _ = Describe("A file for review", func() {
 		Expect(load()).To(HaveLen(3))
 	})
 
+	It("checks the file again if it was edited between two saves", func() {
+		file := must(casefile.Open(".", golden.ModelLabelled, nil))
+		for _, input := range []string{"Undo the charge", "I want my money"} {
+			file.Add(refund(input))
+			Expect(file.Save()).To(Succeed())
+		}
+		write(file.Path, "[{input: Mine, expect: track}]\n")
+		file.Add(refund("The kettle is broken"))
+		Expect(file.Save()).To(MatchError(ContainSubstring("must end with its list")))
+	})
+
 	It("stays private if a person made it so", func() {
 		write(path, "- {input: Mine, expect: track}\n")
 		before := must(os.Stat(path)).Mode()

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 		return NotARequest
 	case isOtherLanguage(input, b.language):
 		return WrongLanguage
-	case copies(said, plan.source(instructions+" "+voices), copiedRun):
+	case copies(said, prompt(), copiedRun):
 		return Copied
 	}
 	about := []*skills.Skill{b.skill, b.other}
@@ -95,17 +96,17 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 		if skill == nil {
 			continue
 		}
-		described := plan.source(skill.Description)
-		ofSkills = ofSkills || slices.Contains(described.stems, "skill")
+		from := plan.source(skill)
+		ofSkills = ofSkills || from.isOfSkills
 		name := strings.ToLower(strings.TrimPrefix(skill.Name, skill.Prefix+":"))
-		echoed := shared(own, plan.source(skill.Name+" "+skill.Description).stems)
+		echoed := shared(own, from.stems)
 		switch {
 		// A name of one word may be there by chance.
 		case strings.ContainsAny(name, "-_") && strings.Contains(strings.ToLower(input), name):
 			return NamesSkill
-		case echoed > 0 && float64(echoed) >= echoShare*float64(len(own)), copies(said, described, echoRun):
+		case echoed > 0 && float64(echoed) >= echoShare*float64(len(own)), copies(said, from.description, echoRun):
 			return Echo
-		case b.kind != NoSkill && copies(said, plan.source(bodyOf(skill)), copiedRun):
+		case b.kind != NoSkill && copies(said, from.body(), copiedRun):
 			return Copied
 		}
 	}
@@ -115,36 +116,61 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 	return ""
 }
 
-var word = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|[\pL\pM\pN]+`)
-})
-
-// words takes two characters for a word in a script without spaces.
-func words(text string) []string { return word().FindAllString(strings.ToLower(text), -1) }
-
-// source is a text that drafts must not copy.
-type source struct {
-	joined string // its words, with nothing between them
-	stems  []string
+func isUnspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// source reads each text once, since a draft for no skill is held against every description.
-func (plan *Plan) source(text string) *source {
-	known, ok := plan.sources.Load(text)
+// words takes two characters for a word in a script without spaces.
+func words(text string) (all []string) {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsNumber(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isGap) {
+		for word != "" {
+			end := 0
+			for range 2 {
+				if r, size := utf8.DecodeRuneInString(word[end:]); isUnspaced(r) {
+					end += size
+				}
+			}
+			end = cmp.Or(end, len(word))
+			all, word = append(all, word[:end]), word[end:]
+		}
+	}
+	return all
+}
+
+// joined is a text's words, with nothing between them.
+func joined(text string) string { return strings.Join(words(text), "") }
+
+var prompt = sync.OnceValue(func() string { return joined(instructions + " " + voices) })
+
+// source is what drafts must not copy from a skill.
+type source struct {
+	stems       []string // of its name and description
+	isOfSkills  bool
+	description string        // joined
+	body        func() string // joined
+}
+
+// source reads each skill once, since a draft for no skill is held against every description.
+func (plan *Plan) source(skill *skills.Skill) *source {
+	known, ok := plan.sources.Load(skill)
 	if !ok {
-		known, _ = plan.sources.LoadOrStore(text, &source{strings.Join(words(text), ""), stems(text)})
+		known, _ = plan.sources.LoadOrStore(skill, &source{
+			stems: stems(skill.Name + " " + skill.Description), isOfSkills: slices.Contains(stems(skill.Description), "skill"),
+			description: joined(skill.Description), body: sync.OnceValue(func() string { return joined(bodyOf(skill)) }),
+		})
 	}
 	return known.(*source)
 }
 
-// copies reports whether so many words in a row are from the source. A shorter request must be there whole.
-func copies(said []string, from *source, run int) bool {
+// copies reports whether so many words in a row are from a joined text. A shorter request must be there whole.
+func copies(said []string, from string, run int) bool {
 	const shortest = 3
 	if run = min(run, len(said)); run < shortest {
 		return false
 	}
 	for i := 0; i+run <= len(said); i++ {
-		if strings.Contains(from.joined, strings.Join(said[i:i+run], "")) {
+		if strings.Contains(from, strings.Join(said[i:i+run], "")) {
 			return true
 		}
 	}

@@ -18,11 +18,11 @@ import (
 type language struct {
 	code, name string
 	script     *unicode.RangeTable
-	words      string
+	words      []string
 }
 
 // known lists Japanese before Chinese, whose characters it also uses.
-func known() []language {
+var known = sync.OnceValue(func() []language {
 	return []language{
 		{code: "ja", name: "Japanese", script: unicode.Hiragana},
 		{code: "zh", name: "Chinese", script: unicode.Han},
@@ -34,26 +34,28 @@ func known() []language {
 		{code: "hi", name: "Hindi", script: unicode.Devanagari},
 		{code: "th", name: "Thai", script: unicode.Thai},
 		{code: "el", name: "Greek", script: unicode.Greek},
-		{code: "en", name: "English", words: "the and to of for with my you what how this that can need when it"},
-		{code: "de", name: "German", words: "der die das und ich nicht ein eine für mit bitte ist wie meine mir"},
-		{code: "fr", name: "French", words: "le les et je une pour avec est mon des du pas vous nous dans au peux"},
-		{code: "es", name: "Spanish", words: "el los las y mi con del una es quiero necesito cómo qué para por"},
-		{code: "pt", name: "Portuguese", words: "o os um uma não meu minha com você quero preciso da é em para por"},
-		{code: "it", name: "Italian", words: "il gli di che non mio mia per della è sono vorrei puoi una con del"},
-		{code: "nl", name: "Dutch", words: "het een ik van niet mijn voor met je kun hoe wat naar graag"},
-		{code: "pl", name: "Polish", words: "się nie jest jak czy dla mój moje proszę że chcę w z"},
-		{code: "tr", name: "Turkish", words: "bir ve için bu ile nasıl lütfen benim istiyorum mı"},
-		{code: "id", name: "Indonesian", words: "yang dan untuk saya dengan ini tidak tolong bisa dari"},
-		{code: "vi", name: "Vietnamese", words: "tôi của và cho không là một được giúp này"},
+		{code: "en", name: "English", words: strings.Fields("the and to of for with my you what how this that can need when it")},
+		{code: "de", name: "German", words: strings.Fields("der die das und ich nicht ein eine für mit bitte ist wie meine mir")},
+		{code: "fr", name: "French", words: strings.Fields("le les et je une pour avec est mon des du pas vous nous dans au peux")},
+		{code: "es", name: "Spanish", words: strings.Fields("el los las y mi con del una es quiero necesito cómo qué para por")},
+		{code: "pt", name: "Portuguese", words: strings.Fields("o os um uma não meu minha com você quero preciso da é em para por")},
+		{code: "it", name: "Italian", words: strings.Fields("il gli di che non mio mia per della è sono vorrei puoi una con del")},
+		{code: "nl", name: "Dutch", words: strings.Fields("het een ik van niet mijn voor met je kun hoe wat naar graag")},
+		{code: "pl", name: "Polish", words: strings.Fields("się nie jest jak czy dla mój moje proszę że chcę w z")},
+		{code: "tr", name: "Turkish", words: strings.Fields("bir ve için bu ile nasıl lütfen benim istiyorum mı")},
+		{code: "id", name: "Indonesian", words: strings.Fields("yang dan untuk saya dengan ini tidak tolong bisa dari")},
+		{code: "vi", name: "Vietnamese", words: strings.Fields("tôi của và cho không là một được giúp này")},
 	}
-}
+})
 
 // ukrainianLetters are є, і, ї and ґ, which Russian lacks.
 var ukrainianLetters = &unicode.RangeTable{R16: []unicode.Range16{
 	{Lo: 'є', Hi: 'і', Stride: 2}, {Lo: 'ї', Hi: 'ґ', Stride: 'ґ' - 'ї'},
 }}
 
-func notLatin(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
+func notLatin(r rune) bool {
+	return r > unicode.MaxASCII && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
+}
 
 // detect returns the name of a text's language, or "" if it cannot tell.
 func detect(text string) string {
@@ -74,7 +76,7 @@ func detect(text string) string {
 		if l.script != nil && foreign*foreignShare >= letters && strings.ContainsFunc(text, inScript) {
 			return l.name
 		}
-		if count := shared(strings.Fields(l.words), said); count > most {
+		if count := shared(l.words, said); count > most {
 			best, most = l.name, count
 		} else if count == most {
 			best = ""

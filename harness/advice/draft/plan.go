@@ -46,7 +46,7 @@ type Plan struct {
 	done    int // questions that an earlier run had answered
 	notes   []string
 
-	sources sync.Map // of *source, by its text
+	sources sync.Map // of *source, by skill
 }
 
 // NewPlan reads and checks everything, and asks nothing. Close must follow, whatever the error.
@@ -165,7 +165,7 @@ func (plan *Plan) addBatches(chosen []*skills.Skill, gaps map[string]strength.Ga
 		if len(others) == 0 {
 			add(batch{kind: NearMisses, other: skill})
 		}
-		if !hasBody(skill) {
+		if !hasBody(bodyOf(skill)) {
 			bodiless = append(bodiless, skill.Name)
 		}
 		if aimAt(strength.BodyCases) != "" {

@@ -85,15 +85,15 @@ func bodyOf(skill *skills.Skill) string {
 }
 
 // hasBody reports whether the body says enough to write from. "See reference.md" does not.
-func hasBody(skill *skills.Skill) bool {
+func hasBody(body string) bool {
 	const fewestWords = 8
-	return len(stems(bodyOf(skill))) >= fewestWords
+	return len(stems(phrase.Shorten(body, 300))) >= fewestWords || len(stems(body)) >= fewestWords // the start mostly tells
 }
 
 // material is all that the writer learns of a skill. A body that repeats the description is shown without it.
 func material(skill *skills.Skill, room int) string {
 	text := bodyOf(skill)
-	if !hasBody(skill) {
+	if !hasBody(text) {
 		text = strings.Join([]string{skill.Name, skill.Description, string(skill.InputSchema), text}, "\n")
 	} else if rest := strings.ReplaceAll(text, skill.Description, ""); len(rest) > len(text)/2 {
 		text = rest
