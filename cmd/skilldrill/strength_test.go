@@ -219,6 +219,16 @@ var _ = Describe("skilldrill strength", func() {
 		Expect(measure(exitPass, "refunds").Skills[0].Breakages[0].Why).To(ContainSubstring("would not start"))
 	})
 
+	DescribeTable("knows that a workflow with no description cannot be expected", func(expect string, code int) {
+		const steps = "name: tidy\nsteps: [{id: a, skill: sky}]\n"
+		write("skills/sky/skill.yaml", "name: sky\nversion: 1.0.0\nexecutor: {transform: {}}\n")
+		write("workflows/tidy.yaml", steps+"description: Sweeps the floor.\n")
+		write("golden/tidy.yaml", "[{input: sweep the floor, expect: "+expect+"}]")
+		Expect(measure(exitPass, "tidy").Skills[0].Breakages[0].Caught).To(HaveValue(Equal(code != exitPass)))
+		write("workflows/tidy.yaml", steps)
+		Expect(on("run")).To(exitWith(code))
+	}, Entry(nil, "tidy", exitBadInput), Entry(nil, "[tidy, sky]", exitPass))
+
 	It("gates on the share caught, names the cases to add, and keeps the gaps", func() {
 		Expect(on("strength", "--min-caught", "10%")).To(exitWith(exitPass))
 		got := on("strength", "--min-caught", "90%", "--format", "markdown")

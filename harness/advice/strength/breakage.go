@@ -107,7 +107,7 @@ func (plan *Plan) apply(e edit) (b broken) {
 			break
 		}
 		if skill.IsFile() { // a workflow with no description is not offered
-			stored.Hidden = true
+			stored.Hidden, b.refusal = true, plan.refuseHiding(e.Edited)
 		} else if skill.NeedsDescription {
 			b.refusal = errors.New("its format needs a description")
 		}
@@ -115,6 +115,22 @@ func (plan *Plan) apply(e edit) (b broken) {
 	name := fmt.Sprintf("(%s of %s)", e.Kind, e.skill)
 	b.variant = project.With(name, (&record.Header{Skills: b.skills}).Listings())
 	return b
+}
+
+// refuseHiding says which case could not be read if routers were no longer offered a workflow.
+func (plan *Plan) refuseHiding(name string) error {
+	canFire := func(other string) bool {
+		return other != name && !plan.Options.Project.Tasks.Library.Find(other).Hidden
+	}
+	for i := range plan.Run.Cases {
+		c := &plan.Run.Cases[i]
+		needs := c.Positive() && slices.Contains(c.Expect, name) && !c.OwnCatalogue() &&
+			(c.All || !slices.ContainsFunc(c.Expect, canFire))
+		if needs || slices.Contains(c.Borrowed, name) {
+			return fmt.Errorf("the case at %s needs %s to be offered", c.Source, name)
+		}
+	}
+	return nil
 }
 
 // editLibrary makes the edit where planners, prompt skills and agents read it. A gutted skill's files go into scratch.
