@@ -26,7 +26,7 @@ func (f *logFile) readChatLog(record gjson.Result) bool {
 		return false
 	}
 	c := conversation{loads: f.toolLoads, source: f.running.source}
-	tools := slices.Concat(toolNames(first(asked, "tools", "functions")), toolNames(asked.Get("input.#.tools|@flatten")))
+	tools, mode := offerIn(asked)
 	observe := func(r *request) {
 		if len(r.skills) == 0 {
 			r.unoffered = f.missingFromTools(tools, record.Raw)
@@ -48,12 +48,10 @@ func (f *logFile) readChatLog(record gjson.Result) bool {
 		f.observe(&request{leftOut: NoText})
 		return true
 	}
-	choice := first(asked, "tool_choice", "function_call")
-	mode := first(choice, "type", "@this").Str
 	offersTools := (len(tools) > 0 || asked.Get("prompt.id").Exists()) && mode != "none"
 	switch {
 	case r.leftOut != "":
-	case first(choice, "name", "function.name").Exists(), len(tools) == 1 && (mode == "required" || mode == "any"):
+	case len(tools) == 1 && (mode == "required" || mode == "any"):
 		r.leftOut = Forced
 	case len(r.history) == 0 && first(asked, "previous_response_id", "conversation").String() != "":
 		r.leftOut = NoHistory

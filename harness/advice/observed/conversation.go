@@ -153,6 +153,8 @@ func (c *conversation) act(id string, turn transcript.Turn, whole bool) {
 	if r.answer = ""; whole && len(turn.Calls) == 0 {
 		r.answer = cut(strings.TrimSpace(turn.Text))
 	}
+	// A server that fails to parse an open model's call passes it on as text.
+	r.usedTool = r.usedTool || strings.Contains(turn.Text, "<tool_call>") || strings.Contains(turn.Text, "[TOOL_CALLS]")
 	choosing := len(r.skills) == 0 || id != "" && id == r.chosenIn
 	for _, call := range turn.Calls {
 		loads := c.loads.Of(call)

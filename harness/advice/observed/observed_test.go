@@ -113,6 +113,13 @@ var _ = Describe("Import", func() {
 		Entry("the same for Anthropic", call(withTools+`"tool_choice":{"type":"none"},`, answers), observed.NoTools),
 		Entry("a forced tool", call(withTools+`"tool_choice":{"function":{"name":"refund"}},`, refunds), observed.Forced),
 		Entry("the only tool, when one is required", call(withTools+`"tool_choice":"required",`, refunds), observed.Forced),
+		Entry("the same for Gemini", call(`"tools":[{"name":"refund"},{"name":"track"}],"toolConfig":`+
+			`{"functionCallingConfig":{"mode":"ANY","allowedFunctionNames":["refund"]}},`, refunds), observed.Forced),
+		Entry("tools that are turned off for Gemini",
+			call(withTools+`"toolConfig":{"functionCallingConfig":{"mode":"NONE"}},`, answers), observed.NoTools),
+		Entry("a skill that was listed but not allowed", call(`"tools":[{"name":"refund"},{"name":"track"}],"tool_choice":`+
+			`{"type":"allowed_tools","mode":"auto","tools":[{"name":"track"}]},`, answers), observed.NotOffered),
+		Entry("a call that came as text", call(withTools, `{"role":"assistant","content":"<tool_call>refund"}`), observed.UnseenCall),
 		Entry("a SKILL.md that is read and then edited", claude(onFile("Read"), onFile("Edit"), answers), observed.SkillWork),
 		Entry("or is asked about", strings.Replace(claude(onFile("Read")), "Pay me", "Review my skill", 1), observed.SkillWork),
 		Entry("history on the server", call(withTools+`"previous_response_id":"r",`, refunds), observed.NoHistory),

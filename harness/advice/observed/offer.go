@@ -60,13 +60,26 @@ func (im *importer) missingFromTools(tools []string, record string) string {
 	return ""
 }
 
+// offerIn returns the tools that a request lets the model call, and its mode, such as none or required.
+func offerIn(asked gjson.Result) (tools []string, mode string) {
+	choice := first(asked, "tool_choice.allowed_tools", "tool_choice", "function_call",
+		"toolConfig.functionCallingConfig", "tool_config.function_calling_config")
+	if only := first(choice, "name", "function.name"); only.Exists() {
+		return []string{only.Str}, "required"
+	}
+	if tools = toolNames(first(choice, "tools", "allowedFunctionNames", "allowed_function_names")); len(tools) == 0 {
+		tools = append(toolNames(first(asked, "tools", "functions")), toolNames(asked.Get("input.#.tools|@flatten"))...)
+	}
+	return tools, strings.ToLower(first(choice, "mode", "type", "@this").Str)
+}
+
 // toolNames reads a list of tools in any maker's shape.
 func toolNames(tools gjson.Result) (names []string) {
 	for _, tool := range tools.Array() {
 		if group := first(tool, "functionDeclarations", "function_declarations", "tools"); group.IsArray() {
 			names = append(names, toolNames(group)...)
 		} else {
-			names = append(names, first(tool, "function.name", "name", "type").Str)
+			names = append(names, first(tool, "function.name", "name", "type", "@this").Str)
 		}
 	}
 	return names
