@@ -4,6 +4,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/skilldrill/skilldrill/harness/drill"
 	"github.com/skilldrill/skilldrill/harness/gate"
 )
 
@@ -59,6 +60,20 @@ var _ = Describe("Writes that are wrong with no fault", func() {
 			`{id: b, for_each: "${a.output.data}", skill: put, inputs: {x: "${item.id}", by: b}}`),
 	)
 
+	It("fail no other step's drills, in whatever order the items land", func() {
+		writeShapedProject([]string{
+			`{id: look, skill: echo, inputs: {x: 1}}`,
+			`{id: a, for_each: "${[1, 2, 3, 4].map(n, look.output.data)}", skill: put, inputs: {x: 1}}`,
+		})
+		got := runDrills(func(r *drill.Request) { r.Filter.IDs = []string{"w:look:*", "w:a:latency:once"} })
+		for id := range got.statuses() {
+			if id != ofLoop {
+				Expect(got.findings(id)).NotTo(ContainElement(contain("at_most_once")), id)
+			}
+		}
+		Expect(got.findings(ofLoop)).To(ContainElement(contain("fail at_most_once")))
+	})
+
 	It("include two undos that take back the same write", func() {
 		const undo = `undo: {skill: retried_put, inputs: {x: "${a.output.data.id}"}}}`
 		writeShapedProject([]string{
@@ -79,6 +94,20 @@ var _ = Describe("A write after a skipped one", func() {
 		})
 		Expect(runDrills(withID(id)).findings(id)).To(BeEmpty())
 	})
+
+	DescribeTable("fails though only another input leads to it", func(id, first string) {
+		writeShapedProject([]string{
+			first, `{id: rare, when: "has(input.vip)", skill: put, inputs: {by: rare}}`,
+		})
+		Expect(runDrills(withID(id)).findings(id)).To(ConsistOf(contain("fail false_success", "step rare wrote")))
+	},
+		Entry("after a step", "w:a:expired_credentials:once",
+			`{id: a, skill: put, inputs: {x: 1}, on_failure: skip_and_notify}`),
+		Entry("after a loop", "w:a:expired_credentials:once",
+			`{id: a, for_each: [1, 2], skill: put, inputs: {x: "${item}"}, on_failure: skip_and_notify}`),
+		Entry("after another workflow", "w:a.s1:expired_credentials:once",
+			`{id: a, skill: pair, inputs: {x: 1, by: w}, on_failure: skip_and_notify}`),
+	)
 
 	It("is not told to read a status within another workflow", func() {
 		const id = "w:a.s1:expired_credentials:once"

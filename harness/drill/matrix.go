@@ -14,6 +14,9 @@ import (
 // mostFields bounds the runs of one field fault.
 const mostFields = 24
 
+// surelyFails is the fault after which a write has neither landed nor is in doubt, so its on_failure applies.
+const surelyFails = "expired_credentials"
+
 // cell is one step under one fault.
 type cell struct {
 	subject *subject
@@ -50,7 +53,9 @@ func cellsOf(at *backendStep, cleans []*cleanRun, chosen []faults.Fault) (cells 
 }
 
 func triesOf(at *backendStep, cleans []*cleanRun, fault faults.Fault, protocol faults.Protocol) (tries []try) {
-	if !damagesField(fault.Kind.Name) {
+	if fault.Kind.Name == surelyFails {
+		cleans = withWritesAfter(at, cleans)
+	} else if !damagesField(fault.Kind.Name) {
 		cleans = cleans[:1]
 	}
 	for _, clean := range cleans {
@@ -66,6 +71,24 @@ func triesOf(at *backendStep, cleans []*cleanRun, fault faults.Fault, protocol f
 		}
 	}
 	return tries
+}
+
+// withWritesAfter keeps the first run, and each that adds a write which could go out although a step's write failed.
+func withWritesAfter(at *backendStep, cleans []*cleanRun) []*cleanRun {
+	kept, steps := cleans[:1:1], cleans[0].steps
+	if !at.skill.Writes() || !cleans[0].placeOf(at.path).mayBeMissed() {
+		return kept
+	}
+	for _, later := range steps[slices.Index(steps, at)+1:] {
+		makesIt := func(clean *cleanRun) bool { return clean.reaches(later) }
+		if !later.skill.Writes() || later.undoes != "" || slices.ContainsFunc(kept, makesIt) {
+			continue
+		}
+		if i := slices.IndexFunc(cleans, makesIt); i >= 0 {
+			kept = append(kept, cleans[i])
+		}
+	}
+	return kept
 }
 
 func narrowed(variants, chosen []faults.Fault) (kept []faults.Fault) {

@@ -54,6 +54,12 @@ func (p *place) loop() *place {
 	return nil
 }
 
+// mayBeMissed reports whether the task can go on by itself after the step has failed.
+func (p *place) mayBeMissed() bool {
+	then := p.node().OnFailure
+	return then == task.SkipAndNotify || then == task.Fallback || p.outer != nil && p.outer.mayBeMissed()
+}
+
 // condition is an expression of a step, with the value that it must have.
 type condition struct {
 	*expr.Expr

@@ -38,7 +38,7 @@ func (r *taskRun) effectsOnce(o *outcome, clean *cleanRun) (found []*transcript.
 	var doubles []*landing
 	for _, l := range e.findDoubles(run, usual.tally) {
 		switch across := l.step != l.repeats.step; {
-		case across && always[l.step] != nil && (!r.drills(l) || r.mayBeChance(l)):
+		case across && usual.repeatsToo(l) && (!r.drills(l) || r.mayBeChance(l)):
 		case across && r.mayBeChance(l):
 			found = append(found, r.sameByChance(l))
 		default:
@@ -94,6 +94,12 @@ type cleanWrites struct {
 	doubles map[string]*landing // by step
 	twice   *landing            // see sentTwice
 	dropped []*landing          // see droppedForKey
+}
+
+// repeatsToo reports whether the clean run has a double as well. The items of a loop may come in another order there.
+func (w cleanWrites) repeatsToo(l *landing) bool {
+	return w.doubles[l.step] != nil ||
+		w.doubles[l.repeats.step] != nil && w.tally.byMeaning[stepMeaning{l.step, l.meaning}] > 0
 }
 
 func (r *taskRun) asCleanWrites() cleanWrites {
