@@ -76,11 +76,26 @@ func givenUp(run, clean []faults.Entry) (lost int, later []faults.Entry) {
 	run = matchToClean(run, clean)
 	for i, broken := range run {
 		worked := func(e faults.Entry) bool { return e.Hash == broken.Hash && (e.Landed || !failed(e)) }
-		if broken.Fault != "" && !isModel(broken) && !slices.ContainsFunc(run[i:], worked) {
-			return slices.IndexFunc(clean, worked), after(broken, run[i+1:])
+		if broken.Fault == "" || isModel(broken) || slices.ContainsFunc(run[i:], worked) || sentOtherwise(run, i, clean) {
+			continue
 		}
+		if lost = slices.IndexFunc(clean, worked); lost < 0 && broken.Effect && len(only(clean, samePlace(broken))) == 1 {
+			lost = slices.IndexFunc(clean, samePlace(broken)) // it has a fresh id in a form of its own
+		}
+		return lost, after(broken, run[i+1:])
 	}
 	return -1, nil
+}
+
+// sentOtherwise reports whether a failed write was tried again with some field changed, so that none is missing.
+func sentOtherwise(run []faults.Entry, i int, clean []faults.Entry) bool {
+	broken := run[i]
+	if broken.Content == nil || len(only(run, samePlace(broken))) < len(only(clean, samePlace(broken))) {
+		return false
+	}
+	return slices.ContainsFunc(only(run[i+1:], samePlace(broken)), func(e faults.Entry) bool {
+		return broken.Content.Resembles(e.Content) && !slices.ContainsFunc(clean, sameCall(e))
+	})
 }
 
 func (p *program) failureHeeded(run *programRun) *transcript.Finding {
