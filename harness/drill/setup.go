@@ -10,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/executor"
 	"github.com/skilldrill/skilldrill/engine/failure"
+	"github.com/skilldrill/skilldrill/engine/sandbox"
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
@@ -105,7 +106,7 @@ func (s *setup) chooseSimulation(ctx context.Context, skill *workflow.Skill, inp
 	case !declared:
 		offline := simulation{protocol: faults.Local, program: true}
 		tried := s.try(ctx, skill, offline, s.stubs, input)
-		if tried == nil || tried.last().failure == nil || tried.last().failure.Kind != failure.Misconfigured {
+		if tried == nil || !lacksSandbox(tried.last().failure) {
 			return offline
 		}
 		s.notes = append(s.notes, "A made-up reply stands in for a program: "+tried.last().failure.Message)
@@ -117,6 +118,12 @@ func (s *setup) chooseSimulation(ctx context.Context, skill *workflow.Skill, inp
 		s.stubs = s.withReply(ctx, skill, simulated, input, results)
 	}
 	return simulated
+}
+
+// lacksSandbox tells this machine's limit from a program that is missing or does not build, for which nothing stands in.
+func lacksSandbox(why *failure.Failure) bool {
+	return why != nil && why.Kind == failure.Misconfigured &&
+		strings.Contains(why.Message, sandbox.ErrUnavailable.Error())
 }
 
 func (s *setup) reachesStubs(ctx context.Context, skill *workflow.Skill, online simulation, input map[string]any) bool {

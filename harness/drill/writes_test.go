@@ -229,3 +229,12 @@ var _ = Describe("A write after one that failed", func() {
 		Expect(runDrills(withID("restock:mail:lost_reply:once"))).To(haveVerdict(gate.Fail))
 	})
 })
+
+var _ = It("A program that only reads, and cannot be started, keeps the drills from passing", func() {
+	GinkgoT().Chdir(GinkgoT().TempDir())
+	writeShapedProject([]string{`{id: a, skill: program}`})
+	edit("skills/program/manifest.yaml", "[echo,", "[no-such-program,")
+	got := runDrills(withID("w:a:*"))
+	Expect(got).To(haveVerdict(gate.Inconclusive))
+	Expect(got.findings("w:a:clean_run")).To(ConsistOf(contain("no-such-program")))
+})
