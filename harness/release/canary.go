@@ -99,7 +99,8 @@ func (w *canaryWatch) check(ctx context.Context, p *project.Project, staged *sta
 		detail := fmt.Sprintf("%s: too few to tell; look at task %s, and let it run more", succeeded, canary.latest)
 		return Check{Name: realTasks, Status: gate.Inconclusive, Detail: detail}
 	case 2*canary.Good < canary.Trials:
-		return warned(realTasks, "%s; the failures were mostly of other steps, as in task %s", succeeded, canary.latest)
+		return warned(realTasks, "%s; the rest were mostly degraded or failed by other steps, as was task %s",
+			succeeded, canary.latest)
 	}
 	return passed(realTasks, "%s", succeeded)
 }
