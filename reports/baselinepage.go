@@ -102,22 +102,30 @@ func flipSection(result *harness.Result, space room) section {
 				better++
 			}
 		}
-		flips := slices.Clone(m.Flips)
+		flips, reasons := slices.Clone(m.Flips), map[string]string{}
 		if i := slices.IndexFunc(result.Models, func(now summary.Model) bool { return now.Name == m.Name }); i >= 0 {
 			urgencies := overview.Urgencies(result, &result.Models[i])
 			lost := flips[:len(filtered(flips, func(flip compare.Flip) bool { return flip.Worse }))] // they come first
 			slices.SortStableFunc(lost, func(a, b compare.Flip) int { return urgencies[b.ID] - urgencies[a.ID] })
+			for _, miss := range result.Models[i].Misses {
+				if !miss.Routes() || miss.Kind == grade.WrongArguments { // "was" and "now" say the rest
+					reasons[miss.ID] = miss.Detail
+				}
+			}
 		}
 		flips, more := overview.First(flips, max(space.flips/len(result.Comparison.Models), 1))
 		s.more += more
 		for _, flip := range flips {
-			direction := "won"
+			direction, below := "won", []string{"> " + cmp.Or(flip.Input, flip.ID)}
 			if flip.Worse {
 				direction = "lost"
 			}
+			if flip.Worse && reasons[flip.ID] != "" {
+				below = append(below, "< "+reasons[flip.ID])
+			}
 			s.items = append(s.items, item{
 				text:  fmt.Sprintf("%s%s %s: was %s, now %s", overview.Prefix(result, m.Name), flip.Source, direction, flip.Was, flip.Now),
-				below: []string{"> " + cmp.Or(flip.Input, flip.ID)},
+				below: below,
 			})
 		}
 	}
@@ -136,7 +144,7 @@ func changeSection(result *harness.Result, space room) section {
 		}
 		facts := []string{line}
 		for _, test := range m.Tests {
-			if test.Skill == "" {
+			if test.Skill+test.Case == "" {
 				facts = append(facts, fmt.Sprintf("%s %s", test.Of.Words(), test.Change()))
 			}
 		}

@@ -64,6 +64,9 @@ var _ = Describe("An edit to a skill's body", func() {
 		got := w.run(e, "--baseline", "baseline.json", "--blame", "--format", "table")
 		Expect(got).To(exitWith(exitFail))
 		Expect(got.Stdout).To(contain("the lost cases loaded the edited body of refund\n", "holds no bodies"))
+		Expect(got.Stdout).To(MatchRegexp(`at 10 trials a case \(\S+\.yaml:\d+\)`), "a lost case's gate has its place")
+		Expect(got.Stdout).To(MatchRegexp(`now \(missed\)\n +> .+\n +< .+`), "and its flip says why")
+		Expect(got.Stdout).NotTo(MatchRegexp(`paired cases;.*task success.*task success`))
 
 		w.run(e, "--baseline", "baseline.json", "--shard", "1/2", "--out", "one")
 		w.run(e, "--baseline", "baseline.json", "--shard", "2/2", "--out", "two")

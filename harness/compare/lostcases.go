@@ -19,7 +19,7 @@ func lostCases(run *record.Run, tests []Test) (lost []Test) {
 			if p.Routes() || p.assumed {
 				continue
 			}
-			t := Test{Measure: suite.Measure, Of: suite.Of, Case: p.ID, pairs: []*pair{p}}
+			t := Test{Measure: suite.Measure, Of: suite.Of, Case: p.ID, Source: p.Source, pairs: []*pair{p}}
 			if t.Finding = t.followLoss(run, level); t.Finding != Held {
 				lost = append(lost, t)
 			}

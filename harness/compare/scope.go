@@ -8,6 +8,7 @@ import (
 	"github.com/skilldrill/skilldrill/harness/record"
 	"github.com/skilldrill/skilldrill/harness/stats"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // Finding is the answer of a test.
@@ -30,6 +31,8 @@ type Test struct {
 	Case    string         `json:"case,omitempty"` // of a test of one case
 	Finding Finding        `json:"finding"`
 	Cases   int            `json:"cases"`
+	// Source is where the one case is written.
+	Source problem.Position `json:"-"`
 	// Before and After are the measure on the paired cases, confirmation trials left out.
 	Before stats.Rate `json:"before"`
 	After  stats.Rate `json:"after"`

@@ -19,6 +19,7 @@ func regressionGates(run *record.Run, compared *compare.Model) []Gate {
 	for i := range compared.Tests {
 		test := &compared.Tests[i]
 		g := Gate{Rule: test.Measure + "_regression", Skill: test.Skill, Case: test.Case, Status: Pass, Test: test}
+		g.Source = test.Source
 		if test.Skill != "" {
 			g.Rule = "skill_" + g.Rule
 		}
