@@ -50,7 +50,8 @@ func WriteImprovement(w io.Writer, result *improve.Result, style Style) error {
 	indent := map[Format]string{Markdown: "    "}[style.Format] // a code block that no text can close
 	var diff strings.Builder
 	for line := range strings.Lines(result.Diff) {
-		diff.WriteString(indent + Plain(strings.TrimSuffix(line, "\n")) + "\n")
+		text := strings.TrimLeft(line[1:], " ") // the line's mark and indentation stay as they are
+		diff.WriteString(indent + line[:len(line)-len(text)] + Plain(text) + "\n")
 	}
 	_, err := io.WriteString(w, "\n"+diff.String())
 	return err

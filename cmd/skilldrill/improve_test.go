@@ -41,7 +41,7 @@ var _ = Describe("improve", func() {
 		Expect(w.skilldrill(improving("--dry-run")...).Stdout).To(contain("(writer)"))
 		Expect(writer.asked()).To(BeEmpty())
 
-		Expect(w.skilldrill(improving("--write")...)).To(And(exitWith(exitPass), HaveField("Stdout", contain("+description: "+better))))
+		Expect(w.skilldrill(improving("--write")...)).To(And(exitWith(exitPass), HaveField("Stdout", contain("+description: "+better, "\n name: "))))
 		Expect(read("disputes/SKILL.md")).To(contain(better))
 		Expect(writer.inputs()).To(ConsistOf(contain("Answer the bank.")))
 		hidden := func(input string) bool { return !strings.Contains(writer.inputs()[0], "chargeback "+input) }
