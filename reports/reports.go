@@ -38,7 +38,11 @@ func ParseFormat(text string, allowed ...Format) (Format, error) {
 	for i, format := range allowed {
 		names[i] = string(format)
 	}
-	return "", fmt.Errorf("unknown format %q%s", text, problem.Suggest(text, names))
+	meant := text
+	if strings.EqualFold(text, "xml") { // which is spelt nearly as html is
+		meant = string(JUnit)
+	}
+	return "", fmt.Errorf("unknown format %q%s", text, problem.Suggest(meant, names))
 }
 
 // Style is how a report is drawn.

@@ -167,6 +167,7 @@ var _ = Describe("Bad input", func() {
 		Entry(nil, "write it as 8/10", "--min-accuracy", "80"),
 		Entry(nil, "not a time above zero", "--timeout", "-1s"),
 		Entry(nil, `"junit"`, "--format", "junt"),
+		Entry(nil, `did you mean "junit"`, "--format", "xml"),
 		Entry(nil, "openai:gpt-4", "--model", "gpt-4"),
 		Entry(nil, `"refunds"`, "--skill", "shipping,refund"),
 		Entry(nil, "no case matches all of", "--skill", "refunds", "--id", "shipping-1"),
