@@ -1,15 +1,15 @@
 package engine
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
-var leadingField = regexp.MustCompile(`^[^.\[: ]+`)
+var leadingField = lazy.Regexp(`^[^.\[: ]+`)
 
 // Origin names the steps behind a field of the output, as " (from step x)", or is "" if none is.
 // about is any text that starts with the field's path.
@@ -24,7 +24,7 @@ func (t *Task) Origin(about string) string {
 			steps = []string{t.state.Program.Nodes[last].ID}
 		}
 	} else {
-		if field := template.Field(leadingField.FindString(about)); field != nil {
+		if field := template.Field(leadingField().FindString(about)); field != nil {
 			template = field
 		}
 		steps = t.stepsIn(template)

@@ -2,10 +2,10 @@ package faults
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
@@ -13,7 +13,7 @@ const secretName = `[\w-]*(?:token|secret|password|passwd|authorization|credenti
 
 // secretField finds the value of a field that is named like a credential, in JSON (also when
 // quoted inside other JSON) or in a form.
-var secretField = regexp.MustCompile(`(?i)("` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)*` +
+var secretField = lazy.Regexp(`(?i)("` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)*` +
 	`|(\\"` + secretName + `\\"\s*:\s*\\")(?:[^"\\]|\\[^"])*` +
 	`|((?:^|[&?])` + secretName + `=)[^&"\\\s]*`)
 
@@ -49,19 +49,19 @@ func excerpt(hide *secret.Masker, body []byte, longest int) string {
 	body = hide.Bytes(body)
 	text := strings.ToValidUTF8(string(body[:min(len(body), longest)]), "")
 	if hintsAtSecret(text) { // far cheaper than the expression
-		text = secretField.ReplaceAllString(text, "${1}${2}${3}[secret]")
+		text = secretField().ReplaceAllString(text, "${1}${2}${3}[secret]")
 	}
 	return text
 }
 
 // personalField matches the names of fields that are too personal for a report, though they are no credentials.
-var personalField = regexp.MustCompile(`(?i)card|iban|(^|[^a-z])(pan|pin|otp|cv[vc]2?|ssn|sig|pwd|jwt)($|[^a-z])`)
+var personalField = lazy.Regexp(`(?i)card|iban|(^|[^a-z])(pan|pin|otp|cv[vc]2?|ssn|sig|pwd|jwt)($|[^a-z])`)
 
 // fieldMask hides the whole value of a field that is named like a secret, and a request's credentials in any other.
 func fieldMask(hide secret.Masker) func(field, value string) string {
 	return func(field, value string) string {
 		named := hintsAtSecret(field) && !strings.Contains(strings.ToLower(field), "idempotency")
-		if value != "" && (named || personalField.MatchString(field)) {
+		if value != "" && (named || personalField().MatchString(field)) {
 			return "[secret]"
 		}
 		return excerpt(&hide, []byte(value), largestBody)

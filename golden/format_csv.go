@@ -3,16 +3,16 @@ package golden
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 // dateForm matches what spreadsheets make of 8/10: 10-Aug, Aug-10, 8/10/2026, 8月10日, or a day's number.
-var dateForm = regexp.MustCompile(`^(?:\d{1,2}[-./ ]+\pL{3,}|\pL{3,}[-./ ]+\d|\d+[-./] ?\d+[-./]|\d+\p{Han}|[3-6]\d{4}$)`)
+var dateForm = lazy.Regexp(`^(?:\d{1,2}[-./ ]+\pL{3,}|\pL{3,}[-./ ]+\d|\d+[-./] ?\d+[-./]|\d+\p{Han}|[3-6]\d{4}$)`)
 
 // table reads a CSV or TSV file, as a spreadsheet may have saved it.
 func (l *loader) table(path string, text []byte) error {
@@ -83,7 +83,7 @@ func (l *loader) cellValue(column string, c cell) *document.Node {
 	case "history", "profile", "arguments", "arguments_exact":
 		return l.structuredCell(c)
 	case "pass":
-		if dateForm.MatchString(c.text) {
+		if dateForm().MatchString(c.text) {
 			l.problems.Addf(c.at, "pass: %q looks like a date, which a spreadsheet makes of 8/10; write 80%% or format the column as text", c.text)
 			return nil
 		}

@@ -5,13 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/skilldrill/skilldrill/internal/group"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Baselines pair cases by id, so any change to how ids are derived orphans every stored baseline.
@@ -20,10 +20,10 @@ const (
 	labelTagLength = 4
 )
 
-var derivedID = regexp.MustCompile(fmt.Sprintf(`^[a-z2-7]{%d}(-[a-z0-9]{1,%d})*$`, idLength, labelTagLength))
+var derivedID = lazy.Regexp(fmt.Sprintf(`^[a-z2-7]{%d}(-[a-z0-9]{1,%d})*$`, idLength, labelTagLength))
 
 // LooksDerived reports whether an id has the form of those that nobody wrote, which tell a reader nothing.
-func LooksDerived(id string) bool { return derivedID.MatchString(id) }
+func LooksDerived(id string) bool { return derivedID().MatchString(id) }
 
 // claimID reserves the id that a case was given, if any.
 func (l *loader) claimID(c *Case) {

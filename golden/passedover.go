@@ -140,8 +140,8 @@ func (l *loader) holdsRequests(found *shape) bool {
 	saysRequest := isAmong(found.input, []string{"prompt", "query", "question", "utterance", "request"})
 	place := filepath.Join(filepath.Base(filepath.Dir(found.path)), filepath.Base(found.path))
 	labelled := l.skillInRows(found.rows) != "" || triggerCondition(found.rows) != "" || l.listsBySkill(found)
-	if found.isOneRow() && !l.search.liesBelow(found.path, evalWord.MatchString) {
+	if found.isOneRow() && !l.search.liesBelow(found.path, evalWord().MatchString) {
 		return saysRequest && labelled // a file with one prompt is more often a template or a setting
 	}
-	return labelled || saysRequest && caseWord.MatchString(place) || l.skillOfFiles([]*shape{found}) != ""
+	return labelled || saysRequest && caseWord().MatchString(place) || l.skillOfFiles([]*shape{found}) != ""
 }

@@ -36,7 +36,7 @@ func (l *loader) isPlainFile(path string) bool {
 	onlyOurs := strings.Contains(name, ".cases.")
 	root := peek(path)
 	if root == nil {
-		return onlyOurs || skills.IsCaseFile(name) && evalWord.MatchString(filepath.Base(folder))
+		return onlyOurs || skills.IsCaseFile(name) && evalWord().MatchString(filepath.Base(folder))
 	}
 	found, known := recognise(path, root)
 	l.labels.enter(path)

@@ -1,16 +1,16 @@
 package golden
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 var (
-	triggerKey = regexp.MustCompile(`(?i)trigger|activat|invoke|fire|^(should|expect|expected|label|type|kind|polarity)$`)
-	negatedKey = regexp.MustCompile(`(?i)(^|[-_ ])(no|not|never)([-_ ]|$)|should_?not|shouldnt|negative`)
+	triggerKey = lazy.Regexp(`(?i)trigger|activat|invoke|fire|^(should|expect|expected|label|type|kind|polarity)$`)
+	negatedKey = lazy.Regexp(`(?i)(^|[-_ ])(no|not|never)([-_ ]|$)|should_?not|shouldnt|negative`)
 )
 
 // triggerCondition finds a key whose values only say yes or no, and gives the condition for yes, or "".
@@ -19,11 +19,11 @@ func triggerCondition(rows []*document.Node) (condition string) {
 	no := []string{"false", "no", "0", "no_trigger", "not_trigger", "should_not_trigger", "negative", "no_activate"}
 	for _, key := range keysIn(rows...) {
 		isOther := func(v *document.Node) bool { return !isBlank(v) && !isAmong(v.Text, yes) && !isAmong(v.Text, no) }
-		if !triggerKey.MatchString(key) && !negatedKey.MatchString(key) || countRows(rows, key, isOther) > 0 {
+		if !triggerKey().MatchString(key) && !negatedKey().MatchString(key) || countRows(rows, key, isOther) > 0 {
 			continue
 		}
 		negative := no
-		if negatedKey.MatchString(key) {
+		if negatedKey().MatchString(key) {
 			negative = yes
 		}
 		var spellings []string
@@ -41,7 +41,7 @@ func triggerCondition(rows []*document.Node) (condition string) {
 		}
 		// With no negative yet, the mapping must still read one that is added later.
 		isTrue := func(v *document.Node) bool { return string(v.JSON()) == "true" }
-		if !negatedKey.MatchString(key) && countRows(rows, key, isTrue) > 0 {
+		if !negatedKey().MatchString(key) && countRows(rows, key, isTrue) > 0 {
 			condition = selector("row", key) + " != false"
 		}
 	}
@@ -52,7 +52,7 @@ func triggerCondition(rows []*document.Node) (condition string) {
 func listConditions(keys []string) (where, fires string) {
 	var all, negatives []string
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
-		if all = append(all, celText(key)); negatedKey.MatchString(key) {
+		if all = append(all, celText(key)); negatedKey().MatchString(key) {
 			negatives = append(negatives, "key != "+celText(key))
 		}
 	}

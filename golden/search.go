@@ -196,7 +196,7 @@ func (s *search) takeBeside(found []foundFile) (count int) {
 		case skills.IsCaseFile(name), isEvalsName(name), amongCases && hasCaseExtension(name):
 			s.candidates = append(s.candidates, candidate{path: file.path, certain: true})
 		case !hasCaseExtension(name) || s.amongSamples(file.path):
-		case caseWord.MatchString(name) || evalWord.MatchString(filepath.Base(filepath.Dir(file.path))):
+		case caseWord().MatchString(name) || evalWord().MatchString(filepath.Base(filepath.Dir(file.path))):
 			s.candidates = append(s.candidates, candidate{path: file.path})
 		case file.place == skillRoot && !isDefinitionName(name):
 			s.candidates = append(s.candidates, candidate{path: file.path, unlikely: true})

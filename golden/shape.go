@@ -1,11 +1,11 @@
 package golden
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -109,7 +109,7 @@ func withInnerKeys(row *document.Node) *document.Node {
 	return &lifted
 }
 
-var textListKey = regexp.MustCompile(`(?i)should|positive|negative|prompts|queries|questions|utterances`)
+var textListKey = lazy.Regexp(`(?i)should|positive|negative|prompts|queries|questions|utterances`)
 
 // textListsOf gives the keys that are named as lists of requests, or all keys if each holds a list of sentences.
 func textListsOf(root *document.Node) (keys []string) {
@@ -119,7 +119,7 @@ func textListsOf(root *document.Node) (keys []string) {
 		if len(items) == 0 || !isText(items[0]) {
 			continue
 		}
-		if textListKey.MatchString(field.Key) {
+		if textListKey().MatchString(field.Key) {
 			keys = append(keys, field.Key)
 		}
 		if strings.Contains(items[0].Text, " ") {

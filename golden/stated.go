@@ -1,19 +1,19 @@
 package golden
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // aboutRouting matches the keys of other tools' entries that may say which skill should fire.
-var aboutRouting = regexp.MustCompile(`(?i)skill|trigger|activat|rout(e|ing)|invoke|^(not|forbid(den)?)$|^should`)
+var aboutRouting = lazy.Regexp(`(?i)skill|trigger|activat|rout(e|ing)|invoke|^(not|forbid(den)?)$|^should`)
 
 // forbids matches the keys that name skills which must not fire, such as forbidden_skills or should_not_route_to.
-var forbids = regexp.MustCompile(`(?i)^(not$|not[-_]?(expected|skill)|forbid|(should|must)[-_]?not)`)
+var forbids = lazy.Regexp(`(?i)^(not$|not[-_]?(expected|skill)|forbid|(should|must)[-_]?not)`)
 
 func subjectKeys() []string { return []string{"skill", "skill_name"} }
 
@@ -31,9 +31,9 @@ func (l *loader) useStated(c *Case, p prompt, subject string) (unused problem.Li
 			c.Expect = []string{skills.NoSkill}
 		case isExpected && len(named) > 0 && (p.guessed || p.shouldTrigger == slices.Contains(named, subject)):
 			c.Expect = named
-		case forbids.MatchString(field.Key) && len(named) > 0 && !slices.Contains(named, skills.NoSkill):
+		case forbids().MatchString(field.Key) && len(named) > 0 && !slices.Contains(named, skills.NoSkill):
 			forbidding = append(forbidding, field)
-		case isExpected || aboutRouting.MatchString(field.Key):
+		case isExpected || aboutRouting().MatchString(field.Key):
 			unused.Addf(field.At, "%s is ignored: it names no skill, or does not agree with the rest of the entry; "+
 				"a mapping under cases in skilldrill.yaml can say what it means", field.Key)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/glob"
 	"github.com/skilldrill/skilldrill/internal/group"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/realpath"
 )
 
@@ -74,13 +74,13 @@ func (l *loader) listsBySkill(file *shape) bool {
 	})
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
 func selector(name, key string) string {
 	if outer, inner, isInner := strings.Cut(key, innerKeyMark); isInner {
 		return selector(selector(name, outer), inner)
 	}
-	if identifier.MatchString(key) {
+	if identifier().MatchString(key) {
 		return name + "." + key
 	}
 	return name + "[" + celText(key) + "]"

@@ -3,10 +3,10 @@ package golden
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -15,11 +15,11 @@ import (
 const surveyDepth = 6
 
 // caseWord matches the names of files and folders that are worth a look inside.
-var caseWord = regexp.MustCompile(
+var caseWord = lazy.Regexp(
 	`(?i)eval|trigger|case|golden|test|routing|prompt|quer(y|ies)|scenario|dataset|benchmark`)
 
 // evalWord matches the names of files and folders that are mentioned whatever they hold.
-var evalWord = regexp.MustCompile(`(?i)^(evals?|evaluations|golden)$|^(evals?|trigger[-_]\w+)\.`)
+var evalWord = lazy.Regexp(`(?i)^(evals?|evaluations|golden)$|^(evals?|trigger[-_]\w+)\.`)
 
 // survey notes the files outside the skills that may hold cases. Reading them later tells which do.
 // hinted is set below a folder with a name such as tests.
@@ -37,13 +37,13 @@ func (s *search) survey(dir string, depth int, hinted bool) {
 		case isClutter(name) || name == "vendor" || isProjectFile(name):
 		case entry.IsDir(), isCaseFolder(name) && depth == 0 && isFolder(path, entry): // only such a link is followed
 			if _, isSkill := s.folders.names[s.real.Of(path)]; !isSkill && depth < surveyDepth {
-				s.survey(path, depth+1, hinted || caseWord.MatchString(name))
+				s.survey(path, depth+1, hinted || caseWord().MatchString(name))
 			}
 		case isEvalsName(name) && !s.amongSamples(path):
 			s.takeEvals(path)
-		case hasCaseExtension(name) && (depth == 0 || hinted || caseWord.MatchString(name)):
-			certain := skills.IsCaseFile(name) || evalWord.MatchString(name) ||
-				evalWord.MatchString(filepath.Base(dir)) && depth > 0
+		case hasCaseExtension(name) && (depth == 0 || hinted || caseWord().MatchString(name)):
+			certain := skills.IsCaseFile(name) || evalWord().MatchString(name) ||
+				evalWord().MatchString(filepath.Base(dir)) && depth > 0
 			s.candidates = append(s.candidates, candidate{path: path, certain: certain && !isExecutionTests(name)})
 		case hasCaseExtension(name) && depth == 1:
 			s.candidates = append(s.candidates, candidate{path: path, unlikely: true})

@@ -2,19 +2,19 @@ package golden
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/schema"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // aboutOutcome matches the keys of a test case that say how it should go.
-var aboutOutcome = regexp.MustCompile(`(?i)expect|assert|output|result|return|contain|match|equal|check|verif|valid|` +
+var aboutOutcome = lazy.Regexp(`(?i)expect|assert|output|result|return|contain|match|equal|check|verif|valid|` +
 	`should|must|want|error|raise|throw|fail|status`)
 
 func outputKeys() []string {
@@ -67,7 +67,7 @@ func (l *loader) checkTestCaseKeys(node *document.Node) {
 	for _, field := range node.Fields {
 		switch key := strings.ToLower(field.Key); {
 		case slices.Contains(checks, key), slices.Contains(others, key):
-		case aboutOutcome.MatchString(key) || problem.Misspelling(key, checks) != "":
+		case aboutOutcome().MatchString(key) || problem.Misspelling(key, checks) != "":
 			l.problems.Addf(field.At, "%s cannot be checked%s", field.Key, problem.Suggest(field.Key, checks))
 		default:
 			l.Warnings.Addf(field.At, "%s is ignored", field.Key)

@@ -3,9 +3,10 @@ package golden
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Threshold is a share from 0 to 1, written 8/10, 80% or 0.8. It compares exactly, so that
@@ -16,12 +17,12 @@ type Threshold struct {
 	outOf   int
 }
 
-var thresholdForm = regexp.MustCompile(`^(?:(\d{1,9})/(\d{1,9})|(\d+\.?\d*|\.\d+)(%?))$`)
+var thresholdForm = lazy.Regexp(`^(?:(\d{1,9})/(\d{1,9})|(\d+\.?\d*|\.\d+)(%?))$`)
 
 // ParseThreshold reads a threshold in any of its three forms.
 func ParseThreshold(text string) (Threshold, error) {
 	threshold := Threshold{written: strings.Join(strings.Fields(text), "")}
-	parts := thresholdForm.FindStringSubmatch(threshold.written)
+	parts := thresholdForm().FindStringSubmatch(threshold.written)
 	switch {
 	case parts == nil:
 	case parts[1] != "":

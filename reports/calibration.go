@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/skilldrill/skilldrill/harness"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // WriteCalibrations draws each model's trade-off, and the setting for the project file.
@@ -35,10 +35,10 @@ func WriteCalibrations(w io.Writer, calibrations []harness.Calibration, style St
 	return draw(w, p, style)
 }
 
-var plainKey = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+var plainKey = lazy.Regexp(`^[A-Za-z][\w.-]*$`)
 
 func yamlKey(name string) string {
-	if plainKey.MatchString(name) {
+	if plainKey().MatchString(name) {
 		return name
 	}
 	quoted, _ := json.Marshal(name) // any string can be marshalled

@@ -3,9 +3,9 @@ package reports
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/worddiff"
 )
 
@@ -13,16 +13,16 @@ const longestMarkdownLine = 700
 
 var (
 	// An underscore inside a word is not emphasis, and skill names are full of them.
-	markdownSyntax = regexp.MustCompile("[\\\\`*\\[\\]<>|~&$#]|\\b_+|_+\\b|^[-+=]")
+	markdownSyntax = lazy.Regexp("[\\\\`*\\[\\]<>|~&$#]|\\b_+|_+\\b|^[-+=]")
 	// GitHub links mentions, issue numbers and addresses even when they are escaped, but not across a word joiner.
-	markdownLink = regexp.MustCompile(`(?i)(@|://|\bwww\.|#\d|\bgh-\d)`)
+	markdownLink = lazy.Regexp(`(?i)(@|://|\bwww\.|#\d|\bgh-\d)`)
 )
 
 func escapeMarkdown(text string) string {
-	text = markdownSyntax.ReplaceAllStringFunc(Plain(text), func(marks string) string {
+	text = markdownSyntax().ReplaceAllStringFunc(Plain(text), func(marks string) string {
 		return `\` + strings.Join(strings.Split(marks, ""), `\`)
 	})
-	return markdownLink.ReplaceAllStringFunc(text, func(start string) string { return start[:1] + "&#8288;" + start[1:] })
+	return markdownLink().ReplaceAllStringFunc(text, func(start string) string { return start[:1] + "&#8288;" + start[1:] })
 }
 
 func drawMarkdown(out *bytes.Buffer, p page, style Style) error {

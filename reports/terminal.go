@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/skilldrill/skilldrill/harness/gate"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/worddiff"
 )
 
@@ -20,8 +20,8 @@ const defaultWidth, deepestIndent, linesOfDiff = 140, 6, 3
 
 // A runner's comparison of text may skip invisible characters.
 var (
-	commandAtStart = regexp.MustCompile(`^[\p{Cf} ]*:\p{Cf}*:`)
-	commandInLine  = regexp.MustCompile(`(#\p{Cf}*#)(\p{Cf}*(?:vso)?\[)`)
+	commandAtStart = lazy.Regexp(`^[\p{Cf} ]*:\p{Cf}*:`)
+	commandInLine  = lazy.Regexp(`(#\p{Cf}*#)(\p{Cf}*(?:vso)?\[)`)
 )
 
 // Plain puts text on one line, with nothing in it that a terminal or a CI runner would obey.
@@ -34,9 +34,9 @@ func Plain(text string) string {
 	}, text)
 	text = strings.Join(strings.Fields(text), " ")
 	if strings.Contains(text, "#") {
-		text = commandInLine.ReplaceAllString(text, "$1 $2")
+		text = commandInLine().ReplaceAllString(text, "$1 $2")
 	}
-	if commandAtStart.MatchString(text) {
+	if commandAtStart().MatchString(text) {
 		return "'" + text
 	}
 	return text

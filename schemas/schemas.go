@@ -7,9 +7,9 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -18,7 +18,7 @@ var files embed.FS
 
 const sharedFile = "definitions.json"
 
-var reference = regexp.MustCompile(`"#/definitions/(\w+)"`)
+var reference = lazy.Regexp(`"#/definitions/(\w+)"`)
 
 // Kinds lists the kinds of file that have a schema.
 func Kinds() []string { return []string{"cases", "manifest", "project", "stubs", "workflow"} }
@@ -44,7 +44,7 @@ func Of(kind string) ([]byte, error) {
 			continue
 		}
 		needed[queue[0]] = shared.Definitions[queue[0]]
-		for _, match := range reference.FindAllSubmatch(needed[queue[0]], -1) {
+		for _, match := range reference().FindAllSubmatch(needed[queue[0]], -1) {
 			queue = append(queue, string(match[1]))
 		}
 	}

@@ -7,21 +7,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
-var caseFileName = regexp.MustCompile(`(?i)^(?:` +
+var caseFileName = lazy.Regexp(`(?i)^(?:` +
 	`(?:.+\.)?cases\.(?:ya?ml|jsonl?|ndjson|[ct]sv)` +
 	`|(?:trigger[-_](?:evals?|eval[-_]set|set|queries|tests)|eval[-_](?:set|queries))\.json` +
 	`|trigger[-_]tests\.ya?ml|test_cases\.json` +
 	`)$`)
 
 // IsCaseFile reports whether a file of this name, beside a skill, holds its cases.
-func IsCaseFile(name string) bool { return caseFileName.MatchString(name) }
+func IsCaseFile(name string) bool { return caseFileName().MatchString(name) }
 
 // ProjectFiles are the names of the file that makes a folder a skilldrill project.
 func ProjectFiles() []string { return []string{"skilldrill.yaml", "skilldrill.yml"} }

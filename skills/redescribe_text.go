@@ -4,23 +4,23 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 var (
-	lineEnd        = regexp.MustCompile(`\r\n|\r|\n`)
-	descriptionKey = regexp.MustCompile(`(?i)["']?description["']?\s*:\s*`)
-	blockHeader    = regexp.MustCompile(`^[|>][-+\d]*[^\r\n]*[\r\n]\s*`)
-	quotedText     = regexp.MustCompile(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
-	plainEnd       = regexp.MustCompile(`[ \t]+#|[ \t]*[,}\r\n]|\z`)
-	needsNoQuotes  = regexp.MustCompile(`^\pL[^:#]* [^:#]*$`)
+	lineEnd        = lazy.Regexp(`\r\n|\r|\n`)
+	descriptionKey = lazy.Regexp(`(?i)["']?description["']?\s*:\s*`)
+	blockHeader    = lazy.Regexp(`^[|>][-+\d]*[^\r\n]*[\r\n]\s*`)
+	quotedText     = lazy.Regexp(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
+	plainEnd       = lazy.Regexp(`[ \t]+#|[ \t]*[,}\r\n]|\z`)
+	needsNoQuotes  = lazy.Regexp(`^\pL[^:#]* [^:#]*$`)
 )
 
 // descriptionFields finds the descriptions with some text, the outer ones first.
@@ -57,12 +57,12 @@ func replaceDescription(raw string, at problem.Position, old, description string
 	}
 	fields[0].Value.Text = description
 	lineStart := 0
-	for _, end := range lineEnd.FindAllStringIndex(raw, fields[0].At.Line-1) {
+	for _, end := range lineEnd().FindAllStringIndex(raw, fields[0].At.Line-1) {
 		lineStart = end[1]
 	}
-	for _, key := range descriptionKey.FindAllStringIndex(raw[lineStart:], -1) {
+	for _, key := range descriptionKey().FindAllStringIndex(raw[lineStart:], -1) {
 		// With two equal descriptions on one line, it is not known which is the skill's.
-		if lineEnd.MatchString(raw[lineStart:lineStart+key[0]]) || at.Line > 0 && len(fields) > 1 {
+		if lineEnd().MatchString(raw[lineStart:lineStart+key[0]]) || at.Line > 0 && len(fields) > 1 {
 			break
 		}
 		start, ends, text := valueAt(raw, lineStart+key[1], old, description)
@@ -84,25 +84,25 @@ func valueAt(raw string, start int, old, description string) (_ int, ends []int,
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(description) // a string always encodes
 	text = strings.TrimSpace(quoted.String())
-	if header := blockHeader.FindString(raw[start:]); header != "" {
+	if header := blockHeader().FindString(raw[start:]); header != "" {
 		start, text = start+len(header), description
-	} else if value := quotedText.FindString(raw[start:]); value != "" {
+	} else if value := quotedText().FindString(raw[start:]); value != "" {
 		ends = append(ends, start+len(value))
-	} else if needsNoQuotes.MatchString(description) && !strings.ContainsAny(description, "{}[]") &&
+	} else if needsNoQuotes().MatchString(description) && !strings.ContainsAny(description, "{}[]") &&
 		!strings.Contains(raw[strings.LastIndexAny(raw[:start], "\r\n")+1:start], "{") {
 		text = description
 	}
 	// The old text is at least this long, so an earlier end would leave some of it behind as a comment.
 	least := start + len(old)
 	const mostEnds = 100
-	for _, end := range plainEnd.FindAllStringIndex(raw[min(least, len(raw)):], mostEnds) {
+	for _, end := range plainEnd().FindAllStringIndex(raw[min(least, len(raw)):], mostEnds) {
 		ends = append(ends, min(least, len(raw))+end[0])
 	}
 	return start, ends, text
 }
 
 func parseDefinition(raw, path string) (_ *document.Node, body string, _ error) {
-	text := []byte(lineEnd.ReplaceAllString(strings.TrimPrefix(raw, "\ufeff"), "\n"))
+	text := []byte(lineEnd().ReplaceAllString(strings.TrimPrefix(raw, "\ufeff"), "\n"))
 	if strings.EqualFold(filepath.Ext(path), ".md") {
 		front, err := parseFrontMatter(text, path)
 		return front.fields, string(front.body), err

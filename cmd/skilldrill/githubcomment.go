@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skilldrill/skilldrill/internal/ghcmd"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 	"github.com/skilldrill/skilldrill/reports"
 )
 
-var repositoryName = regexp.MustCompile(`^[\w-]+/[\w.-]+$`)
+var repositoryName = lazy.Regexp(`^[\w-]+/[\w.-]+$`)
 
 func commentVerb(w *world) *cobra.Command {
 	var pull ghcmd.PullRequest
@@ -23,7 +23,7 @@ func commentVerb(w *world) *cobra.Command {
 		Short: "Post a Markdown report on a pull request through gh, in place of the earlier one",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if pull.Repository = cmp.Or(pull.Repository, w.getenv("GITHUB_REPOSITORY")); !repositoryName.MatchString(pull.Repository) {
+			if pull.Repository = cmp.Or(pull.Repository, w.getenv("GITHUB_REPOSITORY")); !repositoryName().MatchString(pull.Repository) {
 				return fmt.Errorf("--repo must be OWNER/NAME, not %q", pull.Repository)
 			}
 			if pull.Number < 1 {

@@ -3,15 +3,16 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // version is set by the linker in a release's archives.
 var version string
 
-var releaseVersion = regexp.MustCompile(`^v\d+\.\d+\.\d+$`)
+var releaseVersion = lazy.Regexp(`^v\d+\.\d+\.\d+$`)
 
 // ownVersion falls back on what Go stamps: a module's version, or a clone's commit.
 func ownVersion() string {
@@ -27,4 +28,4 @@ func versionLine() string {
 }
 
 // releaseTag is empty for a build that is not of a release.
-func releaseTag() string { return releaseVersion.FindString(ownVersion()) }
+func releaseTag() string { return releaseVersion().FindString(ownVersion()) }

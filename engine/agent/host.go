@@ -7,13 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/skills/hosts"
@@ -22,7 +22,7 @@ import (
 // versionPatience allows for a host that unpacks itself when it first starts.
 const versionPatience = 2 * time.Minute
 
-var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+(-[\w.]*\w)?`)
+var versionNumber = lazy.Regexp(`\d+\.\d+\.\d+(-[\w.]*\w)?`)
 
 // host is a coding agent such as Claude Code. Each trial is one process of it, with a home folder of its own.
 type host struct {
@@ -126,7 +126,7 @@ func (h *host) version(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("ask %s for its version: %w", h.found.Path, err)
 	}
-	version := versionNumber.FindString(printed)
+	version := versionNumber().FindString(printed)
 	if version == "" {
 		return "", fmt.Errorf("%s printed no version; is it %s?", h.found.Path, h.facts.Title)
 	}

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/sandbox"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // fileMention matches @PATH in a prompt, for which a host attaches that file.
-var fileMention = regexp.MustCompile(`(?:^|\s)@"?([^\s"#]*[^\s"#.,;:!?)])`)
+var fileMention = lazy.Regexp(`(?:^|\s)@"?([^\s"#]*[^\s"#.,;:!?)])`)
 
 // policy lets a host write only in its home and, if it acts, in its workspace.
 func (h *host) policy(trial hostTrial) sandbox.Policy {
@@ -51,7 +51,7 @@ func (h *host) checkIsolation(trial hostTrial) error {
 		return errors.New("a host may run commands and write files only in the sandbox, which needs Linux " +
 			"and is turned off by `sandbox: off`")
 	}
-	for _, mention := range fileMention.FindAllStringSubmatch(trial.Prompt, -1) {
+	for _, mention := range fileMention().FindAllStringSubmatch(trial.Prompt, -1) {
 		if path := mention[1]; filepath.IsAbs(path) && exists(path) || strings.Contains(path, "../") {
 			return fmt.Errorf("with no sandbox, %s would send the file %s to its model", h.facts.Title, path)
 		}

@@ -7,20 +7,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 const skillFileName = "SKILL.md"
 
 var (
-	unsafeInFolder = regexp.MustCompile(`^\.|[^\pL\pN_.-]`)
+	unsafeInFolder = lazy.Regexp(`^\.|[^\pL\pN_.-]`)
 	// listedField matches a field of front matter that hosts list, with the lines that continue it.
-	listedField = regexp.MustCompile(`(?m)^["']?(?:description|when_to_use)["']?[ \t]*:.*\n(?:(?:[ \t-].*)?\n)*`)
-	frontMatter = regexp.MustCompile(`(?s)\A(\s*---[ \t]*\n)(.*?\n)??((?:---|\.\.\.)[ \t]*(?:\n.*)?)\z`)
+	listedField = lazy.Regexp(`(?m)^["']?(?:description|when_to_use)["']?[ \t]*:.*\n(?:(?:[ \t-].*)?\n)*`)
+	frontMatter = lazy.Regexp(`(?s)\A(\s*---[ \t]*\n)(.*?\n)??((?:---|\.\.\.)[ \t]*(?:\n.*)?)\z`)
 )
 
 func pluginApart(at places, plugin string) string { return filepath.Join(at.pluginsFolder, plugin) }
@@ -30,7 +30,7 @@ func (s Skill) shortName() string { return strings.TrimPrefix(s.Name, s.Plugin+"
 // Folder is where the skill lies below skills/.
 func (s Skill) Folder() string { return cmp.Or(filepath.Join(s.Below...), folderName(s.shortName())) }
 
-func folderName(name string) string { return unsafeInFolder.ReplaceAllString(name, "-") }
+func folderName(name string) string { return unsafeInFolder().ReplaceAllString(name, "-") }
 
 // install puts the skills where the host looks for them, and returns the names of the plugins' folders.
 func (h *host) install(all []Skill, at places) (plugins []string, err error) {
@@ -92,11 +92,11 @@ func (s Skill) copyTo(folder string) error {
 	if err != nil {
 		return err
 	}
-	parts := frontMatter.FindStringSubmatch(string(text))
+	parts := frontMatter().FindStringSubmatch(string(text))
 	if parts == nil {
 		return fmt.Errorf("%s has no front matter", s.Files[own])
 	}
-	edited := parts[1] + listedField.ReplaceAllString(parts[2], "") + description + parts[3]
+	edited := parts[1] + listedField().ReplaceAllString(parts[2], "") + description + parts[3]
 	return writeFile(filepath.Join(folder, s.Files[own]), []byte(edited), 0o644)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,14 +11,15 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 var (
-	loaderName = regexp.MustCompile(`(?i)^(?:(?:activate|load|use|read|get|open|invoke|run)_?)?skill$`)
-	separators = regexp.MustCompile(`[^\pL\pN]+`)
+	loaderName = lazy.Regexp(`(?i)^(?:(?:activate|load|use|read|get|open|invoke|run)_?)?skill$`)
+	separators = lazy.Regexp(`[^\pL\pN]+`)
 	// Claude Code answers /NAME, and Codex $NAME, by putting the skill into the request. These are their marks, in JSON.
-	invocation = regexp.MustCompile(`<command-name>/([^<\s]+)</command-name>|<skill>\\n<name>([^<]+)</name>\\n<path>`)
+	invocation = lazy.Regexp(`<command-name>/([^<\s]+)</command-name>|<skill>\\n<name>([^<]+)</name>\\n<path>`)
 )
 
 // Loads tells which of an agent's tool calls choose a skill.
@@ -58,7 +58,7 @@ func (l Loads) LearnFolders(installed []Skill) {
 }
 
 func spelling(name string) string {
-	return cmp.Or(separators.ReplaceAllString(strings.ToLower(name), ""), name)
+	return cmp.Or(separators().ReplaceAllString(strings.ToLower(name), ""), name)
 }
 
 // Load is the choice of one skill.
@@ -86,7 +86,7 @@ func (l Loads) Of(call transcript.ToolCall) (chosen []Load) {
 			return []Load{{route.Call{Skill: name, Arguments: call.Arguments}, true}}
 		}
 	}
-	if loaderName.MatchString(call.Name) {
+	if loaderName().MatchString(call.Name) {
 		given := gjson.Parse(call.Arguments)
 		name := cmp.Or(given.Get("skill").Str, given.Get("name").Str, given.Get("skill_name").Str, given.Get("*").String())
 		return []Load{l.named(name)}
@@ -108,12 +108,12 @@ func (l Loads) inFolder(folder string) (load Load, isSkill bool) {
 		}
 	}
 	load = l.named(path.Base(folder))
-	return load, load.Known || holdsSkills.MatchString(path.Base(path.Dir(folder)))
+	return load, load.Known || holdsSkills().MatchString(path.Base(path.Dir(folder)))
 }
 
 // Invoked returns the skills that a host loaded by itself because the prompt called them, given its first request.
 func (l Loads) Invoked(opening []byte) (chosen []Load) {
-	for _, match := range invocation.FindAllSubmatch(opening, -1) {
+	for _, match := range invocation().FindAllSubmatch(opening, -1) {
 		if load := l.named(string(match[1]) + string(match[2])); load.Known {
 			chosen = append(chosen, load)
 		}

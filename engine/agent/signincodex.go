@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // codexDepth is how many folders below skills/ Codex looks.
 const codexDepth = 6
 
 var (
-	shellWrapper = regexp.MustCompile(`(?s)^\S+ -l?c ['"]*(.*?)['"]*$`)
-	nameField    = regexp.MustCompile(`(?m)^name:[ \t]*["']?([\pL\pN_.:-]+)`)
+	shellWrapper = lazy.Regexp(`(?s)^\S+ -l?c ['"]*(.*?)['"]*$`)
+	nameField    = lazy.Regexp(`(?m)^name:[ \t]*["']?([\pL\pN_.:-]+)`)
 )
 
 // startCodexSignedIn leaves the home folder new, which keeps ~/.agents and the shell's profile out.
@@ -102,10 +102,10 @@ func codexTurn(events *Events) *transcript.Turn {
 
 // codexCall writes a command as the model would have called it.
 func codexCall(item gjson.Result) transcript.ToolCall {
-	command := shellWrapper.ReplaceAllString(item.Get("command").Str, "$1")
+	command := shellWrapper().ReplaceAllString(item.Get("command").Str, "$1")
 	arguments := object{"cmd": command}
 	// The event lacks the folder that a command ran in, so only the text tells whose SKILL.md a bare name meant.
-	name := nameField.FindStringSubmatch(item.Get("aggregated_output").Str)
+	name := nameField().FindStringSubmatch(item.Get("aggregated_output").Str)
 	if name != nil && strings.Contains(command, skillFileName) {
 		arguments["workdir"] = "skills/" + name[1]
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	mathrand "math/rand/v2"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -15,6 +14,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // ErrOtherOrder means that an id was submitted again, but for another workflow or input.
@@ -47,7 +47,7 @@ func (s *Tasks) stored(t *Task) {
 }
 
 // The length is checked apart: a counted repeat of these classes takes megabytes to compile.
-var taskID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]*$`)
+var taskID = lazy.Regexp(`^[\pL\pN_][\pL\pN_.:@+=-]*$`)
 
 const longestTaskID = 200
 
@@ -60,7 +60,7 @@ func NewOrder(request engine.Request, setting Setting) (*Order, error) {
 	}
 	if order.ID == "" {
 		order.ID = strings.ToLower(rand.Text()[:16])
-	} else if !taskID.MatchString(order.ID) || utf8.RuneCountInString(order.ID) > longestTaskID {
+	} else if !taskID().MatchString(order.ID) || utf8.RuneCountInString(order.ID) > longestTaskID {
 		return nil, fmt.Errorf("the id %.40q must be 1 to 200 letters, digits and _.:@+=-, and begin with a letter or digit", order.ID)
 	}
 	if order.Now.IsZero() {

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,11 +13,12 @@ import (
 	"github.com/skilldrill/skilldrill/internal/document"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 var (
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-	ownAddress   = regexp.MustCompile(`^(?:localhost|[0-9.]+|.*:.*)$`) // needs no name server
+	variableName = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	ownAddress   = lazy.Regexp(`^(?:localhost|[0-9.]+|.*:.*)$`) // needs no name server
 )
 
 const nameServerPort = 53
@@ -119,7 +119,7 @@ func (p *parser) variables(node *document.Node) []variable {
 	for _, field := range fields {
 		declared := variable{name: field.Key}
 		switch value := field.Value; {
-		case !variableName.MatchString(field.Key):
+		case !variableName().MatchString(field.Key):
 			p.problems.Addf(field.At, "env: %q is not the name of a variable; write NAME, or NAME: value", field.Key)
 		case value.Kind == document.Map, value.Kind == document.List:
 			p.problems.Addf(field.At, "the variable %s must be text, not %s", field.Key, value.Kind)
@@ -245,7 +245,7 @@ func (g *grant) addAddress(entry string) error {
 		return err
 	}
 	g.policy.Ports = append(g.policy.Ports, port)
-	if g.policy.Confined && !ownAddress.MatchString(host) {
+	if g.policy.Confined && !ownAddress().MatchString(host) {
 		// Most kernels cannot open one UDP port alone, so the C library is told to ask over TCP.
 		g.policy.Ports, g.environment = append(g.policy.Ports, nameServerPort), append(g.environment, "RES_OPTIONS=use-vc")
 	}

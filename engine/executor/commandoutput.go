@@ -1,13 +1,12 @@
 package executor
 
 import (
-	"regexp"
-
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // Node prints an error before its stack, so its own frames would push the error out of sight.
-var nodeFrame = regexp.MustCompile(`(?m)^ +at (?:.*\()?node:\S+`)
+var nodeFrame = lazy.Regexp(`(?m)^ +at (?:.*\()?node:\S+`)
 
 // logLength is how many characters of a program's log are shown.
 const logLength = 600
@@ -32,7 +31,7 @@ func (a *commandAttempt) log() string { return endOfLog(a.secrets.Text(a.stderr.
 
 // endOfLog returns the last of what a program logged, on one line.
 func endOfLog(log string) string {
-	text := []rune(nodeFrame.ReplaceAllString(log, ""))
+	text := []rune(nodeFrame().ReplaceAllString(log, ""))
 	if len(text) > logLength {
 		text = append([]rune{'…'}, text[len(text)-logLength:]...)
 	}

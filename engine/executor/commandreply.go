@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
 // The kernel tells only the program that it was refused, so a refusal is known by the program's words.
-var refusal = regexp.MustCompile(`(?i)permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|\bEAI_AGAIN\b|temporary failure in name resolution`)
+var refusal = lazy.Regexp(`(?i)permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|\bEAI_AGAIN\b|temporary failure in name resolution`)
 
 // interpret turns a program's end into data or a failure.
 func (a *commandAttempt) interpret(ctx context.Context) (any, *failure.Failure) {
@@ -83,7 +83,7 @@ func (a *commandAttempt) reported(reply map[string]any) *failure.Failure {
 }
 
 func (a *commandAttempt) blameSandbox(failed *failure.Failure, complaint string) *failure.Failure {
-	if !a.policy.Confined || !refusal.MatchString(complaint) {
+	if !a.policy.Confined || !refusal().MatchString(complaint) {
 		return failed
 	}
 	return failure.New(failure.Forbidden, "%s; it runs in the sandbox, which refuses the files and network that its manifest does not declare", failed.Message)

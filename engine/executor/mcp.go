@@ -69,7 +69,7 @@ func (c *mcpClient) failureOf(fault *mcp.Fault, env Environment) *failure.Failur
 
 // sandboxNote ends a message about a complaint that the sandbox may have caused.
 func (c *mcpClient) sandboxNote(complaint string) string {
-	if !c.confined || !refusal.MatchString(complaint) {
+	if !c.confined || !refusal().MatchString(complaint) {
 		return ""
 	}
 	return "; the server runs in the sandbox, which refuses the files and network that it does not declare"

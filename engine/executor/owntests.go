@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -21,9 +21,9 @@ const ownTestTimeout = 2 * time.Minute
 var ownTestRunner string
 
 var (
-	testFile         = regexp.MustCompile(`^(test_.*|.*_test)\.py$`) // as pytest finds them
-	selfTestFunction = regexp.MustCompile(`(?m)^(?:async\s+)?def\s+(_?(?:run_)?self_?tests?)\(\s*\)`)
-	selfTestFlag     = regexp.MustCompile(`(?m)^[^#\n]*(?:add_argument\(|argv.*)["'](--self-?test|--test)["']` +
+	testFile         = lazy.Regexp(`^(test_.*|.*_test)\.py$`) // as pytest finds them
+	selfTestFunction = lazy.Regexp(`(?m)^(?:async\s+)?def\s+(_?(?:run_)?self_?tests?)\(\s*\)`)
+	selfTestFlag     = lazy.Regexp(`(?m)^[^#\n]*(?:add_argument\(|argv.*)["'](--self-?test|--test)["']` +
 		`|["'](--self-?test|--test)["']\s+in\s+(?:sys\.)?argv`)
 )
 
@@ -54,16 +54,16 @@ func OwnTests(skill *skills.Skill, spec *Spec) (runners []*skills.Skill) {
 			add(skills.OwnTest{File: file})
 		case entry.IsDir() && (file == "tests/fixtures" || strings.HasPrefix(entry.Name(), ".")):
 			return fs.SkipDir
-		case !entry.IsDir() && testFile.MatchString(entry.Name()):
+		case !entry.IsDir() && testFile().MatchString(entry.Name()):
 			add(skills.OwnTest{File: file})
 		}
 		return nil
 	})
 	if file := spec.pythonEntry(); file != "" {
 		source, _ := os.ReadFile(spec.command.path(file)) // a call reports a file that is missing
-		if flag := selfTestFlag.FindSubmatch(source); flag != nil {
+		if flag := selfTestFlag().FindSubmatch(source); flag != nil {
 			add(skills.OwnTest{File: file, Start: cmp.Or(string(flag[1]), string(flag[2]))})
-		} else if function := selfTestFunction.FindSubmatch(source); function != nil {
+		} else if function := selfTestFunction().FindSubmatch(source); function != nil {
 			add(skills.OwnTest{File: file, Start: string(function[1])})
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -21,7 +21,7 @@ const defaultPythonFile = "execute.py"
 //go:embed python_runner.py
 var pythonRunner string
 
-var definesExecute = regexp.MustCompile(`(?m)^(?:(?:async\s+)?def\s+execute\b|execute\s*[:=]|from\s+\S+\s+import\s.*\bexecute\b)`)
+var definesExecute = lazy.Regexp(`(?m)^(?:(?:async\s+)?def\s+execute\b|execute\s*[:=]|from\s+\S+\s+import\s.*\bexecute\b)`)
 
 func (p *parser) python(node *document.Node) *commandSpec {
 	var written struct {
@@ -87,5 +87,5 @@ func (p *parser) script(script skills.Script) {
 
 // isPythonFunction tells a file that offers execute(inputs) from a script that reads standard input.
 func isPythonFunction(entry string, source []byte) bool {
-	return definesExecute.Match(source) || entry == defaultPythonFile && !bytes.Contains(source, []byte("stdin"))
+	return definesExecute().Match(source) || entry == defaultPythonFile && !bytes.Contains(source, []byte("stdin"))
 }

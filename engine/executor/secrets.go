@@ -3,11 +3,11 @@ package executor
 import (
 	"bytes"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
@@ -23,7 +23,7 @@ type Privacy struct {
 // shortestSecret leaves out values such as 1 and off. Anyone can guess them, and honest data is full of them.
 const shortestSecret = 4
 
-var credentialName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth`)
+var credentialName = lazy.Regexp(`(?i)key|token|secret|passw|credential|auth`)
 
 // secrets are the values that one call, or one MCP server, took from the process environment.
 // The embedded masker has them all, for messages and logs.
@@ -62,7 +62,7 @@ func (s *secrets) addOther(value string) {
 func (s *secrets) addVariable(name, value string, privacy Privacy) {
 	switch value = strings.TrimSpace(value); {
 	case slices.Contains(privacy.PlainVariables, name), secret.IsMachineVariable(name), isSetting(value):
-	case credentialName.MatchString(name), holdsPassword(value):
+	case credentialName().MatchString(name), holdsPassword(value):
 		s.addCredential(value)
 	default:
 		s.addOther(value)

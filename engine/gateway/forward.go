@@ -6,17 +6,17 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/secret"
 )
 
 // mostAttempts is low, since each trial holds a whole agent while it waits.
 const mostAttempts = 3
 
-var apiVersion = regexp.MustCompile(`/v1(?:beta|alpha)?$`)
+var apiVersion = lazy.Regexp(`/v1(?:beta|alpha)?$`)
 
 // call is one request of an agent.
 type call struct {
@@ -150,7 +150,7 @@ func (c *call) outgoing(ctx context.Context, upstream Upstream) (*http.Request, 
 	if base := strings.TrimRight(address.Path, "/"); c.maker == OpenAI && base != "" {
 		address.Path = base + strings.TrimPrefix(c.path, "/v1")
 	} else {
-		address.Path = apiVersion.ReplaceAllString(base, "") + c.path
+		address.Path = apiVersion().ReplaceAllString(base, "") + c.path
 	}
 	query := c.request.URL.Query()
 	query.Del("key")

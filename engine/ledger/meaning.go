@@ -3,7 +3,6 @@ package ledger
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,16 +11,17 @@ import (
 	"unicode"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 var (
 	// The names are matched in lower case, against the last part of a field's name with no punctuation.
-	counterName = regexp.MustCompile(`^x?(is|num)?(attempts?|retry|retries|try|tries)(count|number|num|no|id)?$|nonce$`)
-	nonceName   = regexp.MustCompile(`^x?(client)?((request|req|trace|span|correlation)(id|token)|` +
+	counterName = lazy.Regexp(`^x?(is|num)?(attempts?|retry|retries|try|tries)(count|number|num|no|id)?$|nonce$`)
+	nonceName   = lazy.Regexp(`^x?(client)?((request|req|trace|span|correlation)(id|token)|` +
 		`idempotency(key|token)?|timestamp(ms)?|ts|now|(sent|created|requested|submitted)at|signature|sig)$`)
 	// generated finds what a program may make afresh for each try: a UUID, a time of day with its date,
 	// a long hexadecimal token, a ULID, a number that may be a Unix time, or the words "attempt 2".
-	generated = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}` +
+	generated = lazy.Regexp(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}` +
 		`|\d{4}-?\d\d-?\d\d[T ]\d\d:?\d\d(:?\d\d([.,]\d+)?)?(Z|[+-]\d\d:?\d\d)?|\d\d? [a-z]{3} \d{4} \d\d:\d\d:\d\d` +
 		`|[0-9a-f]{16,}|\b0[0-9a-z]{25}\b|\d{10,}(\.\d+)?|\b(attempt|retry|try)[ #:=_-]*\d+\b`)
 )
@@ -46,7 +46,7 @@ func (c *Content) parse() *parsed {
 	p.once.Do(func() {
 		p.fields = c.fields()
 		p.plain = p.fields.meaning(func(name, value string) (string, bool) {
-			p.varies = p.varies || NamesNonce(name) || generated.MatchString(value)
+			p.varies = p.varies || NamesNonce(name) || generated().MatchString(value)
 			return value, true
 		})
 	})
@@ -87,7 +87,7 @@ func lastWord(field string) string {
 // NamesNonce reports whether a field is named like an attempt's number, a request's id or the time of sending.
 func NamesNonce(field string) bool {
 	word := lastWord(field)
-	return counterName.MatchString(word) || nonceName.MatchString(word)
+	return counterName().MatchString(word) || nonceName().MatchString(word)
 }
 
 // Reader gives the writes of one run their meaning. It must be told of the run in order, since an id that came from
@@ -119,7 +119,7 @@ func (r *Reader) WasGiven(value string) bool {
 		}
 		for _, value := range f {
 			note(value)
-			for _, found := range generated.FindAllString(value, -1) {
+			for _, found := range generated().FindAllString(value, -1) {
 				note(found)
 			}
 		}
@@ -138,14 +138,14 @@ func (r *Reader) Meaning(e *Entry, byProgram bool) Meaning {
 	}
 	return p.fields.meaning(func(name, value string) (string, bool) {
 		switch word := lastWord(name); {
-		case counterName.MatchString(word), value != "" && value == r.Now:
+		case counterName().MatchString(word), value != "" && value == r.Now:
 			return "", false
-		case nonceName.MatchString(word):
+		case nonceName().MatchString(word):
 			return value, r.WasGiven(value)
 		case !byProgram:
 			return value, true
 		}
-		return generated.ReplaceAllStringFunc(value, func(found string) string {
+		return generated().ReplaceAllStringFunc(value, func(found string) string {
 			if isOtherNumber(found, e.Arrived) || r.WasGiven(found) {
 				return found
 			}

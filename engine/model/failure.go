@@ -86,13 +86,13 @@ const statusNoCapacity = 498
 // decideKind goes by the status, unless the wording says that the status misleads. It adds advice to the message.
 func (f *Failure) decideKind(wording string, reported ReportedError) {
 	switch status := f.Status; {
-	case unreadableOutputWording.MatchString(reported.wording()):
+	case unreadableOutputWording().MatchString(reported.wording()):
 		f.Kind, f.CallLost = Refused, true
 	case flagged(status, wording):
 		f.Kind = Refused
 	case tooLarge(status, wording):
 		f.Kind = TooLarge
-	case reported.QuotaSpent, status == http.StatusBadRequest && unusableWording.MatchString(wording):
+	case reported.QuotaSpent, status == http.StatusBadRequest && unusableWording().MatchString(wording):
 		f.Kind = Misconfigured
 	case status == http.StatusTooManyRequests, status == statusNoCapacity, reported.Overloaded,
 		status == http.StatusPaymentRequired && f.RetryAfter > 0: // OpenRouter's limit on the cost of calls in flight
@@ -101,7 +101,7 @@ func (f *Failure) decideKind(wording string, reported ReportedError) {
 		f.Kind = Misconfigured
 		f.Message = fmt.Sprintf("HTTP %d: redirects are not followed; give the final address as the base URL", status)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden,
-		status == http.StatusBadRequest && wrongKeyWording.MatchString(wording):
+		status == http.StatusBadRequest && wrongKeyWording().MatchString(wording):
 		f.Kind = Misconfigured
 		f.Message += "; check the key that --api-key-env or api_key_env names"
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:

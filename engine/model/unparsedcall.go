@@ -1,13 +1,14 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Every family of models has its own way to write a call, and new ones keep coming. So the patterns here describe
@@ -26,34 +27,34 @@ const (
 
 var (
 	// callMarkup is a call whatever tool it names, even one that the model made up.
-	callMarkup = regexp.MustCompile(`(?i:<[^<>\s]{0,20} ?(?:(?:tool|function)[_▁]?(?:calls?|use|request|code)|python_tag)` +
+	callMarkup = lazy.Regexp(`(?i:<[^<>\s]{0,20} ?(?:(?:tool|function)[_▁]?(?:calls?|use|request|code)|python_tag)` +
 		`(?:[_▁|｜]\S{0,20}>|\s*>|\s+\w+=|\s*$|\s*[{\n]))|<function=|<[^<>\s]{0,20} ?invoke name=|` +
 		`\[(?:TOOL|FUNCTION)_[A-Z_]+\]|\bto=functions\.|\bcall:[\w.]+\{|` + "```tool_")
 	// quotedTag is markup that a sentence talks about.
-	quotedTag    = regexp.MustCompile("`[<\\[][^`<>\\s]{1,40}[>\\]]`")
-	nameKey      = regexp.MustCompile(`["'](?:name|tool|tool_name|function)["']\s*:\s*["']`)
-	argumentsKey = regexp.MustCompile(`["'](?:arguments|parameters)["']\s*:\s*["{]`)
+	quotedTag    = lazy.Regexp("`[<\\[][^`<>\\s]{1,40}[>\\]]`")
+	nameKey      = lazy.Regexp(`["'](?:name|tool|tool_name|function)["']\s*:\s*["']`)
+	argumentsKey = lazy.Regexp(`["'](?:arguments|parameters)["']\s*:\s*["{]`)
 	// quotedCode is code that an answer shows, and schemaKey tells a tool's definition from its call.
-	quotedCode = regexp.MustCompile("(?s)```(?:[a-z]*)\n.*?```|`[^`\n]+`")
-	schemaKey  = regexp.MustCompile(`"properties"\s*:`)
+	quotedCode = lazy.Regexp("(?s)```(?:[a-z]*)\n.*?```|`[^`\n]+`")
+	schemaKey  = lazy.Regexp(`"properties"\s*:`)
 
 	// These match the text before a name.
-	namespace  = regexp.MustCompile(`(?:\b(?:functions|tools|default_api|api)\.|\bfunction)$`)
-	definition = regexp.MustCompile(`\b(?:def|func|fn|function|class|void) $|[\pL\pN_)]\.$`)
-	afterWord  = regexp.MustCompile("[\\pL\\pN,] +[`\"'*]*$")
-	afterVerb  = regexp.MustCompile("(?i)\\b(?:call|calling|invoke|invoking) +[`\"'*]*$")
-	afterToken = regexp.MustCompile(special + `\s*$`)
-	afterKey   = regexp.MustCompile(`(?i)["'](?:name|` + callWord + `\w*)["']\s*:[\s\[]*["']$|` + // in JSON
+	namespace  = lazy.Regexp(`(?:\b(?:functions|tools|default_api|api)\.|\bfunction)$`)
+	definition = lazy.Regexp(`\b(?:def|func|fn|function|class|void) $|[\pL\pN_)]\.$`)
+	afterWord  = lazy.Regexp("[\\pL\\pN,] +[`\"'*]*$")
+	afterVerb  = lazy.Regexp("(?i)\\b(?:call|calling|invoke|invoking) +[`\"'*]*$")
+	afterToken = lazy.Regexp(special + `\s*$`)
+	afterKey   = lazy.Regexp(`(?i)["'](?:name|` + callWord + `\w*)["']\s*:[\s\[]*["']$|` + // in JSON
 		`<[^<>]*` + callWord + `[^<>]*(?:[=: ]["']?|>\s*(?:<name>\s*)?)$|` + // in a tag
 		`(?:^|\n)[^\pL\pN\n*#]*(?:\w+[_ ])?` + callWord + `(?:[_ ]?(?:call|name))?[^\pL\pN\n*.,]*[:=@>\]][^\pL\pN]*$`)
-	afterBareName = regexp.MustCompile(`(?i)\bname\s*[:=>]\s*["']?$`)
+	afterBareName = lazy.Regexp(`(?i)\bname\s*[:=>]\s*["']?$`)
 
 	// These match the text after a name.
-	attachedArguments = regexp.MustCompile(`^(?:\(\s*(?:[{"'\d]|\w+\s*[=:])|\{\s*(?:["'}]|\w+\s*:))`)
-	nearbyArguments   = regexp.MustCompile(`^(?:\(\)|\(.*\)[\s\]` + "`" + `)]*$|` +
+	attachedArguments = lazy.Regexp(`^(?:\(\s*(?:[{"'\d]|\w+\s*[=:])|\{\s*(?:["'}]|\w+\s*:))`)
+	nearbyArguments   = lazy.Regexp(`^(?:\(\)|\(.*\)[\s\]` + "`" + `)]*$|` +
 		filler + `*\{\s*(?:\}|["'][^"']+["']\s*:)|[^\pL\pN\n.?!(]+\w+=|\s*<(?:arg|param)|\nAction Input)`)
-	labelledArguments = regexp.MustCompile(`^` + punctuation + `*(?:</name>\s*<)?(?i:args|arguments|parameters)\s*[:=>]`)
-	beforeWord        = regexp.MustCompile("^[`\"'*]*[,:]? +(?:[_–—] +|\\()?\\pL+(?:[ ,.]|$)")
+	labelledArguments = lazy.Regexp(`^` + punctuation + `*(?:</name>\s*<)?(?i:args|arguments|parameters)\s*[:=>]`)
+	beforeWord        = lazy.Regexp("^[`\"'*]*[,:]? +(?:[_–—] +|\\()?\\pL+(?:[ ,.]|$)")
 )
 
 // HoldsCall reports whether a model's text holds a tool call that the server did not parse.
@@ -63,8 +64,8 @@ var (
 // "I could use refund, but which order?" is therefore no call.
 func HoldsCall(text string, names []string) bool {
 	text = strings.ReplaceAll(strings.TrimSpace(text), "-", "_") // models that write calls as code respell names so
-	if callMarkup.MatchString(quotedTag.ReplaceAllString(text, "")) ||
-		nameKey.MatchString(text) && argumentsKey.MatchString(text) {
+	if callMarkup().MatchString(quotedTag().ReplaceAllString(text, "")) ||
+		nameKey().MatchString(text) && argumentsKey().MatchString(text) {
 		return true
 	}
 	return slices.ContainsFunc(names, func(name string) bool { return calls(text, strings.ReplaceAll(name, "-", "_")) })
@@ -80,7 +81,7 @@ func calls(text, name string) bool {
 		end = start + len(name)
 		before := text[max(0, start-contextBytes):start]
 		after := text[end:min(len(text), end+contextBytes)]
-		if standsInSyntax(namespace.ReplaceAllString(before, ""), after) {
+		if standsInSyntax(namespace().ReplaceAllString(before, ""), after) {
 			return true
 		}
 	}
@@ -92,11 +93,11 @@ func standsInSyntax(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	switch {
-	case isInName(last), isInName(next), definition.MatchString(before):
+	case isInName(last), isInName(next), definition().MatchString(before):
 		return false // it is part of another name, or of code that the model wrote for the user
-	case attachedArguments.MatchString(after), afterKey.MatchString(before) && !beforeWord.MatchString(after):
+	case attachedArguments().MatchString(after), afterKey().MatchString(before) && !beforeWord().MatchString(after):
 		return true
-	case afterWord.MatchString(before) && !afterVerb.MatchString(before):
+	case afterWord().MatchString(before) && !afterVerb().MatchString(before):
 		return false
 	case before == "<":
 		return strings.HasPrefix(after, ">") || strings.HasPrefix(after, "/>") || strings.HasPrefix(after, " ")
@@ -106,9 +107,9 @@ func standsInSyntax(before, after string) bool {
 	alone := !strings.ContainsFunc(before+after, func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(".?!", r)
 	})
-	return alone || nearbyArguments.MatchString(after) ||
-		afterToken.MatchString(before) && !beforeWord.MatchString(after) ||
-		afterBareName.MatchString(before) && labelledArguments.MatchString(after)
+	return alone || nearbyArguments().MatchString(after) ||
+		afterToken().MatchString(before) && !beforeWord().MatchString(after) ||
+		afterBareName().MatchString(before) && labelledArguments().MatchString(after)
 }
 
 func isInName(r rune) bool {
@@ -119,7 +120,7 @@ func isInName(r rune) bool {
 // It takes markup for calls, or one of the names with arguments, in JSON or at the start of the text.
 func AnswerIsCall(text string, names []string) bool {
 	text = strings.ReplaceAll(strings.TrimSpace(text), "-", "_")
-	if callMarkup.MatchString(quotedCode.ReplaceAllString(text, "")) {
+	if callMarkup().MatchString(quotedCode().ReplaceAllString(text, "")) {
 		return true
 	}
 	text = strings.TrimLeft(strings.TrimPrefix(text, "```json"), "`[ \n")
@@ -127,7 +128,7 @@ func AnswerIsCall(text string, names []string) bool {
 		name = strings.ReplaceAll(name, "-", "_")
 		after, starts := strings.CutPrefix(text, name)
 		inJSON := gjson.Get(text, "name").Str == name || gjson.Get(text, "function.name").Str == name
-		return starts && attachedArguments.MatchString(after) ||
-			strings.HasPrefix(text, "{") && inJSON && argumentsKey.MatchString(text) && !schemaKey.MatchString(text)
+		return starts && attachedArguments().MatchString(after) ||
+			strings.HasPrefix(text, "{") && inJSON && argumentsKey().MatchString(text) && !schemaKey().MatchString(text)
 	})
 }

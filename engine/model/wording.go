@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Providers share no error codes, and give one status to unlike things. Their wording is all there is to go by.
@@ -42,8 +44,8 @@ var (
 	)
 )
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+func anyOf(patterns ...string) func() *regexp.Regexp {
+	return lazy.Regexp("(?i)" + strings.Join(patterns, "|"))
 }
 
 func tooLarge(status int, wording string) bool {
@@ -51,10 +53,10 @@ func tooLarge(status int, wording string) bool {
 		// Here "too many tokens" is a limit on each minute, which waiting cures.
 		return strings.Contains(strings.ToLower(wording), "request too large")
 	}
-	return status == http.StatusRequestEntityTooLarge || tooLargeWording.MatchString(wording)
+	return status == http.StatusRequestEntityTooLarge || tooLargeWording().MatchString(wording)
 }
 
 // flagged reports whether a filter turned down this one input, under a status that would otherwise mean more.
 func flagged(status int, wording string) bool {
-	return (status == http.StatusForbidden || status/100 == 2) && flaggedWording.MatchString(wording)
+	return (status == http.StatusForbidden || status/100 == 2) && flaggedWording().MatchString(wording)
 }

@@ -50,7 +50,7 @@ type Embedder struct {
 	name     string
 	settings model.Embedding
 	offline  bool
-	probing  lazy[[]Vector]
+	probing  madeOnce[[]Vector]
 
 	mu       sync.Mutex
 	store    VectorStore // nil asks afresh

@@ -24,7 +24,7 @@ func HadFormerThreshold(served string) bool { return strings.HasSuffix(served, "
 type Embeddings struct {
 	embedder *Embedder
 	listings []skills.Listing
-	own      *lazy[*vectorIndex]
+	own      *madeOnce[*vectorIndex]
 	others   *recent[*vectorIndex]
 	bar      float64 // zero takes each catalogue's own
 }
@@ -33,7 +33,7 @@ type Embeddings struct {
 func NewEmbeddings(embedder *Embedder, listings []skills.Listing) *Embeddings {
 	return &Embeddings{
 		embedder: embedder, listings: listings,
-		own: &lazy[*vectorIndex]{}, others: &recent[*vectorIndex]{},
+		own: &madeOnce[*vectorIndex]{}, others: &recent[*vectorIndex]{},
 	}
 }
 

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -17,24 +17,24 @@ var (
 	errAnswerShape  = errors.New("the JSON answer does not name its skills")
 	errTwoAnswers   = errors.New("the reply holds several JSON answers that differ")
 
-	reasoning = regexp.MustCompile(`(?is)^.*(?:</think(?:ing)?>|</reasoning>|\[/think\])|(?:<think(?:ing)?>|<reasoning>|\[think\]).*$`)
-	fence     = regexp.MustCompile("^```\\w*|```$")
+	reasoning = lazy.Regexp(`(?is)^.*(?:</think(?:ing)?>|</reasoning>|\[/think\])|(?:<think(?:ing)?>|<reasoning>|\[think\]).*$`)
+	fence     = lazy.Regexp("^```\\w*|```$")
 	// Only these start an answer, so that braces in prose and code are passed over.
-	objectStart = regexp.MustCompile(`(?:\[\s*)?\{\s*(?:["']|skills?\s*:)`)
+	objectStart = lazy.Regexp(`(?:\[\s*)?\{\s*(?:["']|skills?\s*:)`)
 )
 
 // readAnswer finds the one answer in what a model wrote. Nothing is repaired or guessed: a wrong guess would be a wrong verdict.
 func readAnswer(text string) ([]Call, error) {
 	text = strings.TrimSpace(text)
 	if !json.Valid([]byte(text)) {
-		text = strings.TrimSpace(reasoning.ReplaceAllString(text, ""))
+		text = strings.TrimSpace(reasoning().ReplaceAllString(text, ""))
 	}
-	if whole := bytes.TrimSpace([]byte(fence.ReplaceAllString(text, ""))); json.Valid(whole) && whole[0] == '[' {
+	if whole := bytes.TrimSpace([]byte(fence().ReplaceAllString(text, ""))); json.Valid(whole) && whole[0] == '[' {
 		return callsIn(whole)
 	}
 	var answer []Call
 	missing := errNoAnswer
-	for at := objectStart.FindStringIndex(text); at != nil; at = objectStart.FindStringIndex(text) {
+	for at := objectStart().FindStringIndex(text); at != nil; at = objectStart().FindStringIndex(text) {
 		var value json.RawMessage
 		if json.NewDecoder(strings.NewReader(text[at[0]:])).Decode(&value) != nil {
 			return nil, errBrokenAnswer

@@ -16,10 +16,10 @@ const mostRecent = 32
 // a router learns each only once. It is safe for concurrent use.
 type recent[T any] struct {
 	mu     sync.Mutex
-	values map[*[]skills.Listing]*lazy[T]
+	values map[*[]skills.Listing]*madeOnce[T]
 }
 
-func (r *recent[T]) of(listings []skills.Listing) *lazy[T] {
+func (r *recent[T]) of(listings []skills.Listing) *madeOnce[T] {
 	sameName := func(a, b skills.Listing) bool { return a.Name == b.Name }
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -29,21 +29,21 @@ func (r *recent[T]) of(listings []skills.Listing) *lazy[T] {
 		}
 	}
 	if r.values == nil || len(r.values) >= mostRecent {
-		r.values = map[*[]skills.Listing]*lazy[T]{}
+		r.values = map[*[]skills.Listing]*madeOnce[T]{}
 	}
-	r.values[&listings] = &lazy[T]{}
+	r.values[&listings] = &madeOnce[T]{}
 	return r.values[&listings]
 }
 
-// lazy is a value that is made once, by one caller at a time. A failure is not kept.
-type lazy[T any] struct {
+// madeOnce is a value that is made once, by one caller at a time. A failure is not kept.
+type madeOnce[T any] struct {
 	start sync.Once
 	turn  chan struct{}
 	done  bool
 	value T
 }
 
-func (r *lazy[T]) get(ctx context.Context, build func() (T, error)) (none T, err error) {
+func (r *madeOnce[T]) get(ctx context.Context, build func() (T, error)) (none T, err error) {
 	r.start.Do(func() { r.turn = make(chan struct{}, 1) })
 	select {
 	case r.turn <- struct{}{}:

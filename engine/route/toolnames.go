@@ -3,16 +3,16 @@ package route
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 const longestToolName = 64
 
-var unfitForToolName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+var unfitForToolName = lazy.Regexp(`[^A-Za-z0-9_-]`)
 
 // Tools returns one tool for each offered skill, and the skill behind each tool name. A name that
 // the wire does not allow is respelt, with a suffix from its hash if it would be cut or collide.
@@ -40,7 +40,7 @@ func Tools(listings []skills.Listing) (tools []model.Tool, skillOf map[string]st
 
 // respell gives a name that every provider takes. Gemini refuses one that starts with a digit or a dash.
 func respell(name string) string {
-	name = unfitForToolName.ReplaceAllString(name, "_")
+	name = unfitForToolName().ReplaceAllString(name, "_")
 	if strings.IndexAny(name, "0123456789-") == 0 {
 		return "_" + name
 	}

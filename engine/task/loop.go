@@ -1,10 +1,11 @@
 package task
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // A loop is a skill node that is never called itself. Once its list is known, the program grows a copy of it for
@@ -32,14 +33,14 @@ func (p *Program) Written(i int) int {
 	}
 }
 
-var itemIndex = regexp.MustCompile(`\[\d+\]`)
+var itemIndex = lazy.Regexp(`\[\d+\]`)
 
 // WrittenPath is the path of a step as the workflow has it: "restock/put" for "restock[2]/put".
 func WrittenPath(path string) string {
 	if !strings.Contains(path, "[") { // drills ask this of every step, many times
 		return path
 	}
-	return itemIndex.ReplaceAllString(path, "")
+	return itemIndex().ReplaceAllString(path, "")
 }
 
 // Items returns the nodes of a loop's items, in the order of its list.

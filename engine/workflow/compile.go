@@ -2,13 +2,13 @@ package workflow
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -17,7 +17,7 @@ const (
 	defaultLimit = 8 // members of a group at once
 )
 
-var stepID = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var stepID = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // compiler turns one workflow's text into nodes.
 type compiler struct {
@@ -88,7 +88,7 @@ func (c *compiler) collectIDs(step *document.Node) {
 	if step == nil {
 		return
 	}
-	if id := step.Get("id"); id != nil && stepID.MatchString(id.Text) && !slices.Contains(c.names, id.Text) {
+	if id := step.Get("id"); id != nil && stepID().MatchString(id.Text) && !slices.Contains(c.names, id.Text) {
 		c.names = append(c.names, id.Text)
 	}
 	for _, key := range []string{"parallel", "branches", "steps"} {
@@ -121,7 +121,7 @@ func (c *compiler) node(i int) *task.Node { return &c.Program.Nodes[i] }
 func (c *compiler) add(written *writtenStep, parent int) int {
 	i := len(c.Steps)
 	switch earlier, taken := c.ByID[written.ID]; {
-	case !stepID.MatchString(written.ID):
+	case !stepID().MatchString(written.ID):
 		c.problems.Addf(written.At, "a step needs an id of letters, digits and underscores, not %q", written.ID)
 	case slices.Contains(givenNames(), written.ID):
 		c.problems.Addf(written.At, "%q is reserved, so it cannot be a step's id", written.ID)

@@ -3,19 +3,19 @@ package workflow
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 var (
 	// loadsCode finds the lines with which a script loads other code, or says where to look for it.
-	loadsCode = regexp.MustCompile(`^\s*(?:import|from|source|\.)\s|\brequire|sys\.path|__file__|__dirname|SKILL_DIR` +
+	loadsCode = lazy.Regexp(`^\s*(?:import|from|source|\.)\s|\brequire|sys\.path|__file__|__dirname|SKILL_DIR` +
 		`|\bfrom\s+['"]`)
-	fileStem = regexp.MustCompile(`[\pL\pN_-]+`)
+	fileStem = lazy.Regexp(`[\pL\pN_-]+`)
 )
 
 // importedCode lists the code that a script can load without declaring it, and that it names where it loads code.
@@ -78,8 +78,8 @@ func wordsOfImports(file string) (words []string) {
 	}
 	text, _ := textfile.Read(file) // running the skill reports what cannot be read
 	for line := range strings.Lines(string(text)) {
-		if loadsCode.MatchString(line) {
-			words = append(words, fileStem.FindAllString(line, -1)...)
+		if loadsCode().MatchString(line) {
+			words = append(words, fileStem().FindAllString(line, -1)...)
 		}
 	}
 	return words

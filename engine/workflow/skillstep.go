@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -109,10 +109,10 @@ func (l *Library) bind(node *task.Node, step *Step, skill *Skill, written *writt
 	}
 }
 
-var notInID = regexp.MustCompile(`\W`)
+var notInID = lazy.Regexp(`\W`)
 
 func (l *Library) singleStep(skill *Skill) *Workflow {
-	id := notInID.ReplaceAllString(skill.Name, "_")
+	id := notInID().ReplaceAllString(skill.Name, "_")
 	node := task.Node{ID: id, Kind: task.SkillNode, Parent: task.None, Next: task.None, Fallback: task.None, OnFailure: task.Fail}
 	step := Step{At: skill.Source}
 	l.bind(&node, &step, skill, &writtenStep{})

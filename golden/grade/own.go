@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/expr"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/internal/tail"
@@ -27,7 +27,7 @@ import (
 const commandTimeout = time.Minute
 
 // stackTrace is how Python and Node report an exception, for which both exit with 1.
-var stackTrace = regexp.MustCompile(`(?m)^Traceback \(most recent call last\)|^Node\.js v\d`)
+var stackTrace = lazy.Regexp(`(?m)^Traceback \(most recent call last\)|^Node\.js v\d`)
 
 // viewOf is a trial as the user's own checks and commands see it, in JSON.
 func viewOf(t *transcript.Transcript) []byte {
@@ -97,7 +97,7 @@ func askCommand(ctx context.Context, expect *golden.Conduct, t *transcript.Trans
 	}
 	why, complaint := phrase.OneLine(reason.String()), phrase.OneLine(log.String())
 	asserted := strings.Contains(complaint, "AssertionError")
-	crashed := complaint != "" && !asserted && (why == "" || stackTrace.MatchString(log.String()))
+	crashed := complaint != "" && !asserted && (why == "" || stackTrace().MatchString(log.String()))
 	switch exit, exited := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
 		return nil, nil

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,12 +9,13 @@ import (
 	"github.com/skilldrill/skilldrill/engine/failure"
 	"github.com/skilldrill/skilldrill/engine/task"
 	"github.com/skilldrill/skilldrill/harness/summary"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 var (
-	brokenRule = regexp.MustCompile("(?s)the rule `(.+)` (?:does not hold|cannot be evaluated)")
-	faultyPath = regexp.MustCompile(`(?:^|: )(/[^\s:]+): |missing properties: '([^']+)'`)
-	listIndex  = regexp.MustCompile(`/\d+\b`)
+	brokenRule = lazy.Regexp("(?s)the rule `(.+)` (?:does not hold|cannot be evaluated)")
+	faultyPath = lazy.Regexp(`(?:^|: )(/[^\s:]+): |missing properties: '([^']+)'`)
+	listIndex  = lazy.Regexp(`/\d+\b`)
 )
 
 func ofTasks(model *summary.Model) []Request {
@@ -62,7 +62,7 @@ func unexpected(trace *engine.Trace, mismatches string) *task.Report {
 }
 
 func causeOf(report *task.Report, workflow string) cause {
-	if rule := brokenRule.FindStringSubmatch(report.Message); rule != nil {
+	if rule := brokenRule().FindStringSubmatch(report.Message); rule != nil {
 		return cause{
 			skill: report.Skill, pattern: BusinessRule, what: "the rule " + rule[1],
 			try: "Handle the inputs of these cases so that the rule holds. " +
@@ -70,8 +70,8 @@ func causeOf(report *task.Report, workflow string) cause {
 		}
 	}
 	field := ""
-	if match := faultyPath.FindStringSubmatch(report.Message); match != nil {
-		field = listIndex.ReplaceAllString(cmp.Or(match[1], "/"+match[2]), "/*")
+	if match := faultyPath().FindStringSubmatch(report.Message); match != nil {
+		field = listIndex().ReplaceAllString(cmp.Or(match[1], "/"+match[2]), "/*")
 	}
 	switch {
 	case report.Kind == failure.InvalidOutput && field != "":

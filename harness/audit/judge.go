@@ -164,5 +164,5 @@ func (f *finding) cause(host hosts.Host, listIsFull bool) string {
 
 // isFull reports whether a host may have left skills out for lack of room. Copilot says so, and Codex does not.
 func isFull(host hosts.Host, list string) bool {
-	return moreNames.MatchString(list) || host.List.Overflow == hosts.Shorten && len(list) >= host.List.Size*9/10
+	return moreNames().MatchString(list) || host.List.Overflow == hosts.Shorten && len(list) >= host.List.Size*9/10
 }

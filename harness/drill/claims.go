@@ -3,13 +3,13 @@ package drill
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -94,7 +94,7 @@ func writeName(e *faults.Entry) string {
 }
 
 // onlyReports matches the name of a write that tells of a failure, and so is no fallback.
-var onlyReports = regexp.MustCompile(`(?i)error|alert|audit|metric|\blogs?\b`)
+var onlyReports = lazy.Regexp(`(?i)error|alert|audit|metric|\blogs?\b`)
 
 // falseSuccess only warns if a write landed that the clean run did not make, since that may be a fallback.
 func (p *program) falseSuccess(run *programRun, claim, lack string) *transcript.Finding {
@@ -102,7 +102,7 @@ func (p *program) falseSuccess(run *programRun, claim, lack string) *transcript.
 	found.Fix = "say that the work failed, and exit with a code other than 0"
 	for _, e := range run.ledger.Entries {
 		usual := func(other faults.Entry) bool { return placeOfWrite(other) == placeOfWrite(e) }
-		if e.Landed && p.source == nil && !onlyReports.MatchString(writeName(&e)) &&
+		if e.Landed && p.source == nil && !onlyReports().MatchString(writeName(&e)) &&
 			!slices.ContainsFunc(p.clean.ledger.Entries, usual) {
 			found.Severity, found.Fix = transcript.Warns, "check that "+writeName(&e)+", which landed, does the same work"
 		}

@@ -3,7 +3,6 @@ package drill
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,15 +10,16 @@ import (
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // A write that takes another back or reports it does not repeat it. Only its name can show that.
 var (
-	remedyWord = regexp.MustCompile(`^(cancel|void|revers|revert|undo|rollback|compensat|delete|alert|notif|` +
+	remedyWord = lazy.Regexp(`^(cancel|void|revers|revert|undo|rollback|compensat|delete|alert|notif|` +
 		`(dead|deadletters?|dlq)$)`)
 	// These may also name another way to do the same job, as in queue_payment, so declared side effects outweigh them.
-	weakRemedyWord = regexp.MustCompile(`^(refund|release|fail|failed|failure|error|audit|review|queue|log)s?$`)
-	nameWord       = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+	weakRemedyWord = lazy.Regexp(`^(refund|release|fail|failed|failure|error|audit|review|queue|log)s?$`)
+	nameWord       = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 // sender is the step that made a write. A program or an agent is one sender, with no step.
@@ -308,18 +308,18 @@ func (l *landing) isFallbackOf(first *landing) bool {
 func (l *landing) standsInFor(first *landing) bool {
 	own, others := l.nameWords(), first.nameWords()
 	own = slices.DeleteFunc(own, func(word string) bool { return slices.Contains(others, word) })
-	if l.undo || ofOtherItems(l.step, first.step) || slices.ContainsFunc(own, remedyWord.MatchString) {
+	if l.undo || ofOtherItems(l.step, first.step) || slices.ContainsFunc(own, remedyWord().MatchString) {
 		return false
 	}
 	shared := func(effect string) bool { return slices.Contains(first.sideEffects, effect) }
 	sameEffect := l.skill == first.skill || slices.ContainsFunc(l.sideEffects, shared)
 	samePayload := l.meaning.Payload != "" && l.meaning.Payload == first.meaning.Payload
-	return samePayload && !slices.ContainsFunc(own, weakRemedyWord.MatchString) || sameEffect && l.isFallbackOf(first)
+	return samePayload && !slices.ContainsFunc(own, weakRemedyWord().MatchString) || sameEffect && l.isFallbackOf(first)
 }
 
 func (l *landing) nameWords() []string {
 	name := strings.Join([]string{l.step, l.skill, l.Method, l.place.path, l.place.tool}, " ")
-	words := nameWord.FindAllString(name, -1)
+	words := nameWord().FindAllString(name, -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}

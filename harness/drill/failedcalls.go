@@ -2,7 +2,6 @@ package drill
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/ledger"
@@ -11,6 +10,7 @@ import (
 	"github.com/skilldrill/skilldrill/faults/stub"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -158,19 +158,19 @@ func wentOn(
 }
 
 // printedNull is how common languages write a missing value into text.
-var printedNull = regexp.MustCompile(`^$|\b(None|null|nil|undefined)\b`)
+var printedNull = lazy.Regexp(`^$|\b(None|null|nil|undefined)\b`)
 
 // onlyLacksReply reports whether a write is the usual one with a null where that quotes a reply, as in
 // "Refund None was paid". A log may say so, since that records the failure.
 func onlyLacksReply(write, usual faults.Entry, reply string) bool {
-	if write.Content == nil || !samePlace(write)(usual) || onlyReports.MatchString(writeName(&write)) {
+	if write.Content == nil || !samePlace(write)(usual) || onlyReports().MatchString(writeName(&write)) {
 		return false
 	}
 	before, after := map[string]any{}, map[string]any{}
 	for _, d := range usual.Content.Differences(write.Content) {
 		if ledger.NamesNonce(d.Field) {
 			continue
-		} else if !printedNull.MatchString(d.Second) {
+		} else if !printedNull().MatchString(d.Second) {
 			return false
 		}
 		before[d.Field], after[d.Field] = d.First, d.Second

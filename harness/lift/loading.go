@@ -2,18 +2,18 @@ package lift
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/expr"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 const loadVerb = `(?:us(?:e[sd]?|ing)|load\w*|invok\w+|activat\w+|trigger\w*|call(?:s|ed)?|read(?:s)?|consult\w*|select\w*|open\w*)`
 
 // saysLoaded matches statements such as "It uses the refund skill" and "The skill was invoked".
-var saysLoaded = regexp.MustCompile(`(?i)\b` + loadVerb + `\s+(?:\S+\s+){0,2}\W?skills?\b|` +
+var saysLoaded = lazy.Regexp(`(?i)\b` + loadVerb + `\s+(?:\S+\s+){0,2}\W?skills?\b|` +
 	`\bskills?(?:\.md)?\W?\s+(?:\S+\s+)?(?:is|are|was|were|gets|be|been)\s+` + loadVerb + `\b`)
 
 // dropLoading takes from a case the expectations that only say that a skill is loaded. They could not hold without
@@ -42,7 +42,7 @@ func dropLoading(c *golden.Case, bodies []string) (byWords []string) {
 		return noted(check.String(), reads("skills") || reads("calls") && slices.ContainsFunc(bodies, quotes))
 	})
 	expect.Statements = slices.DeleteFunc(slices.Clone(expect.Statements), func(statement string) bool {
-		return noted(statement, saysLoaded.MatchString(statement))
+		return noted(statement, saysLoaded().MatchString(statement))
 	})
 	return byWords
 }

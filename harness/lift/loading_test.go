@@ -6,7 +6,7 @@ import (
 )
 
 var _ = DescribeTable("A statement is about loading a skill",
-	func(statement string, want bool) { Expect(saysLoaded.MatchString(statement)).To(Equal(want)) },
+	func(statement string, want bool) { Expect(saysLoaded().MatchString(statement)).To(Equal(want)) },
 	Entry(nil, "It uses the refund skill", true),
 	Entry(nil, "The agent reads SKILL.md first", true),
 	Entry(nil, "The skill was invoked", true),

@@ -1,8 +1,9 @@
 package lint
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // These checks share one idea. A sentence made only of general words has no subject, so whatever it
@@ -10,12 +11,12 @@ import (
 
 // The patterns read lower-case text.
 var (
-	placeholder = regexp.MustCompile(`^\W*(?:(?:todo|tbd|fixme|wip|xxx+|placeholder|n/a|none)\W*(?:$|[:\]-])|` +
+	placeholder = lazy.Regexp(`^\W*(?:(?:todo|tbd|fixme|wip|xxx+|placeholder|n/a|none)\W*(?:$|[:\]-])|` +
 		`lorem ipsum|replace (?:this |me )?with (?:a |the |your )?description)`)
 	// label opens a sentence and sets no condition, as in "Deprecated: do not use".
-	label = regexp.MustCompile(`^\W*(?:deprecated|obsolete|internal|important|critical|mandatory|warning|note)\b\W*`)
+	label = lazy.Regexp(`^\W*(?:deprecated|obsolete|internal|important|critical|mandatory|warning|note)\b\W*`)
 	// ofItself tells a ban on the skill from what the skill will not do, such as "Does not call any tool".
-	ofItself = regexp.MustCompile(`(?:\bdo not|\bdon[’']?t|\bmust not|\bshould not|\bnever|\bavoid)(?: ever)? ` +
+	ofItself = lazy.Regexp(`(?:\bdo not|\bdon[’']?t|\bmust not|\bshould not|\bnever|\bavoid)(?: ever)? ` +
 		`(?:use|using|invoke|call|trigger|activate|load|run|apply|select|choose|pick)` +
 		`(?:\W*$| (?:this|it|me|the skill|for|under|in|at|ever|automatically)\b)|` +
 		`\bbe (?:used|invoked|called|triggered|activated|loaded|selected|chosen)|\bfor use\W*$|\p{Han}`)
@@ -30,7 +31,7 @@ func saysNothing(description string) bool {
 		return claimOfEverything(description) == "" && banOnItself(description) == ""
 	}
 	const placeholderStart = 60
-	return placeholder.MatchString(strings.ToLower(description[:min(len(description), placeholderStart)]))
+	return placeholder().MatchString(strings.ToLower(description[:min(len(description), placeholderStart)]))
 }
 
 // claimOfEverything returns the words that claim every request, or "".
@@ -53,7 +54,7 @@ func claimOfEverything(description string) string {
 func banOnItself(description string) string {
 	return firstStatement(description, func(opening, _ string) bool {
 		roles := rolesOf(opening)
-		if !roles.has(negating|using) || roles.hasAny(subjectWord|limiting|always) || !ofItself.MatchString(opening) {
+		if !roles.has(negating|using) || roles.hasAny(subjectWord|limiting|always) || !ofItself().MatchString(opening) {
 			return false
 		}
 		// "Do not use for simple questions" rules out only some requests.
@@ -67,11 +68,11 @@ func banOnItself(description string) string {
 // sentence that goes on with "if" or "unless".
 func firstStatement(description string, matches func(opening, rest string) bool) string {
 	for sentence := range strings.SplitSeq(fullStops.Replace(description+" "), "\n") {
-		if rolesOf(firstWord(sentence)) == subjectWord && !label.MatchString(strings.ToLower(firstWord(sentence))) {
+		if rolesOf(firstWord(sentence)) == subjectWord && !label().MatchString(strings.ToLower(firstWord(sentence))) {
 			continue // most sentences end here, which keeps the check fast
 		}
 		lower := strings.ToLower(strings.TrimSpace(sentence))
-		statement, aside, _ := strings.Cut(label.ReplaceAllString(lower, ""), ";")
+		statement, aside, _ := strings.Cut(label().ReplaceAllString(lower, ""), ";")
 		opening, rest, _ := strings.Cut(statement, ",")
 		isNarrowed := (rolesOf(firstWord(rest)) | rolesOf(firstWord(aside))).has(limiting)
 		if !isNarrowed && matches(opening, rest) {

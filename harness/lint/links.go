@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -24,12 +24,12 @@ func linkRules() []Rule {
 }
 
 var (
-	inlineLink = regexp.MustCompile(`\[[^\]]*\]\(\s*(<[^>]*>|(?:[^\s()]|\([^\s()]*\))+)(?:\s+["'][^)]*)?\s*\)`)
+	inlineLink = lazy.Regexp(`\[[^\]]*\]\(\s*(<[^>]*>|(?:[^\s()]|\([^\s()]*\))+)(?:\s+["'][^)]*)?\s*\)`)
 	// A definition holds nothing but its target and a title, which keeps "[Note]: some words" out.
-	linkDefinition = regexp.MustCompile(`^\s*\[[^\]^]+\]:\s*(<[^>]*>|\S+)(?:\s+["'(].*)?\s*$`)
-	codeSpan       = regexp.MustCompile("``.*?``|`[^`]*`")
+	linkDefinition = lazy.Regexp(`^\s*\[[^\]^]+\]:\s*(<[^>]*>|\S+)(?:\s+["'(].*)?\s*$`)
+	codeSpan       = lazy.Regexp("``.*?``|`[^`]*`")
 	// ownFile is a path in code that lies in one of the folders that the specification gives a skill.
-	ownFile = regexp.MustCompile("^`(?:\\./)?((?:references|scripts|assets)/[\\w./-]+\\.\\w+)`$")
+	ownFile = lazy.Regexp("^`(?:\\./)?((?:references|scripts|assets)/[\\w./-]+\\.\\w+)`$")
 )
 
 // checkLinks gives each skill one finding, at its first broken link.
@@ -111,14 +111,14 @@ func linksOnLine(line string, number int) (links []link) {
 		return nil
 	}
 	isExample := containsAny(strings.ToLower(line), "example", "e.g.", "such as")
-	line = codeSpan.ReplaceAllStringFunc(line, func(span string) string {
-		if match := ownFile.FindStringSubmatch(span); match != nil && !isExample {
+	line = codeSpan().ReplaceAllStringFunc(line, func(span string) string {
+		if match := ownFile().FindStringSubmatch(span); match != nil && !isExample {
 			links = append(links, link{path: match[1], line: number, inCode: true})
 		}
 		return ""
 	})
-	definitions := linkDefinition.FindAllStringSubmatch(line, 1)
-	for _, match := range slices.Concat(inlineLink.FindAllStringSubmatch(line, -1), definitions) {
+	definitions := linkDefinition().FindAllStringSubmatch(line, 1)
+	for _, match := range slices.Concat(inlineLink().FindAllStringSubmatch(line, -1), definitions) {
 		if path := localPathOf(match[1]); path != "" {
 			links = append(links, link{path: path, line: number})
 		}

@@ -2,18 +2,18 @@ package lint
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 const mostRequired, deepNesting = 3, 3
 
-var exampleCue = regexp.MustCompile(`(?i)\d{4}|\d[:/-]\d|\be\.g\.|\b(?:example|such as|like)\b|yyyy|hh:mm|例|如`)
+var exampleCue = lazy.Regexp(`(?i)\d{4}|\d[:/-]\d|\be\.g\.|\b(?:example|such as|like)\b|yyyy|hh:mm|例|如`)
 
 // These rules are about what a model must fill in, so they pass over outputs, and skills that no router is offered.
 func parameterRules() []Rule {
@@ -108,7 +108,7 @@ func checkFormats(skill *skills.Skill, parts []part, r report) {
 			node := p.said(key)
 			return node != nil && (node.Text != "" && node.Kind != document.Null || len(node.Items) > 0)
 		})
-		if demand := p.Get(keyword); demand != nil && !p.is("integer") && !p.is("number") && !shown && !exampleCue.MatchString(strings.Join(texts(p.said("description")), " ")) {
+		if demand := p.Get(keyword); demand != nil && !p.is("integer") && !p.is("number") && !shown && !exampleCue().MatchString(strings.Join(texts(p.said("description")), " ")) {
 			r.skill(skill, p.at, "%s of %s has the %s %q, and no example", p.name, skill.Name, keyword, demand.Text)
 		}
 	}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"net"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -34,8 +34,8 @@ type Temporal struct {
 func (t Temporal) UsesTLS() bool { return *cmp.Or(t.TLS, new(t.APIKeyEnv != "")) }
 
 var (
-	queueName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,49}$`)
-	hostName  = regexp.MustCompile(`^[A-Za-z0-9_.:-]+$`)
+	queueName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,49}$`)
+	hostName  = lazy.Regexp(`^[A-Za-z0-9_.:-]+$`)
 )
 
 // checkTemporal also lays the flags over the file. A key stays with the address that it was named for.
@@ -62,12 +62,12 @@ func (p *Project) checkTemporal(problems *problem.List) {
 		t.Address, t.APIKeyEnv = flags.Temporal.Address, ""
 	}
 	host, port, _ := net.SplitHostPort(t.Address)
-	if number, err := strconv.ParseUint(port, 10, 16); t.Address != "" && (err != nil || number == 0 || !hostName.MatchString(host)) {
+	if number, err := strconv.ParseUint(port, 10, 16); t.Address != "" && (err != nil || number == 0 || !hostName().MatchString(host)) {
 		complain("address", "the address of Temporal must be HOST:PORT, such as localhost:7233") // unquoted, as it may hold a password
 	} else if t.Address != "" && t.APIKeyEnv != "" && !t.UsesTLS() && host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		complain("tls", "without tls the key would cross the network to %s in the clear", host)
 	}
-	if t.Queue != "" && !queueName.MatchString(t.Queue) {
+	if t.Queue != "" && !queueName().MatchString(t.Queue) {
 		complain("queue", "the queue %.60q must be 1 to 50 letters, digits and _.-, and begin with a letter or digit", t.Queue)
 	}
 	if takeover := time.Duration(t.Takeover); takeover != 0 && (takeover < shortestTakeover || takeover > longestTakeover) {

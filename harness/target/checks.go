@@ -3,18 +3,18 @@ package target
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/model/openai"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
 const maxOpenAITools = 128
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var variableName = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func (t *Target) complain(problems *problem.List, format string, args ...any) {
 	subject := "model " + t.Name
@@ -26,7 +26,7 @@ func (t *Target) complain(problems *problem.List, format string, args ...any) {
 
 // checkCalls finds the mistakes that any target which makes calls can have.
 func (t *Target) checkCalls(entry Entry, problems *problem.List) {
-	if t.key.variable != "" && !variableName.MatchString(t.key.variable) {
+	if t.key.variable != "" && !variableName().MatchString(t.key.variable) {
 		t.complain(problems, "api_key_env takes the name of an environment variable, not the key")
 		t.key.required = false
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route"
 	"github.com/skilldrill/skilldrill/faults"
 	"github.com/skilldrill/skilldrill/faults/stub"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -62,7 +62,7 @@ func (c *Config) endpointConfig(name string, entry Entry) model.Config {
 }
 
 // requestPath is what providers add to a base URL.
-var requestPath = regexp.MustCompile(`/(chat/completions|responses|messages|models/[^/]*:generateContent)$`)
+var requestPath = lazy.Regexp(`/(chat/completions|responses|messages|models/[^/]*:generateContent)$`)
 
 // useEndpoint is what language and embeddings models share.
 func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, problems *problem.List) {
@@ -76,8 +76,8 @@ func (c *Config) useEndpoint(t *Target, config *model.Config, entry Entry, probl
 		t.complain(problems, "the base URL must look like http://127.0.0.1:8080/v1")
 	case base.User != nil || base.RawQuery != "":
 		t.complain(problems, "the base URL may hold no password or query, since records store it; use api_key_env and api_version")
-	case requestPath.MatchString(base.Path):
-		t.complain(problems, "the base URL must end before %s", requestPath.FindString(base.Path))
+	case requestPath().MatchString(base.Path):
+		t.complain(problems, "the base URL must end before %s", requestPath().FindString(base.Path))
 	}
 	if config.APIVersion != "" && vendor.Prefix != openai.Vendor().Prefix {
 		t.complain(problems, "api_version is for Azure's OpenAI, and not for the API %s", config.API)

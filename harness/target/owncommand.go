@@ -37,7 +37,7 @@ func (c *Config) commandOf(t *Target, entry Entry, problems *problem.List) *own.
 			command.Secrets = append(command.Secrets, strings.TrimSpace(value))
 		}
 	}
-	if slices.ContainsFunc(entry.Env, func(name string) bool { return !variableName.MatchString(name) }) {
+	if slices.ContainsFunc(entry.Env, func(name string) bool { return !variableName().MatchString(name) }) {
 		t.complain(problems, "env takes the names of environment variables, not their values")
 	}
 	command.Env = append(command.Env, "PYTHONUNBUFFERED=1", "PYTHONUTF8=1") // or a printed line would wait in a buffer
@@ -84,4 +84,4 @@ func (p *Processes) Close() {
 }
 
 // IsVariableName tells the name of an environment variable from a key that was pasted in its place.
-func IsVariableName(name string) bool { return variableName.MatchString(name) }
+func IsVariableName(name string) bool { return variableName().MatchString(name) }

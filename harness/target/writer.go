@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -33,9 +33,9 @@ func (c *Config) Writer(models []*Target) (*Target, error) {
 }
 
 var (
-	thinking  = regexp.MustCompile(`(?s)<think(?:ing)?>.*?(?:</think(?:ing)?>|\z)`)
-	listStart = regexp.MustCompile(`\[\s*["{]`)
-	listItem  = regexp.MustCompile(`(?m)^ {0,3}(?:\d{1,3}[.)]|[-*•])[ \t]+(.+)$`)
+	thinking  = lazy.Regexp(`(?s)<think(?:ing)?>.*?(?:</think(?:ing)?>|\z)`)
+	listStart = lazy.Regexp(`\[\s*["{]`)
+	listItem  = lazy.Regexp(`(?m)^ {0,3}(?:\d{1,3}[.)]|[-*•])[ \t]+(.+)$`)
 )
 
 // ReadTexts finds a list of texts in a writer's reply. It takes the longest JSON list, wherever it stands and even
@@ -43,14 +43,14 @@ var (
 // other than line breaks.
 func ReadTexts(reply string) (texts []string) {
 	const mostTried = 50
-	reply = thinking.ReplaceAllString(reply, "")
-	for _, at := range listStart.FindAllStringIndex(reply, mostTried) {
+	reply = thinking().ReplaceAllString(reply, "")
+	for _, at := range listStart().FindAllStringIndex(reply, mostTried) {
 		if found := jsonTexts(reply[at[0]:]); len(found) > len(texts) {
 			texts = found
 		}
 	}
 	if len(texts) == 0 {
-		for _, item := range listItem.FindAllStringSubmatch(reply, -1) {
+		for _, item := range listItem().FindAllStringSubmatch(reply, -1) {
 			texts = append(texts, unwrapped(item[1]))
 		}
 	}

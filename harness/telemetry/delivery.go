@@ -2,11 +2,12 @@ package telemetry
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"sync/atomic"
 
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // delivery counts what an exporter gets through, and keeps its errors from the SDK's global log.
@@ -48,14 +49,14 @@ func (d *delivery) ExportSpans(_ context.Context, spans []sdktrace.ReadOnlySpan)
 }
 
 // The exporter keeps this error's type to itself, so its wording is all there is to go by.
-var partialSuccess = regexp.MustCompile(`(?s)^(?:traces export: )?OTLP partial success: .*\((\d+) spans rejected\)$`)
+var partialSuccess = lazy.Regexp(`(?s)^(?:traces export: )?OTLP partial success: .*\((\d+) spans rejected\)$`)
 
 // lostOf counts the spans of a batch that were not taken. A collector may reject only some, or none and give a warning.
 func lostOf(batch int, err error) int {
 	if err == nil {
 		return 0
 	}
-	if found := partialSuccess.FindStringSubmatch(err.Error()); found != nil {
+	if found := partialSuccess().FindStringSubmatch(err.Error()); found != nil {
 		rejected, _ := strconv.Atoi(found[1]) // the largest int, if it is larger still
 		return min(rejected, batch)
 	}

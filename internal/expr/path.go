@@ -3,19 +3,19 @@ package expr
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-var pathForm = regexp.MustCompile(`^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\[\d{1,18}\])*$`)
+var pathForm = lazy.Regexp(`^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\[\d{1,18}\])*$`)
 
 // plainPath reads a source of the form a.b[0].c, and returns nil for any other.
 func plainPath(source string) []string {
-	if !pathForm.MatchString(source) {
+	if !pathForm().MatchString(source) {
 		return nil
 	}
 	return strings.FieldsFunc(source, func(r rune) bool { return r == '.' || r == '[' || r == ']' })

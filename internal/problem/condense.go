@@ -2,11 +2,11 @@ package problem
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/internal/group"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -14,14 +14,14 @@ import (
 const mostAlike = 3
 
 var (
-	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	quoted = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 	// particulars are what differs between two messages of one kind: quoted names, paths and numbers.
-	particulars = regexp.MustCompile(quoted.String() + `|\S*[/\\]\S*|\d+`)
+	particulars = lazy.Regexp(quoted().String() + `|\S*[/\\]\S*|\d+`)
 )
 
 // Condensed says a problem that repeats once, at its first place and with a count. It sorts as Err does.
 func (l List) Condensed() (condensed List) {
-	kindOf := func(one Problem) string { return particulars.ReplaceAllString(one.Message, "") }
+	kindOf := func(one Problem) string { return particulars().ReplaceAllString(one.Message, "") }
 	sorted, counts := Of(l.Err()), map[string]int{}
 	for _, one := range sorted {
 		counts[kindOf(one)]++
@@ -42,11 +42,11 @@ func (l List) Condensed() (condensed List) {
 // Problems are alike when their messages agree up to the first quoted value.
 func (l List) Folded() (folded List) {
 	const mostValues = 6
-	opening := func(one Problem) string { return quoted.Split(one.Message, 2)[0] }
+	opening := func(one Problem) string { return quoted().Split(one.Message, 2)[0] }
 	for _, alike := range group.By(l, opening) {
 		var values []string
 		for _, one := range alike {
-			value := phrase.Shorten(quoted.FindString(one.Message), 60)
+			value := phrase.Shorten(quoted().FindString(one.Message), 60)
 			if len(values) < mostValues && !slices.Contains(values, value) {
 				values = append(values, value)
 			}

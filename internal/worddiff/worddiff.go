@@ -3,14 +3,15 @@ package worddiff
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Chinese has no spaces, so each character is a word.
-var diffWord = regexp.MustCompile(`(?:[\p{Han}，。；：、]|[^\s\p{Han}，。；：、]+)\s*`)
+var diffWord = lazy.Regexp(`(?:[\p{Han}，。；：、]|[^\s\p{Han}，。；：、]+)\s*`)
 
 // Line shows an edit on one line as git's word diff does, with long unchanged stretches cut.
 func Line(before, after string) string {
@@ -48,10 +49,10 @@ func Line(before, after string) string {
 	return strings.TrimSpace(out.String())
 }
 
-var change = regexp.MustCompile(`\[-.*?-\]|\{\+.*?\+\}`)
+var change = lazy.Regexp(`\[-.*?-\]|\{\+.*?\+\}`)
 
 // IsLine reports whether a text holds an edit as Line shows it.
-func IsLine(text string) bool { return change.MatchString(text) }
+func IsLine(text string) bool { return change().MatchString(text) }
 
 // Shorten cuts a Line down to about so many characters. It keeps both ends, since an edit is as often at the end,
 // and says how much is missing between them.
@@ -88,7 +89,7 @@ func Pieces(before, after string) (pieces []Piece) {
 
 func diffWords(before, after string) (was, now []string, operations []difflib.OpCode) {
 	words := func(text string) []string {
-		return diffWord.FindAllString(strings.Join(strings.Fields(text), " ")+" ", -1)
+		return diffWord().FindAllString(strings.Join(strings.Fields(text), " ")+" ", -1)
 	}
 	was, now = words(before), words(after)
 	return was, now, difflib.NewMatcherWithJunk(was, now, false, nil).GetOpCodes()

@@ -4,27 +4,27 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
-	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // The API refuses every request if one tool has a property such as $filter or ids[]. Such a character travels as
 // its bytes in hex, $ as _x24_, which can be undone without the schema, and so in a recording too.
 var (
-	unfitForKey = regexp.MustCompile(`_x[0-9a-f]{2}|[^A-Za-z0-9_.-]+`) // the first would be mistaken for an escape
-	escapedKey  = regexp.MustCompile(`_x(?:[0-9a-f]{2})+_`)
+	unfitForKey = lazy.Regexp(`_x[0-9a-f]{2}|[^A-Za-z0-9_.-]+`) // the first would be mistaken for an escape
+	escapedKey  = lazy.Regexp(`_x(?:[0-9a-f]{2})+_`)
 )
 
 func escapeKey(key string) string {
-	return unfitForKey.ReplaceAllStringFunc(key, func(unfit string) string {
+	return unfitForKey().ReplaceAllStringFunc(key, func(unfit string) string {
 		return "_x" + hex.EncodeToString([]byte(unfit)) + "_"
 	})
 }
 
 func unescapeKey(key string) string {
-	return escapedKey.ReplaceAllStringFunc(key, func(escaped string) string {
+	return escapedKey().ReplaceAllStringFunc(key, func(escaped string) string {
 		text, _ := hex.DecodeString(escaped[2 : len(escaped)-1]) // the pattern matches only hex
 		return string(text)
 	})

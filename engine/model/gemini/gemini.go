@@ -8,10 +8,10 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // API is the protocol of this provider.
@@ -36,12 +36,12 @@ type provider struct {
 	header   http.Header
 }
 
-var endsInVersion = regexp.MustCompile(`/v1(alpha|beta)?$`)
+var endsInVersion = lazy.Regexp(`/v1(alpha|beta)?$`)
 
 // newProvider takes a base URL as Google's SDKs do, or with the API's version at its end.
 func newProvider(config model.Config, key string) model.Provider {
 	base, name := config.BaseURL, config.ID
-	if !endsInVersion.MatchString(base) {
+	if !endsInVersion().MatchString(base) {
 		base += "/v1beta"
 	}
 	if !strings.HasPrefix(name, "models/") && !strings.HasPrefix(name, "tunedModels/") {

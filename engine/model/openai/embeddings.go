@@ -3,16 +3,16 @@ package openai
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 
 	sdk "github.com/sashabaranov/go-openai"
 
 	"github.com/skilldrill/skilldrill/engine/model"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Servers write NaN as null, which decoding would take for 0.
-var nullInVector = regexp.MustCompile(`"embedding"\s*:\s*\[[^\]]*null`)
+var nullInVector = lazy.Regexp(`"embedding"\s*:\s*\[[^\]]*null`)
 
 func (p *provider) askEmbeddings(ctx context.Context, question model.Question, exchange *model.Exchange) (model.Reply, error) {
 	request := sdk.EmbeddingRequest{Model: sdk.EmbeddingModel(p.config.ID), Input: question.Texts}
@@ -24,7 +24,7 @@ func (p *provider) askEmbeddings(ctx context.Context, question model.Question, e
 	if len(response.Data) == 0 {
 		return reply, errNoAnswer
 	}
-	if bytes.Contains(exchange.Reply, []byte("null")) && nullInVector.Match(exchange.Reply) {
+	if bytes.Contains(exchange.Reply, []byte("null")) && nullInVector().Match(exchange.Reply) {
 		return reply, model.Failf(model.Refused, "the reply has a value that is not a number")
 	}
 	reply.Vectors, err = inOrder(response.Data, len(question.Texts))

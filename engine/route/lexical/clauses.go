@@ -1,27 +1,28 @@
 package lexical
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!?;](?:\s|$)|[。！？；]|\n\s*(?:\n|[-*]\s)`)
+	sentenceEnd = lazy.Regexp(`[.!?;](?:\s|$)|[。！？；]|\n\s*(?:\n|[-*]\s)`)
 
 	// refusal opens a statement of what a skill is not for. A "not" inside a clause is none: "use
 	// when the build does not start" says what the skill is for.
-	refusal = regexp.MustCompile(
+	refusal = lazy.Regexp(
 		`(?:^|[,(:—]|\s-|\bbut)\s*(?:(?:it |this skill )?does(?: not|n['’]t)|not|never|except|unlike|distinct from)\s` +
 			`|\b(?:not (?:\w+ )?for|(?:do not|don['’]t|never) (?:use|trigger|invoke|call))\b` +
 			`|不(?:适用|適用|用于|用於|适合|適合|负责|負責|处理|處理|包括|包含|支持|支援)|(?:不要|请勿|請勿)使?用`)
 
 	// referral captures a word that may be the name of the skill to use instead.
-	referral = regexp.MustCompile(
+	referral = lazy.Regexp(
 		`(?:\b(?:use|see|try|prefer|call)\s+(?:the\s+)?|[用见見]\s*)[\x60'"「“]?([a-z0-9]+(?:[-_.:][a-z0-9]+)*)`)
 
 	// condition opens the part of a sentence that says when a referral holds.
-	condition = regexp.MustCompile(`(?:^|[,，(（])\s*(?:(?:for|to|if|when)\s|如果|如需|若)`)
+	condition = lazy.Regexp(`(?:^|[,，(（])\s*(?:(?:for|to|if|when)\s|如果|如需|若)`)
 )
 
 // claims returns the sentences of a description without the clauses that say what the skill is not
@@ -52,12 +53,12 @@ type pointer struct {
 }
 
 func sentencesOf(description string) (all []sentence) {
-	for _, text := range sentenceEnd.Split(description, -1) {
+	for _, text := range sentenceEnd().Split(description, -1) {
 		s, lower := sentence{text: text, refusalAt: len(text)}, lowerASCII(text)
-		if at := refusal.FindStringIndex(lower); at != nil {
+		if at := refusal().FindStringIndex(lower); at != nil {
 			s.refusalAt = at[0]
 		}
-		for _, at := range referral.FindAllStringSubmatchIndex(lower, -1) {
+		for _, at := range referral().FindAllStringSubmatchIndex(lower, -1) {
 			s.referrals = append(s.referrals, pointer{lower[at[2]:at[3]], at[0]})
 		}
 		all = append(all, s)
@@ -67,7 +68,7 @@ func sentencesOf(description string) (all []sentence) {
 
 // clauseStart returns where a referral's clause begins, given the words before the referral.
 func clauseStart(before string) int {
-	if opening := condition.FindStringIndex(before); opening != nil {
+	if opening := condition().FindStringIndex(before); opening != nil {
 		return opening[0]
 	}
 	return max(0, strings.LastIndexAny(before, ",，(（"))

@@ -1,22 +1,23 @@
 package lexical
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // These match a request's words, joined by spaces.
 var (
 	// pointsBack is the grammar of a request that leaves out what was said before.
-	pointsBack = regexp.MustCompile(
+	pointsBack = lazy.Regexp(
 		`^(?:(?:ok|okay|good|great|thanks|now|and|but|then|please|can you|could you|do|try|it|that|the|好|的|那|么|请) )*` +
 			`(?:same|again|once more|(?:what|how) about|(?:and|now|also) (?:for|in|on|at|to|from|into|with)` +
 			`|同 样|一 样|再 来|再 查|再 试|换 成|改 成|换 到|改 到)(?: |$)` +
 			`|^and (?:the )?\S+$| instead$|^(?:\S+ ){1,8}呢$`)
 
 	// courtesy has the same grammar, but is about the speakers.
-	courtesy = regexp.MustCompile(
+	courtesy = lazy.Regexp(
 		`(?:^| )(?:(?:to|about|and) (?:you|yourself)|same here|(?:and|again) (?:thanks|thank you)|thanks again|bye|goodbye|[你您] 呢)$`)
 )
 
@@ -43,5 +44,5 @@ func (x *Index) RankAfter(earlier []string, request string, limit int, bar float
 // PointsBack reports whether a request leaves out what an earlier one said.
 func PointsBack(request string) bool {
 	words := strings.Join(splitWords(request), " ")
-	return pointsBack.MatchString(words) && !courtesy.MatchString(words)
+	return pointsBack().MatchString(words) && !courtesy().MatchString(words)
 }

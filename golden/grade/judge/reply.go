@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/skilldrill/skilldrill/golden/grade"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 )
 
@@ -61,16 +61,16 @@ func closingObject(reply string) []byte {
 
 var (
 	// notWords is what a model changes as it copies: escapes, punctuation, Markdown and wrapping.
-	notWords = regexp.MustCompile("(\\\\+[nrt]|[\\pP\\pZ\\s`|])+")
-	ellipsis = regexp.MustCompile(`\.{3}|…`)
+	notWords = lazy.Regexp("(\\\\+[nrt]|[\\pP\\pZ\\s`|])+")
+	ellipsis = lazy.Regexp(`\.{3}|…`)
 	// reported starts what a statement says that the assistant says, as in "Explains that there is no fee".
-	reported = regexp.MustCompile(`(?i)\s(that|there|why|whether|to)\s`)
-	negation = regexp.MustCompile(`(?i)^([^\s,;:]+\s+){0,5}` +
+	reported = lazy.Regexp(`(?i)\s(that|there|why|whether|to)\s`)
+	negation = lazy.Regexp(`(?i)^([^\s,;:]+\s+){0,5}` +
 		`(not|no|never|nothing|none|neither|cannot|avoids?|omits?|refrains?|\w+n['’]t)\b`)
 )
 
 func plain(text string) string {
-	return strings.TrimSpace(notWords.ReplaceAllString(strings.ToLower(norm.NFC.String(text)), " "))
+	return strings.TrimSpace(notWords().ReplaceAllString(strings.ToLower(norm.NFC.String(text)), " "))
 }
 
 // quotes reports whether every part of a quotation is in a passage. A letter or two would be in any, so they must be all of it.
@@ -82,7 +82,7 @@ func quotes(quote string, passages []string) bool {
 			return passage == whole || len(whole) > 1 && strings.Contains(" "+passage+" ", " "+whole+" ")
 		})
 	}
-	for _, part := range ellipsis.Split(quote, -1) {
+	for _, part := range ellipsis().Split(quote, -1) {
 		part = plain(part)
 		if !slices.ContainsFunc(passages, func(passage string) bool { return strings.Contains(passage, part) }) {
 			return false
@@ -94,6 +94,6 @@ func quotes(quote string, passages []string) bool {
 // StatesAbsence reports whether a statement opens by saying that something is not there, as "Does not apologise" does.
 // No passage can show that, so only such a statement can hold with nothing quoted.
 func StatesAbsence(statement string) bool {
-	opening := reported.Split(strings.TrimSpace(statement), 2)
-	return len(opening) > 0 && negation.MatchString(opening[0])
+	opening := reported().Split(strings.TrimSpace(statement), 2)
+	return len(opening) > 0 && negation().MatchString(opening[0])
 }

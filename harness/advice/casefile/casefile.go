@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/document"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/realpath"
 	"github.com/skilldrill/skilldrill/internal/textfile"
@@ -68,7 +68,7 @@ func Open(dir string, origin golden.Origin, existing []golden.Case) (*File, erro
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range writtenLine.FindAllStringSubmatch(text, -1) {
+	for _, line := range writtenLine().FindAllStringSubmatch(text, -1) {
 		for id := range strings.FieldsSeq(line[1]) {
 			f.written[id] = true
 		}
@@ -156,7 +156,7 @@ func (f *File) Wrote(c Case) bool { return f.written[c.Fingerprint()] }
 func (f *File) Pending() []Case { return f.pending }
 
 // writtenLine is the comment that remembers what was saved. It is in the file so that it is committed with it.
-var writtenLine = regexp.MustCompile(`(?m)^# written v1:(.*)$`)
+var writtenLine = lazy.Regexp(`(?m)^# written v1:(.*)$`)
 
 const header = `# Check each case: correct its label and set its origin to confirmed, or delete it.
 # Until then it is compared with a baseline, and decides no threshold.
@@ -308,12 +308,12 @@ func (c Case) lines(origin golden.Origin) []string {
 }
 
 var (
-	plainName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
-	yamlWord  = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
+	plainName = lazy.Regexp(`^[A-Za-z][\w-]*$`)
+	yamlWord  = lazy.Regexp(`(?i)^(null|true|false|yes|no|on|off|y|n)$`)
 )
 
 func name(text string) string {
-	if plainName.MatchString(text) && !yamlWord.MatchString(text) {
+	if plainName().MatchString(text) && !yamlWord().MatchString(text) {
 		return text
 	}
 	return strconv.Quote(clean(text))

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -36,23 +36,21 @@ const (
 	copiedRun      = 8   // and from a body or the prompt
 )
 
-var notARequest = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)` + strings.Join([]string{
-		// A heading, table, label or piece of JSON; a placeholder; then the model's own chatter.
-		"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",
-		`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`,
-		`^(test )?(message|request|example|string|text|prompt|skill|step) ?#?\d+\b`,
-		`^(sure|certainly|of course|absolutely)[,!.]|^here (is|are) (a|the|some|\w+) (json|list|messages|requests|test)`,
-		`\bas an ai\b|^(i'm |i am )?sorry, (but )?i can|^i (cannot|can't) (help|assist|comply)`,
-		`\b(how (can|may) i (help|assist)|i('m| am|'d be| would be) (here|happy|glad) to (help|assist))`,
-		`\bjson list of strings\b`,
-	}, "|"))
-})
+var notARequest = lazy.Regexp(`(?i)` + strings.Join([]string{
+	// A heading, table, label or piece of JSON; a placeholder; then the model's own chatter.
+	"^(#+ |[|{]|\\[(\"|.*\\]$)|```|\\*\\*)|:$|\uFFFD",
+	`\[(insert|your|[a-z ]*name)\b[^\]]*\]|\{\{.*\}\}|<(insert|your)\b.*>`,
+	`^(test )?(message|request|example|string|text|prompt|skill|step) ?#?\d+\b`,
+	`^(sure|certainly|of course|absolutely)[,!.]|^here (is|are) (a|the|some|\w+) (json|list|messages|requests|test)`,
+	`\bas an ai\b|^(i'm |i am )?sorry, (but )?i can|^i (cannot|can't) (help|assist|comply)`,
+	`\b(how (can|may) i (help|assist)|i('m| am|'d be| would be) (here|happy|glad) to (help|assist))`,
+	`\bjson list of strings\b`,
+}, "|"))
 
 // command matches /name at the start, which a host runs without choosing a skill.
-var command = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
+var command = lazy.Regexp(`^/[\w:-]+(\s|$)`)
 
-var aboutSkills = regexp.MustCompile(`(?i)\b(the|this|these|right|wrong) skills?\b`)
+var aboutSkills = lazy.Regexp(`(?i)\b(the|this|these|right|wrong) skills?\b`)
 
 // flaws returns that of each text, or "". Where over nine tenths of a reply are flawed, as when a small model recites
 // the body, the rest has only slipped through.
@@ -110,7 +108,7 @@ func (plan *Plan) flaw(b batch, input string) Flaw {
 			return Copied
 		}
 	}
-	if command.MatchString(input) || !ofSkills && aboutSkills.MatchString(input) {
+	if command().MatchString(input) || !ofSkills && aboutSkills().MatchString(input) {
 		return NamesSkill
 	}
 	return ""

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/skilldrill/skilldrill/golden"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -132,7 +132,7 @@ func languagesOf(cases []golden.Case, offered []*skills.Skill) []string {
 }
 
 // languageName takes over a megabyte once it is compiled, which no other verb should pay for.
-var languageName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pM -]{1,39}$`) })
+var languageName = lazy.Regexp(`^\pL[\pL\pM -]{1,39}$`)
 
 // namedLanguages takes the code of a known language, or the name of any.
 func namedLanguages(given []string) (names []string, _ error) {

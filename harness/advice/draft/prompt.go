@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/skills"
 )
@@ -74,14 +74,14 @@ func (plan *Plan) question(b batch) target.Question {
 // spare is how many more are asked for than are kept, since some will be dropped.
 func spare(count int) int { return (count + 3) / 4 }
 
-var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+var htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
 
 func bodyOf(skill *skills.Skill) string {
 	i := slices.IndexFunc(skill.Written, func(w skills.Written) bool { return w.Markdown })
 	if i < 0 {
 		return ""
 	}
-	return strings.TrimSpace(htmlComment.ReplaceAllString(string(skill.Written[i].Body), ""))
+	return strings.TrimSpace(htmlComment().ReplaceAllString(string(skill.Written[i].Body), ""))
 }
 
 // hasBody reports whether the body says enough to write from. "See reference.md" does not.

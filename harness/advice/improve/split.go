@@ -2,10 +2,8 @@ package improve
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -13,15 +11,14 @@ import (
 	"github.com/skilldrill/skilldrill/engine/route/lexical"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/internal/hash"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // family is a case with its duplicates and near-duplicates. It stays on one side of the split, and counts once.
 type family []*golden.Case
 
 // Scripts without spaces are read a character at a time.
-var word = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
-})
+var word = lazy.Regexp(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\pP\pS\pZ\pC]+`)
 
 func wordsOf(text string) []string {
 	return word().FindAllString(strings.ToLower(norm.NFKC.String(text)), -1)

@@ -2,7 +2,6 @@ package observed
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/agent"
 	"github.com/skilldrill/skilldrill/engine/model"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 const (
@@ -52,7 +52,7 @@ type conversation struct {
 }
 
 // command matches /name at the start, but not a path, and $name anywhere.
-var command = regexp.MustCompile(`^/[\w:-]+(?:\s|$)|<command-name>|\$([A-Za-z][\w:-]*)`)
+var command = lazy.Regexp(`^/[\w:-]+(?:\s|$)|<command-name>|\$([A-Za-z][\w:-]*)`)
 
 // add takes a message in any maker's shape.
 func (c *conversation) add(message gjson.Result) {
@@ -94,7 +94,7 @@ func (c *conversation) user(message gjson.Result) {
 
 func (c *conversation) callsByName(text string) bool {
 	return strings.ContainsAny(text, "/$") &&
-		slices.ContainsFunc(command.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		slices.ContainsFunc(command().FindAllStringSubmatch(text, -1), func(match []string) bool {
 			return match[1] == "" || c.load(match[1]).Known
 		})
 }
@@ -110,7 +110,7 @@ func (c *conversation) notAsked(message gjson.Result) {
 	if c.current == nil || c.current.answer == "" {
 		return
 	}
-	if c.prompted(); interruption.MatchString(first(message, "content.0.text", "content").Str) {
+	if c.prompted(); interruption().MatchString(first(message, "content.0.text", "content").Str) {
 		c.current.answer = ""
 	}
 }
@@ -134,14 +134,14 @@ func (c *conversation) reply(message gjson.Result) {
 }
 
 var (
-	writes      = regexp.MustCompile(`(?i)write|edit|patch|replace|create`)
-	patch       = regexp.MustCompile(`\*\*\* Update File: \S*SKILL\.md`)
-	aboutSkills = regexp.MustCompile(`(?i)\bskills?\b`)
+	writes      = lazy.Regexp(`(?i)write|edit|patch|replace|create`)
+	patch       = lazy.Regexp(`\*\*\* Update File: \S*SKILL\.md`)
+	aboutSkills = lazy.Regexp(`(?i)\bskills?\b`)
 )
 
 // worksOnSkill reports whether the agent read a SKILL.md as the subject of the request, and not to follow it.
 func (r *request) worksOnSkill() bool {
-	return r.readSkillFile && (r.wroteSkillFile || aboutSkills.MatchString(r.input))
+	return r.readSkillFile && (r.wroteSkillFile || aboutSkills().MatchString(r.input))
 }
 
 // act takes a reply, or one piece of the reply with that id.
@@ -163,7 +163,7 @@ func (c *conversation) act(id string, turn transcript.Turn, whole bool) {
 		}
 		if strings.Contains(call.Arguments, "SKILL.md") {
 			r.readSkillFile = r.readSkillFile || len(loads) > 0 && choosing
-			r.wroteSkillFile = r.wroteSkillFile || writes.MatchString(call.Name) || patch.MatchString(call.Arguments)
+			r.wroteSkillFile = r.wroteSkillFile || writes().MatchString(call.Name) || patch().MatchString(call.Arguments)
 		}
 		for _, load := range loads {
 			c.loaded = c.loaded || load.Known && load.Arguments == "" && call.Arguments != ""

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,12 +16,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // logName matches the files that are read from a folder, rotated and packed ones too.
-var logName = regexp.MustCompile(`(?i)\.(jsonl?|ndjson|log)(\.\d+)?(\.gz)?$`)
+var logName = lazy.Regexp(`(?i)\.(jsonl?|ndjson|log)(\.\d+)?(\.gz)?$`)
 
 // list returns the named files and the logs in the named folders. Links in a folder are not followed.
 func (im *importer) list(paths []string) (files []string, err error) {
@@ -53,7 +53,7 @@ func (im *importer) logsIn(dir string) (files []string) {
 		case err != nil:
 			im.result.Warnings = append(im.result.Warnings, problem.OfFile(path, err))
 		case entry.IsDir():
-		case entry.Type().IsRegular() && logName.MatchString(within):
+		case entry.Type().IsRegular() && logName().MatchString(within):
 			files = append(files, path)
 		default:
 			im.result.Warnings.Addf(problem.Position{Path: path},

@@ -2,15 +2,14 @@ package observed
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/engine/gateway"
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 const injectedTags = `system[-_]reminder|environment_context|session_context|user_instructions|current_datetime|` +
@@ -19,14 +18,12 @@ const injectedTags = `system[-_]reminder|environment_context|session_context|use
 
 var (
 	// Hosts put these into the user's messages. They are no part of what a person asked.
-	injectedBlock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<(?:` + injectedTags + `)(?: [^>]*)?>.*?</(?:` + injectedTags + `)>`)
-	})
-	injectedPart = regexp.MustCompile(`^(?:# AGENTS\.md instructions|Base directory for this skill:|` +
+	injectedBlock = lazy.Regexp(`(?s)<(?:` + injectedTags + `)(?: [^>]*)?>.*?</(?:` + injectedTags + `)>`)
+	injectedPart  = lazy.Regexp(`^(?:# AGENTS\.md instructions|Base directory for this skill:|` +
 		`\[Request interrupted|This session is being continued from|(?:System: )?Please continue\.$)`)
-	interruption = regexp.MustCompile(`^(?:\[Request interrupted|<turn_aborted>)`)
+	interruption = lazy.Regexp(`^(?:\[Request interrupted|<turn_aborted>)`)
 	// printedCall is a call as one instrumentation of the OpenAI Agents SDK gives it: as Python prints it.
-	printedCall = regexp.MustCompile(`^Response\w*ToolCall\(.*\bname='([^']+)'`)
+	printedCall = lazy.Regexp(`^Response\w*ToolCall\(.*\bname='([^']+)'`)
 )
 
 // userText returns what a person wrote. It is empty for a message that carries a tool's result.
@@ -49,7 +46,7 @@ func userText(message gjson.Result) (text string, hasAttachment bool) {
 		if strings.Contains(said, "</") {
 			said = injectedBlock().ReplaceAllString(said, "")
 		}
-		if said = strings.TrimSpace(said); said != "" && !injectedPart.MatchString(said) {
+		if said = strings.TrimSpace(said); said != "" && !injectedPart().MatchString(said) {
 			texts = append(texts, said)
 		}
 	}
@@ -79,7 +76,7 @@ func replyOf(message gjson.Result) (turn transcript.Turn, whole bool) {
 			turn.Calls = append(turn.Calls, callOf(call))
 		} else if kind := cmp.Or(part.Get("type").Str, "text"); kind == "tool_call" {
 			turn.Calls = append(turn.Calls, callOf(part))
-		} else if printed := printedCall.FindStringSubmatch(text); printed != nil {
+		} else if printed := printedCall().FindStringSubmatch(text); printed != nil {
 			turn.Calls = append(turn.Calls, transcript.ToolCall{Name: printed[1]})
 		} else if kind == "text" {
 			turn.Text += text

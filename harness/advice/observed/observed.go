@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -16,6 +15,7 @@ import (
 	"github.com/skilldrill/skilldrill/engine/transcript"
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/advice/casefile"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/phrase"
 	"github.com/skilldrill/skilldrill/internal/problem"
 	"github.com/skilldrill/skilldrill/internal/secret"
@@ -154,13 +154,13 @@ func (im *importer) finish(file *casefile.File) {
 }
 
 // delegation matches the hosts' tools that start a subagent, which may load a skill out of sight.
-var delegation = regexp.MustCompile(`(?i)^(?:task|agent|(?:spawn|invoke|delegate_to)_agent)$`)
+var delegation = lazy.Regexp(`(?i)^(?:task|agent|(?:spawn|invoke|delegate_to)_agent)$`)
 
 // observeOnHost is observe for a host, whose own tools, such as its shell, say nothing about skills.
 // Those of its MCP servers may be the project's skills.
 func (im *importer) observeOnHost(r *request) {
 	r.unoffered = im.missingFromList(r.listed)
-	r.usedTool = slices.ContainsFunc(r.otherTools, delegation.MatchString)
+	r.usedTool = slices.ContainsFunc(r.otherTools, delegation().MatchString)
 	r.otherTools = slices.DeleteFunc(r.otherTools, func(tool string) bool {
 		return !slices.ContainsFunc(im.Catalogue.Skills, func(skill *skills.Skill) bool {
 			return skill.Dir == "" && strings.HasSuffix(tool, strings.TrimPrefix(skill.Name, skill.Prefix+":"))

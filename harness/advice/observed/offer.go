@@ -2,20 +2,20 @@ package observed
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/skilldrill/skilldrill/engine/transcript"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
 // "No skill" is a fair label only if the model could have chosen any. Many logs show what it was offered.
 
 // listEntry matches a name in a host's list of skills: after a dash, between tags, or in Copilot's last line.
-var listEntry = regexp.MustCompile(`(?m)^- (.+?)(?::? \(|: |:?$)|<name>(.*?)</name>|` +
+var listEntry = lazy.Regexp(`(?m)^- (.+?)(?::? \(|: |:?$)|<name>(.*?)</name>|` +
 	`^Additional skills available[^:]*: (.*)`)
 
 // list takes a host's list of skills, or an addition to it.
@@ -23,7 +23,7 @@ func (c *conversation) list(text string) {
 	if c.listed == nil {
 		c.listed = map[string]bool{}
 	}
-	for _, match := range listEntry.FindAllStringSubmatch(text, -1) {
+	for _, match := range listEntry().FindAllStringSubmatch(text, -1) {
 		for name := range strings.SplitSeq(html.UnescapeString(match[1]+match[2]+match[3]), ", ") {
 			if load := c.load(name); load.Known {
 				c.listed[load.Skill] = true

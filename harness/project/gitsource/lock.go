@@ -54,7 +54,7 @@ func readLock(path string) (*lock, error) {
 	}
 	problems := document.Decode(root, l)
 	for i, pin := range l.Pins {
-		if !commitID.MatchString(pin.Commit) {
+		if !commitID().MatchString(pin.Commit) {
 			problems.Addf(pin.At, "commit %q is not a full commit id", pin.Commit)
 		}
 		if slices.ContainsFunc(l.Pins[:i], func(other Pin) bool { return other.Git == pin.Git && other.Ref == pin.Ref }) {

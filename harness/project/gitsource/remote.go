@@ -56,7 +56,7 @@ func (r *remote) ask(ctx context.Context, verb string, args ...string) (string, 
 
 // resolve returns the commit that a ref names now.
 func (r *remote) resolve(ctx context.Context, ref string) (string, error) {
-	if id := strings.ToLower(ref); commitID.MatchString(id) {
+	if id := strings.ToLower(ref); commitID().MatchString(id) {
 		return id, nil
 	}
 	listing, err := r.ask(ctx, "ls-remote", "--", r.address)
@@ -67,7 +67,7 @@ func (r *remote) resolve(ctx context.Context, ref string) (string, error) {
 	for line := range strings.Lines(listing) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		name, peeled := strings.CutSuffix(name, "^{}") // the commit of an annotated tag
-		if commitID.MatchString(id) && (peeled || commits[name] == "") {
+		if commitID().MatchString(id) && (peeled || commits[name] == "") {
 			commits[name] = id
 			names[strings.TrimPrefix(strings.TrimPrefix(name, "refs/heads/"), "refs/tags/")] = true
 		}

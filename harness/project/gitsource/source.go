@@ -9,10 +9,10 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
@@ -26,12 +26,12 @@ type Source struct {
 
 var (
 	// As for git, a colon before any slash makes an address scp-like.
-	scpLike     = regexp.MustCompile(`^[^/]*:`)
-	scpPassword = regexp.MustCompile(`^[^/@]*:[^/]*@[^/]*:`)
-	helperURL   = regexp.MustCompile(`^[\w+.-]*::`)
-	badRef      = regexp.MustCompile(`^[-+]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{`)
-	commitID    = regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
-	oddLetters  = regexp.MustCompile(`[^\w.-]+`)
+	scpLike     = lazy.Regexp(`^[^/]*:`)
+	scpPassword = lazy.Regexp(`^[^/@]*:[^/]*@[^/]*:`)
+	helperURL   = lazy.Regexp(`^[\w+.-]*::`)
+	badRef      = lazy.Regexp(`^[-+]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{`)
+	commitID    = lazy.Regexp(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	oddLetters  = lazy.Regexp(`[^\w.-]+`)
 )
 
 func (s Source) String() string { return s.Git + " at " + s.ref() }
@@ -44,12 +44,12 @@ func (s Source) path() string { return path.Clean(s.Path) }
 func (s Source) name() string {
 	name := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(s.Git, "/"), ".git"), "/")
 	name = name[strings.LastIndexAny(name, `/\:`)+1:]
-	return cmp.Or(strings.Trim(oddLetters.ReplaceAllString(name, "-"), "."), "repository")
+	return cmp.Or(strings.Trim(oddLetters().ReplaceAllString(name, "-"), "."), "repository")
 }
 
 // address is what git is given. A local path is relative to the project's folder.
 func (s Source) address(project string) (string, error) {
-	if filepath.IsAbs(s.Git) || scpLike.MatchString(s.Git) {
+	if filepath.IsAbs(s.Git) || scpLike().MatchString(s.Git) {
 		return s.Git, nil
 	}
 	return filepath.Abs(filepath.Join(project, s.Git))
@@ -59,7 +59,7 @@ func (s Source) address(project string) (string, error) {
 func Check(sources []Source) (problems problem.List) {
 	for _, s := range sources {
 		problems.Add(s.At, checkURL(s.Git))
-		if badRef.MatchString(s.Ref) {
+		if badRef().MatchString(s.Ref) {
 			problems.Addf(s.At, "ref %q is not the name of a branch or tag, nor a commit id", s.Ref)
 		}
 		if !filepath.IsLocal(filepath.FromSlash(s.path())) {
@@ -76,9 +76,9 @@ func checkURL(address string) error {
 	switch {
 	case strings.TrimSpace(address) == "":
 		return errors.New("a shared skill source needs git, the URL of its repository")
-	case address[0] == '-' || helperURL.MatchString(address) || strings.ContainsFunc(address, unicode.IsControl):
+	case address[0] == '-' || helperURL().MatchString(address) || strings.ContainsFunc(address, unicode.IsControl):
 		return errForm
-	case !strings.Contains(address, "://") && scpPassword.MatchString(address):
+	case !strings.Contains(address, "://") && scpPassword().MatchString(address):
 		return errSecret
 	case !strings.Contains(address, "://"):
 		return nil

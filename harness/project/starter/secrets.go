@@ -10,12 +10,13 @@ import (
 	"github.com/skilldrill/skilldrill/golden"
 	"github.com/skilldrill/skilldrill/harness/project"
 	"github.com/skilldrill/skilldrill/harness/target"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/secret"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
 // A runner sets these itself, and a secret that nobody defined would leave them empty.
-var setByRunner = regexp.MustCompile(`^(?:CI|RUNNER_\w+|GITHUB_(?:ACTIONS|ACTOR|REPOSITORY|SHA|REF|WORKSPACE|\w+_URL))$`)
+var setByRunner = lazy.Regexp(`^(?:CI|RUNNER_\w+|GITHUB_(?:ACTIONS|ACTOR|REPOSITORY|SHA|REF|WORKSPACE|\w+_URL))$`)
 
 // secretsOf names the variables that a use's job reads from its environment.
 func secretsOf(use string, p *project.Project, files *project.Offline) []string {
@@ -75,7 +76,7 @@ func calledBy(c golden.Case, library *workflow.Library) (called []*workflow.Skil
 
 func passable(names []string) []string {
 	return slices.DeleteFunc(sortedSet(names), func(name string) bool {
-		return !target.IsVariableName(name) || setByRunner.MatchString(name) || secret.IsMachineVariable(name)
+		return !target.IsVariableName(name) || setByRunner().MatchString(name) || secret.IsMachineVariable(name)
 	})
 }
 

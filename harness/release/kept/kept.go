@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/skilldrill/skilldrill/engine/workflow"
 	"github.com/skilldrill/skilldrill/internal/hash"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/skills"
 )
 
@@ -70,7 +70,7 @@ type index struct {
 	origin string // the absolute path of the original anchor, once a program is set up to run
 }
 
-var unsafeInName = regexp.MustCompile(`^\.|[^\pL\pN_.-]`)
+var unsafeInName = lazy.Regexp(`^\.|[^\pL\pN_.-]`)
 
 // Path is the folder of a copy.
 func (s Shelf) Path(key Key) string {
@@ -78,7 +78,7 @@ func (s Shelf) Path(key Key) string {
 	if key.Version != "" {
 		name = key.Version + "_" + name
 	}
-	return filepath.Join(s.Dir, unsafeInName.ReplaceAllString(key.Name, "_"), unsafeInName.ReplaceAllString(name, "_"))
+	return filepath.Join(s.Dir, unsafeInName().ReplaceAllString(key.Name, "_"), unsafeInName().ReplaceAllString(name, "_"))
 }
 
 // Copies maps each file that Save would read to where it would go.

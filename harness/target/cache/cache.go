@@ -11,10 +11,10 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/skilldrill/skilldrill/internal/lazy"
 	"github.com/skilldrill/skilldrill/internal/textfile"
 )
 
@@ -44,11 +44,11 @@ type entry struct {
 	Reply json.RawMessage `json:"reply"`
 }
 
-var unfitForFileName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
+var unfitForFileName = lazy.Regexp(`[^A-Za-z0-9._-]+`)
 
 // Open reads the recording for a request's fingerprint, which may not exist yet.
 func Open(dir, model, fingerprint string) (*Recording, error) {
-	name := fmt.Sprintf("%.60s-%s.jsonl", unfitForFileName.ReplaceAllString(model, "_"), fingerprint)
+	name := fmt.Sprintf("%.60s-%s.jsonl", unfitForFileName().ReplaceAllString(model, "_"), fingerprint)
 	r := &Recording{path: filepath.Join(dir, name), stored: map[question][]entry{}}
 	entries, err := read(r.path)
 	for _, e := range entries {

@@ -43,7 +43,7 @@ func OpenVectors(dir string, config model.Config) (*Vectors, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := fmt.Sprintf("%.60s-%.24s.vectors.jsonl", unfitForFileName.ReplaceAllString(config.ID, "_"), hashOf(string(identity)))
+	name := fmt.Sprintf("%.60s-%.24s.vectors.jsonl", unfitForFileName().ReplaceAllString(config.ID, "_"), hashOf(string(identity)))
 	v := &Vectors{path: filepath.Join(dir, name), stored: map[string]route.Vector{}}
 	text, err := os.ReadFile(v.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
