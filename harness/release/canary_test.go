@@ -46,7 +46,7 @@ var _ = Describe("A canary's real tasks", func() {
 		GinkgoHelper()
 		version(number)
 		Expect(runCases()).To(Equal(gate.Pass))
-		promoteToAll("greet")
+		promoteToAll()
 	}
 	status := func() (sound bool, check release.Check) {
 		GinkgoHelper()
@@ -107,7 +107,7 @@ var _ = Describe("A canary's real tasks", func() {
 		write("workflows/greet.yaml", `{name: greet, description: Greets., steps: [`+steps+`]}`)
 		write("workflows/greet.cases.yaml", "{workflow: greet, cases: [{input: {n: 1}}]}")
 		Expect(runCases()).To(Equal(gate.Pass))
-		promoteToAll("greet")
+		promoteToAll()
 	}
 
 	It("leave out those that ran other content", func() {
@@ -177,7 +177,7 @@ var _ = Describe("A canary's real tasks", func() {
 		runTasks(5, "greet", 0)
 		edit("workflows/greet.yaml", "inputs: {n: 1}", `inputs: "${input}", on_failure: skip_and_notify`)
 		Expect(runCases()).To(Equal(gate.Pass))
-		promoteToAll("greet")
+		promoteToAll()
 		runTasks(5, "greet", 0)
 		expectStatus(gate.Fail, "significantly worse")
 	})
@@ -187,7 +187,7 @@ var _ = Describe("A canary's real tasks", func() {
 		edit(greetManifest, "executor:", "input_schema: {properties: {n: {minimum: 1}}}\nexecutor:")
 		write("workflows/passing.yaml", `{name: passing, steps: [{id: s, skill: greet, inputs: "${input}"}]}`)
 		Expect(runCases()).To(Equal(gate.Pass))
-		promoteToAll("greet")
+		promoteToAll()
 		runTasks(3, "passing", 0)
 		Expect(missingFor("greet")).To(lack("real tasks", "0 of 3 real tasks", "mostly fails"))
 	})

@@ -91,9 +91,9 @@ func ask(name string, to stage.Stage) []release.Check {
 }
 
 // promoteToAll makes a canary that every task gets.
-func promoteToAll(name string) {
+func promoteToAll() {
 	GinkgoHelper()
-	Expect(askFor(release.Request{Skills: []string{name}, Rollout: stage.Rollout{Share: new(golden.OutOf(1, 1))}})).To(BeEmpty())
+	Expect(askFor(release.Request{Skills: []string{"greet"}, Rollout: stage.Rollout{Share: new(golden.OutOf(1, 1))}})).To(BeEmpty())
 }
 
 func askFor(request release.Request) []release.Check {
