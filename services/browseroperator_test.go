@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -72,6 +73,9 @@ var _ = inEachBrowser("an operator", func(b browser) {
 	BeforeAll(func() {
 		t = b.newTab()
 		backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/back-c" {
+				time.Sleep(500 * time.Millisecond) // so that the page is drawn mid-task, and must reload itself
+			}
 			mu.Lock()
 			defer mu.Unlock()
 			received = append(received, r.URL.Path)

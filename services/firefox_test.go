@@ -121,9 +121,11 @@ func (t firefoxTab) perform(device string, actions ...object) error {
 	return t.do("input.performActions", object{"actions": []object{{"type": device, "id": device, "actions": actions}}})
 }
 
+// clickAt brings the tab to the front, as a user must. A page that is hidden does not reload itself.
 func (t firefoxTab) clickAt(x, y float64) error {
-	return t.perform("pointer", object{"type": "pointerMove", "x": x, "y": y},
-		object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
+	return errors.Join(t.do("browsingContext.activate", object{}),
+		t.perform("pointer", object{"type": "pointerMove", "x": x, "y": y},
+			object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0}))
 }
 
 func (t firefoxTab) press(keys string) error {
