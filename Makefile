@@ -42,7 +42,7 @@ fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 
 # Specs start their own binary as a helper, and each would linger for a second.
 race: ## Run the specs under the race detector
-	GORACE=atexit_sleep_ms=0 go test -race -timeout 20m ./...
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 20m ./...
 
 lint: lint-go lint-python lint-workflows ## Run every linter
 
@@ -71,7 +71,7 @@ sdks: $(SDKS)/installed ## Run examples/agents on the real SDKs, and drill the p
 		go test ./services/sdks ./services/planted -p 1 -count=1 -timeout 20m -v \
 		-ginkgo.no-color -ginkgo.fail-on-empty -ginkgo.label-filter '!docker'
 
-services: ## Install and start the real services, and run their specs (needs micromamba, python3 and npm)
+services: $(SDKS)/installed $(ACTIONLINT) ## Install and start the real services, and run their specs (needs micromamba, python3 and npm)
 	.ci/services/run
 
 # Listing the packages fetches their modules, which cannot be done inside the namespace.

@@ -73,7 +73,7 @@ runs:
       shell: bash
       env:
         BINARY: ${{ steps.find.outputs.binary }}
-      run: CGO_ENABLED=0 GOWORK=off go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$BINARY" ./cmd/skilldrill
+      run: CGO_ENABLED=0 GOWORK=off go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$BINARY" ./cmd/skilldrill
     - id: prepare
       name: Prepare the command
       shell: bash

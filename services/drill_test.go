@@ -83,7 +83,7 @@ var _ = Describe("drills in containers", Label("docker"), Serial, func() {
 
 	It("puts a project's own image behind the proxy, and catches the write that a pause doubles", func(ctx SpecContext) {
 		const image = "skilldrill-spec/orders"
-		static, err := gexec.BuildWithEnvironment("github.com/skilldrill/skilldrill/cmd/skilldrill", []string{"CGO_ENABLED=0"})
+		static, err := gexec.BuildWithEnvironment("github.com/skilldrill/skilldrill/cmd/skilldrill", []string{"CGO_ENABLED=0"}, "-trimpath")
 		Expect(err).NotTo(HaveOccurred())
 		own := project(filepath.Dir(static))
 		own.write("backend.yaml", "routes: [{method: POST, path: /orders, replies: [{json: {from: the image}}]}]")
