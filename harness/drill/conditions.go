@@ -27,9 +27,10 @@ type solver struct {
 }
 
 // meetingConditions returns a scenario in which more of a step's conditions hold than in the run, if it finds one.
-func (r *taskRun) meetingConditions(at *backendStep) (varied scenario, found bool) {
+// Any others must hold too.
+func (r *taskRun) meetingConditions(at *backendStep, others ...condition) (varied scenario, found bool) {
 	s := solver{r, r.values()}
-	values, conditions := any(s.given), r.placeOf(at.path).conditions()
+	values, conditions := any(s.given), append(r.placeOf(at.path).conditions(), others...)
 	for i, c := range conditions {
 		// A long condition has too many combinations of values, so its parts are met one by one first.
 		byParts, met := values, slices.Clone(conditions[:i])

@@ -80,6 +80,9 @@ func (s *setup) reach(ctx context.Context, subject *subject) (reached map[*backe
 		if at.looped && reached[at] != nil {
 			reached[at] = s.withSeveralItems(ctx, at, reached[at], plain)
 		}
+		if reached[at] != nil && at.skill.Writes() {
+			reached[at] = s.withOverlap(ctx, at, reached)
+		}
 	}
 	for _, at := range subject.steps {
 		if at.undoes == "" {

@@ -55,6 +55,19 @@ var _ = Describe("Two steps that write", func() {
 		}
 	})
 
+	DescribeTable("are tried together though each has a condition of its own",
+		func(second string, status gate.Status) {
+			write(restockFile, "name: restock\ninput_schema: {properties: {one: {type: integer}, other: {type: integer}}}\n"+
+				"steps:\n  - {id: a, when: input.one > 100, skill: place_order, "+one+"}\n"+
+				"  - {id: b, skill: place_order, "+second+"}")
+			write("cases.yaml", "workflow: restock\ncases: [{input: {one: 200, other: 1}}, {input: {one: 5, other: 7}}]")
+			Expect(runDrills(withID(id)).drill(id).Status).To(Equal(status))
+		},
+		Entry("and fail if both can hold", "when: input.other == 7, "+one, gate.Fail),
+		Entry("but pass if they exclude each other", "when: input.other == 7 && input.one <= 100, "+one, gate.Pass),
+		Entry("or send different things", "when: input.other == 7, "+other, gate.Pass),
+	)
+
 	It("pass with one key of their own that the backend honours", func() {
 		edit(orderFile, "headers: {", `headers: {Idempotency-Key: "order-${input.count}", `)
 		write("stubs.yaml", "routes: [{skill: place_order, idempotency_key: honoured, replies: [{json: {id: a}}]}]")
