@@ -69,10 +69,12 @@ func (x *exchange) enter() {
 	}
 	x.secrets = secretsOf(r)
 	var content *ledger.Content
+	var operation string
 	if x.route.Effect {
+		operation = ledger.OperationOf(r.Header)
 		content = &ledger.Content{
 			Path: r.URL.Path, Query: target, Tool: tool, Type: r.Header.Get("Content-Type"), Body: payload,
-			HonoursKey: x.route.HonoursKey, Mask: fieldMask(x.secrets),
+			Operation: operation, HonoursKey: x.route.HonoursKey, Mask: fieldMask(x.secrets),
 		}
 	}
 	asked := ledger.WithoutBoundary(r.Header.Get("Content-Type"), payload)
@@ -87,5 +89,5 @@ func (x *exchange) enter() {
 		IdempotencyKey: excerpt(&x.secrets, []byte(key), longestText),
 		Effect:         x.route.Effect,
 		Content:        content,
-	}, digestOf(asked, x.route.Name, r.Method, r.URL.Path, tool, target))
+	}, digestOf(asked, x.route.Name, r.Method, r.URL.Path, tool, target+operation))
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"mime"
 	"mime/multipart"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -13,12 +14,14 @@ import (
 	"unicode"
 
 	"github.com/skilldrill/skilldrill/internal/jsonvalue"
+	"github.com/skilldrill/skilldrill/internal/lazy"
 )
 
 // Content is all that a write said, unmasked. It stays in memory, and is read only when writes are compared.
 type Content struct {
 	Path, Query string
 	Tool        string // for MCP, whose Body is the arguments
+	Operation   string // see OperationOf
 	Type        string // the Content-Type header
 	Body        []byte
 	HonoursKey  bool // its backend would answer a repeated idempotency key with the first reply
@@ -26,6 +29,20 @@ type Content struct {
 	Mask func(field, value string) string
 
 	parsed parsed
+}
+
+var operationHeader = lazy.Regexp(`(?i)(^|-|soap)(action|operation|target|method(-override)?)$`)
+
+// OperationOf returns the headers by which some services choose what to do at one address, such as SOAPAction.
+func OperationOf(headers http.Header) string {
+	var values []string
+	for name := range headers {
+		if operationHeader().MatchString(name) {
+			values = append(values, name+": "+headers.Get(name))
+		}
+	}
+	slices.Sort(values)
+	return strings.Join(values, ", ")
 }
 
 // The names of the fields that are no part of the body begin with these.
@@ -46,6 +63,9 @@ func (c *Content) fields() fields {
 	}
 	if !f.addForm(queryPrefix, c.Query) {
 		f[queryPrefix+"text"] = c.Query
+	}
+	if c.Operation != "" {
+		f["operation header"] = c.Operation
 	}
 	if len(c.Body) > 0 && !f.addBody(c.Type, c.Body) {
 		f["body"] = strings.Join(strings.Fields(string(c.Body)), " ")

@@ -19,15 +19,27 @@ var _ = Describe("Writes that are wrong with no fault", func() {
 		edit("skills/put/manifest.yaml", "{method: POST,", `{headers: {Idempotency-Key: "`+key+`"}, method: POST,`)
 		edit("stubs.yaml", "{skill: put,", "{skill: put, idempotency_key: honoured,")
 	}
+	undoElsewhere := func() { edit("skills/retried_put/manifest.yaml", "/x", "/cancel") }
 	findings := func(id string) []string { return runDrills(withID(id)).findings(id) }
 	BeforeEach(func() { GinkgoT().Chdir(GinkgoT().TempDir()) })
 
-	It("include an undo that sends its write again, but not the same bytes from another skill", func() {
+	It("include an undo that sends its write again, through any skill", func() {
 		writeShapedProject([]string{`{id: a, skill: put, inputs: {x: 1}, undo: {skill: put, inputs: {x: 1}}}`})
 		Expect(findings(ofUndo)).To(ConsistOf(contain("fail at_most_once", "the undo sends the same request")))
 		edit("workflows/w.yaml", "undo: {skill: put", "undo: {skill: retried_put")
-		Expect(findings(ofUndo)).To(BeEmpty())
+		Expect(findings(ofUndo)).To(ConsistOf(contain("fail at_most_once", "the undo sends the same request")))
 	})
+
+	DescribeTable("do not include an undo that sends the same body", func(old, changed string) {
+		writeShapedProject([]string{`{id: a, skill: put, inputs: {x: 1}, undo: {skill: retried_put, inputs: {x: 1}}}`})
+		edit("skills/retried_put/manifest.yaml", old, changed)
+		Expect(findings(ofUndo)).To(BeEmpty())
+	},
+		Entry("to another path", "/x", "/y"),
+		Entry("to another service", "shop.", "bank."),
+		Entry("by another method", "POST", "DELETE"),
+		Entry("with another operation in a header", "{method:", "{headers: {X-Amz-Target: Shop.Cancel}, method:"),
+	)
 
 	It("include the items of a loop that share a key", func() {
 		writeShapedProject([]string{loop + "}"})
@@ -46,6 +58,7 @@ var _ = Describe("Writes that are wrong with no fault", func() {
 	DescribeTable("do not include those that are equal because a stub gives every write the same id",
 		func(id string, steps ...string) {
 			writeShapedProject(steps)
+			undoElsewhere()
 			Expect(findings(id)).To(HaveEach(contain("warn", "answer each write differently")))
 			edit("stubs.yaml", "{skill: put, replies: [{json: {id: 1}}]}",
 				`{skill: put, replies: [{json: {id: "${body.x}"}}]}`)
@@ -79,6 +92,7 @@ var _ = Describe("Writes that are wrong with no fault", func() {
 		writeShapedProject([]string{
 			`{id: a, skill: put, inputs: {x: 1}, ` + undo, `{id: b, skill: put, inputs: {x: 2}, ` + undo,
 		})
+		undoElsewhere()
 		Expect(findings(ofBoth)).To(ConsistOf(contain("fail at_most_once")))
 	})
 })

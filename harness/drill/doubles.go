@@ -108,9 +108,11 @@ func (e effects) acceptedOf(ledgers []faults.Ledger) (all []*landing) {
 }
 
 // sendsAgain reports whether an undo is only a copy of the write that it should take back, as when a minus is missing.
-// Two skills may send the same bytes and do opposite things, and a PUT or PATCH may restore a value that never changed.
+// A PUT or PATCH may restore a value that never changed.
 func (l *landing) sendsAgain(write *landing) bool {
-	return write.step == l.undoes && write.skill == l.skill && write.meaning.Meaning == l.meaning.Meaning &&
+	asWrite := l.meaning
+	asWrite.undo = false
+	return write.step == l.undoes && write.meaning == asWrite &&
 		l.Method != http.MethodPut && l.Method != http.MethodPatch
 }
 
