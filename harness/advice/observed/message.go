@@ -82,8 +82,8 @@ func replyOf(message gjson.Result) (turn transcript.Turn, whole bool) {
 			turn.Text += text
 		}
 	}
-	reason := message.Get("finish_reason").Str
-	return turn, whole && reason != "length" && reason != "error" && reason != "content_filter"
+	reason := first(message, "finish_reason", "stop_reason").Str
+	return turn, whole && !slices.Contains([]string{"length", "error", "content_filter", "pause_turn"}, reason)
 }
 
 func callOf(call gjson.Result) transcript.ToolCall {

@@ -129,6 +129,8 @@ var _ = Describe("Import", func() {
 		Entry("a subagent", claude(uses("Agent"), answers), observed.UnseenCall),
 		Entry("an interrupted answer", claude(answers, `{"role":"user","content":"[Request interrupted by user]"}`,
 			`{"role":"assistant","model":"<synthetic>","content":"No response requested."}`), observed.NoEnding),
+		Entry("a turn that was only paused", call(withTools,
+			`{"role":"assistant","stop_reason":"pause_turn","content":[{"type":"text","text":"Let me see"}]}`), observed.NoEnding),
 		Entry("a load after a notification", claude(answers,
 			`{"role":"user","content":"<task-notification>x</task-notification>"}`, uses("Skill")), observed.Prompted),
 		Entry("a load after a queued message", claude()+`{"type":"attachment","attachment":{"type":"queued_command"}}`+
