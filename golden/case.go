@@ -34,6 +34,9 @@ type Case struct {
 	Arguments *Arguments `json:"arguments,omitempty"`
 	// StoredTerms are the Terms as the case was written. A baseline keeps no more of it, and a record may round a number.
 	StoredTerms string `json:"terms,omitempty"`
+	// Foreign is set for a case in another tool's format. If all that it expects is hidden from routing,
+	// it is skipped, where one of skilldrill's own is an error.
+	Foreign bool `json:"-"`
 	// Measures names the scores that the case gets. A run fills it in from its graders.
 	Measures []string `json:"-"`
 	// Task is set for a case that runs a skill or a workflow; such a case has no Expect or Not.

@@ -81,7 +81,7 @@ func messagesOf(problems problem.List) (messages []string) {
 func contentOf(suite *golden.Suite) []golden.Case {
 	cases := slices.Clone(suite.Cases)
 	for i := range cases {
-		cases[i].ID, cases[i].Source = "", problem.Position{}
+		cases[i].ID, cases[i].Source, cases[i].Foreign = "", problem.Position{}, false
 	}
 	return cases
 }

@@ -107,6 +107,7 @@ func (m *mapper) mapRow(at problem.Position) error {
 	}
 	before := len(m.problems)
 	if c := m.checkedCase(written); len(m.problems) == before {
+		c.Foreign = true
 		m.add(c, subject)
 	}
 	return nil

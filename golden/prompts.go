@@ -55,7 +55,7 @@ func (l *loader) addPrompts(root *document.Node, prompts []prompt) error {
 		if err != nil {
 			return err
 		}
-		c := Case{Input: p.text, Source: p.entry.At, Not: []string{skill}}
+		c := Case{Input: p.text, Source: p.entry.At, Not: []string{skill}, Foreign: true}
 		if p.shouldTrigger {
 			c.Expect, c.Not = c.Not, nil
 		}

@@ -219,15 +219,26 @@ var _ = Describe("skilldrill strength", func() {
 		Expect(measure(exitPass, "refunds").Skills[0].Breakages[0].Why).To(ContainSubstring("would not start"))
 	})
 
-	DescribeTable("knows that a workflow with no description cannot be expected", func(expect string, code int) {
+	DescribeTable("knows that a workflow with no description cannot be expected", func(path, cases string, code int) {
 		const steps = "name: tidy\nsteps: [{id: a, skill: sky}]\n"
 		write("skills/sky/skill.yaml", "name: sky\nversion: 1.0.0\nexecutor: {transform: {}}\n")
 		write("workflows/tidy.yaml", steps+"description: Sweeps the floor.\n")
-		write("golden/tidy.yaml", "[{input: sweep the floor, expect: "+expect+"}]")
-		Expect(measure(exitPass, "tidy").Skills[0].Breakages[0].Caught).To(HaveValue(Equal(code != exitPass)))
+		write(path, cases)
+		if path == "rows.json" {
+			write("skilldrill.yaml", `cases: [golden, {path: rows.json, input: "${row.q}", expect: "${row.a}"}]`)
+		}
+		tidy := measure(exitPass, "tidy").Skills[0]
+		Expect(tidy.Cases).To(Equal(1))
+		Expect(tidy.Breakages[0].Caught).To(HaveValue(Equal(code != exitPass)))
 		write("workflows/tidy.yaml", steps)
 		Expect(on("run")).To(exitWith(code))
-	}, Entry(nil, "tidy", exitBadInput), Entry(nil, "[tidy, sky]", exitPass))
+	},
+		Entry("by a case", "golden/tidy.yaml", "[{input: sweep the floor, expect: tidy}]", exitBadInput),
+		Entry("unless another may fire", "golden/tidy.yaml", "[{input: sweep the floor, expect: [tidy, sky]}]", exitPass),
+		Entry("and that a mapped row is skipped", "rows.json", `[{"q": "sweep the floor", "a": "tidy"}]`, exitPass),
+		Entry("as is a prompt of a trigger set", "golden/tidy.json",
+			`[{"skill": "tidy", "query": "sweep the floor", "should_trigger": true}]`, exitPass),
+	)
 
 	It("gates on the share caught, names the cases to add, and keeps the gaps", func() {
 		Expect(on("strength", "--min-caught", "10%")).To(exitWith(exitPass))

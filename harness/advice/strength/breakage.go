@@ -107,7 +107,8 @@ func (plan *Plan) apply(e edit) (b broken) {
 			break
 		}
 		if skill.IsFile() { // a workflow with no description is not offered
-			stored.Hidden, b.refusal = true, plan.refuseHiding(e.Edited)
+			stored.Hidden = true
+			b.cases, b.refusal = plan.casesHiding(e.Edited)
 		} else if skill.NeedsDescription {
 			b.refusal = errors.New("its format needs a description")
 		}
@@ -117,8 +118,9 @@ func (plan *Plan) apply(e edit) (b broken) {
 	return b
 }
 
-// refuseHiding says which case could not be read if routers were no longer offered a workflow.
-func (plan *Plan) refuseHiding(name string) error {
+// casesHiding returns the cases that are left if routers are no longer offered a workflow,
+// or says which one could not be read.
+func (plan *Plan) casesHiding(name string) (left []golden.Case, _ error) {
 	canFire := func(other string) bool {
 		return other != name && !plan.Options.Project.Tasks.Library.Find(other).Hidden
 	}
@@ -126,11 +128,17 @@ func (plan *Plan) refuseHiding(name string) error {
 		c := &plan.Run.Cases[i]
 		needs := c.Positive() && slices.Contains(c.Expect, name) && !c.OwnCatalogue() &&
 			(c.All || !slices.ContainsFunc(c.Expect, canFire))
-		if needs || slices.Contains(c.Borrowed, name) {
-			return fmt.Errorf("the case at %s needs %s to be offered", c.Source, name)
+		if needs && (!c.Foreign || c.All) || slices.Contains(c.Borrowed, name) {
+			return nil, fmt.Errorf("the case at %s needs %s to be offered", c.Source, name)
+		}
+		if !needs {
+			left = append(left, *c)
 		}
 	}
-	return nil
+	if len(left) == 0 {
+		return nil, errors.New("no case would be left")
+	}
+	return left, nil
 }
 
 // editLibrary makes the edit where planners, prompt skills and agents read it. A gutted skill's files go into scratch.

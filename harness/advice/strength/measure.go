@@ -305,7 +305,7 @@ func (m *measurer) reachesTask(e edit) bool {
 // whyMissed says how near the gate came.
 func (m *measurer) whyMissed(b broken, result *harness.Result) string {
 	switch {
-	case b.Kind == Removed && len(b.cases) < len(m.Run.Cases):
+	case len(b.cases) < len(m.Run.Cases):
 		return "its cases go with it"
 	case b.Kind == GuttedBody && !m.reachesTask(b.edit):
 		return notLoaded

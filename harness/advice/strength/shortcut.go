@@ -30,7 +30,8 @@ func (m *measurer) goesUnseen(e edit) bool {
 // failsOnOwnCases asks builtin only the cases that name the skill, and returns a failed gate that reads no others.
 // It returns nil if there is none, and then only the whole run can tell.
 func (m *measurer) failsOnOwnCases(ctx context.Context, b broken) (*gate.Gate, error) {
-	if b.Description == nil || slices.ContainsFunc(m.testers, func(on runner.Tester) bool { return !on.Free }) {
+	if b.Description == nil || len(b.cases) < len(m.Run.Cases) ||
+		slices.ContainsFunc(m.testers, func(on runner.Tester) bool { return !on.Free }) {
 		return nil, nil
 	}
 	run, asked, lost := b.asRun(m.header), map[string]bool{}, 0
