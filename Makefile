@@ -16,7 +16,7 @@ DIST ?= dist
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: help build dist test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services hosts bench-hosts bench-hosts-peers check bench bench-peers
+.PHONY: help build dist prepare compile test simulate fuzz race lint lint-go lint-python lint-workflows actionlint-path format sdks services hosts bench-hosts bench-hosts-peers check bench bench-peers
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-19s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -26,6 +26,11 @@ build: ## Build bin/skilldrill
 
 dist: ## Build an archive for each of PLATFORMS, and their checksums, in dist/
 	.ci/dist '$(DIST)' '$(VERSION)' $(PLATFORMS)
+
+prepare: compile $(SDKS)/installed $(PYTHON_TOOLS)/installed $(ACTIONLINT) $(GOLANGCI_LINT) ## Compile every package, and install the tools
+
+compile:
+	go build ./...
 
 test: ## Run the specs; the long simulations and those that need a real service skip
 	go test ./...
@@ -40,9 +45,11 @@ fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime '$(FUZZ_TIME)' -fuzzminimizetime 1s -parallel 1 || exit; \
 	done
 
-# Specs start their own binary as a helper, and each would linger for a second.
+# Specs start their own binary as a helper, and each would linger for a second. Only the detector needs cgo,
+# so the programs that specs build are left as they are for `make test`.
 race: ## Run the specs under the race detector
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 20m ./...
+	GORACE=atexit_sleep_ms=0 CGO_ENABLED=1 \
+		go test -race -vet=off -timeout 20m -exec 'env CGO_ENABLED=$(shell go env CGO_ENABLED)' ./...
 
 lint: lint-go lint-python lint-workflows ## Run every linter
 
