@@ -19,7 +19,7 @@ var _ = Describe("A separate Go module", func() {
 		module, source := project(GinkgoT().TempDir()), project(checkout)
 		inModule := func(program string, args ...string) (string, error) {
 			command := exec.CommandContext(ctx, program, args...)
-			command.Dir, command.Env = string(module), append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod")
+			command.Dir, command.Env = string(module), append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod "+os.Getenv("GOFLAGS"))
 			output, err := command.CombinedOutput()
 			return string(output), err
 		}
