@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 )
@@ -13,6 +14,7 @@ import (
 // port is a server that can stop listening, and listen again at the same address.
 type port struct {
 	address      string
+	pipes        *pipes // nil for a real port
 	server       *http.Server
 	keepAlive    bool
 	ledgerWriter *ledgerWriter
@@ -25,17 +27,25 @@ type port struct {
 	closed   bool
 }
 
-func openPort(life context.Context, address string, handler http.Handler, keepAlive bool, ledgerWriter *ledgerWriter) (*port, error) {
-	listener, err := net.Listen("tcp", cmp.Or(address, "127.0.0.1:0"))
-	if err != nil {
+func openPort(life context.Context, options Options, handler http.Handler, ledgerWriter *ledgerWriter) (*port, error) {
+	var listener net.Listener
+	var inMemory *pipes
+	var err error
+	if options.InMemory {
+		inMemory = newPipes()
+		listener = inMemory
+	} else if listener, err = net.Listen("tcp", cmp.Or(options.Address, "127.0.0.1:0")); err != nil {
 		return nil, err
 	}
-	p := &port{address: listener.Addr().String(), keepAlive: keepAlive, ledgerWriter: ledgerWriter}
+	// Clients silently repeat a request that is dropped on a reused connection, which would hide
+	// the fault on some runs and not on others.
+	keepAlive := !slices.ContainsFunc(options.Faults, func(f Fault) bool { return f.Kind.drops })
+	p := &port{address: listener.Addr().String(), pipes: inMemory, keepAlive: keepAlive, ledgerWriter: ledgerWriter}
 	p.server = &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ConnState: p.track,
 		BaseContext: func(net.Listener) context.Context { return life },
 	}
-	if address == "" {
+	if options.Address == "" && len(options.Faults) > 0 { // only a fault stops a port
 		if p.reservation, err = reserve(listener); err != nil {
 			_ = listener.Close() // the first error is the one to report
 			return nil, err
@@ -48,7 +58,7 @@ func openPort(life context.Context, address string, handler http.Handler, keepAl
 // reserve connects to a new listener. While both ends are open, the system hands the port to
 // nobody else, so a drill that runs beside this one cannot take it while it is stopped.
 func reserve(listener net.Listener) ([]net.Conn, error) {
-	near, err := Dial(context.Background(), "tcp", listener.Addr().String())
+	near, err := dialPort(context.Background(), "tcp", listener.Addr().String())
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +70,9 @@ func reserve(listener net.Listener) ([]net.Conn, error) {
 	return []net.Conn{near, far}, nil
 }
 
-// Dial connects to a proxy, over TCP. The connection is reset when it is closed, which frees its ports at once.
+// dialPort makes a connection that is reset when it is closed, which frees its ports at once.
 // After an ordinary close the system keeps them for a minute, and thousands of drills would use them all up.
-func Dial(ctx context.Context, network, address string) (net.Conn, error) {
+func dialPort(ctx context.Context, network, address string) (net.Conn, error) {
 	conn, err := (&net.Dialer{}).DialContext(ctx, network, address)
 	if tcp, ok := conn.(*net.TCPConn); ok {
 		_ = tcp.SetLinger(0) // it fails only if the connection has ended already

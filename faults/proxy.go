@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"sync"
 )
 
@@ -23,7 +23,9 @@ type Options struct {
 	// Container is what kill, pause and restart act on. Without it they are refused.
 	Container Container
 	Address   string // empty for a free port on loopback
-	Keep      int    // entries of the ledger; zero for 1,000
+	// InMemory opens no port, so only the proxy's own Dial reaches it. It is for a proxy with no faults.
+	InMemory bool
+	Keep     int // entries of the ledger; zero for 1,000
 }
 
 // Proxy injects faults, and keeps a ledger. It is cheap, so each drill can have its own.
@@ -55,11 +57,8 @@ func Listen(options Options) (*Proxy, error) {
 		keys:         keys{claims: map[digest]*claim{}},
 	}
 	p.life, p.end = context.WithCancel(context.Background())
-	// Clients silently repeat a request that is dropped on a reused connection, which would hide
-	// the fault on some runs and not on others.
-	keepAlive := !slices.ContainsFunc(options.Faults, func(f Fault) bool { return f.Kind.drops })
 	var err error
-	if p.port, err = openPort(p.life, options.Address, http.HandlerFunc(p.serve), keepAlive, p.ledgerWriter); err != nil {
+	if p.port, err = openPort(p.life, options, http.HandlerFunc(p.serve), p.ledgerWriter); err != nil {
 		p.end()
 		return nil, fmt.Errorf("fault proxy: %w", err)
 	}
@@ -70,6 +69,14 @@ func Listen(options Options) (*Proxy, error) {
 		}
 	}
 	return p, nil
+}
+
+// Dial connects to the proxy, whether it has a port or is in memory.
+func (p *Proxy) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if p.port.pipes != nil {
+		return p.port.pipes.dial(ctx)
+	}
+	return dialPort(ctx, network, address)
 }
 
 // Ledger returns a copy of the ledger as it stands. It still works after Close.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skilldrill/skilldrill/harness"
 	"github.com/skilldrill/skilldrill/harness/drill"
+	"github.com/skilldrill/skilldrill/harness/gate"
 )
 
 // BenchmarkGrowth runs the full matrix of each shape of workflow at one length, and at three times that.
@@ -40,9 +41,13 @@ func costOfMatrix(b *testing.B, steps []string) (cpu, wall time.Duration) {
 	plan, err := drill.NewPlan(context.Background(), drill.Request{Seed: 1}, noVariables, started)
 	Expect(err).NotTo(HaveOccurred())
 	Expect(plan.Run.Drills.Undrilled).To(BeEmpty())
-	_, err = harness.Run(context.Background(), &plan.Plan, harness.Hooks{})
+	judged, err := harness.Run(context.Background(), &plan.Plan, harness.Hooks{})
+	cpu, wall = cpuTime()-before, time.Since(started)
 	Expect(err).NotTo(HaveOccurred())
-	return cpuTime() - before, time.Since(started)
+	for _, g := range judged.Verdict.Gates {
+		Expect(g.Status).NotTo(Equal(gate.Inconclusive), "%s: %s", g.Case, g.Detail)
+	}
+	return cpu, wall
 }
 
 func cpuTime() (total time.Duration) {

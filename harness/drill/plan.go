@@ -41,12 +41,13 @@ type Request struct {
 type Plan struct {
 	harness.Plan
 
-	request    Request
-	containers *containers
-	jobs       []job
-	workers    int
-	estimates  []target.Estimate
-	closers    []func(*target.Usage) error // of an agent and its judge
+	request     Request
+	containers  *containers
+	jobs        []job
+	workers     int
+	portsOfTask int // the most that one has open with no fault
+	estimates   []target.Estimate
+	closers     []func(*target.Usage) error // of an agent and its judge
 }
 
 // job is one drill.

@@ -12,8 +12,12 @@ import (
 	"github.com/skilldrill/skilldrill/internal/problem"
 )
 
-// concurrentDrills is high because a drill mostly sleeps, through a real Retry-After.
-const concurrentDrills = 96
+const (
+	// concurrentDrills is high because a drill mostly sleeps, through a real Retry-After.
+	concurrentDrills = 96
+	// mostPorts keeps all drills together within the files that a process may have open, at three for each port.
+	mostPorts = 3000
+)
 
 // planProject lists the drills of every workflow, and those that the user wrote.
 func (plan *Plan) planProject(ctx context.Context, p *project.Project) error {
@@ -83,6 +87,10 @@ func (plan *Plan) generate(ctx context.Context, s *setup, backends []project.Bac
 	reached, tried := make([]map[*backendStep]*taskRun, len(s.subjects)), make([][]*taskRun, len(s.subjects))
 	for i, subject := range s.subjects {
 		reached[i], tried[i] = s.reach(ctx, subject)
+		for _, run := range tried[i] {
+			withPorts := slices.DeleteFunc(slices.Clone(run.proxies), func(p *stepProxy) bool { return !p.needsPort() })
+			plan.portsOfTask = max(plan.portsOfTask, len(withPorts))
+		}
 	}
 	if s.chooseOtherSimulations(ctx); plan.containers != nil {
 		if err := plan.containers.start(ctx, s.stubs, backends); err != nil {
@@ -144,7 +152,8 @@ func (plan *Plan) settleJobs(s *setup) {
 			j.flags = append(faultFlags(plan.request.Faults), j.flags...)
 		}
 	}
-	plan.workers, plan.Run.Drills.Notes = concurrentDrills, s.notes
+	plan.workers = min(concurrentDrills, 1+mostPorts/max(plan.portsOfTask, 1))
+	plan.Run.Drills.Notes = s.notes
 	if len(waiting) > 0 {
 		plan.Run.Drills.Notes = append(plan.Run.Drills.Notes, "Not run without --containers: "+phrase.List(waiting, 5)+".")
 	}

@@ -42,6 +42,7 @@ type stepProxy struct {
 
 func (p *stepProxy) open(s *setup, stubs *stub.Stubs, backend upstream) (err error) {
 	options := faults.Options{Backend: backend, Container: backend.container, Faults: p.faults, Seed: s.seed}
+	options.InMemory = !p.needsPort()
 	options.Route = func(r *http.Request, body []byte) faults.Route { return p.route(stubs, r, body) }
 	if p.protocol == faults.Model && p.text != "" {
 		options.Backend = withDefaultText(backend, stubs.HasModel(), p.text)
@@ -49,7 +50,7 @@ func (p *stepProxy) open(s *setup, stubs *stub.Stubs, backend upstream) (err err
 	if p.proxy, err = faults.Listen(options); err != nil {
 		return err
 	}
-	p.servers, p.transport = s.config.MCP.Fresh(), &http.Transport{DialContext: faults.Dial}
+	p.servers, p.transport = s.config.MCP.Fresh(), &http.Transport{DialContext: p.proxy.Dial}
 	if p.protocol == faults.Model {
 		// The client's own timeout must never be the first to end a call.
 		client, err := providers.Stub(p.proxy.URL, 100*extraWait)
@@ -62,6 +63,11 @@ func (p *stepProxy) open(s *setup, stubs *stub.Stubs, backend upstream) (err err
 		p.executor = p.executorOn(s, stubs)
 	}
 	return nil
+}
+
+// needsPort is false where the step's own transport makes every request, and no fault needs a real connection.
+func (p *stepProxy) needsPort() bool {
+	return len(p.faults) > 0 || p.protocol == faults.Model || p.program && p.protocol != faults.Local
 }
 
 func (p *stepProxy) route(stubs *stub.Stubs, r *http.Request, body []byte) faults.Route {
