@@ -42,7 +42,7 @@ simulate: ## Play the statistics of the gate, lift and improve SIMULATIONS times
 fuzz: ## Fuzz each reader for FUZZ_TIME; test runs only the seeds
 	@git grep --untracked -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | sed 's/:func / /' | while read -r file target; do \
 		echo "$$target"; \
-		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime '$(FUZZ_TIME)' -fuzzminimizetime 1s -parallel 1 || exit; \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime '$(FUZZ_TIME)' -fuzzminimizetime 10x -parallel 1 || exit; \
 	done
 
 # Specs start their own binary as a helper, and each would linger for a second. Only the detector needs cgo,

@@ -207,8 +207,8 @@ func (im *importer) observe(r *request) {
 		im.result.LeftOut[AfterLoad]++
 	case r.unoffered != "":
 		if im.result.LeftOut[NotOffered]++; im.result.LeftOut[NotOffered] == 1 {
-			const format = "the model was not offered %s at %s, so no such request is labelled no_skill"
-			im.result.Warnings.Addf(problem.Position{}, format, r.unoffered, r.source)
+			const format = "the model was not offered %s, so no such request is labelled no_skill"
+			im.result.Warnings.Addf(problem.Position{Path: r.source}, format, r.unoffered)
 		}
 	default:
 		c.Expect = []string{skills.NoSkill}

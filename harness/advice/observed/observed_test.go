@@ -155,7 +155,7 @@ var _ = Describe("Import", func() {
 		options.Paths = inProject(GinkgoTB(), strings.ReplaceAll(log, "track", "other")).Paths
 		result := mustImport(options)
 		Expect(result.LeftOut).To(Equal(counts{observed.NotOffered: 1}))
-		Expect(result.Warnings.Err()).To(MatchError(ContainSubstring("not offered track at log.jsonl:")))
+		Expect(result.Warnings.Err()).To(MatchError(MatchRegexp(`^log.jsonl:\d+: the model was not offered track`)))
 	},
 		Entry("as tools", call(`"tools":[{"name":"mcp__shop__refund"},{"function":{"name":"track"}}],`, answers)),
 		Entry("in a whole conversation", `{"functions":[{"name":"refund"},{"name":"track"}],"messages":[`+asks+`,`+answers+`]}`),
